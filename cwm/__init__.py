@@ -1,0 +1,1 @@
+"""Is this model-written rule module safe to plan with?"""

@@ -1,0 +1,144 @@
+"""Rules in their native form. By itself an Engine calls back into CPython; it can adopt a faster step."""
+
+import ctypes
+from array import array
+from collections.abc import Hashable
+from typing import Any, Literal
+
+import numpy as np
+
+from cwm.contract import abi
+from cwm.contract.abi import Words
+from cwm.contract.errors import Fault
+from cwm.contract.rules import Action, Rules, State, code
+from cwm.contract.streams import stream
+
+#: All of this process's memory, by word: native code hands over addresses, and this reads them quickest.
+_MEMORY = memoryview((ctypes.c_char * (2**60)).from_address(0)).cast("B")
+_WORDS, _REALS = _MEMORY.cast("q"), _MEMORY.cast("d")
+
+
+class Engine:
+    """The address of a step, and the way to write states for it."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.kind: Literal["native", "python"] = "python"
+        #: What kept the rules interpreted.
+        self.reason: str | None = None
+        #: The most cells that a state's words can hold, and the number of those words.
+        self.capacity = rules.capacity
+        self.width = abi.CELLS + self.capacity
+        self._callback = abi.Step(self._guarded_step)
+        #: The step that asks CPython. It ignores its context.
+        self.fallback = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.step, self.context = self.fallback, 0
+        #: Whatever must stay alive for `step` to be callable.
+        self.owner: Any = None
+        #: The number of steps that CPython has answered.
+        self.interpreted = 0
+        self._error: BaseException | None = None
+        self._held: dict[int, State] = {}
+        self._actions: dict[int, Action] = {}
+
+    def adopt(self, step: int, context: int, owner: Any, private_words: int = 0) -> None:
+        """Run on a native step from now on."""
+        self.kind, self.step, self.context, self.owner = "native", step, context, owner
+        self.width = abi.CELLS + self.capacity + private_words
+
+    def interpret(self, reason: str) -> None:
+        """Go back to CPython."""
+        self.kind, self.step, self.context, self.reason = "python", self.fallback, 0, reason
+
+    def put(self, state: State, row: Words) -> None:
+        """Write a state into `width` words, ready for the STAY step."""
+        self._write(state, row.ctypes.data, keyed=True)
+
+    def get(self, address: int) -> State:
+        """The state at an address."""
+        at = address >> 3
+        if _WORDS[at + abi.HELD]:
+            return self._held[address]
+        cells = _WORDS[at + abi.CELLS : at + abi.CELLS + _WORDS[at + abi.LENGTH]]
+        return {"board": cells.tolist(), "current_player": _WORDS[at + abi.PLAYER]}
+
+    def action(self, word: int) -> Action:
+        """The action behind a code that this engine has listed."""
+        return self._actions.get(word, word)
+
+    def error(self) -> BaseException:
+        """Why the last step gave FAULT."""
+        error, self._error = self._error, None
+        return error or Fault("apply_action", "invalid", "was given a state that is not of this game")
+
+    def _guarded_step(
+        self, _context: int, source: int, action: int, target: int, answer: int, flags: int
+    ) -> int:
+        try:
+            self.interpreted += 1
+            state = self.get(source)
+            if action != abi.STAY:
+                state = self.rules.apply_action(state, self.action(action))
+            self._write(state, target, keyed=bool(flags & abi.KEYED))
+            self._describe(state, answer >> 3, flags)
+        except BaseException as error:  # nothing can be raised through native code
+            self._error = error
+            return abi.FAULT
+        return abi.OK
+
+    def _write(self, state: State, address: int, *, keyed: bool) -> None:
+        at = address >> 3
+        player, cells, plain = self.rules.flatten(state) or (0, None, False)
+        if cells is None or len(cells) > self.capacity:
+            plain, cells = False, _fingerprint(self.rules.key(state)) if keyed or player else []
+        if not plain:
+            self._held[address] = state
+        _store(at, [not plain, player, len(cells), *cells])
+
+    def _describe(self, state: State, at: int, flags: int) -> None:
+        rules = self.rules
+        over = rules.is_terminal(state)
+        if over or flags & abi.AUDIT:
+            for seat, payoff in enumerate(rules.returns(state).values()):
+                _REALS[at + abi.PAYOFFS + seat] = payoff
+        if over:
+            _store(at, [abi.OVER, 0, 0])
+            return
+        player, actions = rules.current_player(state), rules.moves(state)
+        codes: list[Any] = actions
+        if isinstance(actions[0], str):
+            codes = [code(action) for action in actions]
+            self._actions.update(zip(codes, actions, strict=True))
+        extra: list[int] = []
+        if player == abi.CHANCE:
+            extra = np.array(rules.chance_weights(state), np.float64).view(np.int64).tolist()
+        elif flags & abi.VIEWS:
+            extra = self._views(state)
+        if abi.ACTIONS + len(codes) + len(extra) > abi.ANSWER_WORDS:
+            raise Fault(
+                "legal_actions", "invalid", f"gives {len(codes):,} actions, more than can be searched"
+            )
+        views = 0 if player == abi.CHANCE else len(extra)
+        _store(at, [player if player == abi.CHANCE else player - rules.players[0], len(codes), views])
+        _store(at + abi.ACTIONS, codes + extra)
+
+    def _views(self, state: State) -> list[int]:
+        digests = []
+        for player in self.rules.players:
+            seen = self.rules.observation(state, player)
+            digests.append(abi.digest(player, 0, seen))
+            for guess in self.rules.infer_states(seen, player):
+                mover, cells, _ = self.rules.flatten(guess) or (0, None, False)
+                if cells is None:
+                    cells = _fingerprint(self.rules.key(guess))
+                digests.append(abi.digest(player, mover, cells))
+        return digests
+
+
+def _store(at: int, values: list[int]) -> None:
+    _WORDS[at : at + len(values)] = array("q", values)
+
+
+def _fingerprint(key: Hashable) -> list[int]:
+    spelled = repr(key)
+    return [stream(0, spelled), stream(1, spelled)]

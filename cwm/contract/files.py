@@ -1,0 +1,46 @@
+"""Writing files so that a reader, or a later run, never meets half of one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from cwm.contract.errors import CwmError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` only once it is complete."""
+    if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{uuid4().hex}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file's content in one step."""
+    with replacing(path) as file:
+        file.write(content)
+
+
+def require_writable(path: Path) -> None:
+    """Refuse an output path before any work is spent on it."""
+    folder = path.resolve().parent
+    if path.is_dir():
+        raise CwmError(f"cannot write {path}: it is a folder")
+    if path.exists() and not path.is_file():
+        return
+    if not folder.is_dir():
+        raise CwmError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise CwmError(f"cannot write {path}: permission denied")

@@ -1,0 +1,140 @@
+"""The one interface that every dialect of rules is turned into."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from cwm.contract.abi import CHANCE
+from cwm.contract.errors import Fault
+from cwm.contract.streams import stream
+
+if TYPE_CHECKING:
+    from cwm.contract.engine import Engine
+
+State: TypeAlias = Any
+Action: TypeAlias = int | str
+
+MAX_PLIES = 10_000
+
+
+def code(action: Action) -> int:
+    """The word that stands for an action in native code. Actions are put in order by it."""
+    return stream(action) >> 2 if isinstance(action, str) else action
+
+
+class Rules(ABC):
+    """A game's rules. No method changes its arguments, and each raises Fault where the rules misbehave.
+
+    Lists come in one canonical order, so that equal rules give equal games.
+    """
+
+    name: str
+    dialect: Literal["board", "string", "openspiel"]
+    #: The players as the dialect numbers them: (1, 2), or from 0. A player's seat is their index here.
+    players: tuple[int, ...]
+    #: Whether a player sees less than the whole state.
+    hidden: bool = False
+    #: How a player can guess what is hidden: by `infer_states`, by `resample`, or not at all.
+    inference: Literal["states", "histories"] | None = None
+    #: The most cells that native code keeps for a state. Longer boards stay in CPython.
+    capacity: int = 2
+
+    @abstractmethod
+    def initial_state(self) -> State:
+        """The first state."""
+
+    def initial_states(self) -> list[State]:
+        """Every deal, all equally likely."""
+        return [self.initial_state()]
+
+    @abstractmethod
+    def is_terminal(self, state: State) -> bool:
+        """Whether the game is over."""
+
+    @abstractmethod
+    def current_player(self, state: State) -> int:
+        """One of `players`, or CHANCE."""
+
+    @abstractmethod
+    def legal_actions(self, state: State) -> list[Action]:
+        """The actions in ascending order of `code`, repeats kept."""
+
+    def chance_weights(self, state: State) -> list[float]:
+        """The probability of each legal action, where chance is to move."""
+        count = len(self.legal_actions(state))
+        return [1 / count] * count
+
+    @abstractmethod
+    def apply_action(self, state: State, action: Action) -> State:
+        """The state after a legal action."""
+
+    @abstractmethod
+    def returns(self, state: State) -> dict[int, float]:
+        """What each player has been paid so far, in the order of `players`."""
+
+    def observation(self, state: State, player: int) -> Any:
+        """What a player sees of the state, as plain data."""
+        raise NotImplementedError(f"{self.name} has no observations")
+
+    def infer_states(self, observation: Any, player: int) -> list[State]:
+        """The distinct states that fit an observation."""
+        raise NotImplementedError(f"{self.name} does not infer states")
+
+    def resample(self, state: State, player: int, seed: int) -> list[Action]:
+        """A random history, from the first state, that the player cannot tell from the one behind `state`."""
+        raise NotImplementedError(f"{self.name} does not resample histories")
+
+    @abstractmethod
+    def key(self, state: State) -> Hashable:
+        """Nested tuples of numbers and strings that are equal only for states with the same future."""
+
+    def flatten(self, state: State) -> tuple[int, list[int] | None, bool] | None:
+        """For a state with a board: its player, its cells, and whether those two would rebuild it exactly.
+
+        The cells are None where the state holds more than they tell.
+        """
+        return None
+
+    @abstractmethod
+    def draw(self, state: State) -> str:
+        """The state as lines of text."""
+
+    @cached_property
+    def engine(self) -> "Engine":
+        """The native form of these rules. Loading replaces it with a faster one where it can."""
+        from cwm.contract.engine import Engine
+
+        return Engine(self)
+
+    @cached_property
+    def payoff_range(self) -> tuple[float, float]:
+        """The lowest and highest payoffs of some fixed random games, which a planner scales to -1 and 1."""
+        payoffs: list[float] = []
+        dice, deals, plies = Random(0), self.initial_states(), 0
+        for _ in range(200):
+            try:
+                state = dice.choice(deals)
+                while plies < MAX_PLIES and not self.is_terminal(state):
+                    state = self.apply_action(state, self.random_action(state, dice))
+                    plies += 1
+                if plies < MAX_PLIES:
+                    payoffs += self.returns(state).values()
+            except Fault:
+                continue
+        return (min(payoffs), max(payoffs)) if len(set(payoffs)) > 1 else (-1.0, 1.0)
+
+    def moves(self, state: State) -> list[Action]:
+        """The legal actions of a state before the end, where there must be some."""
+        actions = self.legal_actions(state)
+        if not actions:
+            raise Fault("legal_actions", "stuck", "gives no action although the game is not over", got=[])
+        return actions
+
+    def random_action(self, state: State, dice: Random) -> Action:
+        """A uniformly random move, or chance's move by its weights."""
+        actions = self.moves(state)
+        if self.current_player(state) == CHANCE:
+            return dice.choices(actions, self.chance_weights(state))[0]
+        return dice.choice(actions)

@@ -1,0 +1,180 @@
+"""The report of a check, as a value. Its JSON form has these fields under these names."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from cwm.contract.settings import Settings
+
+FORMAT = 1
+
+
+class Frame(Struct, frozen=True):
+    """One position on the way to a finding, drawn by each side. A side that has no state there is None."""
+
+    ply: int
+    action: int | str | None
+    module: str | None
+    game: str | None
+
+
+class Imagined(Struct, frozen=True):
+    """The point where a planner left the real game for a state that the game's inference offered."""
+
+    after: int
+    state: Any
+
+
+class Finding(Struct, kw_only=True):
+    """One way in which the module is wrong, with the actions that show it."""
+
+    function: str
+    kind: str
+    message: str
+    deal: list[Any] | None = None
+    actions: list[int | str] = field(default_factory=list)
+    expected: Any = None
+    got: Any = None
+    #: Suspect lines of the module, likeliest first.
+    lines: list[int] = field(default_factory=list)
+    #: The checks that met it.
+    checks: list[str] = field(default_factory=list)
+    #: The arguments of the call that went wrong, as plain data.
+    arguments: list[Any] | None = None
+    imagined: Imagined | None = None
+    frames: list[Frame] = field(default_factory=list)
+
+
+class Count(Struct, frozen=True):
+    """How many positions were compared, and how many were wrong."""
+
+    checked: int
+    wrong: int
+
+
+class Accuracy(Struct, kw_only=True):
+    """What the gate and the search check have in common. The 95% interval takes the game as its unit."""
+
+    games: int
+    wrong_games: int
+    checked: int
+    wrong: int
+    accuracy: float
+    low: float
+    high: float
+    #: Entry i is about the positions after i moves.
+    by_depth: list[Count] = field(default_factory=list)
+
+
+class Gate(Accuracy, kw_only=True):
+    """Sampled games of the true game."""
+
+    source: Literal["random", "trajectories"] = "random"
+    #: How many of the games the planner played, in a mixed gate.
+    planner_games: int = 0
+    #: The wrong positions at which only an observation or an inference differed.
+    wrong_views: int = 0
+    #: With nothing wrong: at 95%, the most that the chance of a wrong random game can be.
+    bound: float | None = None
+    #: The same for the planner's games. It is empty at 1 or more.
+    planner_bound: float | None = None
+    #: With something wrong: the chance that a gate of this size misses it, and its 95% interval.
+    miss_chance: tuple[float, float, float] | None = None
+
+
+class Search(Accuracy, kw_only=True):
+    """The planner's own questions, half of the games on the module and half on the true game."""
+
+    tree: Count
+    rollout: Count
+    on_module: Count
+    on_game: Count
+    #: The share of the true game's self-play with a wrong answer to one player; the same for tree states
+    #: alone; and its upper 95% limit, which bounds the play cost.
+    mu: float
+    mu_tree: float
+    mu_high: float
+
+
+class Play(Struct, kw_only=True):
+    """The planner on the module against the planner on the true game. Forfeits are not among the losses."""
+
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    cost: float
+    low: float
+    high: float
+    #: A fixed count of games gets the fixed-n betting interval; play that may stop early gets the sequence.
+    interval: Literal["fixed", "sequence"]
+    design: Literal["pairs", "arms"]
+    #: For comparison with the paper: the cost by Wilson's interval on games, and by a t interval on pairs.
+    wilson: tuple[float, float] | None = None
+    t: tuple[float, float] | None = None
+    #: Where payoffs are more than win, draw or loss: the cost in the game's own units, low and high.
+    chips: tuple[float, float, float] | None = None
+    #: The confidence sequence at some points: games, cost, low, high.
+    curve: list[tuple[int, float, float, float]] = field(default_factory=list)
+
+
+class Hunt(Struct, kw_only=True):
+    """The search for any disagreement at all. Its games are no uniform sample, so they bound nothing."""
+
+    #: Whether every reachable state was compared. If so, `states` and `transitions` count them.
+    exhaustive: bool
+    states: int
+    transitions: int
+    games: int
+    #: The number of positions compared, by strategy.
+    checked: dict[str, int] = field(default_factory=dict)
+    wrong: int = 0
+
+
+class Lines(Struct, kw_only=True):
+    """The lines inside the module's rule functions that the checks reached least."""
+
+    never_run: list[int]
+    search_only: list[int]
+
+
+class Engines(Struct, kw_only=True):
+    """How each side ran, and what kept the module interpreted."""
+
+    module: Literal["native", "python"] | None
+    game: Literal["native", "python"] | None
+    reason: str | None = None
+
+
+class Subject(Struct, frozen=True):
+    """A module or game as it was named, with the hash and text of its file if it has one."""
+
+    name: str
+    sha256: str | None = None
+    source: str | None = None
+
+
+class Report(Struct, kw_only=True):
+    """The result of checking one module. A check that did not run is None, and `not_run` says why."""
+
+    format: int = FORMAT
+    verdict: Literal["proved", "pass", "fail"]
+    #: In a sentence, the ground for the verdict.
+    ground: str
+    module: Subject
+    game: Subject | None
+    engine: Engines
+    gate: Gate | None = None
+    search: Search | None = None
+    play: Play | None = None
+    hunt: Hunt | None = None
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    not_run: dict[str, str] = field(default_factory=dict)
+    lines: Lines | None = None
+    #: The layers of confinement that this system lacks.
+    unconfined: list[str] = field(default_factory=list)
+    #: With every default filled in, so that a rerun gives the same result.
+    settings: Settings
+    versions: dict[str, str]
