@@ -126,7 +126,8 @@ class Engine:
         digests = []
         for player in self.rules.players:
             seen = self.rules.observation(state, player)
-            digests.append(abi.digest(player, 0, seen))
+            numbers = type(seen) is list and all(type(cell) is int for cell in seen)
+            digests.append(abi.digest(player, 0, seen if numbers else _fingerprint(seen)))
             for guess in self.rules.infer_states(seen, player):
                 mover, cells, _ = self.rules.flatten(guess) or (0, None, False)
                 if cells is None:

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from cwm.contract.abi import CHANCE
 from cwm.contract.errors import Fault
 from cwm.contract.streams import stream
+from cwm.contract.trail import Path, Trail
 
 if TYPE_CHECKING:
     from cwm.contract.engine import Engine
@@ -16,7 +18,13 @@ if TYPE_CHECKING:
 State: TypeAlias = Any
 Action: TypeAlias = int | str
 
-MAX_PLIES = 10_000
+
+class Sample(NamedTuple):
+    """A game. It has one state more than actions if it reached its end."""
+
+    deal: int
+    states: list[State]
+    actions: list[Action]
 
 
 def code(action: Action) -> int:
@@ -40,6 +48,20 @@ class Rules(ABC):
     inference: Literal["states", "histories"] | None = None
     #: The most cells that native code keeps for a state. Longer boards stay in CPython.
     capacity: int = 2
+
+    @cached_property
+    def trail(self) -> Trail:
+        """Where work on these rules records its path. A worker replaces it with one that its parent reads."""
+        return Trail()
+
+    @cached_property
+    def notes(self) -> set[str]:
+        """The harmless departures from the contract that have been met."""
+        return set()
+
+    def function_name(self, method: str) -> str:
+        """The rules' own name for the function behind one of these methods."""
+        return method
 
     @abstractmethod
     def initial_state(self) -> State:
@@ -109,27 +131,48 @@ class Rules(ABC):
         return Engine(self)
 
     @cached_property
+    def samples(self) -> list[Sample]:
+        """A fixed set of random games, each as far as it goes without a fault.
+
+        Setting up asks only what was asked here, on the trail, so that even then a hang has a known path.
+        """
+        games: list[Sample] = []
+        dice, deals = Random(0), self.initial_states()
+        while len(games) < 200 and sum(len(game.states) for game in games) < 1000:
+            game = Sample(dice.randrange(len(deals)), [], [])
+            games.append(game)
+            with suppress(Fault):
+                self._play_sample(game, deals[game.deal], dice)
+        return games
+
+    def _play_sample(self, game: Sample, state: State, dice: Random) -> None:
+        self.trail.follow(Path(game.deal))
+        while len(game.actions) < self.trail.limit:
+            over = self.is_terminal(state)
+            self.returns(state)
+            if over:
+                game.states.append(state)
+                return
+            for player in self.players if self.inference == "states" else ():
+                self.infer_states(self.observation(state, player), player)
+            action = self.random_action(state, dice)
+            game.states.append(state)
+            game.actions.append(action)
+            self.trail.push(code(action))
+            state = self.apply_action(state, action)
+
+    @cached_property
     def payoff_range(self) -> tuple[float, float]:
-        """The lowest and highest payoffs of some fixed random games, which a planner scales to -1 and 1."""
-        payoffs: list[float] = []
-        dice, deals, plies = Random(0), self.initial_states(), 0
-        for _ in range(200):
-            try:
-                state = dice.choice(deals)
-                while plies < MAX_PLIES and not self.is_terminal(state):
-                    state = self.apply_action(state, self.random_action(state, dice))
-                    plies += 1
-                if plies < MAX_PLIES:
-                    payoffs += self.returns(state).values()
-            except Fault:
-                continue
-        return (min(payoffs), max(payoffs)) if len(set(payoffs)) > 1 else (-1.0, 1.0)
+        """The lowest and highest payoffs of the sample games, which a planner scales to -1 and 1."""
+        ends = [game.states[-1] for game in self.samples if len(game.states) > len(game.actions)]
+        payoffs = {payoff for state in ends for payoff in self.returns(state).values()}
+        return (min(payoffs), max(payoffs)) if len(payoffs) > 1 else (-1.0, 1.0)
 
     def moves(self, state: State) -> list[Action]:
         """The legal actions of a state before the end, where there must be some."""
         actions = self.legal_actions(state)
         if not actions:
-            raise Fault("legal_actions", "stuck", "gives no action although the game is not over", got=[])
+            raise Fault(self.function_name("legal_actions"), "stuck", "gives no action although the game is not over", got=[])
         return actions
 
     def random_action(self, state: State, dice: Random) -> Action:

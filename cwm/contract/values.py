@@ -1,0 +1,55 @@
+"""Turning whatever rules give into plain data, to compare it and to show it."""
+
+import math
+import re
+from collections.abc import Hashable, Mapping, Set
+from enum import Enum
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+
+def plain(value: Any, depth: int = 40) -> Any:
+    """The value as lists, dicts, strings, None and finite numbers, which JSON can hold."""
+    if type(value) is str:
+        return value.encode(errors="backslashreplace").decode()
+    if value is None or type(value) is bool:
+        return value
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Integral):
+        return int(value) if abs(int(value)) < 2**63 else hex(int(value))
+    if isinstance(value, Real):
+        return float(value) if math.isfinite(value) else repr(float(value))
+    if depth == 0:
+        return "..."
+    if isinstance(value, Mapping):
+        return {_plain_key(key): plain(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item, depth - 1) for item in value]
+    if isinstance(value, Set):
+        return sorted((plain(item, depth - 1) for item in value), key=repr)
+    if getattr(value, "__dict__", None) and not isinstance(value, Enum) and not callable(value):
+        return {type(value).__name__: plain(vars(value), depth - 1)}
+    return plain(re.sub(r" at 0x[0-9a-f]+", "", repr(value)))
+
+
+def _plain_key(key: Any) -> int | str:
+    shown = plain(key, 5)
+    return shown if type(shown) in (int, str) else repr(shown)
+
+
+def frozen(value: Any) -> Hashable:
+    """Plain data as nested tuples, whatever the order of its dicts."""
+    if isinstance(value, dict):
+        return ("dict", *sorted(((key, frozen(item)) for key, item in value.items()), key=repr))
+    if isinstance(value, list):
+        return tuple(map(frozen, value))
+    return int(value) if type(value) is bool else value  # type: ignore[no-any-return]
+
+
+def brief(value: Any, width: int = 160) -> str:
+    """Plain data on one line, cut to a width."""
+    text = repr(value)
+    return text if len(text) <= width else text[: width - 1] + "…"
