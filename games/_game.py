@@ -1,8 +1,10 @@
 """What every built-in game has in common."""
 
+import json
+import re
 from abc import ABC, abstractmethod
 from dataclasses import Field, dataclass, field, fields
-from textwrap import dedent
+from textwrap import fill
 from typing import TYPE_CHECKING, ClassVar, TypedDict
 
 from cwm.contract.errors import CwmError
@@ -10,10 +12,12 @@ from cwm.contract.errors import CwmError
 if TYPE_CHECKING:
     from cwm.contract.engine import Engine
 
-_CONVENTIONS = """\
-There are two players, 1 and 2, and player 1 moves first. A state is {"board": [ints], "current_player": 1 or 2},
-and an action is an int. Unless a rule below says otherwise, every action passes the turn to the other player, the
-one that ends the game included. No action is legal after the end, and both returns are 0 before it."""
+_CONVENTIONS = """
+    There are two players, 1 and 2, and player 1 moves first. A state is {"board": [ints], "current_player":
+    1 or 2}, and an action is an int. Unless a rule below says otherwise, every action passes the turn to the
+    other player, the one that ends the game included. No action is legal after the end, and both returns are
+    0 before it.
+"""
 
 
 class State(TypedDict):
@@ -36,6 +40,13 @@ def sign(lead: int) -> int:
     return 1 if lead > 0 else -1 if lead < 0 else 0
 
 
+def _reflow(paragraph: str) -> str:
+    items = re.split(r"\n\s*(?=- )", paragraph.strip())
+    return "\n".join(
+        fill(" ".join(item.split()), 100, subsequent_indent="  " * item.startswith("- ")) for item in items
+    )
+
+
 @dataclass(frozen=True)
 class Game(ABC):
     """Rules in the board dialect, as methods. The fields are the parameters.
@@ -46,6 +57,11 @@ class Game(ABC):
 
     #: What each number of the board means, for boards that are best drawn as a table.
     slots: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        """A variant has other rules than its parent, so it does not inherit the parent's kernel."""
+        if "accelerate" not in vars(cls):
+            cls.accelerate = Game.accelerate  # type: ignore[method-assign]
 
     def __post_init__(self) -> None:
         for setting in self.parameters():
@@ -108,12 +124,12 @@ class Game(ABC):
 
     @abstractmethod
     def paragraphs(self) -> list[str]:
-        """The part of `text` that is particular to this game. Each paragraph may be indented."""
+        """The part of `text` that is particular to this game. Only a leading "- " keeps a line break."""
 
     def text(self) -> str:
         """The whole rules and layout: enough to write a module that matches exactly."""
-        start = f"The initial state is {self.initial_state()}.".replace("'", '"')
-        return "\n\n".join(dedent(part).strip() for part in [_CONVENTIONS, *self.paragraphs(), start])
+        start = f"The initial state is {json.dumps(self.initial_state())}."
+        return "\n\n".join(map(_reflow, [_CONVENTIONS, *self.paragraphs(), start]))
 
     def draw(self, board: list[int]) -> str:
         """A board as lines of text. One of the wrong length is shown as it is."""

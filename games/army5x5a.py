@@ -106,7 +106,7 @@ class Army(Game):
             Taking the enemy general ends the game, and pays the taker 1 and the other player -1. That holds
             on the last ply as on any other.
             """,
-            f"Otherwise the game ends when the count of plies reaches {self.cap}.\n{self.rule_at_cap()}",
+            f"Otherwise the game ends when the count of plies reaches {self.cap}. {self.rule_at_cap()}",
         ]
 
     def rule_at_cap(self) -> str:

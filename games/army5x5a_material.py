@@ -16,6 +16,6 @@ class ArmyMaterial(Army):
 
     def rule_at_cap(self) -> str:
         return (
-            "The player with more pieces on the grid, of whatever kind, is then paid 1 and the other -1.\n"
+            "The player with more pieces on the grid, of whatever kind, is then paid 1 and the other -1. "
             "Equal numbers are a draw, which pays 0 to both."
         )

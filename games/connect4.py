@@ -44,7 +44,7 @@ class Connect4(Game):
         return {"board": board, "current_player": 3 - player}
 
     def is_terminal(self, state: State) -> bool:
-        return 0 not in state["board"] or self.score(state["board"]) != 0
+        return 0 not in state["board"][: self.columns] or self.score(state["board"]) != 0
 
     def returns(self, state: State) -> dict[int, float]:
         return zero_sum(self.score(state["board"]))
