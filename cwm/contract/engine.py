@@ -37,6 +37,8 @@ class Engine:
         self.owner: Any = None
         #: The number of steps that CPython has answered.
         self.interpreted = 0
+        self.answer = np.zeros(abi.ANSWER_WORDS, np.int64)
+        self._rows = np.zeros((0, 0), np.int64)
         self._error: BaseException | None = None
         self._held: dict[int, State] = {}
         self._actions: dict[int, Action] = {}
@@ -49,6 +51,12 @@ class Engine:
     def interpret(self, reason: str) -> None:
         """Go back to CPython."""
         self.kind, self.step, self.context, self.reason = "python", self.fallback, 0, reason
+
+    def rows(self, count: int) -> Words:
+        """Room for some states. It is the same room each time, so that held states do not pile up."""
+        if len(self._rows) < count or self._rows.shape[1] != self.width:
+            self._rows = np.zeros((count, self.width), np.int64)
+        return self._rows
 
     def put(self, state: State, row: Words) -> None:
         """Write a state into `width` words, ready for the STAY step."""

@@ -78,12 +78,12 @@ def _pointer(item: Any) -> Callable[..., Any]:
 
 
 #: words(address), reals(address) and octets(address) can be indexed, with no bounds.
-words = instruction(types.CPointer(types.int64), 1, _pointer(_WORD))
-reals = instruction(types.CPointer(types.float64), 1, _pointer(ir.DoubleType()))
-octets = instruction(types.CPointer(types.uint8), 1, _pointer(ir.IntType(8)))
+words: Callable[[int], Any] = instruction(types.CPointer(types.int64), 1, _pointer(_WORD))
+reals: Callable[[int], Any] = instruction(types.CPointer(types.float64), 1, _pointer(ir.DoubleType()))
+octets: Callable[[int], Any] = instruction(types.CPointer(types.uint8), 1, _pointer(ir.IntType(8)))
 #: call(step, context, source, action, target, answer, flags) calls the step at an address.
-call = instruction(types.int64, 7, _call)
+call: Callable[[int, int, int, int, int, int, int], int] = instruction(types.int64, 7, _call)
 #: mix(word) is the next random word: SplitMix64's output function (Steele, Lea and Flood, 2014).
-mix = instruction(types.int64, 1, _mix)
+mix: Callable[[int], int] = instruction(types.int64, 1, _mix)
 #: below(word, count) turns a random word into one of range(count).
-below = instruction(types.int64, 2, _below)
+below: Callable[[int, int], int] = instruction(types.int64, 2, _below)

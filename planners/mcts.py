@@ -1,0 +1,140 @@
+"""The planners as Python sees them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Protocol
+
+import numpy as np
+
+from cwm.contract.abi import CHANCE, OK, Words
+from cwm.contract.errors import CwmError, Fault
+from cwm.contract.rules import Action, Rules, State
+from cwm.contract.streams import stream
+from cwm.contract.trail import Path
+from cwm.planners import ismcts, uct
+from cwm.planners.beliefs import Root, roots
+from cwm.planners.playout import ENDLESS
+
+
+class Steppable(Protocol):
+    """What a search runs on: an Engine, or anything that stands in for one."""
+
+    rules: Rules
+    step: int
+    context: int
+    answer: Words
+
+    def rows(self, count: int) -> Words: ...
+    def put(self, state: State, row: Words) -> None: ...
+    def error(self) -> BaseException: ...
+
+
+def require_ok(status: int, engine: Steppable) -> None:
+    """Raise what a native status stands for."""
+    if status == ENDLESS:
+        message = f"does not end a game within the limit of {engine.rules.trail.limit:,} plies"
+        raise Fault(engine.rules.function_name("is_terminal"), "endless", message)
+    if status != OK:
+        raise engine.error()
+
+
+@dataclass(frozen=True)
+class MCTS:
+    """UCT with uniformly random rollouts.
+
+    Where information is hidden, it searches `samples` states that the mover might be in, each with all the
+    simulations, and they vote.
+    """
+
+    simulations: int = 600
+    samples: int = 4
+    exploration: float = 1.41
+
+    def __post_init__(self) -> None:
+        for name in ("simulations", "samples"):
+            if not isinstance(value := getattr(self, name), int | np.integer) or value < 1:
+                raise CwmError(f"{name} must be a whole number of 1 or more, not {value!r}")
+        if not 0 <= self.exploration < np.inf:
+            raise CwmError(f"exploration must be 0 or more, not {self.exploration!r}")
+
+    def choose(self, rules: Rules, state: State, seed: int = 0) -> Action:
+        """The action to take. Equal rules, states and seeds give equal actions."""
+        if not isinstance(rules, Rules):
+            raise CwmError("a planner takes the rules that cwm.load gives")
+        if rules.is_terminal(state):
+            raise CwmError("there is no action to choose: the game is over")
+        if rules.current_player(state) == CHANCE:
+            raise CwmError("there is no action to choose: chance is to move")
+        guesses = roots(rules, state, Path(), self.samples, seed)
+        return rules.engine.action(self.decide(rules.engine, guesses, seed))
+
+    def decide(self, engine: Steppable, guesses: list[Root], seed: int) -> int:
+        """The code of the action that most searches favour; on a tie, the one with more visits in all."""
+        rules, (middle, radius) = engine.rules, _scale(engine.rules)
+        states, votes = engine.rows(self.simulations + 2), np.empty(2 * self.simulations + 1, np.int64)
+        ballots: Counter[int] = Counter()
+        visits: Counter[int] = Counter()
+        for index, guess in enumerate(guesses):
+            rules.trail.follow(guess.path)
+            engine.put(guess.state, states[0])
+            status = uct.search(
+                *_addresses(engine, states),
+                len(rules.players),
+                middle,
+                radius,
+                self.exploration,
+                self.simulations,
+                stream(seed, "search", index),
+                votes,
+            )
+            found = _visits(status, engine, votes)
+            ballots[max(found, key=found.__getitem__)] += 1
+            visits.update(found)
+        return max(ballots, key=lambda action: (ballots[action], visits[action]))
+
+
+@dataclass(frozen=True)
+class ISMCTS(MCTS):
+    """Information-set MCTS: one tree, whose simulations take turns among `samples` guessed states."""
+
+    samples: int = 64
+
+    def decide(self, engine: Steppable, guesses: list[Root], seed: int) -> int:
+        middle, radius = _scale(engine.rules)
+        states, votes = engine.rows(len(guesses) + 1), np.empty(2 * self.simulations + 1, np.int64)
+        for guess, row in zip(guesses, states, strict=False):
+            engine.put(guess.state, row)
+        paths = [(guess.path.deal, *guess.path.steps) for guess in guesses]
+        status = ismcts.search(
+            *_addresses(engine, states),
+            np.array([word for path in paths for word in path], np.int64),
+            np.array([0, *accumulate(map(len, paths))], np.int64),
+            middle,
+            radius,
+            self.exploration,
+            self.simulations,
+            stream(seed, "search"),
+            votes,
+        )
+        found = _visits(status, engine, votes)
+        return max(found, key=found.__getitem__)
+
+
+def _scale(rules: Rules) -> tuple[float, float]:
+    low, high = rules.payoff_range
+    return (high + low) / 2, (high - low) / 2
+
+
+def _addresses(engine: Steppable, states: Words) -> tuple[int, int, int, int, int, int]:
+    trail = engine.rules.trail.words
+    return engine.step, engine.context, states.ctypes.data, states.strides[0], engine.answer.ctypes.data, trail.ctypes.data
+
+
+def _visits(status: int, engine: Steppable, votes: Words) -> Counter[int]:
+    require_ok(status, engine)
+    pairs = votes[1 : 1 + 2 * votes[0]].tolist()
+    if not pairs:
+        message = "gives a state that is over, or has chance to move, where a player must choose"
+        raise Fault(engine.rules.function_name("apply_action"), "invalid", message)
+    return Counter(dict(zip(pairs[::2], pairs[1::2], strict=True)))

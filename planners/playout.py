@@ -1,0 +1,54 @@
+"""Random play in Numba, with every move recorded on the trail."""
+
+from cwm.contract.abi import ACTIONS, CHANCE, COUNT, FAULT, MOVER, OK, OVER
+from cwm.contract.native import below, call, helper, mix, reals, words
+from cwm.contract.trail import DEPTH, LIMIT, STEPS
+
+#: A status: the game has passed the trail's limit without ending.
+ENDLESS = FAULT + 1
+
+
+@helper
+def random_index(answer: int, dice: int) -> int:
+    """The index of a uniformly random action of an answer, or of chance's action by its weights."""
+    count = words(answer)[COUNT]
+    if words(answer)[MOVER] != CHANCE:
+        return below(dice, count)
+    left = below(dice, 1 << 31) / (1 << 31)
+    for index in range(count - 1):
+        left -= reals(answer)[ACTIONS + count + index]
+        if left < 0:
+            return index
+    return count - 1
+
+
+@helper
+def record(trail: int, action: int) -> bool:
+    """Add a step to the trail, unless the game is already too long."""
+    depth = words(trail)[DEPTH]
+    if depth >= words(trail)[LIMIT]:
+        return False
+    words(trail)[STEPS + depth] = action
+    words(trail)[DEPTH] = depth + 1
+    return True
+
+
+@helper
+def move(step: int, context: int, source: int, action: int, target: int, answer: int, trail: int) -> int:
+    """Record a move and make it."""
+    if not record(trail, action):
+        return ENDLESS
+    return call(step, context, source, action, target, answer, 0)
+
+
+@helper
+def play_out(step: int, context: int, source: int, scratch: int, answer: int, trail: int, dice: int) -> int:
+    """Play at random from the state that `answer` describes until it describes the end. `source` is kept."""
+    while words(answer)[MOVER] != OVER:
+        dice = mix(dice)
+        action = words(answer)[ACTIONS + random_index(answer, dice)]
+        status = move(step, context, source, action, scratch, answer, trail)
+        if status != OK:
+            return status
+        source = scratch
+    return OK

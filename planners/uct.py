@@ -1,0 +1,135 @@
+"""UCT (Kocsis and Szepesvári, 2006), for any rules that have a native step."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from cwm.contract.abi import ACTIONS, CHANCE, COUNT, MOVER, OK, OVER, PAYOFFS, STAY, Words
+from cwm.contract.native import below, call, entry, helper, mix, reals, words
+from cwm.contract.trail import DEPTH, TREE
+from cwm.planners.playout import ENDLESS, move, play_out, record
+
+# A node's edges lie together, the tried ones first. Node 0 is the root, so as a child it means "none yet".
+NODE = np.dtype([("mover", "i8"), ("first", "i8"), ("count", "i8"), ("tried", "i8"), ("visits", "i8")])
+# `value` is the mover's mean scaled payoff, or chance's weight. `doubt` is 1 / sqrt(the child's visits).
+EDGE = np.dtype([("value", "f8"), ("doubt", "f8"), ("action", "i8"), ("child", "i8")])
+
+
+@helper
+def _open(node: Any, edges: Any, first: int, answer: int) -> None:
+    """Fill in a new node and its edges from the answer that describes its state."""
+    count = words(answer)[COUNT]
+    node.mover, node.first, node.count, node.tried, node.visits = words(answer)[MOVER], first, count, 0, 0
+    for index in range(count):
+        edge = edges[first + index]
+        edge.action, edge.child = words(answer)[ACTIONS + index], 0
+        edge.value = reals(answer)[ACTIONS + count + index] if node.mover == CHANCE else 0.0
+
+
+@helper
+def _select(node: Any, edges: Any, exploration: float, dice: int) -> int:
+    """The edge to take: chance's by weight, else a random untried one, else the one with the best bound."""
+    first: int = node.first
+    if node.mover == CHANCE:
+        left = below(dice, 1 << 31) / (1 << 31)
+        for index in range(first, first + node.count - 1):
+            left -= edges[index].value
+            if left < 0:
+                return index
+        return first + int(node.count) - 1
+    if node.tried < node.count:
+        index = first + int(node.tried)
+        other = index + below(dice, node.count - node.tried)
+        edges[index].action, edges[other].action = edges[other].action, edges[index].action
+        node.tried += 1
+        return index
+    weight = exploration * math.sqrt(math.log(node.visits))
+    best, most = first, -math.inf
+    for index in range(first, first + node.count):
+        bound = edges[index].value + weight * edges[index].doubt
+        if bound > most:
+            best, most = index, bound
+    return best
+
+
+@entry
+def search(
+    step: int,
+    context: int,
+    states: int,
+    stride: int,
+    answer: int,
+    trail: int,
+    players: int,
+    middle: float,
+    radius: float,
+    exploration: float,
+    simulations: int,
+    dice: int,
+    votes: Words,
+) -> int:
+    """Search from the first of `simulations + 2` states, which lie `stride` bytes apart, and give a status.
+
+    Payoffs are scaled by `middle` and `radius`. `votes` gets the number of tried root actions, and then an
+    action and its visits for each.
+    """
+    nodes: Any = np.empty(simulations + 1, NODE)
+    payoffs = np.empty((simulations + 1, players))  # by node: how its first simulation ended, scaled
+    line = np.empty(simulations + 1, np.int64)  # the edges from the root to the leaf
+    scratch, root_depth = states + (simulations + 1) * stride, words(trail)[DEPTH]
+    status = call(step, context, states, STAY, states, answer, 0)
+    if status != OK:
+        return status
+    used, size = words(answer)[COUNT], 1
+    edges: Any = np.empty(max(used, 8 * simulations), EDGE)
+    _open(nodes[0], edges, 0, answer)
+
+    for _ in range(simulations):
+        words(trail)[DEPTH] = root_depth
+        node, length, leaf = 0, 0, False
+        while nodes[node].mover != OVER and not leaf:
+            dice = mix(dice)
+            line[length] = _select(nodes[node], edges, exploration, dice)
+            edge = edges[line[length]]
+            length += 1
+            if edge.child:
+                node = edge.child
+                if not record(trail, edge.action):
+                    return ENDLESS
+                continue
+            words(trail)[TREE] = root_depth + length
+            status = move(step, context, states + node * stride, edge.action, states + size * stride, answer, trail)
+            if status != OK:
+                return status
+            edge.child = node = size
+            size, leaf = size + 1, True
+
+        if leaf:
+            if used + words(answer)[COUNT] > len(edges):
+                edges = np.concatenate((edges, np.empty(len(edges) + words(answer)[COUNT], EDGE)))
+            _open(nodes[node], edges, used, answer)
+            used += nodes[node].count
+            dice = mix(dice)
+            status = play_out(step, context, states + node * stride, scratch, answer, trail, ~dice)
+            if status != OK:
+                return status
+            for seat in range(players):
+                payoffs[node, seat] = (reals(answer)[PAYOFFS + seat] - middle) / radius
+
+        end, node = node, 0
+        nodes[0].visits += 1
+        for depth in range(length):
+            edge, mover = edges[line[depth]], nodes[node].mover
+            node = edge.child
+            nodes[node].visits += 1
+            if mover != CHANCE:
+                share = 1 / nodes[node].visits
+                edge.value += (payoffs[end, mover] - edge.value) * share
+                edge.doubt = math.sqrt(share)
+
+    words(trail)[DEPTH] = root_depth
+    votes[0] = nodes[0].tried
+    for index in range(nodes[0].tried):
+        votes[1 + 2 * index], votes[2 + 2 * index] = edges[index].action, nodes[edges[index].child].visits
+    return OK
