@@ -1,9 +1,13 @@
 """The army game with the rule that random play seldom meets (arXiv:2607.14169)."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cwm.games._game import sign
 from cwm.games.army5x5a import OWNER, SQUARES, Army
+
+if TYPE_CHECKING:
+    from cwm.contract.engine import Engine
 
 
 @dataclass(frozen=True)
@@ -19,3 +23,8 @@ class ArmyMaterial(Army):
             "The player with more pieces on the grid, of whatever kind, is then paid 1 and the other -1. "
             "Equal numbers are a draw, which pays 0 to both."
         )
+
+    def accelerate(self, engine: "Engine") -> bool:
+        from cwm.games.kernels import adopt_army
+
+        return adopt_army(engine, self.jumps, self.cap, material=True)

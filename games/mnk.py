@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cwm.contract.errors import CwmError
 from cwm.games._game import Game, State, parameter, zero_sum
 from cwm.games._grid import draw_grid, straight_lines
+
+if TYPE_CHECKING:
+    from cwm.contract.engine import Engine
 
 
 @dataclass(frozen=True)
@@ -70,3 +74,8 @@ class Mnk(Game):
 
     def picture(self, board: list[int]) -> str:
         return draw_grid(board, self.n, ".XO")
+
+    def accelerate(self, engine: "Engine") -> bool:
+        from cwm.games.kernels import adopt_mnk
+
+        return adopt_mnk(engine, self.m, self.n, self.k, self.lines)

@@ -12,3 +12,5 @@ class TicTacToe(Mnk):
     m: int = field(default=3, init=False)
     n: int = field(default=3, init=False)
     k: int = field(default=3, init=False)
+
+    accelerate = Mnk.accelerate
