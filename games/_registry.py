@@ -30,7 +30,7 @@ def find(spec: str) -> Game:
         raise CwmError(f"cannot read the game {spec!r}: write a name and any parameters, as in beacon(T=6)")
     name, arguments = parts.groups("")
     if name not in names():
-        raise CwmError(f"there is no game {name!r}. {_suggest(name, names(), 'The games are')}")
+        raise CwmError(f"there is no game {name!r}. {suggest(name, names(), 'The games are')}")
     module = import_module(f"cwm.games.{name}")
     [kind] = [
         value
@@ -56,14 +56,15 @@ def _settings(name: str, arguments: str, known: list[str]) -> dict[str, int]:
             raise CwmError(f"{name} is given too many values. Its parameters are {', '.join(known)}.")
         key = key or known[position]
         if key not in known:
-            raise CwmError(f"{name} has no parameter {key!r}. {_suggest(key, known, 'Its parameters are')}")
+            raise CwmError(f"{name} has no parameter {key!r}. {suggest(key, known, 'Its parameters are')}")
         if key in settings:
             raise CwmError(f"{name}: {key} is given twice")
         settings[key] = int(value)
     return settings
 
 
-def _suggest(word: str, choices: Sequence[str], lead: str) -> str:
+def suggest(word: str, choices: Sequence[str], lead: str) -> str:
+    """A sentence with the choice that is closest to a word, or else with all of them after `lead`."""
     spellings = {choice.lower(): choice for choice in choices}
     close = get_close_matches(word.lower(), spellings, n=1)
     return f"Did you mean {spellings[close[0]]}?" if close else f"{lead} {', '.join(choices)}."

@@ -1,0 +1,273 @@
+"""Any sequential game of OpenSpiel (Lanctot and others, 2019), as Rules."""
+
+import os
+import re
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, wraps
+from importlib import import_module
+from itertools import islice
+from random import Random
+from typing import Any, Literal, ParamSpec, TypeVar
+
+import pyspiel
+
+from cwm.contract.abi import MAX_PLAYERS
+from cwm.contract.errors import CwmError, Fault
+from cwm.contract.rules import Action, Rules, State, code
+from cwm.games._registry import suggest
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+#: Games whose printed state is known to be all of it. In general it is not: chess leaves out repetitions.
+_PRINTED_IN_FULL = frozenset({"connect_four", "mnk", "nim", "tic_tac_toe"})
+#: What a game's own description does not tell is tried on this many random games, cut to this many plies.
+_TRIAL_GAMES, _TRIAL_PLIES = 10, 200
+_TRIAL_RESAMPLES = 200
+
+
+def _reason(error: Exception) -> str:
+    """OpenSpiel's message, without the place in its source or the dump that may follow."""
+    message = re.sub(r"^\S+:\d+ ", "", str(error)).strip().partition("\n")[0]
+    return message[:300] or type(error).__name__
+
+
+def _faulting(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Have a method raise OpenSpiel's errors as a Fault."""
+
+    @wraps(method)
+    def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        try:
+            return method(*arguments, **named)
+        except (CwmError, MemoryError):
+            raise
+        except Exception as error:
+            raise Fault(method.__name__, "raises", f"raises in OpenSpiel: {_reason(error)}") from error
+
+    return guarded
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Silence standard error, where OpenSpiel prints each exception before it raises it."""
+    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(nowhere)
+
+
+def _load(spec: str) -> Any:
+    if "python_" in spec:
+        import_module("open_spiel.python.games")
+    name = spec.partition("(")[0]
+    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    if name not in kinds:
+        raise CwmError(f"OpenSpiel has no game {name!r}. {suggest(name, sorted(kinds), 'Its games are')}")
+    try:
+        game = pyspiel.load_game(spec)
+    except Exception as error:
+        raise CwmError(f"OpenSpiel cannot load {spec}: {_reason(error)}") from error
+    dynamics = game.get_type().dynamics
+    if dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS:
+        raise CwmError(
+            f"{spec} is a game of simultaneous moves, and only sequential games can be used. "
+            f"Its moves are made in turn by openspiel:turn_based_simultaneous_game(game={game})"
+        )
+    if dynamics == pyspiel.GameType.Dynamics.MEAN_FIELD:
+        raise CwmError(f"{spec} is a mean-field game, and only sequential games can be used")
+    if not 1 <= game.num_players() <= MAX_PLAYERS:
+        raise CwmError(f"{spec} has {game.num_players()} players; from 1 to {MAX_PLAYERS} can be used")
+    return game
+
+
+class OpenSpielRules(Rules):
+    """An OpenSpiel game, such as "pig(winscore=20)". A state is OpenSpiel's own, and is never changed.
+
+    Actions are OpenSpiel's numbers, or the strings that it gives them in each state.
+    """
+
+    dialect = "openspiel"
+
+    def __init__(self, spec: str, spelling: Literal["numbers", "strings"] = "numbers") -> None:
+        if spelling not in ("numbers", "strings"):
+            raise CwmError(f"actions are spelled as numbers or strings, not {spelling!r}")
+        spec = re.sub(r"\s*([(),=])\s*", r"\1", spec.strip())
+        self.name, self.spelling = f"openspiel:{spec}", spelling
+        self._latest: tuple[State, dict[Action, int]] = (None, {})
+        with _quietly():
+            self.game = _load(spec)
+            kind = self.game.get_type()
+            self.players = tuple(range(self.game.num_players()))
+            self.hidden = kind.information != pyspiel.GameType.Information.PERFECT_INFORMATION
+            self._printed_in_full = kind.short_name in _PRINTED_IN_FULL
+            try:
+                if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+                    self._require_replay()
+                if first_turn := next(self._trial_turns(), None):
+                    self.legal_actions(first_turn)
+            except Fault as fault:
+                raise CwmError(f"{spec} cannot be played: {fault}") from fault
+
+    @_faulting
+    def initial_state(self) -> State:
+        return self.game.new_initial_state()
+
+    @_faulting
+    def is_terminal(self, state: State) -> bool:
+        return bool(state.is_terminal())
+
+    @_faulting
+    def current_player(self, state: State) -> int:
+        return int(state.current_player())
+
+    @_faulting
+    def legal_actions(self, state: State) -> list[Action]:
+        return list(self._numbers(state))
+
+    @_faulting
+    def action_strings(self, state: State) -> dict[int, str]:
+        """OpenSpiel's string for the number of each legal action. Two may have the same one."""
+        player = state.current_player()
+        return {number: state.action_to_string(player, number) for number in _legal_numbers(state)}
+
+    @_faulting
+    def chance_weights(self, state: State) -> list[float]:
+        weights = _chances(state)
+        return [weights[number] for number in self._numbers(state).values()]
+
+    @_faulting
+    def apply_action(self, state: State, action: Action) -> State:
+        # OpenSpiel may accept an illegal action, or crash the process.
+        number = self._numbers(state).get(action)
+        if number is None:
+            raise Fault("apply_action", "illegal", f"was given {action!r}, which is not legal", got=action)
+        return state.child(number)
+
+    @_faulting
+    def returns(self, state: State) -> dict[int, float]:
+        return dict(zip(self.players, state.returns(), strict=True))
+
+    @_faulting
+    def observation(self, state: State, player: int) -> str:
+        if self._has_information_states:
+            return str(state.information_state_string(player))
+        return str(state.observation_string(player))
+
+    @_faulting
+    def resample(self, state: State, player: int, seed: int) -> list[Action]:
+        guess = state.resample_from_infostate(player, Random(seed).random)
+        history: list[Action] = []
+        replayed = self.initial_state()
+        for number in guess.history():
+            spellings = {legal: action for action, legal in self._numbers(replayed).items()}
+            if number not in spellings:
+                raise Fault(
+                    "resample", "invalid", "gives a history with an illegal action", got=guess.history()
+                )
+            history.append(spellings[number])
+            replayed = replayed.child(number)
+        if self.observation(replayed, player) != self.observation(state, player):
+            raise Fault("resample", "invalid", "gives a history that the player can tell apart", got=history)
+        return history
+
+    @_faulting
+    def key(self, state: State) -> Hashable:
+        if self._printed_in_full:
+            return (state.current_player(), str(state), *state.returns())
+        return tuple(state.history())
+
+    @_faulting
+    def draw(self, state: State) -> str:
+        return str(state).rstrip()
+
+    @cached_property
+    def inference(self) -> Literal["histories"] | None:  # type: ignore[override]
+        return "histories" if self.hidden and self.why_no_inference is None else None
+
+    @cached_property
+    def why_no_inference(self) -> str | None:
+        """Why hidden states cannot be sampled. Most games do not offer it, and some get it wrong."""
+        if not self.hidden:
+            return None
+        try:
+            with _quietly():
+                for seed, state in enumerate(islice(self._trial_turns(), _TRIAL_RESAMPLES)):
+                    player = state.current_player()
+                    if self.resample(state, player, seed) != self.resample(state, player, seed):
+                        return f"{self.name} cannot sample hidden states: its resampling ignores the seed"
+        except Fault as fault:
+            return f"{self.name} cannot sample hidden states: {fault}"
+        return None
+
+    @cached_property
+    def _has_information_states(self) -> bool:
+        """Tried, since gin_rummy has them and says that it does not."""
+        try:
+            with _quietly():
+                (next(self._trial_turns(), None) or self.initial_state()).information_state_string(0)
+        except pyspiel.SpielError:
+            return False
+        return True
+
+    def _numbers(self, state: State) -> dict[Action, int]:
+        """OpenSpiel's number for each legal action, in order. The latest state's are kept."""
+        latest, numbers = self._latest
+        if state is not latest:
+            if self.spelling == "strings":
+                numbers = self._numbers_by_string(state)
+            else:
+                numbers = {number: number for number in _legal_numbers(state)}
+            self._latest = state, numbers
+        return numbers
+
+    def _numbers_by_string(self, state: State) -> dict[Action, int]:
+        numbers: dict[Action, int] = {}
+        for number, string in sorted(self.action_strings(state).items(), key=lambda pair: code(pair[1])):
+            if numbers.setdefault(string, number) != number:
+                raise CwmError(
+                    f"{self.name} spells its actions {numbers[string]} and {number} both as {string!r}, "
+                    "so they can be matched only by number"
+                )
+        return numbers
+
+    def _trial_game(self, seed: int) -> Iterator[State]:
+        dice, state = Random(seed), self.initial_state()
+        for _ in range(_TRIAL_PLIES):
+            yield state
+            if self.is_terminal(state):
+                return
+            state = self.apply_action(state, self.random_action(state, dice))
+
+    def _trial_turns(self) -> Iterator[State]:
+        """The states of the trial games in which a player is to move."""
+        for seed in range(_TRIAL_GAMES):
+            yield from (state for state in self._trial_game(seed) if state.is_player_node())
+
+    def _require_replay(self) -> None:
+        for seed in range(_TRIAL_GAMES):
+            for first, second in zip(self._trial_game(seed), self._trial_game(seed), strict=True):
+                if self.draw(first) != self.draw(second):
+                    raise CwmError(
+                        f"{self.name} draws its random events inside the game, so the same actions lead to "
+                        "different states and no game can be replayed"
+                    )
+
+
+def _chances(state: State) -> dict[int, float]:
+    """The probability of each outcome that can happen."""
+    weights: dict[int, float] = {}
+    for number, weight in state.chance_outcomes():
+        if weight > 0:
+            weights[number] = weights.get(number, 0) + weight
+    return weights
+
+
+def _legal_numbers(state: State) -> list[int]:
+    if state.is_terminal():
+        return []
+    return sorted(_chances(state) if state.is_chance_node() else state.legal_actions())
