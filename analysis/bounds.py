@@ -23,7 +23,7 @@ def error_mass(games: int, share: float = 1.0, delta: float = 0.05) -> float:
 
 
 def any_strategy_bound(games: int, branching: int, horizon: int, delta: float = 0.05) -> float:
-    """The same for every strategy, with at most b actions at a turn and h moves a game: b^h ln(1/delta) / N."""
+    """The same for every strategy, with up to b actions a turn and h moves a game: b^h ln(1/delta) / N."""
     mass = error_mass(games, delta=delta)
     try:
         return mass * float(whole("branching", branching, 1)) ** whole("horizon", horizon)
