@@ -22,6 +22,8 @@ Result = TypeVar("Result")
 
 #: Games whose printed state is known to be all of it. In general it is not: chess leaves out repetitions.
 _PRINTED_IN_FULL = frozenset({"connect_four", "mnk", "nim", "tic_tac_toe"})
+#: Games whose cloned states can crash the process (OpenSpiel 2.0.2), so that they are replayed instead.
+_UNSAFE_TO_CLONE = frozenset({"morpion_solitaire"})
 #: What a game's own description does not tell is tried on this many random games, cut to this many plies.
 _TRIAL_GAMES, _TRIAL_PLIES = 10, 200
 _TRIAL_RESAMPLES = 200
@@ -50,15 +52,19 @@ def _faulting(method: Callable[Arguments, Result]) -> Callable[Arguments, Result
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Silence standard error, where OpenSpiel prints each exception before it raises it."""
-    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    """Silence standard error, where OpenSpiel prints each exception before it raises it.
+
+    It goes to a pipe that nobody reads, since a confined process may not open the null device.
+    """
+    saved, (unread, sink) = os.dup(2), os.pipe()
     try:
-        os.dup2(nowhere, 2)
+        os.set_blocking(sink, False)
+        os.dup2(sink, 2)
         yield
     finally:
         os.dup2(saved, 2)
-        os.close(saved)
-        os.close(nowhere)
+        for descriptor in (saved, unread, sink):
+            os.close(descriptor)
 
 
 def _load(spec: str) -> Any:
@@ -105,6 +111,7 @@ class OpenSpielRules(Rules):
             self.players = tuple(range(self.game.num_players()))
             self.hidden = kind.information != pyspiel.GameType.Information.PERFECT_INFORMATION
             self._printed_in_full = kind.short_name in _PRINTED_IN_FULL
+            self._unsafe_to_clone = any(name in spec for name in _UNSAFE_TO_CLONE)
             try:
                 if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
                     self._require_replay()
@@ -146,7 +153,12 @@ class OpenSpielRules(Rules):
         number = self._numbers(state).get(action)
         if number is None:
             raise Fault("apply_action", "illegal", f"was given {action!r}, which is not legal", got=action)
-        return state.child(number)
+        if not self._unsafe_to_clone:
+            return state.child(number)
+        replayed = self.initial_state()
+        for step in [*state.history(), number]:
+            replayed.apply_action_with_legality_check(step)
+        return replayed
 
     @_faulting
     def returns(self, state: State) -> dict[int, float]:
@@ -160,17 +172,17 @@ class OpenSpielRules(Rules):
 
     @_faulting
     def resample(self, state: State, player: int, seed: int) -> list[Action]:
-        guess = state.resample_from_infostate(player, Random(seed).random)
+        numbers = _resampled(state, player, seed)
         history: list[Action] = []
         replayed = self.initial_state()
-        for number in guess.history():
-            spellings = {legal: action for action, legal in self._numbers(replayed).items()}
-            if number not in spellings:
-                raise Fault(
-                    "resample", "invalid", "gives a history with an illegal action", got=guess.history()
-                )
-            history.append(spellings[number])
-            replayed = replayed.child(number)
+        for number in numbers:
+            if number not in _legal_numbers(replayed):
+                raise Fault("resample", "invalid", "gives a history with an illegal action", got=numbers)
+            spelled = self.spelling == "strings"
+            history.append(
+                replayed.action_to_string(replayed.current_player(), number) if spelled else number
+            )
+            replayed.apply_action(number)
         if self.observation(replayed, player) != self.observation(state, player):
             raise Fault("resample", "invalid", "gives a history that the player can tell apart", got=history)
         return history
@@ -194,11 +206,16 @@ class OpenSpielRules(Rules):
         """Why hidden states cannot be sampled. Most games do not offer it, and some get it wrong."""
         if not self.hidden:
             return None
+        if self.game.get_parameters().get("use_double_dummy_result"):
+            return (
+                f"{self.name} solves each sampled deal, which is too slow: set use_double_dummy_result=false"
+            )
         try:
             with _quietly():
                 for seed, state in enumerate(islice(self._trial_turns(), _TRIAL_RESAMPLES)):
                     player = state.current_player()
-                    if self.resample(state, player, seed) != self.resample(state, player, seed):
+                    self.resample(state, player, seed)
+                    if _resampled(state, player, seed) != _resampled(state, player, seed):
                         return f"{self.name} cannot sample hidden states: its resampling ignores the seed"
         except Fault as fault:
             return f"{self.name} cannot sample hidden states: {fault}"
@@ -256,6 +273,10 @@ class OpenSpielRules(Rules):
                         f"{self.name} draws its random events inside the game, so the same actions lead to "
                         "different states and no game can be replayed"
                     )
+
+
+def _resampled(state: State, player: int, seed: int) -> list[int]:
+    return list(state.resample_from_infostate(player, Random(seed).random).history())
 
 
 def _chances(state: State) -> dict[int, float]:

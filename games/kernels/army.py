@@ -86,7 +86,7 @@ def _list_moves(context: int, address: int, answer: int, own: int) -> int:
         slot = (times((landings << BIAS) >> origin, record[FACTOR]) >> (64 - SLOT_BITS)) & (SLOTS - 1)
         spread(answer + 8 * (abi.ACTIONS + count), record[LISTS + slot], origin * SQUARES + origin - BIAS)
         count += count_bits(landings)
-    return count
+    return int(count)
 
 
 @helper
