@@ -156,11 +156,12 @@ def test_the_remedy_for_simultaneous_moves_works():
     assert rules.returns(after(rules, [0, 1])) == {0: -1, 1: 1}
 
 
-def test_actions_that_share_a_string_are_refused():
-    rules = OpenSpielRules("morpion_solitaire", "strings")
-    with pytest.raises(CwmError, match="matched only by number"):
-        for seed in range(10):
-            list(random_states(rules, seed))
+def test_actions_that_share_a_string_are_refused(monkeypatch):
+    spell = "open_spiel.python.games.tic_tac_toe.TicTacToeState._action_to_string"
+    monkeypatch.setattr(spell, lambda _state, _player, action: f"row {action // 3}")
+    assert len(OpenSpielRules("python_tic_tac_toe").players) == 2
+    with pytest.raises(CwmError, match="actions 0 and 1 both as 'row 0'"):
+        OpenSpielRules("python_tic_tac_toe", "strings")
 
 
 @pytest.mark.parametrize(
