@@ -70,8 +70,8 @@ def _make_record(reach: list[list[int]]) -> list[int]:
 @helper
 def _record(context: int, address: int, square: int) -> int:
     """The address of the record of the piece on a square."""
-    piece: int = words(address)[abi.CELLS + square] & 7
-    return context + 8 * (RECORDS + RECORD_WORDS * piece)
+    piece = words(address)[abi.CELLS + square] & 7
+    return int(context + 8 * (RECORDS + RECORD_WORDS * piece))
 
 
 @helper
@@ -86,7 +86,7 @@ def _list_moves(context: int, address: int, answer: int, own: int) -> int:
         slot = (times((landings << BIAS) >> origin, record[FACTOR]) >> (64 - SLOT_BITS)) & (SLOTS - 1)
         spread(answer + 8 * (abi.ACTIONS + count), record[LISTS + slot], origin * SQUARES + origin - BIAS)
         count += count_bits(landings)
-    return int(count)
+    return count
 
 
 @helper
