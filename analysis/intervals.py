@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import SupportsFloat
 
 import msgspec
 import numpy as np
@@ -19,9 +20,10 @@ class Interval(msgspec.Struct, frozen=True):
     high: float
 
 
-def around(estimate: float, low: float, high: float) -> Interval:
+def around(estimate: SupportsFloat, low: SupportsFloat, high: SupportsFloat) -> Interval:
     """An interval of plain floats, widened if need be to hold its estimate."""
-    return Interval(float(estimate), float(min(low, estimate)), float(max(high, estimate)))
+    middle = float(estimate)
+    return Interval(middle, min(float(low), middle), max(float(high), middle))
 
 
 def as_interval(name: str, value: Interval | float, low: float, high: float) -> Interval:
