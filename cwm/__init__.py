@@ -1,1 +1,30 @@
-"""Is this model-written rule module safe to plan with?"""
+"""Is this model-written rule module safe to plan with?
+
+These names, and those that `cwm.planners` and `cwm.analysis` list, are the public interface.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cwm.api import check
+    from cwm.contract.errors import CwmError
+    from cwm.loading import load
+    from cwm.reports.model import Finding, Report
+
+__all__ = ["CwmError", "Finding", "Report", "check", "load"]
+
+# Imported on first use, since Numba takes a second to load.
+_HOMES = {
+    "CwmError": "cwm.contract.errors",
+    "Finding": "cwm.reports.model",
+    "Report": "cwm.reports.model",
+    "check": "cwm.api",
+    "load": "cwm.loading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cwm' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

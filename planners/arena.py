@@ -29,7 +29,9 @@ class Believer:
         action = rules.engine.action(planner.decide(rules.engine, guesses, seed))
         rules.trail.follow(path)
         if action not in legal:
-            raise Fault(rules.function_name("legal_actions"), "illegal", f"offers the illegal action {action!r}")
+            raise Fault(
+                rules.function_name("legal_actions"), "illegal", f"offers the illegal action {action!r}"
+            )
         return action
 
     def follow(self, action: Action, game: Rules, truth: State) -> None:
@@ -47,7 +49,13 @@ class Outcome(NamedTuple):
 
 
 def play(
-    planner: MCTS, game: Rules, deal: int, state: State, seed: int, guest: Believer | None = None, seat: int = -1
+    planner: MCTS,
+    game: Rules,
+    deal: int,
+    state: State,
+    seed: int,
+    guest: Believer | None = None,
+    seat: int = -1,
 ) -> Outcome:
     """Play from a deal. The guest takes one seat, and planners on the true game take the others.
 

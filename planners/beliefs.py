@@ -25,7 +25,9 @@ def roots(rules: Rules, state: State, path: Path, count: int, seed: int, seen: A
     if not rules.hidden:
         return [Root(state, path)]
     if rules.inference is None:
-        raise CwmError(f"{rules.name} cannot sample the states that a player might be in, so nothing can plan")
+        raise CwmError(
+            f"{rules.name} cannot sample the states that a player might be in, so nothing can plan"
+        )
     mover = rules.current_player(state)
     if rules.inference == "histories":
         return _resampled(rules, state, mover, count, seed)

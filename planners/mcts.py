@@ -128,7 +128,14 @@ def _scale(rules: Rules) -> tuple[float, float]:
 
 def _addresses(engine: Steppable, states: Words) -> tuple[int, int, int, int, int, int]:
     trail = engine.rules.trail.words
-    return engine.step, engine.context, states.ctypes.data, states.strides[0], engine.answer.ctypes.data, trail.ctypes.data
+    return (
+        engine.step,
+        engine.context,
+        states.ctypes.data,
+        states.strides[0],
+        engine.answer.ctypes.data,
+        trail.ctypes.data,
+    )
 
 
 def _visits(status: int, engine: Steppable, votes: Words) -> Counter[int]:

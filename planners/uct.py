@@ -99,7 +99,9 @@ def search(
                     return ENDLESS
                 continue
             words(trail)[TREE] = root_depth + length
-            status = move(step, context, states + node * stride, edge.action, states + size * stride, answer, trail)
+            status = move(
+                step, context, states + node * stride, edge.action, states + size * stride, answer, trail
+            )
             if status != OK:
                 return status
             edge.child = node = size

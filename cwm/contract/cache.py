@@ -5,7 +5,6 @@ and it raises on a damaged or unwritable folder.
 """
 
 import inspect
-import os
 import pickle
 import re
 import sys
@@ -19,13 +18,7 @@ import numba
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-from cwm.contract.files import write_atomically
-
-
-def cache_folder() -> Path:
-    """Where compiled code is kept."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
-    return Path(os.environ.get("CWM_CACHE") or Path(home, "cwm"))
+from cwm.contract.files import cache_folder, write_atomically
 
 
 def _sources(module: str) -> set[bytes]:

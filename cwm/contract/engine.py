@@ -97,8 +97,10 @@ class Engine:
     def _write(self, state: State, address: int, *, keyed: bool) -> None:
         at = address >> 3
         player, cells, plain = self.rules.flatten(state) or (0, None, False)
-        if cells is None or len(cells) > self.capacity:
-            plain, cells = False, _fingerprint(self.rules.key(state)) if keyed or player else []
+        if cells is None:
+            cells = _fingerprint(self.rules.key(state)) if keyed or self.rules.dialect == "board" else []
+        elif len(cells) > self.capacity:
+            plain, cells = False, _fingerprint(tuple(cells))
         if not plain:
             self._held[address] = state
         _store(at, [not plain, player, len(cells), *cells])

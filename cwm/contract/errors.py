@@ -20,3 +20,6 @@ class Fault(CwmError):
         self.message = message
         self.got = got
         self.line = line
+        #: Filled in by whoever knows them: the right answer, and the arguments of the call.
+        self.expected: object = None
+        self.arguments: list[object] | None = None

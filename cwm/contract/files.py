@@ -1,4 +1,4 @@
-"""Writing files so that a reader, or a later run, never meets half of one."""
+"""Where files go, and writing them so that no reader ever meets half of one."""
 
 import os
 from collections.abc import Iterator
@@ -8,6 +8,12 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from cwm.contract.errors import CwmError
+
+
+def cache_folder() -> Path:
+    """Where compiled code is kept."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
+    return Path(os.environ.get("CWM_CACHE") or Path(home, "cwm"))
 
 
 @contextmanager

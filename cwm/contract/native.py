@@ -81,6 +81,8 @@ def _pointer(item: Any) -> Callable[..., Any]:
 words: Callable[[int], Any] = instruction(types.CPointer(types.int64), 1, _pointer(_WORD))
 reals: Callable[[int], Any] = instruction(types.CPointer(types.float64), 1, _pointer(ir.DoubleType()))
 octets: Callable[[int], Any] = instruction(types.CPointer(types.uint8), 1, _pointer(ir.IntType(8)))
+#: pointer(address) is what numba.carray takes.
+pointer: Callable[[int], Any] = instruction(types.voidptr, 1, _pointer(ir.IntType(8)))
 #: call(step, context, source, action, target, answer, flags) calls the step at an address.
 call: Callable[[int, int, int, int, int, int, int], int] = instruction(types.int64, 7, _call)
 #: mix(word) is the next random word: SplitMix64's output function (Steele, Lea and Flood, 2014).

@@ -20,11 +20,15 @@ Action: TypeAlias = int | str
 
 
 class Sample(NamedTuple):
-    """A game. It has one state more than actions if it reached its end."""
+    """A random game, as far as it went."""
 
     deal: int
     states: list[State]
     actions: list[Action]
+
+    @property
+    def ended(self) -> bool:
+        return len(self.states) > len(self.actions)
 
 
 def code(action: Action) -> int:
@@ -164,7 +168,7 @@ class Rules(ABC):
     @cached_property
     def payoff_range(self) -> tuple[float, float]:
         """The lowest and highest payoffs of the sample games, which a planner scales to -1 and 1."""
-        ends = [game.states[-1] for game in self.samples if len(game.states) > len(game.actions)]
+        ends = [game.states[-1] for game in self.samples if game.ended]
         payoffs = {payoff for state in ends for payoff in self.returns(state).values()}
         return (min(payoffs), max(payoffs)) if len(payoffs) > 1 else (-1.0, 1.0)
 
@@ -172,7 +176,12 @@ class Rules(ABC):
         """The legal actions of a state before the end, where there must be some."""
         actions = self.legal_actions(state)
         if not actions:
-            raise Fault(self.function_name("legal_actions"), "stuck", "gives no action although the game is not over", got=[])
+            raise Fault(
+                self.function_name("legal_actions"),
+                "stuck",
+                "gives no action although the game is not over",
+                got=[],
+            )
         return actions
 
     def random_action(self, state: State, dice: Random) -> Action:

@@ -21,6 +21,9 @@ STEPS = 7
 #: A step which says that the next one is no action, but an index into the states that the mover infers.
 IMAGINE = STAY + 1
 
+#: The exit status of a worker that has passed its memory limit.
+OUT_OF_MEMORY = 113
+
 FUNCTIONS = (
     *("import", "initial_state", "initial_states", "legal_actions", "apply_action", "is_terminal", "returns"),
     *("observation", "infer_states", "get_initial_state", "get_current_player", "get_legal_actions"),

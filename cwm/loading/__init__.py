@@ -3,6 +3,9 @@
 import os
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cwm import games
 from cwm.contract.errors import CwmError
 from cwm.contract.rules import Rules
@@ -35,7 +38,9 @@ class Loaded:
         else:
             self.game = games.find(origin.name)
             guard = Guard("", trail, caller)
-            self.rules = BoardRules(origin.name, self.game, guard, self.game.hidden if hidden is None else hidden)
+            self.rules = BoardRules(
+                origin.name, self.game, guard, self.game.hidden if hidden is None else hidden
+            )
             self.rules.picture = self.game.draw
 
     def accelerate(self, *, probes: bool = False) -> None:
@@ -53,6 +58,24 @@ class Loaded:
 
             self.rules.samples  # noqa: B018
             compiler.accelerate(engine, self.rules.functions, probes=probes)
+
+    def probes(self) -> list[NDArray[np.uint8]]:
+        """The bytes that running code sets: by line in CPython, and by branch in compiled code."""
+        marks = [np.frombuffer(self.script.ran, np.uint8)] if self.script else []
+        compiled = getattr(self.rules.engine.owner, "probes", None)
+        return marks if compiled is None else [*marks, compiled]
+
+    def take_lines(self) -> list[int]:
+        """The lines of the script that have run since this was last asked."""
+        if self.script is None:
+            return []
+        marks, *compiled = self.probes()
+        lines = set(np.flatnonzero(marks).tolist())
+        marks[:] = 0
+        for probes in compiled:
+            lines.update(*(self.rules.engine.owner.probe_lines[probe] for probe in np.flatnonzero(probes)))
+            probes[:] = 0
+        return sorted(lines)
 
 
 def load(spec: str | os.PathLike[str], engine: Literal["auto", "native", "python"] = "auto") -> Rules:

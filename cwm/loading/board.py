@@ -69,6 +69,8 @@ class BoardRules(Rules):
         return int(state["current_player"])
 
     def function_name(self, method: str) -> str:
+        if method == "initial_states" and method not in self.functions:
+            return "initial_state"
         return "apply_action" if method == "current_player" else method
 
     def legal_actions(self, state: State) -> list[Action]:
@@ -186,7 +188,9 @@ def _cells(board: Any) -> list[int] | None:
     """The board as plain ints, if it is any flat sequence of integers."""
     if isinstance(board, np.ndarray):
         board = board.tolist()
-    if not isinstance(board, list | tuple) or not all(isinstance(cell, Integral | np.bool_) for cell in board):
+    if not isinstance(board, list | tuple) or not all(
+        isinstance(cell, Integral | np.bool_) for cell in board
+    ):
         return None
     cells = list(map(int, board))
     return cells if _is_cells(cells) else None

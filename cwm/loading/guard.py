@@ -1,11 +1,12 @@
 """Calling code that may do anything."""
 
+import os
 import traceback
 from collections.abc import Callable
 from typing import Any
 
 from cwm.contract.errors import Fault
-from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, Trail
+from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Trail
 from cwm.contract.values import plain
 
 _NUMBERS = {name: number for number, name in enumerate(FUNCTIONS)}
@@ -27,9 +28,9 @@ class Guard:
         view[CALLER] = self.caller
         try:
             result = function(*arguments)
-        except MemoryError:
-            raise  # with the call still on the trail, for the parent to read
         except BaseException as error:
+            if isinstance(error, MemoryError) and self.caller:
+                os._exit(OUT_OF_MEMORY)  # with the call still on the trail, for the parent to read
             if isinstance(error, KeyboardInterrupt) and not self.caller:
                 raise
             fault = self._fault(name, error)

@@ -17,7 +17,9 @@ from cwm.loading.guard import Guard
 from cwm.loading.source import code_in
 
 # Names that models use without importing them, and the modules that have them.
-_MODULES = "bisect collections copy dataclasses enum functools heapq itertools json math operator random re typing"
+_MODULES = (
+    "bisect collections copy dataclasses enum functools heapq itertools json math operator random re typing"
+)
 _MEMBERS = {
     "typing": " ".join(name for name in typing.__all__ if name[0].isupper()),
     "collections": "Counter OrderedDict defaultdict deque namedtuple",
@@ -52,7 +54,9 @@ class Script:
                 marked = _Marker().visit(ast.parse(self.code)) if caller else self.tree
                 program = compile(marked, self.guard.filename, "exec", dont_inherit=True)
         except SyntaxError as error:
-            raise Fault("import", "load", f"fails with a syntax error: {error.msg}", line=error.lineno) from None
+            raise Fault(
+                "import", "load", f"fails with a syntax error: {error.msg}", line=error.lineno
+            ) from None
         except (ValueError, RecursionError, MemoryError) as error:
             raise Fault("import", "load", f"fails: Python cannot parse the file ({error})") from None
         #: The names that the module uses without importing them.

@@ -45,7 +45,9 @@ def locate(spec: str | os.PathLike[str], max_bytes: int = 1_000_000) -> Origin:
     try:
         return Origin(name, decode_source(content))
     except (SyntaxError, UnicodeError, LookupError) as error:
-        raise Fault("import", "load", f"fails: the file is not UTF-8 text ({error}). Save it as UTF-8") from None
+        raise Fault(
+            "import", "load", f"fails: the file is not UTF-8 text ({error}). Save it as UTF-8"
+        ) from None
 
 
 def code_in(text: str) -> str:

@@ -1,0 +1,5 @@
+"""`python -m cwm`."""
+
+from cwm.cli import main
+
+main()

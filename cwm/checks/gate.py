@@ -1,0 +1,117 @@
+"""The gate: the module against sampled games of the true game."""
+
+import numpy as np
+
+from cwm.analysis import clopper_pearson, error_mass, gate_bound
+from cwm.checks.bench import Bench
+from cwm.checks.budget import Budget
+from cwm.checks.session import Session
+from cwm.checks.tally import Tally
+from cwm.checks.twin import Twin
+from cwm.checks.twin_step import twin_at
+from cwm.contract.abi import OK, STAY, Words
+from cwm.contract.errors import Fault
+from cwm.contract.native import below, call, entry, mix, words
+from cwm.contract.streams import stream
+from cwm.contract.trail import DEAL, DEPTH, TREE
+from cwm.planners import arena
+from cwm.planners.mcts import require_ok
+from cwm.planners.playout import ENDLESS, play_out
+from cwm.reports.model import Gate
+
+
+def run_gate(session: Session, budget: Budget) -> Gate | None:
+    planned = round(session.settings.mix * budget.gate_games)
+    sampled = budget.gate_games - planned
+    seed = stream(session.settings.seed, "gate")
+    tally = sum(session.spans("gate", random_games, sampled, budget.random_span, seed), Tally())
+    wrong = sum(count for _, wrong, count in tally.games if wrong)
+    if planned:
+        tally = sum(
+            session.spans("gate", planner_games, planned, budget.game_span, budget.simulations), tally
+        )
+    if not tally.count.checked:
+        return None
+    gate = Gate(**tally.accuracy(), planner_games=planned, wrong_views=tally.wrong_views)
+    if not gate.wrong:
+        gate.bound = gate_bound(sampled) if sampled else None
+        gate.planner_bound = error_mass(planned) if planned else None
+    elif wrong:
+        rarity = clopper_pearson(wrong, sampled)
+        estimate, high, low = ((1 - rate) ** sampled for rate in (rarity.estimate, rarity.low, rarity.high))
+        gate.miss_chance = estimate, low, high
+    return gate
+
+
+def random_games(bench: Bench, start: int, stop: int, seed: int) -> Tally:
+    """Uniformly random games, each on the stream of its own number."""
+    twin = bench.twin()
+    counts = np.zeros((stop - start, 2), np.int64)
+    scratch, deals = twin.rows(1).ctypes.data, twin.deals
+    status = _random_games(
+        twin.step,
+        twin.context,
+        deals.ctypes.data,
+        deals.strides[0],
+        len(deals),
+        scratch,
+        twin.answer.ctypes.data,
+        seed,
+        start,
+        counts.reshape(-1),
+    )
+    settle(bench, twin, status)
+    return Tally.of(twin, [(checked, wrong) for checked, wrong in counts.tolist() if checked])
+
+
+def planner_games(bench: Bench, start: int, stop: int, simulations: int) -> Tally:
+    """Games of the planner against itself on the true game."""
+    twin, pair, games = bench.twin(), bench.ready, []
+    for game in range(start, stop):
+        seed, before = stream(bench.settings.seed, "mixed gate", game), twin.counts()
+        deal = seed % len(pair.deals)
+        with pair.reference():
+            twin.replay(
+                arena.play(bench.planner(simulations), pair.game, deal, pair.deals[deal][1], seed).path
+            )
+        checked, wrong = (twin.counts() - before)[:2].tolist()
+        games.append((checked, wrong))
+    return Tally.of(twin, games)
+
+
+def settle(bench: Bench, twin: Twin, status: int) -> None:
+    """Deal with the status of native work that the game led: its fault, or without a game the module's."""
+    try:
+        with bench.pair.reference():
+            require_ok(status, twin)
+    except Fault as fault:
+        bench.blame(fault, bench.trail.path)
+
+
+@entry
+def _random_games(
+    step: int,
+    context: int,
+    deals: int,
+    stride: int,
+    deal_count: int,
+    scratch: int,
+    answer: int,
+    seed: int,
+    start: int,
+    counts: Words,
+) -> int:
+    """`counts` gets the positions checked and wrong in each game."""
+    twin = twin_at(context)
+    trail = words(twin.trail)
+    for game in range(len(counts) // 2):
+        checked, wrong = twin.checked, twin.wrong
+        dice = mix(seed ^ mix(start + game))
+        trail[DEAL], trail[DEPTH], trail[TREE] = below(dice, deal_count), 0, -1
+        status = call(step, context, deals + trail[DEAL] * stride, STAY, scratch, answer, 0)
+        if status == OK:
+            status = play_out(step, context, scratch, scratch, answer, twin.trail, dice)
+        counts[2 * game], counts[2 * game + 1] = twin.checked - checked, twin.wrong - wrong
+        if status == ENDLESS or (status != OK and not twin.solo):
+            return status
+    return OK

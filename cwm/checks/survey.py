@@ -1,0 +1,123 @@
+"""The first unit of a check: load both sides, match their deals, and size up the work."""
+
+import sys
+from types import FrameType
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from cwm.checks.bench import Bench
+from cwm.checks.examine import Witness
+from cwm.contract.errors import Fault
+from cwm.contract.rules import Rules, code
+from cwm.contract.trail import Path
+from cwm.loading import Loaded
+
+
+class Side(Struct):
+    engine: Literal["native", "python"]
+    #: Rough nanoseconds for a planner's step, and for one that also compares views. They are worked out from
+    #: counts of lines and never timed, so that default budgets are the same on every run and machine.
+    step: float
+    audited_step: float
+    #: The same for an audited step in CPython.
+    interpreted_step: float
+    #: Why no planner can run on this side, if none can.
+    unplannable: str | None
+
+
+class Survey(Struct):
+    module: Side
+    game: Side
+    players: int
+    hidden: bool
+    same_layout: bool
+    #: Of the game's random samples.
+    mean_plies: float
+    most_plies: int
+    payoff_range: tuple[float, float]
+    #: Whether there are two players and their payoffs have a constant sum.
+    duel: bool
+    #: Whether there is more to a payoff than win, draw or loss.
+    chips: bool
+
+
+def survey(bench: Bench) -> Survey | None:
+    """None, with a witness, if the module cannot be compared at all."""
+    try:
+        bench.pair.deals  # noqa: B018
+    except Fault as fault:
+        bench.witnesses.append(Witness.of(fault, Path()))
+        return None
+    pair = bench.ready
+    game = pair.game
+    with pair.reference():
+        ends = [list(game.returns(sample.states[-1]).values()) for sample in game.samples if sample.ended]
+    plies = [len(sample.actions) for sample in game.samples]
+    duel = len(game.players) == 2 and len({round(sum(payoffs), 9) for payoffs in ends}) <= 1
+    low, high = game.payoff_range
+    return Survey(
+        module=_side(pair.loaded_module),
+        game=_side(pair.loaded_game),
+        players=len(game.players),
+        hidden=game.hidden,
+        same_layout=pair.same_layout,
+        mean_plies=max(sum(plies) / len(plies), 1),
+        most_plies=max(plies),
+        payoff_range=(low, high),
+        duel=duel,
+        chips=any(payoff not in (low, high, (low + high) / 2) for payoffs in ends for payoff in payoffs),
+    )
+
+
+def _side(loaded: Loaded) -> Side:
+    rules = loaded.rules
+    own, all_lines = _lines_per_step(rules, views=False)
+    own_audited, all_audited = (
+        _lines_per_step(rules, views=True) if rules.inference == "states" else (own, all_lines)
+    )
+    # An operation on a NumPy array is a line's work many times over.
+    per_line = 500 if loaded.script and "numpy" in loaded.script.code else 70
+    interpreted, interpreted_audit = (8000 + per_line * lines for lines in (all_lines, 1.3 * all_audited))
+    if rules.engine.kind == "python":
+        step, audited = interpreted, interpreted_audit
+    elif len(loaded.probes()) == bool(loaded.script):  # a tuned kernel
+        step, audited = 30.0, 30.0
+    else:
+        step, audited = 40 + 1.5 * own, 60 + 2 * own_audited
+    reason = f"{rules.name} cannot sample the states that a player might be in"
+    return Side(
+        rules.engine.kind,
+        step,
+        audited,
+        interpreted_audit,
+        reason if rules.hidden and not rules.inference else None,
+    )
+
+
+def _lines_per_step(rules: Rules, *, views: bool) -> tuple[float, float]:
+    """The mean number of lines of Python in a step: of the rules' own files, and of all."""
+    counts, steps = [0, 0], 0
+
+    def count(frame: FrameType, event: str, _: Any) -> Any:
+        home = frame.f_globals.get("__name__", "")
+        counts[0] += home.startswith(("cwm_rules", "cwm.games"))
+        counts[1] += 1
+        return count
+
+    moves = [(sample, ply) for sample in rules.samples for ply in range(len(sample.actions))]
+    for sample, ply in moves[:: len(moves) // 40 + 1]:
+        state, steps = sample.states[ply], steps + 1
+        rules.trail.follow(Path(sample.deal, tuple(map(code, sample.actions[:ply]))))
+        sys.settrace(count)
+        try:
+            rules.is_terminal(state)
+            rules.legal_actions(state)
+            for player in rules.players if views else ():
+                rules.infer_states(rules.observation(state, player), player)
+            rules.apply_action(state, sample.actions[ply])
+        except Fault:
+            continue
+        finally:
+            sys.settrace(None)
+    return counts[0] / max(steps, 1), counts[1] / max(steps, 1)

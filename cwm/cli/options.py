@@ -1,0 +1,38 @@
+"""The flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cwm.contract.files import require_writable
+
+
+def flag(help: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+
+
+def output(help: str, *names: str) -> Any:
+    """A file to write. One that cannot be written is refused before the work starts."""
+
+    def writable(path: Path | None) -> Path | None:
+        if path is not None:
+            require_writable(path)
+        return path
+
+    return typer.Option(*names, help=help, metavar="FILE", callback=writable, show_default=False)
+
+
+GAME_HELP = "A built-in game such as 'beacon(T=6)', a reference module's path, or 'openspiel:NAME(params)'."
+
+Json = Annotated[Path | None, output("Write the result as JSON.", "--json")]
+Seed = Annotated[int, flag("The seed of every random stream. Default: 0.", "N")]
+Jobs = Annotated[int | None, flag("Worker processes. Default: one for each core.", "N")]
+Simulations = Annotated[int | None, flag("Simulations a move. Default: 600, or fewer for slow rules.", "N")]
+Planner = Annotated[str | None, flag("Default: uct, determinized where information is hidden.", "uct|ismcts")]
+Engine = Annotated[
+    str | None,
+    flag("Compile the module if possible (default), or else fail, or never.", "auto|native|python"),
+]
+Cluster = Annotated[str | None, flag("Run the work on this Dask scheduler.", "ADDRESS")]
+Resume = Annotated[Path | None, flag("Save the work here as it goes, and go on from what is there.", "DIR")]

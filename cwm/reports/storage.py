@@ -1,0 +1,33 @@
+"""Results as JSON files."""
+
+from pathlib import Path
+
+import msgspec
+
+from cwm.contract.errors import CwmError
+from cwm.contract.files import write_atomically
+from cwm.reports.model import FORMAT, Report
+
+
+def write_json(path: Path, value: object) -> None:
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
+def read_reports(path: Path) -> list[Report]:
+    """The report in a file, or each of a batch."""
+    try:
+        stored = msgspec.json.decode(path.read_text(encoding="utf-8-sig"))
+        items = stored if isinstance(stored, list) else [stored]
+        for item in items:
+            if isinstance(item, dict) and item.get("format", FORMAT) != FORMAT:
+                raise CwmError(
+                    f"{path} has format {item['format']!r}, and this cwm reads {FORMAT}. Upgrade cwm"
+                )
+        reports = msgspec.convert(items, list[Report])
+    except OSError as error:
+        raise CwmError(f"cannot read {path}: {error.strerror}") from None
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise CwmError(f"{path} is not a report of `cwm check --json`: {error}") from None
+    if not reports:
+        raise CwmError(f"{path} holds no report")
+    return reports

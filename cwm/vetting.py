@@ -1,0 +1,212 @@
+"""One module's check from start to end: which parts run, and the verdict that they add up to."""
+
+import platform
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import version
+from typing import Literal
+
+from msgspec.structs import replace
+
+from cwm.checks.budget import Budget, plan
+from cwm.checks.gate import run_gate
+from cwm.checks.knowledge import run_knowledge
+from cwm.checks.pair import Task
+from cwm.checks.play import run_play
+from cwm.checks.search import run_search
+from cwm.checks.session import Progress, Session, open_session
+from cwm.checks.survey import Survey, survey
+from cwm.contract.errors import CwmError
+from cwm.contract.settings import Runtime, Settings
+from cwm.diagnosis import deaths
+from cwm.diagnosis.aftermath import look_past_the_end
+from cwm.diagnosis.explain import describe, explain, reachable_lines
+from cwm.hunt.campaign import run_hunt
+from cwm.loading.source import Origin
+from cwm.reports.model import Engines, Lines, Report, Subject
+from cwm.workers.worker import Died
+
+_MOST_SORTS = 6
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with what was known by then. Its report has no verdict worth the name."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
+
+
+def vet(task: Task, runtime: Runtime, progress: Progress | None = None) -> Report:
+    with open_session(task, runtime, progress) as session:
+        vetting = Vetting(session)
+        try:
+            return vetting.run()
+        except KeyboardInterrupt:
+            raise Interrupted(vetting.so_far()) from None
+
+
+def blank_report(module: Origin, game: Origin | None, settings: Settings) -> Report:
+    """The report of a module that fails before any check has run."""
+    libraries = {name: version(name) for name in ("cwm", "numba", "llvmlite", "numpy")}
+    return Report(
+        verdict="fail",
+        ground="The module does not load.",
+        module=_subject(module),
+        game=game and _subject(game),
+        engine=Engines(module=None, game=None),
+        not_run=dict.fromkeys(settings.checks, "the module does not load"),
+        settings=settings,
+        versions={"python": platform.python_version(), **libraries},
+    )
+
+
+def _subject(origin: Origin) -> Subject:
+    return Subject(origin.name, origin.text and sha256(origin.text.encode()).hexdigest(), origin.text)
+
+
+class Vetting:
+    """Fills in a report, stage by stage."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.settings = session, session.settings
+        self.report = blank_report(session.task.module, session.task.game, session.settings)
+        self._stage, self._doubted, self._provable = "load", False, False
+
+    def run(self) -> Report:
+        session, report = self.session, self.report
+        while True:
+            try:
+                self._run_stages()
+                break
+            except Died as died:
+                again = deaths.confirm(session, died)
+                if again is None and not self._doubted:
+                    self._doubted = True  # the machine may have stalled: go on from this stage, once
+                    continue
+                report.findings.insert(0, deaths.finding_for(session, again or died, self._stage))
+                report.not_run = dict.fromkeys(report.not_run, f"the module {died.message}")
+                self._report_unexplained()
+                break
+        report.notes = sorted(session.notes)
+        report.unconfined = sorted(session.pool.unconfined)
+        if report.engine.module and session.interpreted:
+            report.engine.module, report.engine.reason = "python", session.interpreted
+        report.verdict, report.ground = _verdict(report, self._provable)
+        return report
+
+    def so_far(self) -> Report:
+        report = self.report
+        report.not_run = dict.fromkeys(report.not_run, "interrupted")
+        report.findings += [first.finding for first, *_ in self.session.witnesses.values()]
+        report.ground = "The check was interrupted, so there is no verdict. This much is known."
+        return report
+
+    def _run_stages(self) -> None:
+        session, report = self.session, self.report
+        session.progress("load", 0, 1)
+        surveyed, *_ = session.map("load", survey, [()] * session.pool.size)  # every worker compiles now
+        session.progress("load", 1, 1)
+        if surveyed is None:
+            report.findings = [witnesses[0].finding for witnesses in session.witnesses.values()]
+            if report.findings[0].kind not in ("load", "missing"):
+                report.not_run = dict.fromkeys(report.not_run, "the module's games do not start rightly")
+            return
+        budget = self._prepare(surveyed)
+        for check in ("gate", "search", "play", "hunt"):
+            if check not in self.settings.checks or getattr(report, check):
+                continue
+            self._stage = check
+            if reason := self._obstacle(check, surveyed):
+                report.not_run[check] = reason
+                continue
+            if check == "gate":
+                report.gate = run_gate(session, budget)
+            elif check == "search":
+                report.search = run_search(session, budget)
+            elif check == "play":
+                report.play = run_play(session, budget, surveyed)
+            else:
+                report.hunt = run_hunt(session, budget, surveyed)
+            report.not_run[check] = "no position could be compared"
+            if getattr(report, check):
+                del report.not_run[check]
+        if surveyed.hidden and not surveyed.same_layout and {"gate", "hunt"} & set(self.settings.checks):
+            self._provable = run_knowledge(session, budget, surveyed)
+        if len(report.not_run) == len(set(self.settings.checks)) and not session.witnesses:
+            raise CwmError("; ".join(f"{check} cannot run: {why}" for check, why in report.not_run.items()))
+        self._diagnose(budget, surveyed)
+
+    def _prepare(self, surveyed: Survey) -> Budget:
+        settings, report = self.settings, self.report
+        if settings.engine == "native" and surveyed.module.engine != "native":
+            raise CwmError(f"{report.module.name} cannot be compiled: {self.session.interpreted}")
+        report.engine = Engines(module=surveyed.module.engine, game=report.game and surveyed.game.engine)
+        self._provable = surveyed.same_layout or not surveyed.hidden
+        budget = plan(settings, surveyed)
+        counts = ("simulations", "gate_games", "search_games", "hunt_games", "proof_positions")
+        report.settings = replace(
+            settings,
+            layout="same" if surveyed.same_layout else "own",
+            **{name: getattr(budget, name) for name in counts},
+        )
+        if surveyed.module.engine == "python" and any(getattr(settings, name) is None for name in counts):
+            self.session.notes.add("The module runs interpreted, so the default budgets are smaller.")
+        return budget
+
+    def _obstacle(self, check: str, surveyed: Survey) -> str | None:
+        if check == "play" and self.report.game is None:
+            return "there is no game to play against"
+        if check in ("search", "play") or (check == "gate" and self.settings.mix):
+            return surveyed.game.unplannable or surveyed.module.unplannable
+        return None
+
+    def _diagnose(self, budget: Budget, surveyed: Survey) -> None:
+        session, report = self.session, self.report
+        groups = sorted(session.witnesses.values(), key=lambda group: len(group[0].path.steps))[:_MOST_SORTS]
+        session.progress("explain", 0, 1)
+        explained = session.map("explain", explain, [(group, budget.shrink_positions) for group in groups])
+        report.findings = sorted(
+            (f for findings in explained for f in findings), key=lambda f: len(f.actions)
+        )
+        session.witnesses.clear()
+        if report.module.source is not None:
+            lines = set(session.run("explain", reachable_lines))
+            planned = session.lines["search"] | session.lines["play"]
+            report.lines = Lines(
+                never_run=sorted(lines.difference(*session.lines.values())),
+                search_only=sorted(lines & planned - session.lines["load"] - session.lines["gate"]),
+            )
+        planner_games = 4 * (surveyed.game.engine == "native" and not surveyed.game.unplannable)
+        try:
+            session.notes.update(session.run("explain", look_past_the_end, planner_games))
+        except Died as died:
+            session.notes.add(f"After the end, {died}. Our planners never ask there; others may.")
+        session.progress("explain", 1, 1)
+
+    def _report_unexplained(self) -> None:
+        """After a death, what was found before it is reported unshrunk."""
+        for first, *_ in self.session.witnesses.values():
+            first.finding.actions = []
+            with suppress(CwmError):
+                first.finding = self.session.run("load", describe, first)
+            self.report.findings.append(first.finding)
+
+
+def _verdict(report: Report, provable: bool) -> tuple[Literal["proved", "pass", "fail"], str]:
+    play, limit = report.play, report.settings.max_cost
+    if report.findings:
+        fatal = any(finding.kind in ("timeout", "memory", "crash") for finding in report.findings)
+        if play and limit and play.high < limit and not fatal:
+            return "pass", f"It is wrong somewhere, but its play cost is shown to be under {limit:g}."
+        if report.findings[0].kind in ("load", "missing"):
+            return "fail", "The module does not load."
+        unshown = f" Its play cost is not shown to be under {limit:g}." if limit else ""
+        return "fail", ("It disagrees with the game." if report.game else "It breaks the contract.") + unshown
+    if report.game is None:
+        return (
+            "pass",
+            "It keeps the contract. With no game to compare it with, the rules themselves were not checked.",
+        )
+    if provable and report.hunt and report.hunt.exhaustive and not report.hunt.wrong:
+        return "proved", "Every reachable state agrees with the game."
+    return "pass", "No disagreement was found, which is not a proof that there is none."

@@ -1,0 +1,1 @@
+"""Running untrusted rules in confined child processes, in units of work."""
