@@ -6,31 +6,38 @@ and it raises on a damaged or unwritable folder.
 
 import inspect
 import pickle
-import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
 from cwm.contract.files import cache_folder, write_atomically
 
 
-def _sources(module: str) -> set[bytes]:
-    """The text of a module and of all the modules of ours that it takes names from, directly or not."""
-    texts: dict[str, bytes] = {}
-    waiting = {module}
-    while waiting:
-        name = waiting.pop()
-        texts[name] = Path(inspect.getfile(sys.modules[name])).read_bytes()
-        imported = re.findall(r"^from (cwm[\w.]*) import", texts[name].decode(), re.MULTILINE)
-        waiting |= set(imported) - texts.keys()
-    return set(texts.values())
+def _ingredients(value: Any, seen: set[int]) -> Iterator[str]:
+    """The text of everything that goes into a function's code: itself, what it calls, and its constants."""
+    value = getattr(value, "py_func", value)
+    if not isinstance(value, FunctionType):
+        if emit := getattr(value, "emit", None):
+            yield from _ingredients(emit, seen)
+        elif isinstance(value, ModuleType):
+            yield inspect.getsource(value) if value.__name__.startswith("cwm.") else value.__name__
+        else:
+            yield repr(value.tolist() if isinstance(value, np.ndarray) else value)
+    elif id(value) not in seen and not value.__module__.startswith("numba"):
+        seen.add(id(value))
+        yield inspect.getsource(value)
+        used = inspect.getclosurevars(value)
+        for item in (*used.nonlocals.values(), *(used.globals[name] for name in sorted(used.globals))):
+            yield from _ingredients(item, seen)
 
 
 class CodeCache:
@@ -38,7 +45,8 @@ class CodeCache:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
-        self._sources = b"".join(sorted(_sources(function.__module__)))
+        decorators = Path(__file__).with_name("native.py").read_text(encoding="utf-8")
+        self._sources = "".join([decorators, *_ingredients(function, set())]).encode()
 
     def load_overload(self, _signature: Any, context: Any) -> Any:
         context.refresh()

@@ -53,7 +53,9 @@ def instruction(result: Any, arity: int, emit: Callable[..., Any]) -> Callable[.
         2: lambda _context, a, b: (signature, generate),
         7: lambda _context, a, b, c, d, e, f, g: (signature, generate),
     }
-    return cast(Callable[..., Any], intrinsic(shapes[arity]))
+    function = intrinsic(shapes[arity])
+    function.emit = emit  # for the cache's key
+    return cast(Callable[..., Any], function)
 
 
 def _call(builder: Any, address: Any, *arguments: Any) -> Any:
