@@ -1,14 +1,16 @@
 """`cwm.check`."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from cwm.checks.pair import Task, broken_reference
 from cwm.checks.session import Progress
-from cwm.contract.errors import Fault
+from cwm.contract.errors import CwmError, Fault
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.loading.source import Origin, locate
 from cwm.reports.model import Finding, Report
+from cwm.trajectories.files import read_games
 from cwm.vetting import blank_report, vet
 
 Spec = str | os.PathLike[str]
@@ -18,6 +20,7 @@ def check(
     module: Spec,
     game: Spec | None = None,
     *,
+    trajectories: Spec | None = None,
     actions: Spec | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -25,20 +28,21 @@ def check(
     progress: Progress | None = None,
     **settings: Any,
 ) -> Report:
-    """Vet a rule module against a game, or by itself. It runs confined, in child processes.
+    """Vet a rule module against a game, against recorded games, or by itself. It runs confined.
 
     The keywords are the flags of `cwm check`, as in `gate_games=500` or `checks=["gate", "hunt"]`.
-    Raises CwmError where the check cannot be made; a module that does not load gets a report that says `fail`.
+    Raises CwmError where the check cannot be made. A module that does not load gets a report that says `fail`.
     """
     chosen = settings_from(settings)
     runtime = Runtime(jobs, cluster, None if resume is None else os.fspath(resume))
+    recorded = None if trajectories is None else _recorded(Path(trajectories), chosen)
     try:
         task = task_for(module, game, chosen, actions)
     except Fault as fault:
         report = blank_report(Origin(os.fspath(module)), _reference(game, chosen), chosen)
         report.findings = [Finding(function=fault.function, kind=fault.kind, message=fault.message)]
         return report
-    return vet(task, runtime, progress)
+    return vet(task, runtime, progress, recorded)
 
 
 def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec | None = None) -> Task:
@@ -48,7 +52,18 @@ def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec 
 
 
 def _reference(spec: Spec | None, settings: Settings) -> Origin | None:
+    if spec is None:
+        return None
     try:
-        return None if spec is None else locate(spec, settings.max_source_bytes)
+        return locate(spec, settings.max_source_bytes)
     except Fault as fault:
-        raise broken_reference(os.fspath(spec or ""), f"it {fault.message}") from None
+        raise broken_reference(os.fspath(spec), f"it {fault.message}") from None
+
+
+def _recorded(path: Path, settings: Settings) -> Path:
+    if "gate" not in settings.checks or settings.gate_games or settings.mix:
+        raise CwmError("recorded games are the gate: they need the gate check, and take no gate_games or mix")
+    if path.exists() and not path.is_file():
+        raise CwmError(f"cannot read {path}: recorded games must be in a regular file")
+    next(read_games(path, settings.max_plies))
+    return path

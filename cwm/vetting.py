@@ -2,8 +2,9 @@
 
 import platform
 from contextlib import suppress
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from importlib.metadata import version
+from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from cwm.diagnosis.explain import describe, explain, reachable_lines
 from cwm.hunt.campaign import run_hunt
 from cwm.loading.source import Origin
 from cwm.reports.model import Engines, Lines, Report, Subject
+from cwm.trajectories.gate import run_recorded_gate
 from cwm.workers.worker import Died
 
 _MOST_SORTS = 6
@@ -36,9 +38,11 @@ class Interrupted(KeyboardInterrupt):
         self.report = report
 
 
-def vet(task: Task, runtime: Runtime, progress: Progress | None = None) -> Report:
+def vet(
+    task: Task, runtime: Runtime, progress: Progress | None = None, trajectories: Path | None = None
+) -> Report:
     with open_session(task, runtime, progress) as session:
-        vetting = Vetting(session)
+        vetting = Vetting(session, trajectories)
         try:
             return vetting.run()
         except KeyboardInterrupt:
@@ -67,9 +71,13 @@ def _subject(origin: Origin) -> Subject:
 class Vetting:
     """Fills in a report, stage by stage."""
 
-    def __init__(self, session: Session) -> None:
-        self.session, self.settings = session, session.settings
+    def __init__(self, session: Session, trajectories: Path | None) -> None:
+        self.session, self.settings, self.trajectories = session, session.settings, trajectories
         self.report = blank_report(session.task.module, session.task.game, session.settings)
+        self.report.actions = session.task.actions and _subject(session.task.actions)
+        if trajectories:
+            with trajectories.open("rb") as file:
+                self.report.trajectories = Subject(str(trajectories), file_digest(file, "sha256").hexdigest())
         self._stage, self._doubted, self._provable = "load", False, False
 
     def run(self) -> Report:
@@ -119,7 +127,9 @@ class Vetting:
             if reason := self._obstacle(check, surveyed):
                 report.not_run[check] = reason
                 continue
-            if check == "gate":
+            if check == "gate" and self.trajectories:
+                report.gate, report.findings = run_recorded_gate(session, self.trajectories)
+            elif check == "gate":
                 report.gate = run_gate(session, budget)
             elif check == "search":
                 report.search = run_search(session, budget)
@@ -165,9 +175,8 @@ class Vetting:
         groups = sorted(session.witnesses.values(), key=lambda group: len(group[0].path.steps))[:_MOST_SORTS]
         session.progress("explain", 0, 1)
         explained = session.map("explain", explain, [(group, budget.shrink_positions) for group in groups])
-        report.findings = sorted(
-            (f for findings in explained for f in findings), key=lambda f: len(f.actions)
-        )
+        report.findings += [finding for findings in explained for finding in findings]
+        report.findings.sort(key=lambda finding: len(finding.actions))
         session.witnesses.clear()
         if report.module.source is not None:
             lines = set(session.run("explain", reachable_lines))
@@ -201,7 +210,17 @@ def _verdict(report: Report, provable: bool) -> tuple[Literal["proved", "pass", 
         if report.findings[0].kind in ("load", "missing"):
             return "fail", "The module does not load."
         unshown = f" Its play cost is not shown to be under {limit:g}." if limit else ""
-        return "fail", ("It disagrees with the game." if report.game else "It breaks the contract.") + unshown
+        if not any(finding.kind in ("mismatch", "knowledge") for finding in report.findings):
+            return "fail", f"It breaks the contract.{unshown}"
+        if report.game is None:
+            recorded = report.trajectories and any("gate" in finding.checks for finding in report.findings)
+            return "fail", "It disagrees with the recorded games." if recorded else "It contradicts itself."
+        return "fail", f"It disagrees with the game.{unshown}"
+    if report.game is None and report.trajectories:
+        return (
+            "pass",
+            "It agrees with the recorded games. Beyond them, the rules themselves were not checked.",
+        )
     if report.game is None:
         return (
             "pass",

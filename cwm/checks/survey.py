@@ -85,7 +85,9 @@ def _side(loaded: Loaded) -> Side:
         step, audited = 30.0, 30.0
     else:
         step, audited = 40 + 1.5 * own, 60 + 2 * own_audited
-    reason = f"{rules.name} cannot sample the states that a player might be in"
+    reason = (
+        getattr(rules, "why_no_inference", None) or f"{rules.name} cannot guess what a player does not see"
+    )
     return Side(
         rules.engine.kind,
         step,

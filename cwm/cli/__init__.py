@@ -7,12 +7,14 @@ import typer
 
 from cwm.cli.check import check
 from cwm.cli.games import games
+from cwm.cli.record import record
 from cwm.cli.terminal import complain
 from cwm.contract.errors import CwmError
 
 COMMANDS = [
     check,
     games,
+    record,
 ]
 
 app = typer.Typer(

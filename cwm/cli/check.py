@@ -7,17 +7,23 @@ import typer
 
 from cwm.cli import options
 from cwm.cli.options import flag
-from cwm.cli.terminal import progress_bars, show
+from cwm.cli.terminal import complain, progress_bars, show
+from cwm.contract.errors import CwmError
+from cwm.contract.files import write_atomically
+from cwm.reports.model import UNCHECKED, Report
 from cwm.reports.storage import write_json
+from cwm.reports.table import render_table
 from cwm.reports.text import render
 
 Count = int | None
+_NOT_PASSED_ON = ("modules", "json", "html", "emit_test")
 
 
 def check(
     context: typer.Context,
     modules: Annotated[list[str], typer.Argument(metavar="MODULE...", help="Rule modules, or games.")],
     game: Annotated[str | None, flag(options.GAME_HELP, "GAME", "--game")] = None,
+    trajectories: Annotated[Path | None, flag("Recorded games, to serve as the gate.", "FILE")] = None,
     actions: Annotated[
         Path | None, flag("A module that translates between the two sides' actions.", "FILE.py")
     ] = None,
@@ -55,17 +61,59 @@ def check(
     cluster: options.Cluster = None,
     resume: options.Resume = None,
     json: options.Json = None,
+    html: Annotated[Path | None, options.output("Write the report as one HTML page.")] = None,
+    emit_test: Annotated[
+        Path | None, options.output("Write a pytest file that fails until the module is mended.")
+    ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
     from cwm.workers.nursery import Nursery
 
+    inputs = {Path(name).resolve() for name in (*modules, game, trajectories, actions) if name}
+    for output in filter(None, (json, html, emit_test)):
+        if output.resolve() in inputs and output.is_file():
+            raise CwmError(f"cannot write {output}: it is one of the files to read")
     Nursery.shared()  # it loads while we do
-    from cwm import api
+    from cwm import api, batch
+    from cwm.vetting import Interrupted
 
-    keywords = {name: value for name, value in context.params.items() if name not in ("modules", "json")}
-    with progress_bars() as progress:
-        report = api.check(modules[0], progress=progress, **keywords)
-    show(render(report, json and str(json)))
+    keywords = {name: value for name, value in context.params.items() if name not in _NOT_PASSED_ON}
+    reports: list[Report] = []
+    try:
+        with progress_bars() as progress:
+            if len(modules) == 1:
+                reports.append(api.check(modules[0], progress=progress, **keywords))
+            else:
+                for report in batch.check_each(modules, progress=progress, **keywords):
+                    reports.append(report)  # one by one, so that Ctrl-C keeps them
+    except KeyboardInterrupt as interrupt:
+        if reports:
+            show(render_table(reports))
+        if isinstance(interrupt, Interrupted):
+            show(render(interrupt.report, verdict="interrupted"))
+        complain(
+            "interrupted. "
+            + ("The same command goes on." if resume else "With --resume DIR, no work is lost.")
+        )
+        raise typer.Exit(130) from None
+
+    show(render(reports[0], json and str(json)) if len(reports) == 1 else render_table(reports))
+    _save(reports, json, html, emit_test)
+    if any(finding.kind == UNCHECKED for report in reports for finding in report.findings):
+        raise typer.Exit(2)
+    raise typer.Exit(any(report.verdict == "fail" for report in reports))
+
+
+def _save(reports: list[Report], json: Path | None, html: Path | None, test: Path | None) -> None:
     if json:
-        write_json(json, report)
-    raise typer.Exit(report.verdict == "fail")
+        write_json(json, reports[0] if len(reports) == 1 else reports)
+    if html:
+        from cwm.reports.html import page
+
+        write_atomically(html, page(reports).encode())
+    if test and any(report.findings for report in reports):
+        from cwm.reports.regression import pytest_source
+
+        write_atomically(test, pytest_source(reports, test).encode())
+    elif test:
+        complain(f"{test} was not written, since nothing was found to test for")

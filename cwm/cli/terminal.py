@@ -39,6 +39,6 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
                 stages[stage] = bars.add_task(inert(stage))
             if done == 0:
                 bars.reset(stages[stage])
-            bars.update(stages[stage], completed=done, total=total)
+            bars.update(stages[stage], completed=done, total=total or None)
 
         yield update

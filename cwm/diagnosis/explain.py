@@ -24,7 +24,7 @@ def explain(bench: Bench, witnesses: list[Witness], budget: int) -> list[Finding
     """One finding for each cause among witnesses of one function and kind, which come shortest first."""
     pair, first = bench.ready, witnesses[0]
     checks = list(dict.fromkeys(check for witness in witnesses for check in witness.finding.checks))
-    if first.finding.kind in ("endless", "nondeterministic"):
+    if first.finding.kind in ("endless", "nondeterministic", "knowledge"):
         return [describe(bench, first)]
     witnesses = [realize(pair, witness) for witness in witnesses]
     causes = _causes(pair, sorted(witnesses, key=lambda witness: IMAGINE in witness.path.steps), budget)

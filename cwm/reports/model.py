@@ -7,6 +7,8 @@ from msgspec import Struct, field
 from cwm.contract.settings import Settings
 
 FORMAT = 1
+#: The kind of finding that fills the row of a module in a batch which could not be checked.
+UNCHECKED = "unchecked"
 
 
 class Frame(Struct, frozen=True):
@@ -155,6 +157,13 @@ class Subject(Struct, frozen=True):
     source: str | None = None
 
 
+class Parting(Struct, frozen=True):
+    """Where a module first disagrees with another, when neither is known to be right."""
+
+    other: str
+    finding: Finding
+
+
 class Report(Struct, kw_only=True):
     """The result of checking one module. A check that did not run is None, and `not_run` says why."""
 
@@ -164,6 +173,8 @@ class Report(Struct, kw_only=True):
     ground: str
     module: Subject
     game: Subject | None
+    trajectories: Subject | None = None
+    actions: Subject | None = None
     engine: Engines
     gate: Gate | None = None
     search: Search | None = None
@@ -173,6 +184,10 @@ class Report(Struct, kw_only=True):
     notes: list[str] = field(default_factory=list)
     not_run: dict[str, str] = field(default_factory=dict)
     lines: Lines | None = None
+    #: In a batch without a game: modules that behave alike share a number, and a group's first module says
+    #: where it parts from each earlier group.
+    group: int | None = None
+    partings: list[Parting] = field(default_factory=list)
     #: The layers of confinement that this system lacks.
     unconfined: list[str] = field(default_factory=list)
     #: With every default filled in, so that a rerun gives the same result.

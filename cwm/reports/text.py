@@ -18,8 +18,10 @@ def inert(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def render(report: Report, saved_as: str | None = None) -> Text:
-    against = f"against {report.game.name}" if report.game else "by itself"
+def render(report: Report, saved_as: str | None = None, verdict: str | None = None) -> Text:
+    verdict = verdict or report.verdict
+    reference = report.game or report.trajectories
+    against = f"against {reference.name}" if reference else "by itself"
     lines = [f"  {report.module.name} {against}", "", f"  {report.ground}", "", *_checks(report)]
     for finding in report.findings:
         lines += ["", *finding_lines(report, finding)]
@@ -31,7 +33,7 @@ def render(report: Report, saved_as: str | None = None) -> Text:
         )
     if remarks := list(_remarks(report)):
         lines += ["", *(f"  {remark}" for remark in remarks)]
-    return Text.assemble((report.verdict.upper(), _COLOURS[report.verdict]), inert("\n".join(lines)))
+    return Text.assemble((verdict.upper(), _COLOURS.get(verdict, "bold")), inert("\n".join(lines)))
 
 
 def headline(finding: Finding) -> str:

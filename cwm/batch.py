@@ -1,0 +1,70 @@
+"""Several modules at once: a report for each and, without a game, the groups that behave alike."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cwm.api import Spec, check, task_for
+from cwm.checks.pair import broken_reference
+from cwm.checks.session import Progress
+from cwm.contract.errors import CwmError, Fault
+from cwm.contract.settings import Settings, settings_from
+from cwm.reports.model import UNCHECKED, Finding, Parting, Report
+from cwm.vetting import blank_report
+
+
+def check_each(
+    modules: Sequence[str], game: Spec | None, progress: Progress, resume: Spec | None = None, **keywords: Any
+) -> Iterator[Report]:
+    """The reports in the order of the modules. One that cannot be checked costs only its own."""
+    settings = settings_from({name: keywords.get(name) for name in Settings.__struct_fields__})
+    for module in modules:  # a mistyped name should not wait its turn
+        with suppress(Fault):
+            task_for(module, game, settings)
+    founders: list[Report] = []
+    refusals: set[str] = set()
+    for index, module in enumerate(modules):
+        progress("modules", index, len(modules))
+        folder = resume and Path(resume, f"module-{index + 1}")
+        try:
+            report = check(module, game, progress=progress, resume=folder, **keywords)
+        except CwmError as error:
+            task = task_for(module, game, settings)
+            # These are not about this module, and the rest would meet them too.
+            if str(error) in refusals or (
+                task.game and str(broken_reference(task.game.name, "")) in str(error)
+            ):
+                raise
+            refusals.add(str(error))
+            report = blank_report(task.module, task.game, settings)
+            report.ground = "It could not be checked."
+            report.not_run = dict.fromkeys(report.not_run, str(error))
+            report.findings = [
+                Finding(function="import", kind=UNCHECKED, message=f"was not checked: {error}")
+            ]
+        if game is None and report.verdict != "fail":
+            _join_group(report, founders, folder, keywords | {"progress": progress})
+        yield report
+
+
+def _join_group(
+    report: Report, founders: list[Report], folder: Spec | None, keywords: dict[str, Any]
+) -> None:
+    """Put a module with the first founder that it never disagrees with, or let it found a group."""
+    keywords = keywords | {"checks": ("gate", "hunt"), "trajectories": None, "max_cost": None}
+    keywords["layout"] = keywords.get("layout") or "own"
+    partings = []
+    for founder in founders:
+        resume = folder and f"{folder}-group-{founder.group}"
+        try:
+            findings = check(report.module.name, founder.module.name, resume=resume, **keywords).findings
+        except CwmError as error:
+            report.notes.append(f"It could not be compared with {founder.module.name}: {error}")
+            continue
+        if not findings:
+            report.group = founder.group
+            return
+        partings.append(Parting(founder.module.name, min(findings, key=lambda finding: len(finding.actions))))
+    founders.append(report)
+    report.group, report.partings = len(founders), partings

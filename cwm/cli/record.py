@@ -1,0 +1,39 @@
+"""`cwm record`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cwm.cli import options
+from cwm.cli.terminal import progress_bars, show
+from cwm.contract.errors import Fault
+from cwm.contract.settings import Runtime, settings_from
+from cwm.reports.storage import write_json
+from cwm.reports.text import count
+
+
+def record(
+    game: Annotated[str, typer.Argument(help=options.GAME_HELP)],
+    out: Annotated[Path, options.output("The trajectory file to write, as JSON Lines.")],
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="The number of games.")] = 1000,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    json: options.Json = None,
+) -> None:
+    """Write uniformly random games, for `cwm check --trajectories`."""
+    from cwm.api import task_for
+    from cwm.checks.pair import broken_reference
+    from cwm.trajectories.record import record
+
+    try:
+        task = task_for(game, None, settings_from({"seed": seed}))
+    except Fault as fault:
+        raise broken_reference(game, fault) from None
+    with progress_bars() as progress:
+        lines = record(task, games, out, Runtime(jobs), progress)
+    show(f"Wrote {count(games, 'game')} of {task.module.name} to {out}, in {count(lines, 'line')}.")
+    if json:
+        write_json(
+            json, {"format": 1, "game": task.module.name, "games": games, "lines": lines, "seed": seed}
+        )

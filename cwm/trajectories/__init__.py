@@ -1,0 +1,1 @@
+"""Recorded games: their files, the gate that needs no reference code, and recording them."""
