@@ -115,6 +115,8 @@ def compare(pair: Pair, position: Position) -> None:
     _, over = _ask(pair, "is_terminal", mine, truth, _unequal)
 
     def other_payoffs(got: dict[int, float], expected: dict[int, float]) -> str | None:
+        if pair.solo and pair.same_layout and not over and any(abs(pay) > TOLERANCE for pay in got.values()):
+            return f"gives {_tidy(got)} before the end, where both must be 0"
         return None if pair.same_payoffs(got, expected, over=over) else _versus(_tidy(got), _tidy(expected))
 
     _ask(pair, "returns", mine, truth, other_payoffs)

@@ -31,11 +31,14 @@ class Round(Struct, array_like=True):
     rivals: list[float]
 
 
-def run_play(session: Session, budget: Budget, survey: Survey) -> Play:
-    fixed, seats = session.settings.play_games is not None, survey.players
+def run_play(
+    session: Session, budget: Budget, survey: Survey, *, confidence: float = 0.95, fixed: bool = False
+) -> Play:
+    """Play the count that the user gave or, if `fixed`, the whole budget; or else until the answer is clear."""
+    fixed, seats = fixed or session.settings.play_games is not None, survey.players
     low, high = survey.payoff_range
     results: Counter[str] = Counter()
-    scores, chips, sequence = array("d"), array("d"), BettingSequence()
+    scores, chips, sequence = array("d"), array("d"), BettingSequence(confidence)
     curve: list[tuple[int, float, float, float]] = []
     # A duel scores 1, ½, 0, so its cost is ½ - score. Two arms differ by -1 to 1, which is scored alike.
     stretch = 1 if survey.duel else 2
@@ -72,7 +75,7 @@ def run_play(session: Session, budget: Budget, survey: Survey) -> Play:
     if curve[-1][0] != results.total():
         curve.append((results.total(), *now))
 
-    estimate, lower, upper = cost(betting_interval(scores)) if fixed else now
+    estimate, lower, upper = cost(betting_interval(scores, confidence)) if fixed else now
     play = Play(
         games=results.total(),
         **{name: results[name] for name in ("wins", "draws", "losses", "forfeits")},
@@ -87,7 +90,7 @@ def run_play(session: Session, budget: Budget, survey: Survey) -> Play:
         play.wilson = cost(wilson(play.wins + play.draws / 2, play.games))[1:]
         play.t = cost(t_interval(scores))[1:] if len(scores) > 1 else None
     if survey.chips:
-        in_chips = betting_interval(chips) if fixed else betting_sequence(chips)
+        in_chips = (betting_interval if fixed else betting_sequence)(chips, confidence)
         estimate, lower, upper = (round((high - low) * value, 12) + 0.0 for value in cost(in_chips))
         play.chips = estimate, lower, upper
     return play

@@ -52,6 +52,7 @@ class Twin:
             "players": len(pair.game.players),
             "same_layout": pair.same_layout,
             "solo": pair.solo,
+            "pays_at_end": pair.solo and pair.same_layout,
             "factor": pair.payoff_map[0],
             "offset": pair.payoff_map[1],
             "by_depth": self.by_depth.ctypes.data,

@@ -43,7 +43,17 @@ SUSPECT = np.dtype([("aspect", "i8"), ("deal", "i8"), ("depth", "i8")])
 TWIN = np.dtype(
     [
         (name, "i8")
-        for name in ("module", "game", "game_leads", "trail", "flags", "players", "same_layout", "solo")
+        for name in (
+            "module",
+            "game",
+            "game_leads",
+            "trail",
+            "flags",
+            "players",
+            "same_layout",
+            "solo",
+            "pays_at_end",
+        )
     ]
     + [("factor", "f8"), ("offset", "f8")]
     + [(name, "i8") for name in ("checked", "wrong", "tree_checked", "tree_wrong", "wrong_views", "aspect")]
@@ -70,40 +80,46 @@ def _differ(first: int, second: int, count: int) -> bool:
 
 
 @helper
-def _views(answer: int) -> Any:
-    return carray(pointer(answer + 8 * (ACTIONS + words(answer)[COUNT])), words(answer)[VIEW_COUNT], np.int64)
+def _views(answer: int) -> int:
+    return answer + 8 * (ACTIONS + int(words(answer)[COUNT]))
+
+
+@helper
+def _sort_distinct(address: int, count: int) -> int:
+    """Shell sort, which Numba compiles far sooner than its own. Drops repeats, and gives the number left."""
+    items, gap, kept = words(address), count, 0
+    while gap > 1:
+        gap = gap // 3 + 1 if gap > 2 else 1
+        for index in range(gap, count):
+            while index >= gap and items[index - gap] > items[index]:
+                items[index - gap], items[index] = items[index], items[index - gap]
+                index -= gap
+    for index in range(count):
+        if kept == 0 or items[index] != items[kept - 1]:
+            items[kept], kept = items[index], kept + 1
+    return kept
 
 
 @helper
 def _other_views(mine: int, true: int) -> bool:
-    first, second = _views(mine), _views(true)
-    if len(first) == len(second) and not _differ(first.ctypes.data, second.ctypes.data, len(first)):
+    first, second, count = _views(mine), _views(true), words(true)[VIEW_COUNT]
+    if words(mine)[VIEW_COUNT] == count and not _differ(first, second, count):
         return False
-    first.sort()
-    second.sort()
-    here = there = 0
-    while here < len(first) and there < len(second) and first[here] == second[there]:
-        shared = first[here]
-        while here < len(first) and first[here] == shared:
-            here += 1
-        while there < len(second) and second[there] == shared:
-            there += 1
-    return here < len(first) or there < len(second)
+    count = _sort_distinct(second, count)
+    return _sort_distinct(first, words(mine)[VIEW_COUNT]) != count or _differ(first, second, count)
 
 
 @helper
 def _omits_truth(state: int, answer: int) -> bool:
-    """Whether some player's inference lacks the state itself. This is `abi.digest`."""
-    if words(state)[abi.HELD]:
-        return False
-    for viewer in (1, 2):
-        value = np.uint64(4 * viewer + words(state)[PLAYER])
-        for index in range(words(state)[LENGTH]):
-            value = (value + np.uint64(words(state)[CELLS + index])) * np.uint64(
-                abi.DIGEST_FACTOR
-            ) + np.uint64(1)
+    """Whether some player's inference lacks the state itself, by its `abi.digest`."""
+    for viewer in range(1, 1 if words(state)[abi.HELD] else 3):
+        value, found = np.uint64(4 * viewer + words(state)[PLAYER]), False
+        for index in range(CELLS, CELLS + words(state)[LENGTH]):
+            value = (value + np.uint64(words(state)[index])) * np.uint64(abi.DIGEST_FACTOR) + np.uint64(1)
             value ^= value >> np.uint64(29)
-        if np.int64(value) not in _views(answer):
+        for index in range(words(answer)[VIEW_COUNT]):
+            found |= words(_views(answer))[index] == np.int64(value)
+        if not found:
             return True
     return False
 
@@ -135,6 +151,8 @@ def _aspect(twin: Any, state: int, true_state: int, mine: int, true: int, flags:
                 twin.factor * reals(mine)[index] + twin.offset * (mover == OVER),
                 reals(true)[index],
             )
+            if twin.pays_at_end and mover != OVER:
+                expected = 0.0
             if abs(got - expected) > TOLERANCE * (1 + abs(expected)):
                 return OTHER_RESULT if mover == OVER else OTHER_PAYOFFS
     if (
@@ -152,7 +170,7 @@ def _suspect(twin: Any, aspect: int, mine: int, true: int) -> None:
     sort = aspect
     if aspect == OTHER_RESULT:
         sort += 8 * int(3 * np.sign(reals(mine)[PAYOFFS]) + np.sign(reals(true)[PAYOFFS]) + 4)
-    elif aspect == OTHER_ACTIONS or aspect == OTHER_MOVER:
+    elif aspect != FAULTED:
         sort += 8 * (words(mine)[COUNT] > words(true)[COUNT])
     trail = words(twin.trail)
     slot = mix(2 * sort + trail[DEPTH] % 2) % SUSPECTS

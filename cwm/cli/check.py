@@ -24,9 +24,7 @@ def check(
     modules: Annotated[list[str], typer.Argument(metavar="MODULE...", help="Rule modules, or games.")],
     game: Annotated[str | None, flag(options.GAME_HELP, "GAME", "--game")] = None,
     trajectories: Annotated[Path | None, flag("Recorded games, to serve as the gate.", "FILE")] = None,
-    actions: Annotated[
-        Path | None, flag("A module that translates between the two sides' actions.", "FILE.py")
-    ] = None,
+    actions: options.Actions = None,
     checks: Annotated[str | None, flag("Which checks to run. Default: all.", "gate,search,play,hunt")] = None,
     gate_games: Annotated[Count, flag("Random games in the gate. Default: up to 2,000.", "N")] = None,
     search_games: Annotated[Count, flag("Games of the search check. Default: up to 40.", "N")] = None,
@@ -43,20 +41,14 @@ def check(
     ] = None,
     simulations: options.Simulations = None,
     planner: options.Planner = None,
-    samples: Annotated[
-        Count, flag("States that determinized UCT samples for a move. Default: 4.", "N")
-    ] = None,
+    samples: options.Samples = None,
     seed: options.Seed = 0,
     engine: options.Engine = None,
-    layout: Annotated[
-        str | None, flag("Compare the states themselves, or behaviour only.", "same|own")
-    ] = None,
-    max_source_bytes: Annotated[Count, flag("Default: 1,000,000.", "N")] = None,
-    max_call_seconds: Annotated[
-        float | None, flag("The time that one call may take. Default: 5.", "S")
-    ] = None,
-    max_memory_mib: Annotated[Count, flag("The memory that a module may take. Default: 2048.", "N")] = None,
-    max_plies: Annotated[Count, flag("The longest game. Default: 10,000.", "N")] = None,
+    layout: options.Layout = None,
+    max_source_bytes: options.MaxSourceBytes = None,
+    max_call_seconds: options.MaxCallSeconds = None,
+    max_memory_mib: options.MaxMemoryMib = None,
+    max_plies: options.MaxPlies = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     resume: options.Resume = None,

@@ -20,7 +20,12 @@ _WORD = ir.IntType(64)
 
 def helper(function: Function) -> Function:
     """Compile a function that only other Numba code calls."""
-    return cast(Function, numba.njit(function, error_model="numpy", forceinline=True))
+    return cast(
+        Function,
+        numba.njit(
+            function, error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+        ),
+    )
 
 
 def entry(function: Function) -> Function:

@@ -13,12 +13,14 @@ import numpy as np
 from cwm.checks.bench import Bench
 from cwm.checks.gate import settle
 from cwm.checks.twin_step import side_at, twin_at
-from cwm.contract.abi import ACTIONS, CELLS, CHANCE, COUNT, LENGTH, MOVER, OK, OVER, PAYOFFS, STAY, Words
+from cwm.contract.abi import ACTIONS, CELLS, COUNT, LENGTH, MOVER, OK, OVER, PAYOFFS, STAY, Words
 from cwm.contract.native import below, call, entry, helper, mix, octets, reals, words
 from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE, Path
 from cwm.planners.playout import move, play_out, random_index
 
 _STATE_FEATURES = 1 << 13
+#: The most actions that are tried at a position, to find one that does not end the game.
+_OPTIONS = 16
 # The fields of an archive row, which the steps follow. Rows for branches come after those for states.
 _HITS, _DEAL, _DEPTH, _STEPS = range(4)
 
@@ -52,8 +54,9 @@ def steered_games(bench: Bench, games: int, horizon: int, seed: int, leads: list
         deals.strides[0],
         twin.answer.ctypes.data,
         probes,
-        archive.reshape(-1),
-        scripts.reshape(-1),
+        archive.ctypes.data,
+        scripts.ctypes.data,
+        len(scripts),
         horizon,
         games,
         seed,
@@ -67,12 +70,13 @@ def steered_games(bench: Bench, games: int, horizon: int, seed: int, leads: list
 
 
 @helper
-def _hit(archive: Any, known: list[int], feature: int, trail: Any, dice: int) -> None:
-    """Count a feature, and now and then make this the path to it."""
-    row = archive[feature]
+def _hit(archive: int, width: int, known: Words, feature: int, trail: Any, dice: int) -> None:
+    """Count a feature, and now and then make this the path to it. `known` is a count and that many features."""
+    row = words(archive + 8 * width * feature)
     row[_HITS] += 1
     if row[_HITS] == 1:
-        known.append(feature)
+        known[0] += 1
+        known[known[0]] = feature
     if below(dice, row[_HITS] // 4 + 1) == 0:
         row[_DEAL], row[_DEPTH] = trail[DEAL], trail[DEPTH]
         for index in range(trail[DEPTH]):
@@ -85,50 +89,44 @@ def _feature(sort: int, first: int, second: int) -> int:
 
 
 @helper
-def _observe(
-    archive: Any,
-    known: list[int],
-    branches: list[int],
-    probes: Words,
-    old: Any,
-    new: Any,
-    answer: int,
-    trail: Any,
-    dice: int,
-) -> None:
-    for index in range(len(probes)):
-        if octets(probes[index])[0]:
-            octets(probes[index])[0] = 0
-            _hit(archive, branches, _STATE_FEATURES + index, trail, dice)
+def _features(old: Any, new: Any, answer: int, trail: Any, found: Words) -> int:
+    """List the features of a move that are not branches, and give their number."""
     if words(answer)[MOVER] == OVER:
-        _hit(archive, known, _feature(0, trail[DEPTH], int(np.sign(reals(answer)[PAYOFFS]))), trail, dice)
-        _hit(
-            archive, known, _feature(1, words(answer)[PAYOFFS], trail[STEPS + trail[DEPTH] - 1]), trail, dice
-        )
+        found[0] = _feature(-1, trail[DEPTH], int(np.sign(reals(answer)[PAYOFFS])))
+        found[1] = _feature(-2, words(answer)[PAYOFFS], trail[STEPS + trail[DEPTH] - 1])
     else:
-        _hit(archive, known, _feature(2, words(answer)[COUNT], words(answer)[MOVER]), trail, dice)
-    length = min(old[LENGTH], new[LENGTH])
-    for cell in range(CELLS, CELLS + length if words(answer)[MOVER] != CHANCE else CELLS):
-        if old[cell] != new[cell]:
+        found[0] = _feature(-3, words(answer)[COUNT], words(answer)[MOVER])
+        found[1] = _feature(-4, trail[DEPTH], words(answer)[COUNT])
+    count, end = 2, CELLS + min(old[LENGTH], new[LENGTH])
+    for cell in range(CELLS, end):
+        if old[cell] != new[cell] and count + 3 <= len(found):
             left = alike = 0
-            for other in range(CELLS, CELLS + length):
+            for other in range(CELLS, end):
                 left += new[other] == old[cell]
                 alike += new[other] == new[cell]
-            _hit(archive, known, _feature(3 + cell, old[cell], new[cell]), trail, dice)
-            _hit(archive, known, _feature(3, old[cell], left), trail, dice)
-            _hit(archive, known, _feature(4, new[cell], alike), trail, dice)
+            found[count] = _feature(cell, old[cell], new[cell])
+            found[count + 1] = _feature(-5, old[cell], left)
+            found[count + 2] = _feature(-6, new[cell], alike)
+            count += 3
+    return count
 
 
 @helper
-def _rare(archive: Any, features: list[int], dice: int) -> int:
-    """The least often hit of a few random features."""
-    best = features[below(dice, len(features))]
-    for _ in range(1 << below(mix(~dice), 7)):
+def _rare(archive: int, width: int, known: Words, dice: int) -> int:
+    """The address of the row of the least often hit among a few random features."""
+    best = 0
+    for _ in range(1 << below(mix(~dice), 8)):
         dice = mix(dice)
-        other = features[below(dice, len(features))]
-        if archive[other, _HITS] < archive[best, _HITS]:
-            best = other
+        row = archive + 8 * width * known[1 + below(dice, known[0])]
+        if best == 0 or words(row)[_HITS] < words(best)[_HITS]:
+            best = row
     return best
+
+
+@helper
+def _one_in(count: int, roll: int, question: int) -> int:
+    """1 with a chance of one in `count`, independently for each question about a roll."""
+    return int(below(mix(roll + question), count) == 0)
 
 
 @helper
@@ -157,63 +155,60 @@ def _explore(
     stride: int,
     answer: int,
     probes: Words,
-    flat_archive: Words,
-    flat_leads: Words,
+    archive: int,
+    leads: int,
+    lead_count: int,
     horizon: int,
     games: int,
     dice: int,
 ) -> int:
-    twin = twin_at(context)
+    """`archive` and `leads` are rows with room for `horizon` steps. `states` has room for two states."""
+    twin, width = twin_at(context), _STEPS + horizon
     trail, board = words(twin.trail), side_at(twin.game).offset
-    archive, leads = flat_archive.reshape(-1, _STEPS + horizon), flat_leads.reshape(-1, _STEPS + horizon)
-    known, branches = [0][:0], [0][:0]
-    script, options = np.zeros(_STEPS + horizon, np.int64), [0][:0]
+    known, branches = np.zeros(_STATE_FEATURES + 1, np.int64), np.zeros(len(probes) + 1, np.int64)
+    script, options, found = np.zeros(width, np.int64), np.zeros(_OPTIONS, np.int64), np.zeros(32, np.int64)
     trail[TREE] = -1
     for game in range(games):
-        # A script to follow, with one stretch left out, and a style for wherever it says nothing.
         dice = mix(dice)
-        roll = mix(~dice)
+        roll, row = mix(~dice), leads + 8 * width * game if game < lead_count else 0
+        if row == 0 and known[0] and _one_in(8, roll, 1) == 0:
+            row = _rare(archive, width, branches if branches[0] and _one_in(2, roll, 2) else known, dice)
         script[_DEAL], script[_DEPTH] = below(dice, deal_count), 0
-        if game < len(leads):
-            script[:] = leads[game]
-        elif known and roll & 7:
-            script[:] = archive[_rare(archive, branches if branches and roll & 8 else known, dice)]
-        dice = mix(dice)
-        cut = script[_DEPTH] - below(dice, 1 + (script[_DEPTH] >> (roll >> 4 & 3) * 2)) * (game >= len(leads))
-        resume = cut + 1 + (roll >> 6 & 1) if roll & 128 else horizon
-        tries = (0, 0, 3, 12)[roll >> 8 & 3]
-        prolong = roll & 1024 != 0
-        if roll >> 11 & 15 == 0 and game >= len(leads):
-            script[_DEAL] = below(mix(dice), deal_count)
+        for index in range(_DEAL, _STEPS + words(row)[_DEPTH] if row else 0):
+            script[index] = words(row)[index]
+        # The script is followed up to `cut`, and perhaps again from `resume`; elsewhere the style decides.
+        cut = script[_DEPTH]
+        if game >= lead_count:
+            cut -= below(mix(roll), 1 + (cut >> below(mix(roll + 3), 4) * 2))
+            script[_DEAL] = below(mix(roll + 4), deal_count) if _one_in(16, roll, 5) else script[_DEAL]
+        resume = cut + 1 + _one_in(2, roll, 6) if _one_in(2, roll, 7) else horizon
+        tries = (0, 0, 3, 12)[below(mix(roll + 8), 4)]
+        prolong, shared_taste = _one_in(2, roll, 9), _one_in(2, roll, 10)
 
         here, there = states, states + stride
         trail[DEAL], trail[DEPTH] = script[_DEAL], 0
         status = call(step, context, deals + trail[DEAL] * stride, STAY, here, answer, 0)
         while status == OK and words(here)[0] and words(answer)[MOVER] != OVER and trail[DEPTH] < horizon:
-            depth, dice = trail[DEPTH], mix(dice)
-            scripted = depth < cut or resume <= depth < script[_DEPTH]
-            taste = roll ^ words(answer)[MOVER] * (roll >> 15 & 1)
-            first = _choose(answer, script[_STEPS + depth] if scripted else STAY, taste, tries, ~dice)
-            # To prolong a game, try other actions until one does not end it.
-            options.clear()
-            for index in range(words(answer)[COUNT] if prolong and depth >= cut else 1):
-                options.append(words(answer)[ACTIONS + (first + index) % words(answer)[COUNT]])
-            for action in options:
+            depth, count, dice = trail[DEPTH], words(answer)[COUNT], mix(dice)
+            wish = script[_STEPS + depth] if depth < cut or resume <= depth < script[_DEPTH] else STAY
+            first = _choose(answer, wish, roll if shared_taste else roll ^ words(answer)[MOVER], tries, ~dice)
+            # To prolong a game, try further actions until one does not end it.
+            tried = min(count, _OPTIONS) if prolong and depth >= cut else 1
+            for index in range(tried):
+                options[index] = words(answer)[ACTIONS + (first + index) % count]
+            for option in range(tried):
                 trail[DEPTH] = depth
-                status = move(step, context, here, action, there, answer, twin.trail)
+                status = move(step, context, here, options[option], there, answer, twin.trail)
                 if status != OK or not words(there)[0]:
                     break
-                _observe(
-                    archive,
-                    known,
-                    branches,
-                    probes,
-                    words(here + board),
-                    words(there + board),
-                    answer,
-                    trail,
-                    dice,
-                )
+                for index in range(len(probes)):
+                    if octets(probes[index])[0]:
+                        octets(probes[index])[0] = 0
+                        _hit(archive, width, branches, _STATE_FEATURES + index, trail, dice)
+                for index in range(
+                    _features(words(here + board), words(there + board), answer, trail, found)
+                ):
+                    _hit(archive, width, known, found[index], trail, dice)
                 if words(answer)[MOVER] != OVER:
                     break
             here, there = there, here
