@@ -6,8 +6,13 @@ import traceback
 import typer
 
 from cwm.cli.check import check
+from cwm.cli.coverage import coverage
+from cwm.cli.danger import danger
 from cwm.cli.games import games
 from cwm.cli.record import record
+from cwm.cli.replay import replay
+from cwm.cli.report import report
+from cwm.cli.reproduce import reproduce
 from cwm.cli.terminal import complain
 from cwm.contract.errors import CwmError
 
@@ -15,6 +20,11 @@ COMMANDS = [
     check,
     games,
     record,
+    replay,
+    report,
+    danger,
+    coverage,
+    reproduce,
 ]
 
 app = typer.Typer(

@@ -1,0 +1,82 @@
+"""Reports as one HTML file, which needs no network and runs no script."""
+
+from typing import NamedTuple
+
+import msgspec
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from matplotlib.ticker import MaxNLocator
+
+from cwm.reports.boards import marked
+from cwm.reports.model import Report
+from cwm.reports.plots import plots
+from cwm.reports.replay import answer
+from cwm.reports.table import ranked
+from cwm.reports.text import _remarks, count, headline, inert, percent
+
+#: In a batch of more than this, each module gets no plots, only its last boards, and only its marked lines.
+_MOST_IN_FULL = 6
+_MOST_LINES = 2000
+_SUSPECTS = 5
+
+
+class Line(NamedTuple):
+    """A line of source. `rank` is its best place among the suspects of any finding."""
+
+    number: int
+    text: str
+    rank: int | None
+    never_run: bool
+    search_only: bool
+
+
+def page(reports: list[Report]) -> str:
+    """The page for one report, or for a batch. No module is run."""
+    templates = Environment(
+        loader=PackageLoader("cwm.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_visible,
+    )
+    templates.filters.update(
+        answer=answer, count=count, percent=percent, headline=headline, commas="{:,}".format
+    )
+    templates.globals.update(
+        marked=marked, plots=plots, remarks=_remarks, listing=_listing, fields=msgspec.structs.asdict
+    )
+    return templates.get_template("page.html").render(
+        reports=ranked(reports), in_full=len(reports) <= _MOST_IN_FULL, ticks=_cost_ticks(reports)
+    )
+
+
+def _visible(value: object) -> object:
+    """Control characters are spelled out: they could reorder the text around them, or not encode."""
+    return value if isinstance(value, Markup) else inert(str(value).expandtabs(4))
+
+
+def _listing(report: Report, in_full: bool) -> list[Line]:
+    """The source, or where that would be too much, the lines around the suspects."""
+    ranks: dict[int, int] = {}
+    for finding in report.findings:
+        for rank, line in enumerate(finding.lines[:_SUSPECTS], 1):
+            ranks[line] = min(rank, ranks.get(line, rank))
+    never_run = set(report.lines.never_run if report.lines else ())
+    search_only = set(report.lines.search_only if report.lines else ())
+    texts = report.module.source.rstrip("\n").split("\n") if report.module.source else []
+    near = {line + offset for line in ranks for offset in range(-2, 3)}
+    return [
+        Line(number, text, ranks.get(number), number in never_run, number in search_only)
+        for number, text in enumerate(texts, 1)
+        if number in near or (in_full and number <= _MOST_LINES)
+    ]
+
+
+def _cost_ticks(reports: list[Report]) -> list[float]:
+    """The axis of the forest plot: round numbers that span 0 and every interval. Empty if nothing was played."""
+    limits = [limit for report in reports if report.play for limit in (report.play.low, report.play.high)]
+    if not limits:
+        return []
+    ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(min(*limits, 0), max(*limits, 0.01))
+    return [round(float(tick), 9) + 0.0 for tick in ticks]

@@ -1,0 +1,149 @@
+"""The plots of a report, as SVG to put in a page. They hold numbers and our own words, never a user's text."""
+
+import io
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator, PercentFormatter
+
+from cwm.analysis import Interval, clopper_pearson, danger_curve
+from cwm.reports.model import Gate, Play, Report
+from cwm.reports.text import count
+
+# Each is replaced with the page's variable of that name, so that the plots follow a dark scheme.
+_COLOURS = {"muted": "#000001", "rule": "#000002", "accent": "#000003", "bad": "#000004"}
+_MUTED, _RULE, _ACCENT, _BAD = _COLOURS.values()
+_COUNTS = EngFormatter(sep="")
+
+
+class Plot(NamedTuple):
+    """Where there is nothing to draw, the caption says why."""
+
+    title: str
+    caption: str
+    svg: str | None = None
+
+
+def plots(report: Report) -> Iterator[Plot]:
+    if report.play and report.play.curve:
+        yield _play_cost(report.play)
+    if report.play and report.gate and report.verdict != "proved":
+        yield _danger(report.play, report.gate)
+    if any(check and check.by_depth for check in (report.gate, report.search)):
+        yield _by_depth(report)
+
+
+def _play_cost(play: Play) -> Plot:
+    games, cost, low, high = np.array(play.curve).T
+
+    def draw(axes: Axes) -> None:
+        axes.axhline(0, color=_MUTED, linewidth=0.8)
+        axes.fill_between(games, low, high, color=_ACCENT, alpha=0.18, linewidth=0)
+        axes.plot(games, cost, color=_ACCENT)
+        axes.plot([play.games] * 2, [play.low, play.high], color=_ACCENT, linewidth=2.5, clip_on=False)
+        axes.plot(play.games, play.cost, "o", color=_ACCENT, clip_on=False)
+        # The first games say nothing, and would squeeze the rest into a line.
+        reach = 1.5 * max(play.high - play.low, 0.005)
+        axes.set_ylim(max(min(play.low - reach, -reach / 3), -1), min(max(play.high, 0) + reach, 1))
+
+    caption = (
+        "The band is a 95% confidence sequence, which holds at every point at once. The bar is the result."
+    )
+    return Plot("Play cost", caption, _svg(draw, "games played", "cost a game"))
+
+
+def _danger(play: Play, gate: Gate) -> Plot:
+    title = "Danger: the cost that gets past a gate"
+    if gate.source != "random" or gate.planner_games == gate.games or (gate.planner_games and gate.wrong):
+        return Plot(
+            title, "Not drawn: it needs the fault's rarity in random games, which this gate does not give."
+        )
+    sampled = gate.games - gate.planner_games
+    rarity = clopper_pearson(gate.wrong_games, sampled)
+    cost = Interval(play.cost, min(play.low, play.cost), max(play.high, play.cost))
+    sizes = np.unique(
+        np.geomspace(1, max(4 * sampled, 10 / (rarity.estimate or rarity.high)), 80).astype(int)
+    )
+    estimate, low, high = np.array(
+        [(each.estimate, each.low, each.high) for each in danger_curve(cost, rarity, sizes.tolist())]
+    ).T
+
+    def draw(axes: Axes) -> None:
+        axes.fill_between(sizes, low, high, color=_BAD, alpha=0.16, linewidth=0)
+        axes.plot(
+            sizes, estimate if gate.wrong_games else high, "-" if gate.wrong_games else "--", color=_BAD
+        )
+        axes.axvline(sampled, color=_MUTED, linewidth=0.8, linestyle=":")
+        axes.set(xscale="log", ylim=(0, 1.25 * max(high[0], 0.001)))
+        axes.xaxis.set_minor_locator(NullLocator())
+        axes.text(
+            sampled,
+            0.98,
+            "this gate ",
+            color=_MUTED,
+            ha="right",
+            va="top",
+            transform=axes.get_xaxis_transform(),
+        )
+
+    caption = (
+        f"Play cost × (1 − rarity)ᴺ, with a fault in {gate.wrong_games:,} of {count(sampled, 'random game')}. "
+        "The band joins two 95% intervals, so it holds at 90% or more."
+        if gate.wrong_games
+        else f"Only a bound: the gate saw nothing in {count(sampled, 'random game')}, so a fault may be too rare "
+        f"for any gate. The danger is then at most the play cost's upper limit, {max(play.high, 0):.3f}."
+    )
+    return Plot(title, caption, _svg(draw, "N, the gate's random games", "danger"))
+
+
+def _by_depth(report: Report) -> Plot:
+    def draw(axes: Axes) -> None:
+        for name, check, colour, style in (
+            ("gate", report.gate, _ACCENT, "-"),
+            ("search", report.search, _BAD, "--"),
+        ):
+            if check and check.by_depth:
+                shares = [1 - at.wrong / at.checked if at.checked else math.nan for at in check.by_depth]
+                marker = "." if len(shares) < 30 else ""
+                axes.plot(shares, style, color=colour, label=name, marker=marker)
+        lowest = min(axes.dataLim.y0, 0.99)
+        axes.set_ylim(lowest - (1 - lowest) / 12, 1 + (1 - lowest) / 12)
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.legend(frameon=False, labelcolor=_MUTED)
+
+    caption = "The share of positions that were right, by the number of moves that led to them."
+    return Plot("Accuracy by depth", caption, _svg(draw, "moves made", "accuracy"))
+
+
+def _svg(draw: Callable[[Axes], None], across: str, up: str) -> str:
+    with mpl.rc_context(
+        {"svg.fonttype": "none", "svg.hashsalt": "cwm", "font.size": 9, "text.usetex": False}
+    ):
+        figure = Figure(figsize=(3.6, 2.5))
+        axes = figure.add_axes((0.19, 0.18, 0.78, 0.79))
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        draw(axes)
+        axes.xaxis.set_major_formatter(_COUNTS)
+        axes.set_xlabel(across, color=_MUTED)
+        axes.set_ylabel(up, color=_MUTED)
+        axes.spines[:].set_visible(False)
+        axes.tick_params(length=0, pad=5, labelcolor=_MUTED)
+        axes.grid(axis="y", color=_RULE)
+        axes.set_axisbelow(True)
+        text = io.StringIO()
+        figure.savefig(
+            text,
+            format="svg",
+            transparent=True,
+            metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")),
+        )
+    svg = text.getvalue()
+    for name, colour in _COLOURS.items():
+        svg = svg.replace(colour, f"var(--{name})")
+    return svg[svg.index("<svg") :]

@@ -1,0 +1,155 @@
+"""Findings as a pytest file that needs only the module.
+
+Whatever comes from a report enters the generated code through `repr`, so it stays data.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+import msgspec
+
+from cwm.reports.model import UNCHECKED, Finding, Report
+from cwm.reports.standalone import ranking
+from cwm.reports.text import headline, inert
+
+_PREAMBLE = '''\
+"""Regression tests written by cwm. Each fails until the fault that it names is mended.
+
+The tests are at the end, and what comes before them runs the module, unconfined, in a child process.
+"""'''
+_ENDING = """\
+if __name__ == "__main__":
+    globals()[sys.argv[1]]()
+"""
+_STARTS = ("initial_state", "initial_states", "get_initial_state")
+_DEATHS = ("timeout", "memory", "crash")
+_WIDTH = 100
+
+
+def testable(report: Report) -> list[Finding]:
+    """The findings that can become tests. A built-in game has no file to mend."""
+    has_file = report.module.source is not None
+    return [f for f in report.findings if f.kind != UNCHECKED and (has_file or f.kind == "load")]
+
+
+def pytest_source(reports: list[Report], destination: Path) -> str:
+    """A test for each finding. Modules are found from `destination`, so the two can move together."""
+    harness = files(__package__).joinpath("standalone.py").read_text(encoding="utf-8")
+    parts = [_PREAMBLE + "\n" + harness.partition("\n")[2].rstrip()]
+    faulty = [report for report in reports if testable(report)]
+    for index, report in enumerate(faulty, 1):
+        module, limits = f"MODULE_{index}" if faulty[1:] else "MODULE", report.settings
+        file = os.path.relpath(Path(report.module.name).absolute(), destination.resolve().parent)
+        parts.append(
+            f"{module} = Module({file!r}, seconds={min(limits.max_call_seconds, 1e6)!r}, "
+            f"memory_mib={limits.max_memory_mib!r}, source_bytes={limits.max_source_bytes!r})"
+        )
+        for number, finding in enumerate(testable(report), 1):
+            words = [*[index] * bool(faulty[1:]), number, finding.function, finding.kind]
+            name = re.sub(r"\W", "_", "_".join(map(str, words)), flags=re.ASCII)
+            body = "\n".join([repr(inert(headline(finding))), *_statements(report, _as_stored(finding))])
+            head = f"@{module}.checks({finding.function!r})\ndef test_{name}(rules):\n"
+            parts.append(head + indent(body, "    "))
+    return "\n\n\n".join([*parts, _ENDING])
+
+
+def _as_stored(finding: Finding) -> Finding:
+    """With strings for keys, whether or not it has been through a file."""
+    return msgspec.json.decode(msgspec.json.encode(finding), type=Finding)
+
+
+def _statements(report: Report, finding: Finding) -> Iterator[str]:
+    if finding.kind == "missing":
+        others = re.findall(r"\w+", finding.message.partition(", nor ")[2])
+        yield from (f"assert rules.defines({name!r})" for name in (finding.function, *others))
+    elif finding.function == "import":
+        yield "assert rules.module  # it has loaded"
+    elif finding.function in _STARTS and finding.kind != "nondeterministic":
+        yield "deals = plain(rules.deals())"
+        if finding.expected is not None:
+            yield f"assert {finding.expected!r} in deals"
+        if finding.kind == "mismatch" and finding.got is not None and finding.arguments is not None:
+            yield f"assert {finding.got!r} not in deals"
+    else:
+        yield from _in_play(report, finding)
+
+
+def _in_play(report: Report, finding: Finding) -> Iterator[str]:
+    starts, actions = f"rules.starts({'' if finding.deal is None else repr(finding.deal)})", finding.actions
+    if finding.imagined:
+        starts, actions = repr([finding.imagined.state]), actions[finding.imagined.after :]
+    moves = _wrapped(actions)
+    if finding.kind == "nondeterministic":
+        yield f"rules.expect_steady(lambda rules: {starts}, {moves})"
+    elif finding.kind == "endless":
+        yield f"rules.expect_end({starts}[0], {moves}, plies={report.settings.max_plies!r})"
+    elif finding.kind not in ("repeated", *_DEATHS) and (assertion := _assertion(report, finding)):
+        yield _reach(report, finding) or f"state = rules.play({starts}[0], {moves})"
+        yield assertion
+    else:  # no right answer is known, and the mending may close this path
+        yield f"for state in rules.along({starts}, {moves}):"
+        yield "    rules.answers(state)"
+
+
+def _reach(report: Report, finding: Finding) -> str | None:
+    """The position spelled out, where a deal's board does not say who begins or a recorded game is an excerpt."""
+    if report.settings.layout != "same" or not finding.arguments:
+        return None
+    subject, *rest = finding.arguments
+    if finding.function == "infer_states":
+        return f"seen = {subject!r}"
+    if finding.deal is None and report.game:
+        return None
+    if finding.function == "apply_action" and rest:
+        return f"state = rules.apply_action({subject!r}, {rest[0]!r})"
+    return f"state = {subject!r}"
+
+
+def _assertion(report: Report, finding: Finding) -> str | None:
+    """That the module gives the game's answer about `state`, if that answer is known in the module's terms."""
+    expected, same_layout = finding.expected, report.settings.layout == "same"
+    player = (finding.arguments or [None])[-1]
+    if turn := re.fullmatch(r"gives the turn to .*, where it is player (-?\d+)'s", finding.message):
+        return f"expect(rules.current_player(state), {int(turn[1])})"
+    if recorded := re.match(r"is wrong: it lacks the recorded action '?(.*?)'?, and has", finding.message):
+        return f"assert {recorded[1]!r} in map(str, rules.legal_actions(state))"
+    match finding.function, expected:
+        case "is_terminal", bool():
+            return f"expect(rules.is_terminal(state), {expected!r})"
+        case "legal_actions", list():
+            return f"expect_in_any_order(rules.legal_actions(state), {_wrapped(expected)})"
+        case "returns", dict():
+            return _payoffs(report, list(expected.values()), finding.got)
+        case "apply_action", dict() if same_layout:
+            return f"rules.expect_state(state, {expected!r})"
+        case "observation", _ if same_layout and expected is not None:
+            return f"expect(rules.observation(state, {player!r}), {expected!r})"
+        case "infer_states", list() if same_layout:
+            return f"expect_in_any_order(rules.infer_states(seen, {player!r}), {_wrapped(expected)})"
+    return None
+
+
+def _payoffs(report: Report, expected: list[float], got: Any) -> str:
+    """In a layout of its own, a module may pay on a scale of its own."""
+    if report.settings.layout == "own" and isinstance(got, dict):
+        if ranking(list(got.values())) != ranking(expected):
+            return f"expect(ranking(rules.returns(state)), ranking({expected!r}))"
+        if scale := re.search(r"are ([\d.e+-]+) × the module's ([+-][\d.e+-]*\d)", " ".join(report.notes)):
+            scaled = [(payoff - float(scale[2])) / float(scale[1]) for payoff in expected]
+            return f"expect_close(rules.returns(state), {scaled!r}, tolerance=1e-5)"
+    return f"expect_close(rules.returns(state), {expected!r})"
+
+
+def _wrapped(items: list[Any]) -> str:
+    """A list's literal, in lines of a readable length."""
+    rows = [""]
+    for item in map(repr, items):
+        if rows[-1] and len(rows[-1] + item) > _WIDTH:
+            rows.append("")
+        rows[-1] += f"{item}, "
+    return "[\n" + "".join(f"    {row.rstrip()}\n" for row in rows) + "]" if rows[1:] else repr(items)
