@@ -1,6 +1,7 @@
 """Where files go, and writing them so that no reader ever meets half of one."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +32,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_draft(path: Path) -> bool:
+    """Whether this is the half-written file that a kill in `replacing` leaves behind."""
+    return re.fullmatch(r"\.[0-9a-f]{32}\.part", path.name) is not None
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,7 +1,8 @@
 """A worker's life: confine itself, set up, then do jobs until it is killed."""
 
+import fcntl
 import os
-from multiprocessing.connection import Connection
+import signal
 from typing import NoReturn
 
 import msgspec
@@ -11,22 +12,40 @@ from cwm.contract.trail import OUT_OF_MEMORY, Trail
 from cwm.workers import jobs
 from cwm.workers.confinement import confine
 
+#: The channel's descriptor, out of the way of rules that write to a low one by mistake.
+_CHANNEL = 100
+
 
 def serve(parent: int, channel: int, memory: int) -> NoReturn:
-    """Read the limits and the set-up job, say which layers of confinement are lacking, and then answer jobs."""
+    """Answer jobs, one a line. The first two lines are the limits and the set-up job."""
     try:
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for standard in (0, 1, 2):
-            os.dup2(nowhere, standard)
-        connection = Connection(channel)
-        limits = msgspec.json.decode(connection.recv_bytes(), type=Settings)
-        setup = connection.recv_bytes()
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        channel, memory = _keep_only(channel, memory)
+        requests, replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb")
+        limits = msgspec.json.decode(requests.readline(), type=Settings)
+        setup = requests.readline()
         trail = Trail(limits.max_plies, memory)
-        connection.send_bytes(msgspec.json.encode(confine(parent, limits.max_memory_mib << 20)))
+        os.close(memory)
+        replies.write(msgspec.json.encode(confine(parent, limits.max_memory_mib << 20)) + b"\n")
+        replies.flush()
         workplace = jobs.perform(setup, trail)
-        while True:
-            connection.send_bytes(jobs.answer(connection.recv_bytes(), workplace))
+        for job in requests:
+            replies.write(jobs.answer(job, workplace) + b"\n")
+            replies.flush()
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
     finally:
         os._exit(1)
+
+
+def _keep_only(channel: int, memory: int) -> tuple[int, int]:
+    """Drop every other descriptor, which is the nursery's or another worker's, and give these two's new numbers."""
+    channel, memory = (fcntl.fcntl(kept, fcntl.F_DUPFD, _CHANNEL + 2) for kept in (channel, memory))
+    os.dup2(channel, _CHANNEL)
+    os.dup2(memory, _CHANNEL + 1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(nowhere, standard)
+    os.closerange(3, _CHANNEL)
+    os.closerange(_CHANNEL + 2, max(map(int, os.listdir("/dev/fd"))) + 1)  # noqa: PTH208
+    return _CHANNEL, _CHANNEL + 1

@@ -4,12 +4,14 @@ import traceback
 from collections.abc import Callable
 from functools import cache
 from pkgutil import resolve_name
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 import msgspec
 from msgspec import Raw, Struct
 
 from cwm.contract.errors import CwmError
+from cwm.contract.trail import Path
+from cwm.contract.values import plain
 
 
 class Job(Struct):
@@ -19,9 +21,24 @@ class Job(Struct):
     arguments: list[Raw]
 
 
-class Reply(Struct):
+class Death(Struct):
+    """How a worker was lost, and where its trail stood."""
+
+    kind: Literal["timeout", "memory", "crash"]
+    message: str
+    caller: int
+    function: str
+    path: Path
+
+
+class Reply(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """What came of a job: a value, an error or a death."""
+
     value: Raw = Raw(b"null")
     error: str | None = None
+    death: Death | None = None
+    #: The layers of confinement that the worker lacked.
+    unconfined: tuple[str, ...] = ()
 
 
 _hints = cache(get_type_hints)
@@ -49,18 +66,12 @@ def answer(message: bytes, first: Any) -> bytes:
     except MemoryError:
         raise
     except CwmError as error:
-        reply = Reply(error=str(error))
+        reply = Reply(error=plain(str(error)))
     except Exception:
-        reply = Reply(error=f"internal error in a worker, which is a bug in cwm:\n{traceback.format_exc()}")
+        reply = Reply(
+            error=plain(f"internal error in a worker, which is a bug in cwm:\n{traceback.format_exc()}")
+        )
     return msgspec.json.encode(reply)
-
-
-def decode(function: Callable[..., Any], message: bytes) -> Any:
-    """The value in the reply to a job of this function."""
-    reply = msgspec.json.decode(message, type=Reply)
-    if reply.error is not None:
-        raise CwmError(reply.error)
-    return result(function, reply.value)
 
 
 def result(function: Callable[..., Any], value: Raw) -> Any:

@@ -4,6 +4,7 @@ It never sees a module or the user's environment. When its parent goes, it kills
 """
 
 import os
+import selectors
 import signal
 import socket
 import subprocess
@@ -13,17 +14,16 @@ from contextlib import suppress
 from importlib import import_module
 from typing import ClassVar, NoReturn
 
-from cwm.contract.errors import CwmError
 from cwm.contract.files import cache_folder
+from cwm.workers import confinement
 
 #: A confined worker cannot use the cache, so all our Numba code is loaded beforehand.
 PRELOADED = ("cwm.vetting", "cwm.games.kernels", "cwm.workers.child")
 _INHERITED = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE")
-_FORK = 0
 
 
 class Nursery:
-    """The parent's end. A request is one number: _FORK, or the id of a worker to kill."""
+    """The parent's end. Nothing here waits for the nursery, which may still be loading."""
 
     _lock: ClassVar = threading.Lock()
     _running: ClassVar[dict[int, "Nursery"]] = {}
@@ -40,62 +40,77 @@ class Nursery:
     def __init__(self) -> None:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment |= {"CWM_CACHE": str(cache_folder().absolute()), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-        environment |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         self._socket, theirs = socket.socketpair()
+        self._socket.setblocking(True)  # whatever default timeout the program has set
         with theirs:
+            theirs.setblocking(True)
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=theirs,
+                [sys.executable, "-P", "-m", __name__, str(os.getpid())],
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                env=environment,
+                env=environment | confinement.ENVIRONMENT,
                 start_new_session=True,  # Ctrl-C is the parent's to handle
             )
 
-    def fork(self, *descriptors: int) -> int:
-        """Start a worker on these descriptors, and give its process id."""
-        return self._request(_FORK, descriptors)
+    def fork(self, channel: int, memory: int) -> socket.socket:
+        """Start a worker on these descriptors, and give its leash.
 
-    def kill(self, pid: int) -> int:
-        """Kill a worker if it is alive, and give its exit status, or minus the signal that ended it."""
-        return self._request(pid, ())
+        Once the leash is shut for writing, the worker is killed and its exit status comes back as text.
+        """
+        leash, theirs = socket.socketpair()
+        leash.setblocking(True)
+        with theirs, suppress(OSError):  # a nursery that has ended leaves the channel closed
+            socket.send_fds(self._socket, [b"+"], [theirs.fileno(), channel, memory])
+        return leash
 
-    def _request(self, number: int, descriptors: tuple[int, ...]) -> int:
-        with self._lock, suppress(OSError):
-            socket.send_fds(self._socket, [_pack(number)], descriptors)
-            if reply := self._socket.recv(8, socket.MSG_WAITALL):
-                return int.from_bytes(reply, signed=True)
-        raise CwmError("the process that starts workers has ended unexpectedly")
-
-
-def _pack(number: int) -> bytes:
-    return number.to_bytes(8, signed=True)
-
-
-def _kill(pid: int) -> int:
-    os.kill(pid, signal.SIGKILL)
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    def bury(self) -> None:
+        """Clear up after a nursery that has ended: only on Linux do its workers die with it."""
+        with self._lock:
+            if self._process.returncode is None:
+                with suppress(OSError):
+                    os.killpg(self._process.pid, signal.SIGKILL)
+                self._process.wait()
 
 
-def _serve() -> NoReturn:
+def _serve(parent: int) -> NoReturn:
+    def end(*_: object) -> NoReturn:
+        os.killpg(0, signal.SIGKILL)  # this process and its workers
+        os._exit(1)
+
+    # The socket alone would tell nothing while this loads, or while a fork of the parent holds it open.
+    signal.signal(signal.SIGALRM, lambda *_: os.getppid() == parent or end())
+    signal.setitimer(signal.ITIMER_REAL, 0.25, 0.25)
     *_, child = map(import_module, PRELOADED)
-    parent, workers, nursery = socket.socket(fileno=0), set[int](), os.getpid()
-    with suppress(OSError):
-        while (request := socket.recv_fds(parent, 8, 2))[0]:
-            pid, descriptors = int.from_bytes(request[0], signed=True), request[1]
-            if pid != _FORK:
-                workers.remove(pid)
-                parent.sendall(_pack(_kill(pid)))
+    confinement.prepare()
+    requests, nursery = socket.socket(fileno=0), os.getpid()
+    watched = selectors.PollSelector()
+    watched.register(requests, selectors.EVENT_READ)
+    while True:
+        for key, _ in watched.select():
+            if key.fileobj is not requests:
+                watched.unregister(key.fd)
+                _put_down(key.data, key.fd)
                 continue
+            if not (descriptors := socket.recv_fds(requests, 1, 3)[1]):
+                for key in watched.get_map().values():
+                    if key.data:
+                        _put_down(key.data, key.fd)
+                os._exit(0)
+            leash, channel, memory = descriptors
             if (pid := os.fork()) == 0:
-                child.serve(nursery, *descriptors)
-            workers.add(pid)
-            for descriptor in descriptors:
-                os.close(descriptor)
-            parent.sendall(_pack(pid))
-    for pid in workers:
-        _kill(pid)
-    os._exit(0)
+                child.serve(nursery, channel, memory)
+            watched.register(leash, selectors.EVENT_READ, pid)
+            os.close(channel)
+            os.close(memory)
+
+
+def _put_down(pid: int, leash: int) -> None:
+    os.kill(pid, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    with suppress(OSError):
+        os.write(leash, b"%d" % status)
+    os.close(leash)
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(int(sys.argv[1]))

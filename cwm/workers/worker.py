@@ -1,9 +1,10 @@
 """The parent's hold on one worker: it sends jobs, keeps the wall clock, and reads the trail of the dead."""
 
 import signal
+import socket
 import threading
 import time
-from multiprocessing import Pipe
+from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import Literal
 
@@ -12,11 +13,14 @@ import msgspec
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Path, Trail
+from cwm.workers.jobs import Death, Reply
 from cwm.workers.nursery import Nursery
 
 _MAX_REPLY = 1 << 28
 #: How long the trail may stand still outside any call: a module's objects can hang us there too.
 _IDLE_SECONDS = 60
+#: How long a job that nobody waits for may go on. It is about what a new worker costs.
+_GRACE_SECONDS = 0.3
 
 
 class Died(CwmError):
@@ -38,56 +42,97 @@ class Died(CwmError):
 
 
 class Worker:
-    """A confined process, set up by one job whose result is the first argument of all later ones."""
+    """A confined process, set up by one job whose result is the first argument of all later ones.
+
+    One thread at a time may use it, and any may interrupt it.
+    """
 
     def __init__(self, setup: bytes, limits: Settings) -> None:
-        self._limits, self._nursery, self._lock = limits, Nursery.shared(), threading.Lock()
-        self._status: int | None = None
-        self._connection, theirs = Pipe()
-        with theirs, TemporaryFile() as memory:
+        self.alive = True
+        self._setup, self._limits, self._nursery = setup, limits, Nursery.shared()
+        #: The layers of confinement that it lacks, once it has started.
+        self._unconfined: tuple[str, ...] | None = None
+        with TemporaryFile() as memory:
             memory.truncate(Trail.size(limits.max_plies))
             self._trail = Trail(limits.max_plies, memory.fileno())
-            self._pid = self._nursery.fork(theirs.fileno(), memory.fileno())
-        self._connection.send_bytes(msgspec.json.encode(limits))
-        #: The layers of confinement that this system lacks.
-        self.unconfined = msgspec.json.decode(self.do(setup), type=list[str])
+            self._channel, theirs = socket.socketpair()
+            with theirs:
+                theirs.setblocking(True)
+                self._leash = self._nursery.fork(theirs.fileno(), memory.fileno())
 
-    @property
-    def alive(self) -> bool:
-        return self._status is None
-
-    def do(self, job: bytes) -> bytes:
-        """The reply to a job. Raises Died."""
+    def do(self, job: bytes, unwanted: threading.Event) -> Reply:
+        """What comes of a job. Once it is unwanted, it is soon given up."""
         try:
-            self._connection.send_bytes(job)
-            self._wait()
-            return self._connection.recv_bytes(_MAX_REPLY)
+            if self._unconfined is None:
+                self._send(msgspec.json.encode(self._limits), self._setup)
+                self._unconfined = msgspec.json.decode(self._receive(None), type=tuple[str, ...])
+            self._send(job)
+            reply = msgspec.json.decode(self._receive(unwanted), type=Reply)
+        except TimeoutError:
+            self.close()
+            limit = self._limits.max_call_seconds
+            reply = self._died("timeout", f"does not answer within the time limit of {limit:g} s")
+        except (msgspec.DecodeError, UnicodeError, OverflowError):
+            self.close()
+            reply = self._died("crash", "garbles what the process sends to cwm")
         except (OSError, EOFError):
-            status = self.kill()
-        if status == OUT_OF_MEMORY:
-            raise self._died("memory", f"passes the memory limit of {self._limits.max_memory_mib:,} MiB")
-        how = f"exit status {status}" if status >= 0 else signal.strsignal(-status) or f"signal {-status}"
-        raise self._died("crash", f"ends the process ({how})")
+            reply = self._ended(self.close())
+        reply.unconfined = self._unconfined or ()
+        return reply
 
-    def kill(self) -> int:
-        """End the process, from any thread, and give its exit status."""
-        with self._lock:
-            if self._status is None:
-                self._status = self._nursery.kill(self._pid)
-            return self._status
+    def interrupt(self) -> None:
+        """Make `do` end now, from any thread."""
+        self.alive = False
+        with suppress(OSError):
+            self._channel.shutdown(socket.SHUT_RDWR)
 
-    def _wait(self) -> None:
-        limit, view = self._limits.max_call_seconds, self._trail.view
+    def close(self) -> int | None:
+        """End the process. Give its exit status, or minus the signal that ended it, where that is known."""
+        started = self._unconfined is not None or self.alive  # or else the nursery may be loading yet
+        self.alive = False
+        with self._channel, self._leash, suppress(OSError, ValueError):
+            self._leash.shutdown(socket.SHUT_WR)
+            return int(self._leash.recv(16)) if started else -signal.SIGKILL
+        return None
+
+    def _send(self, *lines: bytes) -> None:
+        self._channel.settimeout(None)
+        self._channel.sendall(b"\n".join([*lines, b""]))
+
+    def _receive(self, unwanted: threading.Event | None) -> bytearray:
+        """The next line. The clock runs only for a job, since starting may take as long as it likes."""
+        limit, view, line = self._limits.max_call_seconds, self._trail.view, bytearray()
+        self._channel.settimeout(min(0.1, limit / 4) if unwanted else None)
         last, since = None, time.monotonic()
-        while not self._connection.poll(min(0.1, limit / 4)):
-            caller = view[CALLER]
-            now = (caller, view[CALLS]) if caller else view[:64].tobytes()
-            if now != last:
-                last, since = now, time.monotonic()
-            elif time.monotonic() - since > (limit if caller else limit + _IDLE_SECONDS):
-                self.kill()
-                raise self._died("timeout", f"does not answer within the time limit of {limit:g} s")
+        wanted = since
+        while not line.endswith(b"\n"):
+            with suppress(TimeoutError):
+                if not (more := self._channel.recv(1 << 16)):
+                    raise EOFError
+                line += more
+                if len(line) > _MAX_REPLY:
+                    raise OverflowError
+                continue
+            caller, now = view[CALLER], time.monotonic()
+            place = (caller, view[CALLS]) if caller else view[:64].tobytes()
+            if place != last:
+                last, since = place, now
+            if not (unwanted and unwanted.is_set()):
+                wanted = now
+            if now - since > limit + (0 if caller else _IDLE_SECONDS) or now - wanted > _GRACE_SECONDS:
+                raise TimeoutError
+        return line
 
-    def _died(self, kind: Literal["timeout", "memory", "crash"], message: str) -> Died:
+    def _ended(self, status: int | None) -> Reply:
+        if status is None:
+            self._nursery.bury()
+            return Reply(error="the process that starts workers has ended unexpectedly")
+        if status == OUT_OF_MEMORY:
+            return self._died("memory", f"passes the memory limit of {self._limits.max_memory_mib:,} MiB")
+        how = f"exit status {status}" if status >= 0 else signal.strsignal(-status) or f"signal {-status}"
+        return self._died("crash", f"ends the process ({how})")
+
+    def _died(self, kind: Literal["timeout", "memory", "crash"], message: str) -> Reply:
         view = self._trail.view
-        return Died(kind, message, view[CALLER], FUNCTIONS[view[FUNCTION] % len(FUNCTIONS)], self._trail.path)
+        function = FUNCTIONS[view[FUNCTION] % len(FUNCTIONS)]
+        return Reply(death=Death(kind, message, view[CALLER], function, self._trail.path))

@@ -1,0 +1,113 @@
+"""The same jobs on Dask. Each Dask worker hands them to confined workers of its own, and only JSON comes back."""
+
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+from uuid import uuid4
+
+import msgspec
+
+from cwm.contract.errors import CwmError
+from cwm.contract.settings import Settings
+from cwm.workers.crew import Crew
+from cwm.workers.jobs import Reply
+from cwm.workers.saved import cwm_version
+
+_CONNECT_SECONDS = 10
+#: How long a Dask worker keeps the workers of a client that has gone quiet, and perhaps been killed.
+_KEEP_SECONDS = 120
+
+
+class Cluster:
+    """A crew on a Dask cluster. Where a Dask worker is lost, the scheduler gives its jobs to another."""
+
+    def __init__(self, address: str, setup: bytes, limits: Settings) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise CwmError("--cluster needs Dask. Install cwm with the extra 'cluster'") from None
+        try:
+            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError, RuntimeError) as error:
+            raise CwmError(
+                f"no Dask scheduler answers at {address!r} ({error}). Start one with `dask scheduler`"
+            ) from None
+        self._address, self._order = address, (cwm_version(), setup, msgspec.json.encode(limits))
+        self._crew, self._closed = uuid4().hex, False
+        self._size, self._counted = 1, -1e9
+
+    @property
+    def size(self) -> int:
+        """The cluster's threads, as of a moment ago. With none yet, jobs wait for the first."""
+        if time.monotonic() - self._counted > 2:
+            with suppress(Exception):  # the jobs will tell of a lost scheduler
+                self._size = max(sum(self._client.nthreads().values()), 1)
+            self._counted = time.monotonic()
+        return self._size
+
+    def do(self, job: bytes, unwanted: threading.Event) -> Reply:
+        done = threading.Event()
+        try:
+            future = self._client.submit(do_remotely, self._crew, *self._order, job, pure=False)
+            future.add_done_callback(lambda _: done.set())
+            while not done.wait(0.1):
+                if self._closed or unwanted.is_set():
+                    future.cancel()
+                    return Reply(error="the unit was given up")
+            return msgspec.json.decode(future.result(), type=Reply)
+        except CwmError:
+            raise
+        except Exception as error:
+            raise CwmError(
+                f"the cluster at {self._address} could not do the work ({type(error).__name__}: {error}). "
+                "Its scheduler and workers must be running, with cwm installed"
+            ) from None
+
+    def restart(self) -> None:
+        """Kill every worker, so that the next jobs meet freshly loaded rules."""
+        old, self._crew = self._crew, uuid4().hex
+        with suppress(Exception):  # what cannot be reached now expires by itself
+            self._client.run(dismiss, old, on_error="ignore", callback_timeout=2)
+
+    def close(self) -> None:
+        self._closed = True
+        self.restart()
+        self._client.close()
+
+
+# The rest runs in a Dask worker.
+
+_lock = threading.Lock()
+_crews: dict[str, Crew] = {}
+
+
+def do_remotely(name: str, version: str, setup: bytes, limits: bytes, job: bytes) -> bytes:
+    """The reply to a job, from the crew of that name."""
+    if version != cwm_version():
+        raise CwmError(
+            f"a Dask worker has cwm {cwm_version()}, and this is {version}. Install the same on all"
+        )
+    with _lock:
+        if name not in _crews:
+            _crews[name] = Crew(setup, msgspec.json.decode(limits, type=Settings))
+            threading.Thread(target=_expire, args=(name, _crews[name]), daemon=True).start()
+        crew = _crews[name]
+    return msgspec.json.encode(crew.do(job, threading.Event()))
+
+
+def dismiss(name: str) -> None:
+    """Kill a crew's workers."""
+    with _lock:
+        crew = _crews.pop(name, None)
+    if crew:
+        crew.close()
+
+
+def _expire(name: str, crew: Crew) -> None:
+    while _crews.get(name) is crew:
+        time.sleep(1)
+        with _lock:
+            if _crews.get(name) is crew and crew.idle_seconds > _KEEP_SECONDS:
+                del _crews[name]
+                crew.restart()

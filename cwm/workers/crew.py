@@ -1,0 +1,63 @@
+"""The workers on one machine that share a set-up."""
+
+import os
+import threading
+import time
+
+from cwm.contract.errors import CwmError
+from cwm.contract.settings import Settings
+from cwm.workers.jobs import Reply
+from cwm.workers.worker import Worker
+
+
+def core_count() -> int:
+    """The number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Crew:
+    """Finds a worker for each thread that brings a job. One that dies is replaced."""
+
+    def __init__(self, setup: bytes, limits: Settings) -> None:
+        self._setup, self._limits = setup, limits
+        self._lock = threading.Lock()
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+        self._closed = False
+        self._last_used = time.monotonic()
+
+    @property
+    def idle_seconds(self) -> float:
+        return 0 if self._busy else time.monotonic() - self._last_used
+
+    def do(self, job: bytes, unwanted: threading.Event) -> Reply:
+        with self._lock:
+            if self._closed:
+                raise CwmError("the workers have been stopped")
+            try:
+                worker = self._idle.pop() if self._idle else Worker(self._setup, self._limits)
+            except OSError as error:
+                raise CwmError(f"cannot start a worker: {error}") from None
+            self._busy.add(worker)
+        reply = worker.do(job, unwanted)
+        with self._lock:
+            self._last_used = time.monotonic()
+            self._busy.remove(worker)
+            if worker.alive:
+                self._idle.append(worker)
+                return reply
+        worker.close()
+        return reply
+
+    def restart(self) -> None:
+        """Kill every worker, so that the next jobs meet freshly loaded rules."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+            for worker in self._busy:
+                worker.interrupt()
+        for worker in idle:
+            worker.close()
+
+    def close(self) -> None:
+        self._closed = True
+        self.restart()
