@@ -2,8 +2,9 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
@@ -25,13 +26,19 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         return
     path = path.resolve()
-    draft = path.with_name(f".{uuid4().hex}.part")
+    draft = _draft(path)
     try:
         with draft.open("wb") as file:
+            with suppress(OSError):
+                shutil.copymode(path, draft)
             yield file
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _draft(path: Path) -> Path:
+    return path.with_name(f".{uuid4().hex}.part")
 
 
 def is_draft(path: Path) -> bool:
@@ -47,12 +54,17 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def require_writable(path: Path) -> None:
     """Refuse an output path before any work is spent on it."""
-    folder = path.resolve().parent
-    if path.is_dir():
-        raise CwmError(f"cannot write {path}: it is a folder")
-    if path.exists() and not path.is_file():
-        return
-    if not folder.is_dir():
-        raise CwmError(f"cannot write {path}: there is no folder {path.parent}")
-    if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise CwmError(f"cannot write {path}: permission denied")
+    try:
+        if path.is_dir():
+            raise CwmError(f"cannot write {path}: it is a folder")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise CwmError(f"cannot write {path}: permission denied")
+        if path.is_file() or not path.exists():
+            draft = _draft(path.resolve())
+            draft.touch()
+            draft.unlink()
+    except (OSError, RuntimeError) as error:  # the latter is a loop of links
+        reason = getattr(error, "strerror", str(error)).lower()
+        if isinstance(error, FileNotFoundError | NotADirectoryError) and not path.parent.is_dir():
+            reason = f"there is no folder {path.parent}"
+        raise CwmError(f"cannot write {path}: {reason}") from None

@@ -1,6 +1,7 @@
 """Calling code that may do anything."""
 
 import os
+import re
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -42,7 +43,7 @@ class Guard:
     def _fault(self, name: str, error: BaseException) -> Fault:
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == self.filename]
-        raised = plain(traceback.format_exception_only(error)[-1].strip()[:300])
+        raised = plain(_spelled(error)[:300])
         if isinstance(error, SystemExit):
             message = f"exits the process ({raised})"
         elif isinstance(error, RecursionError):
@@ -52,3 +53,12 @@ class Guard:
         else:
             message = f"raises {raised}"
         return Fault(name, "raises", message, got=raised, line=lines[-1] if lines else None)
+
+
+def _spelled(error: BaseException) -> str:
+    """An error as a traceback's last line, without the module's made-up name or any address in memory."""
+    try:
+        text = re.sub(r" at 0x[0-9a-f]+", "", str(error)[:1000]).strip()
+    except BaseException:  # that too is the module's code
+        text = ""
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__

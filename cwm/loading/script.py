@@ -1,11 +1,13 @@
 """Running a module's top level."""
 
 import ast
-import builtins
 import linecache
+import symtable
 import sys
 import typing
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from itertools import count
 from types import ModuleType
@@ -17,20 +19,25 @@ from cwm.loading.guard import Guard
 from cwm.loading.source import code_in
 
 # Names that models use without importing them, and the modules that have them.
-_MODULES = (
-    "bisect collections copy dataclasses enum functools heapq itertools json math operator random re typing"
-)
+_MODULES = """
+    abc array bisect collections copy dataclasses enum fractions functools heapq itertools json math operator
+    random re statistics string sys time typing
+"""
 _MEMBERS = {
     "typing": " ".join(name for name in typing.__all__ if name[0].isupper()),
     "collections": "Counter OrderedDict defaultdict deque namedtuple",
     "copy": "deepcopy",
-    "dataclasses": "dataclass field",
+    "dataclasses": "asdict astuple dataclass field",
     "enum": "Enum IntEnum auto",
-    "functools": "lru_cache partial reduce",
-    "itertools": "chain combinations permutations product",
+    "fractions": "Fraction",
+    "functools": "cache cached_property lru_cache partial reduce",
+    "itertools": "accumulate chain combinations groupby islice permutations product zip_longest",
+    "operator": "attrgetter itemgetter",
 }
 _HOMES = {name: home for home, names in _MEMBERS.items() for name in names.split()}
 _MARKS = "__cwm_ran__"
+#: Python compiles text that is nested this deep, such as a long chain of `elif`, but not its tree.
+_DEEPEST = 3000
 _serials = count(1)
 
 
@@ -49,21 +56,23 @@ class Script:
         sys.modules[self.module.__name__] = self.module  # dataclasses and enums look themselves up there
         self.ran = bytearray(len(lines) + 1)
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings.catch_warnings(action="ignore"), _room_to_recurse(_DEEPEST):
                 self.tree = ast.parse(self.code)
-                marked = _Marker().visit(ast.parse(self.code)) if caller else self.tree
+                marked = _marked(ast.parse(self.code)) if caller else self.tree
                 program = compile(marked, self.guard.filename, "exec", dont_inherit=True)
+                #: The names that the module uses without importing them.
+                self.supplied = _missing_names(self.code, self.tree)
         except SyntaxError as error:
             raise Fault(
                 "import", "load", f"fails with a syntax error: {error.msg}", line=error.lineno
             ) from None
         except (ValueError, RecursionError, MemoryError) as error:
-            raise Fault("import", "load", f"fails: Python cannot parse the file ({error})") from None
-        #: The names that the module uses without importing them.
-        self.supplied = _missing_names(self.tree)
+            reason = str(error) or "it is nested too deeply"
+            raise Fault("import", "load", f"fails: Python cannot parse the file ({reason})") from None
         self.namespace.update(self.supplied, **{_MARKS: self.ran})
         try:
-            self.guard.call("import", exec, program, self.namespace)
+            with _room_to_recurse(0):
+                self.guard.call("import", exec, program, self.namespace)
         except Fault as fault:
             fault.kind = "load"
             raise
@@ -73,19 +82,28 @@ class Script:
         return vars(self.module)
 
 
-def _missing_names(tree: ast.Module) -> dict[str, Any]:
-    """The well-known names that are read and bound nowhere."""
-    read, bound = set(), set(dir(builtins))
-    for node in ast.walk(tree):
-        match node:
-            case ast.Name(name, ast.Load()):
-                read.add(name)
-            case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
-                bound.add(name)
-            case ast.alias(name, alias):
-                bound.add(alias or name.partition(".")[0])
-            case ast.ImportFrom(home, [ast.alias("*")]):
-                bound.update(_MEMBERS.get(home or "", "").split())
+@contextmanager
+def _room_to_recurse(levels: int) -> Iterator[None]:
+    """Raise the recursion limit for a while. A module may leave it higher than it was, but never lower."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(before + levels)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(max(before, sys.getrecursionlimit() - levels))
+
+
+def _missing_names(code: str, tree: ast.Module) -> dict[str, Any]:
+    """The well-known names that are read as globals, and that nothing binds there."""
+    read, bound, scopes = set(), set(), [symtable.symtable(code, "", "exec")]
+    for scope in scopes:
+        scopes += scope.get_children()
+        for symbol in scope.get_symbols():
+            if scope is scopes[0] or symbol.is_global():
+                (bound if symbol.is_assigned() or symbol.is_imported() else read).add(symbol.get_name())
+    for node in tree.body:
+        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            bound.update(_MEMBERS.get(node.module or "", "").split())
     found: dict[str, Any] = {}
     for name in sorted(read - bound):
         if name in _MODULES.split():
@@ -101,19 +119,25 @@ def is_marked(statement: ast.stmt) -> bool:
     return not inert and not isinstance(statement, ast.Global | ast.Nonlocal | ast.Pass)
 
 
-class _Marker(ast.NodeTransformer):
-    def __init__(self) -> None:
-        self.inside = False
-
-    def visit(self, node: ast.AST) -> Any:
-        marked = self.inside and isinstance(node, ast.stmt) and is_marked(node)
-        outer = self.inside
+def _marked(tree: ast.Module) -> ast.Module:
+    """The tree, with a mark put before each statement that is inside a function."""
+    waiting: list[tuple[ast.AST, bool]] = [(tree, False)]
+    while waiting:
+        node, inside = waiting.pop()
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            self.inside = isinstance(node, ast.FunctionDef)
-        self.generic_visit(node)
-        self.inside = outer
-        if not marked or not isinstance(node, ast.stmt):
-            return node
-        slot = ast.Subscript(ast.Name(_MARKS, ast.Load()), ast.Constant(node.lineno), ast.Store())
-        mark = ast.copy_location(ast.Assign([slot], ast.Constant(1)), node)
-        return [ast.fix_missing_locations(mark), node]
+            inside = isinstance(node, ast.FunctionDef)
+        waiting += (
+            (child, inside) for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)
+        )
+        for name in ("body", "orelse", "finalbody") if inside else ():
+            if block := getattr(node, name, None):
+                block[:] = [part for statement in block for part in _with_mark(statement)]
+    return tree
+
+
+def _with_mark(statement: ast.stmt) -> list[ast.stmt]:
+    if not is_marked(statement):
+        return [statement]
+    slot = ast.Subscript(ast.Name(_MARKS, ast.Load()), ast.Constant(statement.lineno), ast.Store())
+    mark = ast.copy_location(ast.Assign([slot], ast.Constant(1)), statement)
+    return [ast.fix_missing_locations(mark), statement]

@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+from bisect import bisect
 from importlib.util import decode_source
 from pathlib import Path
 from textwrap import dedent
@@ -10,10 +11,13 @@ from textwrap import dedent
 from msgspec import Struct
 
 from cwm.contract.errors import CwmError, Fault
+from cwm.contract.values import plain
 
 OPENSPIEL = "openspiel:"
 
-_FENCED = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*([\w+-]*).*\n((?s:.*?))(?:^[ \t]*\1.*$|\Z)", re.MULTILINE)
+_FENCED = re.compile(
+    r"^[ \t]*+(```++|~~~++)[ \t]*+([\w+-]*+).*+\n((?s:.*?))(?:^[ \t]*+\1.*$|\Z)", re.MULTILINE
+)
 _DEFINES = re.compile(r"^(def|class) ", re.MULTILINE)
 
 
@@ -43,7 +47,7 @@ def locate(spec: str | os.PathLike[str], max_bytes: int = 1_000_000) -> Origin:
     if len(content) > max_bytes:
         raise Fault("import", "load", f"is refused: the file is over the limit of {max_bytes:,} bytes")
     try:
-        return Origin(name, decode_source(content))
+        return Origin(plain(name), decode_source(content))
     except (SyntaxError, UnicodeError, LookupError) as error:
         raise Fault(
             "import", "load", f"fails: the file is not UTF-8 text ({error}). Save it as UTF-8"
@@ -58,16 +62,17 @@ def code_in(text: str) -> str:
         pass
     else:
         return text
+    breaks = [match.start() for match in re.finditer("\n", text)]
     blocks = [
-        (text.count("\n", 0, match.start(3)), match[2].lower().startswith("py"), dedent(match[3]))
+        (match.start(3), match[2].lower().startswith("py"), dedent(match[3]))
         for match in _FENCED.finditer(text)
         if match[2].lower().startswith("py") or not match[2]
     ]
     # What follows the last definition is an example of use, and an unlabelled block without one is a picture.
     while blocks and not _DEFINES.search(blocks[-1][2]):
         blocks.pop()
-    code = ""
-    for line, labelled, block in blocks:
+    lines: list[str] = []
+    for start, labelled, block in blocks:
         if labelled or _DEFINES.search(block):
-            code += "\n" * (line - code.count("\n")) + block
-    return code or text
+            lines += [""] * (bisect(breaks, start - 1) - len(lines)) + block.removesuffix("\n").split("\n")
+    return "\n".join([*lines, ""]) or text
