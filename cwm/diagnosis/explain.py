@@ -10,14 +10,12 @@ from cwm.contract.errors import Fault
 from cwm.contract.rules import Rules, State, code
 from cwm.contract.trail import IMAGINE, Path
 from cwm.contract.values import plain
-from cwm.diagnosis.shrink import realize, shrink
-from cwm.diagnosis.suspects import Tracer, rank, rule_lines, scores
+from cwm.diagnosis.causes import distinct_causes
+from cwm.diagnosis.shrink import realize
+from cwm.diagnosis.suspects import rule_lines
 from cwm.reports.model import Finding, Frame, Imagined
 
-_MOST_CAUSES = 3
 _MOST_FRAMES = 200
-#: A line that scores less than this is run by too many passing calls to mark a cause of its own.
-_TELLING = 0.5
 
 
 def explain(bench: Bench, witnesses: list[Witness], budget: int) -> list[Finding]:
@@ -27,39 +25,13 @@ def explain(bench: Bench, witnesses: list[Witness], budget: int) -> list[Finding
     if first.finding.kind in ("endless", "nondeterministic", "knowledge"):
         return [describe(bench, first)]
     witnesses = [realize(pair, witness) for witness in witnesses]
-    causes = _causes(pair, sorted(witnesses, key=lambda witness: IMAGINE in witness.path.steps), budget)
+    causes = distinct_causes(pair, sorted(witnesses, key=lambda witness: IMAGINE in witness.path.steps), budget)
     for witness in causes:
         witness.finding.checks = checks
         if witness.finding.kind == "mismatch" and not examine(Pair(bench.task, bench.trail), witness.path):
             witness.finding.kind = "nondeterministic"
             witness.finding.message += ". It is not deterministic: freshly loaded, it answers rightly"
     return [describe(bench, witness) for witness in causes]
-
-
-def _causes(pair: Pair, witnesses: list[Witness], budget: int) -> list[Witness]:
-    """Witnesses have different causes if each group runs a line of its own that passing calls hardly do."""
-    script = pair.loaded_module.script
-    if script is None:
-        return [shrink(pair, witnesses[0], lambda _: True, budget)]
-    tracer = Tracer(pair, script, witnesses[0].finding.function)
-    passing = tracer.passing([witness.path for witness in witnesses[:4]])
-    left = [(witness, tracer.failing(witness)) for witness in witnesses]
-    causes: list[Witness] = []
-    while left and len(causes) < _MOST_CAUSES:
-        score = scores([run for _, run in left], passing)
-        line = max(score, key=lambda line: (score[line], line), default=0)
-        alone = all(line not in run.lines for run in passing) and score.get(line, 0) >= _TELLING
-        if causes and not alone and score.get(line, 0) < _TELLING:
-            break
-        group = [entry for entry in left if not alone or line in entry[1].lines]
-        left = [entry for entry in left if entry not in group]
-        shortest = shrink(
-            pair, group[0][0], lambda other: not alone or line in tracer.failing(other).lines, budget
-        )
-        runs = [tracer.failing(shortest), *(run for _, run in group)]
-        shortest.finding.lines = rank(script.tree, runs, passing, shortest.finding.lines)
-        causes.append(shortest)
-    return causes
 
 
 def describe(bench: Bench, witness: Witness) -> Finding:

@@ -1,125 +1,148 @@
 """Ranking a module's lines by how much its failing calls favour them over its passing ones.
 
-The score is Ochiai's, as used for fault localisation by Abreu, Zoeteweij and van Gemund (2007).
+The score is Ochiai's, as used for fault localisation by Abreu, Zoeteweij and van Gemund (2007). It cannot tell
+apart lines that always run together, so the lines that a small edit would mend are put first.
 """
 
 import ast
 import math
 import sys
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterable
 from types import FrameType
 from typing import Any, NamedTuple
 
-from cwm.checks.examine import OffPath, Position, Witness, advance, compare, examine, walk
 from cwm.checks.pair import Pair
-from cwm.contract.errors import Fault
-from cwm.contract.rules import code
-from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, Path
+from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS
+from cwm.diagnosis.mutants import Mutants
+from cwm.diagnosis.trials import Trial
 from cwm.loading.script import Script, is_marked
 
-_PASSING_POSITIONS = 400
 _SHOWN = 8
+#: The most trials that a mutant is put to.
+_FAILING, _PASSING = 8, 100
 
 
 class Run(NamedTuple):
-    """The lines that one call ran, and the line of the called function at which it answered."""
+    """What came of a trial, and the lines that its last call of one function ran."""
 
+    trial: Trial
+    culprit: str | None
     lines: frozenset[int]
+    #: The line of that function at which it answered.
     answered_at: int | None
+    #: The lines that the trial's moves ran.
+    way: frozenset[int]
 
 
 class Tracer:
-    """Records the lines that each call of one of the module's functions runs."""
+    """Records the lines that calls of one of the module's functions run."""
 
     def __init__(self, pair: Pair, script: Script, function: str) -> None:
         self._pair, self._script, self._function = pair, script, function
-        self._calls: dict[int, list[tuple[int, int]]] = {}
         self._caches = [value for value in script.namespace.values() if hasattr(value, "cache_clear")]
+        self._call, self._events, self._way = 0, list[tuple[FrameType, int]](), set[int]()
 
-    def failing(self, witness: Witness) -> Run:
-        """The call that a witness complains of."""
-        runs = self._trace(lambda: examine(self._pair, witness.path, thorough=False))
-        return runs[-1] if runs else Run(frozenset(), None)
-
-    def passing(self, near: list[Path]) -> list[Run]:
-        """Calls that were right: on the way to the witnesses, beside their last steps, and in random games."""
-        samples = [Path(game.deal, tuple(map(code, game.actions))) for game in self._pair.game.samples]
-        runs: list[Run] = []
-        for paths in (near, samples):
-            positions = [position for path in paths for position in self._positions(path, paths is near)]
-            ends = [position for position in positions if self._pair.game.is_terminal(position.truth)]
-            for some in (positions, ends):
-                for position in some[:: 4 * len(some) // _PASSING_POSITIONS + 1]:
-                    with suppress(Fault, OffPath):
-                        runs += self._trace(lambda at=position: self._ask(at))
-        return runs
-
-    def _positions(self, path: Path, with_siblings: bool) -> list[Position]:
-        positions: list[Position] = []
-        with suppress(Fault, OffPath):
-            positions.extend(walk(self._pair, path))
-        if with_siblings and len(positions) > 1:
-            parent = positions[-2]
-            for action in self._pair.game.legal_actions(parent.truth)[:20]:
-                with suppress(Fault, OffPath):
-                    positions.append(advance(self._pair, parent, code(action)))
-        return positions
-
-    def _ask(self, position: Position) -> None:
-        self._pair.trail.follow(position.path)
-        compare(self._pair, position)
-        if self._function == "apply_action" and not self._pair.game.is_terminal(position.truth):
-            actions = self._pair.game.legal_actions(position.truth)
-            advance(self._pair, position, code(actions[hash(position.path) % len(actions)]))
-
-    def _trace(self, work: Any) -> list[Run]:
-        self._calls = {}
+    def run(self, trial: Trial) -> Run:
+        self._events, self._way = [], set()
         sys.settrace(self._enter)
         try:
-            work()
+            culprit = trial.culprit(self._pair)
         finally:
             sys.settrace(None)
-        return [
-            Run(
-                frozenset(line for _, line in events),
-                next(line for frame, line in events[::-1] if frame == events[0][0]),
-            )
-            for events in self._calls.values()
-            if events
-        ]
+        events = self._events
+        answered_at = next((line for frame, line in events[::-1] if frame is events[0][0]), None)
+        return Run(trial, culprit, frozenset(line for _, line in events), answered_at, frozenset(self._way))
 
     def _enter(self, frame: FrameType, _event: str, _argument: Any) -> Any:
         view, guard = self._pair.trail.view, self._script.guard
-        if frame.f_code is guard.call.__code__:
+        if view[CALLER] != guard.caller or frame.f_code.co_filename != guard.filename:
+            return None
+        if FUNCTIONS[view[FUNCTION]] != self._function:
+            return self._step_on_the_way if FUNCTIONS[view[FUNCTION]] == "apply_action" else None
+        if view[CALLS] != self._call:
+            self._call, self._events = view[CALLS], []
             for cached in self._caches:  # a remembered answer would hide the lines that made it
                 cached.cache_clear()
-        wanted = view[CALLER] == guard.caller and FUNCTIONS[view[FUNCTION]] == self._function
-        return self._step if wanted and frame.f_code.co_filename == guard.filename else None
+        return self._step
 
     def _step(self, frame: FrameType, event: str, _argument: Any) -> Any:
         if event == "line":
-            self._calls.setdefault(self._pair.trail.view[CALLS], []).append((id(frame), frame.f_lineno))
+            self._events.append((frame, frame.f_lineno))
         return self._step
 
+    def _step_on_the_way(self, frame: FrameType, event: str, _argument: Any) -> Any:
+        if event == "line":
+            self._way.add(frame.f_lineno)
+        return self._step_on_the_way
 
-def scores(failing: list[Run], passing: list[Run]) -> dict[int, float]:
+
+def scores(failing: list[frozenset[int]], passing: Iterable[frozenset[int]]) -> dict[int, float]:
     """For each line that a failing call ran, from 0 to 1."""
-    failed, passed = (Counter(line for run in runs for line in run.lines) for runs in (failing, passing))
+    failed, passed = (Counter(line for lines in runs for line in lines) for runs in (failing, passing))
     return {line: count / math.sqrt(len(failing) * (count + passed[line])) for line, count in failed.items()}
 
 
-def rank(tree: ast.Module, failing: list[Run], passing: list[Run], raised_at: list[int]) -> list[int]:
+def rank(
+    tree: ast.Module, mutants: Mutants, failing: list[Run], passing: list[Run], raised_at: list[int]
+) -> list[int]:
     """The likeliest lines. Among equals, lines that decide or compute come before lines that pass things on."""
-    score, weights = scores(failing, passing), _line_weights(tree)
-    for line, guard in _guards(tree).items():
-        if (
-            line in score and guard in score
-        ):  # a branch that only failing calls take puts its test in doubt too
+    first, weights = failing[0], _line_weights(tree)
+    score = scores([run.way for run in failing], (run.way for run in passing))
+    score |= scores([run.lines for run in failing], (run.lines for run in passing))
+    score = {line: value for line, value in score.items() if line in first.lines | first.way}
+    for line, guard in _guards(
+        tree
+    ).items():  # a branch that only failing calls take puts its test in doubt too
+        if line in score and guard in score:
             score[guard] = max(score[guard], 0.99 * score[line])
-    ranked = sorted(score, key=lambda line: (-round(score[line], 3), -weights[line], line))
-    answered = [run.answered_at for run in failing[:1] if run.answered_at]
-    return list(dict.fromkeys([*raised_at, *ranked[:4], *answered, *ranked]))[:_SHOWN]
+    score = _definitions(tree, score) | score
+
+    def by(mends: dict[int, float]) -> list[int]:
+        likelihood = {line: round(score.get(line, 0) + 2 * mends.get(line, 0), 3) for line in score | mends}
+        return sorted(likelihood, key=lambda line: (-likelihood[line], -weights[line], line))
+
+    alike = sorted(passing, key=lambda run: len(run.lines ^ first.lines))
+    alike[_PASSING // 2 :] = alike[_PASSING // 2 :: 2 * len(alike) // _PASSING + 1]
+    mends = mutants.mends(by({}), [run.trial for run in failing[:_FAILING]], [run.trial for run in alike])
+    ranked = list(dict.fromkeys([*raised_at, *by(mends)]))
+    # A rule that is missing has no line to edit, and belongs where the function gave its answer.
+    ranked.insert(4 if 1 in mends.values() else 2, first.answered_at or 0)
+    return [line for line in dict.fromkeys(ranked) if line][:_SHOWN]
+
+
+def _definitions(tree: ast.Module, score: dict[int, float]) -> dict[int, float]:
+    """The lines that made, on import, the constants and tables that suspect lines read. They share the doubt."""
+    doubt: dict[str, float] = {}
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    read = {name.id: 0.0 for name in names}
+    for name in names:
+        read[name.id] = max(read[name.id], score.get(name.lineno, 0))
+    found: dict[int, float] = {}
+    for top in reversed(tree.body):
+        inside = list(ast.walk(top))
+        if isinstance(top, ast.FunctionDef):
+            share = doubt.get(top.name, 0)
+        else:
+            share = max((max(read.get(name, 0), doubt.get(name, 0)) for name in _made_by(top)), default=0)
+        if share:
+            is_table = isinstance(getattr(top, "value", None), ast.List | ast.Tuple | ast.Set | ast.Dict)
+            lines = (node.lineno for node in inside if isinstance(node, ast.stmt))
+            found |= dict.fromkeys(lines, share * (0.9 if is_table else 0.4))
+            doubt |= {node.id: share for node in inside if isinstance(node, ast.Name)}
+    return found
+
+
+def _made_by(statement: ast.stmt) -> set[str]:
+    """The names that a top-level statement binds or fills."""
+    match statement:
+        case ast.ClassDef(name):
+            return {name}
+        case ast.Assign([target, *_]) | ast.AnnAssign(target):
+            return {node.id for node in ast.walk(target) if isinstance(node, ast.Name)}
+        case ast.For() | ast.While() | ast.AugAssign() | ast.Expr():
+            return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+    return set()
 
 
 def _line_weights(tree: ast.Module) -> Counter[int]:
