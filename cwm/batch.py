@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from cwm.api import Spec, check, task_for
 from cwm.checks.pair import broken_reference
 from cwm.checks.session import Progress
 from cwm.contract.errors import CwmError, Fault
-from cwm.contract.settings import Settings, settings_from
+from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.reports.model import UNCHECKED, Finding, Parting, Report
 from cwm.vetting import blank_report
+from cwm.workers.saved import part
 
 
 def check_each(
@@ -26,7 +26,7 @@ def check_each(
     refusals: set[str] = set()
     for index, module in enumerate(modules):
         progress("modules", index, len(modules))
-        folder = resume and Path(resume, f"module-{index + 1}")
+        folder = _part(resume, module)
         try:
             report = check(module, game, progress=progress, resume=folder, **keywords)
         except CwmError as error:
@@ -44,21 +44,25 @@ def check_each(
                 Finding(function="import", kind=UNCHECKED, message=f"was not checked: {error}")
             ]
         if game is None and report.verdict != "fail":
-            _join_group(report, founders, folder, keywords | {"progress": progress})
+            _join_group(report, founders, resume, keywords | {"progress": progress})
         yield report
 
 
+def _part(resume: Spec | None, name: str) -> str | None:
+    return None if resume is None else part(Runtime(resume=str(resume)), name).resume
+
+
 def _join_group(
-    report: Report, founders: list[Report], folder: Spec | None, keywords: dict[str, Any]
+    report: Report, founders: list[Report], resume: Spec | None, keywords: dict[str, Any]
 ) -> None:
     """Put a module with the first founder that it never disagrees with, or let it found a group."""
     keywords = keywords | {"checks": ("gate", "hunt"), "trajectories": None, "max_cost": None}
     keywords["layout"] = keywords.get("layout") or "own"
     partings = []
     for founder in founders:
-        resume = folder and f"{folder}-group-{founder.group}"
+        folder = _part(resume, f"{report.module.name} against {founder.module.name}")
         try:
-            findings = check(report.module.name, founder.module.name, resume=resume, **keywords).findings
+            findings = check(report.module.name, founder.module.name, resume=folder, **keywords).findings
         except CwmError as error:
             report.notes.append(f"It could not be compared with {founder.module.name}: {error}")
             continue

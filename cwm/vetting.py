@@ -56,7 +56,7 @@ def blank_report(module: Origin, game: Origin | None, settings: Settings) -> Rep
         verdict="fail",
         ground="The module does not load.",
         module=_subject(module),
-        game=game and _subject(game),
+        game=_subject(game) if game else None,
         engine=Engines(module=None, game=None),
         not_run=dict.fromkeys(settings.checks, "the module does not load"),
         settings=settings,
@@ -74,7 +74,7 @@ class Vetting:
     def __init__(self, session: Session, trajectories: Path | None) -> None:
         self.session, self.settings, self.trajectories = session, session.settings, trajectories
         self.report = blank_report(session.task.module, session.task.game, session.settings)
-        self.report.actions = session.task.actions and _subject(session.task.actions)
+        self.report.actions = _subject(session.task.actions) if session.task.actions else None
         if trajectories:
             with trajectories.open("rb") as file:
                 self.report.trajectories = Subject(str(trajectories), file_digest(file, "sha256").hexdigest())
@@ -150,7 +150,9 @@ class Vetting:
         settings, report = self.settings, self.report
         if settings.engine == "native" and surveyed.module.engine != "native":
             raise CwmError(f"{report.module.name} cannot be compiled: {self.session.interpreted}")
-        report.engine = Engines(module=surveyed.module.engine, game=report.game and surveyed.game.engine)
+        report.engine = Engines(
+            module=surveyed.module.engine, game=surveyed.game.engine if report.game else None
+        )
         self._provable = surveyed.same_layout or not surveyed.hidden
         budget = plan(settings, surveyed)
         counts = ("simulations", "gate_games", "search_games", "hunt_games", "proof_positions")

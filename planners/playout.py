@@ -11,7 +11,7 @@ ENDLESS = FAULT + 1
 @helper
 def random_index(answer: int, dice: int) -> int:
     """The index of a uniformly random action of an answer, or of chance's action by its weights."""
-    count = words(answer)[COUNT]
+    count: int = words(answer)[COUNT]
     if words(answer)[MOVER] != CHANCE:
         return below(dice, count)
     left = below(dice, 1 << 31) / (1 << 31)

@@ -120,10 +120,6 @@ def do_unit(bench: Bench, job: Raw) -> Done:
         if "ready" not in vars(bench):
             return Done(value, bench.witnesses, [], [], None)
         module = bench.pair.loaded_module
-        return Done(
-            value,
-            bench.witnesses,
-            sorted(module.rules.notes),
-            module.take_lines(),
-            module.rules.engine.reason,
-        )
+        notes = sorted(module.rules.notes)
+        module.rules.notes.clear()  # or those of a unit that is never read would leak into the next
+        return Done(value, bench.witnesses, notes, module.take_lines(), module.rules.engine.reason)

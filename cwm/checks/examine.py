@@ -112,7 +112,7 @@ def compare(pair: Pair, position: Position) -> None:
     """Put every question about a position to both sides, and raise Fault at the first difference."""
     module, game = pair.module, pair.game
     mine, truth = (position.mine,), (position.truth,)
-    _, over = _ask(pair, "is_terminal", mine, truth, _unequal)
+    _, over = _ask(pair, "is_terminal", mine, truth, _other_ending)
 
     def other_payoffs(got: dict[int, float], expected: dict[int, float]) -> str | None:
         if pair.solo and pair.same_layout and not over and any(abs(pay) > TOLERANCE for pay in got.values()):
@@ -125,7 +125,8 @@ def compare(pair: Pair, position: Position) -> None:
 
     def other_mover(got: int, expected: int) -> str | None:
         same = expected if expected == CHANCE else module.players[game.players.index(expected)]
-        return None if got == same else f"gives the turn to player {got}, where it is player {same}'s"
+        names = ["chance" if player == CHANCE else f"player {player}" for player in (got, same)]
+        return None if got == same else "gives the turn to {}, where it is {}'s".format(*names)
 
     _, mover = _ask(pair, "current_player", mine, truth, other_mover)
     actions, _ = _ask(pair, "legal_actions", mine, truth, _other_actions)
@@ -134,9 +135,12 @@ def compare(pair: Pair, position: Position) -> None:
     _require_distinct(module, actions, mine)
     if mover == CHANCE:
         _ask(pair, "chance_weights", mine, truth, _other_weights)
-    elif pair.same_views:
-        for player in game.players:
-            _compare_views(pair, position, player)
+        return
+    with pair.reference():
+        game.audit(position.truth)
+    module.audit(position.mine)
+    for player in game.players if pair.same_views else ():
+        _compare_views(pair, position, player)
 
 
 def _compare_views(pair: Pair, position: Position, player: int) -> None:
@@ -204,6 +208,12 @@ def _versus(got: Any, expected: Any) -> str:
 
 def _unequal(got: Any, expected: Any) -> str | None:
     return None if repr(frozen(got)) == repr(frozen(expected)) else _versus(got, expected)
+
+
+def _other_ending(got: bool, expected: bool) -> str | None:
+    if got == expected:
+        return None
+    return "is wrong: it " + ("ends a game that goes on" if got else "goes on with a game that is over")
 
 
 def _tidy(payoffs: dict[int, float]) -> dict[int, float]:

@@ -78,7 +78,10 @@ def run_play(
     estimate, lower, upper = cost(betting_interval(scores, confidence)) if fixed else now
     play = Play(
         games=results.total(),
-        **{name: results[name] for name in ("wins", "draws", "losses", "forfeits")},
+        wins=results["wins"],
+        draws=results["draws"],
+        losses=results["losses"],
+        forfeits=results["forfeits"],
         cost=estimate,
         low=lower,
         high=upper,

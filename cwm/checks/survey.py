@@ -86,7 +86,7 @@ def _side(loaded: Loaded) -> Side:
     else:
         step, audited = 40 + 1.5 * own, 60 + 2 * own_audited
     reason = (
-        getattr(rules, "why_no_inference", None) or f"{rules.name} cannot guess what a player does not see"
+        rules.why_no_inference or f"{rules.name} cannot guess what a player does not see"
     )
     return Side(
         rules.engine.kind,

@@ -2,22 +2,28 @@
 
 import sys
 import traceback
+from collections.abc import Callable
 
 import typer
 
 from cwm.cli.check import check
+from cwm.cli.competence import competence
 from cwm.cli.coverage import coverage
 from cwm.cli.danger import danger
+from cwm.cli.demo import demo
 from cwm.cli.games import games
+from cwm.cli.judge import judge
 from cwm.cli.record import record
 from cwm.cli.replay import replay
 from cwm.cli.report import report
 from cwm.cli.reproduce import reproduce
+from cwm.cli.synth import synth
 from cwm.cli.terminal import complain
 from cwm.contract.errors import CwmError
 
-COMMANDS = [
+COMMANDS: list[Callable[..., None]] = [
     check,
+    demo,
     games,
     record,
     replay,
@@ -25,6 +31,9 @@ COMMANDS = [
     danger,
     coverage,
     reproduce,
+    synth,
+    judge,
+    competence,
 ]
 
 app = typer.Typer(

@@ -7,7 +7,7 @@ import typer
 
 from cwm.cli import options
 from cwm.cli.options import flag
-from cwm.cli.terminal import complain, progress_bars, show
+from cwm.cli.terminal import complain, progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.model import UNCHECKED, Report
@@ -59,13 +59,11 @@ def check(
     ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
-    from cwm.workers.nursery import Nursery
-
     inputs = {Path(name).resolve() for name in (*modules, game, trajectories, actions) if name}
     for output in filter(None, (json, html, emit_test)):
         if output.resolve() in inputs and output.is_file():
             raise CwmError(f"cannot write {output}: it is one of the files to read")
-    Nursery.shared()  # it loads while we do
+    start_workers()
     from cwm import api, batch
     from cwm.vetting import Interrupted
 
@@ -89,7 +87,7 @@ def check(
         )
         raise typer.Exit(130) from None
 
-    show(render(reports[0], json and str(json)) if len(reports) == 1 else render_table(reports))
+    show(render(reports[0], json) if len(reports) == 1 else render_table(reports))
     _save(reports, json, html, emit_test)
     if any(finding.kind == UNCHECKED for report in reports for finding in report.findings):
         raise typer.Exit(2)

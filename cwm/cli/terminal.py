@@ -1,5 +1,6 @@
 """Results go to standard output, and progress and complaints to standard error."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -7,38 +8,58 @@ from rich.console import Console, RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
+from cwm.contract.files import cache_folder
 from cwm.reports.text import inert
+
+#: The bars on the screen, which give way to whatever is printed.
+_showing: list[Progress] = []
 
 
 def show(result: RenderableType = "") -> None:
     """Print a result. A string is shown as it is, whatever it holds."""
-    plain = isinstance(result, str | Text)
-    Console(highlight=False).print(
-        Text(inert(result)) if isinstance(result, str) else result, soft_wrap=plain
-    )
+    for bars in _showing:
+        bars.stop()
+    text = Text(inert(result)) if isinstance(result, str) else result
+    Console(highlight=False).print(text, soft_wrap=isinstance(text, Text))
 
 
 def complain(message: str) -> None:
     Console(stderr=True).print(Text.assemble(("cwm: ", "bold red"), inert(message)), soft_wrap=True)
 
 
+def start_workers() -> None:
+    """Let the workers' process load while this one does."""
+    from cwm.workers.nursery import Nursery
+
+    if sys.stderr.isatty() and not cache_folder().exists():
+        print("Compiling the planner. This takes about 20 seconds, once.", file=sys.stderr)
+    Nursery.shared()
+
+
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     """A function to call with a stage, how much of it is done, and its total. Bars show on a terminal only."""
     console, stages = Console(stderr=True), dict[str, TaskID]()
-    columns = (
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-    )
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    bars = Progress(*columns, TimeElapsedColumn(), console=console, transient=True, redirect_stdout=False)
 
-        def update(stage: str, done: int, total: int) -> None:
-            if stage not in stages:
-                stages[stage] = bars.add_task(inert(stage))
-            if done == 0:
-                bars.reset(stages[stage])
-            bars.update(stages[stage], completed=done, total=total or None)
+    def update(stage: str, done: int, total: int) -> None:
+        if not console.is_terminal:
+            return
+        if not bars.live.is_started:
+            while stages:
+                bars.remove_task(stages.popitem()[1])
+            bars.start()
+        if stage not in stages:
+            stages[stage] = bars.add_task(inert(stage), total=None)
+        elif done == 0:
+            bars.reset(stages[stage])
+        bars.update(stages[stage], completed=done, total=total or None)
 
+    bars.disable = not console.is_terminal
+    _showing.append(bars)
+    try:
         yield update
+    finally:
+        _showing.remove(bars)
+        bars.stop()

@@ -5,7 +5,6 @@ from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
 from llvmlite import ir
-from numba.core import types
 from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
@@ -14,6 +13,7 @@ from cwm.contract.cache import CodeCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+types: Any = numba.types
 _TYPES = {int: types.int64, float: types.float64, Words: types.int64[::1], Reals: types.float64[::1]}
 _WORD = ir.IntType(64)
 
@@ -40,7 +40,7 @@ def entry(function: Function) -> Function:
 
 def step_function(function: Callable[[int, int, int, int, int, int], int]) -> Any:
     """Compile a step. The result's `address` can be called. It must not raise: an error would read as OK."""
-    compiled = CFunc(function, ((types.int64,) * 6, types.int64), {}, {"error_model": "numpy"})
+    compiled: Any = CFunc(function, ((types.int64,) * 6, types.int64), {}, {"error_model": "numpy"})
     compiled._cache = CodeCache(function)
     compiled.compile()
     return compiled

@@ -50,6 +50,8 @@ class Rules(ABC):
     hidden: bool = False
     #: How a player can guess what is hidden: by `infer_states`, by `resample`, or not at all.
     inference: Literal["states", "histories"] | None = None
+    #: Where something is hidden and there is no such way, the reason.
+    why_no_inference: str | None = None
     #: The most cells that native code keeps for a state. Longer boards stay in CPython.
     capacity: int = 2
 
@@ -62,6 +64,11 @@ class Rules(ABC):
     def notes(self) -> set[str]:
         """The harmless departures from the contract that have been met."""
         return set()
+
+    @property
+    def openings(self) -> list[tuple[Action, ...]]:
+        """Where the deals stand for chance moves at the start, the moves of each."""
+        return []
 
     def function_name(self, method: str) -> str:
         """The rules' own name for the function behind one of these methods."""
@@ -111,6 +118,9 @@ class Rules(ABC):
     def resample(self, state: State, player: int, seed: int) -> list[Action]:
         """A random history, from the first state, that the player cannot tell from the one behind `state`."""
         raise NotImplementedError(f"{self.name} does not resample histories")
+
+    def audit(self, state: State) -> None:  # noqa: B027 (most rules have nothing more to ask)
+        """Where a player is to move, ask what no comparison needs, so that its faults show."""
 
     @abstractmethod
     def key(self, state: State) -> Hashable:

@@ -46,7 +46,7 @@ def frozen(value: Any) -> Hashable:
         return ("dict", *sorted(((key, frozen(item)) for key, item in value.items()), key=repr))
     if isinstance(value, list):
         return tuple(map(frozen, value))
-    return int(value) if type(value) is bool else value  # type: ignore[no-any-return]
+    return int(value) if type(value) is bool else value
 
 
 def brief(value: Any, width: int = 160) -> str:

@@ -2,12 +2,13 @@
 
 from collections import deque
 from contextlib import suppress
+from typing import Any
 
 from cwm.checks.bench import Bench
 from cwm.checks.examine import OffPath, Witness, examine
 from cwm.checks.pair import Pair
 from cwm.contract.errors import Fault
-from cwm.contract.rules import Rules, State, code
+from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.trail import IMAGINE, Path
 from cwm.contract.values import plain
 from cwm.diagnosis.causes import distinct_causes
@@ -25,7 +26,9 @@ def explain(bench: Bench, witnesses: list[Witness], budget: int) -> list[Finding
     if first.finding.kind in ("endless", "nondeterministic", "knowledge"):
         return [describe(bench, first)]
     witnesses = [realize(pair, witness) for witness in witnesses]
-    causes = distinct_causes(pair, sorted(witnesses, key=lambda witness: IMAGINE in witness.path.steps), budget)
+    causes = distinct_causes(
+        pair, sorted(witnesses, key=lambda witness: IMAGINE in witness.path.steps), budget
+    )
     for witness in causes:
         witness.finding.checks = checks
         if witness.finding.kind == "mismatch" and not examine(Pair(bench.task, bench.trail), witness.path):
@@ -37,48 +40,64 @@ def explain(bench: Bench, witnesses: list[Witness], budget: int) -> list[Finding
 def describe(bench: Bench, witness: Witness) -> Finding:
     """Spell out a witness's deal and actions, and draw its positions, without asking again what went wrong."""
     pair, finding, path = bench.pair, witness.finding, witness.path
-    states: list[State] = list(pair.deals[path.deal])
-    if len(pair.deals) > 1:
-        finding.deal = plain(states[0]["board"] if pair.module.dialect == "board" else None)
-    frames = deque([_frame(pair, 0, None, states)], _MOST_FRAMES)
-    steps = iter(enumerate(path.steps, 1))
+    mine, truth = pair.deals[path.deal]
+    finding.deal = _deal(pair, path.deal)
+    frames = deque([_frame(pair, 0, None, mine, truth)], _MOST_FRAMES)
+    steps = enumerate(path.steps, 1)
     for depth, step in steps:
         pair.trail.follow(Path(path.deal, path.steps[: depth - 1]))
-        knowing = next((side for side in (1, 0) if states[side] is not None), None)
-        if knowing is None:
-            break
-        rules = (pair.module, pair.game)[knowing]
         if step == IMAGINE:
-            mover = rules.current_player(states[knowing])
-            guesses = rules.infer_states(rules.observation(states[knowing], mover), mover)
-            guess = guesses[next(steps)[1] % len(guesses)]
-            finding.imagined, states = Imagined(len(finding.actions), plain(guess)), [guess, guess]
-            frames.append(_frame(pair, len(finding.actions), None, states))
+            rules, state = (pair.game, truth) if pair.same_views else (pair.module, mine)
+            guess = _guess(rules, state, next(steps)[1])
+            mine, truth = guess, guess if pair.same_views else None
+            finding.imagined = Imagined(len(finding.actions), plain(guess))
+            frames.append(_frame(pair, len(finding.actions), None, mine, truth))
             continue
-        action = next(
-            (action for action in rules.legal_actions(states[knowing]) if code(action) == step), step
-        )
+        true_actions = {} if pair.solo else _actions(pair.game, truth)
+        own_actions = true_actions if step in true_actions else _actions(pair.module, mine)
+        action = own_actions.get(step, step)
         finding.actions.append(action)
-        if depth == len(path.steps) and finding.function == "apply_action" and finding.kind != "mismatch":
-            states = [None, None if pair.solo else states[1]]
         pair.trail.follow(Path(path.deal, path.steps[:depth]))
-        states = [
-            _after(side, state, action) for side, state in zip((pair.module, pair.game), states, strict=True)
-        ]
-        frames.append(_frame(pair, len(finding.actions), action, states))
+        fatal = depth == len(path.steps) and finding.function == "apply_action" and finding.kind != "mismatch"
+        mine = _after(pair.module, mine, action) if step in own_actions and not fatal else None
+        truth = _after(pair.game, truth, action) if step in true_actions else None
+        frames.append(_frame(pair, len(finding.actions), action, mine, truth))
     finding.frames = list(frames)
     return finding
 
 
-def _after(rules: Rules, state: State, action: int | str) -> State:
-    with suppress(Fault, OffPath):
-        if state is not None and action in rules.legal_actions(state):
-            return rules.apply_action(state, action)
+def _deal(pair: Pair, index: int) -> Any:
+    """The deal as a board, or else as chance's opening moves. None where there is only one."""
+    if len(pair.deals) == 1:
+        return None
+    for rules, state in zip((pair.module, pair.game), pair.deals[index], strict=True):
+        if rules.dialect == "board":
+            return plain(state["board"])
+    return list(pair.game.openings[index])
+
+
+def _guess(rules: Rules, state: State, index: int) -> State:
+    with suppress(Fault, IndexError):
+        if state is not None:
+            mover = rules.current_player(state)
+            return rules.infer_states(rules.observation(state, mover), mover)[index]
     return None
 
 
-def _frame(pair: Pair, ply: int, action: int | str | None, states: list[State]) -> Frame:
-    mine, truth = states
+def _actions(rules: Rules, state: State) -> dict[int, Action]:
+    with suppress(Fault):
+        if state is not None and not rules.is_terminal(state):
+            return {code(action): action for action in rules.legal_actions(state)}
+    return {}
+
+
+def _after(rules: Rules, state: State, action: Action) -> State:
+    with suppress(Fault):
+        return None if state is None else rules.apply_action(state, action)
+    return None
+
+
+def _frame(pair: Pair, ply: int, action: Action | None, mine: State, truth: State) -> Frame:
     drawer = pair.game if pair.same_layout else pair.module
     module = None if mine is None else drawer.draw(mine)
     return Frame(ply, action, module, None if truth is None or pair.solo else pair.game.draw(truth))

@@ -1,11 +1,10 @@
 """The board dialect: pure functions over {"board": [ints], "current_player": 1 or 2}."""
 
-import math
 from collections.abc import Callable, Hashable, Mapping
 from copy import deepcopy
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
@@ -76,7 +75,7 @@ class BoardRules(Rules):
     def legal_actions(self, state: State) -> list[Action]:
         actions = self._listed("legal_actions", self._ask("legal_actions", state))
         if set(map(type, actions)) - _INT:
-            if not all(isinstance(action, Integral) and type(action) is not bool for action in actions):
+            if not all(isinstance(action, Integral) and not _is_bool(action) for action in actions):
                 _reject("legal_actions", actions, "a list of ints")
             actions = list(map(int, actions))
         actions = sorted(actions)
@@ -173,7 +172,11 @@ class BoardRules(Rules):
 
 def is_payoff(value: Any) -> bool:
     """Whether a value is a finite number."""
-    return isinstance(value, Real) and abs(value) < 1e300 and math.isfinite(value)
+    return isinstance(value, Real) and -1e300 < cast(float, value) < 1e300
+
+
+def _is_bool(value: object) -> bool:
+    return type(value) is bool
 
 
 def _is_flat(board: Any) -> bool:

@@ -64,7 +64,7 @@ def _groups(reports: list[Report]) -> Iterator[str]:
     for report in reports:
         for other, finding in ((parting.other, parting.finding) for parting in report.partings):
             yield ""
-            yield f"Group {report.group} parts from group {groups[other]}. Taking {other} as right, in {report.module.name}:"
+            yield f"Groups {groups[other]} and {report.group} part here, if {other} is taken as right:"
             yield from finding_lines(report, finding)
             if finding.frames and (board := finding.frames[-1].game):
                 yield from (f"    {line}" for line in board.split("\n"))

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from decimal import ROUND_CEILING, Context
 from itertools import groupby
+from pathlib import Path
 
 from rich.text import Text
 
@@ -18,7 +20,7 @@ def inert(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def render(report: Report, saved_as: str | None = None, verdict: str | None = None) -> Text:
+def render(report: Report, saved_as: Path | None = None, verdict: str | None = None) -> Text:
     verdict = verdict or report.verdict
     reference = report.game or report.trajectories
     against = f"against {reference.name}" if reference else "by itself"
@@ -31,8 +33,8 @@ def render(report: Report, saved_as: str | None = None, verdict: str | None = No
             if saved_as
             else "  To step through it, add --json FILE and run cwm replay FILE."
         )
-    if remarks := list(_remarks(report)):
-        lines += ["", *(f"  {remark}" for remark in remarks)]
+    if closing := list(remarks(report)):
+        lines += ["", *(f"  {remark}" for remark in closing)]
     return Text.assemble((verdict.upper(), _COLOURS.get(verdict, "bold")), inert("\n".join(lines)))
 
 
@@ -87,12 +89,12 @@ def spans(lines: list[int]) -> str:
 
 
 def _checks(report: Report) -> Iterator[str]:
-    rows: dict[str, Iterator[str] | None] = {
-        "gate": report.gate
-        and _gate(report.gate, compared=report.game is not None or report.gate.source != "random"),
-        "search": report.search and _search(report.search, compared=report.game is not None),
-        "play": report.play and _play(report.play),
-        "hunt": report.hunt and _hunt(report.hunt),
+    compared = report.game is not None
+    rows = {
+        "gate": _gate(report.gate, compared) if report.gate else None,
+        "search": _search(report.search, compared) if report.search else None,
+        "play": _play(report.play) if report.play else None,
+        "hunt": _hunt(report.hunt) if report.hunt else None,
     }
     for name, row in rows.items():
         if row or name in report.not_run:
@@ -101,41 +103,54 @@ def _checks(report: Report) -> Iterator[str]:
             yield from (f"{'':11}{line}" for line in rest)
 
 
-def _score(accuracy: Accuracy) -> str:
-    return f"{percent(accuracy.accuracy):<9} {accuracy.wrong:,} wrong of"
+def _score(accuracy: Accuracy, noun: str) -> str:
+    return f"{percent(accuracy.accuracy):<9} {accuracy.wrong:,} wrong of {count(accuracy.checked, noun)}"
 
 
 def _gate(gate: Gate, compared: bool) -> Iterator[str]:
-    sort = "recorded" if gate.source == "trajectories" else "random"
-    games = count(gate.games - gate.planner_games, f"{sort} game")
-    if gate.planner_games:
-        games += f" and {count(gate.planner_games, 'planner game')}"
-    yield f"{_score(gate)} {count(gate.checked, 'transition')} in {games}"
+    recorded = gate.source == "trajectories"
+    sort = "recorded game" if recorded else "random game"
+    planned = f" and {count(gate.planner_games, 'planner game')}" if gate.planner_games else ""
+    yield f"{_score(gate, 'transition')} in {count(gate.games - gate.planner_games, sort)}{planned}"
     if gate.wrong_views:
         yield f"{gate.wrong_views:,} of them wrong only in an observation or an inference"
     if gate.bound is not None:
-        goes = "shows a fault" if compared else "breaks the contract"
-        proviso = ", if the module's author never saw these games" * (sort == "recorded")
-        yield f"at 95%, the chance that a {sort} game {goes} is under {gate.bound:.2g}{proviso}"
+        fault = "shows a fault" if compared or recorded else "breaks the contract"
+        yield f"at 95%, the chance that a {sort} {fault} is under {_at_most(gate.bound)}"
+        if recorded:
+            yield "(which holds only if the module's author never saw these games)"
     if gate.planner_bound is not None:
         empty = ", which is 1 or more and so says nothing" * (gate.planner_bound >= 1)
-        yield f"for a planner's game the bound is {gate.planner_bound:.2g}{empty}"
+        yield f"for a planner's game the bound is {_at_most(gate.planner_bound)}{empty}"
+
+
+def _at_most(bound: float) -> str:
+    """A bound to two digits, rounded up."""
+    return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(bound)):f}"
 
 
 def _search(search: Search, compared: bool) -> Iterator[str]:
-    yield f"{_score(search)} {count(search.checked, 'position')}; wrong at least once in {search.wrong_games:,} of {count(search.games, 'game')}"
+    yield f"{_score(search, 'position')} in {count(search.games, 'searched game')}"
     if search.wrong:
-        parts = (("trees", search.tree), ("rollouts", search.rollout))
-        yield ", ".join(f"{part.wrong:,} of {part.checked:,} in {name}" for name, part in parts)
+        tree, rollout = search.tree, search.rollout
+        yield (
+            f"wrong at least once in {count(search.wrong_games, 'game')}: {tree.wrong:,} of {tree.checked:,} "
+            f"in trees, {rollout.wrong:,} of {rollout.checked:,} in rollouts"
+        )
     if compared:
-        yield f"μ = {search.mu:.2f} of self-play misleads a player ({search.mu_tree:.2f} in trees), so the cost is at most {search.mu_high:.2f}"
+        bound = f"so the play cost is at most {_at_most(search.mu_high)}"
+        yield (
+            f"a player is misled in μ = {search.mu:.2f} of self-play ({search.mu_tree:.2f} in trees), "
+            + (bound if search.mu_high < 0.5 else "too loose to bound the cost")
+        )
 
 
 def _play(play: Play) -> Iterator[str]:
     yield f"costs {play.cost:.3f} a game  {_limits(play.low, play.high)}"
+    results = f"{play.wins:,} won, {play.draws:,} drawn, {play.losses:,} lost"
     forfeits = f", {play.forfeits:,} forfeited" if play.forfeits else ""
     against = "" if play.design == "pairs" else ", against the true game's own results"
-    yield f"{count(play.games, 'game')}: {play.wins:,} won, {play.draws:,} drawn, {play.losses:,} lost{forfeits}{against}"
+    yield f"{count(play.games, 'game')}: {results}{forfeits}{against}"
     if play.chips:
         yield f"in the game's own payoffs, {play.chips[0]:.3f}  {_limits(*play.chips[1:])}"
     if play.wilson and play.t:
@@ -147,22 +162,28 @@ def _limits(low: float, high: float) -> str:
 
 
 def _hunt(hunt: Hunt) -> Iterator[str]:
-    wrong = f"{hunt.wrong:,} wrong" if hunt.wrong else "nothing wrong"
-    if hunt.exhaustive:
-        scope = "the" if hunt.wrong else "all"
-        yield f"{wrong} in {scope} {count(hunt.states, 'reachable state')} and {count(hunt.transitions, 'transition')}"
+    if hunt.exhaustive and not hunt.wrong:
+        yield f"nothing wrong in all {count(hunt.states, 'state')} and {count(hunt.transitions, 'transition')}"
+    elif hunt.exhaustive:
+        yield f"{hunt.wrong:,} wrong of the {count(hunt.transitions, 'transition')} that both sides can reach"
     else:
-        yield f"{wrong} in {count(sum(hunt.checked.values()), 'position')} of {count(hunt.games, 'game')}, random and steered"
+        positions = count(sum(hunt.checked.values()), "position")
+        yield f"{hunt.wrong:,} wrong of {positions} in {count(hunt.games, 'game')}, random and steered"
 
 
-def _remarks(report: Report) -> Iterator[str]:
-    gate = report.gate
-    if report.verdict == "fail" and gate and gate.miss_chance:
+def _miss_chance(gate: Gate) -> Iterator[str]:
+    games = gate.games - gate.planner_games
+    if gate.miss_chance:
         chance, low, high = (f"{value:.2g}" if value >= 1e-6 else "under 1e-06" for value in gate.miss_chance)
         limits = "" if low == high else f"  [{low}, {high}]"
-        yield f"The chance that a gate of {count(gate.games - gate.planner_games, 'game')} misses this: {chance}{limits}"
-    elif report.verdict == "fail" and gate and gate.bound is not None:
-        yield f"The gate missed this: it shows in under {gate.bound:.2g} of random games, so a gate of this size may well pass it again."
+        yield f"The chance that a gate of {count(games, 'game')} misses this: {chance}{limits}"
+    elif gate.bound is not None:
+        yield f"The gate missed this, as one of {count(games, 'game')} is likely to. `cwm danger` says how likely."
+
+
+def remarks(report: Report) -> Iterator[str]:
+    if report.findings and report.gate:
+        yield from _miss_chance(report.gate)
     if report.engine.module == "python":
         yield f"Interpreted: {report.engine.reason}"
     if report.lines and report.lines.never_run:

@@ -1,0 +1,80 @@
+import pytest
+
+import cwm
+from support import MODULES, variant
+
+
+def hunt(module, game, **settings):
+    return cwm.check(module, game, checks="hunt", jobs=1, **settings)
+
+
+def test_tictactoe_is_proved():
+    report = hunt(MODULES / "tictactoe__plain.py", "tictactoe")
+    assert (report.verdict, report.hunt.states, report.hunt.transitions) == ("proved", 5478, 16_167)
+
+
+@pytest.mark.parametrize(
+    ("game", "states"), [("mnk(3,4,3)", 111_973), ("connect4(4,4)", 161_029), ("kuhn", 54)]
+)
+def test_small_games_have_their_known_state_counts(game, states):
+    assert hunt(game, game).hunt.states == states
+
+
+def test_an_unfinished_enumeration_proves_nothing():
+    report = hunt("tictactoe", "tictactoe", proof_positions=16_166, hunt_games=100)
+    assert (report.verdict, report.hunt.exhaustive) == ("pass", False)
+
+
+def test_a_fault_in_one_state_stops_a_proof(tmp_path):
+    edit = (
+        "def returns(state):\n",
+        "def returns(state):\n    if state['board'] == [2, 1, 0, 0, 2, 1, 1, 0, 0]:\n        return {1: 0.5, 2: 0}\n",
+    )
+    report = hunt(variant(tmp_path, "tictactoe__plain.py", edit), "tictactoe")
+    assert [(finding.function, len(finding.actions)) for finding in report.findings] == [("returns", 5)]
+
+
+def test_steering_finds_what_random_games_do_not(tmp_path):
+    """Each test in the condition is a branch that the hunt can keep a path to."""
+    cells = " and ".join(f"board[{cell}] == {1 + cell % 2}" for cell in (0, 1, 6, 7, 8, 13, 14, 15, 20, 21))
+    edit = (
+        "    if _winner(board):\n        return True\n",
+        f"    if _winner(board) or ({cells}):\n        return True\n",
+    )
+    module = variant(tmp_path, "connect4__loops.py", edit)
+    assert cwm.check(module, "connect4", checks="gate", gate_games=200_000).verdict == "pass"
+    report = hunt(module, "connect4", hunt_games=200_000, proof_positions=1000)
+    assert [finding.function for finding in report.findings] == ["is_terminal"]
+
+
+def test_two_causes_give_two_findings(tmp_path):
+    first = (
+        "    if state['board'][0] == 2 and state['board'][8] == 2:\n        return [i for i in range(9)]\n"
+    )
+    second = "    if state['board'][2] == 1 and state['board'][6] == 1:\n        return [9]\n"
+    edit = ("    return [i for i, cell", f"{first}{second}    return [i for i, cell")
+    findings = hunt(variant(tmp_path, "tictactoe__plain.py", edit), "tictactoe").findings
+    assert [len(finding.actions) for finding in findings] == [3, 4]
+    assert {27, 28} & set(findings[0].lines[:2])
+    assert {25, 26} & set(findings[1].lines[:2])
+
+
+def test_lines_that_nothing_ran_are_listed():
+    assert hunt(MODULES / "tictactoe__defensive.py", "tictactoe").lines.never_run == [
+        22,
+        24,
+        26,
+        28,
+        52,
+        59,
+        61,
+    ]
+
+
+def test_the_hunt_stays_out_of_the_gate():
+    alone = cwm.check("army5x5a", "army5x5a_material", checks="gate", gate_games=50, jobs=1)
+    both = cwm.check(
+        "army5x5a", "army5x5a_material", checks="gate,hunt", gate_games=50, hunt_games=3000, jobs=1
+    )
+    assert both.hunt.wrong > 0
+    assert alone.gate == both.gate

@@ -1,0 +1,102 @@
+import json
+import tracemalloc
+
+import pytest
+
+import cwm
+from cwm.api import task_for
+from cwm.contract.settings import Runtime, Settings
+from cwm.trajectories.files import read_games
+from cwm.trajectories.record import record
+from support import MODULES, ROOT, variant
+
+STORED = ROOT / "tests" / "stored" / "trajectories-1.jsonl"
+RIGHT, WRONG = MODULES / "tictactoe__plain.py", MODULES / "tictactoe__full_board_draw.py"
+
+
+def gate(module, file, **settings):
+    return cwm.check(module, trajectories=file, checks="gate", jobs=1, **settings)
+
+
+def recorded(folder, game, games):
+    record(task_for(game, None, Settings()), games, folder / "games.jsonl", Runtime(1))
+    return folder / "games.jsonl"
+
+
+def rewritten(folder, lines):
+    (folder / "games.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return folder / "games.jsonl"
+
+
+def stored_lines():
+    return [json.loads(line) for line in STORED.read_text().splitlines()]
+
+
+def test_recording_gives_the_stored_sample(tmp_path):
+    assert recorded(tmp_path, "tictactoe", 20).read_text() == STORED.read_text()
+
+
+def test_a_right_module_earns_a_bound_and_a_wrong_one_names_the_line():
+    report = gate(RIGHT, STORED)
+    assert (report.verdict, report.gate.games, report.gate.checked) == ("pass", 20, len(stored_lines()))
+    assert report.gate.bound == pytest.approx(1 - 0.05 ** (1 / 20))
+    (finding,) = gate(WRONG, STORED).findings
+    number = int(finding.message.split("(line ")[1].split()[0])
+    assert (finding.function, len(finding.actions)) == ("returns", 9)
+    assert stored_lines()[number - 1]["returns"] == finding.expected
+
+
+def test_a_file_as_windows_saves_it_gives_the_same_result(tmp_path):
+    lines = [json.dumps(line | {"comment": "é"}, ensure_ascii=False) for line in stored_lines()]
+    (tmp_path / "games.jsonl").write_text("\r\n\r\n".join(lines), encoding="utf-8-sig", newline="")
+    assert gate(WRONG, tmp_path / "games.jsonl").gate == gate(WRONG, STORED).gate
+
+
+def test_whole_games_need_no_states_and_any_deal_may_explain_them(tmp_path):
+    file = rewritten(tmp_path, [{"actions": [1, 1], "returns": [-2, 2]}, {"actions": [0, 1, 0]}])
+    assert gate(MODULES / "kuhn__match.py", file).verdict == "pass"
+    for line in ({"actions": [1, 1], "returns": [-3, 3]}, {"actions": [0, 1]}, {"actions": [1, 0, 0]}):
+        assert gate(MODULES / "kuhn__match.py", rewritten(tmp_path, [line])).verdict == "fail"
+
+
+def test_excerpts_earn_no_bound(tmp_path):
+    report = gate(
+        RIGHT, rewritten(tmp_path, [line for line in stored_lines() if sum(line["state"]["board"]) > 3])
+    )
+    assert (report.verdict, report.gate.bound) == ("pass", None)
+
+
+def test_a_wrong_first_state_is_found(tmp_path):
+    module = variant(tmp_path, RIGHT.name, ('9, "current_player": 1', '9, "current_player": 2'))
+    assert [finding.function for finding in gate(module, STORED).findings] == ["initial_state"]
+
+
+def test_own_layout_follows_the_actions(tmp_path):
+    module = variant(tmp_path, RIGHT.name, ("[0] * 9", "[0] * 9 + [7]"))
+    assert gate(module, STORED, layout="own").verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "holds no games"),
+        ('{"actions": [0]}\n\n{"actions": [0\n', "line 3"),
+        ('{"game": 1}', "line 1: it has neither `actions` nor `state`"),
+        ('[{"actions": [0]}]', "line 1: Expected `object`"),
+        ('{"format": 2, "actions": [0]}', "format 2"),
+    ],
+)
+def test_a_broken_file_is_named_and_blames_no_module(tmp_path, text, message):
+    (tmp_path / "games.jsonl").write_text(text)
+    with pytest.raises(cwm.CwmError, match=message):
+        gate(RIGHT, tmp_path / "games.jsonl")
+
+
+def test_a_file_is_streamed(tmp_path):
+    (tmp_path / "games.jsonl").write_text(STORED.read_text() * 200)
+    tracemalloc.start()
+    games = sum(1 for _ in read_games(tmp_path / "games.jsonl", 100))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert games == 4000
+    assert peak < (tmp_path / "games.jsonl").stat().st_size / 20
