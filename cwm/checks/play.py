@@ -50,6 +50,10 @@ def run_play(
         return min(max((payoff - low) / (high - low), 0), 1)
 
     rounds, span = -(-budget.play_games // seats), -(-budget.game_span // seats)
+    if session.settings.play_games not in (None, rounds * seats):
+        session.notes.add(
+            f"The module takes each seat in turn, so play was rounded up to {rounds * seats} games."
+        )
     with closing(
         session.spans("play", played_rounds, rounds, span, budget.simulations, survey.duel)
     ) as spans:

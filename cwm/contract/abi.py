@@ -24,7 +24,7 @@ STAY = -(2**63)
 
 # Flags. Without any, a step asks only what a planner needs.
 AUDIT = 1  # also the payoffs before the end
-VIEWS = 2  # with AUDIT: also each player's observation and inferred states, before the end
+VIEWS = 2  # also each player's observation and inferred states, before the end
 KEYED = 4  # the state's words must identify it, even where it has no board
 
 # Statuses.

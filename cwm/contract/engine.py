@@ -122,9 +122,10 @@ class Engine:
         extra: list[int] = []
         if player == abi.CHANCE:
             extra = np.array(rules.chance_weights(state), np.float64).view(np.int64).tolist()
+        elif flags & abi.VIEWS:
+            extra = self._views(state)
         elif flags & abi.AUDIT:
             rules.audit(state)
-            extra = self._views(state) if flags & abi.VIEWS else []
         if abi.ACTIONS + len(codes) + len(extra) > abi.ANSWER_WORDS:
             raise Fault(
                 "legal_actions", "invalid", f"gives {len(codes):,} actions, more than can be searched"
