@@ -44,6 +44,8 @@ class Finding(Struct, kw_only=True):
     #: The arguments of the call that went wrong, as plain data.
     arguments: list[Any] | None = None
     imagined: Imagined | None = None
+    #: Where the module deals by chance moves and the game does not in the same way: its own for this deal.
+    opening: list[int | str] | None = None
     frames: list[Frame] = field(default_factory=list)
 
 
