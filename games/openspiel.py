@@ -8,13 +8,14 @@ from functools import cached_property, wraps
 from importlib import import_module
 from itertools import islice
 from random import Random
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import pyspiel
 
 from cwm.contract.abi import MAX_PLAYERS
 from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import Action, Rules, State, code
+from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Trail
 from cwm.games._registry import suggest
 
 Arguments = ParamSpec("Arguments")
@@ -27,6 +28,14 @@ _UNSAFE_TO_CLONE = frozenset({"morpion_solitaire"})
 #: What a game's own description does not tell is tried on this many random games, cut to this many plies.
 _TRIAL_GAMES, _TRIAL_PLIES = 10, 200
 _TRIAL_RESAMPLES = 200
+#: How the trail shows the methods that have no name of their own there.
+_SHOWN_AS = {
+    **dict.fromkeys(("action_strings", "chance_weights"), "legal_actions"),
+    **dict.fromkeys(("key", "draw"), "observation"),
+    "current_player": "get_current_player",
+    "resample": "resample_history",
+    "_open": "import",
+}
 
 
 def _reason(error: Exception) -> str:
@@ -35,17 +44,29 @@ def _reason(error: Exception) -> str:
     return message[:300] or type(error).__name__
 
 
-def _faulting(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Have a method raise OpenSpiel's errors as a Fault."""
+def _faulting(
+    method: Callable[Concatenate["OpenSpielRules", Arguments], Result],
+) -> Callable[Concatenate["OpenSpielRules", Arguments], Result]:
+    """Have a method raise OpenSpiel's errors as a Fault, and show on the trail whose hang or crash it would be."""
+    function = FUNCTIONS.index(_SHOWN_AS.get(method.__name__, method.__name__))
 
     @wraps(method)
-    def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+    def guarded(rules: "OpenSpielRules", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        view = rules.trail.view
+        outer, view[FUNCTION], view[CALLER] = view[CALLER], function, rules.caller
+        view[CALLS] += 1
         try:
-            return method(*arguments, **named)
-        except (CwmError, MemoryError):
+            return method(rules, *arguments, **named)
+        except MemoryError:
+            if rules.caller:
+                os._exit(OUT_OF_MEMORY)
+            raise
+        except CwmError:
             raise
         except Exception as error:
             raise Fault(method.__name__, "raises", f"raises in OpenSpiel: {_reason(error)}") from error
+        finally:
+            view[CALLER] = outer
 
     return guarded
 
@@ -68,8 +89,6 @@ def _quietly() -> Iterator[None]:
 
 
 def _load(spec: str) -> Any:
-    if "python_" in spec:
-        import_module("open_spiel.python.games")
     name = spec.partition("(")[0]
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if name not in kinds:
@@ -99,14 +118,24 @@ class OpenSpielRules(Rules):
 
     dialect = "openspiel"
 
-    def __init__(self, spec: str, spelling: Literal["numbers", "strings"] = "numbers") -> None:
+    def __init__(
+        self,
+        spec: str,
+        spelling: Literal["numbers", "strings"] = "numbers",
+        trail: Trail | None = None,
+        caller: int = 0,
+    ) -> None:
+        """`caller` is what the trail shows during calls into OpenSpiel."""
         if spelling not in ("numbers", "strings"):
             raise CwmError(f"actions are spelled as numbers or strings, not {spelling!r}")
         spec = re.sub(r"\s*([(),=])\s*", r"\1", spec.strip())
         self.name, self.spelling = f"openspiel:{spec}", spelling
+        self.trail, self.caller = trail or Trail(), caller
+        if "python_" in spec:
+            import_module("open_spiel.python.games")
         self._latest: tuple[State, dict[Action, int]] = (None, {})
         with _quietly():
-            self.game = _load(spec)
+            self.game = self._open(spec)
             kind = self.game.get_type()
             self.players = tuple(range(self.game.num_players()))
             self.hidden = kind.information != pyspiel.GameType.Information.PERFECT_INFORMATION
@@ -119,6 +148,14 @@ class OpenSpielRules(Rules):
                     self.legal_actions(first_turn)
             except Fault as fault:
                 raise CwmError(f"{spec} cannot be played: {fault}") from fault
+
+    @_faulting
+    def _open(self, spec: str) -> Any:
+        return _load(spec)
+
+    def in_strings(self) -> "OpenSpielRules":
+        """The same game, with OpenSpiel's strings as its actions."""
+        return OpenSpielRules(self.name.removeprefix("openspiel:"), "strings", self.trail, self.caller)
 
     @_faulting
     def initial_state(self) -> State:
@@ -202,7 +239,7 @@ class OpenSpielRules(Rules):
         return "histories" if self.hidden and self.why_no_inference is None else None
 
     @cached_property
-    def why_no_inference(self) -> str | None:
+    def why_no_inference(self) -> str | None:  # type: ignore[override]
         """Why hidden states cannot be sampled. Most games do not offer it, and some get it wrong."""
         if not self.hidden:
             return None
@@ -214,8 +251,7 @@ class OpenSpielRules(Rules):
             with _quietly():
                 for seed, state in enumerate(islice(self._trial_turns(), _TRIAL_RESAMPLES)):
                     player = state.current_player()
-                    self.resample(state, player, seed)
-                    if _resampled(state, player, seed) != _resampled(state, player, seed):
+                    if self.resample(state, player, seed) != self.resample(state, player, seed):
                         return f"{self.name} cannot sample hidden states: its resampling ignores the seed"
         except Fault as fault:
             return f"{self.name} cannot sample hidden states: {fault}"

@@ -25,9 +25,8 @@ def roots(rules: Rules, state: State, path: Path, count: int, seed: int, seen: A
     if not rules.hidden:
         return [Root(state, path)]
     if rules.inference is None:
-        raise CwmError(
-            f"{rules.name} cannot sample the states that a player might be in, so nothing can plan"
-        )
+        reason = rules.why_no_inference or f"{rules.name} cannot sample the states that a player might be in"
+        raise CwmError(f"nothing can plan: {reason}")
     mover = rules.current_player(state)
     if rules.inference == "histories":
         return _resampled(rules, state, mover, count, seed)
@@ -45,6 +44,16 @@ def roots(rules: Rules, state: State, path: Path, count: int, seed: int, seen: A
     return [live[stream(seed, "guess", index) % len(live)] for index in range(count)]
 
 
+def beginning(rules: Rules, history: list[Action]) -> tuple[int, State, list[Action]]:
+    """The deal of a history, its state, and the actions after it.
+
+    Where rules have several deals, a history names its own by an index before the first action.
+    """
+    deals = rules.initial_states()
+    deal, *actions = history if len(deals) > 1 else (0, *history)
+    return int(deal), deals[int(deal)], actions
+
+
 def _resampled(rules: Rules, state: State, mover: int, count: int, seed: int) -> list[Root]:
     histories = [rules.resample(state, mover, stream(seed, "guess", index)) for index in range(count)]
     path = rules.trail.path
@@ -57,9 +66,9 @@ def _resampled(rules: Rules, state: State, mover: int, count: int, seed: int) ->
 
 
 def _replayed(rules: Rules, history: list[Action], mover: int) -> Root | None:
-    state = rules.initial_state()
-    rules.trail.follow(Path())
-    for action in history[: rules.trail.limit]:
+    deal, state, actions = beginning(rules, history)
+    rules.trail.follow(Path(deal))
+    for action in actions[: rules.trail.limit]:
         if rules.is_terminal(state) or action not in rules.legal_actions(state):
             return None
         rules.trail.push(code(action))

@@ -3,17 +3,21 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec import Struct
 
-from cwm.checks.matching import match_deals, match_payoffs
+from cwm.checks.alignment import align
+from cwm.checks.matching import match_deals, match_payoffs, true_returns
 from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import State
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Trail
 from cwm.loading import Loaded
+from cwm.loading.adapters import layers
 from cwm.loading.source import Origin
+from cwm.loading.spelling import Translation
+from cwm.loading.strings import StringRules
 
 # Who is being called, as the trail shows it.
 MODULE, GAME = 1, 2
@@ -46,8 +50,10 @@ class Pair:
         else:
             with self.reference():
                 self.loaded_game = Loaded(task.game, trail, GAME)
-                self.loaded_game.rules.initial_states()
-            self.loaded_module = Loaded(task.module, trail, MODULE, self.loaded_game.rules.hidden)
+                game = self.loaded_game.rules
+                _, _, hidden = game.initial_states(), game.players, game.hidden
+            self.loaded_module = Loaded(task.module, trail, MODULE, hidden)
+        self._align()
         self.module, self.game = self.loaded_module.rules, self.loaded_game.rules
         boards = self.module.dialect == self.game.dialect == "board"
         if task.settings.layout == "same" and not boards:
@@ -58,6 +64,19 @@ class Pair:
         with self.reference():
             capacity = self.game.capacity
         self.module.capacity = self.game.capacity = max(capacity, self.module.capacity)
+
+    def _align(self) -> None:
+        """Have both sides speak the same actions."""
+        module, game = self.loaded_module, self.loaded_game
+        if not self.solo:
+            translation = Translation(self.task.actions, self.trail, GAME) if self.task.actions else None
+            module.rules, game.rules = align(module.rules, game.rules, translation, self.reference)
+        elif self.task.actions:
+            raise CwmError("--actions needs a game to translate to: add --game GAME")
+        elif isinstance(module.rules, StringRules):
+            module.rules.players  # noqa: B018 (it may fail)
+            # States of this dialect are compared with nothing else.
+            module.rules.repeats["apply_action"] = max(module.rules.repeats["apply_action"], 2)
 
     @contextmanager
     def reference(self) -> Iterator[None]:
@@ -76,7 +95,10 @@ class Pair:
         """For each deal of the game, the module's state and the game's. Raises Fault where they differ."""
         with self.reference():
             true_deals = self.game.initial_states()
-        return match_deals(self.module, true_deals, self.game, self.same_layout)
+        deals = match_deals(self.module, true_deals, self.game, self.same_layout, self.reference)
+        if not self.solo and isinstance(own := layers(self.module)[-1], StringRules):
+            own.referee = partial(true_returns, self.module, self.game)
+        return deals
 
     @cached_property
     def payoff_map(self) -> tuple[float, float]:

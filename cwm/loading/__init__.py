@@ -10,6 +10,7 @@ from cwm import games
 from cwm.contract.errors import CwmError
 from cwm.contract.rules import Rules
 from cwm.contract.trail import Trail
+from cwm.loading import board, strings
 from cwm.loading.board import BoardRules
 from cwm.loading.guard import Guard
 from cwm.loading.script import Script
@@ -27,14 +28,16 @@ class Loaded:
         self.rules: Rules
         if origin.text is not None:
             self.script = Script(origin.text, trail, caller)
-            self.rules = BoardRules(origin.name, self.script.module, self.script.guard, hidden)
+            if _share(self.script, strings.REQUIRED) > _share(self.script, board.REQUIRED):
+                self.rules = strings.StringRules(origin.name, self.script, hidden)
+            else:
+                self.rules = BoardRules(origin.name, self.script.module, self.script.guard, hidden)
             if names := ", ".join(self.script.supplied):
                 self.rules.notes.add(f"Used without being imported, and supplied here: {names}.")
         elif origin.name.startswith(OPENSPIEL):
             from cwm.games.openspiel import OpenSpielRules
 
-            self.rules = OpenSpielRules(origin.name.removeprefix(OPENSPIEL))
-            self.rules.trail = trail
+            self.rules = OpenSpielRules(origin.name.removeprefix(OPENSPIEL), trail=trail, caller=caller)
         else:
             self.game = games.find(origin.name)
             guard = Guard("", trail, caller)
@@ -46,8 +49,10 @@ class Loaded:
     def accelerate(self, *, probes: bool = False) -> None:
         """Move to a tuned kernel or to compiled code. Where neither is possible, the engine says why."""
         engine = self.rules.engine
-        if not isinstance(self.rules, BoardRules):
+        if self.rules.dialect != "board":
             engine.interpret("only the board dialect is compiled")
+        elif not isinstance(self.rules, BoardRules):
+            engine.interpret("its actions are translated")
         elif self.game is None or self.rules.hidden or not self.game.accelerate(engine):
             try:  # TEMPORARY
                 from cwm.compiler import accelerate  # noqa
@@ -76,6 +81,12 @@ class Loaded:
             lines.update(*(self.rules.engine.owner.probe_lines[probe] for probe in np.flatnonzero(probes)))
             probes[:] = 0
         return sorted(lines)
+
+
+def _share(script: Script, required: tuple[str, ...]) -> float:
+    """How much of a dialect a module defines. Both have apply_action, which tells nothing."""
+    telling = [name in script.namespace for name in required if name != "apply_action"]
+    return sum(telling) / len(telling)
 
 
 def load(spec: str | os.PathLike[str], engine: Literal["auto", "native", "python"] = "auto") -> Rules:

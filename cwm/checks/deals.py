@@ -1,0 +1,199 @@
+"""Pairing deals that are written in different layouts, by what follows from them.
+
+Both sides' games are unfolded from every deal. A pairing is right if paired deals lead to the same moves and
+results, and if it keeps which histories a player can tell apart. That is an isomorphism, and it is found by
+colour refinement, with one pair fixed at a time where the game has symmetries.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from cwm.checks import recall
+from cwm.contract.abi import CHANCE
+from cwm.contract.errors import CwmError, Fault
+from cwm.contract.rules import Action, Rules, State, code
+from cwm.contract.trail import Path
+
+_MOST_POSITIONS = 40_000
+_MOST_REFINEMENTS = 400
+#: Up to this many deals, a wrong module gets the pairing that suits it best.
+_MOST_ASSIGNED = 300
+
+Steps = tuple[int, ...]
+Colours = list[int]
+Around = Callable[[], AbstractContextManager[None]]
+
+
+class _Move(NamedTuple):
+    path: Path
+    state: State
+    action: Action | None
+    memories: recall.Memories
+
+
+class Unfolding:
+    """One side's games from all its deals, down to some depth."""
+
+    def __init__(self, rules: Rules, deals: list[State], hidden: bool, around: Around = nullcontext) -> None:
+        """`around` is entered for each position. A Fault that passes it is part of what follows from the deal."""
+        self.rules, self.deals, self._hidden, self._around = rules, deals, hidden, around
+        self.waiting = [_Move(Path(n), deal, None, recall.blank(rules)) for n, deal in enumerate(deals)]
+        self.size = 0
+        #: The positions that their mover cannot tell apart.
+        self.blocks: defaultdict[tuple[int, int], list[Path]] = defaultdict(list)
+        self._turns: dict[Path, Hashable] = {}
+        self._results: dict[Path, list[float]] = {}
+
+    def deepen(self) -> None:
+        moves, self.waiting = self.waiting, []
+        self.size += len(moves)
+        for move in moves:
+            self.rules.trail.follow(move.path)
+            try:
+                with self._around():
+                    self._visit(move)
+            except Fault:
+                self._turns[move.path] = "fault"
+
+    def _visit(self, move: _Move) -> None:
+        rules, (path, state, action, memories) = self.rules, move
+        if action is not None:
+            state = rules.apply_action(state, action)
+        if rules.is_terminal(state):
+            self._results[path] = [round(payoff, 9) for payoff in rules.returns(state).values()]
+            return
+        mover, actions = rules.current_player(state), rules.moves(state)
+        seat = CHANCE if mover == CHANCE else rules.players.index(mover)
+        if self._hidden and seat != CHANCE:
+            memories = recall.look(rules, memories, state)
+            self.blocks[seat, memories[seat].digest].append(path)
+        self._turns[path] = (seat, *actions)
+        self.waiting += [_Move(path.then(code(a)), state, a, recall.act(memories, seat, a)) for a in actions]
+
+    def conduct(self) -> list[frozenset[tuple[Steps, Hashable]]]:
+        """For each deal, what happens after each list of steps. Payoffs are ranked, so that no scale matters."""
+        payoffs = sorted({payoff for result in self._results.values() for payoff in result})
+        ranks = {payoff: rank for rank, payoff in enumerate(payoffs)}
+        ends = {path: ("over", *map(ranks.get, result)) for path, result in self._results.items()}
+        events: list[set[tuple[Steps, Hashable]]] = [set() for _ in self.deals]
+        for path, event in (self._turns | ends).items():
+            events[path.deal].add((path.steps, event))
+        return list(map(frozenset, events))
+
+    def refine(self, colours: Colours, palette: dict[Hashable, int]) -> Colours:
+        """Tell deals apart by the colours of those that they can be confused with."""
+        around: list[list[tuple[Steps, int]]] = [[] for _ in colours]
+        for block in self.blocks.values():
+            shade = _name(palette, tuple(sorted((steps, colours[deal]) for deal, steps in block)))
+            for deal, steps in block:
+                around[deal].append((steps, shade))
+        return [_name(palette, (old, frozenset(new))) for old, new in zip(colours, around, strict=True)]
+
+
+def pair_deals(mine: Unfolding, true: Unfolding, likely: list[int] | None) -> list[int]:
+    """For each of the game's deals, the index of the module's. `likely` pairs deals that are written alike."""
+    limit = min(mine.rules.trail.limit, _MOST_POSITIONS)
+    for _ in range(limit):
+        mine.deepen()
+        true.deepen()
+        if not any(sizes := [len(side.waiting) for side in (mine, true)]):
+            break
+        if true.size + max(sizes) > _MOST_POSITIONS:
+            break
+    palette: dict[Hashable, int] = {}
+    first, second = ([_name(palette, events) for events in side.conduct()] for side in (mine, true))
+    if len(first) != len(second):
+        raise _other_count(mine, true, first, second)
+    natural = likely or list(range(len(first)))
+    search = _Search(mine, true, natural)
+    pairings = search.pairings(first, second)
+    if (found := next(pairings, None)) is None:
+        mine.rules.notes.add(
+            "No pairing of the deals makes the module agree, so findings use the closest one."
+        )
+        return _closest(mine, true, natural)
+    if (mine.waiting or true.waiting) and search.guessed and found != likely:
+        raise search.refusal("the game is too large to tell them apart by what follows from them")
+    return found
+
+
+class _Search:
+    def __init__(self, mine: Unfolding, true: Unfolding, natural: list[int]) -> None:
+        self._mine, self._true, self._natural, self._refinements = mine, true, natural, 0
+        #: Whether some deals looked alike, so that one pairing of several was taken.
+        self.guessed = False
+
+    def pairings(self, first: Colours, second: Colours) -> Iterator[list[int]]:
+        """Pairings that keep the colours, with the natural one first if it is among them."""
+        first, second = self._settle(first, second)
+        if Counter(first) != Counter(second):
+            return
+        shared = next((colour for colour, count in Counter(second).items() if count > 1), None)
+        self.guessed |= shared is not None
+        if shared is None or not self._true.blocks:
+            left = defaultdict[int, list[int]](list)
+            for deal in reversed(self._natural):
+                left[first[deal]].append(deal)
+            yield [left[colour].pop() for colour in second]
+            return
+        fixed = second.index(shared)
+        for deal in dict.fromkeys((self._natural[fixed], *range(len(first)))):
+            if first[deal] == shared:
+                yield from self.pairings(_singled(first, deal), _singled(second, fixed))
+
+    def _settle(self, first: Colours, second: Colours) -> tuple[Colours, Colours]:
+        count = 0
+        while count < (count := len({*first, *second})):
+            self._refinements += 1
+            if self._refinements > _MOST_REFINEMENTS:
+                raise self.refusal("too many of them look alike")
+            palette: dict[Hashable, int] = {}
+            first, second = self._mine.refine(first, palette), self._true.refine(second, palette)
+        return first, second
+
+    def refusal(self, reason: str) -> CwmError:
+        return _unpaired(self._mine, self._true, reason)
+
+
+def _name(palette: dict[Hashable, int], value: Hashable) -> int:
+    return palette.setdefault(value, len(palette))
+
+
+def _singled(colours: Colours, deal: int) -> Colours:
+    return [-1 if index == deal else colour for index, colour in enumerate(colours)]
+
+
+def _closest(mine: Unfolding, true: Unfolding, natural: list[int]) -> list[int]:
+    """The pairing under which the most happens alike; among equals, the nearest to the natural one."""
+    if len(natural) > _MOST_ASSIGNED:
+        return natural
+    candidates = mine.conduct()
+    alike = np.array([[len(events & other) for other in candidates] for events in true.conduct()], float)
+    alike[range(len(natural)), natural] += 0.5 / len(natural)
+    return list(map(int, linear_sum_assignment(alike, maximize=True)[1]))
+
+
+def _other_count(mine: Unfolding, true: Unfolding, first: Colours, second: Colours) -> CwmError:
+    """Fewer or more deals are wrong only if they change the odds of what can follow."""
+    got, expected = Counter(first), Counter(second)
+    if all(got[colour] * len(second) == expected[colour] * len(first) for colour in got | expected):
+        return _unpaired(mine, true, f"one has {len(first):,} and the other {len(second):,}")
+    message = f"has {len(first)} deal{'s' * (len(first) != 1)} where the game has {len(second)}"
+    function = mine.rules.function_name(
+        "initial_states" if mine.rules.dialect == "board" else "legal_actions"
+    )
+    fault = Fault(function, "mismatch", f"{message}, and they do not give the game's odds", got=len(first))
+    fault.expected = len(second)
+    return fault
+
+
+def _unpaired(mine: Unfolding, true: Unfolding, reason: str) -> CwmError:
+    return CwmError(
+        f"the deals of {mine.rules.name} cannot be paired with those of {true.rules.name}: {reason}. "
+        "Use a reference that deals in the same way"
+    )
