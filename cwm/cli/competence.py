@@ -1,0 +1,119 @@
+"""`cwm competence`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from cwm.cli import llm, options
+from cwm.cli.options import flag
+from cwm.cli.terminal import show
+from cwm.contract.errors import CwmError
+from cwm.reports.storage import write_json
+from cwm.reports.text import count
+
+if TYPE_CHECKING:
+    from cwm.synthesis.competence import Cell, Grid
+
+_VERDICTS = {True: "COMPETENT", False: "NOT COMPETENT", None: "UNDECIDED"}
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def competence(
+    context: typer.Context,
+    games: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[GAME...]", help="mnk, connect4, trike, beacon, or sizes such as 'trike(4)'."
+        ),
+    ] = None,
+    wordings: Annotated[str | None, flag("Default: all.", "original,reordered,numbered,renamed")] = None,
+    trials: Annotated[int, llm.number("Syntheses for each cell.")] = 3,
+    rounds: Annotated[int, llm.number("The most replies in a synthesis.")] = 3,
+    examples: llm.Examples = 3,
+    plot: Annotated[Path | None, options.output("Draw the heat map, as PNG, SVG or PDF.")] = None,
+    model: llm.ModelName = None,
+    base_url: llm.BaseUrl = None,
+    llm_command: llm.Command = None,
+    temperature: llm.Temperature = None,
+    max_tokens: llm.MaxTokens = None,
+    timeout: llm.Timeout = 600,
+    max_calls: llm.MaxCalls = None,
+    transcript: llm.Transcript = None,
+    resume: llm.Resume = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    json: options.Json = None,
+) -> None:
+    """Synthesize over game sizes and wordings of the rules. Exits with 0 only if every cell passes."""
+    from cwm.synthesis.competence import SIZES, Grid, fill, lay_out
+    from cwm.synthesis.refinement import Recipe
+    from cwm.synthesis.wordings import WORDINGS
+
+    if plot and plot.suffix.lower() not in _PICTURES:
+        raise CwmError(f"cannot draw {plot}: its name must end in one of {', '.join(_PICTURES)}")
+    llm.require_distinct([], [plot, transcript, json])
+    cells = lay_out(
+        games or list(SIZES), list(WORDINGS) if wordings is None else wordings.replace(",", " ").split()
+    )
+    writer, ledger = (
+        llm.connect(context.params, model, llm_command),
+        llm.open_ledger(context.params, transcript),
+    )
+    # No finding can survive as many repairs as there are rounds, so no question is asked.
+    recipe = Recipe(rounds=rounds, repairs=rounds, examples=examples, seed=seed)
+    grid = Grid(model=writer.name, trials=trials, cells=cells, recipe=recipe, usage=ledger.usage)
+    llm.tell(
+        f"{count(len(cells), 'cell')}: from {len(cells) * trials:,} to {len(cells) * trials * rounds:,} calls."
+    )
+    try:
+        fill(
+            grid, writer, ledger, jobs, lambda cell: llm.tell(f"{cell.game}, {cell.wording}: {_tally(cell)}")
+        )
+    finally:
+        if json:
+            write_json(json, grid)
+    title = f"{_VERDICTS[grid.competent]}  {grid.model}"
+    show(f"{title}\n")
+    show(Text("\n").join(_table(grid)))
+    show("\n".join(_remarks(grid)))
+    if plot:
+        from cwm.synthesis.heat_map import draw
+
+        draw(grid, plot, title)
+    raise typer.Exit({True: 0, False: 1, None: 2}[grid.competent])
+
+
+def _tally(cell: "Cell") -> str:
+    rate = cell.rate
+    return f"{cell.accepted}/{cell.trials} [{rate.low:.2f}, {rate.high:.2f}]" if rate else "not run"
+
+
+def _table(grid: "Grid") -> Iterator[Text]:
+    left, width = max(len(cell.game) for cell in grid.cells), 16 + 2 * len(str(grid.trials))
+    wordings = dict.fromkeys(cell.wording for cell in grid.cells)
+    yield Text(" " * (left + 3) + "".join(wording.center(width) for wording in wordings))
+    for game, cells in groupby(grid.cells, lambda cell: cell.game):
+        yield Text.assemble(
+            f"  {game:<{left}} ", *((_tally(cell).center(width), _style(cell)) for cell in cells)
+        )
+
+
+def _style(cell: "Cell") -> str:
+    if not cell.trials:
+        return "dim"
+    return "white on " + (
+        "blue" if cell.accepted == cell.trials else "dark_orange3" if cell.accepted else "red"
+    )
+
+
+def _remarks(grid: "Grid") -> Iterator[str]:
+    yield "\n  Accepted of tried, with 95% intervals."
+    for cell in grid.first_breaks:
+        yield f"  First breaks at {cell.game}, {cell.wording}: {cell.problem}"
+    if missing := sum(grid.trials - cell.trials for cell in grid.cells):
+        yield f"  The budget of calls is spent, with {count(missing, 'trial')} not run."
+    yield f"\n{llm.usage_line(grid.usage)}"

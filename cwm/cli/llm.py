@@ -1,0 +1,94 @@
+"""What the commands that call a language model share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from cwm.cli.options import flag, output
+from cwm.contract.errors import CwmError
+from cwm.reports.text import count, inert
+
+if TYPE_CHECKING:
+    from cwm.synthesis.ledger import Ledger, Usage
+    from cwm.synthesis.models import Model
+
+
+def number(help: str, least: int = 1) -> Any:
+    return typer.Option(help=help, metavar="N", min=least)
+
+
+ModelName = Annotated[str | None, flag("A model of an OpenAI-compatible server.", "NAME", "--model")]
+BaseUrl = Annotated[str | None, flag("That server. Default: OpenAI. The key is OPENAI_API_KEY.", "URL")]
+Command = Annotated[str | None, flag("Or a program: prompt on standard input, reply on output.", "CMD")]
+Temperature = Annotated[float | None, flag("Default: the server's.", "T")]
+MaxTokens = Annotated[int | None, number("The longest reply. Default: the server's.")]
+Timeout = Annotated[int, number("The seconds that a reply may take.")]
+MaxCalls = Annotated[int | None, number("The most calls to pay for. Reused replies are free.", least=0)]
+Transcript = Annotated[Path | None, output("Append every prompt and reply here, as JSON Lines.")]
+Resume = Annotated[Path | None, flag("Save replies here, and reuse those that are here.", "DIR")]
+Rules = Annotated[Path | None, flag("The rules as text. Default: a built-in game's own.", "FILE")]
+Examples = Annotated[int, number("Sample games in a prompt.", least=0)]
+Repeats = Annotated[int, number("How often the judge grades each clause.")]
+RegenerateUnder = Annotated[float, typer.Option(help="A lower score means regenerate.", metavar="X")]
+ReviewUpTo = Annotated[float, typer.Option(help="A score up to this means review.", metavar="X")]
+
+
+def connect(flags: dict[str, Any], model: str | None, command: str | None) -> "Model":
+    from cwm.synthesis.models import Program, Server
+
+    if command is not None and model is None:
+        return Program(command, flags["timeout"])
+    if not model or command is not None:
+        raise CwmError("name one model: give either --model NAME or --llm-command CMD")
+    sampling = {"temperature": flags["temperature"], "max_completion_tokens": flags["max_tokens"]}
+    return Server(model, flags["base_url"], flags["timeout"], **sampling)
+
+
+def open_ledger(flags: dict[str, Any], transcript: Path | None) -> "Ledger":
+    from cwm.synthesis.ledger import Ledger
+
+    return Ledger(flags["max_calls"], transcript, flags["resume"] and Path(flags["resume"]))
+
+
+def read_rules(file: Path | None, game: str | None) -> str:
+    from cwm import games
+    from cwm.loading.source import OPENSPIEL, locate
+
+    if file is None:
+        if game is None or game.startswith(OPENSPIEL) or locate(game).text is not None:
+            raise CwmError("give the rules as text, with --rules FILE. Only a built-in --game brings its own")
+        return games.find(game).text()
+    try:
+        text = file.read_text(encoding="utf-8-sig").strip()
+    except OSError as error:
+        raise CwmError(f"cannot read {file}: {error.strerror}") from None
+    except UnicodeError:
+        raise CwmError(f"{file} is not UTF-8 text. Save it as UTF-8") from None
+    if not text:
+        raise CwmError(f"{file} is empty. Write the rules in it")
+    return text
+
+
+def require_distinct(read: list[str | Path | None], written: list[Path | None]) -> None:
+    """Refuse to write over an input, or two outputs to one file."""
+    taken = {Path(name).resolve() for name in read if name and Path(name).is_file()}
+    for path in filter(None, written):
+        if path.resolve() in taken:
+            raise CwmError(f"cannot write {path}: the command already uses that file. Choose another name")
+        taken.add(path.resolve())
+
+
+def tell(progress: str) -> None:
+    Console(stderr=True).print(Text(inert(progress)), soft_wrap=True)
+
+
+def usage_line(usage: "Usage") -> str:
+    parts = [count(usage.calls, "call") + f" paid for and {usage.reused:,} reused" * bool(usage.reused)]
+    if usage.uncounted < usage.calls:
+        parts.append(f"{usage.prompt_tokens:,} tokens in and {usage.reply_tokens:,} out")
+    if usage.uncounted:
+        parts.append(f"{usage.uncounted:,} without a token count")
+    return ", ".join(parts) + "."

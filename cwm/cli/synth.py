@@ -1,0 +1,177 @@
+"""`cwm synth`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from msgspec.structs import replace
+
+from cwm.cli import llm, options
+from cwm.cli.options import flag
+from cwm.cli.terminal import show
+from cwm.contract.errors import CwmError
+from cwm.contract.files import require_writable, write_atomically
+from cwm.reports.storage import write_json
+from cwm.reports.text import count, percent, render
+
+if TYPE_CHECKING:
+    from cwm.synthesis.models import Model
+    from cwm.synthesis.refinement import Addition, Attempt, Result
+
+_OUTCOMES = {
+    "rounds": "The round limit was reached.",
+    "budget": "The budget of calls is spent.",
+    "question": "The same fault survived every repair, so its rule is probably not in the text.",
+}
+
+
+def synth(
+    context: typer.Context,
+    out: Annotated[Path, options.output("Where the module goes, if it is accepted.")],
+    game: Annotated[str | None, flag(options.GAME_HELP, "GAME", "--game")] = None,
+    rules: llm.Rules = None,
+    no_rules: Annotated[bool, flag("Give no rules text, only sample games.", None, "--no-rules")] = False,
+    examples: llm.Examples = 3,
+    regime: Annotated[
+        Literal["same", "fresh", "dagger"],
+        typer.Option(help="Each round shows the same games, fresh ones, or adds the module's own play."),
+    ] = "same",
+    rounds: Annotated[int, llm.number("The most replies in a thread.")] = 20,
+    threads: Annotated[int, llm.number("Separate lines of refinement.")] = 1,
+    repairs: Annotated[int, llm.number("Ask a question once a finding survives so many repairs.")] = 8,
+    ask: Annotated[
+        list[str] | None,
+        flag(
+            "Who answers; repeat it, cheapest first. Default: user, at a terminal.", "user|MODEL|command:CMD"
+        ),
+    ] = None,
+    judge: Annotated[bool, flag("Without a game, have the judge agree too.", None, "--judge")] = False,
+    repeats: llm.Repeats = 3,
+    regenerate_under: llm.RegenerateUnder = 0.60,
+    review_up_to: llm.ReviewUpTo = 0.85,
+    model: llm.ModelName = None,
+    base_url: llm.BaseUrl = None,
+    llm_command: llm.Command = None,
+    temperature: llm.Temperature = None,
+    max_tokens: llm.MaxTokens = None,
+    timeout: llm.Timeout = 600,
+    max_calls: llm.MaxCalls = None,
+    transcript: llm.Transcript = None,
+    resume: llm.Resume = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    json: options.Json = None,
+) -> None:
+    """Have a language model write a rule module. Exits with 0 only if one is accepted."""
+    from cwm.synthesis.judge import Judge
+    from cwm.synthesis.referee import Referee
+    from cwm.synthesis.refinement import Recipe, Refinement
+
+    if no_rules and (rules or not game):
+        raise CwmError("--no-rules needs a --game to take samples from, and no --rules")
+    if judge and game:
+        raise CwmError("--judge is for when there is no reference: with --game, the check decides")
+    if regime != "same" and not (game and examples):
+        raise CwmError(f"--regime {regime} needs a --game, and at least one of --examples")
+    kept = out.with_name(f"{out.stem}.best{out.suffix}")
+    transcript = transcript or out.with_name(f"{out.stem}.transcript.jsonl")
+    llm.require_distinct([game, rules], [out, kept, transcript, json])
+    require_writable(kept)
+    require_writable(transcript)
+    writer, ledger = (
+        llm.connect(context.params, model, llm_command),
+        llm.open_ledger(context.params, transcript),
+    )
+    refinement = Refinement(
+        writer,
+        ledger,
+        Referee(game, seed, jobs),
+        "" if no_rules else llm.read_rules(rules, game),
+        Recipe(rounds=rounds, threads=threads, repairs=repairs, examples=examples, regime=regime, seed=seed),
+        _ladder(context.params, ask),
+        Judge(writer, ledger, repeats, regenerate_under, review_up_to) if judge else None,
+        _watch,
+    )
+    result, saved = refinement.result, None
+    try:
+        refinement.run()
+    finally:
+        if result.best and result.best.code:
+            saved = out if result.outcome == "accepted" else kept
+            write_atomically(saved, result.best.code.encode())
+            if result.report:
+                result.report.module = replace(result.report.module, name=str(saved))
+            if result.outcome == "interrupted":
+                llm.tell(f"The best attempt so far is in {saved}.")
+        if json:
+            write_json(json, result)
+    show("\n".join(_summary(result, saved)))
+    if result.report:
+        show()
+        shown = replace(result.report, findings=[replace(f, frames=[]) for f in result.report.findings])
+        show(render(shown, verdict=None if saved == out or shown.verdict == "fail" else "not accepted"))
+    if result.question:
+        show(f"\nNobody answered this. Add the answer to the rules, or use --ask:\n\n  {result.question}")
+    show(f"\n{llm.usage_line(result.usage)} The transcript is {transcript}.")
+    raise typer.Exit(result.outcome != "accepted")
+
+
+def _ladder(flags: dict[str, Any], rungs: list[str] | None) -> list["Model"]:
+    from cwm.synthesis.models import User
+
+    def connect(rung: str) -> "Model":
+        if rung.startswith("command:"):
+            return llm.connect(flags, None, rung.removeprefix("command:"))
+        return User() if rung == "user" else llm.connect(flags, rung, None)
+
+    return list(map(connect, rungs or ["user"] * typer.get_text_stream("stdin").isatty()))
+
+
+def _watch(event: "Attempt | Addition") -> None:
+    from cwm.synthesis.refinement import Addition
+
+    if isinstance(event, Addition):
+        show(
+            f"Added to the rules, from {event.source}:\n  Question: {event.question}\n  Answer: {event.answer}\n"
+        )
+    else:
+        problem = "".join(f": {finding}" for finding in event.findings[:1])
+        llm.tell(
+            f"round {event.round}, thread {event.thread}: self-score {_own(event)}; {_measured(event)}{problem}"
+        )
+
+
+def _own(attempt: "Attempt") -> str:
+    return {None: "none", 0: "0", 0.5: "½", 1: "1"}[attempt.self_score]
+
+
+def _measured(attempt: "Attempt") -> str:
+    mishap = f" (the reply was {attempt.ending})" * (attempt.ending != "complete")
+    if attempt.code is None:
+        return f"no module{mishap}"
+    gate = "" if attempt.accuracy is None or attempt.accuracy == 1 else f", gate {percent(attempt.accuracy)}"
+    opinion = attempt.opinion
+    judged = (
+        "" if not opinion else f", judge {opinion.mean:.2f}" if opinion.mean is not None else ", no grade"
+    )
+    return f"{attempt.verdict or 'no verdict'} in a {attempt.check or 'stopped'} check{gate}{judged}{mishap}"
+
+
+def _summary(result: "Result", saved: Path | None) -> Iterator[str]:
+    best = result.best
+    if best and result.outcome == "accepted":
+        yield f"ACCEPTED  {saved}, from round {best.round}"
+        if best.opinion and best.opinion.advice == "review":
+            yield "  The judge's advice is to review it."
+    else:
+        yield f"NOT ACCEPTED  {_OUTCOMES[result.outcome]}"
+        yield f"  The best attempt is in {saved}." if saved else "  No reply held a module."
+    if not result.rules_checked:
+        yield "  The rules were not checked: without --game there is only the contract, and the model's own word."
+    if best:
+        yield f"\n  The best of {count(result.recipe.threads, 'thread')}, up to each round:"
+        yield "  round  thread  self-score  measured"
+        for round, at in enumerate(result.best_by_round, 1):
+            one = None if at is None else result.attempts[at]
+            yield f"  {round:>5}  " + (f"{one.thread:>6}  {_own(one):>10}  {_measured(one)}" if one else "")

@@ -1,0 +1,122 @@
+"""A model's opinion of a module, clause by clause (LLM-as-a-Verifier, arXiv:2607.05391)."""
+
+import re
+from statistics import fmean, stdev
+from typing import Literal
+
+from msgspec import Struct
+
+from cwm.analysis import Interval, clopper_pearson
+from cwm.contract.errors import CwmError
+from cwm.synthesis import prompts
+from cwm.synthesis.ledger import Ledger
+from cwm.synthesis.models import Model, Reply
+from cwm.synthesis.replies import spoken
+from cwm.synthesis.wordings import clauses
+
+Advice = Literal["regenerate", "review", "plausible"]
+
+_VALUES = {letter: 1 - step / 19 for step, letter in enumerate("ABCDEFGHIJKLMNOPQRST")}
+#: The letter after "Grade:" that ends a line, or a reply that is one letter.
+GRADE = re.compile(r"(?:(?i:grade)[*: ]+|\A\W*(?=\w\W*\Z))([A-T])[^\w\n]*$", re.MULTILINE)
+
+
+class Clause(Struct, frozen=True):
+    """The score of each repeat that gave a grade, their mean and their standard deviation."""
+
+    text: str
+    scores: list[float]
+    mean: float | None
+    spread: float | None
+
+
+class Opinion(Struct, kw_only=True):
+    """The mean over the graded clauses, and its standard deviation from one repeat to the next."""
+
+    mean: float | None
+    spread: float | None
+    advice: Advice | None
+    clauses: list[Clause]
+    #: How many grades are one sampled letter, as there were no token probabilities.
+    sampled: int
+
+
+class Judge(Struct, frozen=True):
+    model: Model
+    ledger: Ledger
+    repeats: int = 3
+    regenerate_under: float = 0.60
+    review_up_to: float = 0.85
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.regenerate_under <= self.review_up_to <= 1:
+            raise CwmError("the thresholds must keep 0 <= --regenerate-under <= --review-up-to <= 1")
+
+    def advice(self, score: float) -> Advice:
+        if score < self.regenerate_under:
+            return "regenerate"
+        return "review" if score <= self.review_up_to else "plausible"
+
+    def opinion(self, rules: str, code: str) -> Opinion:
+        graded, sampled = [], 0
+        for clause in clauses(rules):
+            prompt = prompts.grading(rules, code, clause)
+            replies = [self.ledger.ask(self.model, "grade", prompt, GRADE) for _ in range(self.repeats)]
+            scores = [value for reply in replies if (value := score(reply)) is not None]
+            sampled += sum(score(reply) is not None and not _letters(reply) for reply in replies)
+            spread = stdev(scores) if len(scores) > 1 else None
+            graded.append(Clause(clause, scores, fmean(scores) if scores else None, spread))
+        means = [clause.mean for clause in graded if clause.mean is not None]
+        if not means:
+            return Opinion(mean=None, spread=None, advice=None, clauses=graded, sampled=0)
+        # The calls are independent, so their variances add.
+        variances = [clause.spread**2 for clause in graded if clause.spread is not None]
+        spread = (fmean(variances) / len(means)) ** 0.5 if variances else None
+        advice = self.advice(fmean(means))
+        if advice == "plausible" and len(means) < len(graded):
+            advice = "review"  # a clause without a grade is not a clause that is right
+        return Opinion(mean=fmean(means), spread=spread, advice=advice, clauses=graded, sampled=sampled)
+
+
+def score(reply: Reply) -> float | None:
+    """The expected value of the grade, from 0 to 1; or without probabilities that of the sampled letter."""
+    written = GRADE.findall(spoken(reply.text))
+    if not written or reply.ending == "refused":
+        return None
+    odds = _letters(reply) or [(written[-1], 1.0)]
+    return sum(_VALUES[letter] * chance for letter, chance in odds) / sum(chance for _, chance in odds)
+
+
+def _letters(reply: Reply) -> list[tuple[str, float]]:
+    odds = [(token.strip(" \n*:."), chance) for token, chance in reply.odds or ()]
+    return [(letter, chance) for letter, chance in odds if letter in _VALUES and chance > 0]
+
+
+class Separation(Struct, kw_only=True):
+    """How well scores tell right modules from wrong. A figure that lacks its modules is None."""
+
+    right: int
+    wrong: int
+    #: The share of pairs of a right and a wrong module in which the right one scores higher; ties count ½.
+    auc: float | None
+    #: The shares of each sort that are not called plausible.
+    wrong_flagged: Interval | None
+    right_flagged: Interval | None
+
+
+def separation(right: list[Opinion], wrong: list[Opinion]) -> Separation:
+    """Modules on which there is no opinion are left out."""
+    highs, lows = ([one.mean for one in sort if one.mean is not None] for sort in (right, wrong))
+    pairs = [(high > low) + (high == low) / 2 for high in highs for low in lows]
+
+    def flagged(sort: list[Opinion], count: int) -> Interval | None:
+        hits = sum(one.advice in ("regenerate", "review") for one in sort)
+        return clopper_pearson(hits, count) if count else None
+
+    return Separation(
+        right=len(highs),
+        wrong=len(lows),
+        auc=fmean(pairs) if pairs else None,
+        wrong_flagged=flagged(wrong, len(lows)),
+        right_flagged=flagged(right, len(highs)),
+    )

@@ -1,0 +1,260 @@
+"""Write, check, critique and repair (DeepSeekMath-V2, arXiv:2511.22570); ask when repairs fail (FlyBy)."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from cwm.contract.streams import stream
+from cwm.reports.model import Report
+from cwm.reports.text import headline
+from cwm.synthesis import prompts
+from cwm.synthesis.judge import Judge, Opinion
+from cwm.synthesis.ledger import FORMAT, Ledger, Spent, Usage
+from cwm.synthesis.models import Ending, Model
+from cwm.synthesis.referee import Measure, Referee
+from cwm.synthesis.replies import read_draft, spoken
+
+_LONGEST_QUESTION = 1500
+
+
+class Recipe(Struct, frozen=True, kw_only=True):
+    rounds: int = 20
+    threads: int = 1
+    #: How many repairs a finding may survive before a question is asked.
+    repairs: int = 8
+    examples: int = 3
+    regime: Literal["same", "fresh", "dagger"] = "same"
+    seed: int = 0
+
+
+class Attempt(Struct, kw_only=True):
+    """One reply, and what became of it. Rounds and threads count from 1."""
+
+    round: int
+    thread: int
+    ending: Ending
+    code: str | None
+    critique: str
+    self_score: float | None
+    #: The furthest check that it met, with that check's verdict and findings.
+    check: Literal["quick", "full"] | None = None
+    verdict: Literal["proved", "pass", "fail"] | None = None
+    findings: list[str] = []
+    #: In the quick gate, whose games are the same for every attempt.
+    accuracy: float | None = None
+    opinion: Opinion | None = None
+    accepted: bool = False
+
+
+class Addition(Struct, frozen=True):
+    """An answer that was added to the rules text."""
+
+    question: str
+    answer: str
+    source: str
+
+
+class Result(Struct, kw_only=True):
+    format: int = FORMAT
+    outcome: Literal["accepted", "rounds", "budget", "question", "interrupted"] = "interrupted"
+    #: False where there was no reference.
+    rules_checked: bool
+    attempts: list[Attempt] = []
+    #: For each round, the place in `attempts` of the best module up to then.
+    best_by_round: list[int | None] = []
+    #: The best attempt's report.
+    report: Report | None = None
+    additions: list[Addition] = []
+    #: The question that nobody answered.
+    question: str | None = None
+    recipe: Recipe
+    usage: Usage
+
+    @property
+    def best(self) -> Attempt | None:
+        place = self.best_by_round[-1] if self.best_by_round else None
+        return None if place is None else self.attempts[place]
+
+
+@dataclass
+class _Thread:
+    number: int
+    examples: list[str]
+    #: The latest attempt that held a module, and what is wrong with it.
+    last: Attempt | None = None
+    problems: list[str] = field(default_factory=list)
+    mishaps: list[str] = field(default_factory=list)
+    #: By place in `Referee.known`, the repairs that each finding has survived.
+    survived: dict[int, int] = field(default_factory=dict)
+
+
+@dataclass
+class Refinement:
+    """One synthesis. Even where `run` raises, `result` holds all that was done."""
+
+    model: Model
+    ledger: Ledger
+    referee: Referee
+    rules: str
+    recipe: Recipe
+    #: Who is asked about a gap in the rules, cheapest first.
+    ladder: Sequence[Model] = ()
+    judge: Judge | None = None
+    watch: Callable[[Attempt | Addition], None] = lambda event: None
+
+    def __post_init__(self) -> None:
+        self.result = Result(
+            rules_checked=self.referee.game is not None, recipe=self.recipe, usage=self.ledger.usage
+        )
+        #: By finding, how many of the ladder have been asked about it.
+        self._climbed = Counter[int]()
+        self._reports: dict[tuple[int, int], Report] = {}
+
+    def run(self) -> Result:
+        try:
+            self.result.outcome = self._refine()
+        except Spent:
+            self.result.outcome = "budget"
+        finally:
+            self._choose()
+        if self.result.best and self.result.best.accepted:
+            self.result.outcome, self.result.question = "accepted", None
+        return self.result
+
+    def _refine(self) -> Literal["accepted", "rounds", "question"]:
+        self.referee.hidden  # noqa: B018 (a game that cannot serve is refused before any call)
+        examples = self.referee.random_games(self._seeds())
+        threads = [_Thread(number + 1, examples) for number in range(self.recipe.threads)]
+        for round in range(1, self.recipe.rounds + 1):
+            for thread in threads:
+                self._attempt(thread, round)
+                self._reconsider(threads)
+            if any(thread.last and thread.last.accepted for thread in threads):
+                return "accepted"
+            for thread in list(threads):
+                stuck = [at for at, repairs in thread.survived.items() if repairs >= self.recipe.repairs]
+                if stuck and self._consult(stuck[0], self.ladder if round < self.recipe.rounds else ()):
+                    for other in threads:
+                        other.survived = dict.fromkeys(other.survived, 0)
+                elif stuck:
+                    threads.remove(thread)
+            if not threads:
+                return "question"
+        return "rounds"
+
+    def _seeds(self, *name: int) -> list[int]:
+        return [stream(self.recipe.seed, "example", *name, game) for game in range(self.recipe.examples)]
+
+    def _attempt(self, thread: _Thread, round: int) -> None:
+        reply = self.ledger.ask(self.model, "write", self._prompt(thread, round))
+        code, critique, score = read_draft(reply.text)
+        attempt = Attempt(
+            round=round,
+            thread=thread.number,
+            ending=reply.ending,
+            code=code,
+            critique=critique,
+            self_score=score,
+        )
+        thread.mishaps = prompts.mishap(reply.ending, code is not None)
+        self.result.attempts.append(attempt)
+        if code is not None:
+            measure = self.referee.measure(code, candidate=self.result.rules_checked or score == 1)
+            self._count_survivors(thread, measure)
+            self._assess(attempt, thread, code, measure)
+        self.watch(attempt)
+
+    def _reconsider(self, threads: list[_Thread]) -> None:
+        """Another thread's check may have met a rare fault that an accepted module shares."""
+        for thread in threads:
+            if (last := thread.last) and last.code and last.accepted:
+                measure = self.referee.measure(last.code)
+                if measure.report.verdict == "fail":
+                    self._assess(last, thread, last.code, measure)
+                    self.watch(last)
+
+    def _prompt(self, thread: _Thread, round: int) -> str:
+        last, seeds = thread.last, self._seeds(thread.number, round)
+        if self.recipe.regime == "fresh" and round > 1:
+            thread.examples = self.referee.random_games(seeds)
+        elif self.recipe.regime == "dagger" and last and last.code:
+            thread.examples = list(dict.fromkeys(thread.examples + self.referee.own_games(last.code, seeds)))
+        task = prompts.task(self.rules, self.referee.hidden, thread.examples)
+        said = (last.code, last.critique, last.self_score) if last else (None, "", None)
+        return prompts.attempt(task, *said, thread.mishaps + thread.problems)
+
+    def _assess(self, attempt: Attempt, thread: _Thread, code: str, measure: Measure) -> None:
+        report, findings = measure.report, measure.report.findings
+        attempt.check, attempt.verdict = "full" if measure.full else "quick", report.verdict
+        attempt.accuracy, attempt.findings = measure.accuracy, list(map(headline, findings))
+        self._reports[attempt.round, attempt.thread] = report
+        thread.last, thread.problems = attempt, [prompts.problem(finding, code) for finding in findings]
+        passed = measure.full and report.verdict != "fail"
+        if passed and self.judge:
+            attempt.opinion = opinion = self.judge.opinion(self.rules, code)
+            passed = opinion.advice in ("review", "plausible")
+            doubted = [
+                c for c in opinion.clauses if c.mean is None or self.judge.advice(c.mean) != "plausible"
+            ]
+            thread.problems = [prompts.doubt(clause.text) for clause in doubted]
+        attempt.accepted = passed
+
+    def _count_survivors(self, thread: _Thread, measure: Measure) -> None:
+        """Only a wrong answer can come of a missing rule. A repair that breaks earlier counts neither way."""
+        if measure.standing is None or not self.result.rules_checked:
+            return
+        survived = {}
+        for at, repairs in thread.survived.items():
+            if now := measure.standing.get(at):
+                survived[at] = repairs + (now.kind == "mismatch" and self.referee.place(now) == at)
+        for finding in measure.report.findings:
+            if finding.kind == "mismatch" and (place := self.referee.place(finding)) is not None:
+                survived.setdefault(place, 0)
+        thread.survived = survived
+
+    def _choose(self) -> None:
+        attempts = self.result.attempts
+        ranked = [at for at, attempt in enumerate(attempts) if attempt.code]
+        ranked.sort(key=lambda at: self._rank(attempts[at]), reverse=True)
+        self.result.best_by_round = [
+            next((at for at in ranked if attempts[at].round <= round), None)
+            for round in sorted({attempt.round for attempt in attempts})
+        ]
+        best = self.result.best
+        self.result.report = self._reports.get((best.round, best.thread)) if best else None
+
+    def _rank(self, attempt: Attempt) -> tuple[float, ...]:
+        accuracy = -1 if attempt.accuracy is None else attempt.accuracy
+        if self.result.rules_checked:
+            return attempt.accepted, accuracy, -len(attempt.findings)
+        self_score = -1 if attempt.self_score is None else attempt.self_score
+        judged = attempt.opinion.mean or 0 if attempt.opinion else 0
+        return attempt.accepted, attempt.verdict in ("proved", "pass"), self_score, judged, accuracy
+
+    def _consult(self, at: int, ladder: Sequence[Model]) -> bool:
+        """Ask about a finding. Whoever has answered it in vain is not asked again."""
+        finding = self.referee.known[at]
+        reply = self.ledger.ask(self.model, "question", prompts.question(self.rules, finding))
+        question = spoken(reply.text)
+        if (
+            reply.ending != "complete"
+            or "?" not in question
+            or "```" in question
+            or question[_LONGEST_QUESTION:]
+        ):
+            question = prompts.plain_question(self.referee.game or "", finding)
+        self.result.question = question
+        for rung in ladder[self._climbed[at] :]:
+            self._climbed[at] += 1
+            reply = self.ledger.ask(rung, "answer", prompts.consultation(question))
+            answer = spoken(reply.text)
+            if reply.ending == "complete" and answer and prompts.UNKNOWN not in answer:
+                self.rules = f"{self.rules}\n\nQuestion: {question}\nAnswer: {answer}".strip()
+                self.result.question = None
+                self.result.additions.append(Addition(question, answer, rung.name))
+                self.watch(self.result.additions[-1])
+                return True
+        return False

@@ -1,0 +1,80 @@
+import pytest
+from synthesis.scripted import Scripted
+
+from cwm.synthesis.judge import Judge, Opinion, score, separation
+from cwm.synthesis.ledger import Ledger
+from cwm.synthesis.models import Reply
+from cwm.synthesis.wordings import clauses
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("Grade: A", 1),
+        ("A slip.\n**Grade:** T.", 0),
+        ("Grade: A\nNo, wait.\nfinal grade: K\nThanks", 9 / 19),
+        ("B", 18 / 19),
+        ("A fine module", None),
+        ("Grade: A fine one", None),
+        ("Grade: Z", None),
+        ("<think>Grade: A\n", None),
+    ],
+)
+def test_the_written_grade(text, value):
+    assert score(Reply(text)) == pytest.approx(value)
+
+
+def test_the_score_is_the_expectation_over_the_letters():
+    odds = [(" A", 0.3), ("A", 0.1), (" K", 0.2), (" T", 0.2), (" The", 0.1), (" Z", 0.1)]
+    assert score(Reply("Grade: A", odds=odds)) == pytest.approx((0.4 + 0.2 * 9 / 19) / 0.8)
+
+
+def test_clauses():
+    rules = (
+        "# Rules\nTake stones, e.g. Two. The count ends at\n0. Then stop!\n\n"
+        "A move is:\n- a take\n- a pass. It is\n  rare.\n\n1. First.\n2. Second.\n"
+    )
+    assert clauses(rules.replace("\n\n1.", "\n\nAlso.\n1.")) == [
+        "Take stones, e.g. Two.",
+        "The count ends at 0.",
+        "Then stop!",
+        "A move is: a take",
+        "A move is: a pass. It is rare.",
+        "Also.",
+        "First.",
+        "Second.",
+    ]
+
+
+def test_mean_and_spread():
+    model = Scripted(*(f"Grade: {letter}" for letter in "AAAT"))
+    opinion = Judge(model, Ledger(), repeats=2).opinion("One. Two.", "code = '```'")
+    assert [(c.text, c.mean, c.spread) for c in opinion.clauses] == [("One.", 1, 0), ("Two.", 0.5, 0.5**0.5)]
+    # The two repeats give the module 1 and ½.
+    assert (opinion.mean, opinion.spread) == pytest.approx((0.75, 0.125**0.5))
+    assert (opinion.advice, opinion.sampled) == ("review", 4)
+    assert "````python\ncode = '```'\n````" in model.prompts[0]
+
+
+def test_a_missing_grade_is_never_a_good_one():
+    partly = Judge(Scripted("Grade: A", "Hm."), Ledger(), repeats=1).opinion("One. Two.", "")
+    assert (partly.mean, partly.advice) == (1, "review")
+    wholly = Judge(Scripted("Hm."), Ledger()).opinion("One.", "")
+    assert (wholly.mean, wholly.advice) == (None, None)
+
+
+def test_thresholds():
+    advice = Judge(Scripted(), Ledger()).advice
+    assert list(map(advice, [0.599, 0.6, 0.85, 0.851])) == ["regenerate", "review", "review", "plausible"]
+
+
+def test_separation():
+    advice = Judge(Scripted(), Ledger()).advice
+
+    def opinions(*means):
+        return [Opinion(mean=m, spread=None, advice=m and advice(m), clauses=[], sampled=0) for m in means]
+
+    apart = separation(opinions(1, 0.9, None), opinions(0.9, 0.2))
+    assert (apart.right, apart.wrong, apart.auc) == (2, 2, 3.5 / 4)
+    assert (apart.wrong_flagged.estimate, apart.right_flagged.estimate) == (0.5, 0)
+    assert separation(opinions(1), []).auc is None

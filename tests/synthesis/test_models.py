@@ -1,0 +1,186 @@
+"""Servers, programs and the ledger. Every server here is a mock on loopback."""
+
+import json
+import math
+import shlex
+import shutil
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import msgspec
+import pytest
+from synthesis.scripted import Scripted
+
+from cwm import CwmError
+from cwm.synthesis.judge import GRADE, score
+from cwm.synthesis.ledger import Call, Ledger, Spent, Usage
+from cwm.synthesis.models import Program, Reply, Server, redact
+from support import ROOT
+
+KEY = "sk-test-4f9c2a7e1b"
+STORED = ROOT / "tests" / "synthesis" / "stored"
+
+
+@pytest.fixture
+def serve():
+    """Starts a server that answers with `respond(request) -> (status, body)`. Gives its URL and requests."""
+    pytest.importorskip("openai")
+    servers = []
+
+    def start(respond):
+        requests = []
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                requests.append(request | {"authorization": self.headers["Authorization"]})
+                status, body = respond(request)
+                self.send_response(status)
+                self.send_header("Content-Type", "text/html" if isinstance(body, str) else "application/json")
+                self.end_headers()
+                self.wfile.write(json.dumps(body).encode())
+
+            def log_message(self, *_):
+                pass
+
+        servers.append(server := HTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        return f"http://127.0.0.1:{server.server_port}/v1", requests
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+def completion(content, finish_reason="stop", refusal=None, **choice):
+    message = {"role": "assistant", "content": content, "refusal": refusal}
+    usage = {"prompt_tokens": 7, "completion_tokens": 3}
+    return 200, {"choices": [{"message": message, "finish_reason": finish_reason, **choice}], "usage": usage}
+
+
+def python(script):
+    return shlex.join([sys.executable, "-S", "-c", script])
+
+
+@pytest.mark.parametrize(
+    ("answer", "text", "ending"),
+    [
+        (completion("Yes\r\nNo \ud800"), "Yes\nNo ?", "complete"),
+        (completion("Ye", "length"), "Ye", "truncated"),
+        (completion(None, "length"), "", "truncated"),
+        (completion(" \n"), "", "empty"),
+        (completion(None, refusal="No."), "No.", "refused"),
+        (completion(None, "content_filter"), "", "refused"),
+    ],
+)
+def test_how_replies_end(serve, answer, text, ending):
+    url, _ = serve(lambda _: answer)
+    ledger = Ledger()
+    assert ledger.ask(Server("m", url, 5), "write", "Hello") == Reply(text, ending, 7, 3)
+    assert ledger.usage == Usage(calls=1, prompt_tokens=7, reply_tokens=3)
+
+
+def test_only_the_options_that_were_given_are_sent(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    url, requests = serve(lambda _: completion("Yes"))
+    Server("m", url, 5, temperature=0, max_completion_tokens=None).reply("Hello")
+    messages = [{"role": "user", "content": "Hello"}]
+    assert requests == [
+        {"model": "m", "messages": messages, "temperature": 0, "authorization": f"Bearer {KEY}"}
+    ]
+
+
+def test_the_odds_are_those_of_the_grade_and_not_of_another_letter(serve):
+    def token(text, **odds):
+        others = [{"token": f" {other}", "logprob": math.log(chance)} for other, chance in odds.items()]
+        return {"token": text, "logprob": -1, "top_logprobs": others}
+
+    tokens = [token("A", T=1), token(" slip.\nGrade:"), token(" A", A=0.6, T=0.2, The=0.2), token("\nI", I=1)]
+    url, requests = serve(lambda _: completion("A slip.\nGrade: A\nI", logprobs={"content": tokens}))
+    assert score(Server("m", url, 5).reply("Hello", GRADE)) == pytest.approx(0.75)
+    assert (requests[0]["logprobs"], requests[0]["top_logprobs"]) == (True, 20)
+
+
+def test_a_server_that_rejects_log_probabilities_is_asked_for_them_once(serve):
+    url, requests = serve(lambda request: (400, {}) if "logprobs" in request else completion("Grade: T"))
+    server = Server("m", url, 5)
+    assert [score(server.reply("Hello", GRADE)) for _ in range(2)] == [0, 0]
+    assert ["logprobs" in request for request in requests] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("answer", "complaint"),
+    [
+        ((401, {"error": {"message": f"Bad key {KEY[:12]}***"}}), "refuses the key"),
+        ((404, {"error": {"message": f"No such model for {KEY}"}}), "No such model for \\[redacted\\]"),
+        ((200, {"choices": []}), "no chat completion"),
+        ((200, "<html>"), "no chat completion"),
+    ],
+)
+def test_errors_of_a_server_never_show_the_key(serve, monkeypatch, answer, complaint):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    url, _ = serve(lambda _: answer)
+    with pytest.raises(CwmError, match=complaint) as error:
+        Server("m", url.replace("//", "//me:hunter2@"), 5).reply("Hello")
+    assert KEY[:12] not in str(error.value) and "hunter2" not in str(error.value)
+
+
+def test_keys_reach_no_model_transcript_or_saved_reply(monkeypatch, tmp_path):
+    monkeypatch.setenv("OTHER_TOKEN", KEY)
+    leaky = Program(python(f"import os; print(input()[::-1], os.environ['OTHER_TOKEN']) # {KEY}"), 10)
+    reply = Ledger(None, tmp_path / "log", tmp_path).ask(leaky, "write", KEY)
+    assert reply.text == "]detcader[ [redacted]"
+    assert [KEY in path.read_text() for path in tmp_path.iterdir()] == [False, False]
+
+
+@pytest.mark.parametrize("placeholder", ["EMPTY", "anything"])
+def test_a_placeholder_for_a_key_is_left_in_a_module(monkeypatch, placeholder):
+    monkeypatch.setenv("OPENAI_API_KEY", placeholder)
+    assert redact(f"{placeholder} = 0") == f"{placeholder} = 0"
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [
+        (python(f"import sys; sys.exit('no credit for {KEY}')"), "status 1: no credit for \\[redacted\\]"),
+        (python("import time; time.sleep(30)"), "no reply in 1 s"),
+        ("./no-such-program", "cannot run ./no-such-program"),
+        ("", "is empty"),
+        ("echo 'open", "not closed"),
+    ],
+)
+def test_programs_that_fail(monkeypatch, command, complaint):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with pytest.raises(CwmError, match=complaint):
+        Program(command, 1).reply("Hello")
+
+
+def test_a_resumed_run_gets_the_same_replies_and_pays_only_for_new_ones(tmp_path):
+    model, first = Scripted("one", "two", "three"), Ledger(2, resume=tmp_path)
+    assert [first.ask(model, "write", "Hello").text for _ in range(2)] == ["one", "two"]
+    with pytest.raises(Spent):
+        first.ask(model, "write", "Hello")
+    again = Ledger(2, resume=tmp_path)
+    assert [again.ask(model, "write", "Hello").text for _ in range(3)] == ["one", "two", "three"]
+    assert again.ask(Scripted("four", name="other"), "write", "Hello").text == "four"
+    assert again.usage == Usage(calls=2, reused=2, uncounted=2)
+
+
+def test_stored_replies_and_transcripts_keep_their_format(tmp_path):
+    ledger = Ledger(0, tmp_path / "log", Path(shutil.copytree(STORED / "resume", tmp_path / "resume")))
+    assert ledger.ask(Scripted(), "grade", "Hello") == Reply("Grade: A", "complete", 7, 3, [(" A", 0.75)])
+    assert (tmp_path / "log").read_text() == (STORED / "transcript.jsonl").read_text()
+    assert msgspec.json.decode((tmp_path / "log").read_bytes(), type=Call).reused
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "remedy"), [('"format":1', '"format":2', "Upgrade"), ("}}", "", "Delete")]
+)
+def test_a_saved_reply_that_cannot_be_read(tmp_path, old, new, remedy):
+    [saved] = (STORED / "resume").iterdir()
+    (tmp_path / saved.name).write_text(saved.read_text().replace('},"reused":false}', "}}").replace(old, new))
+    with pytest.raises(CwmError, match=remedy):
+        Ledger(resume=tmp_path).ask(Scripted(), "grade", "Hello")

@@ -1,0 +1,218 @@
+"""The control flow of a synthesis, with scripted models and real checks."""
+
+import ast
+import re
+
+import pytest
+from msgspec.structs import replace
+from synthesis.scripted import BROKEN, GAME, RIGHT, WORSE, WRONG, Scripted, reply
+
+from cwm import CwmError, api, games
+from cwm.synthesis.judge import Judge
+from cwm.synthesis.ledger import Ledger
+from cwm.synthesis.models import Reply
+from cwm.synthesis.referee import Referee
+from cwm.synthesis.refinement import Recipe, Refinement
+from support import MODULES
+
+pytestmark = pytest.mark.usefixtures("checks")
+
+RULES = "Two in a line win."
+QUESTION = "Do two marks on the left win?"
+
+
+def refine(model, game=GAME, ladder=(), judge=None, budget=None, **recipe):
+    referee = Referee(game, jobs=1)
+    return Refinement(model, Ledger(budget), referee, RULES, Recipe(**recipe), ladder, judge).run()
+
+
+def samples(prompt):
+    return prompt.partition("# Sample games\n\n")[2].partition("\n\n#")[0].split("\n\n")
+
+
+def stubborn(cure="never"):
+    """Writes the wrong module until its prompt holds the cure."""
+    return Scripted(lambda p: QUESTION if "question alone" in p else reply(RIGHT if cure in p else WRONG))
+
+
+def test_the_next_round_sees_the_module_its_critique_its_score_and_the_finding():
+    model = Scripted(reply(WORSE, "½", "I doubt the payoffs."), reply(RIGHT))
+    result = refine(model)
+    assert (result.outcome, result.best.code, result.best.self_score) == ("accepted", RIGHT, None)
+    first, second = model.prompts
+    assert RULES in first and "apply_action(state, action)" in first and "infer_states" not in first
+    for part in (
+        WORSE,
+        "I doubt the payoffs.",
+        "\n0.5\n",
+        "expected {1: 1, 2: -1}, got {1: 0, 2: 0}",
+        "call: returns(",
+    ):
+        assert part in second and part not in first
+
+
+def test_acceptance_takes_a_check_at_full_strength_on_a_seed_of_its_own(checks):
+    result = refine(Scripted(reply(WRONG, 1), reply(RIGHT, 0)))
+    assert [attempt.check for attempt in result.attempts] == ["quick", "full"]
+    quick, same_quick, full = checks
+    assert quick == same_quick
+    assert full.keys() == {"seed"} and full["seed"] != quick["seed"]
+    assert result.report.not_run == {}
+
+
+@pytest.mark.parametrize(
+    ("mishap", "told"),
+    [
+        (Reply(reply(RIGHT)[:90], "truncated"), "was cut off"),
+        (Reply(""), "was empty"),
+        (Reply("No.", "refused"), "was a refusal"),
+        (Reply("What a fine game."), "held no module"),
+        (Reply(reply(BROKEN)), "def returns(state)\n"),
+    ],
+)
+def test_a_bad_reply_costs_a_round(mishap, told):
+    model = Scripted(mishap, "")
+    assert refine(model, rounds=2).outcome == "rounds"
+    assert told in model.prompts[1]
+
+
+def test_with_a_reference_the_best_is_chosen_by_measurement():
+    script = [reply(BROKEN, 1), reply(WORSE, 1), reply(WRONG, 0), reply(WORSE, 1), "", reply(BROKEN, 1)]
+    model = Scripted(*script)
+    result = refine(model, threads=2, rounds=3)
+    assert (result.outcome, result.best_by_round, result.best.code) == ("rounds", [1, 2, 2], WRONG)
+    assert result.report.module.source == WRONG
+    assert BROKEN in model.prompts[2] and WORSE not in model.prompts[2]
+
+
+def test_without_a_reference_the_self_score_chooses_and_accepts():
+    script = [
+        reply(RIGHT, 0),
+        reply(WRONG, 0.5),
+        reply(BROKEN, 1),
+        reply(RIGHT),
+        reply(WORSE, 1),
+        reply(RIGHT, 0.5),
+    ]
+    result = refine(Scripted(*script), game=None, threads=2)
+    assert (result.outcome, result.best_by_round, result.rules_checked) == ("accepted", [1, 1, 4], False)
+
+
+def test_the_judge_can_send_a_module_back():
+    model = Scripted(reply(WRONG, 1), reply(RIGHT, 1))
+    result = refine(model, game=None, judge=Judge(Scripted("Grade: T", "Grade: A"), Ledger(), repeats=1))
+    assert [attempt.accepted for attempt in result.attempts] == [False, True]
+    assert f"doubts that the module keeps this rule: {RULES}" in model.prompts[1]
+
+
+def test_the_budget_ends_a_run_and_keeps_its_best():
+    model = Scripted(reply(WRONG))
+    result = refine(model, budget=3, threads=2)
+    assert (result.outcome, len(model.prompts), result.best.code) == ("budget", 3, WRONG)
+
+
+@pytest.fixture
+def blind(monkeypatch):
+    """Checks that miss every fault of a module with the comment `# lucky`, as they can miss a rare one."""
+    check = api.check
+
+    def unlucky_check(module, game, **settings):
+        report = check(module, game, **settings)
+        return replace(report, verdict="pass", findings=[]) if "# lucky" in module.read_text() else report
+
+    monkeypatch.setattr(api, "check", unlucky_check)
+
+
+@pytest.mark.usefixtures("blind")
+@pytest.mark.parametrize("codes", [(WRONG, WRONG + "# lucky\n"), (WRONG + "# lucky\n", WRONG)])
+def test_a_fault_that_any_check_has_met_bars_every_module_that_shares_it(codes):
+    result = refine(Scripted(*map(reply, codes)), threads=2, rounds=1)
+    assert [(attempt.verdict, attempt.accepted) for attempt in result.attempts] == [("fail", False)] * 2
+
+
+def test_a_finding_that_survives_eight_repairs_becomes_a_question():
+    model = stubborn()
+    result = refine(model)
+    assert (result.outcome, result.question, len(result.attempts)) == ("question", QUESTION, 9)
+
+
+def test_repairs_that_meet_other_faults_are_not_counted():
+    mirrored = RIGHT.replace("in (board[0], board[2])", "== board[0]")
+    script = [WRONG, mirrored, WRONG, BROKEN, BROKEN, BROKEN, RIGHT]
+    assert refine(Scripted(*map(reply, script)), repairs=1).outcome == "accepted"
+
+
+def test_the_ladder_is_climbed_cheapest_first_and_sees_only_the_question():
+    ladder = [Scripted(text, name=text) for text in ("UNKNOWN", "They lose.", "They do win.", "Unasked.")]
+    result = refine(stubborn("They do win."), ladder=ladder, repairs=1)
+    assert (result.outcome, result.question) == ("accepted", None)
+    assert [(added.question, added.source) for added in result.additions] == [
+        (QUESTION, "They lose."),
+        (QUESTION, "They do win."),
+    ]
+    assert [len(rung.prompts) for rung in ladder] == [1, 1, 1, 0]
+    [asked] = {prompt for rung in ladder for prompt in rung.prompts}
+    assert asked.startswith(QUESTION) and RULES not in asked and "board" not in asked
+
+
+def test_a_question_is_made_from_the_finding_if_the_model_writes_none():
+    question = refine(Scripted(reply(WORSE)), repairs=1).question
+    assert re.fullmatch(
+        r"In the game mnk\S+, which rule makes returns\(.*\) give \{1: 1.0, 2: -1.0\}\?", question
+    )
+
+
+@pytest.mark.parametrize(("regime", "same"), [("same", True), ("fresh", False)])
+def test_the_same_or_fresh_games(regime, same):
+    model = Scripted("")
+    refine(model, "tictactoe", rounds=2, regime=regime, examples=2)
+    first, second = map(samples, model.prompts)
+    assert (len(first), len(second), first == second) == (2, 2, same)
+
+
+def test_dagger_adds_the_modules_own_games_with_the_true_answers():
+    plain = (MODULES / "tictactoe__plain.py").read_text()
+    leftmost = plain.replace("if cell == 0]", "if cell == 0][:1]").replace("1: 1.0, 2: -1.0", "1: 5, 2: -5")
+    model = Scripted(reply(leftmost), reply(BROKEN))
+    refine(model, "tictactoe", rounds=3, regime="dagger", examples=1)
+    first, second, third = map(samples, model.prompts)
+    assert second[:-1] == first and third[:-1] == second
+    assert re.findall(r"; action (\d)", second[-1]) == list("0123456")
+    assert "legal actions [1, 2, 3, 4, 5, 6, 7, 8]" in second[-1]
+    assert second[-1].endswith("is terminal, returns {1: 1.0, 2: -1.0}")
+
+
+def test_sample_games_are_true_and_show_what_each_player_sees():
+    game, referee = games.find("kuhn"), Referee("kuhn", jobs=1)
+    for text in referee.random_games([1, 2, 3]):
+        states = [ast.literal_eval(line[: line.index("}") + 1]) for line in text.split("\n")]
+        actions = map(int, re.findall(r"; action (\d)", text))
+        assert states[1:] == list(map(game.apply_action, states, actions))
+        assert f"player 2 observes {game.observation(states[0], 2)}" in text
+    assert referee.hidden
+
+
+@pytest.mark.parametrize(("game", "faulty"), [("extra/kuhn", "jack_beats_king"), ("kuhn", "one_order")])
+def test_findings_are_replayed_from_their_own_deal(game, faulty):
+    referee = Referee("kuhn", jobs=1)
+    wrong, right = ((MODULES / name).read_text() for name in (f"{game}__{faulty}.py", "kuhn__match.py"))
+    found = referee.measure(wrong).report.findings
+    assert found
+    again = referee.measure(wrong).standing
+    assert [referee.place(finding) for finding in again.values()] == list(range(len(found)))
+    assert referee.measure(right, candidate=False).standing == {}
+
+
+@pytest.mark.parametrize(
+    ("reference", "complaint"),
+    [(BROKEN, "reference .* is broken"), (RIGHT + "import os; os._exit(3)", "reference .* is broken")],
+)
+def test_a_broken_reference_is_met_before_any_call(tmp_path, reference, complaint):
+    (tmp_path / "game.py").write_text(reference)
+    with pytest.raises(CwmError, match=complaint):
+        refine(Scripted(), str(tmp_path / "game.py"))
+
+
+def test_a_game_that_no_board_module_can_match_is_refused():
+    with pytest.raises(CwmError, match="does not fit the board dialect"):
+        refine(Scripted(), "openspiel:pig")
