@@ -29,6 +29,10 @@ _HASHED = "sha256:"
 _REMEDY = "Give --resume a new or empty folder"
 
 
+class CannotResume(CwmError):
+    """The folder cannot hold this run."""
+
+
 class Manifest(Struct):
     format: int
     cwm: str
@@ -45,9 +49,11 @@ class RunFolder:
         self._units = folder / "units"
         try:
             self._units.mkdir(exist_ok=True)
+            require_writable(self._path(setup))
         except OSError as error:
             raise _unusable(self._units, error) from None
-        require_writable(self._path(setup))
+        except CwmError:
+            raise CannotResume(f"cannot save the run in {folder}: it is not writable") from None
 
     def recall(self, job: bytes) -> Reply | None:
         """The reply to a job, unless it is missing or torn, which gzip's checksum tells."""
@@ -90,16 +96,16 @@ def _claim(folder: Path, setup: dict[str, Any] | None) -> None:
             write_atomically(path, msgspec.json.format(msgspec.json.encode(now)) + b"\n")
         stored = msgspec.json.decode(path.read_bytes()) if path.exists() else None
         if isinstance(stored, dict) and "cwm" in stored and stored.get("format", FORMAT) != FORMAT:
-            raise CwmError(
+            raise CannotResume(
                 f"{folder} has format {stored['format']!r}, and this cwm reads {FORMAT}. {_REMEDY}"
             )
         before = msgspec.convert(stored, Manifest)
     except (FileExistsError, msgspec.DecodeError, UnicodeError):
-        raise CwmError(f"{folder} is not a run folder of cwm. {_REMEDY}") from None
+        raise CannotResume(f"{folder} is not a run folder of cwm. {_REMEDY}") from None
     except OSError as error:
         raise _unusable(folder, error) from None
     if changes := "; ".join(_changes(before, now)):
-        raise CwmError(f"cannot go on with the run in {folder}: {changes}. {_REMEDY}, or undo the change")
+        raise CannotResume(f"cannot go on with the run in {folder}: {changes}. {_REMEDY}, or undo the change")
 
 
 def _changes(before: Manifest, now: Manifest) -> Iterator[str]:
@@ -129,5 +135,5 @@ def _flatten(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         yield name or "set-up", value
 
 
-def _unusable(folder: Path, error: OSError) -> CwmError:
-    return CwmError(f"cannot save the run in {folder}: {error.strerror}")
+def _unusable(folder: Path, error: OSError) -> CannotResume:
+    return CannotResume(f"cannot save the run in {folder}: {error.strerror}")

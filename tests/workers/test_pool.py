@@ -1,0 +1,110 @@
+"""Order, deaths and lifetimes."""
+
+import os
+import signal
+import subprocess
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+from workers.rigs import CWM, PLAIN, SMALL, flags, is_gone, rigged, wait_for, workers_of
+
+import cwm
+from cwm.api import task_for
+from cwm.checks.session import open_session
+from cwm.contract.settings import Runtime, Settings
+from cwm.contract.trail import Path
+from cwm.diagnosis.deaths import retrace
+from cwm.workers.worker import Died
+
+SAFE, FATAL = (Path(0, (0, 1)),), (Path(0, (4,)),)
+#: A test that waits for this has hung.
+FOREVER = 3600
+
+
+def session_on(write, code, jobs):
+    text = rigged("apply_action", code, "action == 4", "import os")
+    return open_session(task_for(write(text), "tictactoe", Settings(max_call_seconds=FOREVER)), Runtime(jobs))
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_a_death_is_told_in_its_turn_and_the_worker_is_replaced(write, jobs):
+    with session_on(write, "os._exit(3)", jobs) as session:
+        results = session.map("load", retrace, [SAFE, SAFE, FATAL, SAFE])
+        assert [next(results), next(results)] == [None, None]
+        with pytest.raises(Died, match=r"apply_action ends the process \(exit status 3\)") as raised:
+            next(results)
+        assert raised.value.path == FATAL[0]
+        assert session.run("load", retrace, *SAFE) is None
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize("code", ["os._exit(3)", "while True: pass"])
+def test_a_unit_that_ran_ahead_of_the_reader_changes_nothing(write, code, jobs):
+    with session_on(write, code, jobs) as session:
+        with closing(session.map("load", retrace, [SAFE, *[FATAL] * 9])) as results:
+            next(results)
+            time.sleep(0.1)
+        assert list(session.map("load", retrace, [SAFE] * 5)) == [None] * 5
+
+
+def test_closing_a_pool_ends_a_call_that_is_running(write):
+    with session_on(write, "while True: pass", 2) as session:
+        results = session.map("load", retrace, [SAFE, FATAL, FATAL, FATAL])
+        next(results)
+        wait_for(lambda: len(workers_of(os.getpid())) == 2)
+    assert workers_of(os.getpid()) == []
+
+
+def test_checks_leave_no_descriptor_behind(write):
+    def open_descriptors():
+        assert cwm.check(write("import os; os._exit(1)"), **SMALL).verdict == "fail"
+        me = psutil.Process()
+        return [process.num_fds() for process in (me, *me.children())]
+
+    first = open_descriptors()
+    wait_for(lambda: open_descriptors() <= first, 10)
+
+
+def test_a_worker_that_is_killed_from_outside_is_not_held_against_the_module():
+    killed = []
+
+    def kill_once(stage, done, total):
+        if stage == "search" and not killed:
+            killed.extend(workers_of(os.getpid()))
+            killed[0].kill()
+
+    assert cwm.check(PLAIN, "tictactoe", progress=kill_once, **SMALL) == cwm.check(
+        PLAIN, "tictactoe", **SMALL
+    )
+    assert killed
+
+
+@pytest.mark.parametrize(
+    ("victim", "signal_number", "status"),
+    [("parent", signal.SIGKILL, -9), ("nursery", signal.SIGKILL, 2), ("parent", signal.SIGINT, 130)],
+)
+def test_no_child_outlives_its_parent(write, victim, signal_number, status):
+    settings = flags(SMALL | {"jobs": 2, "max_call_seconds": FOREVER})
+    command = [*CWM, "check", write("while True: pass"), *settings]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as parent:
+        workers = wait_for(lambda: len(found := workers_of(parent.pid)) == 2 and found)
+        nursery = workers[0].parent()
+        (parent if victim == "parent" else nursery).send_signal(signal_number)
+        _, complaint = parent.communicate(timeout=60)
+    assert parent.returncode == status
+    assert "Traceback" not in complaint
+    wait_for(lambda: all(map(is_gone, [nursery, *workers])), 10)
+
+
+def test_ctrl_c_does_not_wait_for_a_nursery_that_is_loading(tmp_path, write):
+    write("import time; time.sleep(3600)", "pyseccomp.py")  # only the nursery imports it
+    command = [*CWM, "check", PLAIN, "--resume", tmp_path / "run"]
+    with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as parent:
+        wait_for((tmp_path / "run" / "units").exists)
+        time.sleep(0.3)
+        children = psutil.Process(parent.pid).children()
+        parent.send_signal(signal.SIGINT)
+        assert parent.wait(60) == 130
+    wait_for(lambda: all(map(is_gone, children)), 30)
