@@ -49,6 +49,8 @@ class InfoSets(msgspec.Struct, frozen=True):
     #: The distinct states, those at the end included, and the moves between them.
     states: int
     transitions: int
+    #: The most player moves in a game. None where states recur, so that no game is the longest.
+    horizon: int | None
 
     def coverage(self, games: int, delta: float = 0.05, only: Iterable[str] | None = None) -> Coverage:
         """The bounds over all the sets, or `only` over those named."""
@@ -138,6 +140,7 @@ def info_sets(rules: Rules, perfect_recall: bool = False, budget: int = BUDGET) 
         min_deal=1 / max((ways[number].odds for number in decisions), default=1),
         states=len(chain.nodes),
         transitions=sum(map(len, chain.children)),
+        horizon=chain.longest(decisions),
     )
 
 

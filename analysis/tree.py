@@ -1,6 +1,6 @@
 """Random play as a tree, and as a Markov chain once equal nodes are merged."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -132,6 +132,15 @@ class Chain:
             min(1.0, self._first_visits(group, visits) if repeats else float(visits[group].sum()))
             for group, repeats in zip(groups, repeatable, strict=True)
         ]
+
+    def longest(self, counted: Container[int]) -> int | None:
+        """The most of these nodes that one game can meet. None where nodes can recur."""
+        if len(self._heights) < len(self.nodes):
+            return None
+        most: dict[int, int] = {}
+        for node in self._heights:
+            most[node] = (node in counted) + max((most[child] for child, _ in self.children[node]), default=0)
+        return max(most.values())
 
     def _may_repeat(self, group: Sequence[int]) -> bool:
         if not any(self.children[node] for node in group):

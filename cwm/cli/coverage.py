@@ -1,0 +1,59 @@
+"""`cwm coverage`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from cwm.cli import options
+from cwm.cli.options import flag
+from cwm.cli.outputs import require_apart
+from cwm.cli.terminal import progress_bars, show, start_workers
+from cwm.contract.settings import Runtime, settings_from
+from cwm.reports.storage import write_json
+
+
+def coverage(
+    game: Annotated[str, typer.Argument(help=options.GAME_HELP)],
+    gate_games: Annotated[int, typer.Option(min=1, metavar="N", help="Random games in the gate.")] = 2000,
+    perfect_recall: Annotated[
+        bool, flag("Key a set by all that its player has seen and done.", None, "--perfect-recall")
+    ] = False,
+    over: Annotated[
+        Literal["all", "planner", "equilibrium"],
+        typer.Option(help="Cover all sets, or those that this play reaches."),
+    ] = "all",
+    delta: Annotated[float, typer.Option(metavar="X", help="The chance that a bound may fail.")] = 0.05,
+    max_states: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The most states to enumerate.")
+    ] = 200_000,
+    planner_games: Annotated[int, typer.Option(min=1, metavar="N", help="Games for --over planner.")] = 200,
+    simulations: options.Simulations = None,
+    planner: options.Planner = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    json: options.Json = None,
+) -> None:
+    """Count the random games that meet every information set of a game, and what a gate of N bounds."""
+    require_apart((json,), (game,))
+    settings = settings_from({"simulations": simulations, "planner": planner, "seed": seed})
+    start_workers()
+    from cwm.experiments.coverage import measure_coverage
+    from cwm.experiments.study import open_workers, task_for
+    from cwm.experiments.text import render_coverage
+
+    with (
+        progress_bars() as progress,
+        open_workers(task_for(game, None, settings), Runtime(jobs), progress) as session,
+    ):
+        report = measure_coverage(
+            session,
+            gate_games,
+            delta=delta,
+            perfect_recall=perfect_recall,
+            over=over,
+            planner_games=planner_games,
+            max_states=max_states,
+        )
+    show(render_coverage(report))
+    if json:
+        write_json(json, report)

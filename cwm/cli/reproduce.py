@@ -1,0 +1,50 @@
+"""`cwm reproduce`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cwm.cli import options
+from cwm.cli.options import flag
+from cwm.cli.terminal import progress_bars, show, start_workers
+from cwm.contract.errors import CwmError
+from cwm.contract.files import require_writable
+from cwm.contract.settings import Runtime
+from cwm.reports.storage import write_json
+
+_NAMES = "headline, caps, reach, tictactoe, coverage, raises, equilibrium, beacon or masked. Default: all."
+
+
+def reproduce(
+    out: Annotated[Path, flag("The folder for each experiment's CSV, JSON and plot.", "DIR")],
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help=_NAMES)] = None,
+    quick: Annotated[
+        bool, flag("Play fewer games. Exact figures stay as they are.", None, "--quick")
+    ] = False,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    resume: options.Resume = None,
+    json: options.Json = None,
+) -> None:
+    """Run the experiments of arXiv:2607.14169, and set each result beside the paper's."""
+    runtime = Runtime(jobs, cluster, str(resume) if resume else None)
+    start_workers()
+    from cwm.experiments.lab import Lab
+    from cwm.experiments.reproduce import chosen, run
+    from cwm.experiments.results import as_table
+
+    names, results = chosen(names or ()), []
+    if out.exists() and not out.is_dir():
+        raise CwmError(f"cannot write into {out}: it is not a folder")
+    out.mkdir(parents=True, exist_ok=True)
+    require_writable(out / f"{names[0]}.json")
+    for name in names:
+        with progress_bars() as progress:
+            results.append(run(name, Lab(runtime, quick, seed, progress), out))
+        show(f"{name}: {results[-1].title}")
+        show(as_table(results[-1]))
+    if json:
+        write_json(json, results)
+    show(f"Each is in {out}, as CSV, JSON and a plot.")

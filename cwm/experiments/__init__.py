@@ -1,0 +1,1 @@
+"""The measurements behind `cwm danger`, `cwm coverage` and `cwm reproduce`."""

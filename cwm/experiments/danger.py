@@ -1,0 +1,173 @@
+"""The danger law for one module: its rarity, its play cost, and what a gate of each size leaves of the two."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import astuple, replace
+
+from cwm import analysis
+from cwm.analysis import Interval
+from cwm.checks.gate import random_games
+from cwm.checks.play import run_play
+from cwm.contract.errors import CwmError
+from cwm.contract.settings import Settings
+from cwm.contract.streams import stream
+from cwm.experiments import equilibrium
+from cwm.experiments.equilibrium import Equilibrium, measure_equilibrium
+from cwm.experiments.rarity import CONFIDENCE, Method, Rarity, measure_rarity
+from cwm.experiments.study import Study
+from cwm.reports.model import Play
+
+#: The fit runs this many gates of each size, and a size is one that expects so many hits.
+_GATES, _EXPECTED_HITS = 40, (0.25, 0.5, 1, 2, 4)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """What is asked. A rarity or a cost that is given is not measured."""
+
+    gate_games: int
+    target: float = 0.01
+    rarity: Rarity | None = None
+    cost: Interval | None = None
+    method: Method | None = None
+    rarity_games: int | None = None
+    fit: bool = False
+    #: None for wherever information is hidden and the game is small.
+    equilibrium: bool | None = None
+
+    def __post_init__(self) -> None:
+        """Impossible numbers are refused before any work is spent."""
+        analysis.danger(
+            self.cost or 0, self.rarity.interval if self.rarity else 0, self.gate_games, self.target
+        )
+
+
+class Point(Struct, frozen=True):
+    """The danger after a gate of so many games."""
+
+    games: int
+    estimate: float
+    low: float
+    high: float
+
+
+class GateFit(Struct, frozen=True):
+    """Of `gates` independent gates of each size, how many passed the module; and the law fitted to that."""
+
+    sizes: list[int]
+    passes: list[int]
+    gates: int
+    rarity: Interval
+    deviance: float
+    p_value: float
+
+
+class DangerReport(Struct, kw_only=True):
+    """Its JSON form has these fields. Rarity and cost have 97.5% intervals, which give danger a 95% one."""
+
+    format: int = 1
+    module: str | None = None
+    game: str | None = None
+    gate_games: int
+    rarity: Interval
+    play_cost: Interval
+    danger: Interval
+    #: The fewest games that bring the upper limit of danger down to `target`, if any number is certified.
+    required_n: int | None
+    target: float
+    rarity_by: str
+    rarity_games: int
+    rarity_hits: int
+    play: Play | None = None
+    curve: list[Point]
+    fit: GateFit | None = None
+    equilibrium: Equilibrium | None = None
+    notes: list[str] = field(default_factory=list)
+    settings: Settings | None = None
+
+
+def apply_law(question: Question, rarity: Rarity, cost: Interval) -> DangerReport:
+    law = analysis.danger(cost, rarity.interval, question.gate_games, question.target)
+    return DangerReport(
+        gate_games=law.games,
+        rarity=law.rarity,
+        play_cost=law.play_cost,
+        danger=law.danger,
+        required_n=law.required_n,
+        target=law.target,
+        rarity_by=rarity.method,
+        rarity_games=rarity.games,
+        rarity_hits=rarity.hits,
+        curve=_curve(law),
+    )
+
+
+def _curve(law: analysis.Danger) -> list[Point]:
+    """At 0, at the gate's size, and at 1, 2, 5, 10 and so on until the danger has faded."""
+    rate = law.rarity.estimate or law.rarity.high
+    last = min(max(law.games, law.required_n or 0, 5 / rate if rate else 0, 10), 1e18)
+    rounded = (digit * 10**power for power in range(19) for digit in (1, 2, 5))
+    sizes = sorted({0, law.games, *(size for size in rounded if size < 2.5 * last)})
+    dangers = analysis.danger_curve(law.play_cost, law.rarity, sizes)
+    return [Point(size, *astuple(danger)) for size, danger in zip(sizes, dangers, strict=True)]
+
+
+def measure_danger(study: Study, question: Question) -> DangerReport:
+    session, survey, budget = study
+    play, cost = None, question.cost
+    if cost is None:
+        if reason := survey.game.unplannable or survey.module.unplannable:
+            raise CwmError(f"the play cost cannot be measured: {reason}. Give it with --cost")
+        play = run_play(session, budget, survey, confidence=CONFIDENCE, fixed=True)
+        cost = Interval(play.cost, play.low, play.high)
+    rarity = question.rarity or measure_rarity(study, question.method, question.rarity_games)
+    report = apply_law(question, rarity, cost)
+    report.module, report.game = session.task.module.name, (session.task.game or session.task.module).name
+    report.play, report.settings = play, replace(session.settings, simulations=budget.simulations)
+    if question.fit:
+        fit = _fit(study, rarity.interval.estimate)
+        if isinstance(fit, str):
+            report.notes.append(f"The law was not fitted: {fit}.")
+        else:
+            report.fit = fit
+    if question.equilibrium or (question.equilibrium is None and survey.hidden):
+        solved = measure_equilibrium(study, equilibrium.LARGE if question.equilibrium else equilibrium.SMALL)
+        if isinstance(solved, str):
+            report.notes.append(f"There is no cost at equilibrium: {solved}.")
+        else:
+            report.equilibrium = solved
+    if session.witnesses and not rarity.interval.estimate:
+        report.notes.append(
+            "The module is wrong, though no random game showed it: cwm check gives the finding."
+        )
+    if survey.hidden and not survey.same_layout:
+        report.notes.append("In its own layout, what the module's players know is no part of the rarity.")
+    if session.interpreted:
+        report.notes.append(f"Interpreted: {session.interpreted}")
+    return report
+
+
+def _fit(study: Study, rarity: float) -> GateFit | str:
+    """Fresh gates, at sizes around 1 / rarity; or why there can be none."""
+    session = study.session
+    if not rarity:
+        return "no random game showed a fault"
+    rate = -math.log1p(-min(rarity, 0.5))
+    sizes = sorted({math.ceil(min(hits / rate, 1e18)) for hits in _EXPECTED_HITS})
+    if (games := _GATES * sum(sizes)) > max(20 * study.budget.hunt_games, 50_000):
+        return f"the fault is so rare that its gates would take {games:,} games"
+    units = [
+        (0, size, stream(session.settings.seed, "fit", size, gate))
+        for size in sizes
+        for gate in range(_GATES)
+    ]
+    passed: list[bool] = []
+    for tally in session.map("fit", random_games, units):
+        passed.append(not tally.count.wrong)
+        session.progress("fit", len(passed), len(units))
+    passes = np.reshape(passed, (-1, _GATES)).sum(axis=1).tolist()
+    fit = analysis.fit_danger(sizes, passes, _GATES)
+    return GateFit(sizes, passes, _GATES, fit.rarity, fit.deviance, fit.p_value)

@@ -1,0 +1,65 @@
+"""The cost at equilibrium: solve the module, and let a best response attack that strategy in the true game."""
+
+from msgspec import Struct
+
+from cwm.analysis import ImpossibleInput, TooBig
+from cwm.analysis.equilibrium import exploit, solve, translate
+from cwm.checks.bench import Bench
+from cwm.contract.errors import Fault
+from cwm.experiments.study import Study
+
+ITERATIONS = 300
+#: The histories of a game that is solved in seconds, and of the biggest that is solved on request.
+SMALL, LARGE = 12_000, 60_000
+
+
+class Equilibrium(Struct, frozen=True):
+    """What a best response gains in the true game, in its payoffs and averaged over the seats."""
+
+    #: Against the module's equilibrium, and against the game's own, which is what CFR+ has left.
+    exploitability: float
+    game_exploitability: float
+    iterations: int
+    #: The game's sets; those where the module's strategy has no legal action; and those where it has illegal ones.
+    info_sets: int
+    unknown_sets: int
+    illegal_sets: int
+
+
+def measure_equilibrium(study: Study, histories: int) -> Equilibrium | str:
+    """The cost, or why it cannot be had."""
+    if not study.survey.duel:
+        return "CFR+ needs two players whose payoffs have a constant sum"
+    study.session.progress("equilibrium", 0, 1)
+    found = study.session.run("equilibrium", exposed, histories)
+    study.session.progress("equilibrium", 1, 1)
+    return found
+
+
+def exposed(bench: Bench, histories: int) -> Equilibrium | str:
+    from cwm.games.openspiel_export import export
+
+    pair = bench.pair
+    try:
+        with pair.reference():
+            game = export(pair.game)
+            own = solve(game, ITERATIONS, histories)
+    except (TooBig, ImpossibleInput) as error:
+        return f"the game is {error}" if isinstance(error, TooBig) else str(error)
+    try:
+        module = export(pair.module)
+        strategy = solve(module, ITERATIONS, 2 * histories).strategy
+        if not pair.same_layout or strategy.keys().isdisjoint(own.strategy):
+            found = exploit(game, translate(strategy, module, game, 2 * histories), histories)
+        else:
+            found = exploit(game, strategy, histories)
+    except (Fault, TooBig, ImpossibleInput) as error:
+        return f"the module cannot be solved ({error})"
+    return Equilibrium(
+        found.exploitability,
+        own.exploitability,
+        ITERATIONS,
+        found.info_sets,
+        found.unknown_sets,
+        found.illegal_sets,
+    )

@@ -1,0 +1,240 @@
+"""The experiments of arXiv:2607.14169 that need no language model. Only a row's `paper` is taken from there."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cwm import analysis
+from cwm.analysis import InfoSets, Interval, clopper_pearson
+from cwm.checks.bench import Bench
+from cwm.checks.gate import planner_games, run_gate
+from cwm.checks.play import run_play
+from cwm.checks.search import run_search
+from cwm.checks.session import Session
+from cwm.checks.tally import Tally
+from cwm.contract.errors import CwmError
+from cwm.experiments import coverage, rarity
+from cwm.experiments.danger import Question, measure_danger
+from cwm.experiments.lab import Lab
+from cwm.experiments.rarity import TwinTree, measure_rarity
+from cwm.experiments.results import Row
+from cwm.hunt.proof import Enumeration, enumerate_states
+from cwm.reports.model import Play
+
+#: By cap: the paper's hits in 3,000 random games, and its danger at N = 40.
+_CAPS = {
+    25: (1010, 0.0),
+    40: (624, 0.0),
+    60: (322, 0.001),
+    80: (168, 0.012),
+    100: (76, 0.043),
+    120: (34, 0.076),
+    140: (20, 0.092),
+}
+#: By T: the chance that a gate of 2,000 games misses the flipped Beacon.
+_BEACON = {4: 0.0003985, 6: 0.61364, 8: 0.96994, 10: 0.99809}
+#: By game: the size of the paper's gate.
+_POKER_GATES = {"kuhn": 80, "leduc": 8000}
+#: By the raises allowed in a round of Leduc: the share of the planner's visits on sets that the gate missed.
+_RAISES = {2: 0.0, 4: 0.0, 6: 0.013}
+#: By game: the same share for the equilibrium, and the game's value.
+_EQUILIBRIA = {"kuhn": (0.00015, -1 / 18), "leduc": (0.00013, None)}
+_COVERAGE = {
+    "kuhn": {
+        "info_sets": 12,
+        "min_reach": 1 / 12,
+        "branching": 2,
+        "depth": 2,
+        "loose_n": 132,
+        "tight_n": 66,
+        "least_n": 48,
+        "miss_bound": 0.0028475,
+        "error_mass": 0.037447,
+        "any_strategy_bound": 0.29957,
+    },
+    "leduc": {
+        "info_sets": 576,
+        "min_reach": 1 / 2880,
+        "branching": 3,
+        "depth": 6,
+        "loose_n": 818_099,
+        "tight_n": 26_934,
+        "least_n": 18_435,
+        "miss_bound": 2.2197,
+        "error_mass": 3.7447e-4,
+    },
+}
+
+
+def headline(lab: Lab) -> Iterator[Row]:
+    game = "army5x5a_material"
+    counts = {"gate_games": 2000, "search_games": lab.count(40, 10), "play_games": lab.count(2400, 400)}
+    with lab.study("army5x5a", game, simulations=600, **counts) as (session, survey, budget):
+        gate, search = run_gate(session, budget), run_search(session, budget)
+        play = run_play(session, budget, survey)
+    with lab.study(game, game, simulations=600, play_games=lab.count(200, 20)) as fair:
+        level = run_play(fair.session, fair.budget, fair.survey)
+    assert gate and search and play.wilson and play.t
+    yield Row.of(
+        "gate accuracy", "army5x5a", Interval(gate.accuracy, gate.low, gate.high), None, _games(gate.games)
+    )
+    yield Row.of("self-play misled, μ", "army5x5a", search.mu, None, _games(search.games // 2))
+    yield Row.of("score", "army5x5a", _score(play), Interval(0.404, 0.384, 0.424), _games(play.games))
+    yield Row.of("score", "true rules", _score(level), Interval(0.495, 0.475, 0.515), _games(level.games))
+    yield Row.of("play cost", "army5x5a", _cost(play), Interval(0.091, 0.065, 0.117), _games(play.games))
+    yield Row.of("cost by Wilson", "army5x5a", Interval(play.cost, *play.wilson), None, _games(play.games))
+    yield Row.of("cost by t on pairs", "army5x5a", Interval(play.cost, *play.t), None, _games(play.games))
+
+
+def caps(lab: Lab) -> Iterator[Row]:
+    question = Question(gate_games=40, method="sampling", rarity_games=lab.count(1_000_000, 100_000))
+    for cap, (hits, danger) in _CAPS.items():
+        with lab.study(*_armies(cap), simulations=600, play_games=lab.count(1200, 120)) as study:
+            found = measure_danger(study, question)
+        yield Row.of("rarity", cap, found.rarity, hits / 3000, _games(found.rarity_games))
+        yield Row.of("play cost", cap, found.play_cost, 0.12, _games(study.budget.play_games))
+        yield Row.of("danger at N = 40", cap, found.danger, danger, "the law")
+
+
+def reach(lab: Lab) -> Iterator[Row]:
+    sampled, planned = lab.count(100_000, 20_000), lab.count(300, 40)
+    for cap in _CAPS:
+        with lab.study(*_armies(cap), simulations=600) as study:
+            session, _, budget = study
+            spans = session.spans("planner", planner_games, planned, budget.game_span, budget.simulations)
+            tallies = {
+                "random play": rarity.sample(study, sampled),
+                "planner": sum(spans, Tally()),
+            }
+        for policy, tally in tallies.items():
+            games = sum(count for _, _, count in tally.games)
+            lasting = sum(count for moves, _, count in tally.games if moves >= cap)
+            yield Row.of(policy, cap, clopper_pearson(lasting, games), None, _games(games))
+
+
+def tictactoe(lab: Lab) -> Iterator[Row]:
+    with lab.study("tictactoe", "openspiel:tic_tac_toe") as study:
+        found = study.session.run("exhaust", exhausted)
+    basis = "every state" if found.finished else "cut short"
+    yield Row.of("compared", "states", found.states, 5478, basis)
+    yield Row.of("compared", "transitions", found.transitions, 16_167, basis)
+    yield Row.of("wrong", "transitions", found.wrong, None, basis)
+
+
+def poker_coverage(lab: Lab) -> Iterator[Row]:
+    for game, recall in (("kuhn", False), ("leduc", False), ("leduc", True)):
+        games, case = _POKER_GATES[game], game + ", perfect recall" * recall
+        with lab.alone(game) as session:
+            found = coverage.measure_coverage(session, games, perfect_recall=recall)
+        for name in _COVERAGE["kuhn"]:
+            yield Row.of(
+                name, case, getattr(found, name), _COVERAGE.get(case, {}).get(name), f"N = {games:,}"
+            )
+    mixed = analysis.error_mass(_POKER_GATES["leduc"], share=0.5)
+    yield Row.of("error_mass, λ = ½", "leduc", mixed, 7.4893e-4, f"N = {_POKER_GATES['leduc']:,}")
+
+
+def raises(lab: Lab) -> Iterator[Row]:
+    gate, games = _POKER_GATES["leduc"], lab.count(1000, 100)
+    for most, share in _RAISES.items():
+        with lab.alone(f"leduc(raises={most})", simulations=600) as session:
+            sets, visits = (
+                _sets(session),
+                coverage.planner_visits(session, games, perfect_recall=False).counts,
+            )
+        found, basis = sets.coverage(gate, only=visits), _games(games)
+        yield Row.of(
+            "all sets", most, len(sets.reach), _COVERAGE["leduc"]["info_sets"] if most == 2 else None
+        )
+        yield Row.of("the planner's sets", most, found.info_sets, 146 if most == 2 else None, basis)
+        yield Row.of("their miss bound", most, found.miss_bound, 0.027 if most == 2 else None, basis)
+        yield Row.of("visits missed", most, sets.missed_share(visits, gate), share, basis)
+
+
+def equilibrium(lab: Lab) -> Iterator[Row]:
+    for game, (share, value) in _EQUILIBRIA.items():
+        with lab.alone(game) as session:
+            sets, visits = _sets(session), session.run("equilibrium", coverage.equilibrium_visits, False)
+        assert visits.value is not None
+        yield Row.of("all sets", game, len(sets.reach), _COVERAGE[game]["info_sets"])
+        yield Row.of("the equilibrium's sets", game, len(visits.counts), None, "CFR+")
+        missed = sets.missed_share(visits.counts, _POKER_GATES[game])
+        yield Row.of("visits missed", game, missed, share, f"CFR+, N = {_POKER_GATES[game]:,}")
+        yield Row.of("value", game, visits.value, value, "CFR+")
+
+
+def beacon(lab: Lab) -> Iterator[Row]:
+    settings = {"simulations": 100, "samples": 2, "play_games": lab.count(200, 12)}
+    for steps, miss in _BEACON.items():
+        game = f"beacon(T={steps})"
+        with lab.study(f"beacon_flipped(T={steps})", game, **settings) as study:
+            exact = measure_rarity(study, "enumeration").interval.estimate
+            split = measure_rarity(study, "splitting")
+            play = run_play(study.session, study.budget, study.survey)
+            planned = study.session.run("gate", planner_games, 0, 1, study.budget.simulations)
+            searched = study.session.run("hunt", deepest_first)
+        with lab.study(game, game, **settings) as fair:
+            level = run_play(fair.session, fair.budget, fair.survey)
+        missed = (1 - exact) ** 2000
+        yield Row.of("rarity", steps, exact, 4.0**-steps)
+        yield Row.of("rarity by splitting", steps, split.interval, None, "2,000 particles")
+        yield Row.of("play cost", steps, _cost(play), 0.5, _games(play.games))
+        yield Row.of("self-play drawn", steps, level.draws / level.games, 1, _games(level.games))
+        yield Row.of("miss chance", steps, missed, miss, "N = 2,000")
+        yield Row.of("danger", steps, play.cost * missed, miss / 2, "N = 2,000")
+        yield Row.of("mixed gate catches it", steps, rarity.wrong_games(planned), 1, "its 1 planner game")
+        if searched is not None:
+            yield Row.of("states, deepest first", steps, searched, 17 if steps == 8 else None)
+
+
+def masked(lab: Lab) -> Iterator[Row]:
+    module = str(Path(__file__).with_name("unmasked.py"))
+    with lab.study(module, "masked_tictactoe", engine="python", gate_games=lab.count(2000, 200)) as study:
+        gate = run_gate(study.session, study.budget)
+    assert gate
+    # Nothing is observed after a game's last move.
+    shares = {
+        "transitions": (gate.wrong - gate.wrong_views) / gate.checked,
+        "observations": gate.wrong_views / (gate.checked - gate.games),
+    }
+    for case, share in shares.items():
+        yield Row.of("accuracy", case, 1 - share, 1 if case == "transitions" else None, _games(gate.games))
+
+
+def exhausted(bench: Bench) -> Enumeration:
+    return enumerate_states(bench, 100_000)
+
+
+def deepest_first(bench: Bench) -> int | None:
+    """The states in play that a deepest-first search examines, up to the first that is wrong."""
+    tree, examined = TwinTree(bench, 100_000), 0
+    stack = [node for node, _ in tree.roots()]
+    while stack:
+        node = stack.pop()
+        examined += bool(node.moves)
+        if node.faulty:
+            return examined
+        stack += [tree.after(node, move) for move, _ in node.moves]
+    return None
+
+
+def _armies(cap: int) -> tuple[str, str]:
+    return f"army5x5a(cap={cap})", f"army5x5a_material(cap={cap})"
+
+
+def _sets(session: Session) -> InfoSets:
+    sets = session.run("enumerate", coverage.enumerated, False, 200_000)
+    if isinstance(sets, str):
+        raise CwmError(sets)
+    return sets
+
+
+def _cost(play: Play) -> Interval:
+    return Interval(play.cost, play.low, play.high)
+
+
+def _score(play: Play) -> Interval:
+    return Interval(0.5 - play.cost, 0.5 - play.high, 0.5 - play.low)
+
+
+def _games(count: int) -> str:
+    return f"{count:,} games"

@@ -1,0 +1,104 @@
+"""Plots of the danger curve, and of an experiment's figures beside the paper's."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from textwrap import fill
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from cwm.analysis import danger_curve
+from cwm.experiments import text
+from cwm.experiments.danger import DangerReport
+from cwm.experiments.results import Result, Row
+
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
+
+
+class Panel(NamedTuple):
+    """Some of an experiment's quantities, drawn over its cases."""
+
+    title: str
+    quantities: Sequence[str]
+    log: bool = False
+
+
+def danger_plot(report: DangerReport, kind: str) -> bytes:
+    """The curve with its band, and any gates that were run to fit it. `kind` is png, svg or pdf."""
+    figure = Figure(figsize=(7, 4.8), layout="constrained")
+    axes, cost = figure.subplots(), report.play_cost
+    sizes = np.unique(np.geomspace(1, float(report.curve[-1].games), 300).round())
+    curve = danger_curve(cost, report.rarity, sizes.tolist())
+    axes.plot(sizes, [point.estimate for point in curve], color=_COLOURS[0], label="danger")
+    if any(point.low < point.high for point in curve):
+        lows, highs = [point.low for point in curve], [point.high for point in curve]
+        axes.fill_between(
+            sizes, lows, highs, color=_COLOURS[0], alpha=0.15, linewidth=0, label="95% interval"
+        )
+    if fit := report.fit:
+        harm = [max(cost.estimate, 0) * passes / fit.gates for passes in fit.passes]
+        axes.plot(
+            fit.sizes,
+            harm,
+            "o",
+            color=_COLOURS[1],
+            label=f"cost × the share of {fit.gates} gates that passed",
+        )
+    needed = "" if report.required_n is None else f", met at N = {text.figure(report.required_n)}"
+    axes.axhline(report.target, color="grey", linestyle=":", label=f"target {report.target:g}{needed}")
+    axes.axvline(
+        max(report.gate_games, 1), color="grey", linestyle="--", label=f"this gate, N = {report.gate_games:,}"
+    )
+    axes.set(
+        xscale="log", xlabel="random games in the gate, N", ylabel="play cost × (1 − rarity)ᴺ", ylim=(0, None)
+    )
+    title = f"{report.module} against {report.game}" if report.module else "The danger law"
+    axes.set_title(title, parse_math=False, wrap=True)
+    _finish(axes)
+    return _saved(figure, kind)
+
+
+def result_plot(result: Result, panels: Sequence[Panel]) -> bytes:
+    """A PNG. Ours are filled dots, and the paper's are hollow squares."""
+    figure = Figure(figsize=(max(4.6 * len(panels), 6.4), 4.8), layout="constrained")
+    figure.suptitle(result.title + " (quick mode)" * result.quick)
+    for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+        cases = list(dict.fromkeys(row.case for row in result.rows if row.quantity in panel.quantities))
+        for index, quantity in enumerate(panel.quantities):
+            rows = [row for row in result.rows if row.quantity == quantity]
+            shift = 0.2 * (index - (len(panel.quantities) - 1) / 2)
+            places = [cases.index(row.case) + shift for row in rows]
+            _draw(axes, rows, places, _COLOURS[index], f"{quantity}, " * (len(panel.quantities) > 1))
+        axes.set_xticks(range(len(cases)), [fill(case, 14) for case in cases])
+        axes.set(title=panel.title, xlabel=result.case, xlim=(-0.5, len(cases) - 0.5))
+        if panel.log:
+            axes.set_yscale("log")
+        else:
+            axes.axhline(0, color="grey", linewidth=0.8)
+        _finish(axes)
+    return _saved(figure, "png")
+
+
+def _draw(axes: Axes, rows: list[Row], places: list[float], colour: str, prefix: str) -> None:
+    ours = [(row.ours, row.low, row.high) for row in rows]
+    paper = [(row.paper, row.paper_low, row.paper_high) for row in rows]
+    for name, values, shift, marker in (("ours", ours, -0.05, "o"), ("paper", paper, 0.05, "s")):
+        middle, low, high = np.array(values, float).T  # None becomes NaN, which is not drawn
+        if not np.isnan(middle).all():
+            x, errors = np.add(places, shift), (middle - low, high - middle)
+            face = colour if values is ours else "white"
+            axes.errorbar(x, middle, errors, fmt=marker, color=colour, mfc=face, label=prefix + name)
+
+
+def _finish(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.25)
+    axes.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2, frameon=False)
+
+
+def _saved(figure: Figure, kind: str) -> bytes:
+    image = BytesIO()
+    figure.savefig(image, format=kind, dpi=120)
+    return image.getvalue()

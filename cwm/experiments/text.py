@@ -1,0 +1,147 @@
+"""The results of `cwm danger` and `cwm coverage` as text for a terminal."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+
+from cwm.analysis import Interval, any_strategy_bound
+from cwm.experiments.coverage import CoverageReport
+from cwm.experiments.danger import DangerReport, GateFit, Point
+from cwm.experiments.equilibrium import Equilibrium
+from cwm.reports.text import count
+
+_SHOWN_POINTS = 10
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A count in full while it is short, and anything else to some significant digits."""
+    if abs(value) >= 1e15:
+        return f"{Decimal(value):.{digits - 1}e}"
+    return (
+        f"{round(value):,}" if isinstance(value, int) or abs(value) >= 10**digits else f"{value:.{digits}g}"
+    )
+
+
+def _interval(value: Interval | Point) -> str:
+    limits = "" if value.low == value.high else f"  [{figure(value.low)}, {figure(value.high)}]"
+    return figure(value.estimate) + limits
+
+
+def _rows(rows: Mapping[str, Iterable[str]]) -> Iterator[str]:
+    for name, lines in rows.items():
+        yield from (f"  {'' if index else name:<12} {line}" for index, line in enumerate(lines))
+
+
+def render_danger(report: DangerReport) -> str:
+    played = (
+        f"in {count(report.play.games, 'game')} at {report.settings.simulations} simulations a move"
+        if report.play and report.settings
+        else "given"
+    )
+    rows = {
+        "rarity": [f"{_interval(report.rarity)}  {_rarity_source(report)}"],
+        "play cost": [f"{_interval(report.play_cost)}  {played}"],
+        "danger": [
+            f"{_interval(report.danger)}  after a gate of {count(report.gate_games, 'game')}",
+            _needed(report),
+        ],
+        "equilibrium": _equilibrium(report.equilibrium) if report.equilibrium else [],
+        "fit": _fit(report.fit) if report.fit else [],
+    }
+    lines = [
+        f"{report.module} against {report.game}" if report.module else "The danger law",
+        "",
+        *_rows(rows),
+    ]
+    if report.rarity.high:
+        shown = [report.curve[0], *report.curve[1:][-_SHOWN_POINTS:]]
+        lines += [
+            "",
+            f"  {'games':>12}  danger",
+            *(f"  {figure(p.games):>12}  {_interval(p)}" for p in shown),
+        ]
+    if report.danger.low < report.danger.high:
+        lines += ["", "  Measured rarity and cost have 97.5% intervals, which give danger a 95% one."]
+    return "\n".join([*lines, *(f"  {note}" for note in report.notes)])
+
+
+def _rarity_source(report: DangerReport) -> str:
+    sampled = f"{report.rarity_hits:,} of {count(report.rarity_games, 'random game')}"
+    return {
+        "enumeration": "exactly, by enumeration",
+        "splitting": "by splitting" + f", where {sampled} showed it" * bool(report.rarity_games),
+    }.get(report.rarity_by, f"from {sampled}" if report.rarity_games else "given")
+
+
+def _needed(report: DangerReport) -> str:
+    if report.required_n == 0:
+        return f"it is under {report.target:g} without any gate"
+    if report.required_n is not None:
+        return f"a gate of {figure(report.required_n)} brings it under {report.target:g}"
+    if report.rarity_by == "enumeration" and not report.rarity.high:
+        return "no random game can show a fault, so a bigger gate changes nothing"
+    return f"the rarity may be 0, so no gate is certified to bring it under {report.target:g}"
+
+
+def _equilibrium(found: Equilibrium) -> Iterator[str]:
+    yield f"{found.exploitability:.4f}  is what a best response wins from the module's, in the true game"
+    yield f"{found.game_exploitability:.4f}  from the game's own. Neither uses the rules' inference"
+    if found.unknown_sets or found.illegal_sets:
+        lacking = f"no move in {found.unknown_sets:,}, and an illegal one in {found.illegal_sets:,}"
+        yield f"of the game's {count(found.info_sets, 'set')}, the module's has {lacking}"
+
+
+def _fit(fit: GateFit) -> Iterator[str]:
+    passes = ", ".join(
+        f"{passed} at N = {size:,}" for size, passed in zip(fit.sizes, fit.passes, strict=True)
+    )
+    yield f"passes in {fit.gates} gates: {passes}"
+    verdict = "against the law" if fit.p_value < 0.05 else "consistent with the law"
+    yield f"rarity {_interval(fit.rarity)}; deviance {fit.deviance:.2f}, p = {fit.p_value:.2g}, {verdict}"
+
+
+def render_coverage(report: CoverageReport) -> str:
+    if report.too_big:
+        lines = [f"{report.game} is {report.too_big}"]
+    else:
+        keyed = "with perfect recall" if report.perfect_recall else "keyed by observation"
+        reached = "" if report.over == "all" else f" that the {report.over} reaches"
+        lines = [f"{report.game} has {count(report.info_sets or 0, 'information set')}{reached}, {keyed}", ""]
+        lines += _rows(_coverage_rows(report))
+    clean = f"  With δ = {report.delta:g}, a clean gate of {report.games:,} bounds the chance of a fault in a game of"
+    bounds = {
+        "random play": [f"{figure(report.gate_bound, 5)}, or {figure(report.error_mass, 5)} as ln(1/δ)/N"],
+        "any strategy": [_any_strategy(report)],
+    }
+    return "\n".join([*lines, "", clean, *_rows(bounds)])
+
+
+def _coverage_rows(report: CoverageReport) -> dict[str, Iterable[str]]:
+    constants = f"b = {report.branching}, d = {report.depth}, p = 1/{figure(1 / (report.min_deal or 1))}"
+    rows = {
+        "least reach": (report.min_reach, f"1 in {figure(1 / (report.min_reach or 1))} random games"),
+        "loose N": (report.loose_n, f"b^d ln(sets/δ) / p, with {constants}"),
+        "tight N": (report.tight_n, "ln(sets/δ) / least reach"),
+        "least N": (report.least_n, f"the fewest games with a miss bound of {report.delta:g}"),
+        "miss bound": (
+            report.miss_bound,
+            f"the expected number of sets that a gate of {report.games:,} misses",
+        ),
+        "missed share": (report.missed_share, f"of the {report.over}'s visits fall on those sets"),
+    }
+    return {
+        name: [f"{figure(value, 5):<11} {meaning}"]
+        for name, (value, meaning) in rows.items()
+        if value is not None
+    }
+
+
+def _any_strategy(report: CoverageReport) -> str:
+    if report.any_strategy_bound is not None:
+        empty = ", which is 1 or more and so says nothing" * (report.any_strategy_bound >= 1)
+        return f"{figure(report.any_strategy_bound, 5)}, as b^h times that with h = {report.horizon}{empty}"
+    if report.sampled is None:
+        return "no bound: games can be of any length"
+    branching, horizon = report.sampled.branching, report.sampled.horizon
+    least = any_strategy_bound(report.games, branching, horizon, report.delta)
+    outcome = "it is 1 or more and says nothing" if least >= 1 else "it is not known"
+    return f"b^h times that; b is at least {branching} and h at least {horizon}, so {outcome}"

@@ -1,0 +1,247 @@
+import json
+import math
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from cwm.contract.settings import Runtime, Settings
+from cwm.experiments import rarity
+from cwm.experiments.danger import DangerReport, Question, measure_danger
+from cwm.experiments.study import open_study, task_for
+from support import MODULES
+
+JACK = MODULES / "extra" / "kuhn__jack_beats_king.py"
+FEW_GAMES = ("--play-games", 8, "--simulations", 20, "--engine", "python")
+
+#: A walk that ends by a move of 0, or at its goal. Player 1 is paid whatever `PAY` says at the goal.
+WALK = """
+def initial_state(): return {"board": [0, 0], "current_player": 1}
+def legal_actions(state): return [0, 1]
+def is_terminal(state): return state["board"][1] == 1 or state["board"][0] == GOAL
+def apply_action(state, action):
+    return {"board": [state["board"][0] + action, 1 - action], "current_player": 3 - state["current_player"]}
+def returns(state):
+    pay = PAY if state["board"][0] == GOAL else 0
+    return {1: pay, 2: -pay}
+"""
+
+
+def walk(folder, name, goal=3, pay="1", extra=""):
+    path = folder / f"{name}.py"
+    path.write_text(WALK.replace("GOAL", str(goal)).replace("PAY", pay) + extra)
+    return path
+
+
+def study_of(module, game, **settings):
+    return open_study(task_for(module, game, Settings(engine="python", **settings)), Runtime(jobs=1))
+
+
+def test_plain_numbers_follow_the_law(cwm):
+    run = cwm("danger", "--rarity", 0.0263, "--cost", 0.112, "--gate-games", 40)
+    assert run.status == 0
+    assert run.result["danger"] == pytest.approx(
+        dict.fromkeys(("estimate", "low", "high"), 0.112 * 0.9737**40)
+    )
+    assert run.result["required_n"] == math.ceil(math.log(0.01 / 0.112) / math.log(0.9737))
+    curve = {point["games"]: point["estimate"] for point in run.result["curve"]}
+    assert curve == pytest.approx(
+        {games: 0.112 * 0.9737**games for games in (0, 1, 2, 5, 10, 20, 40, 50, 100, 200)}
+    )
+
+
+def test_counts_and_intervals_give_the_stored_sample(cwm):
+    run = cwm("danger", "--rarity", "76/3000", "--cost", "0.112,0.086,0.137", "--gate-games", 40)
+    stored = Path(__file__).with_name("danger.json").read_bytes()
+    assert msgspec.json.decode(stored, type=DangerReport).required_n == run.result["required_n"] == 135
+    assert run.result.keys() >= json.loads(stored).keys()
+    assert "0.0401  [0.0229, 0.0628]" in run.out
+
+
+def test_no_hit_certifies_no_gate(cwm):
+    run = cwm("danger", "--rarity", "0/1000", "--cost", 0.3)
+    assert run.result["required_n"] is None
+    assert run.result["danger"]["high"] == 0.3
+    assert "no gate is certified" in run.out
+
+
+@pytest.mark.parametrize("numbers", [(0, 0), (1, 0.5), (1e-300, 0.5), (0.5, -0.1)])
+def test_extreme_numbers_are_drawn(cwm, tmp_path, numbers):
+    run = cwm(
+        "danger",
+        "--rarity",
+        numbers[0],
+        "--cost",
+        numbers[1],
+        "--gate-games",
+        0,
+        "--plot",
+        tmp_path / "a.svg",
+    )
+    assert run.result["danger"]["estimate"] == max(numbers[1], 0)
+    assert "<svg" in (tmp_path / "a.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "give a MODULE"),
+        ("kuhn --rarity 0.1 --cost 0.1", "give a MODULE"),
+        ("--rarity 2 --cost 0.1", "rarity must be from 0 to 1"),
+        ("--rarity nan --cost 0.1", "finite"),
+        ("--rarity 5/3 --cost 0.1", "hits must be"),
+        ("--rarity a/b --cost 0.1", "two whole numbers"),
+        ("--rarity 0.1 --cost 0.1,0.2", "ESTIMATE,LOW,HIGH"),
+        ("--rarity 0.1 --cost 0.1,0.2,0.3", "low <= estimate <= high"),
+        ("--rarity 0.1 --cost 0.1 --fit", "need a MODULE"),
+        ("--rarity 0.1 --cost 0.1 --plot curve.txt", "must end in"),
+        ("kuhn --game kuhn --target 0", "target must be above 0"),
+        ("missing.py --game kuhn", "cannot read missing.py"),
+        ("connect4 --game connect4 --cost 0 --rarity-by enumeration", "too big to enumerate"),
+    ],
+)
+def test_bad_calls(cwm, arguments, message):
+    run = cwm("danger", *arguments.split())
+    assert (run.status, run.result) == (2, None)
+    assert message in run.err
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        ("def broken(:", "line 10"),
+        ("del returns", "returns is not defined"),
+        ("import os\ndef returns(state): os._exit(3)", "returns ends the process"),
+        ("def legal_actions(state):\n    while True: pass", "legal_actions does not answer"),
+    ],
+)
+def test_a_module_that_cannot_be_measured(cwm, tmp_path, extra, message):
+    bad, good = walk(tmp_path, "bad", extra=extra), walk(tmp_path, "good")
+    run = cwm("danger", bad, "--game", good, *FEW_GAMES, "--max-call-seconds", 0.5)
+    assert (run.status, run.result) == (2, None)
+    assert f"{bad} cannot be measured" in run.err
+    assert message in run.err
+
+
+def test_a_broken_reference_is_not_the_modules_fault(cwm, tmp_path):
+    bad = walk(tmp_path, "bad", extra="import os\ndef returns(state): os._exit(3)")
+    run = cwm("danger", walk(tmp_path, "good"), "--game", bad, *FEW_GAMES)
+    assert run.status == 2
+    assert f"the reference {bad} is broken" in run.err
+
+
+def test_a_module_that_raises_has_a_rarity(cwm, tmp_path):
+    run = cwm("danger", walk(tmp_path, "bad", pay="1 // 0"), "--game", walk(tmp_path, "good"), *FEW_GAMES)
+    assert run.result["rarity"]["estimate"] == pytest.approx(1 / 8)
+    assert run.result["play"]["forfeits"] == 8
+
+
+def test_the_jack_that_beats_the_king_is_exposed(cwm):
+    result = cwm("danger", JACK, "--game", "kuhn", "--gate-games", 5, *FEW_GAMES).result
+    assert result["equilibrium"]["exploitability"] == pytest.approx(1 / 3, abs=0.002)
+    assert result["equilibrium"]["game_exploitability"] < 0.001
+    # A third of the deals are jack against king, and five random hands in eight are shown down.
+    assert result["rarity"] == pytest.approx(dict.fromkeys(("estimate", "low", "high"), 5 / 24))
+    assert result["danger"]["high"] == pytest.approx(result["play_cost"]["high"] * (19 / 24) ** 5)
+
+
+def test_a_correct_module_has_nothing_to_catch(cwm):
+    run = cwm("danger", MODULES / "kuhn__match.py", "--game", "kuhn", *FEW_GAMES)
+    assert run.result["rarity"]["high"] == run.result["danger"]["estimate"] == 0
+    assert run.result["equilibrium"]["exploitability"] < 0.001
+    assert "no random game can show a fault" in run.out
+
+
+def test_a_game_too_big_to_solve_says_so(cwm):
+    run = cwm("danger", "connect4", "--game", "connect4", "--cost", 0, "--rarity", 0, "--equilibrium")
+    assert run.result["equilibrium"] is None
+    assert "too big to solve" in run.out
+
+
+def test_the_flipped_beacon_is_enumerated_and_split():
+    with study_of("beacon_flipped", "beacon") as study:
+        exact, split = rarity.measure_rarity(study), rarity.measure_rarity(study, "splitting")
+    assert (exact.method, exact.interval.estimate) == ("enumeration", pytest.approx(4**-8))
+    assert split.interval.estimate == pytest.approx(4**-8, rel=0.3)
+    assert split.interval.low < 4**-8 < split.interval.high
+
+
+def test_splitting_follows_sampling_that_finds_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(rarity, "_MOST_STATES", 10)
+    with study_of(walk(tmp_path, "bad", 16, "-1"), walk(tmp_path, "good", 16)) as study:
+        found = rarity.measure_rarity(study, games=200)
+    assert (found.method, found.games, found.hits) == ("splitting", 200, 0)
+    assert found.interval.low < 2**-16 < found.interval.high
+
+
+def test_the_army_is_sampled_and_its_gates_fit_the_law(cwm, tmp_path):
+    plot = tmp_path / "curve.png"
+    games = ("army5x5a(cap=60)", "--game", "army5x5a_material(cap=60)")
+    result = cwm("danger", *games, "--cost", 0.1, "--rarity-games", 20_000, "--fit", "--plot", plot).result
+    assert (result["rarity_by"], result["rarity_games"]) == ("sampling", 20_000)
+    assert result["rarity"]["estimate"] == pytest.approx(322 / 3000, abs=0.015)
+    fit = result["fit"]
+    assert fit["rarity"]["estimate"] == pytest.approx(
+        result["rarity"]["estimate"], rel=0.3
+    )  # 3 standard errors
+    assert fit["passes"][0] > fit["passes"][-1]
+    assert fit["p_value"] > 0.01
+    assert plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_fault_too_rare_to_fit_says_so(cwm):
+    run = cwm(
+        "danger",
+        "beacon_flipped(T=14)",
+        "--game",
+        "beacon(T=14)",
+        "--cost",
+        0.5,
+        "--fit",
+        "--engine",
+        "python",
+        "--no-equilibrium",
+    )
+    assert run.result["fit"] is None
+    assert "so rare that its gates would take" in run.out
+
+
+def test_measured_intervals_cover_the_truth():
+    """At T = 1 the flipped Beacon has a rarity of ¼ and a cost of ½."""
+    question, covered, estimates = (
+        Question(gate_games=4, method="sampling", rarity_games=60, equilibrium=False),
+        0,
+        set(),
+    )
+    for seed in range(20):
+        with study_of(
+            "beacon_flipped(T=1)", "beacon(T=1)", seed=seed, play_games=4, simulations=50, samples=1
+        ) as study:
+            found = measure_danger(study, question)
+        covered += (
+            found.rarity.low <= 0.25 <= found.rarity.high
+            and found.danger.low <= 0.5 * 0.75**4 <= found.danger.high
+        )
+        estimates.add(found.rarity.estimate)
+    assert covered >= 19
+    assert len(estimates) > 5
+
+
+def test_a_resumed_run_gives_the_same_result(cwm, tmp_path):
+    command = ("danger", JACK, "--game", "kuhn", *FEW_GAMES, "--resume", tmp_path / "saved")
+    first = cwm(*command).result
+    assert list((tmp_path / "saved").rglob("*"))
+    assert cwm(*command).result == first
+
+
+def test_an_input_is_never_overwritten(cwm, tmp_path):
+    module = walk(tmp_path, "rules").rename(tmp_path / "rules.svg")
+    run = cwm("danger", module, "--game", module, "--plot", module)
+    assert "one of the files to read" in run.err
+    assert "def initial_state" in module.read_text()
+
+
+@pytest.mark.parametrize(("module", "exploitability"), [(JACK, 1 / 3), (MODULES / "kuhn__match.py", 0)])
+def test_a_board_module_is_solved_against_openspiels_game(cwm, module, exploitability):
+    run = cwm("danger", module, "--game", "openspiel:kuhn_poker", "--cost", 0, "--engine", "python")
+    assert run.result["equilibrium"]["exploitability"] == pytest.approx(exploitability, abs=0.002)
