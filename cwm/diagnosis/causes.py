@@ -33,7 +33,7 @@ def distinct_causes(pair: Pair, witnesses: list[Witness], budget: int) -> list[W
         return [shrunk(witnesses[0], set())]
     around = map(tracer.run, trials_around(pair, [witness.path for witness, _ in left[:4]], function))
     passing = [run for run in around if run.lines and run.culprit != function]
-    mutants = Mutants(pair, script, {None, *(run.culprit for run in passing)})
+    mutants = Mutants(pair, script, {run.culprit for run in passing if run.culprit})
     causes: list[Witness] = []
     while left and len(causes) < _MOST_CAUSES:
         score = scores([run.lines for _, run in left], (run.lines for run in passing))

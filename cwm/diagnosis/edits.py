@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -73,7 +73,7 @@ def _places(
             if (
                 isinstance(node, ast.AST)
                 and field not in ("annotation", "returns")
-                and getattr(node, "lineno", 1)
+                and vars(node).get("lineno") != 0
             ):
                 statement = node if isinstance(node, ast.stmt) else around
                 if isinstance(node, ast.expr | ast.stmt) and {statement.lineno, node.lineno} & lines:
@@ -92,7 +92,9 @@ def _variants(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
             yield but(value=not value)
         case ast.Constant(int(value) | float(value)):
             yield from (
-                but(value=other) for other in dict.fromkeys((value + 1, value - 1, -value)) if other != value
+                but(value=other)
+                for other in dict.fromkeys((value + 1, value - 1, -value, 2 * value))
+                if other != value
             )
         case ast.Compare(_, ops):
             for at, op in enumerate(ops):
@@ -121,6 +123,7 @@ def _variants(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
             yield from (
                 but(elts=rest) for rest in ([items[::-1]] if len(items) == 2 else _without_one(items))
             )
+            yield from (but(elts=[*items, image]) for image in _missing_images(items))
         case ast.AugAssign(_, op):
             yield from (ast.Pass(), *(but(op=other()) for other in _OPERATORS.get(type(op), ())))
         case ast.Break() | ast.Continue():
@@ -134,10 +137,20 @@ def _variants_in_place(node: Any, parent: ast.AST, field: str) -> Iterator[ast.A
     if field in ("test", "ifs") and not isinstance(parent, ast.While):
         yield from (ast.Constant(True), ast.Constant(False))
     in_range = field == "args" and getattr(getattr(parent, "func", None), "id", None) == "range"
-    if (in_range or field in ("lower", "upper", "slice")) and isinstance(
+    in_table = field == "values" and isinstance(parent, ast.Dict)
+    if (in_range or in_table or field in ("lower", "upper", "slice")) and isinstance(
         node, ast.Name | ast.BinOp | ast.Call
     ):
         yield from (ast.BinOp(node, op, ast.Constant(1)) for op in (ast.Add(), ast.Sub()))
+
+
+def _missing_images(items: list[ast.expr]) -> Iterator[ast.expr]:
+    """For a list of directions, the mirror images that it lacks."""
+    with suppress(ValueError, TypeError):
+        steps = {(down, right) for down, right in map(ast.literal_eval, items)}
+        images = {image for a, b in steps for image in ((-a, b), (a, -b), (-a, -b), (b, a))}
+        for image in sorted(images - steps):
+            yield ast.Tuple([ast.Constant(part) for part in image], ast.Load())
 
 
 def _without_one(items: list[Any]) -> list[list[Any]]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from cwm.checks.bench import Bench
-from cwm.checks.examine import OffPath, Witness, examine
+from cwm.checks.examine import Witness, examine
 from cwm.checks.pair import Pair
 from cwm.contract.errors import Fault
 from cwm.contract.rules import Action, Rules, State, code
@@ -14,6 +14,7 @@ from cwm.contract.values import plain
 from cwm.diagnosis.causes import distinct_causes
 from cwm.diagnosis.shrink import realize
 from cwm.diagnosis.suspects import rule_lines
+from cwm.loading.adapters import Dealt, layers
 from cwm.reports.model import Finding, Frame, Imagined
 
 _MOST_FRAMES = 200
@@ -42,6 +43,8 @@ def describe(bench: Bench, witness: Witness) -> Finding:
     pair, finding, path = bench.pair, witness.finding, witness.path
     mine, truth = pair.deals[path.deal]
     finding.deal = _deal(pair, path.deal)
+    dealt = (layer for layer in layers(pair.module) if isinstance(layer, Dealt))
+    finding.opening = next((list(layer.openings[path.deal]) for layer in dealt), None)
     frames = deque([_frame(pair, 0, None, mine, truth)], _MOST_FRAMES)
     steps = enumerate(path.steps, 1)
     for depth, step in steps:
@@ -63,6 +66,11 @@ def describe(bench: Bench, witness: Witness) -> Finding:
         truth = _after(pair.game, truth, action) if step in true_actions else None
         frames.append(_frame(pair, len(finding.actions), action, mine, truth))
     finding.frames = list(frames)
+    if finding.message.startswith("gives chance the wrong odds"):  # say which outcome each weight is of
+        outcomes = _actions(pair.game, truth).values()
+        finding.expected, finding.got = (
+            dict(zip(outcomes, odds, strict=True)) for odds in (finding.expected, finding.got)
+        )
     return finding
 
 

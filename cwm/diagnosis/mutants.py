@@ -16,7 +16,7 @@ from types import CodeType
 from typing import Any
 
 from cwm.checks.pair import Pair
-from cwm.contract.errors import CwmError
+from cwm.contract.errors import CwmError, Fault
 from cwm.diagnosis.edits import Edit, edits
 from cwm.diagnosis.trials import Trial
 from cwm.loading.script import Script
@@ -26,6 +26,8 @@ _TICK = "__cwm_tick__"
 _BUDGET, _CALL, _MUTANT = 2_500_000, 50, 1000
 _EDITS_A_LINE = 40
 _MOST_BROKEN = 3
+#: The score of an edit that changes a wrong answer without mending it, and changes no right one.
+_BEARS_ON = 0.15
 
 
 class _Spent(BaseException):
@@ -35,11 +37,11 @@ class _Spent(BaseException):
 class Mutants:
     """Edited copies of a module, which answer in its place through its own Guard."""
 
-    def __init__(self, pair: Pair, script: Script, excused: set[str | None]) -> None:
-        """A trial counts as right if its culprit is among the `excused`: None, and functions with other faults."""
+    def __init__(self, pair: Pair, script: Script, excused: set[str]) -> None:
+        """The `excused` functions have faults of their own, which do not count against a mutant."""
         self._pair, self._script, self._excused = pair, script, excused
         self._tree = _with_ticks(ast.parse(script.code))
-        self._program = [self._compile(statement) for statement in self._tree.body]
+        self._program = [_compile(statement) for statement in self._tree.body]
         self._namespace: dict[str, Any] = {}
         self._ticks = self._deadline = 0
         self._allowance = self._budget = _BUDGET
@@ -52,35 +54,40 @@ class Mutants:
         places = {line: place for place, line in enumerate(lines)}
         scores: dict[int, float] = {}
         with self._standing_in():
-            if not self._calibrate(failing):
+            if (original := self._calibrate(failing[0])) is None:
                 return {}
             for line in sorted(by_line, key=lambda line: places.get(line, len(lines))):
                 for edit in by_line[line][:: len(by_line[line]) // _EDITS_A_LINE + 1]:
                     if self._ticks < self._budget and scores.get(line) != 1 and self._load(edit):
-                        scores[line] = max(scores.get(line, 0), self._score(failing, passing))
+                        scores[line] = max(scores.get(line, 0), self._score(original, failing, passing))
         return {line: score for line, score in scores.items() if score}
 
-    def _calibrate(self, failing: list[Trial]) -> bool:
-        """Allow a mutant a few times the ticks that the unedited copy takes. That copy must fail too."""
+    def _calibrate(self, trial: Trial) -> Fault | None:
+        """Allow a mutant a few times the ticks that an unedited copy takes, and give that copy's fault."""
         self._allowance, before = _BUDGET // 10, self._ticks
-        faithful = self._load(None) and not self._is_right(failing[0])
+        fault = self._fault(trial) if self._load(None) else None
         self._allowance = min(self._allowance, 5 * (self._ticks - before) + 10_000)
-        return faithful
+        return fault
 
-    def _score(self, failing: list[Trial], passing: list[Trial]) -> float:
-        if not self._is_right(failing[0]):
+    def _score(self, original: Fault, failing: list[Trial], passing: list[Trial]) -> float:
+        breaks = filter(self._fault, passing)
+        if fault := self._fault(failing[0]):
+            changed = (fault.function, fault.kind) == (
+                original.function,
+                original.kind,
+            ) and fault.got != original.got
+            return _BEARS_ON if changed and not any(breaks) else 0
+        if (broken := len(list(itertools.islice(breaks, _MOST_BROKEN)))) == _MOST_BROKEN:
             return 0
-        broken = len(list(itertools.islice(itertools.filterfalse(self._is_right, passing), _MOST_BROKEN)))
-        if broken == _MOST_BROKEN:
-            return 0
-        return sum(map(self._is_right, failing)) / len(failing) / (1 + broken)
+        return sum(not self._fault(trial) for trial in failing) / len(failing) / (1 + broken)
 
-    def _is_right(self, trial: Trial) -> bool:
+    def _fault(self, trial: Trial) -> Fault | None:
         self._deadline = self._ticks + self._allowance
         try:
-            return trial.culprit(self._pair) in self._excused
+            fault = trial.fault(self._pair)
         except (CwmError, LookupError, TypeError, ValueError):  # a mutant's states can be of any shape
-            return False
+            return Fault("apply_action", "invalid", "gives a state that cannot be compared")
+        return None if fault and fault.function in self._excused else fault
 
     def _load(self, edit: Edit | None) -> bool:
         program = list(self._program)
@@ -95,13 +102,14 @@ class Mutants:
         with suppress(CwmError, SyntaxError, RecursionError):
             if edit:
                 with edit.made():
-                    program[edit.statement] = self._compile(self._tree.body[edit.statement])
-            self._script.guard.call("import", lambda: [exec(part, self._namespace) for part in program])
+                    program[edit.statement] = _compile(self._tree.body[edit.statement])
+            self._script.guard.call("import", self._execute, program)
             return True
         return False
 
-    def _compile(self, statement: ast.stmt) -> CodeType:
-        return compile(ast.Module([statement], []), "<mutant>", "exec", __future__.annotations.compiler_flag)
+    def _execute(self, program: list[CodeType]) -> None:
+        for statement in program:
+            exec(statement, self._namespace)
 
     def _tick(self) -> bool:
         self._ticks += 1
@@ -144,6 +152,13 @@ class Mutants:
             del vars(guard)["call"]
             signal.signal(signal.SIGALRM, handler)
             notes &= true_notes
+
+
+def _compile(statement: ast.stmt) -> CodeType:
+    """A statement at a time, so that a mutant compiles only the one that it edits."""
+    flags = __future__.annotations.compiler_flag
+    program: CodeType = compile(ast.Module([statement], []), "<mutant>", "exec", flags)
+    return program
 
 
 def _with_ticks(tree: ast.Module) -> ast.Module:

@@ -27,6 +27,7 @@ class Run(NamedTuple):
     """What came of a trial, and the lines that its last call of one function ran."""
 
     trial: Trial
+    #: The function that went wrong, if one did.
     culprit: str | None
     lines: frozenset[int]
     #: The line of that function at which it answered.
@@ -47,10 +48,10 @@ class Tracer:
         self._events, self._way = [], set()
         sys.settrace(self._enter)
         try:
-            culprit = trial.culprit(self._pair)
+            fault = trial.fault(self._pair)
         finally:
             sys.settrace(None)
-        events = self._events
+        events, culprit = self._events, fault.function if fault else None
         answered_at = next((line for frame, line in events[::-1] if frame is events[0][0]), None)
         return Run(trial, culprit, frozenset(line for _, line in events), answered_at, frozenset(self._way))
 
@@ -107,6 +108,8 @@ def rank(
     mends = mutants.mends(by({}), [run.trial for run in failing[:_FAILING]], [run.trial for run in alike])
     ranked = list(dict.fromkeys([*raised_at, *by(mends)]))
     # A rule that is missing has no line to edit, and belongs where the function gave its answer.
+    if 1 not in mends.values():  # nor has a missing entry of a table
+        ranked.insert(2, next((line for line in ranked if line in _tables(tree)), 0))
     ranked.insert(4 if 1 in mends.values() else 2, first.answered_at or 0)
     return [line for line in dict.fromkeys(ranked) if line][:_SHOWN]
 
@@ -126,11 +129,15 @@ def _definitions(tree: ast.Module, score: dict[int, float]) -> dict[int, float]:
         else:
             share = max((max(read.get(name, 0), doubt.get(name, 0)) for name in _made_by(top)), default=0)
         if share:
-            is_table = isinstance(getattr(top, "value", None), ast.List | ast.Tuple | ast.Set | ast.Dict)
-            lines = (node.lineno for node in inside if isinstance(node, ast.stmt))
-            found |= dict.fromkeys(lines, share * (0.9 if is_table else 0.4))
+            found |= {node.lineno: share / 2 for node in inside if isinstance(node, ast.stmt)}
             doubt |= {node.id: share for node in inside if isinstance(node, ast.Name)}
     return found
+
+
+def _tables(tree: ast.Module) -> set[int]:
+    """The lines at which collections are spelled out at the top level."""
+    spelled = ast.List | ast.Tuple | ast.Set | ast.Dict
+    return {top.lineno for top in tree.body if isinstance(getattr(top, "value", None), spelled)}
 
 
 def _made_by(statement: ast.stmt) -> set[str]:

@@ -20,8 +20,8 @@ class Trial(NamedTuple):
     start: Position
     steps: tuple[int, ...] = ()
 
-    def culprit(self, pair: Pair) -> str | None:
-        """The function that goes wrong first, if one does."""
+    def fault(self, pair: Pair) -> Fault | None:
+        """The first thing that goes wrong, if anything does."""
         position = self.start
         pair.trail.follow(position.path)
         try:
@@ -29,7 +29,7 @@ class Trial(NamedTuple):
                 position = advance(pair, position, step)
             compare(pair, position)
         except Fault as fault:
-            return fault.function
+            return fault
         except OffPath:
             pass
         return None

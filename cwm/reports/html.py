@@ -12,7 +12,7 @@ from cwm.reports.model import Report
 from cwm.reports.plots import plots
 from cwm.reports.replay import answer
 from cwm.reports.table import ranked
-from cwm.reports.text import _remarks, count, headline, inert, percent
+from cwm.reports.text import count, headline, inert, percent, remarks
 
 #: In a batch of more than this, each module gets no plots, only its last boards, and only its marked lines.
 _MOST_IN_FULL = 6
@@ -44,7 +44,7 @@ def page(reports: list[Report]) -> str:
         answer=answer, count=count, percent=percent, headline=headline, commas="{:,}".format
     )
     templates.globals.update(
-        marked=marked, plots=plots, remarks=_remarks, listing=_listing, fields=msgspec.structs.asdict
+        marked=marked, plots=plots, remarks=remarks, listing=_listing, fields=msgspec.structs.asdict
     )
     return templates.get_template("page.html").render(
         reports=ranked(reports), in_full=len(reports) <= _MOST_IN_FULL, ticks=_cost_ticks(reports)

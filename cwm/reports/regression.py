@@ -3,6 +3,7 @@
 Whatever comes from a report enters the generated code through `repr`, so it stays data.
 """
 
+import ast
 import os
 import re
 from collections.abc import Iterator
@@ -13,8 +14,9 @@ from typing import Any
 
 import msgspec
 
+from cwm.reports import standalone
 from cwm.reports.model import UNCHECKED, Finding, Report
-from cwm.reports.standalone import ranking
+from cwm.reports.standalone.answers import ranking
 from cwm.reports.text import headline, inert
 
 _PREAMBLE = '''\
@@ -28,6 +30,12 @@ if __name__ == "__main__":
 """
 _STARTS = ("initial_state", "initial_states", "get_initial_state")
 _DEATHS = ("timeout", "memory", "crash")
+#: By function, what is counted where a module has the wrong number of players or of deals.
+_COUNTS = {
+    "returns": "len(rules.returns(rules.starts()[0]))",
+    "get_rewards": "len(rules.returns(rules.starts()[0]))",
+    "get_legal_actions": "rules.count_deals(rules.starts()[0])",
+}
 _WIDTH = 100
 
 
@@ -39,15 +47,15 @@ def testable(report: Report) -> list[Finding]:
 
 def pytest_source(reports: list[Report], destination: Path) -> str:
     """A test for each finding. Modules are found from `destination`, so the two can move together."""
-    harness = files(__package__).joinpath("standalone.py").read_text(encoding="utf-8")
-    parts = [_PREAMBLE + "\n" + harness.partition("\n")[2].rstrip()]
+    parts = [_harness()]
     faulty = [report for report in reports if testable(report)]
     for index, report in enumerate(faulty, 1):
         module, limits = f"MODULE_{index}" if faulty[1:] else "MODULE", report.settings
         file = os.path.relpath(Path(report.module.name).absolute(), destination.resolve().parent)
+        translation = f", translation={report.actions.source!r}" if report.actions else ""
         parts.append(
             f"{module} = Module({file!r}, seconds={min(limits.max_call_seconds, 1e6)!r}, "
-            f"memory_mib={limits.max_memory_mib!r}, source_bytes={limits.max_source_bytes!r})"
+            f"memory_mib={limits.max_memory_mib!r}, source_bytes={limits.max_source_bytes!r}{translation})"
         )
         for number, finding in enumerate(testable(report), 1):
             words = [*[index] * bool(faulty[1:]), number, finding.function, finding.kind]
@@ -56,6 +64,18 @@ def pytest_source(reports: list[Report], destination: Path) -> str:
             head = f"@{module}.checks({finding.function!r})\ndef test_{name}(rules):\n"
             parts.append(head + indent(body, "    "))
     return "\n\n\n".join([*parts, _ENDING])
+
+
+def _harness() -> str:
+    """The files of `standalone` as one, with their imports gathered at the top."""
+    imports, bodies = set[str](), []
+    for part in standalone.PARTS:
+        text = files(standalone).joinpath(f"{part}.py").read_text(encoding="utf-8")
+        heads = [node for node in ast.parse(text).body if isinstance(node, ast.Import | ast.ImportFrom)]
+        imports.update(line for line in map(ast.unparse, heads) if not line.startswith("from cwm"))
+        bodies.append("\n".join(text.split("\n")[heads[-1].end_lineno :]).strip())
+    ordered = sorted(imports, key=lambda line: (line.startswith("from"), line))
+    return "\n\n\n".join([_PREAMBLE + "\n\n" + "\n".join(ordered), *bodies])
 
 
 def _as_stored(finding: Finding) -> Finding:
@@ -69,8 +89,10 @@ def _statements(report: Report, finding: Finding) -> Iterator[str]:
         yield from (f"assert rules.defines({name!r})" for name in (finding.function, *others))
     elif finding.function == "import":
         yield "assert rules.module  # it has loaded"
+    elif finding.kind == "mismatch" and type(finding.expected) is int and not finding.frames:
+        yield f"expect({_COUNTS.get(finding.function, 'len(rules.starts())')}, {finding.expected!r})"
     elif finding.function in _STARTS and finding.kind != "nondeterministic":
-        yield "deals = plain(rules.deals())"
+        yield "deals = plain(rules.starts())"
         if finding.expected is not None:
             yield f"assert {finding.expected!r} in deals"
         if finding.kind == "mismatch" and finding.got is not None and finding.arguments is not None:
@@ -80,11 +102,17 @@ def _statements(report: Report, finding: Finding) -> Iterator[str]:
 
 
 def _in_play(report: Report, finding: Finding) -> Iterator[str]:
-    starts, actions = f"rules.starts({'' if finding.deal is None else repr(finding.deal)})", finding.actions
+    deal, actions = finding.deal if finding.opening is None else finding.opening, finding.actions
+    starts = f"rules.starts({'' if deal is None else repr(deal)})"
     if finding.imagined:
         starts, actions = repr([finding.imagined.state]), actions[finding.imagined.after :]
     moves = _wrapped(actions)
-    if finding.kind == "nondeterministic":
+    if finding.kind == "knowledge" and (assertion := _knowledge(finding)):
+        yield f"start, actions = {starts}[0], {moves}"
+        yield assertion
+    elif finding.function == "resample_history":
+        yield f"rules.resampler(rules.along({starts}, {moves}))"
+    elif finding.kind == "nondeterministic":
         yield f"rules.expect_steady(lambda rules: {starts}, {moves})"
     elif finding.kind == "endless":
         yield f"rules.expect_end({starts}[0], {moves}, plies={report.settings.max_plies!r})"
@@ -92,8 +120,30 @@ def _in_play(report: Report, finding: Finding) -> Iterator[str]:
         yield _reach(report, finding) or f"state = rules.play({starts}[0], {moves})"
         yield assertion
     else:  # no right answer is known, and the mending may close this path
-        yield f"for state in rules.along({starts}, {moves}):"
+        yield f"for state in {f'rules.along({starts}, {moves})' if finding.frames else 'rules.random_states(2000)'}:"
         yield "    rules.answers(state)"
+
+
+def _knowledge(finding: Finding) -> str | None:
+    """That players know what they should after `actions`. None where the contract's own demands are enough."""
+    state, message = "rules.play(start, actions)", finding.message
+    player = re.search(r"player (\d+)", message)
+    players = [int(player[1])] if player else [1, 2]
+    if message.startswith(("shows player", "hides from player")) and finding.arguments:
+        viewer, deal, actions = finding.arguments
+        other = f"rules.memory({viewer!r}, rules.starts({deal!r})[0], {_wrapped(actions)})"
+        relation = "==" if message.startswith("shows") else "!="
+        return f"assert rules.memory({viewer!r}, start, actions) {relation} {other}"
+    if message.startswith("leaks the hidden state"):
+        return f"rules.expect_blind({state})"
+    if omitted := re.fullmatch(r"omits a history .*? never gave (.*?)…?, nor one .*", message):
+        return f"rules.expect_drawn({state}, {omitted[1]!r})"
+    if " would see as " in message:
+        return f"rules.expect_fitting({state}, {players[0]})"
+    if finding.function == "infer_states" and message.startswith("gives"):
+        guess = repr(finding.got) if isinstance(finding.got, dict) else f"plain({state})"
+        return f"assert all({guess} not in rules.inferred({state}, player) for player in {players})"
+    return None
 
 
 def _reach(report: Report, finding: Finding) -> str | None:
@@ -114,17 +164,21 @@ def _assertion(report: Report, finding: Finding) -> str | None:
     """That the module gives the game's answer about `state`, if that answer is known in the module's terms."""
     expected, same_layout = finding.expected, report.settings.layout == "same"
     player = (finding.arguments or [None])[-1]
-    if turn := re.fullmatch(r"gives the turn to .*, where it is player (-?\d+)'s", finding.message):
-        return f"expect(rules.current_player(state), {int(turn[1])})"
+    if turn := re.fullmatch(r"gives the turn to .*, where it is (?:chance|player (\d+))'s", finding.message):
+        return f"expect(rules.current_player(state), {int(turn[1]) if turn[1] else 'CHANCE'})"
     if recorded := re.match(r"is wrong: it lacks the recorded action '?(.*?)'?, and has", finding.message):
-        return f"assert {recorded[1]!r} in map(str, rules.legal_actions(state))"
+        return f"assert {recorded[1]!r} in rules.legal_actions(state)"
     match finding.function, expected:
-        case "is_terminal", bool():
+        case "is_terminal" | "get_current_player", bool():
             return f"expect(rules.is_terminal(state), {expected!r})"
-        case "legal_actions", list():
-            return f"expect_in_any_order(rules.legal_actions(state), {_wrapped(expected)})"
-        case "returns", dict():
+        case "get_legal_actions", dict():
+            return f"rules.expect_odds(state, {expected!r})"
+        case "legal_actions" | "get_legal_actions", list():
+            return f"rules.expect_actions(state, {_wrapped(expected)})"
+        case "returns" | "get_rewards", dict():
             return _payoffs(report, list(expected.values()), finding.got)
+        case "returns", None if finding.kind == "mismatch":
+            return "assert rules.is_terminal(state) or not any(rules.returns(state))"
         case "apply_action", dict() if same_layout:
             return f"rules.expect_state(state, {expected!r})"
         case "observation", _ if same_layout and expected is not None:
@@ -136,13 +190,16 @@ def _assertion(report: Report, finding: Finding) -> str | None:
 
 def _payoffs(report: Report, expected: list[float], got: Any) -> str:
     """In a layout of its own, a module may pay on a scale of its own."""
-    if report.settings.layout == "own" and isinstance(got, dict):
-        if ranking(list(got.values())) != ranking(expected):
-            return f"expect(ranking(rules.returns(state)), ranking({expected!r}))"
-        if scale := re.search(r"are ([\d.e+-]+) × the module's ([+-][\d.e+-]*\d)", " ".join(report.notes)):
-            scaled = [(payoff - float(scale[2])) / float(scale[1]) for payoff in expected]
-            return f"expect_close(rules.returns(state), {scaled!r}, tolerance=1e-5)"
-    return f"expect_close(rules.returns(state), {expected!r})"
+    notes = " ".join(report.notes)
+    paid = "rules.rewards(state)" if "read as each player's total" in notes else "rules.returns(state)"
+    if report.settings.layout == "own":
+        if scale := re.search(r"are ([\d.e+-]+) × the module's ([+-][\d.e+-]*\d)", notes):
+            factor, offset = map(float, scale.groups())
+            scaled = f"[{factor!r} * payoff + {offset!r} * rules.is_terminal(state) for payoff in {paid}]"
+            return f"expect_close({scaled}, {expected!r}, tolerance=1e-5)"
+        if isinstance(got, dict) and ranking(list(got.values())) != ranking(expected):
+            return f"expect(ranking({paid}), ranking({expected!r}))"
+    return f"expect_close({paid}, {expected!r})"
 
 
 def _wrapped(items: list[Any]) -> str:
