@@ -21,7 +21,7 @@ _ADVICE = "If these are the same moves under other names, give a translation wit
 class Trial(NamedTuple):
     """How two spellings fare, up to chance's first move and the first move of a player."""
 
-    #: The moves that both sides made alike: infinitely many if they never parted.
+    #: The positions at which both sides listed the same actions: infinitely many if they never parted.
     depth: float
     #: Where they list different actions: the two lists, and whose first move that is, if it is one.
     mine: set[Action]
@@ -151,40 +151,37 @@ def _spellings(rules: Rules, deal: bool, translation: Translation | None) -> Ite
 
 
 def _try(module: Rules, game: Rules) -> Trial:
+    """Where there are several deals, which are not paired yet, their first moves are taken together."""
     depth, met = 0, set[bool]()
     with suppress(Fault):
         mine, true = module.initial_states(), game.initial_states()
-        for action in _trial_moves(game) if len(mine) == len(true) == 1 else [None]:
-            module.trail.follow(module.trail.path if depth else Path())
+        moves = _trial_moves(game) if len(mine) == len(true) == 1 else []
+        module.trail.follow(Path())
+        while not any(map(module.is_terminal, mine)):
             chance = game.current_player(true[0]) == CHANCE
-            if any(module.is_terminal(state) for state in mine):
-                break
             if chance != (module.current_player(mine[0]) == CHANCE):
                 break
             got, expected = _listed(module, mine), _listed(game, true)
             if got != expected:
                 whose = "chance's" if chance else "a player's" if depth else "the"
                 return Trial(depth, got, expected, None if chance in met else f"{whose} first move")
-            if action is None:
+            if depth == len(moves):
                 return Trial(math.inf, got, expected)
             met.add(chance)
+            action, depth = moves[depth], depth + 1
             module.trail.push(code(action))
-            depth, mine, true = (
-                depth + 1,
-                [module.apply_action(mine[0], action)],
-                [game.apply_action(true[0], action)],
-            )
+            mine, true = [module.apply_action(mine[0], action)], [game.apply_action(true[0], action)]
     return Trial(depth, set(), set())
 
 
-def _trial_moves(game: Rules) -> list[Action | None]:
-    """The moves of a sample game until both chance and a player have had a turn, if they do; then None."""
+def _trial_moves(game: Rules) -> list[Action]:
+    """The moves of a sample game until both chance and a player have had a turn, if both ever do."""
     ways = [
         sample.actions[: chances.index(not chances[0])]
         for sample, chances in zip(game.samples, _movers(game), strict=True)
         if len(set(chances)) == 2
     ]
-    return [*min(ways, key=len, default=[]), None]
+    return min(ways, key=len, default=[])
 
 
 def _listed(rules: Rules, states: list[State]) -> set[Action]:

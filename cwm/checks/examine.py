@@ -228,7 +228,8 @@ def _other_actions(got: list[Action], expected: list[Action]) -> str | None:
 def _other_weights(got: list[float], expected: list[float]) -> str | None:
     if all(abs(mine - true) <= TOLERANCE for mine, true in zip(got, expected, strict=True)):
         return None
-    return f"gives chance the wrong odds: expected {brief(expected)}, got {brief(got)}"
+    mine, true = (brief([float(f"{weight:.4g}") for weight in weights]) for weights in (got, expected))
+    return f"gives chance the wrong odds: expected {true}, got {mine}"
 
 
 def _set_difference(missing: list[Any], extra: list[Any]) -> str | None:

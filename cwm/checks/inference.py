@@ -157,7 +157,7 @@ def _require_blind(rules: StringRules, first: Node, second: Node) -> None:
             return
     message = (
         f"leaks the hidden state: from the same observations it gives {brief(here)} in this game, and "
-        f"{brief(there)} after {brief(second.history())}. It must use nothing but its arguments"
+        f"{brief(there)} after {brief(second.history())}"
     )
     raise Fault(NAME, "knowledge", message, got=here)
 

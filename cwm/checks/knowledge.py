@@ -4,6 +4,7 @@ Observations cannot be compared as they are. What is compared is which histories
 of the player who is to move.
 """
 
+import ast
 from collections import deque
 from math import prod
 from random import Random
@@ -51,9 +52,16 @@ def compare_knowledge(bench: Bench, positions: int) -> bool:
         bench.blame(fault, path)
     wrong = [*tour.wrong.values(), *check_resampling(tour.pair, list(tour.sets.values()), complete)]
     for fault, path in [*wrong, *(tour.inferred.unreachable() if complete else [])]:
-        fault.kind = "knowledge"
+        fault.kind, fault.line = "knowledge", fault.line or _last_line(tour.pair, fault.function)
         bench.witnesses.append(Witness.of(fault, path))
     return complete
+
+
+def _last_line(pair: Pair, function: str) -> int | None:
+    """Where one of the module's functions gives its answer, most likely."""
+    script = pair.loaded_module.script
+    definitions = [node for node in script.tree.body if isinstance(node, ast.FunctionDef)] if script else []
+    return {node.name: node.body[-1].lineno for node in definitions}.get(function)
 
 
 def _likely_size(pair: Pair) -> float:

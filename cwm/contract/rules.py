@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
@@ -31,6 +31,7 @@ class Sample(NamedTuple):
         return len(self.states) > len(self.actions)
 
 
+@lru_cache(1 << 16, typed=True)
 def code(action: Action) -> int:
     """The word that stands for an action in native code. Actions are put in order by it."""
     return stream(action) >> 2 if isinstance(action, str) else action

@@ -1,12 +1,12 @@
 """What a module of the string dialect does not declare, found out from its text and from a few games."""
 
 import ast
+from collections import Counter
 from contextlib import suppress
 from itertools import combinations, pairwise
+from math import log
 from random import Random
 from typing import TYPE_CHECKING, Literal
-
-import numpy as np
 
 from cwm.contract.abi import CHANCE
 from cwm.contract.errors import Fault
@@ -72,16 +72,18 @@ def trial_games(rules: "StringRules") -> list[list[State]]:
 
 
 def keeps_totals(rules: "StringRules") -> bool:
-    """Whether get_rewards looks like a running total: the one before foretells it better than the mean does."""
-    games = []
+    """Whether get_rewards looks like a running total, whose changes vary less than its values do."""
+    values, changes = Counter[tuple[float, ...]](), Counter[tuple[float, ...]]()
     for states in rules.trials:
         with suppress(Fault):
-            games.append([rules.reward(state) for state in states[1:]])
-    steps = np.array([pair for game in games for pair in pairwise(game) if any(pair[0])])
-    if not len(steps):
-        return False
-    mean = np.mean([rewards for game in games for rewards in game], axis=0)
-    return bool(np.sum((steps[:, 1] - steps[:, 0]) ** 2) < np.sum((steps[:, 1] - mean) ** 2))
+            for before, after in pairwise(map(rules.reward, states)):
+                values[tuple(round(reward, 9) for reward in after)] += 1
+                changes[tuple(round(new - old, 9) for old, new in zip(before, after, strict=True))] += 1
+    return _entropy(changes) < _entropy(values)
+
+
+def _entropy(counts: Counter[tuple[float, ...]]) -> float:
+    return -sum(count * log(count / counts.total()) for count in sorted(counts.values()))
 
 
 def most_hidden(rules: "StringRules") -> Literal["from some", "from all"] | None:

@@ -115,9 +115,7 @@ class Resampler:
         def refuse(why: str) -> NoReturn:
             raise Fault(NAME, "invalid", f"gives {brief(plain(history))}, {why}", got=plain(history))
 
-        stub = (
-            "as a placeholder would. It should give all the actions, chance's too, from the start of a game"
-        )
+        stub = "as a placeholder would, in place of all the actions since the start of a game"
         if history is None:
             refuse(stub)
         if not isinstance(history, list | tuple) or not all(isinstance(action, str) for action in history):

@@ -215,8 +215,10 @@ class StringRules(Rules):
             node = node.parent
         paid = node.paid_before or [0.0] * len(self.players)
         for node in reversed(unknown):
-            rewards = self.reward(node.parent)
-            paid = node.paid_before = [earlier + last for earlier, last in zip(paid, rewards, strict=True)]
+            # A module that ends a game too soon is still asked to follow it.
+            if any(rewards := self.reward(node.parent)) and not self.is_terminal(node.parent):
+                paid = [earlier + last for earlier, last in zip(paid, rewards, strict=True)]
+            node.paid_before = paid
         return paid
 
     def _reading(self, state: Node, summed: list[float], latest: list[float]) -> Literal["steps", "totals"]:
