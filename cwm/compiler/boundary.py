@@ -1,0 +1,80 @@
+"""The read-only states and boards that the module's functions are given."""
+
+from dataclasses import dataclass
+
+from cwm.compiler import heap, numbers
+from cwm.compiler.emit import FIELD, ITEM, SHAPE, Emitter, pointer
+from cwm.compiler.image import HEADER
+from cwm.compiler.values import ITEMS, Const, Dyn, Fact, Site, Type, Value
+
+_UNLIKE = "a board or a player that is not plain ints, or is unlike those sampled"
+_LANES = 4
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What states are compiled for. Narrow limits remove checks, and CPython answers for states beyond them."""
+
+    lengths: Type
+    cells: Type
+    players: Type
+
+
+def argument(c: Emitter, slot: Value, address: Value, count: Value) -> Value:
+    limits: Limits = c.program.facts[Limits]
+    size = _within(c, count, limits.lengths)
+    header = _room(c, ("board", c.raw(slot)), HEADER + limits.lengths.high)
+    cells, source = c.at(header, HEADER), c.op(f"inttoptr i64 {c.raw(address)} to ptr")
+    c.store(size, header, SHAPE)
+    c.store(cells, c.at(header, 1), SHAPE, "ptr")
+    low, span = limits.cells.low, limits.cells.high - limits.cells.low
+    if _LANES <= limits.lengths.low == limits.lengths.high <= 256:
+        ok = _copy_unrolled(c, cells, source, limits.lengths.low, low, span)
+    else:
+        ok = c.op(f"call fastcc i1 @admit(ptr {cells}, ptr {source}, i64 {size}, i64 {low}, i64 {span})")
+    c.guard(ok, _UNLIKE)
+    kind = c.image.kind(list, "sequence")
+    site = c.program.keep("board", lambda: Site(kind, {ITEMS: Fact(limits.cells)}, Fact(limits.lengths), frozen=True))
+    return Dyn(Type(frozenset([site])), header)
+
+
+def state_of(c: Emitter, slot: Value, board: Value, player: Value) -> Value:
+    limits: Limits = c.program.facts[Limits]
+    state = _room(c, ("state", c.raw(slot)), 2)
+    c.store(c.word(board), state, FIELD)
+    c.store(_within(c, player, limits.players), c.at(state, 1), FIELD)
+    kind = c.image.kind(dict, "struct", ("board", "current_player"))
+    slots = {"board": Fact(c.image.type_of(board)), "current_player": Fact(limits.players)}
+    return Dyn(Type(frozenset([c.program.keep("state", lambda: Site(kind, {**slots}, frozen=True))])), state)
+
+
+def _room(c: Emitter, key: tuple[str, str], words: int) -> str:
+    return pointer(c.program.keep(key, lambda: c.image.reserve([0] * words)))
+
+
+def _within(c: Emitter, value: Value, bounds: Type) -> str:
+    ssa = numbers.integer(c, value).ssa
+    c.guard(c.op(f"icmp ule i64 {c.op(f'sub i64 {ssa}, {bounds.low}')}, {bounds.high - bounds.low}"), _UNLIKE)
+    return ssa
+
+
+def _copy_unrolled(c: Emitter, target: str, source: str, count: int, low: int, span: int) -> str:
+    """Copy cells a vector at a time, and say whether all are in bounds. A tagged word never is."""
+    vector, flags = f"<{_LANES} x i64>", f"<{_LANES} x i1>"
+    beyond = "zeroinitializer"
+    for start in sorted({*range(0, count - _LANES, _LANES), count - _LANES}):
+        words = c.op(f"load {vector}, ptr {c.at(source, start)}, align 8, !tbaa !{ITEM}")
+        c.do(f"store {vector} {words}, ptr {c.at(target, start)}, align 8, !tbaa !{ITEM}")
+        offsets = c.op(f"sub {vector} {words}, {_splat(low)}")
+        beyond = c.op(f"or {flags} {beyond}, {c.op(f'icmp ugt {vector} {offsets}, {_splat(span)}')}")
+    return c.op(f"icmp eq i{_LANES} {c.op(f'bitcast {flags} {beyond} to i{_LANES}')}, 0")
+
+
+def _splat(word: int) -> str:
+    return "<" + ", ".join([f"i64 {word}"] * _LANES) + ">"
+
+
+def export(c: Emitter, address: Value, board: Value) -> None:
+    target = c.op(f"inttoptr i64 {c.raw(address)} to ptr")
+    size = c.op(f"shl i64 {numbers.integer(c, heap.length(c, board)).ssa}, 3")
+    c.do(f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {heap.data(c, board)}, i64 {size}, i1 false)")

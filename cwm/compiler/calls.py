@@ -1,0 +1,252 @@
+"""Calls: what is called, how its parameters are bound, and whether it is inlined."""
+
+import ast
+import functools
+import operator
+from collections.abc import Callable, Iterator
+from types import BuiltinMethodType, FunctionType, MethodDescriptorType, MethodType, MethodWrapperType, WrapperDescriptorType
+from typing import Any
+
+from cwm.compiler import expressions, flow, heap, intrinsics, iteration, objects, operators, prelude, statements, units
+from cwm.compiler.emit import Emitter, Frame
+from cwm.compiler.prelude import core, library
+from cwm.compiler.source import HEAVY, Function, Unsupported, definition_of
+from cwm.compiler.values import (
+    TRUE,
+    Closure, Const, Dyn, Lazy, Pack, Scope, Value, class_of, identity, pack, scoped,
+)  # fmt: skip
+
+CACHED: Any = type(functools.cache(len))
+#: The variable that a generator has for as long as it has not been started.
+FRESH = "a fresh generator"
+_LARGE = 250
+PRELUDE_DEPTH = 6
+_PURE = {abs, bool, chr, divmod, float, int, len, max, min, ord, range, round, str, sum, tuple, bin}
+
+
+class Spread:
+    """The class of a Pack that stands for `*items` at the end of a call, where their number is not known."""
+
+
+def run(c: Emitter, function: Callable[..., Any], *arguments: Value) -> Value:
+    """Call a function of the prelude."""
+    return call(c, Const(function), list(arguments), {})
+
+
+def call(c: Emitter, callee: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    def apply(one: Value) -> Value:
+        match heap.unpacked(c, one):
+            case Closure(scope):
+                return _invoke(c, scope, arguments, keywords)
+            case Pack(cls, (function, first)) if cls is MethodType:
+                return call(c, function, [first, *arguments], keywords)
+        if isinstance(one, Const):
+            return _call_object(c, one.value, arguments, keywords)
+        return call(c, objects.attribute(c, one, "__call__"), arguments, keywords)
+
+    return flow.cases(c, callee, apply)
+
+
+def spread(c: Emitter, arguments: list[Value], count: int) -> list[Value]:
+    """Arguments with a final Spread unpacked, so that there are `count` in all."""
+    if arguments and isinstance(last := arguments[-1], Pack) and last.cls is Spread:
+        rest = iteration.unpack(c, last.items[0], max(count - len(arguments) + 1, 0), error=Exception)
+        return arguments[:-1] + rest
+    return arguments
+
+
+def evaluated(c: Emitter, compute: Callable[[], Any], cache: Any) -> Value:
+    """Let CPython fill in a cache now, and freeze what it keeps there."""
+    try:
+        thing = compute()
+    except BaseException:  # CPython will meet it again, and report it
+        c.give_up()
+    c.image.watch_contents(thing, c.where("a cached result"))
+    if isinstance(thing, Iterator):
+        raise Unsupported("an iterator that outlives a call")
+    statements.ran_before(c, getattr(cache, "func", None) or getattr(cache, "__wrapped__", None))
+    return Const(thing)
+
+
+def enter(c: Emitter, scope: Scope) -> Value:
+    """Emit the body of a function whose parameters are bound, and give its result."""
+    frame = c.frame = Frame(scope, c.frame, c.frame.line)
+    assert frame.caller
+    result = body(c, frame)
+    c.frame = frame.caller
+    return result
+
+
+def body(c: Emitter, frame: Frame) -> Value:
+    node = frame.scope.definition.node
+    assert isinstance(node, Function)
+
+    def run_through() -> Value:
+        if isinstance(node, ast.Lambda):
+            return leave(c, expressions.evaluate(c, node.body))
+        statements.block(c, node.body)
+        return leave(c, Const(None))
+
+    flow.reach(c, frame.exit, run_through)
+    return flow.land(c, frame.exit)
+
+
+def leave(c: Emitter, result: Value) -> Value:
+    """Forget the variables of the current call, unless its result needs them."""
+    if not scoped(result):
+        forget(c, c.frame.scope)
+    return result
+
+
+def forget(c: Emitter, scope: Scope) -> None:
+    for name in scope.definition.locals:
+        c.env.pop((scope.path, name), None)
+
+
+def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    if isinstance(thing, MethodType):
+        return call(c, Const(thing.__func__), [Const(thing.__self__), *arguments], keywords)
+    if isinstance(thing, FunctionType | BuiltinMethodType | WrapperDescriptorType | type):
+        if thing in _PURE and not keywords and _are_small(arguments) and (known := operators.fold(thing, *arguments)):
+            return known
+        if thing in intrinsics.HANDLERS:
+            return intrinsics.apply(c, thing, arguments, keywords)
+        thing = prelude.REPLACEMENTS.get(thing, thing)
+    if isinstance(thing, FunctionType):
+        return _call_function(c, thing, arguments, keywords)
+    if isinstance(thing, type):
+        return objects.construct(c, thing, arguments, keywords)
+    if isinstance(thing, CACHED):
+        return _call_cached(c, thing, arguments, keywords)
+    if isinstance(thing, functools.partial):
+        c.image.watch_contents((thing.args, thing.keywords), c.where("a partial function"))
+        given = {name: Const(value) for name, value in thing.keywords.items()}
+        return call(c, Const(thing.func), [*map(Const, thing.args), *arguments], given | keywords)
+    if isinstance(thing, operator.itemgetter | operator.attrgetter):
+        maker, parts = thing.__reduce__()[:2]
+        return call(c, call(c, Const(maker), list(map(Const, parts)), {}), arguments, keywords)
+    if isinstance(thing, MethodDescriptorType | WrapperDescriptorType) and arguments:
+        run(c, library.check_receiver, arguments[0], Const(thing.__objclass__))
+        return call(c, objects.attribute(c, arguments[0], thing.__name__), arguments[1:], keywords)
+    if isinstance(thing, BuiltinMethodType | MethodWrapperType):
+        if type(thing.__self__) not in prelude.MODELS:
+            raise Unsupported(f"a call of {thing.__qualname__}")
+        c.image.watch_contents(thing.__self__, c.where(thing.__qualname__))
+        return call(c, objects.attribute(c, Const(thing.__self__), thing.__name__), arguments, keywords)
+    if not callable(thing):
+        c.give_up()
+    if c.image.kind_of(thing).layout != "struct":
+        raise Unsupported(f"a call of {getattr(thing, '__name__', type(thing).__name__)}")
+    return call(c, objects.attribute(c, Const(thing), "__call__"), arguments, keywords)
+
+
+def _call_function(c: Emitter, function: FunctionType, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    origin = Scope(definition_of(function), 0, None, function)
+    if origin.definition.trusted and hasattr(function, "static"):
+        things = [one.value for one in arguments if isinstance(one, Const)]
+        if len(things) < len(arguments):
+            raise Unsupported("a class, name or format that is not known in advance")
+        return c.program.keep((function, *map(identity, things)), lambda: (Const(function(*things)), things))[0]
+
+    def split(done: list[Value]) -> Value:
+        if len(done) == len(arguments):
+            return _invoke(c, origin, done, keywords)
+        return flow.cases(c, arguments[len(done)], lambda one: split([*done, operators.plain(c, one)]))
+
+    return split([] if origin.definition.trusted and hasattr(function, "split") else arguments)
+
+
+def _are_small(arguments: list[Value]) -> bool:
+    ranges = [one.value for one in arguments if isinstance(one, Const) and isinstance(one.value, range)]
+    return not any(one[1024:] for one in ranges)
+
+
+def _call_cached(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    things = [one.value for one in arguments if isinstance(one, Const)]
+    if len(things) == len(arguments) and not keywords:
+        return evaluated(c, lambda: function(*things), function)
+    for one in (*arguments, *keywords.values()):
+        run(c, core.check_key, one)
+    return heap.seal(c, call(c, Const(function.__wrapped__), arguments, keywords))
+
+
+def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    """Call a function. `origin` holds its defaults if it is a closure, and has the path 0 if not."""
+    definition = origin.definition
+    bound = _bind(c, origin, arguments, keywords)
+    stack = list(frames(c))
+    depth = sum(frame.scope.definition is definition for frame in stack)
+    recursive = depth >= (PRELUDE_DEPTH if definition.trusted else 1)
+    if not definition.is_generator and (recursive or _is_worth_a_call(c, origin)):
+        if result := units.call(c, origin, bound, len(stack)):
+            return result
+        if recursive:
+            raise Unsupported("recursion that passes generators or functions around")
+    scope = Scope(definition, c.place(definition), origin.parent, origin.function)
+    forget(c, scope)
+    c.env.update({(scope.path, name): value for name, value in bound.items()})
+    if not definition.is_generator:
+        return enter(c, scope)
+    c.env[scope.path, FRESH] = TRUE
+    return Lazy(scope)
+
+
+def frames(c: Emitter) -> Iterator[Frame]:
+    frame: Frame | None = c.frame
+    while frame:
+        yield frame
+        frame = frame.caller
+
+
+def _is_worth_a_call(c: Emitter, origin: Scope) -> bool:
+    definition = origin.definition
+    if definition.trusted:
+        return not origin.path and hasattr(origin.function, "outlined")
+    if any(label for _, label in c.handlers):  # exceptions do not cross calls
+        return False
+    return definition.weight >= min(HEAVY, _LARGE) or definition in c.program.entries
+
+
+def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value]) -> dict[str, Value]:
+    assert isinstance(origin.definition.node, Function)
+    wanted, keywords = origin.definition.node.args, dict(keywords)
+    names = [parameter.arg for parameter in wanted.posonlyargs + wanted.args]
+    rest: Value | None = None
+    if arguments and class_of(last := arguments[-1]) is Spread and isinstance(last, Pack):
+        if wanted.vararg and len(arguments) > len(names):
+            rest = run(c, core.joined, pack(arguments[len(names) : -1]), last.items[0])
+            arguments = arguments[: len(names)]
+        elif wanted.vararg or wanted.defaults:
+            raise Unsupported("a call with a varying number of arguments")
+        else:
+            arguments = spread(c, arguments, len(set(names) - keywords.keys()))
+    bound = dict(zip(names, arguments, strict=False))
+    if wanted.vararg:
+        bound[wanted.vararg.arg] = rest or pack(arguments[len(names) :])
+    elif len(arguments) > len(names):
+        _mismatch(c, origin)
+    for index, name in enumerate(names + [parameter.arg for parameter in wanted.kwonlyargs]):
+        if name not in bound:
+            by_name = name in keywords and index >= len(wanted.posonlyargs)
+            bound[name] = keywords.pop(name) if by_name else _default(c, origin, name, index - len(names))
+    if keywords and (not wanted.kwarg or not keywords.keys().isdisjoint(names[len(wanted.posonlyargs) :])):
+        _mismatch(c, origin)
+    if wanted.kwarg:
+        pairs = pack(pack((Const(name), value)) for name, value in keywords.items())
+        bound[wanted.kwarg.arg] = pairs if origin.definition.trusted else run(c, core.keywords, pairs)
+    return bound
+
+
+def _default(c: Emitter, origin: Scope, name: str, from_end: int) -> Value:
+    if origin.path:
+        return expressions.variable(c, (origin.path, name))
+    positional, named = origin.function.__defaults__ or (), origin.function.__kwdefaults__ or {}
+    if name not in named and not -len(positional) <= from_end < 0:
+        _mismatch(c, origin)
+    thing = named[name] if name in named else positional[from_end]
+    c.image.watch_contents(thing, c.where(f"the default of {name}"))
+    return Const(thing)
+
+
+def _mismatch(c: Emitter, origin: Scope) -> Dyn:
+    c.give_up(f"these arguments to {origin.function.__name__.strip('_')}" if origin.definition.trusted else "")

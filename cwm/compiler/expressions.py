@@ -1,0 +1,325 @@
+"""Expressions, as values or as branches."""
+
+import ast
+import builtins
+from collections.abc import Callable
+
+from cwm.compiler import calls, flow, heap, iteration, objects, operators, probes, statements
+from cwm.compiler.emit import Emitter, Label
+from cwm.compiler.prelude import core, mappings, sets, strings
+from cwm.compiler.source import Function, Unsupported, constants_of, define
+from cwm.compiler.values import (
+    NONE, UNBOUND,
+    Closure, Const, Dyn, Pack, Scope, Value, Variable, class_of, pack,
+)  # fmt: skip
+
+OPERATORS = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
+    ast.Mod: "mod", ast.Pow: "pow", ast.LShift: "lshift", ast.RShift: "rshift", ast.BitAnd: "and",
+    ast.BitOr: "or", ast.BitXor: "xor", ast.MatMult: "matmul", ast.USub: "neg", ast.UAdd: "pos",
+    ast.Invert: "invert", ast.Eq: "eq", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge",
+}  # fmt: skip
+_MOST_SPREAD = 16
+
+
+def evaluate(c: Emitter, node: ast.expr) -> Value:
+    c.frame.node = node
+    match node:
+        case ast.Name(name):
+            return _name(c, name)
+        case ast.Constant(thing):
+            return Const(thing)
+        case ast.Call():
+            return _call(c, node)
+        case ast.Subscript(container, key):
+            return operators.get_item(c, evaluate(c, container), evaluate(c, key))
+        case ast.BinOp(left, op, right):
+            return operators.binary(c, OPERATORS[type(op)], evaluate(c, left), evaluate(c, right))
+        case ast.Compare(left, [op], [right]):
+            return _compare(c, op, evaluate(c, left), operand(c, right) if _is_search(op) else evaluate(c, right))
+        case ast.Compare():
+            return _chain(c, node)
+        case ast.Attribute(owner, name):
+            return objects.attribute(c, evaluate(c, owner), name)
+        case ast.UnaryOp(ast.Not(), inner):
+            return flow.negate(c, operators.truth(c, evaluate(c, inner)))
+        case ast.UnaryOp(op, inner):
+            return operators.unary(c, OPERATORS[type(op)], evaluate(c, inner))
+        case ast.BoolOp():
+            return _short_circuit(c, node)
+        case ast.IfExp(condition, then, otherwise):
+            yes, no, done = Label(), Label(), Label()
+            test(c, condition, yes, no)
+            flow.arm(c, yes, done, lambda: evaluate(c, then))
+            flow.arm(c, no, done, lambda: evaluate(c, otherwise))
+            return flow.land(c, done)
+        case ast.Tuple(items) | ast.List(items):
+            return _display(c, tuple if isinstance(node, ast.Tuple) else list, items)
+        case ast.Set():
+            return _set(c, node)
+        case ast.Dict():
+            return objects.dictionary(c, lambda add: _entries(c, node, add))
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            return iteration.comprehension(c, node)
+        case ast.Slice(start, stop, step):
+            return Pack(slice, tuple(evaluate(c, part) if part else NONE for part in (start, stop, step)))
+        case ast.Lambda():
+            return closure(c, node)
+        case ast.NamedExpr(target, inner):
+            statements.assign(c, target, value := evaluate(c, inner))
+            return value
+        case ast.JoinedStr(parts):
+            return calls.run(c, strings.concatenate, pack(evaluate(c, part) for part in parts))
+        case ast.FormattedValue(inner, conversion, spec):
+            value = evaluate(c, inner)
+            if conversion != -1:
+                value = calls.call(c, Const(str if conversion == ord("s") else repr), [value], {})
+            return calls.call(c, Const(format), [value, evaluate(c, spec) if spec else Const("")], {})
+        case ast.Yield(inner) if consumer := c.frame.consumer:
+            consumer.take(evaluate(c, inner) if inner else NONE)
+            return NONE
+    raise Unsupported(f"this use of {ast.unparse(node).strip('(').split()[0]}")
+
+
+def operand(c: Emitter, node: ast.expr) -> Value:
+    """An expression that is only searched or iterated, so that a display need not be built."""
+    if isinstance(node, ast.List):
+        return _display(c, tuple, node.elts)
+    return (isinstance(node, ast.Set) and _constant_set(c, node)) or evaluate(c, node)
+
+
+def test(c: Emitter, node: ast.expr, yes: Label, no: Label) -> None:
+    """Branch on an expression. Every path that does not give up ends at one of the labels."""
+
+    def branch() -> None:
+        match node:
+            case ast.UnaryOp(ast.Not(), inner):
+                test(c, inner, no, yes)
+            case ast.BoolOp(op, [*others, last]):
+                for part in others:
+                    onward = Label()
+                    test(c, part, *((onward, no) if isinstance(op, ast.And) else (yes, onward)))
+                    flow.land(c, onward)
+                test(c, last, yes, no)
+            case ast.Compare(_, [_, _, *_]):
+                last_link = _links(c, node, lambda link, value, onward: decide(c, link, value, onward, no))
+                decide(c, node, last_link, yes, no)
+            case _:
+                decide(c, node, evaluate(c, node), yes, no)
+
+    flow.attempt(c, branch)
+
+
+def decide(c: Emitter, node: ast.AST, value: Value, yes: Label, no: Label) -> None:
+    condition = operators.truth(c, value)
+    probes.outcome(c, node, condition, yes, no)
+    flow.fork(c, condition, yes, no)
+
+
+def variable(c: Emitter, key: Variable, reason: str = "") -> Value:
+    if key not in c.env:
+        doubt(c, key)
+    return flow.bound(c, c.env.get(key, UNBOUND), reason)
+
+
+def doubt(c: Emitter, key: Variable) -> None:
+    """Keep a variable through joins from now on, even where only some paths have set it."""
+    if key not in c.unit.unsure:
+        c.unit.unsure.add(key)
+        c.unit.stale = True
+
+
+def closure(c: Emitter, node: Function) -> Value:
+    outer, wanted = c.frame.scope, node.args
+    scope = Scope(define(node, outer.definition.trusted), c.place(node), outer, outer.function)
+    positional = wanted.posonlyargs + wanted.args
+    optional = positional[len(positional) - len(wanted.defaults) :] + wanted.kwonlyargs
+    for parameter, default in zip(optional, [*wanted.defaults, *wanted.kw_defaults], strict=True):
+        if default:
+            value = evaluate(c, default)
+            c.env[scope.path, parameter.arg] = value
+    return Closure(scope)
+
+
+def discard(c: Emitter, node: ast.expr) -> None:
+    """Evaluate a message that nobody will read, for the errors that this may raise."""
+    match node:
+        case ast.JoinedStr(parts):
+            for part in parts:
+                discard(c, part)
+        case ast.FormattedValue(inner, _, None):
+            discard(c, inner)
+        case _:
+            evaluate(c, node)
+
+
+def _name(c: Emitter, name: str) -> Value:
+    scope = c.frame.scope
+    if owner := scope.owner(name):
+        return variable(c, (owner.path, name))
+    function, read = scope.function, None
+    if name in function.__code__.co_freevars and function.__closure__:
+        cell = function.__closure__[function.__code__.co_freevars.index(name)]
+        key, read = id(cell), lambda: cell.cell_contents
+    elif name in function.__globals__ or name in vars(builtins):
+        names = function.__globals__
+        key, read = id(names), lambda: names.get(name, vars(builtins).get(name))
+    if read is None:
+        c.give_up()
+    if not scope.definition.trusted:
+        c.image.watch((key, name), read, read(), c.where(name))
+    return Const(read())
+
+
+def _call(c: Emitter, node: ast.Call) -> Value:
+    callee = evaluate(c, node.func)
+    if isinstance(callee, Const) and callee.value is print and not any(word.arg == "file" for word in node.keywords):
+        for part in [*node.args, *(word.value for word in node.keywords)]:
+            discard(c, part)
+        return NONE
+    if isinstance(callee, Const) and callee.value is super and not node.args:
+        method = c.frame.scope.definition.node
+        if isinstance(method, ast.FunctionDef) and method.args.args:
+            return Pack(super, (_name(c, "__class__"), _name(c, method.args.args[0].arg)))
+    arguments: list[Value] = []
+    for part in node.args:
+        if not isinstance(part, ast.Starred):
+            arguments.append(evaluate(c, part))
+        elif (items := _known_items(c, value := evaluate(c, part.value))) is not None:
+            arguments += items
+        elif part is node.args[-1]:
+            arguments.append(Pack(calls.Spread, (calls.call(c, Const(tuple), [value], {}),)))
+        else:
+            raise Unsupported("a call with a varying number of arguments")
+    keywords: dict[str, Value] = {}
+    for word in node.keywords:
+        value = evaluate(c, word.value)
+        for name, item in {word.arg: value}.items() if word.arg else _known_keywords(c, value):
+            if name in keywords:
+                c.give_up()
+            keywords[name] = item
+    c.frame.node = node
+    return calls.call(c, callee, arguments, keywords)
+
+
+def _known_items(c: Emitter, value: Value) -> list[Value] | None:
+    if c.image.type_of(value).kind and heap.is_sequence(c, value):
+        count = heap.length(c, value)
+        if isinstance(count, Const) and count.value <= _MOST_SPREAD:
+            return [heap.item(c, value, Const(index)) for index in range(count.value)]
+    return None
+
+
+def _known_keywords(c: Emitter, value: Value) -> list[tuple[str, Value]]:
+    kind = c.image.type_of(value).kind
+    if kind and kind.keys and all(type(key) is str for key in kind.keys):
+        return [(key, heap.field(c, value, key)) for key in kind.keys]
+    if not kind or class_of(value) is not dict:
+        raise Unsupported("** on a dict whose keys vary")
+    calls.run(c, mappings.check_empty, value)
+    return []
+
+
+def _display(c: Emitter, cls: type, nodes: list[ast.expr]) -> Value:
+    if not any(isinstance(node, ast.Starred) for node in nodes):
+        items = [evaluate(c, node) for node in nodes]
+        return pack(items) if cls is tuple else heap.sequence_of(c, list, items)
+    pieces = [
+        calls.call(c, Const(tuple), [evaluate(c, node.value)], {})
+        if isinstance(node, ast.Starred)
+        else pack([evaluate(c, node)])
+        for node in nodes
+    ]
+    return calls.run(c, core.concatenate, Const(cls), Pack(tuple, tuple(pieces)))
+
+
+def _constant_set(c: Emitter, node: ast.Set) -> Const | None:
+    """The frozenset that CPython's compiler has put in place of a display, whose order the display takes."""
+    if any(isinstance(part, ast.Name | ast.Call) for part in ast.walk(node)):
+        return None
+    members = pack(evaluate(c, part) for part in node.elts)
+    if isinstance(members, Const) and operators.is_immutable(members.value):
+        for constant in constants_of(c.frame.scope.function.__code__):
+            if isinstance(constant, frozenset) and sorted(map(repr, constant)) == sorted({*map(repr, members.value)}):
+                return Const(constant)
+    return None
+
+
+def _set(c: Emitter, node: ast.Set) -> Value:
+    if len(node.elts) > 2 and (constant := _constant_set(c, node)):
+        return calls.call(c, Const(set), [constant], {})
+    if not any(isinstance(part, ast.Starred) for part in node.elts):
+        return calls.run(c, sets.display, pack(evaluate(c, part) for part in node.elts))
+    members = calls.call(c, Const(set), [], {})
+    for part in node.elts:
+        starred = isinstance(part, ast.Starred)
+        item = evaluate(c, part.value if isinstance(part, ast.Starred) else part)
+        objects.send(c, members, "update" if starred else "add", item)
+    return members
+
+
+def _entries(c: Emitter, node: ast.Dict, add: Callable[[Value, Value], None]) -> None:
+    for key, value in zip(node.keys, node.values, strict=True):
+        if key:
+            add(evaluate(c, key), evaluate(c, value))
+        else:
+            pairs = calls.run(c, mappings.entries, evaluate(c, value))
+            iteration.iterate(c, pairs, lambda pair: add(*iteration.unpack(c, pair, 2)), 20)
+
+
+def _is_search(op: ast.cmpop) -> bool:
+    return isinstance(op, ast.In | ast.NotIn)
+
+
+def _compare(c: Emitter, op: ast.cmpop, left: Value, right: Value) -> Value:
+    if type(op) in OPERATORS:
+        return operators.compare(c, OPERATORS[type(op)], left, right)
+    if isinstance(op, ast.NotEq):
+        return operators.unequal(c, left, right)
+    found = operators.contains(c, right, left) if _is_search(op) else operators.identical(c, left, right)
+    return flow.negate(c, found) if isinstance(op, ast.NotIn | ast.IsNot) else found
+
+
+def _links(c: Emitter, node: ast.Compare, check: Callable[[ast.expr, Value, Label], None]) -> Value:
+    """Emit a chain of comparisons up to its last, whose value is given. `check` branches on the others."""
+    left = evaluate(c, node.left)
+    for op, link in zip(node.ops[:-1], node.comparators, strict=False):
+        right = evaluate(c, link)
+        check(link, _compare(c, op, left, right), onward := Label())
+        flow.land(c, onward)
+        left = evaluate(c, link) if isinstance(link, ast.Name) else right
+    return _compare(c, node.ops[-1], left, evaluate(c, node.comparators[-1]))
+
+
+def _chain(c: Emitter, node: ast.Compare) -> Value:
+    done = Label()
+    flow.reach(c, done, lambda: _links(c, node, lambda link, value, onward: _settle(c, link, value, False, onward, done)))
+    return flow.land(c, done)
+
+
+def _short_circuit(c: Emitter, node: ast.BoolOp) -> Value:
+    done = Label()
+
+    def operands() -> Value:
+        for part in node.values[:-1]:
+            _settle(c, part, evaluate(c, part), isinstance(node.op, ast.Or), onward := Label(), done)
+            flow.land(c, onward)
+        return evaluate(c, node.values[-1])
+
+    flow.reach(c, done, operands)
+    return flow.land(c, done)
+
+
+def _settle(c: Emitter, node: ast.expr, value: Value, decisive: bool, onward: Label, done: Label) -> None:
+    """Make a value the result if its truth is the decisive one, and else go onward."""
+    short = Label()
+    decide(c, node, value, *((short, onward) if decisive else (onward, short)))
+
+    def result() -> Value:
+        if not isinstance(value, Dyn):
+            return value
+        if value.type.llvm == "i1":
+            return Const(decisive)
+        return c.narrow(value, value.type.without(c.image.single(NONE))) if decisive else value
+
+    flow.arm(c, short, done, result)

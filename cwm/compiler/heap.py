@@ -1,0 +1,273 @@
+"""Sequences and structs in memory. Nothing here checks an index: callers do."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from cwm.compiler import numbers
+from cwm.compiler.emit import ARENA_BYTES, FIELD, ITEM, SHAPE, Emitter, pointer
+from cwm.compiler.flow import learn
+from cwm.compiler.image import HEADER
+from cwm.compiler.source import Unsupported
+from cwm.compiler.values import (
+    ITEMS, LONGEST, NOTHING, UNBOUND,
+    Const, Dyn, Fact, Kind, Pack, Site, Type, Value, class_of, exploded, ints, scoped,
+)  # fmt: skip
+
+_MEMORY = "more memory than a step may use"
+_READ_ONLY = "a change to an argument, a global or a cached result"
+_FIRST_ROOM = 24
+
+
+def sites(c: Emitter, value: Value) -> frozenset[Site]:
+    return c.image.type_of(value).sites
+
+
+def contents(c: Emitter, value: Value, slot: Hashable = ITEMS) -> Type:
+    """The type of one slot of some objects. Of a sequence, ITEMS stands for any index."""
+    found = NOTHING
+    for site in sites(c, value):
+        if site.kind.layout == "struct":
+            absent = site.frozen and slot not in site.slots
+            part = c.image.type_of(UNBOUND) if absent else c.read(site.slot(slot))
+        elif slot == ITEMS or ITEMS in site.slots:
+            part = reduce(Type.__or__, map(c.read, site.slots.values()), NOTHING)
+        else:
+            part = site.slots[slot].value if slot in site.slots else NOTHING
+        found |= _sealed(c, part) if site.sealed else part
+    return found
+
+
+def length(c: Emitter, sequence: Value) -> Value:
+    if isinstance(sequence, Const):
+        return Const(len(sequence.value))
+    if isinstance(sequence, Pack):
+        return Const(len(sequence.items))
+    known = reduce(Type.__or__, (c.read(site.length) for site in sites(c, sequence)))
+    if known.low == known.high:
+        return Const(known.low)
+    return Dyn(ints(max(known.low, 0), min(known.high, LONGEST)), c.load(c.raw(sequence), SHAPE))
+
+
+def data(c: Emitter, sequence: Value) -> str:
+    """The address of a sequence's first item."""
+    if isinstance(sequence, Const):
+        return pointer(c.image.word(sequence.value) - c.image.kind_of(sequence.value).word + 8 * HEADER)
+    if any(c.read(site.moved) for site in sites(c, sequence)):
+        return c.load(c.at(c.raw(sequence), 1), SHAPE, "ptr")
+    return c.at(c.raw(sequence), HEADER)
+
+
+def item(c: Emitter, sequence: Value, index: Value) -> Value:
+    """An item of a sequence; of a string, its code point."""
+    if isinstance(index, Const) and isinstance(sequence, Const | Pack):
+        if isinstance(parts := exploded(sequence, 0), Pack):
+            items: Sequence[Value] = parts.items[index.value : index.value + 1]
+        elif isinstance(sequence, Const):
+            found = sequence.value[index.value : index.value + 1]
+            items = [Const(ord(one) if isinstance(found, str) else one) for one in found]
+        return items[0] if items else c.give_up()
+    if isinstance(sequence, Pack):
+        sequence = Dyn(_storable(c, sequence), c.raw(sequence))
+    kinds = contents(c, sequence, index.value if isinstance(index, Const) else ITEMS)
+    return c.from_word(c.load(c.at(data(c, sequence), numbers.integer(c, index).ssa), ITEM), kinds)
+
+
+def unpacked(c: Emitter, value: Value, most: int = 12) -> Value:
+    """An immutable sequence of a known, short length as a Pack; anything else as it is."""
+    if isinstance(value, Dyn) and (kind := value.type.kind) and kind.layout == "sequence":
+        count = length(c, value) if kind.cls not in (list, str) else None
+        if isinstance(count, Const) and count.value <= most:
+            return Pack(kind.cls, tuple(item(c, value, Const(index)) for index in range(count.value)))
+    return exploded(value, most)
+
+
+def blank(c: Emitter, cls: type, count: Value, room: int = 0) -> Dyn:
+    """A new sequence whose items are yet to be put."""
+    site, size = _sequence_site(c, cls), numbers.integer(c, count)
+    if size.type.low < 0 or size.type.high > LONGEST:
+        c.guard(c.op(f"icmp ule i64 {size.ssa}, {LONGEST}"), _MEMORY)
+    learn(site.length, ints(max(size.type.low, 0), max(size.type.high, 0)))
+    header = c.allocate(c.op(f"add i64 {room or size.ssa}, {HEADER}"))
+    _describe(c, header, size.ssa, c.at(header, HEADER), room or size.ssa)
+    return Dyn(Type(frozenset([site])), header)
+
+
+def sequence_of(c: Emitter, cls: type, items: Sequence[Value]) -> Dyn:
+    made = blank(c, cls, Const(len(items)), 0 if items else _FIRST_ROOM)
+    admit(c, made, reduce(Type.__or__, (_storable(c, one) for one in items), NOTHING))
+    for index, one in enumerate(items):
+        c.store(c.word(one), c.at(c.at(made.ssa, HEADER), index), ITEM)
+    return made
+
+
+def put(c: Emitter, sequence: Value, index: Value, value: Value) -> None:
+    admit(c, sequence, _storable(c, value))
+    c.store(c.word(value), c.at(data(c, sequence), numbers.integer(c, index).ssa), ITEM)
+
+
+def resize(c: Emitter, sequence: Value, count: Value) -> None:
+    """Change a sequence's length. New items are yet to be put."""
+    for site in sites(c, sequence):
+        if not site.frozen:
+            learn(site.length, ints(0))
+            _raise(site.moved)
+    header, size = c.raw(sequence), numbers.integer(c, count).ssa
+    c.guard(c.op(f"call fastcc i1 @resize(ptr {header}, i64 {size})"), _MEMORY)
+
+
+def push(c: Emitter, sequence: Value, value: Value) -> None:
+    count = c.load(c.raw(sequence), SHAPE)
+    resize(c, sequence, Dyn(ints(1, LONGEST), c.op(f"add nuw nsw i64 {count}, 1")))
+    put(c, sequence, Dyn(ints(0, LONGEST), count), value)
+
+
+def blit(c: Emitter, target: Value, at: Value, source: Value, start: Value, count: Value) -> None:
+    """Copy items from one sequence into another, or within one."""
+    if isinstance(source, Pack):
+        source = Dyn(_storable(c, source), c.raw(source))
+    admit(c, target, contents(c, source))
+    to, origin = (c.at(data(c, one), numbers.integer(c, i).ssa) for one, i in ((target, at), (source, start)))
+    size = c.op(f"shl i64 {numbers.integer(c, count).ssa}, 3")
+    how = "memcpy" if sites(c, target).isdisjoint(sites(c, source)) else "memmove"
+    c.do(f"call void @llvm.{how}.p0.p0.i64(ptr {to}, ptr {origin}, i64 {size}, i1 false), !tbaa !{ITEM}")
+
+
+def excerpt(c: Emitter, cls: type, source: Value, start: Value, count: Value) -> Value:
+    """A new sequence of some items of another. If neither is ever changed, they share their items."""
+    copied: Fact[bool] = c.program.keep(c.place("excerpt"), lambda: Fact(False))
+    site = c.program.keep(copied, lambda: _sequence_site(c, cls))
+    if isinstance(source, Pack):
+        source = Dyn(_storable(c, source), c.raw(source))
+    made, size = Dyn(Type(frozenset([site])), ""), numbers.integer(c, count)
+    learn(site.length, ints(max(size.type.low, 0), max(size.type.high, 0)))
+    if any(c.read(one.written) for one in (site, *sites(c, source))):
+        made.ssa = c.allocate(c.op(f"add i64 {size.ssa}, {HEADER}"))
+        _describe(c, made.ssa, size.ssa, c.at(made.ssa, HEADER), size.ssa)
+        blit(c, made, Const(0), source, start, count)
+    else:
+        _raise(site.moved)
+        admit(c, made, contents(c, source))
+        made.ssa = c.allocate(HEADER)
+        _describe(c, made.ssa, size.ssa, c.at(data(c, source), numbers.integer(c, start).ssa), 0)
+    return made
+
+
+def struct(c: Emitter, site: Site, fields: Mapping[Hashable, Value]) -> Dyn:
+    """A new struct. Slots that are not given start unbound."""
+    for name in fields:
+        c.image.slot(site.kind, name)
+    names = c.read(site.kind.slots)
+    values = [fields.get(name, UNBOUND) for name in names]
+    for name, value in zip(names, values, strict=True):
+        learn(site.slot(name), _storable(c, value))
+    words = [c.word(value) for value in values]
+    address = c.allocate(max(len(names), 1))
+    for index, word in enumerate(words):
+        c.store(word, c.at(address, index), FIELD)
+    return Dyn(Type(frozenset([site])), address)
+
+
+def field(c: Emitter, owner: Value, name: Hashable) -> Value:
+    """A slot of a struct, which may be unbound."""
+    if isinstance(owner, Const):
+        fields = c.image.fields(owner.value)
+        return Const(fields[name]) if name in fields else UNBOUND
+    kind = kind_of(c, owner)
+    if name not in c.read(kind.slots):
+        return UNBOUND
+    word = c.load(c.at(c.raw(owner), kind.slots.value.index(name)), FIELD)
+    return c.from_word(word, contents(c, owner, name))
+
+
+def set_field(c: Emitter, owner: Value, name: Hashable, value: Value) -> None:
+    touch(c, owner)
+    index = c.image.slot(kind_of(c, owner), name)
+    for site in sites(c, owner):
+        if not site.frozen:
+            learn(site.slot(name), _storable(c, value))
+    c.store(c.word(value), c.at(c.raw(owner), index), FIELD)
+
+
+def touch(c: Emitter, value: Value) -> None:
+    """Prepare to change an object, and give up if that is not allowed."""
+    found = sites(c, value)
+    if all(site.frozen for site in found) or any(site.sealed for site in found):
+        raise Unsupported(_READ_ONLY)
+    for site in found:
+        if not site.frozen:
+            _raise(site.written)
+    if any(site.frozen for site in found):
+        offset = c.op(f"sub i64 {c.op(f'ptrtoint ptr {c.raw(value)} to i64')}, ptrtoint (ptr @arena to i64)")
+        c.guard(c.op(f"icmp ult i64 {offset}, {ARENA_BYTES}"), _READ_ONLY)
+
+
+def seal(c: Emitter, value: Value) -> Value:
+    """A value that CPython would cache, so that nothing in it may be changed from here on."""
+    if isinstance(value, Pack):
+        return Pack(value.cls, tuple(seal(c, one) for one in value.items))
+    if scoped(value):
+        raise Unsupported("a cached generator or function")
+    if not isinstance(value, Dyn):
+        return value
+    if any(site.kind.cls in (list, set, dict) and not site.frozen for site in reachable(c, value.type)):
+        c.program.cached = c.where("a cached result that can be changed")
+    return Dyn(_sealed(c, value.type), value.ssa)
+
+
+def reachable(c: Emitter | None, start: Type) -> set[Site]:
+    """The sites of a type, and of all that its objects hold."""
+    found, waiting = set(start.sites), list(start.sites)
+    while waiting:
+        for fact in list(waiting.pop().slots.values()):
+            waiting += (new := (c.read(fact) if c else fact.value).sites - found)
+            found |= new
+    return found
+
+
+def kind_of(c: Emitter, value: Value) -> Kind:
+    return c.image.kind_of(value.value) if isinstance(value, Const) else c.image.type_of(value).kinds[0]
+
+
+def is_sequence(c: Emitter, value: Value) -> bool:
+    """Whether a value of one kind is a list or a tuple."""
+    cls = class_of(value)
+    return issubclass(cls, list | tuple) and (isinstance(value, Pack) or kind_of(c, value).layout == "sequence")
+
+
+def admit(c: Emitter, sequence: Value, found: Type) -> None:
+    for site in sites(c, sequence):
+        if not site.frozen:
+            learn(site.slot(ITEMS), found)
+
+
+def _storable(c: Emitter, value: Value) -> Type:
+    if scoped(value):
+        raise Unsupported("a generator or an inner function that is kept in a container")
+    return c.image.type_of(value)
+
+
+def _sequence_site(c: Emitter, cls: type) -> Site:
+    site = c.site(c.image.kind(cls, "sequence"))
+    site.slot(ITEMS)
+    return site
+
+
+def _describe(c: Emitter, header: str, count: str, items: str, room: int | str) -> None:
+    c.store(count, header, SHAPE)
+    c.store(items, c.at(header, 1), SHAPE, "ptr")
+    c.store(room, c.at(header, 2), SHAPE)
+
+
+def _sealed(c: Emitter, found: Type) -> Type:
+    def twin(site: Site) -> Site:
+        if site.frozen or site.sealed or site.kind.layout not in ("sequence", "struct"):
+            return site
+        return c.program.keep(("sealed", site), lambda: replace(site, sealed=True))
+
+    return Type(frozenset(map(twin, found.sites)), found.low, found.high)
+
+
+def _raise(flag: Fact[bool]) -> None:
+    if not flag.value:
+        flag.set(True)

@@ -1,0 +1,263 @@
+"""The module's constants, frozen into native memory, and the watch that is kept on their originals."""
+
+import ctypes
+import dataclasses
+import struct
+from array import array
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from enum import Enum, Flag
+from operator import is_
+from typing import Any
+
+from cwm.compiler import prelude
+from cwm.compiler.source import Unsupported, is_own_class
+from cwm.compiler.values import (
+    BOOL, FLOAT, HIGH, INT, ITEMS, MOST_TAGS, NOTHING, SMALLEST, UNBOUND,
+    Closure, Const, Fact, Kind, Lazy, Pack, Site, Type, Value, identity, ints,
+)  # fmt: skip
+
+#: The words of a sequence's header: its length, the address of its items, and the room there.
+HEADER = 3
+MOST_SLOTS = 32
+_DICTS = (dict, defaultdict, Counter, OrderedDict)
+_MOST_FIXED, _DEEPEST = 12, 8
+
+
+class Image:
+    """The kinds and the frozen objects of one program."""
+
+    def __init__(self) -> None:
+        self._kinds: dict[Hashable, Kind] = {}
+        self._words: dict[Hashable, int] = {}
+        self._types: dict[Hashable, Type] = {}
+        self._fields: dict[int, dict[Hashable, Any]] = {}
+        self._depths: dict[Site, int] = {}
+        self._kept: list[Any] = []
+        self._watched: dict[Hashable, tuple[Callable[[], bool], str]] = {}
+
+    def reserve(self, words: Sequence[int]) -> int:
+        """The address of some words that last as long as the image."""
+        self._kept.append(memory := array("q", words))
+        return memory.buffer_info()[0]
+
+    def kind(self, cls: type, layout: Any, keys: tuple[Any, ...] | None = None, only: Hashable = None) -> Kind:
+        key = (cls, layout, keys and tuple(map(identity, keys)), only)
+        if key not in self._kinds:
+            if len(self._kinds) + 2 == MOST_TAGS:
+                raise Unsupported("so many kinds of value")
+            self._kinds[key] = Kind(cls, layout, len(self._kinds) + 2, keys, slots=Fact(keys or ()))
+        return self._kinds[key]
+
+    def single(self, value: Const | Closure | Lazy) -> Kind:
+        if isinstance(value, Const):
+            kind = self.kind(type(value.value), "single", only=id(value.value))
+        else:
+            kind = self.kind(type(value), "single", only=value.scope.path)
+        kind.only = value
+        return kind
+
+    def kind_of(self, thing: Any) -> Kind:
+        cls = type(thing)
+        if cls is int and SMALLEST <= thing <= HIGH:
+            return INT
+        if cls is bool or (cls is float and thing == thing):
+            return BOOL if cls is bool else FLOAT
+        if cls in (str, list, tuple, range, slice) or is_named_tuple(cls):
+            return self.kind(cls, "sequence")
+        if cls is dict and 0 < len(thing) <= _MOST_FIXED and all(type(key) is str for key in thing):
+            return self.kind(dict, "struct", tuple(thing))
+        if cls in (*_DICTS, set, frozenset) or is_plain_class(cls):
+            return self.kind(cls, "struct")
+        return self.single(Const(thing))
+
+    def slot(self, kind: Kind, name: Hashable) -> int:
+        if name not in kind.slots.value:
+            if len(kind.slots.value) == MOST_SLOTS:
+                raise Unsupported(f"an object with more than {MOST_SLOTS} attributes")
+            kind.slots.set((*kind.slots.value, name))
+        return kind.slots.value.index(name)
+
+    def type_of(self, value: Value) -> Type:
+        match value:
+            case Const(thing):
+                if type(thing) is int and SMALLEST <= thing <= HIGH:
+                    return ints(thing, thing)
+                if (key := identity(thing)) not in self._types:
+                    self._kept.append(thing)
+                    self._types[key] = self._describe([thing], 0)
+                return self._types[key]
+            case Pack():
+                return self._boxed(value)
+            case Closure() | Lazy():
+                return self.single(value).type
+        return value.type
+
+    def word(self, thing: Any) -> int:
+        """The word of a constant, which is copied into native memory if need be."""
+        kind = self.kind_of(thing)
+        if kind is INT:
+            return int(thing)
+        if kind is BOOL or kind.layout == "single":
+            return kind.word + (thing is True)
+        if (key := identity(thing)) not in self._words:
+            self._kept.append(thing)
+            self._words[key] = kind.word + self._freeze(thing, kind)
+        return self._words[key]
+
+    def fields(self, thing: Any) -> dict[Hashable, Any]:
+        """What the slots of a frozen struct hold."""
+        if id(thing) not in self._fields:
+            self._kept.append(thing)
+            if self.kind_of(thing).keys:
+                fields = thing
+            elif type(thing) in _DICTS:
+                fields = prelude.freeze_dict(thing, _hash)
+            elif isinstance(thing, set | frozenset):
+                fields = prelude.freeze_set(thing, _hash, _table(thing))
+            else:
+                names = [*getattr(thing, "__dict__", ()), *getattr(thing, "__slots__", ())]
+                names = [name for name in names if not name.startswith("__") and hasattr(thing, name)]
+                fields = {name: self.attribute(thing, name, name) for name in names}
+            self._fields[id(thing)] = fields
+        return self._fields[id(thing)]
+
+    def attribute(self, owner: Any, name: str, where: str) -> Any:
+        """Read an attribute of a frozen object, and watch it."""
+        thing = getattr(owner, name)
+        self.watch((id(owner), name), lambda: getattr(owner, name, UNBOUND), thing, where)
+        return thing
+
+    def watch(self, key: Hashable, read: Callable[[], Any], thing: Any, where: str) -> None:
+        """Note that `read` gave `thing`, and what is in it, so that a change can be seen."""
+        if key not in self._watched:
+            self._watched[key] = (lambda: identity(read()) == identity(thing), where)
+            self.watch_contents(thing, where)
+
+    def watch_contents(self, thing: Any, where: str) -> None:
+        if isinstance(thing, tuple | list | dict | set | deque) and id(thing) not in self._watched:
+            before = _contents(thing)
+            if not isinstance(thing, tuple):
+                self._watched[id(thing)] = (lambda: _identical(before, _contents(thing)), where)
+            for item in before:
+                if type(item) is not int:
+                    self.watch_contents(item, where)
+
+    def changed(self) -> str | None:
+        """Where the program reads something that is no longer as it was frozen."""
+        return next((where for holds, where in self._watched.values() if not holds()), None)
+
+    def _freeze(self, thing: Any, kind: Kind) -> int:
+        if kind is FLOAT:
+            return self.reserve(struct.unpack("q", struct.pack("d", thing)))
+        if kind.layout == "sequence":
+            items = [self.word(item) for item in _items(thing)]
+            address = self.reserve([len(items), 0, len(items), *items])
+            self._kept[-1][1] = address + 8 * HEADER
+            return address
+        words = [self.word(UNBOUND.value)] * MOST_SLOTS
+        for name, item in self.fields(thing).items():
+            words[self.slot(kind, name)] = self.word(item)
+        return self.reserve(words)
+
+    def _describe(self, things: list[Any], depth: int) -> Type:
+        """One type for many constants, with one site for each kind among them."""
+        if depth > _DEEPEST:
+            raise Unsupported("a constant that is nested too deeply")
+        groups: dict[Kind, list[Any]] = {}
+        for thing in {id(thing): thing for thing in things}.values():
+            groups.setdefault(self.kind_of(thing), []).append(thing)
+        found = NOTHING
+        for kind, group in groups.items():
+            if kind.layout not in ("sequence", "struct"):
+                found |= ints(min(group), max(group)) if kind is INT else kind.type
+                continue
+            columns: dict[Hashable, list[Any]]
+            length = NOTHING
+            if kind.layout == "struct":
+                names = dict.fromkeys(name for thing in group for name in self.fields(thing))
+                columns = {name: [self.fields(one).get(name, UNBOUND.value) for one in group] for name in names}
+            else:
+                rows = [_items(thing) for thing in group]
+                length = ints(min(map(len, rows)), max(map(len, rows)))
+                if kind.cls not in (list, str) and length.low == length.high <= _MOST_FIXED:
+                    columns = dict(enumerate(map(list, zip(*rows, strict=True))))
+                else:
+                    columns = {ITEMS: [item for row in rows for item in row]}
+            slots = {name: self._describe(column, depth + 1) for name, column in columns.items()}
+            found |= self._alike(kind, slots, length, frozen=True)
+        return found
+
+    def _boxed(self, value: Pack) -> Type:
+        """The type of a Pack once it is stored. Bounds are dropped, so that there are few such types."""
+        slots: dict[Hashable, Type] = {}
+        for index, item in enumerate(map(self.type_of, value.items)):
+            slots[index] = item | ints(SMALLEST) if INT in item.kinds else item
+        found = self._alike(self.kind(value.cls, "sequence"), slots, ints(len(slots), len(slots)), frozen=False)
+        depth = 1 + max((self._depths.get(site, 0) for item in slots.values() for site in item.sites), default=0)
+        if depth > _DEEPEST // 2:
+            raise Unsupported("tuples that are nested without bound")
+        self._depths.update(dict.fromkeys(found.sites, depth))
+        return found
+
+    def _alike(self, kind: Kind, slots: dict[Hashable, Type], length: Type, *, frozen: bool) -> Type:
+        key = (kind, tuple(slots.items()), length, frozen)
+        if key not in self._types:
+            facts = {name: Fact(item) for name, item in slots.items()}
+            self._types[key] = Type(frozenset([Site(kind, facts, Fact(length), frozen=frozen)]))
+        return self._types[key]
+
+
+def is_named_tuple(cls: type) -> bool:
+    return issubclass(cls, tuple) and hasattr(cls, "_fields") and not cls.__dictoffset__
+
+
+def is_plain_class(cls: type) -> bool:
+    """Whether a class keeps all its state in attributes, and reaches them in the usual way."""
+    if issubclass(cls, Enum):
+        return not issubclass(cls, Flag | float | tuple)
+    hooks = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
+    hooks += () if dataclasses.is_dataclass(cls) else ("__setattr__",)
+    bases = [base for base in cls.__mro__[:-1] if base.__module__ not in ("abc", "typing")]
+    return bool(bases) and all(is_own_class(base) and vars(base).keys().isdisjoint(hooks) for base in bases)
+
+
+def _items(thing: Any) -> Sequence[Any]:
+    if isinstance(thing, range | slice):
+        return (thing.start, thing.stop, thing.step)
+    return list(map(ord, thing)) if isinstance(thing, str) else thing  # type: ignore[no-any-return]
+
+
+def _contents(thing: Any) -> list[Any]:
+    return [*thing, *thing.values()] if isinstance(thing, dict) else list(thing)
+
+
+def _identical(before: list[Any], after: list[Any]) -> bool:
+    return len(before) == len(after) and all(map(is_, before, after))
+
+
+def _hash(key: Any) -> int:
+    """What the prelude's `hash_of` gives: CPython's hash, but with a hash of its own for text."""
+
+    def stand_in(part: Any) -> Any:
+        if isinstance(part, Enum) and not isinstance(part, int | str):
+            return prelude.hash_text(map(ord, part._name_))
+        if isinstance(part, str):
+            return prelude.hash_text(map(ord, part))
+        if part is None or isinstance(part, int | float):
+            return part
+        if type(part).__hash__ is tuple.__hash__ or type(part) is frozenset:
+            return (tuple if isinstance(part, tuple) else frozenset)(map(stand_in, part))
+        if prelude.is_generated(type(part).__hash__):
+            return tuple(stand_in(getattr(part, name)) for name in prelude.compared_fields(type(part)))
+        raise Unsupported(f"a {type(part).__name__} as a key")
+
+    return hash(stand_in(key))
+
+
+def _table(members: Any) -> list[Any]:
+    """The slots of a set's table in CPython, which decide its order."""
+    mask, table = (ctypes.c_ssize_t * 2).from_address(id(members) + object.__basicsize__ + 16)
+    entries = (ctypes.c_ssize_t * (2 * mask + 2)).from_address(table)[::2]
+    by_address = {id(member): member for member in members}
+    return [by_address.get(entry, prelude.GONE if entry else prelude.FREE) for entry in entries]

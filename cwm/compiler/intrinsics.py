@@ -1,0 +1,192 @@
+"""The calls that are emitted directly: the prelude's intrinsics, and the builtins that ask about types."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from cwm.compiler import boundary, calls, flow, heap, iteration, numbers, objects, operators
+from cwm.compiler.emit import ITEM, Emitter
+from cwm.compiler.image import is_plain_class
+from cwm.compiler.prelude import machine
+from cwm.compiler.source import Unsupported
+from cwm.compiler.values import (
+    FLOAT, INT, NONE, PAYLOAD_BITS,
+    Closure, Const, Dyn, Lazy, Pack, Value, class_of, ints, scoped,
+)  # fmt: skip
+
+#: For each function: what emits it, and which of its arguments must be sequences.
+HANDLERS: dict[Any, tuple[Callable[..., Value | None], tuple[int, ...]]] = {}
+
+
+def apply(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    handler, sequences = HANDLERS[function]
+    if not c.frame.scope.definition.trusted or not hasattr(function, "__code__"):
+        try:
+            inspect.signature(handler).bind(c, *arguments, **keywords)
+        except TypeError:
+            raise Unsupported(f"these arguments to {function.__name__}") from None
+        if hasattr(function, "__code__") or (arguments and class_of(arguments[-1]) is calls.Spread):
+            raise Unsupported(f"this call of {function.__name__}")
+
+    def split(given: list[Value], left: tuple[int, ...]) -> Value:
+        if not left:
+            return handler(c, *given, **keywords) or NONE
+        index = left[0]
+
+        def settle(one: Value) -> Value:
+            if not isinstance(one := operators.plain(c, one), Pack) and heap.kind_of(c, one).layout != "sequence":
+                c.give_up()
+            return split([*given[:index], one, *given[index + 1 :]], left[1:])
+
+        return flow.cases(c, given[index], settle)
+
+    return split(arguments, sequences)
+
+
+def _emits(function: Any, *sequences: int) -> Callable[[Callable[..., Value | None]], None]:
+    return lambda handler: HANDLERS.update({function: (handler, sequences)})
+
+
+def _known(value: Value) -> Any:
+    if not isinstance(value, Const):
+        raise Unsupported("a class, name or format that is not known in advance")
+    return value.value
+
+
+_emits(len)(operators.size)
+_emits(bool)(lambda c, value=NONE, /: operators.truth(c, value))
+_emits(slice)(lambda c, a, b=None, step=NONE, /: Pack(slice, (a, b, step) if b else (NONE, a, NONE)))
+_emits(setattr)(lambda c, owner, name, value, /: objects.set_attribute(c, owner, _known(name), value))
+_emits(object.__setattr__)(lambda c, owner, name, value, /: objects.set_attribute(c, owner, _known(name), value, forced=True))
+_emits(super)(lambda c, cls, owner, /: Pack(super, (cls, owner)))
+_emits(machine.give_up)(lambda c, reason=None: c.give_up(_known(reason) if reason else ""))
+_emits(machine.is_constant)(lambda c, value: Const(isinstance(value, Const)))
+_emits(machine.is_int)(lambda c, value: flow.among(c, value, lambda kind: kind is INT))
+_emits(machine.is_lazy)(lambda c, value: flow.among(c, value, lambda kind: kind.cls is Lazy))
+_emits(machine.each)(lambda c, items: Pack(iteration.Each, (items,)))
+_emits(machine.indices, 0)(lambda c, sequence: Pack(iteration.Indices, (sequence,)))
+_emits(machine.wrap)(lambda c, cls, *items: Pack(_known(cls), items))
+_emits(machine.size, 0)(heap.length)
+_emits(machine.at, 0)(heap.item)
+_emits(machine.put, 0)(heap.put)
+_emits(machine.push, 0)(heap.push)
+_emits(machine.blank)(lambda c, cls, count: heap.blank(c, _known(cls), count))
+_emits(machine.resize, 0)(heap.resize)
+_emits(machine.blit, 0, 2)(heap.blit)
+_emits(machine.excerpt, 1)(lambda c, cls, *rest: heap.excerpt(c, _known(cls), *rest))
+_emits(machine.touch)(heap.touch)
+_emits(machine.keys_of)(lambda c, record: Const(heap.kind_of(c, record).keys))
+_emits(machine.field)(lambda c, record, key: heap.field(c, record, _known(key)))
+_emits(machine.set_field)(lambda c, record, key, value: heap.set_field(c, record, _known(key), value))
+_emits(machine.least)(lambda c, a, b: numbers.extreme(c, "min", a, b))
+_emits(machine.most)(lambda c, a, b: numbers.extreme(c, "max", a, b))
+_emits(machine.to_float)(lambda c, number: Dyn(FLOAT.type, numbers.real(c, number)))
+_emits(machine.to_int)(numbers.truncate)
+_emits(machine.argument)(boundary.argument)
+_emits(machine.state_of)(boundary.state_of)
+_emits(machine.export)(boundary.export)
+
+
+@_emits(isinstance)
+def _isinstance(c: Emitter, value: Value, classes: Value, /) -> Value:
+    if scoped(value) and not isinstance(value, Pack) and not c.frame.scope.definition.trusted:
+        raise Unsupported("the class of a generator or an inner function")
+    try:
+        return flow.among(c, value, lambda kind: issubclass(kind.cls, _known(classes)))
+    except TypeError:
+        c.give_up()
+
+
+@_emits(type)
+def _type(c: Emitter, value: Value, /) -> Value:
+    if scoped(value):
+        raise Unsupported("the class of a generator or an inner function")
+    return flow.cases(c, value, lambda one: Const(class_of(one)))
+
+
+@_emits(getattr)
+def _getattr(c: Emitter, owner: Value, name: Value, /) -> Value:
+    return objects.attribute(c, owner, _known(name))
+
+
+@_emits(machine.new)
+def _new(c: Emitter, cls: Value, **fields: Value) -> Value:
+    return heap.struct(c, c.site(c.image.kind(_known(cls), "struct")), {**fields})
+
+
+@_emits(machine.record)
+def _record(c: Emitter, pairs: Value) -> Value:
+    return objects.dictionary(
+        c, lambda add: iteration.iterate(c, pairs, lambda pair: add(*iteration.unpack(c, pair, 2)), 0)
+    )
+
+
+@_emits(machine.outgrow)
+def _outgrow(c: Emitter, record: Value) -> None:
+    heap.touch(c, record)
+    for site in heap.sites(c, record):
+        if not site.frozen and not site.outgrown.value:
+            site.outgrown.set(True)
+    c.give_up("a dict that gains or loses keys")
+
+
+@_emits(machine.holds)
+def _holds(c: Emitter, value: Value, test: Value) -> Value:
+    return Const(any(_known(test)(site.kind.cls) for site in heap.reachable(c, c.image.type_of(value))))
+
+
+@_emits(machine.wrapping)
+def _wrapping(c: Emitter, instruction: Value, a: Value, b: Value) -> Value:
+    return Dyn(ints(), c.op(f"{_known(instruction)} i64 {numbers.integer(c, a).ssa}, {numbers.integer(c, b).ssa}"))
+
+
+@_emits(machine.count_bits)
+def _count_bits(c: Emitter, name: Value, word: Value) -> Value:
+    flag = "" if _known(name) == "ctpop" else ", i1 false"
+    return Dyn(ints(0, 64), c.op(f"call i64 @llvm.{_known(name)}.i64(i64 {numbers.integer(c, word).ssa}{flag})"))
+
+
+@_emits(machine.address)
+def _address(c: Emitter, value: Value) -> Value:
+    return Dyn(ints(0, 2**PAYLOAD_BITS), c.op(f"and i64 {c.word(value)}, {2**PAYLOAD_BITS - 1}"))
+
+
+@_emits(machine.items_of, 0)
+def _items_of(c: Emitter, sequence: Value) -> Value:
+    if isinstance(sequence, Pack):
+        sequence = Dyn(c.image.type_of(sequence), c.raw(sequence))
+    return Dyn(ints(0, 2**PAYLOAD_BITS), c.op(f"ptrtoint ptr {heap.data(c, sequence)} to i64"))
+
+
+@_emits(machine.clone)
+def _clone(c: Emitter, instance: Value, change: Value) -> Value:
+    def copy(one: Value) -> Value:
+        kind, hooks = heap.kind_of(c, one), ("__copy__", "__deepcopy__", "__setstate__")
+        if not is_plain_class(kind.cls) or any(hasattr(kind.cls, hook) for hook in hooks):
+            raise Unsupported(f"a copy of a {kind.cls.__name__}")
+        names = c.image.fields(one.value) if isinstance(one, Const) else c.read(kind.slots)
+        fields = {name: calls.call(c, change, [flow.bound(c, heap.field(c, one, name))], {}) for name in names}
+        return heap.struct(c, c.site(kind), fields)
+
+    return flow.cases(c, instance, copy)
+
+
+@_emits(callable)
+def _callable(c: Emitter, value: Value, /) -> Value:
+    return flow.among(c, value, lambda kind: kind.cls is Closure or any("__call__" in vars(base) for base in kind.cls.__mro__))
+
+
+@_emits(machine.peek)
+def _peek(c: Emitter, address: Value, index: Value) -> Value:
+    return Dyn(ints(), c.load(_word_at(c, address, index), ITEM))
+
+
+@_emits(machine.poke)
+def _poke(c: Emitter, address: Value, index: Value, number: Value) -> None:
+    real = class_of(number) is float
+    word = c.raw(number) if real else numbers.integer(c, number).ssa
+    c.store(word, _word_at(c, address, index), ITEM, "double" if real else "i64")
+
+
+def _word_at(c: Emitter, address: Value, index: Value) -> str:
+    return c.at(c.op(f"inttoptr i64 {numbers.integer(c, address).ssa} to ptr"), numbers.integer(c, index).ssa)

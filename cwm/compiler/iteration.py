@@ -1,0 +1,229 @@
+"""Iteration. Items are pushed into the code that consumes them, so a generator is just an inlined loop."""
+
+import ast
+from collections.abc import Callable
+from enum import EnumMeta
+
+from cwm.compiler import calls, expressions, flow, heap, numbers, objects, operators, statements
+from cwm.compiler.emit import Consumer, Emitter, Frame, Label
+from cwm.compiler.prelude import core
+from cwm.compiler.source import HEAVY, Comprehension, Unsupported, define, measure
+from cwm.compiler.values import (
+    NONE, TRUE,
+    Const, Dyn, Lazy, Pack, Scope, Value, class_of, exploded, ints, pack,
+)  # fmt: skip
+
+_MOST_COPIES, _UNROLLED_WEIGHT = 12, 500
+_SOURCE = "the first iterable"
+
+
+class Each:
+    """The class of a Pack around a tuple that is to be unrolled, whatever that costs."""
+
+
+class Indices:
+    """The class of a Pack that counts up to the length of a sequence, even if that changes."""
+
+
+def iterate(c: Emitter, iterable: Value, take: Callable[[Value], object], weight: int) -> None:
+    """Emit `take` for the items, in the frame that is current now. `weight` is how much code that is."""
+    frame, handlers = c.frame, c.handlers
+
+    def resume(item: Value) -> None:
+        suspended = c.frame, c.handlers
+        c.frame, c.handlers = frame, handlers
+        take(item)
+        c.frame, c.handlers = suspended
+
+    flow.cases(c, iterable, lambda one: _iterate(c, operators.plain(c, one), Consumer(resume, weight)))
+
+
+def unpack(c: Emitter, value: Value, count: int, star: int | None = None, error: type = ValueError) -> list[Value]:
+    """Just `count` items, of which the one at `star` is a list of any number."""
+
+    def split(one: Value) -> Value:
+        one = one if heap.is_sequence(c, one) else calls.call(c, Const(list), [one], {})
+        size = heap.length(c, one)
+        if star is None:
+            flow.require(c, numbers.compare(c, "eq", size, Const(count)), error)
+            return Pack(tuple, tuple(heap.item(c, one, Const(index)) for index in range(count)))
+        flow.require(c, numbers.compare(c, "ge", size, Const(count - 1)), error)
+        spare = numbers.extreme(c, "max", numbers.arithmetic(c, "sub", size, Const(count - 1)), Const(0))
+        before = [heap.item(c, one, Const(index)) for index in range(star)]
+        after = [heap.item(c, one, numbers.arithmetic(c, "add", spare, Const(i))) for i in range(star, count - 1)]
+        return Pack(tuple, (*before, heap.excerpt(c, list, one, Const(star), spare), *after))
+
+    items = exploded(flow.cases(c, value, split), count)
+    assert isinstance(items, Pack)
+    return list(items.items)
+
+
+def comprehension(c: Emitter, node: Comprehension) -> Value:
+    source, outer = expressions.evaluate(c, node.generators[0].iter), c.frame
+    definition = define(node, outer.scope.definition.trusted)
+    scope = Scope(definition, c.place(node), outer.scope, outer.scope.function)
+    calls.forget(c, scope)
+    if isinstance(node, ast.GeneratorExp):
+        c.env.update({(scope.path, _SOURCE): source, (scope.path, calls.FRESH): TRUE})
+        if not isinstance(source, Lazy):
+            calls.run(c, core.check_iterable, source)
+        return Lazy(scope)
+
+    def collect(add: Callable[[Value], object]) -> None:
+        c.frame = Frame(scope, outer, outer.line)
+        _clauses(c, node, 0, source, Consumer(add, 20))
+        calls.forget(c, scope)
+        c.frame = outer
+
+    if isinstance(node, ast.DictComp):
+        return objects.dictionary(c, lambda add: collect(lambda pair: add(*unpack(c, pair, 2))))
+    if isinstance(node, ast.SetComp):
+        members = calls.call(c, Const(set), [], {})
+        collect(lambda item: objects.send(c, members, "add", item))
+        return members
+    if len(node.generators) == 1 and not node.generators[0].ifs and (count := _known_length(c, source)):
+        made, filled = heap.blank(c, list, count), (scope.path, "the items so far")
+
+        def put(item: Value) -> None:
+            index = numbers.integer(c, c.env[filled])
+            heap.put(c, made, index, item)
+            c.env[filled] = numbers.bounded(index.type.low + 1, index.type.high + 1, c.op(f"add i64 {index.ssa}, 1"))
+
+        c.env[filled] = Const(0)
+        collect(put)
+        del c.env[filled]
+        return made
+    made = heap.sequence_of(c, list, [])
+    collect(lambda item: heap.push(c, made, item))
+    return made
+
+
+def _known_length(c: Emitter, source: Value) -> Value | None:
+    """How many items there are, if that cannot change on the way."""
+    if isinstance(source, Dyn) and not source.type.kind:
+        return None
+    if class_of(source) not in (list, tuple, str, range):
+        return None
+    count = operators.size(c, source)
+    changing = class_of(source) is list and any(c.read(site.written) for site in heap.sites(c, source))
+    return None if changing and not isinstance(count, Const) else count
+
+
+def _clauses(c: Emitter, node: Comprehension, index: int, source: Value, consumer: Consumer) -> None:
+    clause, last = node.generators[index], index + 1 == len(node.generators)
+    results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+
+    def produce() -> None:
+        if not last:
+            return _clauses(c, node, index + 1, expressions.evaluate(c, node.generators[index + 1].iter), consumer)
+        values = [expressions.evaluate(c, result) for result in results]
+        consumer.take(pack(values) if len(values) == 2 else values[0])
+        return None
+
+    def take(item: Value) -> None:
+        statements.assign(c, clause.target, item)
+        skip = Label()
+
+        def filtered() -> None:
+            for condition in clause.ifs:
+                expressions.test(c, condition, passed := Label(), skip)
+                flow.land(c, passed)
+            produce()
+
+        flow.reach(c, skip, filtered)
+        flow.land(c, skip)
+
+    iterate(c, source, take, measure(*results, *clause.ifs)[0] + consumer.weight if last else HEAVY)
+
+
+def _iterate(c: Emitter, iterable: Value, consumer: Consumer) -> Value:
+    if isinstance(iterable, Const) and type(iterable.value) in (set, frozenset, dict, EnumMeta):
+        iterable = Const(c.program.keep(("items", id(iterable.value)), lambda: (iterable, tuple(iterable.value)))[1])
+    cls = class_of(iterable)
+    if isinstance(iterable, Lazy):
+        _resume(c, iterable.scope, consumer)
+    elif cls is Each and isinstance(iterable, Pack):
+        items = heap.unpacked(c, iterable.items[0], 64)
+        if not isinstance(items, Pack):
+            return _iterate(c, items, consumer)
+        for item in items.items:
+            consumer.take(item)
+    elif cls is Indices and isinstance(iterable, Pack):
+        _count(c, lambda: heap.length(c, iterable.items[0]), consumer)
+    elif cls is range:
+        _range(c, iterable, consumer)
+    elif heap.is_sequence(c, iterable) and objects.is_modelled(iterable, "__iter__"):
+        items_of = Consumer(lambda index: consumer.take(heap.item(c, iterable, index)), consumer.weight)
+        _count(c, lambda: heap.length(c, iterable), items_of)
+    else:
+        flow.cases(c, objects.send(c, iterable, "__iter__"), lambda one: _delegate(c, iterable, one, consumer))
+    return NONE
+
+
+def _delegate(c: Emitter, iterable: Value, iterator: Value, consumer: Consumer) -> Value:
+    if class_of(iterator) is class_of(iterable):
+        raise Unsupported("a class that is its own iterator")
+    return _iterate(c, iterator, consumer)
+
+
+def _range(c: Emitter, numbers_in: Value, consumer: Consumer) -> None:
+    parts = heap.unpacked(c, numbers_in)
+    assert isinstance(parts, Pack)
+    start, stop, step = (numbers.integer(c, part) for part in parts.items)
+    count = operators.size(c, numbers_in)
+    low = start.type.low if step.type.low > 0 else min(start.type.low, stop.type.low + 1)
+    high = start.type.high if step.type.high < 0 else max(start.type.high, stop.type.high - 1)
+    if step.type.low > 0:
+        high = max(stop.type.high - 1, low)
+    elif step.type.high < 0:
+        low = min(stop.type.low + 1, high)
+
+    def take(index: Value) -> None:
+        if isinstance(index, Const):
+            offset = operators.binary(c, "mul", index, parts.items[2])
+            consumer.take(operators.binary(c, "add", parts.items[0], offset))
+        else:
+            ssa = c.op(f"add i64 {start.ssa}, {c.op(f'mul i64 {c.raw(index)}, {step.ssa}')}")
+            consumer.take(numbers.bounded(low, high, ssa))
+
+    _count(c, lambda: count, Consumer(take, consumer.weight))
+
+
+def _count(c: Emitter, limit: Callable[[], Value], consumer: Consumer) -> None:
+    """Count from 0 up to a limit, which is read again at each turn."""
+    first = limit()
+    if isinstance(first, Const) and (
+        first.value <= 1 or (first.value <= _MOST_COPIES and first.value * consumer.weight <= _UNROLLED_WEIGHT)
+    ):
+        for index in range(first.value):
+            consumer.take(Const(index))
+        return
+    done, most = Label(), numbers.integer(c, first).type.high
+
+    def turn(index: Dyn) -> None:
+        flow.fork(c, numbers.compare(c, "lt", index, limit()), more := Label(), done)
+        flow.land(c, more)
+        consumer.take(Dyn(ints(0, most - 1), index.ssa))
+
+    flow.loop(c, turn, most)
+    flow.land(c, done)
+
+
+def _resume(c: Emitter, scope: Scope, consumer: Consumer) -> None:
+    fresh = (scope.path, calls.FRESH)
+    expressions.variable(c, fresh, "a generator that is used twice")
+    del c.env[fresh]
+    outer, handlers, node = c.frame, c.handlers, scope.definition.node
+    running = [frame.scope.definition for frame in calls.frames(c)]
+    if running.count(scope.definition) > (calls.PRELUDE_DEPTH if scope.definition.trusted else 0):
+        raise Unsupported("a recursive generator")
+    c.frame = Frame(scope, outer, outer.line, consumer=consumer)
+    c.handlers = (*handlers, (StopIteration, None))
+    if isinstance(node, ast.GeneratorExp):
+        source = expressions.variable(c, (scope.path, _SOURCE))
+        del c.env[scope.path, _SOURCE]
+        _clauses(c, node, 0, source, consumer)
+        calls.forget(c, scope)
+    else:
+        calls.body(c, c.frame)
+    c.frame, c.handlers = outer, handlers

@@ -1,0 +1,239 @@
+"""Attributes, methods and the making of objects. A built-in class's methods are those of its prelude model."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Hashable
+from enum import Enum, EnumMeta
+from functools import cached_property
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
+from typing import Any, is_typeddict
+
+from cwm.compiler import calls, flow, heap, operators, prelude
+from cwm.compiler.emit import Emitter
+from cwm.compiler.image import is_named_tuple, is_plain_class
+from cwm.compiler.prelude import classes, mappings
+from cwm.compiler.source import Unsupported, is_own_class
+from cwm.compiler.values import (
+    NONE, UNBOUND,
+    Closure, Const, Dyn, Fact, Lazy, Pack, Unreachable, Value, class_of,
+)  # fmt: skip
+
+_MISSING = object()
+_MOST_KEYS = 16
+
+
+def responds(c: Emitter, value: Value, name: str) -> bool:
+    return _lookup(c, value, name) is not _MISSING
+
+
+def is_modelled(value: Value, name: str) -> bool:
+    """Whether a method is a built-in one that no subclass has replaced."""
+    return not hasattr(getattr(class_of(value), name), "__code__")
+
+
+def send(c: Emitter, receiver: Value, name: str, *arguments: Value) -> Value:
+    """Call a special method of a value that has one kind."""
+    found = _lookup(c, receiver, name)
+    if found is _MISSING:
+        c.give_up()
+    return calls.call(c, _bind(c, found, receiver, class_of(receiver)), list(arguments), {})
+
+
+def attribute(c: Emitter, owner: Value, name: str) -> Value:
+    if name.startswith("__") and not name.endswith("__"):
+        raise Unsupported(f"the private name {name}")
+    return flow.cases(c, owner, lambda one: _attribute(c, one, name))
+
+
+def set_attribute(c: Emitter, owner: Value, name: str, value: Value, *, forced: bool = False) -> None:
+    def put(one: Value) -> Value:
+        cls = class_of(one)
+        found = inspect.getattr_static(cls, name, None)
+        if not c.frame.scope.definition.trusted or forced:
+            if isinstance(found, property) and found.fset:
+                return calls.call(c, Const(found.fset), [one, value], {})
+            if not is_plain_class(cls) or name.startswith("__"):
+                raise Unsupported(f"a change to the attribute {name}")
+            frozen = cls.__setattr__ is not object.__setattr__ and not forced  # type: ignore[comparison-overlap]
+            slotless = not cls.__dictoffset__ and not isinstance(found, MemberDescriptorType)
+            if frozen or slotless or isinstance(found, property):
+                c.give_up()
+        heap.set_field(c, one, name, value)
+        return NONE
+
+    flow.cases(c, owner, put)
+
+
+def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    if is_typeddict(cls):
+        return calls.call(c, Const(dict), arguments, keywords)
+    if isinstance(cls, EnumMeta) and is_plain_class(cls) and cls._missing_.__module__ == "enum":  # type: ignore[attr-defined]
+        return calls.call(c, Const(classes.member), [Const(tuple(cls)), *arguments], keywords)  # type: ignore[var-annotated]
+    if is_named_tuple(cls) and cls.__new__.__module__.startswith("namedtuple_"):
+        given = _given(c, cls.__new__, arguments, keywords)
+        defaults = cls._field_defaults  # type: ignore[attr-defined]
+        return Pack(cls, tuple(given.get(name) or Const(defaults[name]) for name in cls._fields))  # type: ignore[attr-defined]
+    if not is_plain_class(cls) or inspect.isabstract(cls) or type(cls).__call__ is not type.__call__:
+        raise Unsupported(f"a call of {cls.__name__}")
+    start = inspect.getattr_static(cls, "__init__")
+    generated = prelude.is_generated(start)
+    fields = _dataclass_fields(c, cls, _given(c, start, arguments, keywords)) if generated else {}
+    made = heap.struct(c, c.site(c.image.kind(cls, "struct")), fields)
+    if not generated:
+        flow.require(c, operators.identical(c, _initialise(c, made, arguments, keywords), NONE), Exception)
+    elif hasattr(cls, "__post_init__"):
+        send(c, made, "__post_init__")
+    return made
+
+
+def dictionary(c: Emitter, fill: Callable[[Callable[[Value, Value], None]], None]) -> Value:
+    """Make a dict from the pairs that `fill` adds. If their keys turn out to be known, it is a record."""
+    place = c.place("dict")
+    outgrown: Fact[bool] = flow.flag(c, place)
+    if c.read(outgrown):
+        table = calls.run(c, mappings.empty, Const(dict))
+        fill(lambda key, value: operators.set_item(c, table, key, value))
+        return table
+    variable = (place, "pairs")
+
+    def pairs() -> dict[Hashable, Value]:
+        so_far = c.env.get(variable)
+        if isinstance(so_far, Pack) and len(so_far.items) <= 2 * _MOST_KEYS:
+            keys = [key.value for key in so_far.items[::2] if isinstance(key, Const)]
+            if 2 * len(keys) == len(so_far.items) and all(type(key) in (int, str) for key in keys):
+                return dict(zip(keys, so_far.items[1::2], strict=True))
+        outgrown.set(True)
+        raise Unreachable
+
+    def add(key: Value, value: Value) -> None:
+        before = (part for name, item in pairs().items() for part in (Const(name), item))
+        c.env[variable] = Pack(tuple, (*before, key, value))
+        pairs()
+
+    c.env[variable] = Pack(tuple, ())
+    fill(add)
+    fields = pairs()
+    del c.env[variable]
+    if not fields:
+        return calls.run(c, mappings.empty, Const(dict))
+    site = c.site(c.image.kind(dict, "struct", tuple(fields)))
+    site.outgrown = outgrown
+    return heap.struct(c, site, fields)
+
+
+def _initialise(c: Emitter, made: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    return calls.call(c, _bind(c, _lookup(c, made, "__init__"), made, class_of(made)), arguments, keywords)
+
+
+def _given(c: Emitter, method: Any, arguments: list[Value], keywords: dict[str, Value]) -> dict[str, Value]:
+    """Match arguments to the parameters of a method that has no source."""
+    signature = inspect.signature(method)
+    arguments = calls.spread(c, arguments, len(signature.parameters) - 1 - len(keywords))
+    try:
+        return dict(list(signature.bind(None, *arguments, **keywords).arguments.items())[1:])
+    except TypeError:
+        c.give_up()
+
+
+def _dataclass_fields(c: Emitter, cls: Any, given: dict[str, Value]) -> dict[Hashable, Value]:
+    if "__dataclass_fields__" not in vars(cls) or len(dataclasses.fields(cls)) < len(given):
+        raise Unsupported(f"the way in which {cls.__name__} is initialised")
+    fields: dict[Hashable, Value] = {}
+    for field in dataclasses.fields(cls):
+        if field.name in given:
+            fields[field.name] = given[field.name]
+        elif field.default_factory is not dataclasses.MISSING:
+            fields[field.name] = calls.call(c, Const(field.default_factory), [], {})
+        elif field.default is not dataclasses.MISSING:
+            fields[field.name] = Const(field.default)
+    return fields
+
+
+def _attribute(c: Emitter, owner: Value, name: str) -> Value:
+    cls = class_of(owner)
+    if name == "__class__" and not isinstance(owner, Closure | Lazy):
+        return Const(cls)
+    if cls is super and isinstance(owner, Pack) and isinstance(after := owner.items[0], Const):
+        found = _lookup(c, owner.items[1], name, after.value)
+        return c.give_up() if found is _MISSING else _bind(c, found, owner.items[1], class_of(owner.items[1]))
+    if isinstance(owner, Const) and isinstance(owner.value, ModuleType | type):
+        return _static_attribute(c, owner.value, name)
+    if c.frame.scope.definition.trusted and name in prelude.FIELDS and heap.kind_of(c, owner).layout == "struct":
+        return flow.bound(c, heap.field(c, owner, name))
+    found = _lookup(c, owner, name)
+    if is_named_tuple(cls) and type(found).__name__ == "_tuplegetter":
+        return heap.item(c, owner, Const(cls._fields.index(name)))  # type: ignore[attr-defined]
+    if is_plain_class(cls) and not isinstance(found, property):
+        if isinstance(owner, Const):
+            if name in getattr(owner.value, "__dict__", ()) or isinstance(found, MemberDescriptorType | cached_property):
+                return calls.evaluated(c, lambda: c.image.attribute(owner.value, name, c.where(name)), found)
+        else:
+            own = heap.field(c, owner, name)
+            if found is _MISSING or isinstance(found, MemberDescriptorType):
+                return flow.bound(c, own)
+            unset = operators.identical(c, own, UNBOUND)
+            return flow.choose(c, unset, lambda: _bind(c, found, owner, cls), lambda: flow.bound(c, own))
+    if found is _MISSING:
+        if not is_own_class(cls) and cls not in prelude.MODELS and cls is not type(None):
+            raise Unsupported(f"{cls.__name__}.{name}")
+        c.give_up()
+    return _bind(c, found, owner, cls)
+
+
+def _static_attribute(c: Emitter, owner: Any, name: str) -> Value:
+    if not hasattr(owner, name):
+        c.give_up()
+    thing = getattr(owner, name)
+    if not callable(thing) and name != "__members__":
+        return Const(c.image.attribute(owner, name, c.where(name)))
+    if name == "_make" and is_named_tuple(owner):
+        return Pack(MethodType, (Const(classes.make), Const(owner)))
+    return Const(thing)
+
+
+def _lookup(c: Emitter, value: Value, name: str, after: type | None = None) -> Any:
+    """What a value's class has under a name, before binding."""
+    cls = class_of(value)
+    bases = cls.__mro__[cls.__mro__.index(after) + 1 :] if after else cls.__mro__
+    if cls is dict and heap.kind_of(c, value).keys:
+        return getattr(mappings.Record, name, _MISSING)
+    for base in bases:
+        model = prelude.MODELS.get(base)
+        if model and any(name in vars(part) for part in model.__mro__[:-1]):
+            if isinstance(value, Const) and c.image.kind_of(value.value).layout == "single" and base is not object:
+                break
+            return inspect.getattr_static(model, name)
+        if name not in vars(base) or base is object:
+            continue
+        found = vars(base)[name]
+        if prelude.is_generated(found) or getattr(found, "__module__", None) == "collections":
+            stand_ins = classes.NamedTuple if is_named_tuple(base) else classes.Dataclass
+            if name in vars(stand_ins) and not model:
+                return vars(stand_ins)[name]
+        elif is_own_class(base):
+            c.image.watch((id(base), name), lambda base=base: vars(base).get(name), found, c.where(name))  # type: ignore[misc]
+            return found
+        break
+    else:
+        return _MISSING
+    raise Unsupported(f"{cls.__name__}.{name}")
+
+
+def _bind(c: Emitter, found: Any, owner: Value, cls: type) -> Value:
+    if isinstance(found, property):
+        return calls.call(c, Const(found.fget), [owner], {})
+    if isinstance(found, staticmethod):
+        return Const(found.__func__)
+    if isinstance(found, classmethod):
+        return Pack(MethodType, (Const(found.__func__), Const(cls)))
+    if isinstance(found, FunctionType | calls.CACHED):
+        if issubclass(cls, Enum) and found.__module__.startswith(prelude.__name__):
+            owner = operators.plain(c, owner)
+        return Pack(MethodType, (Const(found), owner))
+    if isinstance(found, cached_property) and isinstance(owner, Dyn) and found.attrname:
+        value = calls.call(c, Const(found.func), [owner], {})
+        heap.set_field(c, owner, found.attrname, value)
+        return value
+    if hasattr(type(found), "__get__"):
+        raise Unsupported(f"a {type(found).__name__}")
+    return Const(found)

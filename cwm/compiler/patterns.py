@@ -1,0 +1,87 @@
+"""The match statement."""
+
+import ast
+from collections import deque
+from functools import partial
+
+from cwm.compiler import calls, expressions, flow, iteration, numbers, objects, operators, statements
+from cwm.compiler.emit import Emitter, Label
+from cwm.compiler.source import Unsupported
+from cwm.compiler.values import Const, Dyn, Value
+
+
+def match(c: Emitter, node: ast.Match) -> None:
+    subject, done = expressions.evaluate(c, node.subject), Label()
+
+    def choose(case: ast.match_case, otherwise: Label) -> None:
+        _match(c, case.pattern, subject, otherwise)
+        if case.guard:
+            expressions.test(c, case.guard, holds := Label(), otherwise)
+            flow.land(c, holds)
+        statements.block(c, case.body)
+
+    flow.jump(c, start := Label())
+    for case in node.cases:
+        flow.arm(c, start, done, partial(choose, case, later := Label()))
+        start = later
+    flow.arm(c, start, done, lambda: None)
+    flow.land(c, done)
+
+
+def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -> None:
+    """Go on if a pattern matches, with its names bound."""
+
+    def need(condition: Value) -> None:
+        flow.fork(c, operators.truth(c, condition), holds := Label(), otherwise)
+        flow.land(c, holds)
+
+    def need_class(cls: Value) -> Value:
+        need(test := calls.call(c, Const(isinstance), [subject, cls], {}))
+        return c.narrow(*test.implies[0][:2]) if isinstance(test, Dyn) else subject
+
+    match pattern:
+        case ast.MatchValue(value):
+            need(operators.compare(c, "eq", subject, expressions.evaluate(c, value)))
+        case ast.MatchSingleton(constant):
+            need(operators.identical(c, subject, Const(constant)))
+        case ast.MatchAs(inner, name):
+            if inner:
+                _match(c, inner, subject, otherwise)
+            if name:
+                statements.bind(c, name, subject)
+        case ast.MatchStar(name):
+            if name:
+                statements.bind(c, name, subject)
+        case ast.MatchOr([*others, last]):
+            matched = Label()
+            for option in others:
+                flow.reach(c, matched, partial(_match, c, option, subject, failed := Label()))
+                if not failed.edges:
+                    break
+                flow.land(c, failed)
+            else:
+                flow.reach(c, matched, lambda: _match(c, last, subject, otherwise))
+            flow.land(c, matched)
+        case ast.MatchSequence(parts):
+            sequence = need_class(Const((list, tuple, range, deque)))
+            star = next((index for index, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)
+            wanted = Const(len(parts) - (star is not None))
+            need(numbers.compare(c, "eq" if star is None else "ge", operators.size(c, sequence), wanted))
+            for part, item in zip(parts, iteration.unpack(c, sequence, len(parts), star), strict=True):
+                _match(c, part, item, otherwise)
+        case ast.MatchMapping(keys, parts, None):
+            mapping = need_class(Const(dict))
+            for key, part in zip([expressions.evaluate(c, key) for key in keys], parts, strict=True):
+                need(operators.contains(c, mapping, key))
+                _match(c, part, operators.get_item(c, mapping, key), otherwise)
+        case ast.MatchClass(named, parts, names, keyword_parts) if isinstance(cls := expressions.evaluate(c, named), Const):
+            instance = need_class(cls)
+            if cls.value in (int, bool, float, str, list, tuple, dict) and len(parts) == 1 and not names:
+                return _match(c, parts[0], instance, otherwise)
+            if len(positional := getattr(cls.value, "__match_args__", ())) < len(parts):
+                c.give_up()
+            for name, part in zip([*positional[: len(parts)], *names], parts + keyword_parts, strict=True):
+                _match(c, part, objects.attribute(c, instance, name), otherwise)
+        case _:
+            raise Unsupported("this pattern")
+    return None

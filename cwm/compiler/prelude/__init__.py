@@ -1,0 +1,23 @@
+"""Python's builtins and some of its library, written in the subset that the compiler takes.
+
+This code is compiled along with a module, and never run by CPython, but for the few functions named below.
+A `raise` here can be caught by the module, so it must be just what CPython raises. Wherever that is in doubt,
+`give_up` is always right.
+"""
+
+from cwm.compiler.prelude import classes, iterators, library, mappings, sequences, sets, strings  # noqa: F401
+from cwm.compiler.prelude.classes import compared_fields, is_generated
+from cwm.compiler.prelude.core import hash_text
+from cwm.compiler.prelude.machine import MODELS, REPLACEMENTS
+from cwm.compiler.prelude.mappings import freeze_dict
+from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
+
+#: The attributes that the prelude keeps in the structs of built-in classes.
+FIELDS = frozenset(
+    ("_keys", "_values", "_table", "_version", "_factory", "_used", "_fill", "_bits", "_finger", "_items", "_next")
+)
+
+__all__ = [
+    "FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS",
+    "compared_fields", "freeze_dict", "freeze_set", "hash_text", "is_generated",
+]  # fmt: skip

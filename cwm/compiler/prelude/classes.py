@@ -1,0 +1,129 @@
+"""The methods that Python writes for named tuples, dataclasses and enums."""
+
+import dataclasses
+from enum import Enum
+from typing import Any
+
+from cwm.compiler.prelude.machine import at, each, give_up, is_constant, models, record, replaces, size, split, static, wrap
+
+
+def is_generated(method: Any) -> bool:
+    """Whether a method was written by `dataclass`."""
+    method = getattr(method, "__wrapped__", method)
+    return getattr(getattr(method, "__code__", None), "co_filename", None) == "<string>"
+
+
+@static
+def compared_fields(cls: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(cls) if field.compare)
+
+
+@static
+def initial_fields(cls):
+    """The fields of a dataclass, if all of them are parameters of its __init__."""
+    if dataclasses.is_dataclass(cls) and all(field.init for field in dataclasses.fields(cls)):
+        return tuple(field.name for field in dataclasses.fields(cls))
+    return None
+
+
+def values_of(instance, names):
+    values = ()
+    for name in each(names):
+        values += (getattr(instance, name),)
+    return values
+
+
+def _compared(instance):
+    return values_of(instance, compared_fields(type(instance)))
+
+
+def _changed(names, values, changes):
+    """Named values, some of them replaced."""
+    for name, _ in each(changes):
+        if name not in names:
+            give_up()
+    result = ()
+    for name in each(names):
+        value = at(values, size(result))
+        for changed, replacement in each(changes):
+            if changed == name:
+                value = replacement
+        result += (value,)
+    return result
+
+
+class Dataclass:
+    def __eq__(self, other):
+        return _compared(self) == _compared(other) if type(self) is type(other) else NotImplemented
+
+    def __lt__(self, other):
+        return _compared(self) < _compared(other) if type(self) is type(other) else NotImplemented
+
+    def __le__(self, other):
+        return _compared(self) <= _compared(other) if type(self) is type(other) else NotImplemented
+
+    def __gt__(self, other):
+        return _compared(self) > _compared(other) if type(self) is type(other) else NotImplemented
+
+    def __ge__(self, other):
+        return _compared(self) >= _compared(other) if type(self) is type(other) else NotImplemented
+
+
+@replaces(dataclasses.replace)
+@split
+def replace(instance, /, **changes):
+    names = initial_fields(type(instance))
+    if names is None:
+        give_up("this use of replace")
+    return type(instance)(**record(zip(names, _changed(names, values_of(instance, names), changes), strict=False)))
+
+
+@replaces(dataclasses.astuple)
+@split
+def astuple(instance, /):
+    names = initial_fields(type(instance))
+    values = give_up("this use of astuple") if names is None else values_of(instance, names)
+    for value in each(values):
+        if not (value is None or isinstance(value, (int, float, str))):
+            give_up("astuple of nested values")
+    return values
+
+
+class NamedTuple:
+    def _replace(self, /, **changes):
+        return wrap(type(self), *_changed(self._fields, self, changes))
+
+    def _asdict(self):
+        return record(zip(self._fields, self, strict=False))
+
+
+def make(cls, items):
+    items = tuple(items)
+    return cls(*items) if size(items) == size(cls._fields) else give_up()
+
+
+@models(Enum)
+class Member:
+    name = property(lambda self: self._name_)
+    value = property(lambda self: self._value_)
+
+
+@static
+def _by_number(members):
+    """For an enum whose values are a run of ints, the first of them."""
+    values = [member._value_ for member in members]
+    numbered = values and all(type(value) is int for value in values)
+    return values[0] if numbered and values == list(range(values[0], values[0] + len(values))) else None
+
+
+def member(members, value, /):
+    """The member of an enum that has a value."""
+    first = _by_number(members)
+    if first is not None and not is_constant(value) and isinstance(value, int):
+        if not 0 <= value - first < size(members):
+            raise ValueError
+        return members[value - first]
+    for candidate in members:
+        if candidate._value_ == value or (isinstance(value, Enum) and candidate is value):
+            return candidate
+    raise ValueError

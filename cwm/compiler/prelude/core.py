@@ -1,0 +1,258 @@
+"""Numbers, hashes, and what the compiler itself calls on."""
+
+import math
+import sys
+from collections.abc import Iterable
+from enum import Enum
+
+from cwm.compiler.prelude.machine import (
+    at, blank, blit, count_bits, each, give_up, holds, indices, is_constant, least, models, most, outlined, record, replaces,
+    size, split, static, to_float, to_int, wrapping,
+)  # fmt: skip
+
+_MODULUS = sys.hash_info.modulus
+_NONE_HASH = hash(None)
+
+
+@split
+def index(value):
+    """An int that is used as an index or a count."""
+    if not isinstance(value, int):
+        give_up()
+    return +value if isinstance(value, bool) else value
+
+
+def has_bit(bits, number):
+    return wrapping("and", wrapping("lshr", bits, number if 0 <= number < 63 else 63), 1) != 0
+
+
+def occurs(items, wanted):
+    for item in items:  # noqa: SIM110
+        if item == wanted:
+            return True
+    return False
+
+
+def concatenate(cls, pieces):
+    count = 0
+    for piece in each(pieces):
+        count += size(piece)
+    made, count = blank(cls, count), 0
+    for piece in each(pieces):
+        blit(made, count, piece, 0, size(piece))
+        count += size(piece)
+    return made
+
+
+def joined(first, rest):
+    return first + rest if first else rest
+
+
+def keywords(pairs):
+    return record(each(pairs))
+
+
+def check_iterable(value):
+    if value is None or isinstance(value, (int, float)):
+        give_up()
+
+
+def _is_unhashable(cls):
+    return cls.__hash__ is None
+
+
+@static
+def _can_hash(cls):
+    return not _is_unhashable(cls)
+
+
+@split
+def check_key(key):
+    if not isinstance(key, (int, str)) and holds(key, _is_unhashable):
+        hash_of(key)
+
+
+def hash_text(codes: Iterable[int]) -> int:
+    value = 7
+    for code in codes:
+        value = (value * 131 + code) & 0xFFFFFFFFFFFF
+    return value
+
+
+@outlined
+def _hash_string(text):
+    return hash_text(at(text, i) for i in indices(text))
+
+
+@split
+def hash_of(key):
+    """CPython's hash, which decides the order of a set, for all keys but those that hold text."""
+    if isinstance(key, int):
+        if not -_MODULUS < key < _MODULUS:
+            return _hash_large(key)
+        return -2 if key == -1 else +key
+    if isinstance(key, str):
+        return _hash_string(key)
+    if key is None:
+        return _NONE_HASH
+    if isinstance(key, Enum):
+        return _hash_string(key._name_)
+    if isinstance(key, float):
+        return hash_of(int(key)) if int(key) == key else give_up("a fraction as a key")
+    if not _can_hash(type(key)):
+        give_up()
+    return key.__cwm_hash__() if isinstance(key, (tuple, frozenset)) else _hash_object(key)
+
+
+@static
+def _hashed_fields(cls):
+    from cwm.compiler.prelude.classes import compared_fields, is_generated
+
+    return compared_fields(cls) if is_generated(cls.__hash__) else None
+
+
+def _hash_object(key):
+    names = _hashed_fields(type(key))
+    if names is None:
+        give_up("an object as a key")
+    values = ()
+    for name in each(names):
+        values += (getattr(key, name),)
+    return hash_of(values)
+
+
+@outlined
+def _hash_large(number):
+    value = number % _MODULUS if number > 0 else -(-number % _MODULUS)
+    return -2 if value == -1 else value
+
+
+def power(base, exponent):
+    if not isinstance(exponent, int) or not isinstance(base, int) or exponent < 0:
+        give_up("a power that is not a whole number")
+    if is_constant(base) and base == 2:
+        return 1 << exponent
+    if is_constant(exponent) and exponent == 2:
+        return base * base
+    return _power(+base, +exponent)
+
+
+@outlined
+def _power(base, exponent):
+    result = 1
+    while exponent:
+        if exponent & 1:
+            result *= base
+        exponent >>= 1
+        if exponent:
+            base *= base
+    return result
+
+
+@replaces(pow)
+def pow_(base, exponent, /):
+    return base**exponent
+
+
+@replaces(divmod)
+def divmod_(a, b, /):
+    return a // b, a % b
+
+
+@replaces(abs)
+@split
+def abs_(number, /):
+    if isinstance(number, float):
+        return -number if number < 0 else number + 0.0
+    return most(number, -number) if isinstance(number, int) else number.__abs__()
+
+
+@replaces(int)
+@split
+def int_(value=0, base=None):
+    if isinstance(value, str):
+        return value.__cwm_parse__(10 if base is None else index(base))
+    if base is not None:
+        give_up()
+    return to_int(value) if isinstance(value, float) else index(value)
+
+
+@replaces(float)
+@split
+def float_(value=0.0, /):
+    return to_float(value) if isinstance(value, (int, float)) else give_up("this use of float")
+
+
+@replaces(math.floor)
+@split
+def floor(number, /):
+    whole = int(number + 0)
+    return whole - (whole > number)
+
+
+@replaces(math.ceil)
+@split
+def ceil(number, /):
+    whole = int(number + 0)
+    return whole + (whole < number)
+
+
+@replaces(round)
+@split
+def round_(number, /):
+    whole = floor(number)
+    rest = number - whole
+    return whole + (rest > 0.5 or (rest == 0.5 and whole % 2 == 1))
+
+
+@replaces(math.isqrt)
+def isqrt(number, /):
+    if (number := index(number)) < 0:
+        raise ValueError
+    root, bit = 0, 1 << (most(number.bit_length() - 1, 0) & 62)
+    while bit:
+        if number >= root + bit:
+            number -= root + bit
+            root += 2 * bit
+        root, bit = root >> 1, bit >> 2
+    return root
+
+
+@replaces(math.gcd)
+def gcd(a, b, /):
+    a, b = abs(index(a)), abs(index(b))
+    while b:
+        a, b = b, a % b
+    return a
+
+
+@replaces(math.comb)
+def comb(n, k, /):
+    if index(n) < 0 or index(k) < 0:
+        raise ValueError
+    ways = int(k <= n)
+    for i in range(least(k, n - k)):
+        ways = ways * (n - i) // (i + 1)
+    return ways
+
+
+@replaces(math.copysign)
+def copysign(magnitude, sign, /):
+    if isinstance(sign, float) and sign == 0:
+        give_up("the sign of a zero")
+    return -abs(to_float(magnitude)) if sign < 0 else abs(to_float(magnitude))
+
+
+@models(int)
+class Int:
+    def bit_count(self):
+        return count_bits("ctpop", abs(self))
+
+    def bit_length(self):
+        return 64 - count_bits("ctlz", abs(self))
+
+
+@models(object)
+class Object:
+    def __init__(self):
+        pass

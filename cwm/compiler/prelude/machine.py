@@ -1,0 +1,191 @@
+"""What the prelude is written with: a few markers, and the intrinsics, which the compiler emits itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+#: For each built-in class, the class whose methods stand in for its own.
+MODELS: dict[type, type] = {}
+#: For each built-in or library function, the function that is compiled in its place.
+REPLACEMENTS: dict[Any, Callable[..., Any]] = {}
+
+
+def models(*classes):
+    def register(model):
+        MODELS.update(dict.fromkeys(classes, model))
+        return model
+
+    return register
+
+
+def replaces(*originals):
+    def register(function):
+        REPLACEMENTS.update(dict.fromkeys(originals, function))
+        return function
+
+    return register
+
+
+def outlined(function):
+    """Compile a function once for each sort of arguments. Nothing can catch what it raises."""
+    function.outlined = True
+    return function
+
+
+def split(function):
+    """Compile a function's body for each kind of its positional arguments, with IntEnums and such unwrapped."""
+    function.split = True
+    return function
+
+
+def static(function):
+    """Run a function in CPython while compiling. Its arguments must be constants."""
+    function.static = True
+    return function
+
+
+def give_up(reason=""):
+    """Let CPython answer this step. Without a reason, the module is at fault."""
+
+
+def is_constant(value):
+    """Whether a value is known while compiling."""
+
+
+def is_int(value):
+    """Whether a value is just an int: not a bool, and not a member of an IntEnum."""
+
+
+def is_lazy(value):
+    """Whether a value is a generator."""
+
+
+def each(items):
+    """A tuple, to be unrolled by the loop over it."""
+
+
+def indices(sequence):
+    """Like range(len(sequence)), but it follows changes of length."""
+
+
+def wrap(cls, *items):
+    """An immutable object of some class, whose items `at` reads."""
+
+
+def size(sequence):
+    """The length of a list, tuple or string."""
+
+
+def at(sequence, index):
+    """An item, or a string's code point. The index is not checked."""
+
+
+def put(sequence, index, value):
+    """Store an item. The index is not checked, and the sequence must be new or touched."""
+
+
+def push(sequence, value):
+    """Append an item to a new or touched sequence."""
+
+
+def blank(cls, count):
+    """A new sequence. Every item must be put before it is read."""
+
+
+def resize(sequence, count):
+    """Change the length of a new or touched sequence."""
+
+
+def blit(target, to, source, start, count):
+    """Copy items."""
+
+
+def excerpt(cls, source, start, count):
+    """A new sequence of a run of another's items."""
+
+
+def touch(value):
+    """Prepare to change an object, and give up if it is read-only."""
+
+
+def new(cls, **fields):
+    """A new struct."""
+
+
+def clone(instance, change):
+    """A new instance of a plain class, whose attributes are `change` of another's."""
+
+
+def record(pairs):
+    """A new dict, which is a record if its keys are known."""
+
+
+def keys_of(record):
+    """The keys of a record."""
+
+
+def field(record, key):
+    """The value under a constant key of a record."""
+
+
+def set_field(record, key, value):
+    """Change the value under a constant key of a record."""
+
+
+def outgrow(record):
+    """Compile again, with this record made as a hash table."""
+
+
+def holds(value, test):
+    """Whether a value may be, or contain, an object of a class that passes a static test."""
+
+
+def least(a, b):
+    """The smaller of two ints."""
+
+
+def most(a, b):
+    """The larger of two ints."""
+
+
+def wrapping(instruction, a, b):
+    """An LLVM instruction on two ints, modulo 2**64."""
+
+
+def count_bits(intrinsic, word):
+    """LLVM's ctpop, ctlz or cttz."""
+
+
+def to_float(number):
+    """A number as a float."""
+
+
+def to_int(number):
+    """A float as an int, rounded towards zero."""
+
+
+def address(value):
+    """Where an object lies."""
+
+
+def items_of(sequence):
+    """Where a sequence's items lie."""
+
+
+def peek(address, index):
+    """A word of raw memory."""
+
+
+def poke(address, index, number):
+    """Store an int or a float in raw memory."""
+
+
+def argument(slot, address, count):
+    """A read-only board, copied from raw memory into a numbered slot. It gives up unless the cells are ints."""
+
+
+def state_of(slot, board, player):
+    """A read-only state, in a numbered slot."""
+
+
+def export(address, board):
+    """Copy a board's cells into raw memory."""

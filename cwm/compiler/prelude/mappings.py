@@ -1,0 +1,378 @@
+"""Dicts. One whose keys are known while compiling is a record; any other has lists of its keys and values."""
+
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from cwm.compiler.prelude.core import check_key, hash_of, occurs
+from cwm.compiler.prelude.machine import (
+    at, each, field, give_up, indices, is_constant, is_int, keys_of, models, new, outgrow, outlined, put, record,
+    replaces, set_field, size, split, static, touch, wrap,
+)  # fmt: skip
+
+_NOTHING = object()
+#: The most keys that are searched one by one, without a table.
+_FEW = 8
+_Keys, _Values, _Items = type({}.keys()), type({}.values()), type({}.items())
+
+
+def freeze_dict(mapping: Any, hash_key: Callable[[Any], int]) -> dict[Hashable, Any]:
+    """The fields of a constant dict."""
+    table = [-1] * (4 << len(mapping).bit_length())
+    for position, key in enumerate(mapping):
+        slot = hash_key(key) % len(table)
+        while table[slot] >= 0:
+            slot = (slot + 1) % len(table)
+        table[slot] = position
+    fields = {"_keys": list(mapping), "_values": list(mapping.values()), "_table": table, "_version": 0}
+    return {**fields, "_factory": getattr(mapping, "default_factory", None)}
+
+
+def empty(cls, factory=None):
+    return new(cls, _keys=[], _values=[], _table=None, _version=0, _factory=factory)
+
+
+@static
+def _positions(mapping):
+    """For a dict whose keys are small ints, the position of each number among them, or -1."""
+    if not mapping or not all(type(key) is int and 0 <= key < 1024 for key in mapping):
+        return None
+    known = {key: position for position, key in enumerate(mapping)}
+    return [known.get(key, -1) for key in range(max(known) + 1)]
+
+
+def _find(mapping, key):
+    """The position of a key, or -1."""
+    if is_constant(mapping):
+        if _positions(mapping) is not None and is_int(key):
+            return at(_positions(mapping), key) if 0 <= key < size(_positions(mapping)) else -1
+        if len(mapping) <= _FEW and not isinstance(key, tuple):
+            return _scan(mapping._keys, key)
+    return _search(mapping._keys, mapping._table, key)
+
+
+def _scan(keys, key):
+    check_key(key)
+    for position in indices(keys):
+        if at(keys, position) == key:
+            return position
+    return -1
+
+
+@outlined
+def _search(keys, table, key):
+    if table is None:
+        return _scan(keys, key)
+    slot = hash_of(key)
+    while True:
+        slot &= size(table) - 1
+        position = at(table, slot)
+        if position < 0 or at(keys, position) == key:
+            return position
+        slot += 1
+
+
+@outlined
+def _index(keys, table):
+    """A table for some keys, given one for all but the last of them, or None."""
+    first = size(keys) - 1
+    if table is None or 2 * size(keys) > size(table):
+        table, first = [-1] * (4 << size(keys).bit_length()), 0
+    for position in range(first, size(keys)):
+        slot = hash_of(at(keys, position)) & (size(table) - 1)
+        while at(table, slot) >= 0:
+            slot = (slot + 1) & (size(table) - 1)
+        put(table, slot, position)
+    return table
+
+
+@split
+def entries(mapping):
+    return mapping.__cwm_items__() if isinstance(mapping, dict) else give_up()
+
+
+def check_empty(mapping):
+    if mapping:
+        give_up("** on a dict whose keys vary")
+
+
+def _pairs(source, keywords):
+    yield from entries(source) if isinstance(source, dict) else source
+    yield from each(keywords)
+
+
+class Mapping:
+    """All that follows from looking up, storing and listing."""
+
+    def __contains__(self, key):
+        return self.get(key, _NOTHING) is not _NOTHING
+
+    def __getitem__(self, key):
+        value = self.get(key, _NOTHING)
+        return self.__missing__(key) if value is _NOTHING else value
+
+    def __missing__(self, key):
+        raise KeyError
+
+    def __delitem__(self, key):
+        self.pop(key)
+
+    def __iter__(self):
+        return (key for key, _ in self.__cwm_items__())
+
+    def __eq__(self, other):
+        if not isinstance(other, dict):
+            return NotImplemented
+        if isinstance(self, (Counter, OrderedDict)) and type(self) is type(other):
+            if isinstance(self, OrderedDict):
+                return list(self.items()) == list(other.items())
+            return all(self[key] == other[key] for counts in (self, other) for key in counts)
+        return len(self) == len(other) and all(key in other and other[key] == value for key, value in self.items())
+
+    def __or__(self, other):
+        return {**self, **other} if type(self) is dict and type(other) is dict else give_up("| on these dicts")
+
+    def __ior__(self, other):
+        self.update(other)
+        return self
+
+    def keys(self):
+        return wrap(_Keys, self)
+
+    def values(self):
+        return wrap(_Values, self)
+
+    def items(self):
+        return wrap(_Items, self)
+
+    def setdefault(self, key, default=None, /):
+        value = self.get(key, _NOTHING)
+        if value is not _NOTHING:
+            return value
+        self[key] = default
+        return default
+
+    def update(self, source=(), /, **keywords):
+        for key, value in _pairs(source, keywords):
+            self[key] = value
+
+
+class Record(Mapping):
+    def __len__(self):
+        return size(keys_of(self))
+
+    def __cwm_items__(self):
+        for name in each(keys_of(self)):
+            yield name, field(self, name)
+
+    def get(self, key, default=None, /):
+        check_key(key)
+        for name in each(keys_of(self)):
+            if name == key:
+                return field(self, name)
+        return default
+
+    def __setitem__(self, key, value):
+        if not is_constant(key):
+            outgrow(self)
+        for name in each(keys_of(self)):
+            if name == key:
+                return set_field(self, name, value)
+        return outgrow(self)
+
+    def copy(self):
+        return record(self.__cwm_items__())
+
+    def pop(self, *_):
+        outgrow(self)
+
+    clear = popitem = pop
+
+
+@models(dict, OrderedDict)
+class Dict(Mapping):
+    def __len__(self):
+        return size(self._keys)
+
+    def __cwm_items__(self):
+        return _items(self, self._version)
+
+    def __contains__(self, key):
+        return _find(self, key) >= 0
+
+    def __getitem__(self, key):
+        position = _find(self, key)
+        return at(self._values, position) if position >= 0 else self.__missing__(key)
+
+    def get(self, key, default=None, /):
+        position = _find(self, key)
+        return at(self._values, position) if position >= 0 else default
+
+    def __setitem__(self, key, value):
+        position = _find(self, key)
+        if position >= 0:
+            self._values[position] = value
+            return
+        self._version += 1
+        self._keys.append(key)
+        self._values.append(value)
+        if size(self._keys) > _FEW:
+            self._table = _index(self._keys, self._table)
+
+    def pop(self, key, default=_NOTHING, /):
+        position = _find(self, key)
+        if position < 0:
+            if default is _NOTHING:
+                raise KeyError
+            return default
+        self._version += 1
+        self._keys.pop(position)
+        self._table = _index(self._keys, None) if size(self._keys) > _FEW else None
+        return self._values.pop(position)
+
+    def popitem(self):
+        if not self:
+            raise KeyError
+        key = self._keys[-1]
+        return key, self.pop(key)
+
+    def clear(self):
+        self._keys, self._values, self._table, self._version = [], [], None, self._version + 1
+
+    def copy(self):
+        table = None if self._table is None else self._table[:]
+        if table is not None:
+            touch(table)
+        return new(type(self), _keys=self._keys[:], _values=self._values[:], _table=table, _version=0, _factory=self._factory)
+
+
+def _items(mapping, version):
+    keys = mapping._keys
+    for position in indices(keys):
+        if mapping._version != version:
+            give_up()
+        yield at(keys, position), at(mapping._values, position)
+    if mapping._version != version:
+        give_up()
+
+
+@models(defaultdict)
+class DefaultDict(Dict):
+    def __missing__(self, key):
+        if self._factory is None:
+            raise KeyError
+        self[key] = value = self._factory()
+        return value
+
+
+@models(Counter)
+class Tally(Dict):
+    def __missing__(self, key):
+        return 0
+
+    def __delitem__(self, key):
+        self.pop(key, None)
+
+    def __add__(self, other):
+        total = self.copy()
+        total.update(other if isinstance(other, Counter) else give_up())
+        return _positive(total)
+
+    def __sub__(self, other):
+        rest = self.copy()
+        rest.subtract(other if isinstance(other, Counter) else give_up())
+        return _positive(rest)
+
+    def __ior__(self, other):
+        give_up("|= on a Counter")
+
+    def update(self, items=(), /):
+        if not isinstance(items, dict):
+            for item in items:
+                self[item] += 1
+        elif self:
+            for item, count in items.items():
+                self[item] = count + self[item]
+        else:
+            Mapping.update(self, items)
+
+    def subtract(self, items=(), /):
+        for item, count in items.items() if isinstance(items, dict) else ((item, 1) for item in items):
+            self[item] -= count
+
+    def total(self):
+        return sum(self.values())
+
+    def elements(self):
+        return (item for item, count in self.items() for _ in range(count))
+
+    def most_common(self, n=None):
+        ranked = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
+        return ranked if n is None else ranked[: max(n, 0)]
+
+
+def _positive(counts):
+    return Counter({item: count for item, count in counts.items() if count > 0})
+
+
+class View:
+    def __len__(self):
+        return len(at(self, 0))
+
+
+@models(_Values)
+class Values(View):
+    def __iter__(self):
+        return (value for _, value in entries(at(self, 0)))
+
+
+@models(_Items)
+class Items(View):
+    def __iter__(self):
+        return entries(at(self, 0))
+
+    def __contains__(self, pair):
+        return occurs(self, pair)
+
+
+@models(_Keys)
+class Keys(View):
+    def __iter__(self):
+        return (key for key, _ in entries(at(self, 0)))
+
+    def __contains__(self, key):
+        return key in at(self, 0)
+
+    def __eq__(self, other):
+        return set(self) == set(other) if isinstance(other, (set, frozenset, _Keys)) else give_up("this comparison of keys")
+
+
+@replaces(dict)
+@split
+def dict_(source=(), /, **keywords):
+    if isinstance(source, dict) and type(source) is dict and not keywords and not is_constant(source):
+        return source.copy()
+    return record(_pairs(source, keywords))
+
+
+@replaces(dict.fromkeys)
+def fromkeys(keys, value=None, /):
+    return record((key, value) for key in keys)
+
+
+@replaces(defaultdict)
+def defaultdict_(factory=None, source=(), /):
+    (made := empty(defaultdict, factory if factory is None or callable(factory) else give_up())).update(source)
+    return made
+
+
+@replaces(OrderedDict)
+def ordered_dict(source=(), /, **keywords):
+    (made := empty(OrderedDict)).update(_pairs(source, keywords))
+    return made
+
+
+@replaces(Counter)
+def counter(items=(), /):
+    (made := empty(Counter)).update(items)
+    return made

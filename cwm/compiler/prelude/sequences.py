@@ -1,0 +1,431 @@
+"""Lists, tuples, ranges and deques."""
+
+from collections import deque
+
+from cwm.compiler.prelude.core import concatenate, hash_of, index, occurs
+from cwm.compiler.prelude.machine import (
+    at, blank, blit, each, excerpt, give_up, holds, indices, is_constant, least, models, most, new, push, put,
+    replaces, resize, size, split, touch, wrap, wrapping,
+)  # fmt: skip
+
+_PRIME_1, _PRIME_2, _PRIME_5 = 11400714785074694791 - 2**64, 14029467366897019727 - 2**64, 2870177450012600261
+
+
+def _clamp(position, count, low, high):
+    position = index(position)
+    return most(position + count, low) if position < 0 else least(position, high)
+
+
+def window(start, stop, count):
+    """The bounds of a forward slice."""
+    return 0 if start is None else _clamp(start, count, 0, count), count if stop is None else _clamp(stop, count, 0, count)
+
+
+def bounds(cut, count):
+    """The start, step and length of a slice."""
+    start, stop, step = at(cut, 0), at(cut, 1), at(cut, 2)
+    step = 1 if step is None else index(step)
+    if step == 0:
+        raise ValueError
+    if step > 0:
+        start, stop = window(start, stop, count)
+        return start, step, most(stop - start + step - 1, 0) // step
+    start = count - 1 if start is None else _clamp(start, count, -1, count - 1)
+    stop = -1 if stop is None else _clamp(stop, count, -1, count - 1)
+    return start, step, most(start - stop - step - 1, 0) // -step
+
+
+def sliced(cls, items, cut):
+    if not isinstance(cut, slice):
+        give_up()
+    start, step, count = bounds(cut, size(items))
+    if is_constant(step) and step == 1:
+        return excerpt(cls, items, start, count)
+    made = blank(cls, count)
+    for i in range(count):
+        put(made, i, at(items, start + i * step))
+    return made
+
+
+def repeated(cls, items, times):
+    if not isinstance(times, int):
+        return NotImplemented
+    times, count = most(index(times), 0), size(items)
+    made = blank(cls, count * times)
+    for i in range(times):
+        if is_constant(count) and count == 1:
+            put(made, i, at(items, 0))
+        else:
+            blit(made, i * count, items, 0, count)
+    return made
+
+
+def equal(a, b):
+    if size(a) != size(b):
+        return False
+    for i in indices(a if is_constant(size(a)) else b):  # noqa: SIM110
+        if not at(a, i) == at(b, i):  # noqa: SIM201
+            return False
+    return True
+
+
+def before(a, b, or_equal):
+    for i in range(least(size(a), size(b))):
+        x, y = at(a, i), at(b, i)
+        if not x == y:  # noqa: SIM201
+            return x <= y if or_equal else x < y
+    return size(a) <= size(b) if or_equal else size(a) < size(b)
+
+
+def _is_not_int(cls):
+    return cls not in (int, list, tuple)
+
+
+class Ordered:
+    """Sequences that compare item by item, with others of their family."""
+
+    def __len__(self):
+        return size(self)
+
+    def __eq__(self, other):
+        return equal(self, other) if self.__cwm_akin__(other) else NotImplemented
+
+    def __lt__(self, other):
+        return before(self, other, False) if self.__cwm_akin__(other) else NotImplemented
+
+    def __le__(self, other):
+        return before(self, other, True) if self.__cwm_akin__(other) else NotImplemented
+
+    def __gt__(self, other):
+        return before(other, self, False) if self.__cwm_akin__(other) else NotImplemented
+
+    def __ge__(self, other):
+        return before(other, self, True) if self.__cwm_akin__(other) else NotImplemented
+
+
+class Sequence(Ordered):
+    def __contains__(self, wanted):
+        if isinstance(wanted, int) and is_constant(size(self)) and size(self) <= 128 and not holds(self, _is_not_int):
+            found = False  # no early exit, so that it can be done a vector at a time
+            for item in self:
+                found |= item == wanted
+            return found
+        return occurs(self, wanted)
+
+    def count(self, wanted, /):
+        found = 0
+        for item in self:
+            found = wrapping("add", found, bool(item == wanted))
+        return found & 0xFFFFFFFF
+
+    def index(self, wanted, start=0, stop=2**62, /):
+        start, stop = window(index(start), index(stop), size(self))
+        for i in range(start, stop):
+            if at(self, i) == wanted:
+                return i
+        raise ValueError
+
+
+@models(tuple)
+class Tuple(Sequence):
+    def __cwm_akin__(self, other):
+        return isinstance(other, tuple)
+
+    def __cwm_hash__(self):
+        value = _PRIME_5
+        for item in each(self):
+            value = wrapping("add", value, wrapping("mul", hash_of(item), _PRIME_2))
+            value = wrapping("mul", wrapping("shl", value, 31) | wrapping("lshr", value, 33), _PRIME_1)
+        value = wrapping("add", value, size(self) ^ _PRIME_5 ^ 3527539)
+        return 1546275796 if value == -1 else value
+
+    def __getitem__(self, cut):
+        return self[cut] if isinstance(cut, int) else sliced(tuple, self, cut)
+
+    def __add__(self, other):
+        return concatenate(tuple, (self, other)) if isinstance(other, tuple) else NotImplemented
+
+    def __mul__(self, times):
+        return repeated(tuple, self, times)
+
+    __rmul__ = __mul__
+
+
+@models(list)
+class List(Sequence):
+    def __cwm_akin__(self, other):
+        return isinstance(other, list)
+
+    def __getitem__(self, cut):
+        return self[cut] if isinstance(cut, int) else sliced(list, self, cut)
+
+    def __setitem__(self, cut, items):
+        if not isinstance(cut, slice):
+            self[index(cut)] = items
+            return
+        start, step, count = bounds(cut, size(self))
+        items = list(items)
+        touch(self)
+        if step != 1:
+            if size(items) != count:
+                raise ValueError
+            for i in range(count):
+                put(self, start + i * step, at(items, i))
+            return
+        if size(items) != count:
+            _splice(self, start + count, size(items) - count)
+        blit(self, start, items, 0, size(items))
+
+    def __delitem__(self, cut):
+        if not isinstance(cut, slice):
+            self.pop(cut)
+            return
+        start, step, count = bounds(cut, size(self))
+        if step != 1:
+            give_up("del with a step")
+        touch(self)
+        _splice(self, start + count, -count)
+
+    def __add__(self, other):
+        return concatenate(list, (self, other)) if isinstance(other, list) else NotImplemented
+
+    def __iadd__(self, items):
+        self.extend(items)
+        return self
+
+    def __mul__(self, times):
+        return repeated(list, self, times)
+
+    __rmul__ = __mul__
+
+    def __imul__(self, times):
+        self[:] = self * times
+        return self
+
+    def append(self, item, /):
+        touch(self)
+        push(self, item)
+
+    @split
+    def extend(self, items, /):
+        touch(self)
+        if isinstance(items, (list, tuple)):
+            count, more = size(self), size(items)
+            resize(self, count + more)
+            blit(self, count, items, 0, more)
+        else:
+            for item in items:
+                push(self, item)
+
+    def insert(self, position, item, /):
+        position = _clamp(position, size(self), 0, size(self))
+        touch(self)
+        _splice(self, position, 1)
+        put(self, position, item)
+
+    def pop(self, position=-1, /):
+        item = self[position := index(position)]
+        touch(self)
+        if is_constant(position) and position == -1:
+            resize(self, size(self) - 1)
+        else:
+            _splice(self, position + 1 + (size(self) if position < 0 else 0), -1)
+        return item
+
+    def remove(self, item, /):
+        self.pop(self.index(item))
+
+    def clear(self):
+        touch(self)
+        resize(self, 0)
+
+    def copy(self):
+        return excerpt(list, self, 0, size(self))
+
+    def reverse(self):
+        touch(self)
+        _reverse(self)
+
+    def sort(self, *, key=None, reverse=False):
+        touch(self)
+        sort(self, key, reverse)
+
+
+def _splice(items, start, shift):
+    """Move the items from `start` on by some places, and with them the end of the list."""
+    count = size(items)
+    resize(items, count + shift)
+    blit(items, start + shift, items, start, count - start)
+
+
+def _reverse(items):
+    last = size(items) - 1
+    for i in range(size(items) // 2):
+        item = at(items, i)
+        put(items, i, at(items, last - i))
+        put(items, last - i, item)
+
+
+def _is_partly_ordered(cls):
+    return cls in (set, frozenset)
+
+
+def sort(items, key, reverse):
+    """A stable sort, of a new or touched list."""
+    keys = items
+    if key is not None:
+        keys = [key(item) for item in items]
+        if size(keys) != size(items):
+            give_up()
+    if holds(keys, _is_partly_ordered):
+        give_up("a sort of sets")
+    descending = index(reverse) != 0
+    for i in range(1, size(items)):
+        moving, item, to = at(keys, i), at(items, i), i
+        while to > 0 and (at(keys, to - 1) < moving if descending else moving < at(keys, to - 1)):
+            put(items, to, at(items, to - 1))
+            if key is not None:
+                put(keys, to, at(keys, to - 1))
+            to -= 1
+        put(items, to, item)
+        if key is not None:
+            put(keys, to, moving)
+
+
+@split
+def collect(cls, items):
+    if isinstance(items, (list, tuple)):
+        return excerpt(cls, items, 0, size(items))
+    if isinstance(items, range):
+        made = blank(cls, len(items))
+        for i in range(size(made)):
+            put(made, i, items.start + i * items.step)
+        return made
+    made = [item for item in items]  # noqa: C416
+    return made if cls is list else excerpt(cls, made, 0, size(made))
+
+
+@replaces(list)
+def list_(items=(), /):
+    return collect(list, items)
+
+
+@replaces(tuple)
+@split
+def tuple_(items=(), /):
+    return items if isinstance(items, tuple) and type(items) is tuple else collect(tuple, items)
+
+
+@replaces(range)
+def range_(first, /, *rest):
+    if size(rest) == 0:
+        return wrap(range, 0, index(first), 1)
+    if size(rest) == 1:
+        return wrap(range, index(first), index(at(rest, 0)), 1)
+    if size(rest) > 2:
+        give_up()
+    start, stop, step = index(first), index(at(rest, 0)), index(at(rest, 1))
+    if step == 0:
+        raise ValueError
+    return wrap(range, start, stop, step)
+
+
+@models(slice)
+class Slice:
+    start = property(lambda self: at(self, 0))
+    stop = property(lambda self: at(self, 1))
+    step = property(lambda self: at(self, 2))
+
+
+@models(range)
+class Range(Slice):
+    def __len__(self):
+        start, stop, step = at(self, 0), at(self, 1), at(self, 2)
+        if is_constant(step) and step == 1:
+            return most(stop - start, 0)
+        return most(stop - start + step - 1, 0) // step if step > 0 else most(start - stop - step - 1, 0) // -step
+
+    def __contains__(self, number):
+        if not isinstance(number, int):
+            return occurs(self, number)
+        start, stop, step = at(self, 0), at(self, 1), at(self, 2)
+        return (start <= number < stop if step > 0 else stop < number <= start) and (number - start) % step == 0
+
+    def __getitem__(self, position):
+        if isinstance(position, slice):
+            start, step, count = bounds(position, len(self))
+            start, step = self.start + start * self.step, step * self.step
+            return wrap(range, start, start + count * step, step)
+        if not -len(self) <= (position := index(position)) < len(self):
+            raise IndexError
+        return self.start + self.step * (position + len(self) if position < 0 else position)
+
+    def index(self, number, /):
+        if number not in self:
+            raise ValueError
+        return (index(number) - self.start) // self.step
+
+
+@replaces(deque)
+def deque_(iterable=()):
+    items = list(iterable)
+    touch(items)
+    return new(deque, _items=items, _next=0, _version=0)
+
+
+@models(deque)
+class Deque:
+    """A list, of which the items before `_next` have been taken."""
+
+    def __len__(self):
+        return most(size(self._items) - self._next, 0)
+
+    def __iter__(self):
+        return _deque_items(self, self._version)
+
+    def __getitem__(self, position):
+        if not -len(self) <= (position := index(position)) < len(self):
+            raise IndexError
+        return self._items[position if position < 0 else self._next + position]
+
+    def __contains__(self, wanted):
+        return occurs(self, wanted)
+
+    def append(self, item, /):
+        self._version += 1
+        self._items.append(item)
+
+    def appendleft(self, item, /):
+        self._version += 1
+        self._items.insert(self._next, item)
+
+    def extend(self, items, /):
+        for item in items:
+            self.append(item)
+
+    def pop(self):
+        if not self:
+            raise IndexError
+        self._version += 1
+        return self._items.pop()
+
+    def popleft(self):
+        item = self._items[self._next]
+        self._version += 1
+        self._next += 1
+        return item
+
+    def rotate(self, steps=1, /):
+        items = self._items[self._next :]
+        if items:
+            cut = -index(steps) % len(items)
+            self._version += 1
+            self._items[self._next :] = items[cut:] + items[:cut]
+
+
+def _deque_items(queue, version):
+    for i in range(len(queue) + 1):
+        if queue._version != version:
+            give_up()
+        if i < len(queue):
+            yield queue[i]

@@ -1,0 +1,102 @@
+"""Steps of random games, as CPython answers them: what native code is compiled for, and then held to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle
+from random import Random
+
+import numpy as np
+
+from cwm.compiler.boundary import Limits
+from cwm.compiler.values import ints
+from cwm.contract import abi
+from cwm.contract.engine import Engine
+from cwm.contract.errors import Fault
+
+_MOST_GAMES = 20
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """All that a step has defined."""
+
+    state: tuple[int, ...]
+    mover: int
+    actions: tuple[int, ...]
+    payoffs: tuple[int, ...]
+    views: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Sample:
+    state: tuple[int, ...]
+    action: int
+    flags: int
+    #: None if the rules are at fault.
+    outcome: Outcome | None
+
+
+class Bench:
+    """Room to take single steps in."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.dice = engine, Random(0)
+        self.row = np.zeros(engine.width, np.int64)
+        self.answer = np.empty(abi.ANSWER_WORDS, np.int64)
+
+    def take(self, step: int, action: int, flags: int) -> int:
+        row = self.row.ctypes.data
+        return int(abi.Step(step)(0, row, action, row, self.answer.ctypes.data, flags))
+
+    def replay(self, step: int, sample: Sample) -> int:
+        self.row[: len(sample.state)] = sample.state
+        return self.take(step, sample.action, sample.flags)
+
+    def state(self) -> tuple[int, ...]:
+        return tuple(self.row[: abi.CELLS + self.row[abi.LENGTH]].tolist())
+
+    def outcome(self, flags: int) -> Outcome:
+        mover, count, views, *payoffs = self.answer[: abi.PAYOFFS + 2].tolist()
+        listed = self.answer[abi.ACTIONS : abi.ACTIONS + count + (views if flags & abi.VIEWS else 0)].tolist()
+        paid = tuple(payoffs) if mover == abi.OVER or flags & abi.AUDIT else ()
+        return Outcome(self.state(), mover, tuple(listed[:count]), paid, frozenset(listed[count:]))
+
+    def play(self, steps: int) -> Iterator[Sample]:
+        """At least some steps, and the rest of the last game within reason."""
+        try:
+            deals = self.engine.rules.initial_states()
+        except Fault:
+            return
+        kinds = cycle([0, abi.AUDIT, abi.AUDIT | abi.VIEWS * self.engine.rules.hidden])
+        left = steps
+        for _ in range(_MOST_GAMES):
+            self.engine.put(self.dice.choice(deals), self.row)
+            choices: tuple[int, ...] = (abi.STAY,)
+            while choices and left > -2 * steps:
+                yield (sample := self._sample(self.dice.choice(choices), next(kinds)))
+                choices, left = sample.outcome.actions if sample.outcome else (), left - 1
+            if left <= 0:
+                return
+
+    def _sample(self, action: int, flags: int) -> Sample:
+        state = self.state()
+        if self.take(self.engine.fallback, action, flags) == abi.OK:
+            return Sample(state, action, flags, self.outcome(flags))
+        if not isinstance(error := self.engine.error(), Exception):
+            raise error
+        return Sample(state, action, flags, None)
+
+
+def limits_of(samples: list[Sample], capacity: int) -> Limits:
+    """Limits that hold the sampled states, with room to spare."""
+    states = [sample.state for sample in samples] + [sample.outcome.state for sample in samples if sample.outcome]
+    states = [state for state in states if not state[abi.HELD]]
+    lengths = {state[abi.LENGTH] for state in states}
+    players = [1, 2, *(state[abi.PLAYER] for state in states)]
+    small = all(abs(cell) < 2**20 for state in states for cell in state[abi.CELLS :])
+    largest = 2**30 if small else 2**62 - 1
+    return Limits(
+        lengths=ints(*lengths, *lengths) if len(lengths) == 1 else ints(0, capacity),
+        cells=ints(-largest, largest),
+        players=ints(min(players), max(players)),
+    )

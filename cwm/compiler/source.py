@@ -1,0 +1,166 @@
+"""From function objects to their syntax trees, and what is known of a tree before it is compiled."""
+
+import ast
+import linecache
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from types import CodeType, FunctionType
+from typing import Any, TypeAlias
+
+Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+Function: TypeAlias = ast.FunctionDef | ast.Lambda
+
+#: The weight of code that holds a loop, which is never copied by unrolling.
+HEAVY = 10_000
+_CALL_WEIGHT = 12
+_PRELUDE = f"{__package__}.prelude"
+
+
+class Unsupported(Exception):
+    """A construct cannot be compiled. The message names it in a user's words."""
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A function, lambda or comprehension."""
+
+    node: Function | Comprehension
+    #: Whether it belongs to the prelude, and so may use intrinsics.
+    trusted: bool
+
+    @cached_property
+    def parts(self) -> list[ast.AST]:
+        """The nodes that run in its own scope."""
+        if isinstance(self.node, Comprehension):
+            return list(_own([loop.target for loop in self.node.generators]))
+        return list(_own(self.node.body if isinstance(self.node.body, list) else [self.node.body]))
+
+    @cached_property
+    def locals(self) -> frozenset[str]:
+        names: set[str | None] = set()
+        foreign: set[str] = set()
+        if isinstance(self.node, Function):
+            names.update(part.arg for part in ast.iter_child_nodes(self.node.args) if isinstance(part, ast.arg))
+        for part in self.parts:
+            match part:
+                case ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.ClassDef(name):
+                    names.add(name)
+                case ast.MatchAs() | ast.MatchStar() | ast.ExceptHandler():
+                    names.add(part.name)
+                case ast.MatchMapping():
+                    names.add(part.rest)
+                case ast.alias():
+                    names.add(part.asname or part.name.partition(".")[0])
+                case ast.Global() | ast.Nonlocal():
+                    foreign.update(part.names)
+                case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                    names.update(inner.target.id for inner in ast.walk(part) if isinstance(inner, ast.NamedExpr))
+        return frozenset(name for name in names - foreign if name)
+
+    @cached_property
+    def globals(self) -> frozenset[str]:
+        return frozenset(name for part in self.parts if isinstance(part, ast.Global) for name in part.names)
+
+    @cached_property
+    def free(self) -> list[str]:
+        """The names that it, or anything defined in it, may take from outside."""
+        return sorted({part.id for part in ast.walk(self.node) if isinstance(part, ast.Name)} - self.locals)
+
+    @cached_property
+    def rebinds(self) -> frozenset[str]:
+        """The names that it, or anything defined in it, declares nonlocal."""
+        declared = (part.names for part in ast.walk(self.node) if isinstance(part, ast.Nonlocal))
+        return frozenset(name for names in declared for name in names)
+
+    @cached_property
+    def is_generator(self) -> bool:
+        return any(isinstance(part, ast.Yield | ast.YieldFrom) for part in self.parts)
+
+    @cached_property
+    def weight(self) -> int:
+        return measure(self.node)[0]
+
+
+@lru_cache(maxsize=4096)
+def measure(*nodes: ast.AST) -> tuple[int, int]:
+    """Roughly how much code some nodes make, and how many times they yield."""
+    weight = yields = 0
+    for part in (part for node in nodes for part in ast.walk(node)):
+        if isinstance(part, ast.For | ast.While | ast.comprehension | ast.YieldFrom):
+            weight += HEAVY
+        weight += _CALL_WEIGHT if isinstance(part, ast.Call) else isinstance(part, ast.expr)
+        yields += isinstance(part, ast.Yield)
+    return weight, yields
+
+
+@lru_cache(maxsize=4096)
+def define(node: Function | Comprehension, trusted: bool) -> Definition:
+    return Definition(node, trusted)
+
+
+def definition_of(function: FunctionType) -> Definition:
+    """The definition behind a function object, found by the position of its code."""
+    code, module = function.__code__, str(function.__globals__.get("__name__"))
+    if not _is_library(module):
+        trusted = module.startswith(_PRELUDE)
+        index = _prelude(code.co_filename) if trusted else _index("".join(linecache.getlines(code.co_filename)))
+        found = index.get((code.co_firstlineno, code.co_name), [])
+        if len(found) > 1:  # lambdas on one line
+            found = [node for node in found if isinstance(node, ast.Lambda) and _spans(code, node.body)]
+        if len(found) == 1:
+            return define(found[0], trusted)
+    raise Unsupported(f"a call of {function.__qualname__}")
+
+
+def is_own_class(cls: type) -> bool:
+    """Whether a class was defined by the rules or by the prelude, and not by Python or a library."""
+    if not _is_library(cls.__module__):
+        return True
+    made_at_run_time = cls.__flags__ & 1 << 9
+    return bool(made_at_run_time) and getattr(sys.modules.get(cls.__module__), cls.__name__, None) is not cls
+
+
+def constants_of(code: CodeType) -> Iterator[Any]:
+    """The constants of some code, and of all the code in it."""
+    for constant in code.co_consts:
+        yield from constants_of(constant) if isinstance(constant, CodeType) else [constant]
+
+
+def _is_library(module: str) -> bool:
+    package = module.partition(".")[0]
+    return package in sys.stdlib_module_names or package in ("numpy", "scipy")
+
+
+def _own(nodes: list[Any]) -> Iterator[ast.AST]:
+    for node in nodes:
+        yield node
+        if not isinstance(node, Function | Comprehension | ast.ClassDef):
+            yield from _own(list(ast.iter_child_nodes(node)))
+
+
+def _spans(code: CodeType, body: ast.expr) -> bool:
+    """Whether a lambda's code runs over just this body."""
+    marks = [(a, c, b, d) for a, b, c, d in code.co_positions() if a and b and c is not None and d]
+    return bool(marks) and (
+        min(mark[:2] for mark in marks) >= (body.lineno, body.col_offset)
+        and max(mark[2:] for mark in marks) <= (body.end_lineno, body.end_col_offset)
+    )
+
+
+@cache
+def _prelude(filename: str) -> dict[tuple[int, str], list[Function]]:
+    return _index("".join(linecache.getlines(filename)))
+
+
+@lru_cache(maxsize=32)
+def _index(text: str) -> dict[tuple[int, str], list[Function]]:
+    index: dict[tuple[int, str], list[Function]] = {}
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.FunctionDef):
+            line = min(part.lineno for part in [node, *node.decorator_list])  # type: ignore[attr-defined]
+            index.setdefault((line, node.name), []).append(node)
+        elif isinstance(node, ast.Lambda):
+            index.setdefault((node.lineno, "<lambda>"), []).append(node)
+    return index

@@ -1,0 +1,242 @@
+"""Statements."""
+
+import ast
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+from cwm.compiler import calls, expressions, flow, iteration, objects, operators, patterns, probes
+from cwm.compiler.emit import Emitter, Label
+from cwm.compiler.source import HEAVY, Unsupported, definition_of, measure
+from cwm.compiler.values import NONE, UNBOUND, Const, Unreachable, Value
+
+
+def block(c: Emitter, statements: Sequence[ast.stmt], *, marked: bool = False) -> None:
+    """Emit statements. If `marked`, the branch that leads here has a probe for the first of them."""
+    for index, statement in enumerate(statements):
+        if not c.frame.scope.definition.trusted:
+            c.frame.line = statement.lineno
+            if any(label for _, label in c.handlers):
+                probes.mark(c, (statement, "alone"), (statement.lineno,))
+            elif probes.ends_run(statements[index - 1]) if index else not marked:
+                probes.mark(c, statement, probes.first_run(statements[index:]))
+        c.frame.node = statement
+        _statement(c, statement)
+
+
+def ran_before(c: Emitter, function: Any) -> None:
+    """Count the lines of a function as run, since CPython has cached its result."""
+    if isinstance(function, FunctionType):
+        with suppress(Unsupported):
+            node = definition_of(function).node
+            lines = [part.lineno for part in ast.walk(node) if isinstance(part, ast.stmt) and part is not node]
+            probes.mark(c, node, tuple(sorted(lines)))
+
+
+def assign(c: Emitter, target: ast.expr, value: Value) -> None:
+    match target:
+        case ast.Name(name):
+            bind(c, name, value)
+        case ast.Tuple(parts) | ast.List(parts):
+            star = next((index for index, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
+            for part, item in zip(parts, iteration.unpack(c, value, len(parts), star), strict=True):
+                assign(c, part.value if isinstance(part, ast.Starred) else part, item)
+        case ast.Subscript(container, key):
+            operators.set_item(c, expressions.evaluate(c, container), expressions.evaluate(c, key), value)
+        case ast.Attribute(owner, name):
+            objects.set_attribute(c, expressions.evaluate(c, owner), name, value)
+
+
+def bind(c: Emitter, name: str, value: Value) -> None:
+    owner = c.frame.scope.owner(name)
+    if owner is None:
+        raise Unsupported(f"a change to the global {name}")
+    c.env[owner.path, name] = value
+
+
+def _statement(c: Emitter, node: ast.stmt) -> None:
+    evaluate = expressions.evaluate
+    match node:
+        case ast.Assign(targets, source):
+            value = evaluate(c, source)
+            for target in targets:
+                assign(c, target, value)
+        case ast.If(condition, then, otherwise):
+            yes, no, done = Label(probes.first_run(then)), Label(probes.first_run(otherwise)), Label()
+            expressions.test(c, condition, yes, no)
+            flow.arm(c, yes, done, lambda: block(c, then, marked=True))
+            flow.arm(c, no, done, lambda: block(c, otherwise, marked=True))
+            flow.land(c, done)
+        case ast.Return(result):
+            _leave_for(c, c.frame.exit, calls.leave(c, evaluate(c, result) if result else NONE))
+        case ast.Expr(ast.YieldFrom(source)) if consumer := c.frame.consumer:
+            iteration.iterate(c, evaluate(c, source), consumer.take, consumer.weight)
+        case ast.Expr(inner):
+            evaluate(c, inner)
+        case ast.AugAssign():
+            _augment(c, node)
+        case ast.AnnAssign(target, _, given):
+            if given:
+                assign(c, target, evaluate(c, given))
+        case ast.For() | ast.While():
+            _loop(c, node)
+        case ast.Break() | ast.Continue() if c.frame.loop:
+            _leave_for(c, c.frame.loop[isinstance(node, ast.Continue)])
+        case ast.Raise():
+            _raise(c, node)
+        case ast.Assert(condition, message):
+            expressions.test(c, condition, holds := Label(), fails := Label())
+            flow.arm(c, fails, holds, lambda: _throw(c, AssertionError, [message] if message else []))
+            flow.land(c, holds)
+        case ast.Try(finalbody=[]):
+            _try(c, node)
+        case ast.Match():
+            patterns.match(c, node)
+        case ast.FunctionDef(name):
+            decorators = [evaluate(c, decorator) for decorator in node.decorator_list]
+            value = expressions.closure(c, node)
+            for decorator in reversed(decorators):
+                value = calls.call(c, decorator, [value], {})
+            bind(c, name, value)
+        case ast.Delete(targets):
+            for target in targets:
+                _delete(c, target)
+        case ast.Import() | ast.ImportFrom():
+            _import(c, node)
+        case ast.Pass() | ast.Global() | ast.Nonlocal():
+            pass
+        case _:
+            word = "finally" if isinstance(node, ast.Try) else ast.unparse(node).split()[0]
+            raise Unsupported(f"a `{word}` statement")
+
+
+def _leave_for(c: Emitter, label: Label, value: Value = NONE) -> None:
+    flow.jump(c, label, value)
+    raise Unreachable
+
+
+def _augment(c: Emitter, node: ast.AugAssign) -> None:
+    def updated(old: Value) -> Value:
+        name = expressions.OPERATORS[type(node.op)]
+        return operators.binary(c, name, old, expressions.evaluate(c, node.value), in_place=True)
+
+    match node.target:
+        case ast.Name(name):
+            bind(c, name, updated(expressions.evaluate(c, node.target)))
+        case ast.Subscript(outer, inner):
+            container, key = expressions.evaluate(c, outer), expressions.evaluate(c, inner)
+            operators.set_item(c, container, key, updated(operators.get_item(c, container, key)))
+        case ast.Attribute(outer, name):
+            owner = expressions.evaluate(c, outer)
+            objects.set_attribute(c, owner, name, updated(objects.attribute(c, owner, name)))
+
+
+def _loop(c: Emitter, node: ast.For | ast.While) -> None:
+    frame, done = c.frame, Label()
+
+    def turn(marked: bool) -> None:
+        outer, again = frame.loop, Label()
+        frame.loop = (done, again)
+        flow.reach(c, again, lambda: block(c, node.body, marked=marked))
+        frame.loop = outer
+        flow.land(c, again)
+
+    def run_for(node: ast.For) -> None:
+        def take(item: Value) -> None:
+            assign(c, node.target, item)
+            turn(False)
+
+        weight, yields = measure(*node.body)
+        if frame.scope.definition.trusted and weight < HEAVY:  # most of the prelude folds away
+            weight //= 3
+        weight += yields * frame.consumer.weight if frame.consumer else 0
+        iteration.iterate(c, expressions.operand(c, node.iter), take, weight)
+
+    def run_while(node: ast.While) -> None:
+        def check(_: Value) -> None:
+            expressions.test(c, node.test, more := Label(probes.first_run(node.body)), over)
+            flow.land(c, more)
+            turn(True)
+
+        over = Label()
+        flow.loop(c, check)
+        flow.land(c, over)
+
+    def run() -> None:
+        run_for(node) if isinstance(node, ast.For) else run_while(node)
+        block(c, node.orelse)
+
+    flow.reach(c, done, run)
+    flow.land(c, done)
+
+
+def _raise(c: Emitter, node: ast.Raise) -> None:
+    if not any(label for _, label in c.handlers):
+        c.give_up()
+    made = node.exc if isinstance(node.exc, ast.Call) else None
+    error = expressions.evaluate(c, made.func if made else node.exc) if node.exc else None
+    if not (isinstance(error, Const) and isinstance(error.value, type) and issubclass(error.value, Exception)):
+        raise Unsupported("this form of raise")
+    if flow.handler(c, error.value) and (hasattr(error.value.__init__, "__code__") or (made and made.keywords)):
+        raise Unsupported("catching an exception that has its own __init__")
+    _throw(c, error.value, [*(made.args if made else []), *([node.cause] if node.cause else [])])
+
+
+def _throw(c: Emitter, error: type, messages: list[ast.expr]) -> None:
+    for message in messages if flow.handler(c, error) else []:
+        expressions.discard(c, message)
+    flow.throw(c, error)
+
+
+def _try(c: Emitter, node: ast.Try) -> None:
+    outer, done = c.handlers, Label()
+    clauses = [(_caught(c, clause), Label()) for clause in node.handlers]
+
+    def attempt() -> None:
+        c.handlers = (*outer, *reversed(clauses))
+        block(c, node.body)
+        c.handlers = outer
+        block(c, node.orelse)
+
+    def handle(clause: ast.ExceptHandler) -> None:
+        if clause.name:  # an exception object is not compiled, so reading its name gives up
+            bind(c, clause.name, UNBOUND)
+        block(c, clause.body)
+
+    flow.reach(c, done, attempt)
+    for clause, (_, label) in zip(node.handlers, clauses, strict=True):
+        flow.arm(c, label, done, partial(handle, clause))
+    flow.land(c, done)
+
+
+def _caught(c: Emitter, clause: ast.ExceptHandler) -> Any:
+    classes = expressions.evaluate(c, clause.type) if clause.type else Const(BaseException)
+    if isinstance(classes, Const):
+        listed = classes.value if isinstance(classes.value, tuple) else (classes.value,)
+        if all(isinstance(one, type) and issubclass(one, BaseException) for one in listed):
+            return listed
+    raise Unsupported("this form of except")
+
+
+def _delete(c: Emitter, target: ast.expr) -> None:
+    if isinstance(target, ast.Subscript):
+        container, key = expressions.evaluate(c, target.value), expressions.evaluate(c, target.slice)
+        flow.cases(c, container, lambda one: objects.send(c, one, "__delitem__", key))
+    elif isinstance(target, ast.Name):
+        expressions.evaluate(c, target)
+        bind(c, target.id, UNBOUND)
+    else:
+        raise Unsupported("this form of del")
+
+
+def _import(c: Emitter, node: ast.Import | ast.ImportFrom) -> None:
+    for alias in node.names:
+        home = node.module or "" if isinstance(node, ast.ImportFrom) else alias.name
+        if home not in sys.modules or "." in alias.name:
+            raise Unsupported(f"an import of {home} inside a function")
+        module = Const(sys.modules[home])
+        found = objects.attribute(c, module, alias.name) if isinstance(node, ast.ImportFrom) else module
+        bind(c, alias.asname or alias.name, found)

@@ -1,0 +1,174 @@
+"""Native functions. Each is emitted again until nothing that it relied on has changed."""
+
+from collections.abc import Hashable
+from types import MethodType
+
+from cwm.compiler import calls, expressions, flow, heap
+from cwm.compiler.emit import Emitter, Frame, Program, TooLarge, Unit
+from cwm.compiler.source import Unsupported
+from cwm.compiler.values import (
+    UNBOUND,
+    Closure, Const, Dyn, Fact, Lazy, Pack, Scope, Value, Variable, same, scoped,
+)  # fmt: skip
+
+#: The most Python frames that native code stands in for: well short of CPython's limit.
+_DEEPEST = 600
+_MOST_UNITS = 400
+
+
+class Specialised(Unit):
+    """A unit, with what is needed to emit it."""
+
+    scope: Scope
+    line: int
+    #: The variables that its arguments go into, and those of enclosing calls that it hands back.
+    inputs: list[Variable]
+    outputs: list[Variable]
+
+
+def start(program: Program, origin: Scope, arguments: dict[str, Value]) -> list[Unit]:
+    """Compile a function and all that it calls. The function comes first in the result."""
+    root = _unit(program, None, origin, [*arguments], {}, 0)
+    root.takes.set(Pack(tuple, tuple(arguments.values())))
+    while stale := [unit for unit in _live(root) if unit.stale]:
+        _settle(program, stale[0])
+    return _live(root)
+
+
+def call(c: Emitter, origin: Scope, bound: dict[str, Value], frames: int) -> Value | None:
+    """Emit a real call; or None, if the function can only be inlined.
+
+    The variables that closures use go in as further arguments, and come back if they are rebound.
+    """
+    lifted: dict[Variable, bool] = {}
+    closures = [inner for value in bound.values() for inner in scoped(value)]
+    if c.read(flow.flag(c, origin.definition)) or not all(_lift(c, one, lifted) for one in [Closure(origin), *closures]):
+        return None
+    given = Pack(tuple, (*bound.values(), *(c.env.get(key, UNBOUND) for key in lifted)))
+    sorts = tuple(_sort(c, value, origin.definition.trusted) for value in given.items)
+    key = (origin.definition, origin.function, origin.path, tuple(lifted), sorts)
+    unit = _unit(c.program, key, origin, [*bound], lifted, c.frame.line)
+    _learn(c, unit.takes, given)
+    if unit.gives.value is None or not origin.definition.trusted:  # the prelude's can wait for more callers
+        _settle(c.program, unit)
+    takes, gives = c.read(unit.takes), c.read(unit.gives)
+    assert takes
+    c.unit.callees.append(unit)
+    passed = [f"{found.llvm} {ssa}" for found, ssa in zip(flow.leaves(takes), flow.registers(c, given, takes), strict=True)]
+    if not origin.definition.trusted or unit in c.program.active:
+        c.spend("@fuel", 1, "more calls than a step may make")
+    depth = c.op(f"add i64 %depth, {frames}")
+    returned = c.op(f"call fastcc {result_type(unit)} @{unit.name}({', '.join([f'i64 {depth}', *passed])})")
+    c.guard(c.op(f"extractvalue {result_type(unit)} {returned}, 0"))
+    if gives is None:
+        c.give_up()
+    registers: list[Dyn] = []
+    results = flow.instance(c, gives, registers)
+    for index, register in enumerate(registers, 1):
+        c.do(f"{register.ssa} = extractvalue {result_type(unit)} {returned}, {index}")
+    assert isinstance(results, Pack)
+    c.env.update(zip(unit.outputs, results.items[1:], strict=True))
+    return results.items[0]
+
+
+def result_type(unit: Unit) -> str:
+    """Whether the call succeeded, and then the registers of its result."""
+    return "{" + ", ".join(["i1", *(found.llvm for found in flow.leaves(unit.gives.value))]) + "}"
+
+
+def _unit(
+    program: Program, key: Hashable, origin: Scope, names: list[str], lifted: dict[Variable, bool], line: int
+) -> Specialised:
+    if key not in program.units:
+        if len(program.units) == _MOST_UNITS:
+            raise TooLarge
+        unit = program.units[key] = Specialised(f"f{len(program.units)}", origin.definition)
+        path = program.paths.setdefault(unit, len(program.paths) + 1)
+        unit.scope, unit.line = Scope(origin.definition, path, origin.parent, origin.function), line
+        unit.inputs = [*((path, name) for name in names), *lifted]
+        unit.outputs = [variable for variable, rebound in lifted.items() if rebound]
+        unit.unsure.update(unit.outputs)
+    found = program.units[key]
+    assert isinstance(found, Specialised)
+    return found
+
+
+def _settle(program: Program, unit: Unit) -> None:
+    assert isinstance(unit, Specialised)
+    if unit not in program.active:
+        program.active.append(unit)
+        while unit.stale:
+            unit.stale, unit.loops, unit.callees = False, False, []
+            _emit(program, unit)
+        program.active.pop()
+
+
+def _emit(program: Program, unit: Specialised) -> None:
+    c = Emitter(program, unit, Frame(unit.scope, None, unit.line))
+    parameters: list[Dyn] = []
+    takes = c.read(unit.takes)
+    assert isinstance(takes, Pack)
+    c.env.update(zip(unit.inputs, (flow.instance(c, shape, parameters) for shape in takes.items), strict=True))
+
+    def run() -> None:
+        c.guard(c.op(f"icmp ult i64 %depth, {_DEEPEST}"), "recursion that is too deep")
+        result = calls.body(c, c.frame)
+        results = Pack(tuple, (result, *(c.env.get(key, UNBOUND) for key in unit.outputs)))
+        if scoped(results):
+            if not (inline := flow.flag(c, unit.definition)).value:
+                inline.set(True)
+            raise Unsupported("a generator or an inner function as a result")
+        gives = _learn(c, unit.gives, results)
+        packed, returns = "poison", result_type(unit)
+        parts = zip(flow.leaves(gives), flow.registers(c, results, gives), strict=True)
+        for index, part in enumerate(["i1 true", *(f"{found.llvm} {ssa}" for found, ssa in parts)]):
+            packed = c.op(f"insertvalue {returns} {packed}, {part}, {index}")
+        c.close(f"ret {returns} {packed}")
+
+    flow.attempt(c, run)
+    signature = ", ".join(["i64 %depth", *(f"{one.type.llvm} {one.ssa}" for one in parameters)])
+    unit.body = f"({signature}) nounwind {{\n{c.finish(f'ret {result_type(unit)} zeroinitializer')}\n}}"
+
+
+def _learn(c: Emitter, fact: Fact[Value | None], value: Value) -> Value:
+    wider = flow.widen(c, fact.value, value)
+    if fact.value is None or not same(wider, fact.value):
+        fact.set(wider)
+    return wider
+
+
+def _live(root: Unit) -> list[Unit]:
+    found = [root]
+    for unit in found:
+        found += [callee for callee in dict.fromkeys(unit.callees) if callee not in found]
+    return found
+
+
+def _lift(c: Emitter, closure: Closure | Lazy, lifted: dict[Variable, bool]) -> bool:
+    """Collect the variables that a closure uses, and whether each may be rebound. Generators cannot be lifted."""
+    if isinstance(closure, Lazy):
+        return False
+    scope = closure.scope
+    wanted = {(scope.path, name): False for name in sorted(scope.definition.locals) if (scope.path, name) in c.env}
+    for name in scope.definition.free:
+        if owner := scope.parent and scope.parent.owner(name):
+            wanted[owner.path, name] = name in owner.definition.rebinds
+    for key, rebound in wanted.items():
+        if key not in lifted:
+            lifted[key] = rebound
+            if key not in c.env:
+                expressions.doubt(c, key)
+            if not all(_lift(c, inner, lifted) for inner in scoped(c.env.get(key, UNBOUND))):
+                return False
+    return True
+
+
+def _sort(c: Emitter, value: Value, deep: bool) -> Hashable:
+    """What must agree for two calls to share a unit. There are finitely many sorts, so recursion ends."""
+    if isinstance(value, Const) and not isinstance(value.value, int | float | str | tuple | range | frozenset):
+        return id(value.value)
+    if isinstance(value, Pack) and (value.cls is MethodType or scoped(value)):
+        return tuple(_sort(c, item, deep) for item in value.items)
+    found = c.image.type_of(value)
+    outer = frozenset((site.kind, site.sealed, site.frozen and site.kind.cls in (list, dict, set)) for site in found.sites)
+    return (outer, frozenset(site.kind for site in heap.reachable(c, found))) if deep else outer

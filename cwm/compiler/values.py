@@ -1,0 +1,280 @@
+"""What the compiler knows of a value.
+
+In memory every value is one word. An int is itself; anything else is a tag and a payload, in a range at the
+bottom of the words that no stored int may enter. So a type never decides a layout: it only lists what a word
+can be, and any two types can be joined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import FunctionType
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
+
+from cwm.compiler.source import Definition
+
+T = TypeVar("T")
+
+LOW, HIGH = -(2**63), 2**63 - 1
+PAYLOAD_BITS, MOST_TAGS = 48, 4096
+#: The smallest int that can be stored; the words below it are tagged.
+SMALLEST = LOW + (MOST_TAGS << PAYLOAD_BITS)
+LONGEST = 2**31
+#: The slot of a sequence that stands for all of its items.
+ITEMS = "items"
+
+
+class Unreachable(Exception):
+    """Control does not get past the code just emitted."""
+
+
+class Reader(Protocol):
+    stale: bool
+
+
+@dataclass(eq=False)
+class Fact(Generic[T]):
+    """Something inferred so far. When it changes, whatever was emitted on the strength of it is stale."""
+
+    value: T
+    readers: set[Reader] = field(default_factory=set)
+
+    def set(self, value: T) -> None:
+        self.value = value
+        for reader in self.readers:
+            reader.stale = True
+        self.readers.clear()
+
+
+@dataclass(eq=False)
+class Kind:
+    """The values that share a tag."""
+
+    cls: type
+    layout: Literal["int", "bool", "float", "single", "sequence", "struct"]
+    tag: int
+    #: The keys of a record: a dict whose keys are known while compiling, and which is laid out as a struct.
+    keys: tuple[Any, ...] | None = None
+    #: The one value of a single.
+    only: Value | None = None
+    #: The names of a struct's slots, in order.
+    slots: Fact[tuple[Hashable, ...]] = field(default_factory=lambda: Fact(()))
+
+    @property
+    def word(self) -> int:
+        return LOW + (self.tag << PAYLOAD_BITS)
+
+    @cached_property
+    def type(self) -> Type:
+        """The type of every value of this kind, for kinds without contents."""
+        return Type(frozenset([Site(self)]))
+
+
+@dataclass(eq=False)
+class Site:
+    """The objects that are made at one place in the program, or some frozen objects that are alike."""
+
+    kind: Kind
+    slots: dict[Hashable, Fact[Type]] = field(default_factory=dict)
+    length: Fact[Type] = field(default_factory=lambda: Fact(NOTHING))
+    #: Whether its objects lie outside the arena: constants and arguments, which must not be changed.
+    frozen: bool = False
+    #: Whether CPython would keep its objects in a cache, so that they must not be changed either.
+    sealed: bool = False
+    #: Whether an object is ever changed once it has been built.
+    written: Fact[bool] = field(default_factory=lambda: Fact(False))
+    #: Whether a sequence's items may lie elsewhere than behind its header.
+    moved: Fact[bool] = field(default_factory=lambda: Fact(False))
+    #: Whether a record gains or loses keys, so that it has to be made as a hash table.
+    outgrown: Fact[bool] = field(default_factory=lambda: Fact(False))
+
+    def slot(self, name: Hashable) -> Fact[Type]:
+        if name not in self.slots:
+            self.slots[name] = Fact(NOTHING)
+        return self.slots[name]
+
+
+@dataclass(frozen=True)
+class Type:
+    """The sites that a value may come from, and its bounds if it is an int."""
+
+    sites: frozenset[Site]
+    low: int = HIGH
+    high: int = LOW
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return sorted({site.kind for site in self.sites}, key=lambda kind: kind.tag)
+
+    @cached_property
+    def kind(self) -> Kind | None:
+        """Its kind, if it has just one. Such a value is held without its tag."""
+        return self.kinds[0] if len(self.kinds) == 1 else None
+
+    @cached_property
+    def llvm(self) -> str:
+        layout = self.kind.layout if self.kind else "int"
+        return {"bool": "i1", "float": "double", "sequence": "ptr", "struct": "ptr"}.get(layout, "i64")
+
+    def __or__(self, other: Type) -> Type:
+        if other is self:
+            return self
+        return Type(self.sites | other.sites, min(self.low, other.low), max(self.high, other.high))
+
+    def only(self, kinds: Iterable[Kind]) -> Type:
+        kept = set(kinds)
+        sites = frozenset(site for site in self.sites if site.kind in kept)
+        return Type(sites, self.low, self.high) if INT in kept else Type(sites)
+
+    def without(self, kind: Kind) -> Type:
+        return self.only(other for other in self.kinds if other is not kind)
+
+    def widened(self, other: Type) -> Type:
+        """A join that cannot creep: a bound that moves goes all the way."""
+        joined = self | other
+        if self.low > self.high:
+            return joined
+        low = next(bound for bound in (self.low, 0, SMALLEST, LOW) if bound <= joined.low)
+        return Type(joined.sites, low, self.high if joined.high == self.high else HIGH)
+
+
+@dataclass(eq=False, slots=True)
+class Const:
+    """A Python object that exists while compiling. If it is mutable, it is frozen."""
+
+    value: Any
+
+
+@dataclass(eq=False, slots=True)
+class Dyn:
+    """A value that exists at run time, in an LLVM register."""
+
+    type: Type
+    ssa: str = ""
+    #: The same value, before a test narrowed its type.
+    origin: Dyn | None = None
+    #: For a bool: other values, each with its type where this is true and where it is false.
+    implies: tuple[tuple[Dyn, Type, Type], ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Pack:
+    """An immutable object whose items are held apart: a tuple, range, slice, bound method or dict view."""
+
+    cls: type
+    items: tuple[Value, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """The variables of one inlined call. `function` has the globals and cells of the outermost scope."""
+
+    definition: Definition
+    path: int
+    parent: Scope | None
+    function: FunctionType
+
+    def owner(self, name: str) -> Scope | None:
+        scope: Scope | None = self
+        while scope and name not in scope.definition.locals:
+            scope = None if name in scope.definition.globals else scope.parent
+        return scope
+
+
+@dataclass(eq=False, slots=True)
+class Closure:
+    """A function defined inside another. Its scope holds its defaults."""
+
+    scope: Scope
+
+
+@dataclass(eq=False, slots=True)
+class Lazy:
+    """A generator that has not started. Its scope holds its arguments."""
+
+    scope: Scope
+
+
+Value: TypeAlias = Const | Dyn | Pack | Closure | Lazy
+Variable: TypeAlias = tuple[int, str]
+
+INT, BOOL, FLOAT = Kind(int, "int", -1), Kind(bool, "bool", 0), Kind(float, "float", 1)
+NONE, TRUE, FALSE = Const(None), Const(True), Const(False)
+#: The value of a variable or attribute that has not been set.
+UNBOUND = Const(object())
+NOTHING = Type(frozenset())
+
+
+def ints(low: int = LOW, high: int = HIGH) -> Type:
+    return Type(INT.type.sites, max(low, LOW), min(high, HIGH))
+
+
+def identity(thing: Any) -> Hashable:
+    """A key that is equal for constants that no program can tell apart."""
+    if type(thing) in (int, str):
+        return thing  # type: ignore[no-any-return]
+    if type(thing) in (float, range):
+        return (type(thing), repr(thing))
+    if type(thing) is tuple and len(thing) <= 8:
+        return tuple(map(identity, thing))
+    return (object, id(thing))
+
+
+def same(a: Value, b: Value) -> bool:
+    """Whether two values are known to be one."""
+    if a is b:
+        return True
+    match a, b:
+        case Const(), Const():
+            return a.value is b.value or identity(a.value) == identity(b.value)
+        case Dyn(), Dyn():
+            return (a.origin or a) is (b.origin or b) if a.ssa else not b.ssa and a.type == b.type
+        case Pack(), Pack():
+            return a.cls is b.cls and len(a.items) == len(b.items) and all(map(same, a.items, b.items))
+        case (Closure(), Closure()) | (Lazy(), Lazy()):
+            return a.scope.path == b.scope.path
+    return False
+
+
+def pack(items: Iterable[Value], cls: type = tuple) -> Value:
+    """A Pack, or a constant tuple if every item is constant."""
+    parts = tuple(items)
+    constants = [part.value for part in parts if isinstance(part, Const)]
+    return Const(tuple(constants)) if cls is tuple and len(constants) == len(parts) else Pack(cls, parts)
+
+
+def exploded(value: Value, most: int = 8) -> Value:
+    """A constant range, slice or short tuple as a Pack; anything else as it is."""
+    if isinstance(value, Const):
+        thing = value.value
+        if isinstance(thing, range | slice):
+            return Pack(type(thing), (Const(thing.start), Const(thing.stop), Const(thing.step)))
+        if isinstance(thing, tuple) and len(thing) <= most:
+            return Pack(type(thing), tuple(map(Const, thing)))
+    return value
+
+
+def scoped(value: Value) -> list[Closure | Lazy]:
+    """The closures and generators in a value, which cannot outlive the variables that they use."""
+    match value:
+        case Closure() | Lazy():
+            return [value]
+        case Pack():
+            return [inner for item in value.items for inner in scoped(item)]
+        case Dyn():
+            return [kind.only for kind in value.type.kinds if isinstance(kind.only, Closure | Lazy)]
+    return []
+
+
+def class_of(value: Value) -> type:
+    """The class of a value that has one kind."""
+    match value:
+        case Const():
+            return type(value.value)
+        case Pack():
+            return value.cls
+        case Dyn():
+            return value.type.kinds[0].cls
+    return type(value)
