@@ -11,7 +11,7 @@ from cwm.contract.errors import CwmError, Fault
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.reports.model import UNCHECKED, Finding, Parting, Report
 from cwm.vetting import blank_report
-from cwm.workers.saved import part
+from cwm.workers.saved import CannotResume, part
 
 
 def check_each(
@@ -29,6 +29,8 @@ def check_each(
         folder = _part(resume, module)
         try:
             report = check(module, game, progress=progress, resume=folder, **keywords)
+        except CannotResume:
+            raise
         except CwmError as error:
             task = task_for(module, game, settings)
             # These are not about this module, and the rest would meet them too.

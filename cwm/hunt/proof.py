@@ -8,7 +8,8 @@ from cwm.checks.gate import settle
 from cwm.checks.twin_step import side_at, twin_at
 from cwm.contract.abi import ACTIONS, CELLS, COUNT, KEYED, LENGTH, OK, PLAYER, STAY, Words
 from cwm.contract.native import call, entry, helper, mix, words
-from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE
+from cwm.contract.trail import DEAL, DEPTH, LIMIT, STEPS, TREE
+from cwm.planners.playout import ENDLESS, play_out
 
 _MOST_STATES = 1 << 22
 _MOST_DEPTH = 2000
@@ -47,8 +48,8 @@ def enumerate_states(bench: Bench, budget: int) -> Enumeration:
 
 
 @helper
-def _is_new(table: Words, context: int, state: int) -> bool:
-    """Enter a pair of states in an open table of 128-bit hashes, unless it is there."""
+def _enter(table: Words, context: int, state: int) -> tuple[int, bool]:
+    """The slot of a pair of states in an open table of 128-bit hashes, and whether it is new there."""
     twin, first, second = twin_at(context), 1, 2
     for side in (twin.module, twin.game):
         own = words(state + side_at(side).offset)
@@ -58,10 +59,17 @@ def _is_new(table: Words, context: int, state: int) -> bool:
     slot = second & (len(table) - 2)
     while table[slot] and (table[slot] != first or table[slot + 1] != second):
         slot = (slot + 2) & (len(table) - 2)
-    if table[slot]:
-        return False
+    new = table[slot] == 0
     table[slot], table[slot + 1] = first, second
-    return True
+    return slot, new
+
+
+@helper
+def _repeats(line: Words, depth: int) -> bool:
+    earlier = 0
+    while line[earlier] != line[depth]:
+        earlier += 1
+    return earlier < depth
 
 
 @entry
@@ -84,6 +92,7 @@ def _enumerate(
     trail[TREE] = -1
     # The moves still to be made: the depth that each leads to, and its action, or at depth 0 its deal.
     waiting = [(0, deal) for deal in range(deal_count - 1, -1, -1)]
+    line = np.zeros(most_depth + 1, np.int64)  # the slot of the state at each depth
     while waiting:
         depth, action = waiting.pop()
         if (
@@ -103,9 +112,16 @@ def _enumerate(
             totals[2] += 1
         if status != OK and not twin.solo:
             return status
-        if words(target)[0] and _is_new(table, context, target):
+        if not words(target)[0]:
+            continue
+        line[depth], new = _enter(table, context, target)
+        if new:
             totals[1] += 1
             for index in range(words(answer)[COUNT] - 1, -1, -1):
                 waiting.append((depth + 1, words(answer)[ACTIONS + index]))
+        elif 2 * depth < trail[LIMIT] and twin.checked < 2 * budget and _repeats(line, depth):
+            # A loop is sound only if there is a way out of it, which random play will find.
+            if play_out(step, context, target, target, answer, twin.trail, totals[2]) == ENDLESS:
+                return ENDLESS
     totals[0] = 1
     return OK

@@ -1,5 +1,6 @@
 """Reading JSON Lines of transitions or whole games, a game at a time."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -93,4 +94,6 @@ def _complete(line: Line) -> Line:
         raise ValueError(f"it has neither `actions` nor `{missing[0]}`")
     if isinstance(line.returns, dict):
         line.returns = [payoff for _, payoff in sorted(line.returns.items())]
+    if not all(map(math.isfinite, line.returns or ())):
+        raise ValueError("its returns are not finite")
     return line

@@ -78,3 +78,31 @@ def test_the_hunt_stays_out_of_the_gate():
     )
     assert both.hunt.wrong > 0
     assert alone.gate == both.gate
+
+
+LOOPING = """
+def initial_state():
+    return {"board": [0], "current_player": 1}
+
+def legal_actions(state):
+    return [0, 1]
+
+def apply_action(state, action):
+    step = state["board"][0]
+    return {"board": [LAST if step == 30 else step + 1 if action else -1], "current_player": 1}
+
+def is_terminal(state):
+    return state["board"][0] < 0
+
+def returns(state):
+    return {1: 0, 2: 0}
+"""
+
+
+def test_a_loop_with_no_way_out_is_endless_however_rare(tmp_path):
+    (trap := tmp_path / "trap.py").write_text(LOOPING.replace("LAST", "30"))
+    assert [finding.kind for finding in hunt(trap, None).findings] == ["endless"]
+    with pytest.raises(cwm.CwmError, match=r"reference .* does not end"):
+        hunt(trap, trap)
+    (sound := tmp_path / "sound.py").write_text(LOOPING.replace("LAST", "29"))
+    assert hunt(sound, sound).verdict == "proved"
