@@ -26,7 +26,7 @@ from cwm.contract.abi import (
     PLAYER,
     VIEW_COUNT,
 )
-from cwm.contract.native import call, helper, mix, pointer, reals, step_function, words
+from cwm.contract.native import call, helper, pointer, reals, step_function, words
 from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE
 
 # The ways to disagree. After one that is not soft, the sides are no longer compared on that path.
@@ -39,7 +39,7 @@ DEPTHS = 256
 SUSPECTS = 16
 
 SIDE = np.dtype([("step", "i8"), ("context", "i8"), ("offset", "i8"), ("answer", "i8")])
-SUSPECT = np.dtype([("aspect", "i8"), ("deal", "i8"), ("depth", "i8")])
+SUSPECT = np.dtype([("sort", "i8"), ("aspect", "i8"), ("deal", "i8"), ("depth", "i8")])
 TWIN = np.dtype(
     [
         (name, "i8")
@@ -171,12 +171,15 @@ def _suspect(twin: Any, aspect: int, mine: int, true: int) -> None:
     if aspect == OTHER_RESULT:
         sort += 8 * int(3 * np.sign(reals(mine)[PAYOFFS]) + np.sign(reals(true)[PAYOFFS]) + 4)
     elif aspect != FAULTED:
-        sort += 8 * (words(mine)[COUNT] > words(true)[COUNT])
+        sort += 8 * min(max(words(mine)[COUNT] - words(true)[COUNT], -2), 2)
     trail = words(twin.trail)
-    slot = mix(2 * sort + trail[DEPTH] % 2) % SUSPECTS
-    suspect = carray(pointer(twin.suspects), SUSPECTS, SUSPECT)[slot]
+    sort = 2 * sort + trail[DEPTH] % 2
+    suspects, slot = carray(pointer(twin.suspects), SUSPECTS, SUSPECT), 0
+    while slot < SUSPECTS - 1 and suspects[slot].aspect and suspects[slot].sort != sort:
+        slot += 1
+    suspect = suspects[slot]
     if suspect.aspect == 0 or trail[DEPTH] < suspect.depth:
-        suspect.aspect, suspect.deal, suspect.depth = aspect, trail[DEAL], trail[DEPTH]
+        suspect.sort, suspect.aspect, suspect.deal, suspect.depth = sort, aspect, trail[DEAL], trail[DEPTH]
         for index in range(trail[DEPTH]):
             words(twin.paths)[slot * twin.path_words + index] = trail[STEPS + index]
 

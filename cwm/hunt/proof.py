@@ -121,7 +121,8 @@ def _enumerate(
                 waiting.append((depth + 1, words(answer)[ACTIONS + index]))
         elif 2 * depth < trail[LIMIT] and twin.checked < 2 * budget and _repeats(line, depth):
             # A loop is sound only if there is a way out of it, which random play will find.
-            if play_out(step, context, target, target, answer, twin.trail, totals[2]) == ENDLESS:
-                return ENDLESS
+            status = play_out(step, context, target, target, answer, twin.trail, totals[2])
+            if status == ENDLESS:
+                return status
     totals[0] = 1
     return OK
