@@ -37,10 +37,11 @@ def retrace(bench: Bench, path: Path) -> None:
 def finding_for(session: Session, died: Died, stage: str) -> Finding:
     """Blame the module, or raise where it is the reference's doing or our own."""
     game = session.task.game
-    if died.caller == GAME and game:
+    # Outside its own calls, only an interpreted module can have left something behind to do this.
+    lingering = session.interpreted and session.task.module.text is not None
+    if game and died.caller == GAME and not (lingering and died.kind == "memory" and game.text is None):
         raise broken_reference(game.name, died)
-    # Outside any call, only an interpreted module can have left something behind to do this.
-    if died.caller != MODULE and not (session.interpreted and session.task.module.text is not None):
+    if died.caller != MODULE and not lingering:
         raise CwmError(f"the check could not be made: {died}")
     finding = Finding(function=died.function, kind=died.kind, message=died.message, checks=[stage])
     if died.function not in _BEFORE_PLAY:

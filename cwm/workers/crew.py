@@ -31,23 +31,10 @@ class Crew:
         return 0 if self._busy else time.monotonic() - self._last_used
 
     def do(self, job: bytes, unwanted: threading.Event) -> Reply:
-        with self._lock:
-            if self._closed:
-                raise CwmError("the workers have been stopped")
-            try:
-                worker = self._idle.pop() if self._idle else Worker(self._setup, self._limits)
-            except OSError as error:
-                raise CwmError(f"cannot start a worker: {error}") from None
-            self._busy.add(worker)
-        reply = worker.do(job, unwanted)
-        with self._lock:
-            self._last_used = time.monotonic()
-            self._busy.remove(worker)
-            if worker.alive:
-                self._idle.append(worker)
-                return reply
-        worker.close()
-        return reply
+        """What comes of a job. A worker that is killed from outside says nothing of it, so it gets a second."""
+        worker = self._take()
+        reply = self._attempt(worker, job, unwanted)
+        return self._attempt(self._take(fresh=True), job, unwanted) if worker.struck_down else reply
 
     def restart(self) -> None:
         """Kill every worker, so that the next jobs meet freshly loaded rules."""
@@ -61,3 +48,25 @@ class Crew:
     def close(self) -> None:
         self._closed = True
         self.restart()
+
+    def _take(self, *, fresh: bool = False) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise CwmError("the workers have been stopped")
+            try:
+                worker = self._idle.pop() if self._idle and not fresh else Worker(self._setup, self._limits)
+            except OSError as error:
+                raise CwmError(f"cannot start a worker: {error}") from None
+            self._busy.add(worker)
+            return worker
+
+    def _attempt(self, worker: Worker, job: bytes, unwanted: threading.Event) -> Reply:
+        reply = worker.do(job, unwanted)
+        with self._lock:
+            self._last_used = time.monotonic()
+            self._busy.remove(worker)
+            if worker.alive:
+                self._idle.append(worker)
+                return reply
+        worker.close()
+        return reply

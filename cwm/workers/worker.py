@@ -49,6 +49,8 @@ class Worker:
 
     def __init__(self, setup: bytes, limits: Settings) -> None:
         self.alive = True
+        #: Whether it seems to have been killed from outside, as by a job scheduler or for the machine's memory.
+        self.struck_down = False
         self._setup, self._limits, self._nursery = setup, limits, Nursery.shared()
         #: The layers of confinement that it lacks, once it has started.
         self._unconfined: tuple[str, ...] | None = None
@@ -76,7 +78,9 @@ class Worker:
             self.close()
             reply = self._died("crash", "garbles what the process sends to cwm")
         except (OSError, EOFError):
-            reply = self._ended(self.close())
+            interrupted, status = not self.alive, self.close()
+            self.struck_down = not interrupted and status in (None, -signal.SIGKILL, -signal.SIGTERM)
+            reply = self._ended(status)
         reply.unconfined = self._unconfined or ()
         return reply
 

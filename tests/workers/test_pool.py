@@ -67,38 +67,40 @@ def test_checks_leave_no_descriptor_behind(write):
     wait_for(lambda: open_descriptors() <= first, 10)
 
 
-def test_a_worker_that_is_killed_from_outside_is_not_held_against_the_module():
+def test_kills_from_outside_are_not_held_against_the_module():
     killed = []
 
-    def kill_once(stage, done, total):
-        if stage == "search" and not killed:
-            killed.extend(workers_of(os.getpid()))
-            killed[0].kill()
+    def kill(stage, done, total):
+        if done == 0 and stage in ("gate", "search", "play"):
+            (worker,) = workers_of(os.getpid())
+            (worker.parent() if stage == "play" else worker).kill()
+            killed.append(worker)
 
-    assert cwm.check(PLAIN, "tictactoe", progress=kill_once, **SMALL) == cwm.check(
-        PLAIN, "tictactoe", **SMALL
-    )
-    assert killed
+    assert cwm.check(PLAIN, "tictactoe", progress=kill, **SMALL) == cwm.check(PLAIN, "tictactoe", **SMALL)
+    assert len(killed) == 3
+    assert all(map(is_gone, killed))
 
 
-@pytest.mark.parametrize(
-    ("victim", "signal_number", "status"),
-    [("parent", signal.SIGKILL, -9), ("nursery", signal.SIGKILL, 2), ("parent", signal.SIGINT, 130)],
-)
-def test_no_child_outlives_its_parent(write, victim, signal_number, status):
+@pytest.mark.parametrize(("signal_number", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+def test_no_child_outlives_its_parent(write, signal_number, status):
     settings = flags(SMALL | {"jobs": 2, "max_call_seconds": FOREVER})
     command = [*CWM, "check", write("while True: pass"), *settings]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as parent:
         workers = wait_for(lambda: len(found := workers_of(parent.pid)) == 2 and found)
         nursery = workers[0].parent()
-        (parent if victim == "parent" else nursery).send_signal(signal_number)
+        if signal_number == signal.SIGKILL:  # of both, so that neither can clear up
+            nursery.suspend()
+            parent.kill()
+            nursery.kill()
+        else:
+            parent.send_signal(signal_number)
         _, complaint = parent.communicate(timeout=60)
     assert parent.returncode == status
     assert "Traceback" not in complaint
     wait_for(lambda: all(map(is_gone, [nursery, *workers])), 10)
 
 
-def test_ctrl_c_does_not_wait_for_a_nursery_that_is_loading(tmp_path, write):
+def test_a_nursery_that_is_loading_neither_delays_ctrl_c_nor_outlives_it(tmp_path, write):
     write("import time; time.sleep(3600)", "pyseccomp.py")  # only the nursery imports it
     command = [*CWM, "check", PLAIN, "--resume", tmp_path / "run"]
     with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as parent:
