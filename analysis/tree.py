@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 #: The most nodes that are enumerated unless the caller says otherwise.
 BUDGET = 200_000
-_LONGEST_PROBE = 1000
+_LONGEST_PROBE = 100
 _MOST_SOLVING = 2 * 10**9
 
 Item = TypeVar("Item")

@@ -6,6 +6,7 @@ have seen and done.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -18,15 +19,19 @@ from cwm.contract.information import Memories, first_memories, remember
 from cwm.contract.rules import Action, Rules, State
 
 
-def export(rules: Rules, name: str | None = None, most_actions: int | None = None) -> Any:
+def export(
+    rules: Rules, name: str | None = None, most_actions: int | None = None, deals: Sequence[State] = ()
+) -> Any:
     """The rules as a `pyspiel.Game`. Given a name, `pyspiel.load_game(name)` finds it too.
 
     OpenSpiel wants limits beforehand. The range of payoffs, and whether their sum is constant, are those of
-    sample games. `most_actions` in one state defaults to twice the most that those met.
+    sample games. `most_actions` in one state defaults to twice the most that those met. Deals are named by
+    their states; or by their places in `deals`, so that rules in two layouts can name them alike.
     """
     kind, limits = _describe(rules, name or "cwm_rules", most_actions)
-    deals = [_Position(rules, deal, first_memories(rules, deal)) for deal in rules.initial_states()]
-    start = deals[0] if len(deals) == 1 else _Dealing(deals)
+    firsts = [_Position(rules, deal, first_memories(rules, deal)) for deal in deals or rules.initial_states()]
+    names = [f"deal {place if deals else rules.key(first.state)}" for place, first in enumerate(firsts)]
+    start = firsts[0] if len(firsts) == 1 else _Dealing(firsts, names)
 
     class Game(pyspiel.Game):  # type: ignore[misc]
         def __init__(self, params: dict[str, Any] | None = None) -> None:
@@ -126,9 +131,9 @@ class _Dealing(_Shared):
 
     seat = int(pyspiel.PlayerId.CHANCE)
 
-    def __init__(self, deals: list[_Position]) -> None:
+    def __init__(self, deals: list[_Position], names: list[str]) -> None:
         self._deals, self.rules = deals, deals[0].rules
-        self.actions: list[Action] = [f"deal {self.rules.key(deal.state)}" for deal in deals]
+        self.actions: list[Action] = list(names)
 
     def chances(self) -> list[float]:
         return [1 / len(self._deals)] * len(self._deals)

@@ -10,6 +10,7 @@ from msgspec.structs import astuple, replace
 from cwm import analysis
 from cwm.analysis import Interval
 from cwm.checks.gate import random_games
+from cwm.checks.knowledge import run_knowledge
 from cwm.checks.play import run_play
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
@@ -22,6 +23,7 @@ from cwm.reports.model import Play
 
 #: The fit runs this many gates of each size, and a size is one that expects so many hits.
 _GATES, _EXPECTED_HITS = 40, (0.25, 0.5, 1, 2, 4)
+_SEE_CHECK = "cwm check gives the finding."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,11 +142,13 @@ def measure_danger(study: Study, question: Question) -> DangerReport:
         else:
             report.equilibrium = solved
     if session.witnesses and not rarity.interval.estimate:
-        report.notes.append(
-            "The module is wrong, though no random game showed it: cwm check gives the finding."
-        )
+        report.notes.append(f"The module is wrong, though no random game showed it. {_SEE_CHECK}")
     if survey.hidden and not survey.same_layout:
-        report.notes.append("In its own layout, what the module's players know is no part of the rarity.")
+        run_knowledge(session, budget, survey)
+        if any(kind == "knowledge" for _, kind in session.witnesses):
+            report.notes.append(
+                f"What its players know is wrong, and rarity does not count that. {_SEE_CHECK}"
+            )
     if session.interpreted:
         report.notes.append(f"Interpreted: {session.interpreted}")
     return report

@@ -40,14 +40,15 @@ def exposed(bench: Bench, histories: int) -> Equilibrium | str:
     from cwm.games.openspiel_export import export
 
     pair = bench.pair
+    mine, true = zip(*pair.deals, strict=True)
     try:
         with pair.reference():
-            game = export(pair.game)
+            game = export(pair.game, deals=true)
             own = solve(game, ITERATIONS, histories)
     except (TooBig, ImpossibleInput) as error:
         return f"the game is {error}" if isinstance(error, TooBig) else str(error)
     try:
-        module = export(pair.module)
+        module = export(pair.module, deals=mine)
         strategy = solve(module, ITERATIONS, 2 * histories).strategy
         if not pair.same_layout or strategy.keys().isdisjoint(own.strategy):
             found = exploit(game, translate(strategy, module, game, 2 * histories), histories)

@@ -130,3 +130,8 @@ def test_impossible_input():
     ]:
         with pytest.raises(ImpossibleInput, match=complaint):
             call()
+
+
+def test_the_horizon_counts_players_moves_in_the_longest_game():
+    assert info_sets(Table({"a": "zb", "b": {"c": 0.5, "z": 0.5}, "c": "z"})).horizon == 2
+    assert info_sets(Table({"a": "bz", "b": "az"})).horizon is None

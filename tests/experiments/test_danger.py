@@ -245,3 +245,4 @@ def test_an_input_is_never_overwritten(cwm, tmp_path):
 def test_a_board_module_is_solved_against_openspiels_game(cwm, module, exploitability):
     run = cwm("danger", module, "--game", "openspiel:kuhn_poker", "--cost", 0, "--engine", "python")
     assert run.result["equilibrium"]["exploitability"] == pytest.approx(exploitability, abs=0.002)
+    assert ("What its players know is wrong" in run.out) == bool(exploitability)
