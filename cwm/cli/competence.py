@@ -66,9 +66,7 @@ def competence(
     # No finding can survive as many repairs as there are rounds, so no question is asked.
     recipe = Recipe(rounds=rounds, repairs=rounds, examples=examples, seed=seed)
     grid = Grid(model=writer.name, trials=trials, cells=cells, recipe=recipe, usage=ledger.usage)
-    llm.tell(
-        f"{count(len(cells), 'cell')}: from {len(cells) * trials:,} to {len(cells) * trials * rounds:,} calls."
-    )
+    llm.tell(f"{count(len(cells), 'cell')}, and at most {count(len(cells) * trials * rounds, 'call')}.")
     try:
         fill(
             grid, writer, ledger, jobs, lambda cell: llm.tell(f"{cell.game}, {cell.wording}: {_tally(cell)}")
@@ -89,16 +87,16 @@ def competence(
 
 def _tally(cell: "Cell") -> str:
     rate = cell.rate
-    return f"{cell.accepted}/{cell.trials} [{rate.low:.2f}, {rate.high:.2f}]" if rate else "not run"
+    return f"{cell.accepted}/{cell.trials} {100 * rate.low:.0f}–{rate.high:.0%}" if rate else "not run"
 
 
 def _table(grid: "Grid") -> Iterator[Text]:
-    left, width = max(len(cell.game) for cell in grid.cells), 16 + 2 * len(str(grid.trials))
+    left, width = max(len(cell.game) for cell in grid.cells), 11 + 2 * len(str(grid.trials))
     wordings = dict.fromkeys(cell.wording for cell in grid.cells)
-    yield Text(" " * (left + 3) + "".join(wording.center(width) for wording in wordings))
+    yield Text(" " * (left + 2) + "".join(wording.center(width) for wording in wordings))
     for game, cells in groupby(grid.cells, lambda cell: cell.game):
         yield Text.assemble(
-            f"  {game:<{left}} ", *((_tally(cell).center(width), _style(cell)) for cell in cells)
+            f"  {game:<{left}}", *((_tally(cell).center(width), _style(cell)) for cell in cells)
         )
 
 

@@ -73,8 +73,8 @@ class Judge(Struct, frozen=True):
         variances = [clause.spread**2 for clause in graded if clause.spread is not None]
         spread = (fmean(variances) / len(means)) ** 0.5 if variances else None
         advice = self.advice(fmean(means))
-        if advice == "plausible" and len(means) < len(graded):
-            advice = "review"  # a clause without a grade is not a clause that is right
+        if advice == "plausible" and (len(means) < len(graded) or min(means) < self.regenerate_under):
+            advice = "review"  # many good clauses must not hide one that is bad, or has no grade
         return Opinion(mean=fmean(means), spread=spread, advice=advice, clauses=graded, sampled=sampled)
 
 

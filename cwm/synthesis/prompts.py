@@ -84,7 +84,7 @@ def problem(finding: Finding, code: str) -> str:
 
 def _literal(value: object) -> str:
     """A value as the module had it: on its way from a worker, JSON has made strings of the players."""
-    return re.sub(r"'([12])':", r"\1:", brief(value, 3000))
+    return re.sub(r"'(\d)':", r"\1:", brief(value, 3000))
 
 
 def _call(finding: Finding) -> str:

@@ -25,7 +25,7 @@ def checks(monkeypatch):
 
     def small_check(module, game=None, **settings):
         asked.append({name: value for name, value in settings.items() if name not in ("jobs", "progress")})
-        return check(module, game, **QUICK | settings | {"jobs": 1})
+        return check(module, game, **QUICK | settings | {"jobs": 1, "engine": "python"})
 
     monkeypatch.setattr(api, "check", small_check)
     return asked

@@ -63,6 +63,11 @@ def test_a_missing_grade_is_never_a_good_one():
     assert (wholly.mean, wholly.advice) == (None, None)
 
 
+def test_one_bad_clause_is_not_lost_in_the_mean():
+    opinion = Judge(Scripted("Grade: T", "Grade: A"), Ledger(), repeats=1).opinion("Rule. " * 10, "")
+    assert (opinion.mean, opinion.advice) == (0.9, "review")
+
+
 def test_thresholds():
     advice = Judge(Scripted(), Ledger()).advice
     assert list(map(advice, [0.599, 0.6, 0.85, 0.851])) == ["regenerate", "review", "review", "plausible"]

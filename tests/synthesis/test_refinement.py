@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from synthesis.scripted import BROKEN, GAME, RIGHT, WORSE, WRONG, Scripted, reply
 
 from cwm import CwmError, api, games
+from cwm.reports.model import Imagined
 from cwm.synthesis.judge import Judge
 from cwm.synthesis.ledger import Ledger
 from cwm.synthesis.models import Reply
@@ -192,24 +193,22 @@ def test_sample_games_are_true_and_show_what_each_player_sees():
     assert referee.hidden
 
 
-@pytest.mark.parametrize(("game", "faulty"), [("extra/kuhn", "jack_beats_king"), ("kuhn", "one_order")])
-def test_findings_are_replayed_from_their_own_deal(game, faulty):
-    referee = Referee("kuhn", jobs=1)
-    wrong, right = ((MODULES / name).read_text() for name in (f"{game}__{faulty}.py", "kuhn__match.py"))
-    found = referee.measure(wrong).report.findings
-    assert found
-    again = referee.measure(wrong).standing
-    assert [referee.place(finding) for finding in again.values()] == list(range(len(found)))
-    assert referee.measure(right, candidate=False).standing == {}
+def test_a_finding_is_replayed_from_its_own_deal_and_through_an_imagined_state():
+    referee, deals = Referee("kuhn", jobs=1), games.find("kuhn").initial_states()
+    wrong = (MODULES / "extra" / "kuhn__jack_beats_king.py").read_text()
+    real, *_ = referee.measure(wrong).report.findings
+    # Player 1 holds the same card in this deal, where the module is right.
+    other = next(d["board"] for d in deals if d["board"][0] == real.deal[0] and d["board"] != real.deal)
+    imagined = Imagined(0, {"board": real.deal, "current_player": 1})
+    referee.known = [real, replace(real, deal=other), replace(real, deal=other, imagined=imagined)]
+    standing = referee.measure(wrong).standing
+    assert {at: referee.place(finding) for at, finding in standing.items()} == {0: 0, 2: 2}
 
 
-@pytest.mark.parametrize(
-    ("reference", "complaint"),
-    [(BROKEN, "reference .* is broken"), (RIGHT + "import os; os._exit(3)", "reference .* is broken")],
-)
-def test_a_broken_reference_is_met_before_any_call(tmp_path, reference, complaint):
+@pytest.mark.parametrize("reference", [BROKEN, RIGHT + "import os; os._exit(3)"], ids=["syntax", "crash"])
+def test_a_broken_reference_is_met_before_any_call(tmp_path, reference):
     (tmp_path / "game.py").write_text(reference)
-    with pytest.raises(CwmError, match=complaint):
+    with pytest.raises(CwmError, match=r"reference .* is broken"):
         refine(Scripted(), str(tmp_path / "game.py"))
 
 
