@@ -1,5 +1,6 @@
 """The reference's side of a synthesis: it gives the examples, and measures the attempts."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -14,17 +15,21 @@ from cwm.checks.budget import plan
 from cwm.checks.pair import Task, broken_reference
 from cwm.checks.session import open_session
 from cwm.checks.survey import survey
+from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.streams import stream
 from cwm.loading.source import Origin, locate
 from cwm.reports.model import Finding, Report
 from cwm.synthesis import units
+from cwm.vetting import blank_report
 from cwm.workers.worker import Died
 
 Result = TypeVar("Result")
 
 _NAME = "module.py"
 _QUICK_GAMES = 200
+#: A check may suggest one of its flags, where a model should rather keep to the game's layout and actions.
+_FLAG_ADVICE = re.compile(r"\. If [^.]* --(layout|actions) .*")
 
 
 class Measure(NamedTuple):
@@ -56,7 +61,7 @@ class Referee:
 
     def own_games(self, code: str, seeds: list[int]) -> list[str]:
         """Games of the module's own play, or random ones where it cannot play."""
-        with suppress(Died), open_session(self._task(code), self.runtime) as session:
+        with suppress(CwmError), open_session(self._task(code), self.runtime) as session:
             if surveyed := session.run("examples", survey):
                 simulations = plan(session.settings, surveyed).simulations
                 return list(session.map("examples", units.own_game, [(seed, simulations) for seed in seeds]))
@@ -71,8 +76,6 @@ class Referee:
             report = replace(report, verdict="fail", ground=ground, findings=list(standing.values())[:3])
         elif report.verdict != "fail" and candidate:
             report, full = self._check(code, full=True), True
-        for finding in report.findings:  # here the layout is the game's, so that advice would mislead
-            finding.message = finding.message.partition(". If the layout is its own")[0]
         self.known += [f for f in report.findings if _is_placed(f) and self.place(f) is None]
         return Measure(report, full, accuracy, standing)
 
@@ -84,15 +87,27 @@ class Referee:
         """All quick gates play the same games, so that attempts compare. A full check's seed comes from the
         code, so no prompt has shown its games, and sending a module again gains no second chance."""
         if (code, full) not in self._reports:
-            settings: dict[str, Any] = {} if full else {"checks": ["gate"], "gate_games": _QUICK_GAMES}
+            settings = {} if full else {"checks": ["gate"], "gate_games": _QUICK_GAMES}
             seed = stream(self.seed, "check", code if full else "") % 2**31
-            with TemporaryDirectory() as folder:
-                Path(folder, _NAME).write_bytes(code.encode())
-                report = api.check(
-                    Path(folder, _NAME), self.game, jobs=self.runtime.jobs, seed=seed, **settings
-                )
+            report = self._check_as_file(code, seed=seed, jobs=self.runtime.jobs, **settings)
+            for finding in report.findings:
+                finding.message = _FLAG_ADVICE.sub("", finding.message)
             self._reports[code, full] = replace(report, module=replace(report.module, name=_NAME))
         return self._reports[code, full]
+
+    def _check_as_file(self, code: str, **settings: Any) -> Report:
+        with TemporaryDirectory() as folder:
+            Path(folder, _NAME).write_bytes(code.encode())
+            try:
+                return api.check(Path(folder, _NAME), self.game, **settings)
+            except CwmError as error:
+                if "actions cannot be matched" not in str(error):
+                    raise
+                # The model was told the game's actions, so here that is the module's fault.
+                finding = Finding(function="import", kind="load", message=f"cannot be compared: {error}")
+                return replace(
+                    blank_report(Origin(_NAME, code), self.reference, Settings()), findings=[finding]
+                )
 
     def _retry(self, code: str, report: Report) -> dict[int, Finding] | None:
         if report.gate is None and not all(f.kind == "mismatch" for f in report.findings):

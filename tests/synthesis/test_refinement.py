@@ -77,6 +77,28 @@ def test_a_bad_reply_costs_a_round(mishap, told):
     assert told in model.prompts[1]
 
 
+OTHER_DIALECT = """\
+def get_initial_state(): return {"moves": 0}
+def apply_action(state, action): return {"moves": state["moves"] + 1}
+def get_current_player(state): return [0, 1, -4][state["moves"]]
+def get_legal_actions(state): return ["left", "right"]
+def get_rewards(state): return [0, 0]
+def get_observations(state): return [state, state]
+def get_player_name(player): return str(player)
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [(OTHER_DIALECT, "cannot be matched"), (RIGHT.replace("[0, 0, 0]", "[0, 0]"), "initial_state is wrong")],
+    ids=["actions", "layout"],
+)
+def test_a_module_with_its_own_actions_or_layout_is_sent_back(code, told):
+    model = Scripted(reply(code))
+    assert refine(model, rounds=2, regime="dagger").outcome == "rounds"
+    assert told in model.prompts[1] and "--" not in model.prompts[1]
+
+
 def test_with_a_reference_the_best_is_chosen_by_measurement():
     script = [reply(BROKEN, 1), reply(WORSE, 1), reply(WRONG, 0), reply(WORSE, 1), "", reply(BROKEN, 1)]
     model = Scripted(*script)
