@@ -9,6 +9,7 @@ from typing import Any
 
 from cwm.compiler import expressions, flow, heap, intrinsics, iteration, objects, operators, prelude, statements, units
 from cwm.compiler.emit import Emitter, Frame
+from cwm.compiler.memos import had_memo
 from cwm.compiler.prelude import core, library
 from cwm.compiler.source import HEAVY, Function, Unsupported, definition_of
 from cwm.compiler.values import (
@@ -148,6 +149,10 @@ def _call_function(c: Emitter, function: FunctionType, arguments: list[Value], k
             raise Unsupported("a class, name or format that is not known in advance")
         return c.program.keep((function, *map(identity, things)), lambda: (Const(function(*things)), things))[0]
 
+    if had_memo(origin.definition.node):  # a hit would skip any change to an argument, and share its result
+        named = {name: heap.seal(c, value) for name, value in keywords.items()}
+        return _cached(c, _invoke(c, origin, [heap.seal(c, value) for value in arguments], named))
+
     def split(done: list[Value]) -> Value:
         if len(done) == len(arguments):
             return _invoke(c, origin, done, keywords)
@@ -167,7 +172,14 @@ def _call_cached(c: Emitter, function: Any, arguments: list[Value], keywords: di
         return evaluated(c, lambda: function(*things), function)
     for one in (*arguments, *keywords.values()):
         run(c, core.check_key, one)
-    return heap.seal(c, call(c, Const(function.__wrapped__), arguments, keywords))
+    return _cached(c, call(c, Const(function.__wrapped__), arguments, keywords))
+
+
+def _cached(c: Emitter, result: Value) -> Value:
+    for site in heap.reachable(c, c.image.type_of(result)):
+        if not site.frozen and (site.kind.cls is list or site.kind.layout == "struct"):
+            c.program.cached = c.where("a cached result that can be changed")
+    return heap.seal(c, result)
 
 
 def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value]) -> Value:

@@ -5,13 +5,15 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from types import FunctionType
 from typing import Any
 
 from cwm.compiler import link, units
 from cwm.compiler.boundary import Limits
-from cwm.compiler.emit import Program, TooLarge
+from cwm.compiler.emit import OUTGROWN, Program, TooLarge
 from cwm.compiler.prelude import step
+from cwm.compiler.runtime import ANSWERED
 from cwm.compiler.samples import Bench, Sample, limits_of
 from cwm.compiler.source import Unsupported, definition_of
 from cwm.compiler.values import Const, Dyn, Scope, Value, ints
@@ -22,6 +24,7 @@ _FUNCTIONS = ("apply_action", "is_terminal", "returns", "legal_actions", "observ
 _SAMPLES = 50
 #: The share of the samples that native code may leave to CPython.
 _TOLERATED = 0.05
+_DISAGREES = "native code and CPython disagree on a sampled state"
 _STACK = 20_000
 
 
@@ -34,8 +37,12 @@ def accelerate(engine: Engine, functions: Mapping[str, Callable[..., Any]], *, p
     try:
         bench = Bench(engine)
         samples = list(bench.play(_SAMPLES))
-        compiled = Compiled(engine, functions, limits_of(samples, engine.capacity), probes=probes)
-        reason = compiled.objection(bench, [*samples, *bench.play(_SAMPLES)])
+        build = partial(Compiled, engine, functions, limits_of(samples, engine.capacity), probes=probes)
+        compiled = build(hopeful=True)
+        samples += bench.play(_SAMPLES)
+        if any(reason.endswith(OUTGROWN) for reason in compiled.trial(bench, samples)):
+            compiled = build(hopeful=False)
+        reason = compiled.objection(bench, samples)
     except (TooLarge, RecursionError):
         reason = "the module is too large or too intricate to compile"
     except Exception as error:  # a slip of the compiler's must not cost the user their check
@@ -52,9 +59,9 @@ class Compiled:
     """A module's native step."""
 
     def __init__(
-        self, engine: Engine, functions: Mapping[str, Callable[..., Any]], limits: Limits, *, probes: bool
+        self, engine: Engine, functions: Mapping[str, Callable[..., Any]], limits: Limits, *, probes: bool, hopeful: bool = True
     ) -> None:
-        program = Program({} if probes else None, facts={Limits: limits})
+        program = Program({} if probes else None, hopeful, facts={Limits: limits})
         arguments: dict[str, Value] = {name: Const(functions.get(name)) for name in _FUNCTIONS}
         arguments |= dict.fromkeys(("source", "action", "target", "answer", "flags"), Dyn(ints()))
         for function in functions.values():
@@ -76,23 +83,23 @@ class Compiled:
         #: For each probe, the lines of the statements that have run if it is set.
         self.probe_lines = [lines for _, lines in (program.probes or {}).values()]
 
-    def objection(self, bench: Bench, samples: list[Sample]) -> str | None:
-        """Why this code should not be used, going by some samples."""
-        given_up: Counter[int] = Counter()
-        differs = False
+    def trial(self, bench: Bench, samples: list[Sample]) -> Counter[str]:
+        """How often, and why, native code fails to answer a sample as CPython did."""
+        failures: Counter[str] = Counter()
         for sample in samples:
             code = bench.replay(self.code.attempt, sample)
-            if code == link.ANSWERED:
-                differs |= bench.outcome(sample.flags) != sample.outcome
-            elif sample.outcome:
-                given_up[code] += 1
-        if given_up.total() > _TOLERATED * len(samples):
-            code = max(given_up, key=lambda code: (not self._reasons[code].startswith("line"), given_up[code]))
-            lined = [code for code in given_up if self._reasons[code].startswith("line")]
-            return self._reasons[max(lined, key=given_up.__getitem__, default=code)] or "an operation that only CPython can follow"
-        if where := self._image.changed():
-            return f"{where} changes during play"
-        return "native code and CPython disagree on a sampled state" if differs else None
+            if code == ANSWERED and bench.outcome(sample.flags) != sample.outcome:
+                failures[_DISAGREES] += 1
+            elif code != ANSWERED and sample.outcome:
+                failures[self._reasons[code] or "an operation that only CPython can follow"] += 1
+        return failures
+
+    def objection(self, bench: Bench, samples: list[Sample]) -> str | None:
+        """Why this code should not be used, going by some samples."""
+        failures, changed = self.trial(bench, samples), self._image.changed()
+        if failures.total() - failures[_DISAGREES] > _TOLERATED * len(samples):
+            return max(failures, key=lambda reason: (reason.startswith("line"), failures[reason]))
+        return f"{changed} changes during play" if changed else _DISAGREES if failures[_DISAGREES] else None
 
     def _fall_back(self, *arguments: int) -> int:
         """Ask CPython, and retire if it may have changed what native code takes for constant."""

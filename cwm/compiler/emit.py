@@ -21,6 +21,7 @@ T = TypeVar("T")
 #: Regions of memory that never overlap, as the numbers of their alias metadata.
 MACHINE, SHAPE, ITEM, FIELD, PROBE = REGIONS = range(10, 15)
 ARENA_BYTES = 1 << 23
+OUTGROWN = "a dict that gains or loses keys"
 _MOST_INSTRUCTIONS = 200_000
 
 
@@ -34,6 +35,8 @@ class Program:
 
     #: The index and the lines of each probe; None if there are to be no probes.
     probes: dict[Hashable, tuple[int, tuple[int, ...]]] | None
+    #: Whether to hope that a record gains no key when it is stored into under a key that varies.
+    hopeful: bool
     image: Image = field(default_factory=Image)
     units: dict[Hashable, Unit] = field(default_factory=dict)
     #: The units being emitted, outermost first.

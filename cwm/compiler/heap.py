@@ -210,8 +210,6 @@ def seal(c: Emitter, value: Value) -> Value:
         raise Unsupported("a cached generator or function")
     if not isinstance(value, Dyn):
         return value
-    if any(site.kind.cls in (list, set, dict) and not site.frozen for site in reachable(c, value.type)):
-        c.program.cached = c.where("a cached result that can be changed")
     return Dyn(_sealed(c, value.type), value.ssa)
 
 

@@ -2,10 +2,11 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
 from cwm.compiler import boundary, calls, flow, heap, iteration, numbers, objects, operators
-from cwm.compiler.emit import ITEM, Emitter
+from cwm.compiler.emit import ITEM, OUTGROWN, Emitter
 from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import machine
 from cwm.compiler.source import Unsupported
@@ -14,8 +15,9 @@ from cwm.compiler.values import (
     Closure, Const, Dyn, Lazy, Pack, Value, class_of, ints, scoped,
 )  # fmt: skip
 
+Handler: TypeAlias = Callable[..., Value | None]
 #: For each function: what emits it, and which of its arguments must be sequences.
-HANDLERS: dict[Any, tuple[Callable[..., Value | None], tuple[int, ...]]] = {}
+HANDLERS: dict[Any, tuple[Handler, tuple[int, ...]]] = {}
 
 
 def apply(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
@@ -43,8 +45,8 @@ def apply(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str,
     return split(arguments, sequences)
 
 
-def _emits(function: Any, *sequences: int) -> Callable[[Callable[..., Value | None]], None]:
-    return lambda handler: HANDLERS.update({function: (handler, sequences)})
+def _emits(function: Any, *sequences: int) -> Callable[[Handler], Handler]:
+    return lambda handler: HANDLERS.setdefault(function, (handler, sequences))[0]
 
 
 def _known(value: Value) -> Any:
@@ -56,8 +58,6 @@ def _known(value: Value) -> Any:
 _emits(len)(operators.size)
 _emits(bool)(lambda c, value=NONE, /: operators.truth(c, value))
 _emits(slice)(lambda c, a, b=None, step=NONE, /: Pack(slice, (a, b, step) if b else (NONE, a, NONE)))
-_emits(setattr)(lambda c, owner, name, value, /: objects.set_attribute(c, owner, _known(name), value))
-_emits(object.__setattr__)(lambda c, owner, name, value, /: objects.set_attribute(c, owner, _known(name), value, forced=True))
 _emits(super)(lambda c, cls, owner, /: Pack(super, (cls, owner)))
 _emits(machine.give_up)(lambda c, reason=None: c.give_up(_known(reason) if reason else ""))
 _emits(machine.is_constant)(lambda c, value: Const(isinstance(value, Const)))
@@ -106,7 +106,15 @@ def _type(c: Emitter, value: Value, /) -> Value:
 
 @_emits(getattr)
 def _getattr(c: Emitter, owner: Value, name: Value, /) -> Value:
-    return objects.attribute(c, owner, _known(name))
+    return objects.by_name(c, owner, name, lambda one, known: objects.attribute(c, one, known))
+
+
+@_emits(setattr)
+def _setattr(c: Emitter, owner: Value, name: Value, value: Value, /, *, forced: bool = False) -> Value:
+    return objects.by_name(c, owner, name, partial(objects.set_attribute, c, value=value, forced=forced))
+
+
+_emits(object.__setattr__)(partial(_setattr, forced=True))
 
 
 @_emits(machine.new)
@@ -122,17 +130,22 @@ def _record(c: Emitter, pairs: Value) -> Value:
 
 
 @_emits(machine.outgrow)
-def _outgrow(c: Emitter, record: Value) -> None:
+def _outgrow(c: Emitter, record: Value, surely: Value) -> None:
     heap.touch(c, record)
-    for site in heap.sites(c, record):
+    for site in heap.sites(c, record) if _known(surely) or not c.program.hopeful else ():
         if not site.frozen and not site.outgrown.value:
             site.outgrown.set(True)
-    c.give_up("a dict that gains or loses keys")
+    c.give_up(OUTGROWN)
 
 
 @_emits(machine.holds)
 def _holds(c: Emitter, value: Value, test: Value) -> Value:
     return Const(any(_known(test)(site.kind.cls) for site in heap.reachable(c, c.image.type_of(value))))
+
+
+@_emits(machine.holds_other_than, 0)
+def _holds_other_than(c: Emitter, sequence: Value, cls: Value) -> Value:
+    return Const(any(kind.cls is not _known(cls) or kind.only for kind in heap.contents(c, sequence).kinds))
 
 
 @_emits(machine.wrapping)
@@ -186,6 +199,11 @@ def _poke(c: Emitter, address: Value, index: Value, number: Value) -> None:
     real = class_of(number) is float
     word = c.raw(number) if real else numbers.integer(c, number).ssa
     c.store(word, _word_at(c, address, index), ITEM, "double" if real else "i64")
+
+
+@_emits(machine.sort_words)
+def _sort_words(c: Emitter, address: Value, count: Value) -> None:
+    c.do(f"call fastcc void @sort(ptr {_word_at(c, address, Const(0))}, i64 {numbers.integer(c, count).ssa})")
 
 
 def _word_at(c: Emitter, address: Value, index: Value) -> str:

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Callable
 from enum import EnumMeta
 
-from cwm.compiler import calls, expressions, flow, heap, numbers, objects, operators, statements
+from cwm.compiler import calls, expressions, flow, heap, numbers, objects, operators, statements, units
 from cwm.compiler.emit import Consumer, Emitter, Frame, Label
 from cwm.compiler.prelude import core
 from cwm.compiler.source import HEAVY, Comprehension, Unsupported, define, measure
 from cwm.compiler.values import (
-    NONE, TRUE,
-    Const, Dyn, Lazy, Pack, Scope, Value, class_of, exploded, ints, pack,
+    NONE, TRUE, UNBOUND,
+    Const, Dyn, Lazy, Pack, Scope, Value, class_of, exploded, ints, pack, same,
 )  # fmt: skip
 
 _MOST_COPIES, _UNROLLED_WEIGHT = 12, 500
@@ -215,8 +215,11 @@ def _resume(c: Emitter, scope: Scope, consumer: Consumer) -> None:
     del c.env[fresh]
     outer, handlers, node = c.frame, c.handlers, scope.definition.node
     running = [frame.scope.definition for frame in calls.frames(c)]
-    if running.count(scope.definition) > (calls.PRELUDE_DEPTH if scope.definition.trusted else 0):
-        raise Unsupported("a recursive generator")
+    if isinstance(node, ast.FunctionDef) and not scope.definition.trusted and scope.definition in running:
+        _run_ahead(c, scope, consumer, len(running))
+        return
+    if running.count(scope.definition) > calls.PRELUDE_DEPTH:
+        raise Unsupported("generators that are nested without bound")
     c.frame = Frame(scope, outer, outer.line, consumer=consumer)
     c.handlers = (*handlers, (StopIteration, None))
     if isinstance(node, ast.GeneratorExp):
@@ -227,3 +230,25 @@ def _resume(c: Emitter, scope: Scope, consumer: Consumer) -> None:
     else:
         calls.body(c, c.frame)
     c.frame, c.handlers = outer, handlers
+
+
+def _run_ahead(c: Emitter, scope: Scope, consumer: Consumer, depth: int) -> None:
+    """Collect all that a recursive generator yields. That cannot show, if nothing that it touches changes."""
+    origin = Scope(scope.definition, 0, scope.parent, scope.function)
+    names = [name for name in sorted(scope.definition.locals) if (scope.path, name) in c.env]
+    bound = {name: c.env.pop((scope.path, name)) for name in names}
+    shared = {key: c.env.get(key, UNBOUND) for key in units.captured(c, origin, bound) or ()}
+    items = units.call(c, origin, bound, depth)
+    problem = Unsupported("a recursive generator whose data is changed")
+    if items is None or scope.definition.rebinds:
+        raise problem
+    for value in (items, *bound.values(), *shared.values()):
+        if any(c.read(site.written) for site in heap.reachable(c, c.image.type_of(value))):
+            raise problem
+
+    def take(item: Value) -> None:
+        consumer.take(item)
+        if not all(same(c.env.get(key, UNBOUND), value) for key, value in shared.items()):
+            raise problem
+
+    _iterate(c, items, Consumer(take, consumer.weight))

@@ -7,124 +7,13 @@ import numpy as np
 from llvmlite import binding as llvm
 
 from cwm.compiler import flow, heap
-from cwm.compiler.emit import ARENA_BYTES, ITEM, MACHINE, REGIONS, SHAPE, Program, Unit, pointer
+from cwm.compiler.emit import ARENA_BYTES, MACHINE, Program, Unit, pointer
+from cwm.compiler.runtime import RUNTIME
 from cwm.compiler.units import result_type
 
-#: What `attempt` gives if it has answered; anything else is the code of a reason for giving up.
-ANSWERED = -1
-_FUEL = 1 << 20
-_STEP = "i64 %context, i64 %source, i64 %action, i64 %target, i64 %answer, i64 %flags"
-
-_RUNTIME = f"""
-@top = internal global i64 0
-@fuel = internal global i64 0
-@reason = internal global i64 0
-@epoch = internal global i64 0
-
-define internal fastcc i1 @resize(ptr %list, i64 %count) alwaysinline nounwind {{
-  %roomAt = getelementptr inbounds i64, ptr %list, i64 2
-  %room = load i64, ptr %roomAt, !tbaa !{SHAPE}
-  %fits = icmp ule i64 %count, %room
-  br i1 %fits, label %done, label %grow, !prof !0
-grow:
-  %grown = call coldcc i1 @grow(ptr %list, i64 %count)
-  br i1 %grown, label %done, label %fail
-done:
-  store i64 %count, ptr %list, !tbaa !{SHAPE}
-  ret i1 true
-fail:
-  ret i1 false
-}}
-
-define internal coldcc i1 @grow(ptr %list, i64 %count) noinline nounwind {{
-  %sane = icmp ult i64 %count, {ARENA_BYTES}
-  %twice = shl i64 %count, 1
-  %room = add i64 %twice, 8
-  %start = load i64, ptr @top, !tbaa !{MACHINE}
-  %end = add i64 %start, %room
-  %left = icmp ule i64 %end, {ARENA_BYTES // 8}
-  %ok = and i1 %sane, %left
-  br i1 %ok, label %move, label %fail
-move:
-  store i64 %end, ptr @top, !tbaa !{MACHINE}
-  %new = getelementptr inbounds i64, ptr @arena, i64 %start
-  %itemsAt = getelementptr inbounds i64, ptr %list, i64 1
-  %roomAt = getelementptr inbounds i64, ptr %list, i64 2
-  %old = load ptr, ptr %itemsAt, !tbaa !{SHAPE}
-  %length = load i64, ptr %list, !tbaa !{SHAPE}
-  %bytes = shl i64 %length, 3
-  call void @llvm.memcpy.p0.p0.i64(ptr %new, ptr %old, i64 %bytes, i1 false)
-  store ptr %new, ptr %itemsAt, !tbaa !{SHAPE}
-  store i64 %room, ptr %roomAt, !tbaa !{SHAPE}
-  ret i1 true
-fail:
-  ret i1 false
-}}
-
-define internal fastcc i1 @admit(ptr %target, ptr %source, i64 %count, i64 %low, i64 %span) nounwind {{
-entry:
-  br label %test
-test:
-  %index = phi i64 [0, %entry], [%next, %copy]
-  %done = icmp eq i64 %index, %count
-  br i1 %done, label %end, label %copy
-copy:
-  %from = getelementptr inbounds i64, ptr %source, i64 %index
-  %to = getelementptr inbounds i64, ptr %target, i64 %index
-  %cell = load i64, ptr %from, !tbaa !{ITEM}
-  store i64 %cell, ptr %to, !tbaa !{ITEM}
-  %next = add i64 %index, 1
-  %offset = sub i64 %cell, %low
-  %ok = icmp ule i64 %offset, %span
-  br i1 %ok, label %test, label %end
-end:
-  ret i1 %done
-}}
-
-define i64 @attempt({_STEP}) noinline nounwind {{
-  store i64 0, ptr @top, !tbaa !{MACHINE}
-  store i64 {_FUEL}, ptr @fuel, !tbaa !{MACHINE}
-  store i64 0, ptr @reason
-  %last = load i64, ptr @epoch, !tbaa !{MACHINE}
-  %epoch = add i64 %last, 1
-  store i64 %epoch, ptr @epoch, !tbaa !{MACHINE}
-  %result = call fastcc {{i1}} @f0({_STEP.replace("%context", "0")})
-  %ok = extractvalue {{i1}} %result, 0
-  %reason = load i64, ptr @reason
-  %code = select i1 %ok, i64 {ANSWERED}, i64 %reason
-  ret i64 %code
-}}
-
-define i64 @step({_STEP}) nounwind {{
-  %word = load volatile i64, ptr @retired
-  %live = icmp eq i64 %word, 0
-  br i1 %live, label %native, label %python, !prof !0
-native:
-  %code = call i64 @attempt({_STEP})
-  %ok = icmp eq i64 %code, {ANSWERED}
-  br i1 %ok, label %done, label %python, !prof !0
-done:
-  ret i64 0
-python:
-  %status = tail call i64 @fallback({_STEP})
-  ret i64 %status
-}}
-
-declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
-declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
-declare {{i64, i1}} @llvm.sadd.with.overflow.i64(i64, i64)
-declare {{i64, i1}} @llvm.ssub.with.overflow.i64(i64, i64)
-declare {{i64, i1}} @llvm.smul.with.overflow.i64(i64, i64)
-declare i64 @llvm.smin.i64(i64, i64)
-declare i64 @llvm.smax.i64(i64, i64)
-declare i64 @llvm.ctpop.i64(i64)
-declare i64 @llvm.ctlz.i64(i64, i1)
-declare i64 @llvm.cttz.i64(i64, i1)
-declare double @llvm.fabs.f64(double)
-!0 = !{{!"branch_weights", i32 2000, i32 1}}
-!1 = !{{!"branch_weights", i32 1, i32 2000}}
-!2 = !{{!"memory"}}
-""" + "".join(f'!{n} = !{{!1{n}, !1{n}, i64 0}}\n!1{n} = !{{!"region {n}", !2, i64 0}}\n' for n in REGIONS)
+#: Longer programs get only a few passes, which take a tenth of the time and give code a fifth slower.
+_MOST_LINES_FOR_O2 = 3500
+_FEW_PASSES = "always_inliner global_dead_code_eliminate simplify_cfg instruction_combine jump_threading loop_rotate"
 
 
 class Code:
@@ -135,7 +24,7 @@ class Code:
         #: Once this is set, every step goes to the fallback.
         self.retired = np.zeros(1, np.int64)
         self._arena = np.empty(ARENA_BYTES, np.uint8)
-        text = _RUNTIME + _functions(units)
+        text = RUNTIME + _functions(units)
         for name, memory in (("arena", self._arena), ("probes", self.probes), ("retired", self.retired)):
             text = text.replace(f"@{name}", pointer(memory.ctypes.data))
         self._jit = _assemble(text.replace("@fallback", pointer(fallback)))
@@ -210,9 +99,14 @@ def _assemble(text: str) -> Any:
     module = llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    builder = llvm.create_pass_builder(machine, tuning)
-    builder.getModulePassManager().run(module, builder)
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    if text.count("\n") <= _MOST_LINES_FOR_O2:
+        passes = builder.getModulePassManager()
+    else:
+        passes = llvm.create_new_module_pass_manager()
+        for name in [*_FEW_PASSES.split(), "simplify_cfg"]:
+            getattr(passes, f"add_{name}_pass")()
+    passes.run(module, builder)
     jit = llvm.create_mcjit_compiler(module, machine)
     jit.finalize_object()
     return jit

@@ -2,7 +2,7 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from enum import Enum, EnumMeta
 from functools import cached_property
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
@@ -45,7 +45,7 @@ def attribute(c: Emitter, owner: Value, name: str) -> Value:
     return flow.cases(c, owner, lambda one: _attribute(c, one, name))
 
 
-def set_attribute(c: Emitter, owner: Value, name: str, value: Value, *, forced: bool = False) -> None:
+def set_attribute(c: Emitter, owner: Value, name: str, value: Value, *, forced: bool = False) -> Value:
     def put(one: Value) -> Value:
         cls = class_of(one)
         found = inspect.getattr_static(cls, name, None)
@@ -61,7 +61,26 @@ def set_attribute(c: Emitter, owner: Value, name: str, value: Value, *, forced: 
         heap.set_field(c, one, name, value)
         return NONE
 
-    flow.cases(c, owner, put)
+    return flow.cases(c, owner, put)
+
+
+def by_name(c: Emitter, owner: Value, name: Value, action: Callable[[Value, str], Value]) -> Value:
+    """Act on an attribute whose name may be made at run time, if it is one that the object is known to have."""
+    if isinstance(name, Const) and isinstance(name.value, str):
+        return action(owner, name.value)
+
+    def among(one: Value, names: Sequence[Hashable]) -> Value:
+        if not names:
+            raise Unsupported("an attribute whose name is made at run time")
+        found = operators.compare(c, "eq", name, Const(names[0]))
+        return flow.choose(c, found, lambda: action(one, str(names[0])), lambda: among(one, names[1:]))
+
+    def known(one: Value) -> Sequence[Hashable]:
+        if not is_plain_class(cls := class_of(one)):
+            return getattr(cls, "_fields", ())
+        return list(c.image.fields(one.value)) if isinstance(one, Const) else c.read(heap.kind_of(c, one).slots)
+
+    return flow.cases(c, owner, lambda one: among(one, known(one)))
 
 
 def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str, Value]) -> Value:

@@ -9,6 +9,8 @@ from functools import cache, cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
+from cwm.compiler.memos import drop_memos
+
 Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Function: TypeAlias = ast.FunctionDef | ast.Lambda
 
@@ -157,7 +159,8 @@ def _prelude(filename: str) -> dict[tuple[int, str], list[Function]]:
 @lru_cache(maxsize=32)
 def _index(text: str) -> dict[tuple[int, str], list[Function]]:
     index: dict[tuple[int, str], list[Function]] = {}
-    for node in ast.walk(ast.parse(text)):
+    drop_memos(tree := ast.parse(text))
+    for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
             line = min(part.lineno for part in [node, *node.decorator_list])  # type: ignore[attr-defined]
             index.setdefault((line, node.name), []).append(node)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from types import MethodType
 
 from cwm.compiler import calls, expressions, flow, heap
-from cwm.compiler.emit import Emitter, Frame, Program, TooLarge, Unit
+from cwm.compiler.emit import Consumer, Emitter, Frame, Program, TooLarge, Unit
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
     UNBOUND,
@@ -40,13 +40,12 @@ def call(c: Emitter, origin: Scope, bound: dict[str, Value], frames: int) -> Val
 
     The variables that closures use go in as further arguments, and come back if they are rebound.
     """
-    lifted: dict[Variable, bool] = {}
-    closures = [inner for value in bound.values() for inner in scoped(value)]
-    if c.read(flow.flag(c, origin.definition)) or not all(_lift(c, one, lifted) for one in [Closure(origin), *closures]):
+    lifted = captured(c, origin, bound)
+    if lifted is None or c.read(flow.flag(c, origin.definition)):
         return None
     given = Pack(tuple, (*bound.values(), *(c.env.get(key, UNBOUND) for key in lifted)))
     sorts = tuple(_sort(c, value, origin.definition.trusted) for value in given.items)
-    key = (origin.definition, origin.function, origin.path, tuple(lifted), sorts)
+    key = (origin.definition, origin.function, origin.path, tuple(bound), tuple(lifted), sorts)
     unit = _unit(c.program, key, origin, [*bound], lifted, c.frame.line)
     _learn(c, unit.takes, given)
     if unit.gives.value is None or not origin.definition.trusted:  # the prelude's can wait for more callers
@@ -69,6 +68,13 @@ def call(c: Emitter, origin: Scope, bound: dict[str, Value], frames: int) -> Val
     assert isinstance(results, Pack)
     c.env.update(zip(unit.outputs, results.items[1:], strict=True))
     return results.items[0]
+
+
+def captured(c: Emitter, origin: Scope, bound: dict[str, Value]) -> dict[Variable, bool] | None:
+    """The variables of enclosing calls that a call can reach, and whether each may be rebound."""
+    lifted: dict[Variable, bool] = {}
+    closures = [Closure(origin), *(inner for value in bound.values() for inner in scoped(value))]
+    return lifted if all(_lift(c, one, lifted) for one in closures) else None
 
 
 def result_type(unit: Unit) -> str:
@@ -112,7 +118,11 @@ def _emit(program: Program, unit: Specialised) -> None:
 
     def run() -> None:
         c.guard(c.op(f"icmp ult i64 %depth, {_DEEPEST}"), "recursion that is too deep")
-        result = calls.body(c, c.frame)
+        items = heap.sequence_of(c, list, []) if unit.definition.is_generator else None
+        if items:
+            c.frame.consumer = Consumer(lambda item: heap.push(c, items, item), 20)
+        returned = calls.body(c, c.frame)
+        result = items or returned
         results = Pack(tuple, (result, *(c.env.get(key, UNBOUND) for key in unit.outputs)))
         if scoped(results):
             if not (inline := flow.flag(c, unit.definition)).value:

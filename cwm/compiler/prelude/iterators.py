@@ -10,7 +10,7 @@ import sys
 
 from cwm.compiler.prelude.core import check_iterable, index
 from cwm.compiler.prelude.machine import (
-    at, blank, each, give_up, indices, is_constant, is_int, is_lazy, least, models, most, new, outlined, put, replaces, size, split,
+    at, blank, each, give_up, indices, is_constant, is_int, is_lazy, least, models, most, new, outlined, put, replaces, size, split, touch,
 )  # fmt: skip
 from cwm.compiler.prelude.sequences import sort
 from cwm.compiler.prelude.sets import unordered
@@ -87,7 +87,8 @@ def min_(first, /, *rest, key=None, default=NOTHING):
 
 @replaces(sorted)
 def sorted_(items, /, *, key=None, reverse=False):
-    made = [item for item in (unordered(items) if key is None else items)]  # noqa: C416
+    made = list(unordered(items) if key is None else items)
+    touch(made)
     sort(made, key, reverse)
     return made
 

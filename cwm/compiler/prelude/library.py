@@ -9,7 +9,7 @@ import typing
 from enum import Enum
 
 from cwm.compiler.prelude.machine import (
-    address, clone, each, give_up, holds, record, replaces, size, wrap,
+    address, clone, each, give_up, holds, holds_other_than, record, replaces, size, wrap,
 )  # fmt: skip
 
 
@@ -54,7 +54,7 @@ def _deepcopy(value, seen):
         give_up("a deep copy of something that holds one object twice")
     seen.append(address(value))
     if isinstance(value, list):
-        return [_deepcopy(item, seen) for item in value]
+        return [_deepcopy(item, seen) for item in value] if holds_other_than(value, int) else value[:]
     if isinstance(value, dict) and type(value) is dict:
         return record((key, _deepcopy(item, seen)) for key, item in value.items())
     if isinstance(value, set):

@@ -131,12 +131,16 @@ def set_field(record, key, value):
     """Change the value under a constant key of a record."""
 
 
-def outgrow(record):
-    """Compile again, with this record made as a hash table."""
+def outgrow(record, surely):
+    """Compile again, with this record made as a hash table; unless that is unsure, and no sample calls for it."""
 
 
 def holds(value, test):
     """Whether a value may be, or contain, an object of a class that passes a static test."""
+
+
+def holds_other_than(sequence, cls):
+    """Whether a sequence may have an item of another class."""
 
 
 def least(a, b):
@@ -189,3 +193,7 @@ def state_of(slot, board, player):
 
 def export(address, board):
     """Copy a board's cells into raw memory."""
+
+
+def sort_words(address, count):
+    """Sort ints in raw memory."""

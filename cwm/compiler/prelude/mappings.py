@@ -173,18 +173,17 @@ class Record(Mapping):
         return default
 
     def __setitem__(self, key, value):
-        if not is_constant(key):
-            outgrow(self)
+        check_key(key)
         for name in each(keys_of(self)):
             if name == key:
                 return set_field(self, name, value)
-        return outgrow(self)
+        return outgrow(self, is_constant(key))
 
     def copy(self):
         return record(self.__cwm_items__())
 
     def pop(self, *_):
-        outgrow(self)
+        outgrow(self, True)
 
     clear = popitem = pop
 

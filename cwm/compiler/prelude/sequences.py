@@ -4,7 +4,7 @@ from collections import deque
 
 from cwm.compiler.prelude.core import concatenate, hash_of, index, occurs
 from cwm.compiler.prelude.machine import (
-    at, blank, blit, each, excerpt, give_up, holds, indices, is_constant, least, models, most, new, push, put,
+    at, blank, blit, each, excerpt, give_up, holds, holds_other_than, indices, is_constant, items_of, sort_words, least, models, most, new, push, put,
     replaces, resize, size, split, touch, wrap, wrapping,
 )  # fmt: skip
 
@@ -77,10 +77,6 @@ def before(a, b, or_equal):
     return size(a) <= size(b) if or_equal else size(a) < size(b)
 
 
-def _is_not_int(cls):
-    return cls not in (int, list, tuple)
-
-
 class Ordered:
     """Sequences that compare item by item, with others of their family."""
 
@@ -105,7 +101,7 @@ class Ordered:
 
 class Sequence(Ordered):
     def __contains__(self, wanted):
-        if isinstance(wanted, int) and is_constant(size(self)) and size(self) <= 128 and not holds(self, _is_not_int):
+        if isinstance(wanted, int) and is_constant(size(self)) and size(self) <= 128 and not holds_other_than(self, int):
             found = False  # no early exit, so that it can be done a vector at a time
             for item in self:
                 found |= item == wanted
@@ -280,6 +276,11 @@ def sort(items, key, reverse):
     if holds(keys, _is_partly_ordered):
         give_up("a sort of sets")
     descending = index(reverse) != 0
+    if key is None and not holds_other_than(items, int):
+        sort_words(items_of(items), size(items))
+        if descending:
+            _reverse(items)
+        return
     for i in range(1, size(items)):
         moving, item, to = at(keys, i), at(items, i), i
         while to > 0 and (at(keys, to - 1) < moving if descending else moving < at(keys, to - 1)):

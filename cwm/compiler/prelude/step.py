@@ -2,7 +2,7 @@
 
 from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.machine import (
-    argument, export, give_up, is_int, items_of, peek, poke, size, split, state_of, to_float, wrapping,
+    argument, export, give_up, is_int, items_of, peek, poke, size, sort_words, split, state_of, to_float, wrapping,
 )  # fmt: skip
 from cwm.compiler.prelude.sets import unordered
 from cwm.contract import abi
@@ -90,12 +90,9 @@ def _list(actions, listed):
     for action in unordered(actions):
         if isinstance(action, bool) or not -_BIG < (action := index(action)) < _BIG:
             give_up()
-        place = count
-        while place > 0 and peek(listed, place - 1) > action:
-            poke(listed, place, peek(listed, place - 1))
-            place -= 1
-        poke(listed, place, action)
+        poke(listed, count, action)
         count += 1
+    sort_words(listed, count)
     return count
 
 

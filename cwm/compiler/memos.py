@@ -1,0 +1,96 @@
+"""Hand-written memo dicts.
+
+A memo whose key leaves something out is hidden state, and a real fault. So a module-level dict is dropped only
+where the syntax proves that it cannot change an answer: one function uses it, in a standard way, and that
+function sees its parameters only through the key.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from weakref import WeakSet
+
+#: The ways to use a memo M with the key K, for a function's statements as `ast.unparse` writes them.
+_HIT = r"(if K in M:\n +return M\[K\]|(?P<v>\w+) = M\.get\(K\)\nif (?P=v) is not None:\n +return (?P=v))\n"
+_FILL = r"if K not in M:\n(    [^M\n]*\n)*    M\[K\] = [^M\n]*\nreturn M\[K\]"
+_GET = (
+    r"(?P<v>\w+) = M\.get\(K\)\nif (?P=v) is None:\n(    [^M\n]*\n)*"
+    r"    (M\[K\] = (?P=v)|(?P=v) = M\[K\] = [^M\n]*|M\[K\] = (?P=v) = [^M\n]*)\nreturn (?P=v)"
+)
+_STORE = r"(?m)^(?P<gap> *)M\[K\] = (?:(?P<v>-?\w+)\n(?P=gap)return (?P=v)|[^M\n]*\n(?P=gap)return M\[K\])$"
+_M, _K = "\0", "\1"
+_MEMOISED: WeakSet[ast.AST] = WeakSet()
+
+
+def had_memo(node: ast.AST) -> bool:
+    return node in _MEMOISED
+
+
+def drop_memos(tree: ast.Module) -> None:
+    """Make each provable memo a local, empty dict of its function."""
+    for name in _empty_dicts(tree):
+        users = [node for node in tree.body if _uses(node, name)]
+        for function in users if len(users) == 2 else []:
+            if isinstance(function, ast.FunctionDef) and _is_memoised(function, name):
+                fresh = ast.Assign([ast.Name(name, ast.Store())], ast.Dict([], []))
+                function.body.insert(0, ast.copy_location(fresh, function.body[0]))
+                _MEMOISED.add(function)
+
+
+def _empty_dicts(tree: ast.Module) -> Iterator[str]:
+    for node in tree.body:
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                if ast.unparse(value) in ("{}", "dict()"):
+                    yield name
+
+
+def _uses(node: ast.AST, name: str) -> list[ast.Name]:
+    return [part for part in ast.walk(node) if isinstance(part, ast.Name) and part.id == name]
+
+
+def _is_memoised(function: ast.FunctionDef, memo: str) -> bool:
+    body = function.body[ast.get_docstring(function) is not None :]
+    slots = [part for part in ast.walk(function) if isinstance(part, ast.Subscript) and ast.unparse(part.value) == memo]
+    if not slots or any(isinstance(part, ast.Yield | ast.YieldFrom | ast.Try | ast.Global) for part in ast.walk(function)):
+        return False
+    key = spelled = slots[0].slice
+    match body:
+        case [ast.Assign([ast.Name(name)], value), *body] if ast.unparse(key) == name:
+            key = value
+            if any(not isinstance(use.ctx, ast.Load) for node in body for use in _uses(node, name)):
+                return False
+    return _covers(key, function, body) and _is_standard(body, memo, spelled)
+
+
+def _covers(key: ast.expr, function: ast.FunctionDef, body: list[ast.stmt]) -> bool:
+    """Whether the body reads the parameters only as whole parts of the key, and never rebinds them."""
+    parts = set()
+    for part in key.elts if isinstance(key, ast.Tuple) else [key]:
+        match part:
+            case ast.Call(ast.Name("tuple"), [inner], []):
+                part = inner
+        match part:
+            case ast.Name() | ast.Subscript(ast.Name(), ast.Constant()):
+                parts.add(ast.unparse(part))
+    nodes = [part for node in body for part in ast.walk(node)]
+    covered = {
+        inner
+        for node in nodes
+        if isinstance(node, ast.Name | ast.Subscript) and isinstance(node.ctx, ast.Load) and ast.unparse(node) in parts
+        for inner in ast.walk(node)
+    }
+    parameters = {part.arg for part in ast.walk(function.args) if isinstance(part, ast.arg)}
+    return all(node in covered for node in nodes if isinstance(node, ast.Name) and node.id in parameters)
+
+
+def _is_standard(body: list[ast.stmt], memo: str, key: ast.expr) -> bool:
+    """Whether a hit gives just what the miss that stored it gave."""
+    text = re.sub(rf"\b{memo}\b", _M, "\n".join(map(ast.unparse, body)))
+    spelled = re.escape(ast.unparse(key).removeprefix("(").removesuffix(")") if isinstance(key, ast.Tuple) else ast.unparse(key))
+    text = re.sub(rf"(?<={_M}\[){spelled}(?=\])|(?<={_M}\.get\()\(?{spelled}\)?(?=\))|\(?{spelled}\)?(?=( not)? in {_M})", _K, text)
+    hit, fill, get, store = (form.replace("M", _M).replace("K", _K) for form in (_HIT, _FILL, _GET, _STORE))
+    if re.fullmatch(fill, text) or re.fullmatch(get, text):
+        return True
+    start = re.match(hit, text)
+    return bool(start) and _M not in re.sub(store, "", text[start.end() if start else 0 :])
