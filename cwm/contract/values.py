@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 
-def plain(value: Any, depth: int = 40) -> Any:
+def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
     """The value as lists, dicts, strings, None and finite numbers, which JSON can hold."""
     if type(value) is str:
         return value.encode(errors="backslashreplace").decode()
-    if value is None or type(value) is bool:
+    if value is None or type(value) is bool or (type(value) is int and abs(value) < 2**63):
         return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
@@ -22,21 +22,22 @@ def plain(value: Any, depth: int = 40) -> Any:
         return int(value) if abs(int(value)) < 2**63 else hex(int(value))
     if isinstance(value, Real):
         return float(value) if math.isfinite(value) else repr(float(value))
-    if depth == 0:
+    if id(value) in within or len(within) > 100:  # it holds itself, or has no bottom
         return "..."
+    within = (*within, id(value))
     if isinstance(value, Mapping):
-        return {_plain_key(key): plain(item, depth - 1) for key, item in value.items()}
+        return {_plain_key(key): plain(item, within) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item, depth - 1) for item in value]
+        return [plain(item, within) for item in value]
     if isinstance(value, Set):
-        return sorted((plain(item, depth - 1) for item in value), key=repr)
+        return sorted((plain(item, within) for item in value), key=repr)
     if getattr(value, "__dict__", None) and not isinstance(value, Enum) and not callable(value):
-        return {type(value).__name__: plain(vars(value), depth - 1)}
+        return {type(value).__name__: plain(vars(value), within)}
     return plain(re.sub(r" at 0x[0-9a-f]+", "", repr(value)))
 
 
 def _plain_key(key: Any) -> int | str:
-    shown = plain(key, 5)
+    shown = plain(key)
     return shown if type(shown) in (int, str) else repr(shown)
 
 
