@@ -5,7 +5,6 @@ from contextlib import suppress
 from hashlib import file_digest, sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -25,6 +24,7 @@ from cwm.diagnosis.explain import describe, explain, reachable_lines
 from cwm.hunt.campaign import run_hunt
 from cwm.loading.source import Origin
 from cwm.reports.model import Engines, Lines, Report, Subject
+from cwm.reports.verdict import verdict
 from cwm.trajectories.gate import run_recorded_gate
 from cwm.workers.worker import Died
 
@@ -99,7 +99,7 @@ class Vetting:
         report.unconfined = sorted(session.pool.unconfined)
         if report.engine.module and session.interpreted:
             report.engine.module, report.engine.reason = "python", session.interpreted
-        report.verdict, report.ground = _verdict(report, self._provable)
+        report.verdict, report.ground = verdict(report, provable=self._provable)
         return report
 
     def so_far(self) -> Report:
@@ -182,7 +182,7 @@ class Vetting:
         session.witnesses.clear()
         if report.module.source is not None:
             lines = set(session.run("explain", reachable_lines))
-            planned = session.lines["search"] | session.lines["play"]
+            planned = session.lines["search"] | session.lines["play"] if report.gate else set()
             report.lines = Lines(
                 never_run=sorted(lines.difference(*session.lines.values())),
                 search_only=sorted(lines & planned - session.lines["load"] - session.lines["gate"]),
@@ -201,33 +201,3 @@ class Vetting:
             with suppress(CwmError):
                 first.finding = self.session.run("load", describe, first)
             self.report.findings.append(first.finding)
-
-
-def _verdict(report: Report, provable: bool) -> tuple[Literal["proved", "pass", "fail"], str]:
-    play, limit = report.play, report.settings.max_cost
-    if report.findings:
-        fatal = any(finding.kind in ("timeout", "memory", "crash") for finding in report.findings)
-        if play and limit and play.high < limit and not fatal:
-            return "pass", f"It is wrong somewhere, but its play cost is shown to be under {limit:g}."
-        if report.findings[0].kind in ("load", "missing"):
-            return "fail", "The module does not load."
-        unshown = f" Its play cost is not shown to be under {limit:g}." if limit else ""
-        if not any(finding.kind in ("mismatch", "knowledge") for finding in report.findings):
-            return "fail", f"It breaks the contract.{unshown}"
-        if report.game is None:
-            recorded = report.trajectories and any("gate" in finding.checks for finding in report.findings)
-            return "fail", "It disagrees with the recorded games." if recorded else "It contradicts itself."
-        return "fail", f"It disagrees with the game.{unshown}"
-    if report.game is None and report.trajectories:
-        return (
-            "pass",
-            "It agrees with the recorded games. Beyond them, the rules themselves were not checked.",
-        )
-    if report.game is None:
-        return (
-            "pass",
-            "It keeps the contract. With no game to compare it with, the rules themselves were not checked.",
-        )
-    if provable and report.hunt and report.hunt.exhaustive and not report.hunt.wrong:
-        return "proved", "Every reachable state agrees with the game."
-    return "pass", "No disagreement was found, which is not a proof that there is none."
