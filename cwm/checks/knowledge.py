@@ -201,16 +201,22 @@ class _Tour:
         views = f"{brief(here)} in both" if here == there else f"{brief(here)} here and {brief(there)} there"
         message = f"{how.format(player)} tell this history from {self._spell(other)}. They now see {views}"
         fault = Fault(module.function_name("observation"), "knowledge", message, got=here)
+        fault.arguments = [player, self._deal(other), list(other.actions)]
         _keep(self.wrong, fault, visit.position.path)
 
     def _spell(self, visit: _Visit) -> str:
         """A history in words, with its deal in the module's terms."""
         parts = [f"the moves {brief(list(visit.actions), 300)}"] * bool(visit.actions)
-        if len(self.pair.deals) > 1:
-            openings, deal = self.pair.module.openings, visit.position.path.deal
-            dealt = openings[deal] if openings else self.pair.deals[deal][0]["board"]
-            parts.insert(0, f"the deal {brief(plain(dealt))}")
+        if (deal := self._deal(visit)) is not None:
+            parts.insert(0, f"the deal {brief(deal)}")
         return " and ".join(parts) or "the start"
+
+    def _deal(self, visit: _Visit) -> object:
+        """In the module's terms. None where there is only one."""
+        openings, deal = self.pair.module.openings, visit.position.path.deal
+        if len(self.pair.deals) == 1:
+            return None
+        return plain(openings[deal] if openings else self.pair.deals[deal][0]["board"])
 
 
 def _keep(faults: dict[str, tuple[Fault, Path]], fault: Fault, path: Path) -> None:

@@ -26,7 +26,7 @@ def report(
     """Show a saved report, as text or as a page. No module is run."""
     reports = chosen_reports(stored, module)
     if html is None:
-        show(render_table(reports) if reports[1:] else render(reports[0], str(stored)))
+        show(render_table(reports) if reports[1:] else render(reports[0], stored))
         return
     from cwm.reports.html import page
 
@@ -55,8 +55,10 @@ def chosen_reports(stored: Path, module: str | None) -> list[Report]:
 
 
 def refuse_to_overwrite(target: Path, stored: Path, reports: list[Report]) -> None:
-    subjects = (subject for report in reports for subject in (report.module, report.game) if subject)
+    subjects = filter(
+        None, (named for r in reports for named in (r.module, r.game, r.trajectories, r.actions))
+    )
     if target.resolve() in {stored.resolve(), *(Path(subject.name).resolve() for subject in subjects)}:
         raise CwmError(
-            f"cannot write {target}: it is the report, or rules that it names. Choose another file"
+            f"cannot write {target}: it is the report, or a file that it names. Choose another file"
         )

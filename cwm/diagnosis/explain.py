@@ -42,6 +42,7 @@ def describe(bench: Bench, witness: Witness) -> Finding:
     """Spell out a witness's deal and actions, and draw its positions, without asking again what went wrong."""
     pair, finding, path = bench.pair, witness.finding, witness.path
     mine, truth = pair.deals[path.deal]
+    finding.lines = finding.lines or _definition(pair, finding.function)
     finding.deal = _deal(pair, path.deal)
     dealt = (layer for layer in layers(pair.module) if isinstance(layer, Dealt))
     finding.opening = next((list(layer.openings[path.deal]) for layer in dealt), None)
@@ -72,6 +73,12 @@ def describe(bench: Bench, witness: Witness) -> Finding:
             dict(zip(outcomes, odds, strict=True)) for odds in (finding.expected, finding.got)
         )
     return finding
+
+
+def _definition(pair: Pair, function: str) -> list[int]:
+    """The line of a function's `def`, for a finding whose calls cannot be traced."""
+    statements = pair.loaded_module.script.tree.body if pair.loaded_module.script else []
+    return [top.lineno for top in statements if getattr(top, "name", None) == function][-1:]
 
 
 def _deal(pair: Pair, index: int) -> Any:

@@ -13,21 +13,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
 
 from cwm.checks.pair import Pair
-from cwm.contract.errors import CwmError, Fault
+from cwm.contract.errors import Fault
 from cwm.diagnosis.edits import Edit, edits
 from cwm.diagnosis.trials import Trial
 from cwm.loading.script import Script
 
 _TICK = "__cwm_tick__"
-#: In ticks: all that may be spent, and what the work around one call and around one mutant is taken to cost.
-_BUDGET, _CALL, _MUTANT = 2_500_000, 50, 1000
-_EDITS_A_LINE = 40
+#: In ticks: all that may be spent, and what the work around a state and around a mutant is taken to cost.
+_BUDGET, _STATE, _MUTANT = 2_500_000, 50, 1000
+_EDITS_A_LINE = 80
 _MOST_BROKEN = 3
-#: The score of an edit that changes a wrong answer without mending it, and changes no right one.
-_BEARS_ON = 0.15
+#: The scores of an edit that changes a wrong answer and no right one, and of one that trades the error for others.
+_BEARS_ON, _TRADES = 0.15, 0.1
 
 
 class _Spent(BaseException):
@@ -44,7 +44,8 @@ class Mutants:
         self._program = [_compile(statement) for statement in self._tree.body]
         self._namespace: dict[str, Any] = {}
         self._ticks = self._deadline = 0
-        self._allowance = self._budget = _BUDGET
+        self._stride = 6 if "numpy" in script.code else 1  # an operation on an array is many lines' work
+        self._allowance = _BUDGET
 
     def mends(self, lines: list[int], failing: list[Trial], passing: list[Trial]) -> dict[int, float]:
         """For the lines where some edit helps, how well the best does, up to 1. The first lines are tried first."""
@@ -57,8 +58,8 @@ class Mutants:
             if (original := self._calibrate(failing[0])) is None:
                 return {}
             for line in sorted(by_line, key=lambda line: places.get(line, len(lines))):
-                for edit in by_line[line][:: len(by_line[line]) // _EDITS_A_LINE + 1]:
-                    if self._ticks < self._budget and scores.get(line) != 1 and self._load(edit):
+                for edit in by_line[line][:_EDITS_A_LINE]:
+                    if self._ticks < _BUDGET and scores.get(line) != 1 and self._load(edit):
                         scores[line] = max(scores.get(line, 0), self._score(original, failing, passing))
         return {line: score for line, score in scores.items() if score}
 
@@ -72,34 +73,36 @@ class Mutants:
     def _score(self, original: Fault, failing: list[Trial], passing: list[Trial]) -> float:
         breaks = filter(self._fault, passing)
         if fault := self._fault(failing[0]):
-            changed = (fault.function, fault.kind) == (
+            if (fault.function, fault.kind) != (
                 original.function,
                 original.kind,
-            ) and fault.got != original.got
-            return _BEARS_ON if changed and not any(breaks) else 0
+            ) or fault.got == original.got:
+                return 0
+            return _TRADES * _trades(original, fault) if any(breaks) else _BEARS_ON
         if (broken := len(list(itertools.islice(breaks, _MOST_BROKEN)))) == _MOST_BROKEN:
-            return 0
-        return sum(not self._fault(trial) for trial in failing) / len(failing) / (1 + broken)
+            return _TRADES
+        return max(
+            _TRADES, (sum(not self._fault(trial) for trial in failing) / len(failing) / (1 + broken)) ** 2
+        )
 
     def _fault(self, trial: Trial) -> Fault | None:
-        self._deadline = self._ticks + self._allowance
         try:
-            fault = trial.fault(self._pair)
-        except (CwmError, LookupError, TypeError, ValueError):  # a mutant's states can be of any shape
-            return Fault("apply_action", "invalid", "gives a state that cannot be compared")
+            with self._bounded():
+                fault = trial.fault(self._pair)
+        except (_Spent, Exception):  # a mutant's answers can be of any shape
+            return Fault("apply_action", "invalid", "gives what cannot be compared")
         return None if fault and fault.function in self._excused else fault
 
     def _load(self, edit: Edit | None) -> bool:
         program = list(self._program)
         self._ticks += _MUTANT
-        self._deadline = self._ticks + self._allowance
         self._namespace = {"combinations": itertools.combinations, "permutations": itertools.permutations}
         self._namespace |= {
             **self._script.supplied,
             "__name__": self._script.module.__name__,
             _TICK: self._tick,
         }
-        with suppress(CwmError, SyntaxError, RecursionError):
+        with suppress(_Spent, Fault, SyntaxError, RecursionError), self._bounded():
             if edit:
                 with edit.made():
                     program[edit.statement] = _compile(self._tree.body[edit.statement])
@@ -112,39 +115,47 @@ class Mutants:
             exec(statement, self._namespace)
 
     def _tick(self) -> bool:
-        self._ticks += 1
+        self._ticks += self._stride
         if self._ticks > self._deadline:
             raise _Spent
         return True
 
     @contextmanager
-    def _standing_in(self) -> Iterator[None]:
-        """Send the Guard's calls to the mutant that is loaded. Nothing that a mutant does may cost the worker."""
-        guard, original, notes = self._script.guard, self._script.namespace, self._pair.module.notes
-        guarded, seconds, true_notes = guard.call, self._pair.task.settings.max_call_seconds / 2, set(notes)
+    def _bounded(self) -> Iterator[None]:
+        """Allow so many ticks. A timer stops what no tick sees, such as a huge product, before the parent would."""
+        self._deadline = self._ticks + self._allowance
+        signal.setitimer(signal.ITIMER_REAL, min(self._pair.task.settings.max_call_seconds / 2, 2))
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
-        def bounded(function: Callable[..., Any], *arguments: Any) -> Any:
-            signal.setitimer(
-                signal.ITIMER_REAL, min(seconds, 2)
-            )  # for what no tick sees, such as a huge product
+    def _stop(self, *_: object) -> NoReturn:
+        """End a mutant that has run away. A few of those use up the budget."""
+        self._ticks += _BUDGET // 3
+        raise _Spent
+
+    @contextmanager
+    def _standing_in(self) -> Iterator[None]:
+        """Send the Guard's calls to the mutant that is loaded, and forget the notes that mutants give rise to."""
+        guard, original, notes = self._script.guard, self._script.namespace, self._pair.module.notes
+        guarded, true_notes = guard.call, set(notes)
+
+        def spared(function: Callable[..., Any], *arguments: Any) -> Any:
             try:
                 return function(*arguments)
-            except MemoryError:  # the Guard would end the worker
-                self._budget = 0
-                raise _Spent from None
-            finally:
-                signal.setitimer(signal.ITIMER_REAL, 0)
+            except MemoryError:  # for which the Guard would end the worker
+                self._stop()
 
         def call(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
-            self._ticks += _CALL
             stand_in = self._namespace.get(name) if function is original.get(name) else function
-            return guarded(name, bounded, stand_in, *arguments)
+            answer = guarded(name, spared, stand_in, *arguments)
+            self._ticks += _STATE * (
+                1 + (len(answer) if name == "infer_states" and type(answer) is list else 0)
+            )
+            return answer
 
-        def give_up(*_: object) -> None:
-            self._budget = self._deadline = self._allowance = 0
-            raise _Spent
-
-        handler = signal.signal(signal.SIGALRM, give_up)
+        handler = signal.signal(signal.SIGALRM, self._stop)
         vars(guard)["call"] = call
         try:
             yield
@@ -152,6 +163,18 @@ class Mutants:
             del vars(guard)["call"]
             signal.signal(signal.SIGALRM, handler)
             notes &= true_notes
+
+
+def _trades(before: Fault, after: Fault) -> bool:
+    """For an answer that is a set: whether the items that it lacked are there now, and the stray ones gone."""
+    if not (
+        isinstance(before.expected, list) and isinstance(before.got, list) and isinstance(after.got, list)
+    ):
+        return False
+    wrong = [
+        item for item in before.expected + before.got if (item in before.expected) != (item in before.got)
+    ]
+    return bool(after.got) and all((item in after.got) == (item in before.expected) for item in wrong)
 
 
 def _compile(statement: ast.stmt) -> CodeType:

@@ -9,15 +9,15 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from cwm.analysis import Interval, clopper_pearson, danger_curve
 from cwm.reports.model import Gate, Play, Report
 from cwm.reports.text import count
 
 # Each is replaced with the page's variable of that name, so that the plots follow a dark scheme.
-_COLOURS = {"muted": "#000001", "rule": "#000002", "accent": "#000003", "bad": "#000004"}
-_MUTED, _RULE, _ACCENT, _BAD = _COLOURS.values()
+_COLOURS = {"muted": "#000001", "rule": "#000002", "accent": "#000003", "bad": "#000004", "doubt": "#000005"}
+_MUTED, _RULE, _ACCENT, _BAD, _DOUBT = _COLOURS.values()
 _COUNTS = EngFormatter(sep="")
 
 
@@ -84,7 +84,7 @@ def _danger(play: Play, gate: Gate) -> Plot:
         axes.text(
             sampled,
             0.98,
-            "this gate ",
+            "this gate\N{NO-BREAK SPACE}",
             color=_MUTED,
             ha="right",
             va="top",
@@ -105,7 +105,7 @@ def _by_depth(report: Report) -> Plot:
     def draw(axes: Axes) -> None:
         for name, check, colour, style in (
             ("gate", report.gate, _ACCENT, "-"),
-            ("search", report.search, _BAD, "--"),
+            ("search", report.search, _DOUBT, "--"),
         ):
             if check and check.by_depth:
                 shares = [1 - at.wrong / at.checked if at.checked else math.nan for at in check.by_depth]
@@ -113,8 +113,7 @@ def _by_depth(report: Report) -> Plot:
                 axes.plot(shares, style, color=colour, label=name, marker=marker)
         lowest = min(axes.dataLim.y0, 0.99)
         axes.set_ylim(lowest - (1 - lowest) / 12, 1 + (1 - lowest) / 12)
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6) + 0:g}%")
         axes.legend(frameon=False, labelcolor=_MUTED)
 
     caption = "The share of positions that were right, by the number of moves that led to them."
@@ -128,6 +127,7 @@ def _svg(draw: Callable[[Axes], None], across: str, up: str) -> str:
         figure = Figure(figsize=(3.6, 2.5))
         axes = figure.add_axes((0.19, 0.18, 0.78, 0.79))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
         draw(axes)
         axes.xaxis.set_major_formatter(_COUNTS)
         axes.set_xlabel(across, color=_MUTED)

@@ -168,6 +168,11 @@ def _assertion(report: Report, finding: Finding) -> str | None:
         return f"expect(rules.current_player(state), {int(turn[1]) if turn[1] else 'CHANCE'})"
     if recorded := re.match(r"is wrong: it lacks the recorded action '?(.*?)'?, and has", finding.message):
         return f"assert {recorded[1]!r} in rules.legal_actions(state)"
+    if finding.kind == "illegal":  # an action that it lacks is among the moves
+        offered = re.fullmatch(r"offers the illegal action '?(.*?)'?", finding.message)
+        return (
+            f"assert {offered[1]!r} not in rules.legal_actions(state)" if offered else "rules.answers(state)"
+        )
     match finding.function, expected:
         case "is_terminal" | "get_current_player", bool():
             return f"expect(rules.is_terminal(state), {expected!r})"

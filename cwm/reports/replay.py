@@ -25,7 +25,8 @@ def answer(value: Any) -> str:
 def opening(report: Report, number: int) -> Text:
     """What is about to be shown. Findings count from 1."""
     finding = report.findings[number - 1]
-    against = f"against {report.game.name}" if report.game else "by itself"
+    reference = report.game or report.trajectories
+    against = f"against {reference.name}" if reference else "by itself"
     lines = [f"{report.module.name} {against}, finding {number} of {len(report.findings)}"]
     if finding.deal is not None:
         lines.append(f"deal {finding.deal}")
