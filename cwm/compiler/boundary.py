@@ -34,7 +34,9 @@ def argument(c: Emitter, slot: Value, address: Value, count: Value) -> Value:
         ok = c.op(f"call fastcc i1 @admit(ptr {cells}, ptr {source}, i64 {size}, i64 {low}, i64 {span})")
     c.guard(ok, _UNLIKE)
     kind = c.image.kind(list, "sequence")
-    site = c.program.keep("board", lambda: Site(kind, {ITEMS: Fact(limits.cells)}, Fact(limits.lengths), frozen=True))
+    site = c.program.keep(
+        "board", lambda: Site(kind, {ITEMS: Fact(limits.cells)}, Fact(limits.lengths), frozen=True)
+    )
     return Dyn(Type(frozenset([site])), header)
 
 

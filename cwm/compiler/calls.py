@@ -4,10 +4,28 @@ import ast
 import functools
 import operator
 from collections.abc import Callable, Iterator
-from types import BuiltinMethodType, FunctionType, MethodDescriptorType, MethodType, MethodWrapperType, WrapperDescriptorType
+from types import (
+    BuiltinMethodType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+    MethodWrapperType,
+    WrapperDescriptorType,
+)
 from typing import Any
 
-from cwm.compiler import expressions, flow, heap, intrinsics, iteration, objects, operators, prelude, statements, units
+from cwm.compiler import (
+    expressions,
+    flow,
+    heap,
+    intrinsics,
+    iteration,
+    objects,
+    operators,
+    prelude,
+    statements,
+    units,
+)
 from cwm.compiler.emit import Emitter, Frame
 from cwm.compiler.memos import had_memo
 from cwm.compiler.prelude import core, library
@@ -108,7 +126,12 @@ def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[
     if isinstance(thing, MethodType):
         return call(c, Const(thing.__func__), [Const(thing.__self__), *arguments], keywords)
     if isinstance(thing, FunctionType | BuiltinMethodType | WrapperDescriptorType | type):
-        if thing in _PURE and not keywords and _are_small(arguments) and (known := operators.fold(thing, *arguments)):
+        if (
+            thing in _PURE
+            and not keywords
+            and _are_small(arguments)
+            and (known := operators.fold(thing, *arguments))
+        ):
             return known
         if thing in intrinsics.HANDLERS:
             return intrinsics.apply(c, thing, arguments, keywords)
@@ -141,13 +164,17 @@ def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[
     return call(c, objects.attribute(c, Const(thing), "__call__"), arguments, keywords)
 
 
-def _call_function(c: Emitter, function: FunctionType, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+def _call_function(
+    c: Emitter, function: FunctionType, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
     origin = Scope(definition_of(function), 0, None, function)
     if origin.definition.trusted and hasattr(function, "static"):
         things = [one.value for one in arguments if isinstance(one, Const)]
         if len(things) < len(arguments):
             raise Unsupported("a class, name or format that is not known in advance")
-        return c.program.keep((function, *map(identity, things)), lambda: (Const(function(*things)), things))[0]
+        return c.program.keep((function, *map(identity, things)), lambda: (Const(function(*things)), things))[
+            0
+        ]
 
     if had_memo(origin.definition.node):  # a hit would skip any change to an argument, and share its result
         named = {name: heap.seal(c, value) for name, value in keywords.items()}
@@ -225,11 +252,14 @@ def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str,
     names = [parameter.arg for parameter in wanted.posonlyargs + wanted.args]
     rest: Value | None = None
     if arguments and class_of(last := arguments[-1]) is Spread and isinstance(last, Pack):
-        if wanted.vararg and len(arguments) > len(names):
-            rest = run(c, core.joined, pack(arguments[len(names) : -1]), last.items[0])
-            arguments = arguments[: len(names)]
-        elif wanted.vararg or wanted.defaults:
-            raise Unsupported("a call with a varying number of arguments")
+        if wanted.vararg:
+            missing = max(len(names) - len(arguments) + 1, 0)
+            *front, tail = iteration.unpack(c, last.items[0], missing + 1, missing, Exception)
+            arguments = arguments[:-1] + front
+            rest, arguments = (
+                run(c, core.joined, pack(arguments[len(names) :]), tail),
+                arguments[: len(names)],
+            )
         else:
             arguments = spread(c, arguments, len(set(names) - keywords.keys()))
     bound = dict(zip(names, arguments, strict=False))
@@ -261,4 +291,6 @@ def _default(c: Emitter, origin: Scope, name: str, from_end: int) -> Value:
 
 
 def _mismatch(c: Emitter, origin: Scope) -> Dyn:
-    c.give_up(f"these arguments to {origin.function.__name__.strip('_')}" if origin.definition.trusted else "")
+    c.give_up(
+        f"these arguments to {origin.function.__name__.strip('_')}" if origin.definition.trusted else ""
+    )

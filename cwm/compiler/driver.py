@@ -59,7 +59,13 @@ class Compiled:
     """A module's native step."""
 
     def __init__(
-        self, engine: Engine, functions: Mapping[str, Callable[..., Any]], limits: Limits, *, probes: bool, hopeful: bool = True
+        self,
+        engine: Engine,
+        functions: Mapping[str, Callable[..., Any]],
+        limits: Limits,
+        *,
+        probes: bool,
+        hopeful: bool = True,
     ) -> None:
         program = Program({} if probes else None, hopeful, facts={Limits: limits})
         arguments: dict[str, Value] = {name: Const(functions.get(name)) for name in _FUNCTIONS}
@@ -75,7 +81,7 @@ class Compiled:
         finally:
             sys.setrecursionlimit(limit)
         self._engine, self._image, self._cached = engine, program.image, program.cached
-        self._reasons = list(program.reasons)
+        self.reasons = list(program.reasons)
         self._ask, self._callback = abi.Step(engine.fallback), abi.Step(self._fall_back)
         self.code = link.Code(program, emitted, ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
         #: A byte for each probe, which is set once it has been passed.
@@ -91,7 +97,7 @@ class Compiled:
             if code == ANSWERED and bench.outcome(sample.flags) != sample.outcome:
                 failures[_DISAGREES] += 1
             elif code != ANSWERED and sample.outcome:
-                failures[self._reasons[code] or "an operation that only CPython can follow"] += 1
+                failures[self.reasons[code] or "an operation that only CPython can follow"] += 1
         return failures
 
     def objection(self, bench: Bench, samples: list[Sample]) -> str | None:

@@ -177,7 +177,9 @@ class Emitter:
     def guard(self, ok: str, reason: str = "", *, unless: bool = False) -> None:
         """Give up if a condition is false, or with `unless` if it is true."""
         tail, out = self.name(), self.exit(reason)
-        targets = f"label {out}, label %{tail}, !prof !1" if unless else f"label %{tail}, label {out}, !prof !0"
+        targets = (
+            f"label {out}, label %{tail}, !prof !1" if unless else f"label %{tail}, label {out}, !prof !0"
+        )
         self.do(f"br i1 {ok}, {targets}\n{tail}:")
         self.block.tail = tail
 

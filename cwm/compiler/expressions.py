@@ -36,7 +36,9 @@ def evaluate(c: Emitter, node: ast.expr) -> Value:
         case ast.BinOp(left, op, right):
             return operators.binary(c, OPERATORS[type(op)], evaluate(c, left), evaluate(c, right))
         case ast.Compare(left, [op], [right]):
-            return _compare(c, op, evaluate(c, left), operand(c, right) if _is_search(op) else evaluate(c, right))
+            return _compare(
+                c, op, evaluate(c, left), operand(c, right) if _is_search(op) else evaluate(c, right)
+            )
         case ast.Compare():
             return _chain(c, node)
         case ast.Attribute(owner, name):
@@ -173,7 +175,11 @@ def _name(c: Emitter, name: str) -> Value:
 
 def _call(c: Emitter, node: ast.Call) -> Value:
     callee = evaluate(c, node.func)
-    if isinstance(callee, Const) and callee.value is print and not any(word.arg == "file" for word in node.keywords):
+    if (
+        isinstance(callee, Const)
+        and callee.value is print
+        and not any(word.arg == "file" for word in node.keywords)
+    ):
         for part in [*node.args, *(word.value for word in node.keywords)]:
             discard(c, part)
         return NONE
@@ -240,7 +246,9 @@ def _constant_set(c: Emitter, node: ast.Set) -> Const | None:
     members = pack(evaluate(c, part) for part in node.elts)
     if isinstance(members, Const) and operators.is_immutable(members.value):
         for constant in constants_of(c.frame.scope.function.__code__):
-            if isinstance(constant, frozenset) and sorted(map(repr, constant)) == sorted({*map(repr, members.value)}):
+            if isinstance(constant, frozenset) and sorted(map(repr, constant)) == sorted(
+                {*map(repr, members.value)}
+            ):
                 return Const(constant)
     return None
 
@@ -293,7 +301,11 @@ def _links(c: Emitter, node: ast.Compare, check: Callable[[ast.expr, Value, Labe
 
 def _chain(c: Emitter, node: ast.Compare) -> Value:
     done = Label()
-    flow.reach(c, done, lambda: _links(c, node, lambda link, value, onward: _settle(c, link, value, False, onward, done)))
+    flow.reach(
+        c,
+        done,
+        lambda: _links(c, node, lambda link, value, onward: _settle(c, link, value, False, onward, done)),
+    )
     return flow.land(c, done)
 
 

@@ -243,7 +243,9 @@ def widen(c: Emitter, shape: Value | None, value: Value) -> Value:
     if not isinstance(shape, Dyn | Pack) and same(shape, value):
         return shape
     if packs := _alike([shape, value]):
-        return Pack(packs[0].cls, tuple(widen(c, *pair) for pair in zip(*(one.items for one in packs), strict=True)))
+        return Pack(
+            packs[0].cls, tuple(widen(c, *pair) for pair in zip(*(one.items for one in packs), strict=True))
+        )
     return Dyn(c.image.type_of(shape).widened(c.image.type_of(value)))
 
 
@@ -286,10 +288,14 @@ def _alike(values: Sequence[Value]) -> list[Pack]:
     """The values as Packs, if they all have one class and length."""
     most = max((len(value.items) for value in values if isinstance(value, Pack)), default=4)
     packs = [one for value in values if isinstance(one := exploded(value, most), Pack)]
-    return packs if len(packs) == len(values) and len({(one.cls, len(one.items)) for one in packs}) == 1 else []
+    return (
+        packs if len(packs) == len(values) and len({(one.cls, len(one.items)) for one in packs}) == 1 else []
+    )
 
 
-def _merge(c: Emitter, blocks: Sequence[Block], values: Sequence[Value], phis: list[tuple[Dyn, list[str]]]) -> Value:
+def _merge(
+    c: Emitter, blocks: Sequence[Block], values: Sequence[Value], phis: list[tuple[Dyn, list[str]]]
+) -> Value:
     first = values[0]
     if packs := _alike(values) if not isinstance(first, Dyn) else []:
         if isinstance(first, Const) and all(same(first, value) for value in values):

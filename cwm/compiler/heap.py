@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from cwm.compiler import numbers
-from cwm.compiler.emit import ARENA_BYTES, FIELD, ITEM, SHAPE, Emitter, pointer
+from cwm.compiler.emit import ARENA_BYTES, FIELD, ITEM, MACHINE, SHAPE, Emitter, pointer
 from cwm.compiler.flow import learn
 from cwm.compiler.image import HEADER
 from cwm.compiler.source import Unsupported
@@ -16,6 +16,7 @@ from cwm.compiler.values import (
 
 _MEMORY = "more memory than a step may use"
 _READ_ONLY = "a change to an argument, a global or a cached result"
+FENCED = "a recursive generator whose data is changed while it runs"
 _FIRST_ROOM = 24
 
 
@@ -95,6 +96,8 @@ def blank(c: Emitter, cls: type, count: Value, room: int = 0) -> Dyn:
 
 def sequence_of(c: Emitter, cls: type, items: Sequence[Value]) -> Dyn:
     made = blank(c, cls, Const(len(items)), 0 if items else _FIRST_ROOM)
+    if not items:  # it is sure to grow
+        _loosen(c, made)
     admit(c, made, reduce(Type.__or__, (_storable(c, one) for one in items), NOTHING))
     for index, one in enumerate(items):
         c.store(c.word(one), c.at(c.at(made.ssa, HEADER), index), ITEM)
@@ -102,16 +105,21 @@ def sequence_of(c: Emitter, cls: type, items: Sequence[Value]) -> Dyn:
 
 
 def put(c: Emitter, sequence: Value, index: Value, value: Value) -> None:
+    expect(c, sequence, value)
+    put_expected(c, sequence, index, value)
+
+
+def expect(c: Emitter, sequence: Value, value: Value) -> None:
     admit(c, sequence, _storable(c, value))
+
+
+def put_expected(c: Emitter, sequence: Value, index: Value, value: Value) -> None:
     c.store(c.word(value), c.at(data(c, sequence), numbers.integer(c, index).ssa), ITEM)
 
 
 def resize(c: Emitter, sequence: Value, count: Value) -> None:
     """Change a sequence's length. New items are yet to be put."""
-    for site in sites(c, sequence):
-        if not site.frozen:
-            learn(site.length, ints(0))
-            _raise(site.moved)
+    _loosen(c, sequence)
     header, size = c.raw(sequence), numbers.integer(c, count).ssa
     c.guard(c.op(f"call fastcc i1 @resize(ptr {header}, i64 {size})"), _MEMORY)
 
@@ -197,9 +205,22 @@ def touch(c: Emitter, value: Value) -> None:
     for site in found:
         if not site.frozen:
             _raise(site.written)
-    if any(site.frozen for site in found):
+    mixed, fenced = any(site.frozen for site in found), any(c.read(site.fenced) for site in found)
+    if mixed or fenced:
         offset = c.op(f"sub i64 {c.op(f'ptrtoint ptr {c.raw(value)} to i64')}, ptrtoint (ptr @arena to i64)")
         c.guard(c.op(f"icmp ult i64 {offset}, {ARENA_BYTES}"), _READ_ONLY)
+    if fenced:
+        c.guard(c.op(f"icmp uge i64 {c.op(f'lshr i64 {offset}, 3')}, {c.load('@fence', MACHINE)}"), FENCED)
+
+
+def raise_fence(c: Emitter, *values: Value) -> str:
+    """Forbid changes to the objects made so far, among those that some values can reach. Gives the old fence."""
+    for value in values:
+        for site in reachable(c, c.image.type_of(value)):
+            _raise(site.fenced)
+    before = c.load("@fence", MACHINE)
+    c.store(c.load("@top", MACHINE), "@fence", MACHINE)
+    return before
 
 
 def seal(c: Emitter, value: Value) -> Value:
@@ -230,13 +251,22 @@ def kind_of(c: Emitter, value: Value) -> Kind:
 def is_sequence(c: Emitter, value: Value) -> bool:
     """Whether a value of one kind is a list or a tuple."""
     cls = class_of(value)
-    return issubclass(cls, list | tuple) and (isinstance(value, Pack) or kind_of(c, value).layout == "sequence")
+    return issubclass(cls, list | tuple) and (
+        isinstance(value, Pack) or kind_of(c, value).layout == "sequence"
+    )
 
 
 def admit(c: Emitter, sequence: Value, found: Type) -> None:
     for site in sites(c, sequence):
         if not site.frozen:
             learn(site.slot(ITEMS), found)
+
+
+def _loosen(c: Emitter, sequence: Value) -> None:
+    for site in sites(c, sequence):
+        if not site.frozen:
+            learn(site.length, ints(0))
+            _raise(site.moved)
 
 
 def _storable(c: Emitter, value: Value) -> Type:

@@ -41,7 +41,9 @@ class Image:
         self._kept.append(memory := array("q", words))
         return memory.buffer_info()[0]
 
-    def kind(self, cls: type, layout: Any, keys: tuple[Any, ...] | None = None, only: Hashable = None) -> Kind:
+    def kind(
+        self, cls: type, layout: Any, keys: tuple[Any, ...] | None = None, only: Hashable = None
+    ) -> Kind:
         key = (cls, layout, keys and tuple(map(identity, keys)), only)
         if key not in self._kinds:
             if len(self._kinds) + 2 == MOST_TAGS:
@@ -176,7 +178,9 @@ class Image:
             length = NOTHING
             if kind.layout == "struct":
                 names = dict.fromkeys(name for thing in group for name in self.fields(thing))
-                columns = {name: [self.fields(one).get(name, UNBOUND.value) for one in group] for name in names}
+                columns = {
+                    name: [self.fields(one).get(name, UNBOUND.value) for one in group] for name in names
+                }
             else:
                 rows = [_items(thing) for thing in group]
                 length = ints(min(map(len, rows)), max(map(len, rows)))
@@ -193,8 +197,12 @@ class Image:
         slots: dict[Hashable, Type] = {}
         for index, item in enumerate(map(self.type_of, value.items)):
             slots[index] = item | ints(SMALLEST) if INT in item.kinds else item
-        found = self._alike(self.kind(value.cls, "sequence"), slots, ints(len(slots), len(slots)), frozen=False)
-        depth = 1 + max((self._depths.get(site, 0) for item in slots.values() for site in item.sites), default=0)
+        found = self._alike(
+            self.kind(value.cls, "sequence"), slots, ints(len(slots), len(slots)), frozen=False
+        )
+        depth = 1 + max(
+            (self._depths.get(site, 0) for item in slots.values() for site in item.sites), default=0
+        )
         if depth > _DEEPEST // 2:
             raise Unsupported("tuples that are nested without bound")
         self._depths.update(dict.fromkeys(found.sites, depth))

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from cwm.compiler import boundary, calls, flow, heap, iteration, numbers, objects, operators
@@ -11,20 +11,21 @@ from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import machine
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
-    FLOAT, INT, NONE, PAYLOAD_BITS,
-    Closure, Const, Dyn, Lazy, Pack, Value, class_of, ints, scoped,
+    FLOAT, INT, NONE, PAYLOAD_BITS, SMALLEST,
+    Closure, Const, Dyn, Lazy, Pack, Value, class_of, ints, same, scoped,
 )  # fmt: skip
 
 Handler: TypeAlias = Callable[..., Value | None]
 #: For each function: what emits it, and which of its arguments must be sequences.
 HANDLERS: dict[Any, tuple[Handler, tuple[int, ...]]] = {}
+_signature = cache(inspect.signature)
 
 
 def apply(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     handler, sequences = HANDLERS[function]
-    if not c.frame.scope.definition.trusted or not hasattr(function, "__code__"):
+    if not c.frame.scope.definition.trusted:
         try:
-            inspect.signature(handler).bind(c, *arguments, **keywords)
+            _signature(handler).bind(c, *arguments, **keywords)
         except TypeError:
             raise Unsupported(f"these arguments to {function.__name__}") from None
         if hasattr(function, "__code__") or (arguments and class_of(arguments[-1]) is calls.Spread):
@@ -36,7 +37,10 @@ def apply(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str,
         index = left[0]
 
         def settle(one: Value) -> Value:
-            if not isinstance(one := operators.plain(c, one), Pack) and heap.kind_of(c, one).layout != "sequence":
+            if (
+                not isinstance(one := operators.plain(c, one), Pack)
+                and heap.kind_of(c, one).layout != "sequence"
+            ):
                 c.give_up()
             return split([*given[:index], one, *given[index + 1 :]], left[1:])
 
@@ -69,6 +73,8 @@ _emits(machine.wrap)(lambda c, cls, *items: Pack(_known(cls), items))
 _emits(machine.size, 0)(heap.length)
 _emits(machine.at, 0)(heap.item)
 _emits(machine.put, 0)(heap.put)
+_emits(machine.expect, 0)(heap.expect)
+_emits(machine.put_expected, 0)(heap.put_expected)
 _emits(machine.push, 0)(heap.push)
 _emits(machine.blank)(lambda c, cls, count: heap.blank(c, _known(cls), count))
 _emits(machine.resize, 0)(heap.resize)
@@ -81,6 +87,9 @@ _emits(machine.set_field)(lambda c, record, key, value: heap.set_field(c, record
 _emits(machine.least)(lambda c, a, b: numbers.extreme(c, "min", a, b))
 _emits(machine.most)(lambda c, a, b: numbers.extreme(c, "max", a, b))
 _emits(machine.to_float)(lambda c, number: Dyn(FLOAT.type, numbers.real(c, number)))
+_emits(machine.square_root)(
+    lambda c, x: Dyn(FLOAT.type, c.op(f"call double @llvm.sqrt.f64(double {c.raw(x)})"))
+)
 _emits(machine.to_int)(numbers.truncate)
 _emits(machine.argument)(boundary.argument)
 _emits(machine.state_of)(boundary.state_of)
@@ -119,7 +128,10 @@ _emits(object.__setattr__)(partial(_setattr, forced=True))
 
 @_emits(machine.new)
 def _new(c: Emitter, cls: Value, **fields: Value) -> Value:
-    return heap.struct(c, c.site(c.image.kind(_known(cls), "struct")), {**fields})
+    counters = {
+        name: Dyn(ints(SMALLEST), c.raw(value)) for name, value in fields.items() if same(value, Const(0))
+    }
+    return heap.struct(c, c.site(c.image.kind(_known(cls), "struct")), {**fields, **counters})
 
 
 @_emits(machine.record)
@@ -150,13 +162,17 @@ def _holds_other_than(c: Emitter, sequence: Value, cls: Value) -> Value:
 
 @_emits(machine.wrapping)
 def _wrapping(c: Emitter, instruction: Value, a: Value, b: Value) -> Value:
-    return Dyn(ints(), c.op(f"{_known(instruction)} i64 {numbers.integer(c, a).ssa}, {numbers.integer(c, b).ssa}"))
+    return Dyn(
+        ints(), c.op(f"{_known(instruction)} i64 {numbers.integer(c, a).ssa}, {numbers.integer(c, b).ssa}")
+    )
 
 
 @_emits(machine.count_bits)
 def _count_bits(c: Emitter, name: Value, word: Value) -> Value:
     flag = "" if _known(name) == "ctpop" else ", i1 false"
-    return Dyn(ints(0, 64), c.op(f"call i64 @llvm.{_known(name)}.i64(i64 {numbers.integer(c, word).ssa}{flag})"))
+    return Dyn(
+        ints(0, 64), c.op(f"call i64 @llvm.{_known(name)}.i64(i64 {numbers.integer(c, word).ssa}{flag})")
+    )
 
 
 @_emits(machine.address)
@@ -178,7 +194,9 @@ def _clone(c: Emitter, instance: Value, change: Value) -> Value:
         if not is_plain_class(kind.cls) or any(hasattr(kind.cls, hook) for hook in hooks):
             raise Unsupported(f"a copy of a {kind.cls.__name__}")
         names = c.image.fields(one.value) if isinstance(one, Const) else c.read(kind.slots)
-        fields = {name: calls.call(c, change, [flow.bound(c, heap.field(c, one, name))], {}) for name in names}
+        fields = {
+            name: calls.call(c, change, [flow.bound(c, heap.field(c, one, name))], {}) for name in names
+        }
         return heap.struct(c, c.site(kind), fields)
 
     return flow.cases(c, instance, copy)
@@ -186,7 +204,11 @@ def _clone(c: Emitter, instance: Value, change: Value) -> Value:
 
 @_emits(callable)
 def _callable(c: Emitter, value: Value, /) -> Value:
-    return flow.among(c, value, lambda kind: kind.cls is Closure or any("__call__" in vars(base) for base in kind.cls.__mro__))
+    return flow.among(
+        c,
+        value,
+        lambda kind: kind.cls is Closure or any("__call__" in vars(base) for base in kind.cls.__mro__),
+    )
 
 
 @_emits(machine.peek)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import EnumMeta
 
 from cwm.compiler import calls, expressions, flow, heap, numbers, objects, operators, statements, units
-from cwm.compiler.emit import Consumer, Emitter, Frame, Label
+from cwm.compiler.emit import MACHINE, Consumer, Emitter, Frame, Label
 from cwm.compiler.prelude import core
 from cwm.compiler.source import HEAVY, Comprehension, Unsupported, define, measure
 from cwm.compiler.values import (
@@ -38,7 +38,9 @@ def iterate(c: Emitter, iterable: Value, take: Callable[[Value], object], weight
     flow.cases(c, iterable, lambda one: _iterate(c, operators.plain(c, one), Consumer(resume, weight)))
 
 
-def unpack(c: Emitter, value: Value, count: int, star: int | None = None, error: type = ValueError) -> list[Value]:
+def unpack(
+    c: Emitter, value: Value, count: int, star: int | None = None, error: type = ValueError
+) -> list[Value]:
     """Just `count` items, of which the one at `star` is a list of any number."""
 
     def split(one: Value) -> Value:
@@ -50,7 +52,9 @@ def unpack(c: Emitter, value: Value, count: int, star: int | None = None, error:
         flow.require(c, numbers.compare(c, "ge", size, Const(count - 1)), error)
         spare = numbers.extreme(c, "max", numbers.arithmetic(c, "sub", size, Const(count - 1)), Const(0))
         before = [heap.item(c, one, Const(index)) for index in range(star)]
-        after = [heap.item(c, one, numbers.arithmetic(c, "add", spare, Const(i))) for i in range(star, count - 1)]
+        after = [
+            heap.item(c, one, numbers.arithmetic(c, "add", spare, Const(i))) for i in range(star, count - 1)
+        ]
         return Pack(tuple, (*before, heap.excerpt(c, list, one, Const(star), spare), *after))
 
     items = exploded(flow.cases(c, value, split), count)
@@ -87,7 +91,9 @@ def comprehension(c: Emitter, node: Comprehension) -> Value:
         def put(item: Value) -> None:
             index = numbers.integer(c, c.env[filled])
             heap.put(c, made, index, item)
-            c.env[filled] = numbers.bounded(index.type.low + 1, index.type.high + 1, c.op(f"add i64 {index.ssa}, 1"))
+            c.env[filled] = numbers.bounded(
+                index.type.low + 1, index.type.high + 1, c.op(f"add i64 {index.ssa}, 1")
+            )
 
         c.env[filled] = Const(0)
         collect(put)
@@ -115,7 +121,9 @@ def _clauses(c: Emitter, node: Comprehension, index: int, source: Value, consume
 
     def produce() -> None:
         if not last:
-            return _clauses(c, node, index + 1, expressions.evaluate(c, node.generators[index + 1].iter), consumer)
+            return _clauses(
+                c, node, index + 1, expressions.evaluate(c, node.generators[index + 1].iter), consumer
+            )
         values = [expressions.evaluate(c, result) for result in results]
         consumer.take(pack(values) if len(values) == 2 else values[0])
         return None
@@ -138,7 +146,9 @@ def _clauses(c: Emitter, node: Comprehension, index: int, source: Value, consume
 
 def _iterate(c: Emitter, iterable: Value, consumer: Consumer) -> Value:
     if isinstance(iterable, Const) and type(iterable.value) in (set, frozenset, dict, EnumMeta):
-        iterable = Const(c.program.keep(("items", id(iterable.value)), lambda: (iterable, tuple(iterable.value)))[1])
+        iterable = Const(
+            c.program.keep(("items", id(iterable.value)), lambda: (iterable, tuple(iterable.value)))[1]
+        )
     cls = class_of(iterable)
     if isinstance(iterable, Lazy):
         _resume(c, iterable.scope, consumer)
@@ -156,7 +166,9 @@ def _iterate(c: Emitter, iterable: Value, consumer: Consumer) -> Value:
         items_of = Consumer(lambda index: consumer.take(heap.item(c, iterable, index)), consumer.weight)
         _count(c, lambda: heap.length(c, iterable), items_of)
     else:
-        flow.cases(c, objects.send(c, iterable, "__iter__"), lambda one: _delegate(c, iterable, one, consumer))
+        flow.cases(
+            c, objects.send(c, iterable, "__iter__"), lambda one: _delegate(c, iterable, one, consumer)
+        )
     return NONE
 
 
@@ -193,7 +205,8 @@ def _count(c: Emitter, limit: Callable[[], Value], consumer: Consumer) -> None:
     """Count from 0 up to a limit, which is read again at each turn."""
     first = limit()
     if isinstance(first, Const) and (
-        first.value <= 1 or (first.value <= _MOST_COPIES and first.value * consumer.weight <= _UNROLLED_WEIGHT)
+        first.value <= 1
+        or (first.value <= _MOST_COPIES and first.value * consumer.weight <= _UNROLLED_WEIGHT)
     ):
         for index in range(first.value):
             consumer.take(Const(index))
@@ -233,22 +246,25 @@ def _resume(c: Emitter, scope: Scope, consumer: Consumer) -> None:
 
 
 def _run_ahead(c: Emitter, scope: Scope, consumer: Consumer, depth: int) -> None:
-    """Collect all that a recursive generator yields. That cannot show, if nothing that it touches changes."""
+    """Collect all that a recursive generator yields, and then consume it.
+
+    The order of events shows only if one side changes what the other can see, which a fence forbids.
+    """
     origin = Scope(scope.definition, 0, scope.parent, scope.function)
     names = [name for name in sorted(scope.definition.locals) if (scope.path, name) in c.env]
     bound = {name: c.env.pop((scope.path, name)) for name in names}
     shared = {key: c.env.get(key, UNBOUND) for key in units.captured(c, origin, bound) or ()}
+    before = heap.raise_fence(c)
     items = units.call(c, origin, bound, depth)
-    problem = Unsupported("a recursive generator whose data is changed")
     if items is None or scope.definition.rebinds:
-        raise problem
-    for value in (items, *bound.values(), *shared.values()):
-        if any(c.read(site.written) for site in heap.reachable(c, c.image.type_of(value))):
-            raise problem
+        raise Unsupported(heap.FENCED)
+    heap.raise_fence(c, items, *bound.values(), *shared.values())
 
     def take(item: Value) -> None:
         consumer.take(item)
         if not all(same(c.env.get(key, UNBOUND), value) for key, value in shared.items()):
-            raise problem
+            raise Unsupported(heap.FENCED)
 
     _iterate(c, items, Consumer(take, consumer.weight))
+    if not c.unit.definition.is_generator:
+        c.store(before, "@fence", MACHINE)

@@ -13,7 +13,9 @@ from cwm.compiler.units import result_type
 
 #: Longer programs get only a few passes, which take a tenth of the time and give code a fifth slower.
 _MOST_LINES_FOR_O2 = 3500
-_FEW_PASSES = "always_inliner global_dead_code_eliminate simplify_cfg instruction_combine jump_threading loop_rotate"
+_FEW_PASSES = (
+    "always_inliner global_dead_code_eliminate simplify_cfg instruction_combine jump_threading loop_rotate"
+)
 
 
 class Code:
@@ -60,7 +62,9 @@ def _memo(unit: Unit, fresh: str) -> str:
     """A function that repeats its last result, if the arguments and the step are the same."""
     name, result = unit.name, result_type(unit)
     takes = [found.llvm for found in flow.leaves(unit.takes.value)]
-    signature = ", ".join(["i64 %depth", *(f"{llvm_type} %a{index}" for index, llvm_type in enumerate(takes))])
+    signature = ", ".join(
+        ["i64 %depth", *(f"{llvm_type} %a{index}" for index, llvm_type in enumerate(takes))]
+    )
     cells, checks, stores, hit = [], [], [], "true"
     for index, llvm_type in enumerate([*takes, "i64"]):
         cell, bits, now = f"@{name}.{index}", llvm_type, f"%a{index}"
@@ -94,7 +98,12 @@ def _assemble(text: str) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten(), opt=2, reloc="pic", codemodel="small", jit=True
+        llvm.get_host_cpu_name(),
+        llvm.get_host_cpu_features().flatten(),
+        opt=2,
+        reloc="pic",
+        codemodel="small",
+        jit=True,
     )
     module = llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)

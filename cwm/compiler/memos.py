@@ -51,8 +51,14 @@ def _uses(node: ast.AST, name: str) -> list[ast.Name]:
 
 def _is_memoised(function: ast.FunctionDef, memo: str) -> bool:
     body = function.body[ast.get_docstring(function) is not None :]
-    slots = [part for part in ast.walk(function) if isinstance(part, ast.Subscript) and ast.unparse(part.value) == memo]
-    if not slots or any(isinstance(part, ast.Yield | ast.YieldFrom | ast.Try | ast.Global) for part in ast.walk(function)):
+    slots = [
+        part
+        for part in ast.walk(function)
+        if isinstance(part, ast.Subscript) and ast.unparse(part.value) == memo
+    ]
+    if not slots or any(
+        isinstance(part, ast.Yield | ast.YieldFrom | ast.Try | ast.Global) for part in ast.walk(function)
+    ):
         return False
     key = spelled = slots[0].slice
     match body:
@@ -77,7 +83,9 @@ def _covers(key: ast.expr, function: ast.FunctionDef, body: list[ast.stmt]) -> b
     covered = {
         inner
         for node in nodes
-        if isinstance(node, ast.Name | ast.Subscript) and isinstance(node.ctx, ast.Load) and ast.unparse(node) in parts
+        if isinstance(node, ast.Name | ast.Subscript)
+        and isinstance(node.ctx, ast.Load)
+        and ast.unparse(node) in parts
         for inner in ast.walk(node)
     }
     parameters = {part.arg for part in ast.walk(function.args) if isinstance(part, ast.arg)}
@@ -87,8 +95,16 @@ def _covers(key: ast.expr, function: ast.FunctionDef, body: list[ast.stmt]) -> b
 def _is_standard(body: list[ast.stmt], memo: str, key: ast.expr) -> bool:
     """Whether a hit gives just what the miss that stored it gave."""
     text = re.sub(rf"\b{memo}\b", _M, "\n".join(map(ast.unparse, body)))
-    spelled = re.escape(ast.unparse(key).removeprefix("(").removesuffix(")") if isinstance(key, ast.Tuple) else ast.unparse(key))
-    text = re.sub(rf"(?<={_M}\[){spelled}(?=\])|(?<={_M}\.get\()\(?{spelled}\)?(?=\))|\(?{spelled}\)?(?=( not)? in {_M})", _K, text)
+    spelled = re.escape(
+        ast.unparse(key).removeprefix("(").removesuffix(")")
+        if isinstance(key, ast.Tuple)
+        else ast.unparse(key)
+    )
+    text = re.sub(
+        rf"(?<={_M}\[){spelled}(?=\])|(?<={_M}\.get\()\(?{spelled}\)?(?=\))|\(?{spelled}\)?(?=( not)? in {_M})",
+        _K,
+        text,
+    )
     hit, fill, get, store = (form.replace("M", _M).replace("K", _K) for form in (_HIT, _FILL, _GET, _STORE))
     if re.fullmatch(fill, text) or re.fullmatch(get, text):
         return True

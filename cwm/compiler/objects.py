@@ -78,7 +78,9 @@ def by_name(c: Emitter, owner: Value, name: Value, action: Callable[[Value, str]
     def known(one: Value) -> Sequence[Hashable]:
         if not is_plain_class(cls := class_of(one)):
             return getattr(cls, "_fields", ())
-        return list(c.image.fields(one.value)) if isinstance(one, Const) else c.read(heap.kind_of(c, one).slots)
+        return (
+            list(c.image.fields(one.value)) if isinstance(one, Const) else c.read(heap.kind_of(c, one).slots)
+        )
 
     return flow.cases(c, owner, lambda one: among(one, known(one)))
 
@@ -177,14 +179,20 @@ def _attribute(c: Emitter, owner: Value, name: str) -> Value:
         return c.give_up() if found is _MISSING else _bind(c, found, owner.items[1], class_of(owner.items[1]))
     if isinstance(owner, Const) and isinstance(owner.value, ModuleType | type):
         return _static_attribute(c, owner.value, name)
-    if c.frame.scope.definition.trusted and name in prelude.FIELDS and heap.kind_of(c, owner).layout == "struct":
+    if (
+        c.frame.scope.definition.trusted
+        and name in prelude.FIELDS
+        and heap.kind_of(c, owner).layout == "struct"
+    ):
         return flow.bound(c, heap.field(c, owner, name))
     found = _lookup(c, owner, name)
     if is_named_tuple(cls) and type(found).__name__ == "_tuplegetter":
         return heap.item(c, owner, Const(cls._fields.index(name)))  # type: ignore[attr-defined]
     if is_plain_class(cls) and not isinstance(found, property):
         if isinstance(owner, Const):
-            if name in getattr(owner.value, "__dict__", ()) or isinstance(found, MemberDescriptorType | cached_property):
+            if name in getattr(owner.value, "__dict__", ()) or isinstance(
+                found, MemberDescriptorType | cached_property
+            ):
                 return calls.evaluated(c, lambda: c.image.attribute(owner.value, name, c.where(name)), found)
         else:
             own = heap.field(c, owner, name)
@@ -219,7 +227,11 @@ def _lookup(c: Emitter, value: Value, name: str, after: type | None = None) -> A
     for base in bases:
         model = prelude.MODELS.get(base)
         if model and any(name in vars(part) for part in model.__mro__[:-1]):
-            if isinstance(value, Const) and c.image.kind_of(value.value).layout == "single" and base is not object:
+            if (
+                isinstance(value, Const)
+                and c.image.kind_of(value.value).layout == "single"
+                and base is not object
+            ):
                 break
             return inspect.getattr_static(model, name)
         if name not in vars(base) or base is object:

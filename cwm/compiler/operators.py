@@ -89,7 +89,9 @@ def truth(c: Emitter, value: Value) -> Value:
 
     result = flow.cases(c, value, test)
     if isinstance(value, Dyn) and isinstance(result, Dyn) and not value.type.kind:
-        return Dyn(BOOL.type, result.ssa, implies=((value, value.type.without(c.image.single(NONE)), value.type),))
+        return Dyn(
+            BOOL.type, result.ssa, implies=((value, value.type.without(c.image.single(NONE)), value.type),)
+        )
     return result
 
 
@@ -184,7 +186,11 @@ def get_item(c: Emitter, container: Value, key: Value) -> Value:
             bounds = [part.value for part in index.items if isinstance(part, Const)]
             if len(bounds) == 3 and (cut := _constant_slice(one, slice(*bounds))):
                 return cut
-        if heap.is_sequence(c, one) and class_of(index) in (int, bool) and objects.is_modelled(one, "__getitem__"):
+        if (
+            heap.is_sequence(c, one)
+            and class_of(index) in (int, bool)
+            and objects.is_modelled(one, "__getitem__")
+        ):
             return heap.item(c, one, position(c, one, index))
         if _is_field(c, one, index) and isinstance(index, Const):
             return heap.field(c, one, index.value)

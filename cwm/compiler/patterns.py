@@ -74,7 +74,9 @@ def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -
             for key, part in zip([expressions.evaluate(c, key) for key in keys], parts, strict=True):
                 need(operators.contains(c, mapping, key))
                 _match(c, part, operators.get_item(c, mapping, key), otherwise)
-        case ast.MatchClass(named, parts, names, keyword_parts) if isinstance(cls := expressions.evaluate(c, named), Const):
+        case ast.MatchClass(named, parts, names, keyword_parts) if isinstance(
+            cls := expressions.evaluate(c, named), Const
+        ):
             instance = need_class(cls)
             if cls.value in (int, bool, float, str, list, tuple, dict) and len(parts) == 1 and not names:
                 return _match(c, parts[0], instance, otherwise)

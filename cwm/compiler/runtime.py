@@ -10,6 +10,7 @@ _STEP = "i64 %context, i64 %source, i64 %action, i64 %target, i64 %answer, i64 %
 
 RUNTIME = f"""
 @top = internal global i64 0
+@fence = internal global i64 0
 @fuel = internal global i64 0
 @reason = internal global i64 0
 @epoch = internal global i64 0
@@ -154,6 +155,7 @@ define internal i32 @order(ptr %first, ptr %second) nounwind {{
 define i64 @attempt({_STEP}) noinline nounwind {{
   store i64 0, ptr @top, !tbaa !{MACHINE}
   store i64 {_FUEL}, ptr @fuel, !tbaa !{MACHINE}
+  store i64 0, ptr @fence, !tbaa !{MACHINE}
   store i64 0, ptr @reason
   %last = load i64, ptr @epoch, !tbaa !{MACHINE}
   %epoch = add i64 %last, 1
@@ -193,6 +195,7 @@ declare i64 @llvm.cttz.i64(i64, i1)
 declare i32 @llvm.ctpop.i32(i32)
 declare i32 @llvm.scmp.i32.i64(i64, i64)
 declare void @qsort(ptr, i64, i64, ptr)
+declare double @llvm.sqrt.f64(double)
 declare double @llvm.fabs.f64(double)
 !0 = !{{!"branch_weights", i32 2000, i32 1}}
 !1 = !{{!"branch_weights", i32 1, i32 2000}}

@@ -89,7 +89,9 @@ class Bench:
 
 def limits_of(samples: list[Sample], capacity: int) -> Limits:
     """Limits that hold the sampled states, with room to spare."""
-    states = [sample.state for sample in samples] + [sample.outcome.state for sample in samples if sample.outcome]
+    states = [sample.state for sample in samples] + [
+        sample.outcome.state for sample in samples if sample.outcome
+    ]
     states = [state for state in states if not state[abi.HELD]]
     lengths = {state[abi.LENGTH] for state in states}
     players = [1, 2, *(state[abi.PLAYER] for state in states)]

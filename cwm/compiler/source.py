@@ -44,7 +44,9 @@ class Definition:
         names: set[str | None] = set()
         foreign: set[str] = set()
         if isinstance(self.node, Function):
-            names.update(part.arg for part in ast.iter_child_nodes(self.node.args) if isinstance(part, ast.arg))
+            names.update(
+                part.arg for part in ast.iter_child_nodes(self.node.args) if isinstance(part, ast.arg)
+            )
         for part in self.parts:
             match part:
                 case ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.ClassDef(name):
@@ -58,7 +60,9 @@ class Definition:
                 case ast.Global() | ast.Nonlocal():
                     foreign.update(part.names)
                 case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                    names.update(inner.target.id for inner in ast.walk(part) if isinstance(inner, ast.NamedExpr))
+                    names.update(
+                        inner.target.id for inner in ast.walk(part) if isinstance(inner, ast.NamedExpr)
+                    )
         return frozenset(name for name in names - foreign if name)
 
     @cached_property
@@ -102,12 +106,15 @@ def define(node: Function | Comprehension, trusted: bool) -> Definition:
     return Definition(node, trusted)
 
 
+@lru_cache(maxsize=1024)
 def definition_of(function: FunctionType) -> Definition:
     """The definition behind a function object, found by the position of its code."""
     code, module = function.__code__, str(function.__globals__.get("__name__"))
     if not _is_library(module):
         trusted = module.startswith(_PRELUDE)
-        index = _prelude(code.co_filename) if trusted else _index("".join(linecache.getlines(code.co_filename)))
+        index = (
+            _prelude(code.co_filename) if trusted else _index("".join(linecache.getlines(code.co_filename)))
+        )
         found = index.get((code.co_firstlineno, code.co_name), [])
         if len(found) > 1:  # lambdas on one line
             found = [node for node in found if isinstance(node, ast.Lambda) and _spans(code, node.body)]

@@ -32,7 +32,9 @@ def ran_before(c: Emitter, function: Any) -> None:
     if isinstance(function, FunctionType):
         with suppress(Unsupported):
             node = definition_of(function).node
-            lines = [part.lineno for part in ast.walk(node) if isinstance(part, ast.stmt) and part is not node]
+            lines = [
+                part.lineno for part in ast.walk(node) if isinstance(part, ast.stmt) and part is not node
+            ]
             probes.mark(c, node, tuple(sorted(lines)))
 
 
@@ -178,9 +180,13 @@ def _raise(c: Emitter, node: ast.Raise) -> None:
         c.give_up()
     made = node.exc if isinstance(node.exc, ast.Call) else None
     error = expressions.evaluate(c, made.func if made else node.exc) if node.exc else None
-    if not (isinstance(error, Const) and isinstance(error.value, type) and issubclass(error.value, Exception)):
+    if not (
+        isinstance(error, Const) and isinstance(error.value, type) and issubclass(error.value, Exception)
+    ):
         raise Unsupported("this form of raise")
-    if flow.handler(c, error.value) and (hasattr(error.value.__init__, "__code__") or (made and made.keywords)):
+    if flow.handler(c, error.value) and (
+        hasattr(error.value.__init__, "__code__") or (made and made.keywords)
+    ):
         raise Unsupported("catching an exception that has its own __init__")
     _throw(c, error.value, [*(made.args if made else []), *([node.cause] if node.cause else [])])
 

@@ -48,12 +48,15 @@ def call(c: Emitter, origin: Scope, bound: dict[str, Value], frames: int) -> Val
     key = (origin.definition, origin.function, origin.path, tuple(bound), tuple(lifted), sorts)
     unit = _unit(c.program, key, origin, [*bound], lifted, c.frame.line)
     _learn(c, unit.takes, given)
-    if unit.gives.value is None or not origin.definition.trusted:  # the prelude's can wait for more callers
+    if unit.gives.value is None:  # else it can wait until more is known
         _settle(c.program, unit)
     takes, gives = c.read(unit.takes), c.read(unit.gives)
     assert takes
     c.unit.callees.append(unit)
-    passed = [f"{found.llvm} {ssa}" for found, ssa in zip(flow.leaves(takes), flow.registers(c, given, takes), strict=True)]
+    passed = [
+        f"{found.llvm} {ssa}"
+        for found, ssa in zip(flow.leaves(takes), flow.registers(c, given, takes), strict=True)
+    ]
     if not origin.definition.trusted or unit in c.program.active:
         c.spend("@fuel", 1, "more calls than a step may make")
     depth = c.op(f"add i64 %depth, {frames}")
@@ -106,6 +109,8 @@ def _settle(program: Program, unit: Unit) -> None:
         while unit.stale:
             unit.stale, unit.loops, unit.callees = False, False, []
             _emit(program, unit)
+            for callee in unit.callees:
+                _settle(program, callee)
         program.active.pop()
 
 
@@ -114,13 +119,15 @@ def _emit(program: Program, unit: Specialised) -> None:
     parameters: list[Dyn] = []
     takes = c.read(unit.takes)
     assert isinstance(takes, Pack)
-    c.env.update(zip(unit.inputs, (flow.instance(c, shape, parameters) for shape in takes.items), strict=True))
+    c.env.update(
+        zip(unit.inputs, (flow.instance(c, shape, parameters) for shape in takes.items), strict=True)
+    )
 
     def run() -> None:
         c.guard(c.op(f"icmp ult i64 %depth, {_DEEPEST}"), "recursion that is too deep")
         items = heap.sequence_of(c, list, []) if unit.definition.is_generator else None
         if items:
-            c.frame.consumer = Consumer(lambda item: heap.push(c, items, item), 20)
+            c.frame.consumer = Consumer(lambda item: (heap.push(c, items, item), heap.raise_fence(c)), 20)
         returned = calls.body(c, c.frame)
         result = items or returned
         results = Pack(tuple, (result, *(c.env.get(key, UNBOUND) for key in unit.outputs)))
@@ -159,7 +166,9 @@ def _lift(c: Emitter, closure: Closure | Lazy, lifted: dict[Variable, bool]) -> 
     if isinstance(closure, Lazy):
         return False
     scope = closure.scope
-    wanted = {(scope.path, name): False for name in sorted(scope.definition.locals) if (scope.path, name) in c.env}
+    wanted = {
+        (scope.path, name): False for name in sorted(scope.definition.locals) if (scope.path, name) in c.env
+    }
     for name in scope.definition.free:
         if owner := scope.parent and scope.parent.owner(name):
             wanted[owner.path, name] = name in owner.definition.rebinds
@@ -175,10 +184,14 @@ def _lift(c: Emitter, closure: Closure | Lazy, lifted: dict[Variable, bool]) -> 
 
 def _sort(c: Emitter, value: Value, deep: bool) -> Hashable:
     """What must agree for two calls to share a unit. There are finitely many sorts, so recursion ends."""
-    if isinstance(value, Const) and not isinstance(value.value, int | float | str | tuple | range | frozenset):
+    if isinstance(value, Const) and not isinstance(
+        value.value, int | float | str | tuple | range | frozenset
+    ):
         return id(value.value)
     if isinstance(value, Pack) and (value.cls is MethodType or scoped(value)):
         return tuple(_sort(c, item, deep) for item in value.items)
     found = c.image.type_of(value)
-    outer = frozenset((site.kind, site.sealed, site.frozen and site.kind.cls in (list, dict, set)) for site in found.sites)
+    outer = frozenset(
+        (site.kind, site.sealed, site.frozen and site.kind.cls in (list, dict, set)) for site in found.sites
+    )
     return (outer, frozenset(site.kind for site in heap.reachable(c, found))) if deep else outer

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import FunctionType
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
@@ -24,6 +24,7 @@ SMALLEST = LOW + (MOST_TAGS << PAYLOAD_BITS)
 LONGEST = 2**31
 #: The slot of a sequence that stands for all of its items.
 ITEMS = "items"
+_REGISTERS = {"bool": "i1", "float": "double", "sequence": "ptr", "struct": "ptr"}
 
 
 class Unreachable(Exception):
@@ -87,6 +88,8 @@ class Site:
     written: Fact[bool] = field(default_factory=lambda: Fact(False))
     #: Whether a sequence's items may lie elsewhere than behind its header.
     moved: Fact[bool] = field(default_factory=lambda: Fact(False))
+    #: Whether a recursive generator shares its objects with the code that consumes it.
+    fenced: Fact[bool] = field(default_factory=lambda: Fact(False))
     #: Whether a record gains or loses keys, so that it has to be made as a hash table.
     outgrown: Fact[bool] = field(default_factory=lambda: Fact(False))
 
@@ -96,7 +99,12 @@ class Site:
         return self.slots[name]
 
 
-@dataclass(frozen=True)
+@lru_cache(maxsize=1024)
+def _kinds(sites: frozenset[Site]) -> tuple[Kind, ...]:
+    return tuple(sorted({site.kind for site in sites}, key=lambda kind: kind.tag))
+
+
+@dataclass(unsafe_hash=True, slots=True)
 class Type:
     """The sites that a value may come from, and its bounds if it is an int."""
 
@@ -104,19 +112,18 @@ class Type:
     low: int = HIGH
     high: int = LOW
 
-    @cached_property
-    def kinds(self) -> list[Kind]:
-        return sorted({site.kind for site in self.sites}, key=lambda kind: kind.tag)
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return _kinds(self.sites)
 
-    @cached_property
+    @property
     def kind(self) -> Kind | None:
         """Its kind, if it has just one. Such a value is held without its tag."""
-        return self.kinds[0] if len(self.kinds) == 1 else None
+        return kinds[0] if len(kinds := _kinds(self.sites)) == 1 else None
 
-    @cached_property
+    @property
     def llvm(self) -> str:
-        layout = self.kind.layout if self.kind else "int"
-        return {"bool": "i1", "float": "double", "sequence": "ptr", "struct": "ptr"}.get(layout, "i64")
+        return _REGISTERS.get(kind.layout, "i64") if (kind := self.kind) else "i64"
 
     def __or__(self, other: Type) -> Type:
         if other is self:
@@ -270,11 +277,8 @@ def scoped(value: Value) -> list[Closure | Lazy]:
 
 def class_of(value: Value) -> type:
     """The class of a value that has one kind."""
-    match value:
-        case Const():
-            return type(value.value)
-        case Pack():
-            return value.cls
-        case Dyn():
-            return value.type.kinds[0].cls
-    return type(value)
+    if type(value) is Dyn:
+        return value.type.kinds[0].cls
+    if type(value) is Const:
+        return type(value.value)
+    return value.cls if type(value) is Pack else type(value)

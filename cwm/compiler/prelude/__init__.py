@@ -14,7 +14,19 @@ from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
 
 #: The attributes that the prelude keeps in the structs of built-in classes.
 FIELDS = frozenset(
-    ("_keys", "_values", "_table", "_version", "_factory", "_used", "_fill", "_bits", "_finger", "_items", "_next")
+    (
+        "_keys",
+        "_values",
+        "_table",
+        "_version",
+        "_factory",
+        "_used",
+        "_fill",
+        "_bits",
+        "_finger",
+        "_items",
+        "_next",
+    )
 )
 
 __all__ = [

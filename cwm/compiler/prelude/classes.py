@@ -4,7 +4,19 @@ import dataclasses
 from enum import Enum
 from typing import Any
 
-from cwm.compiler.prelude.machine import at, each, give_up, is_constant, models, record, replaces, size, split, static, wrap
+from cwm.compiler.prelude.machine import (
+    at,
+    each,
+    give_up,
+    is_constant,
+    models,
+    record,
+    replaces,
+    size,
+    split,
+    static,
+    wrap,
+)
 
 
 def is_generated(method: Any) -> bool:
@@ -75,7 +87,9 @@ def replace(instance, /, **changes):
     names = initial_fields(type(instance))
     if names is None:
         give_up("this use of replace")
-    return type(instance)(**record(zip(names, _changed(names, values_of(instance, names), changes), strict=False)))
+    return type(instance)(
+        **record(zip(names, _changed(names, values_of(instance, names), changes), strict=False))
+    )
 
 
 @replaces(dataclasses.astuple)

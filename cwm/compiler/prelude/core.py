@@ -7,7 +7,7 @@ from enum import Enum
 
 from cwm.compiler.prelude.machine import (
     at, blank, blit, count_bits, each, give_up, holds, indices, is_constant, least, models, most, outlined, record, replaces,
-    size, split, static, to_float, to_int, wrapping,
+    size, split, square_root, static, to_float, to_int, wrapping,
 )  # fmt: skip
 
 _MODULUS = sys.hash_info.modulus
@@ -45,7 +45,7 @@ def concatenate(cls, pieces):
 
 
 def joined(first, rest):
-    return first + rest if first else rest
+    return first + tuple(rest) if first else tuple(rest)
 
 
 def keywords(pairs):
@@ -216,6 +216,14 @@ def isqrt(number, /):
             root += 2 * bit
         root, bit = root >> 1, bit >> 2
     return root
+
+
+@replaces(math.sqrt)
+@split
+def sqrt(number, /):
+    if number < 0:
+        raise ValueError
+    return square_root(to_float(number))
 
 
 @replaces(math.gcd)

@@ -15,7 +15,7 @@ from cwm.compiler.prelude.machine import (
 from cwm.compiler.prelude.sequences import sort
 from cwm.compiler.prelude.sets import unordered
 
-NOTHING = object()
+NOTHING, _END = object(), object()
 _COMPENSATED_SUM = sys.version_info >= (3, 12)
 _INDEXED = (list, tuple, str, range)
 _ListIterator = type(iter([]))
@@ -107,7 +107,7 @@ class Cursor:
     """An iterator over a sequence, which unlike a generator can be taken up again."""
 
     def __iter__(self):
-        while (item := next(self, NOTHING)) is not NOTHING:
+        while (item := next(self, _END)) is not _END:
             yield item
 
 
@@ -161,7 +161,9 @@ def _enumerate(items, count):
 @split
 def reversed_(items, /):
     if isinstance(items, range):
-        return _items(range(items.start + (len(items) - 1) * items.step, items.start - items.step, -items.step))
+        return _items(
+            range(items.start + (len(items) - 1) * items.step, items.start - items.step, -items.step)
+        )
     return _backwards(items, len(items)) if isinstance(items, _INDEXED) else give_up("this use of reversed")
 
 

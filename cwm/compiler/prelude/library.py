@@ -29,7 +29,11 @@ def shallow_copy(value, /):
         return value.copy()
     if isinstance(value, set):
         return set(list(value))  # noqa: C414
-    return value if not holds(value, _is_mutable) or isinstance(value, tuple) else clone(value, lambda part: part)
+    return (
+        value
+        if not holds(value, _is_mutable) or isinstance(value, tuple)
+        else clone(value, lambda part: part)
+    )
 
 
 def _is_mutable(cls):

@@ -83,6 +83,14 @@ def put(sequence, index, value):
     """Store an item. The index is not checked, and the sequence must be new or touched."""
 
 
+def expect(sequence, value):
+    """Let a sequence's type include a value's, without storing it."""
+
+
+def put_expected(sequence, index, value):
+    """Like `put`, for a value that the sequence is already known to expect."""
+
+
 def push(sequence, value):
     """Append an item to a new or touched sequence."""
 
@@ -161,6 +169,10 @@ def count_bits(intrinsic, word):
 
 def to_float(number):
     """A number as a float."""
+
+
+def square_root(number):
+    """The root of a float that is not negative."""
 
 
 def to_int(number):

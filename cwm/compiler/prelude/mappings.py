@@ -127,10 +127,14 @@ class Mapping:
             if isinstance(self, OrderedDict):
                 return list(self.items()) == list(other.items())
             return all(self[key] == other[key] for counts in (self, other) for key in counts)
-        return len(self) == len(other) and all(key in other and other[key] == value for key, value in self.items())
+        return len(self) == len(other) and all(
+            key in other and other[key] == value for key, value in self.items()
+        )
 
     def __or__(self, other):
-        return {**self, **other} if type(self) is dict and type(other) is dict else give_up("| on these dicts")
+        return (
+            {**self, **other} if type(self) is dict and type(other) is dict else give_up("| on these dicts")
+        )
 
     def __ior__(self, other):
         self.update(other)
@@ -242,7 +246,14 @@ class Dict(Mapping):
         table = None if self._table is None else self._table[:]
         if table is not None:
             touch(table)
-        return new(type(self), _keys=self._keys[:], _values=self._values[:], _table=table, _version=0, _factory=self._factory)
+        return new(
+            type(self),
+            _keys=self._keys[:],
+            _values=self._values[:],
+            _table=table,
+            _version=0,
+            _factory=self._factory,
+        )
 
 
 def _items(mapping, version):
@@ -343,7 +354,11 @@ class Keys(View):
         return key in at(self, 0)
 
     def __eq__(self, other):
-        return set(self) == set(other) if isinstance(other, (set, frozenset, _Keys)) else give_up("this comparison of keys")
+        return (
+            set(self) == set(other)
+            if isinstance(other, (set, frozenset, _Keys))
+            else give_up("this comparison of keys")
+        )
 
 
 @replaces(dict)
@@ -361,7 +376,9 @@ def fromkeys(keys, value=None, /):
 
 @replaces(defaultdict)
 def defaultdict_(factory=None, source=(), /):
-    (made := empty(defaultdict, factory if factory is None or callable(factory) else give_up())).update(source)
+    (made := empty(defaultdict, factory if factory is None or callable(factory) else give_up())).update(
+        source
+    )
     return made
 
 

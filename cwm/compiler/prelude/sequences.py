@@ -18,7 +18,9 @@ def _clamp(position, count, low, high):
 
 def window(start, stop, count):
     """The bounds of a forward slice."""
-    return 0 if start is None else _clamp(start, count, 0, count), count if stop is None else _clamp(stop, count, 0, count)
+    return 0 if start is None else _clamp(start, count, 0, count), count if stop is None else _clamp(
+        stop, count, 0, count
+    )
 
 
 def bounds(cut, count):
@@ -101,7 +103,12 @@ class Ordered:
 
 class Sequence(Ordered):
     def __contains__(self, wanted):
-        if isinstance(wanted, int) and is_constant(size(self)) and size(self) <= 128 and not holds_other_than(self, int):
+        if (
+            isinstance(wanted, int)
+            and is_constant(size(self))
+            and size(self) <= 128
+            and not holds_other_than(self, int)
+        ):
             found = False  # no early exit, so that it can be done a vector at a time
             for item in self:
                 found |= item == wanted
@@ -344,13 +351,19 @@ class Range(Slice):
         start, stop, step = at(self, 0), at(self, 1), at(self, 2)
         if is_constant(step) and step == 1:
             return most(stop - start, 0)
-        return most(stop - start + step - 1, 0) // step if step > 0 else most(start - stop - step - 1, 0) // -step
+        return (
+            most(stop - start + step - 1, 0) // step
+            if step > 0
+            else most(start - stop - step - 1, 0) // -step
+        )
 
     def __contains__(self, number):
         if not isinstance(number, int):
             return occurs(self, number)
         start, stop, step = at(self, 0), at(self, 1), at(self, 2)
-        return (start <= number < stop if step > 0 else stop < number <= start) and (number - start) % step == 0
+        return (start <= number < stop if step > 0 else stop < number <= start) and (
+            number - start
+        ) % step == 0
 
     def __getitem__(self, position):
         if isinstance(position, slice):

@@ -9,7 +9,7 @@ from typing import Any
 
 from cwm.compiler.prelude.core import has_bit, hash_of
 from cwm.compiler.prelude.machine import (
-    address, at, blit, each, give_up, holds, indices, is_int, models, new, outlined, put, replaces, size, split, touch, wrapping,
+    address, at, blit, each, expect, give_up, put_expected, resize, holds, indices, is_int, models, new, outlined, put, replaces, size, split, touch, wrapping,
 )  # fmt: skip
 
 #: What a slot holds if it has never been used, and if its member has been removed.
@@ -34,9 +34,18 @@ def freeze_set(members: Any, hash_key: Callable[[Any], int], table: list[Any]) -
     return {"_table": table, "_used": len(members), "_fill": fill, "_bits": bits, "_finger": 0}
 
 
+def _new_table():
+    table = []
+    touch(table)
+    resize(table, 8)
+    for slot in range(8):
+        put(table, slot, FREE)
+    return table
+
+
 def _empty(cls):
     """`_bits` has a bit for each member from 0 to 62, which makes the commonest tests quick."""
-    return new(cls, _table=[FREE] * 8, _used=0, _fill=0, _bits=0, _finger=0)
+    return new(cls, _table=_new_table(), _used=0, _fill=0, _bits=0, _finger=0)
 
 
 @split
@@ -64,8 +73,20 @@ def _probe(table, key):
         start = wrapping("add", start * 5 + 1, perturb) & mask
 
 
-@outlined
 def _add(members, key):
+    touch(members._table)
+    expect(members._table, key)
+    _insert(members, key)
+
+
+def _inherit(members, other):
+    """Prepare for the members of another set. Outlined code serves many sets, and would mix up their types."""
+    touch(members._table)
+    blit(members._table, 0, other._table, 0, 0)
+
+
+@outlined
+def _insert(members, key):
     if is_int(key) and has_bit(members._bits, key):
         return
     table = members._table
@@ -74,8 +95,7 @@ def _add(members, key):
         members._used += 1
         members._bits |= _bit(key)
         fresh = at(table, slot) is FREE
-        touch(table)
-        put(table, slot, key)
+        put_expected(table, slot, key)
         if fresh:
             members._fill += 1
             if members._fill * 5 >= (size(table) - 1) * 3:
@@ -84,10 +104,14 @@ def _add(members, key):
 
 @outlined
 def _resize(members, least):
-    old, table = members._table, [FREE] * (8 if least < 8 else 1 << least.bit_length())
+    members._fill, table = members._used, members._table
+    touch(table)
+    old = table[:]
+    resize(table, 8 if least < 8 else 1 << least.bit_length())
+    for slot in range(size(table)):
+        put_expected(table, slot, FREE)
     for entry in _entries(old):
-        put(table, ~_probe(table, entry), entry)
-    members._table, members._fill = table, members._used
+        put_expected(table, ~_probe(table, entry), entry)
 
 
 def _discard(members, key):
@@ -137,17 +161,22 @@ def _make_room(members, more):
         _resize(members, (members._used + more) * 2)
 
 
-@outlined
 def _merge(members, other):
+    _inherit(members, other)
+    _insert_all(members, other)
+
+
+@outlined
+def _insert_all(members, other):
     if other._used and not _is_same(members, other):
         _make_room(members, other._used)
         if not members._fill and size(members._table) == size(other._table) and other._fill == other._used:
             members._used, members._fill, members._bits = other._used, other._used, other._bits
-            touch(members._table)
-            blit(members._table, 0, other._table, 0, size(other._table))
+            for slot in indices(other._table):
+                put_expected(members._table, slot, at(other._table, slot))
         else:
             for entry in _entries(other._table):
-                _add(members, entry)
+                _insert(members, entry)
 
 
 @split
@@ -199,11 +228,16 @@ def _intersection(members, other):
     return result
 
 
-@outlined
 def _add_where(result, source, test, wanted):
+    _inherit(result, source)
+    _insert_where(result, source, test, wanted)
+
+
+@outlined
+def _insert_where(result, source, test, wanted):
     for entry in _entries(source._table):
         if (entry in test) == wanted:
-            _add(result, entry)
+            _insert(result, entry)
 
 
 @split
@@ -279,13 +313,21 @@ class FrozenSet:
         return 590923713 if value == -1 else value
 
     def __eq__(self, other):
-        return self._used == other._used and _is_within(self, other) if isinstance(other, _SETS) else NotImplemented
+        return (
+            self._used == other._used and _is_within(self, other)
+            if isinstance(other, _SETS)
+            else NotImplemented
+        )
 
     def __le__(self, other):
         return _is_within(self, other) if isinstance(other, _SETS) else NotImplemented
 
     def __lt__(self, other):
-        return self._used < other._used and _is_within(self, other) if isinstance(other, _SETS) else NotImplemented
+        return (
+            self._used < other._used and _is_within(self, other)
+            if isinstance(other, _SETS)
+            else NotImplemented
+        )
 
     def __ge__(self, other):
         return other <= self if isinstance(other, _SETS) else NotImplemented
@@ -368,7 +410,7 @@ class Set(FrozenSet):
                 return entry
 
     def clear(self):
-        self._table, self._used, self._fill, self._bits = [FREE] * 8, 0, 0, 0
+        self._table, self._used, self._fill, self._bits = _new_table(), 0, 0, 0
 
     def update(self, *others):
         for other in each(others):
@@ -395,4 +437,6 @@ class Set(FrozenSet):
         return (self.difference_update(other) or self) if isinstance(other, _SETS) else NotImplemented
 
     def __ixor__(self, other):
-        return (self.symmetric_difference_update(other) or self) if isinstance(other, _SETS) else NotImplemented
+        return (
+            (self.symmetric_difference_update(other) or self) if isinstance(other, _SETS) else NotImplemented
+        )

@@ -14,7 +14,17 @@ _NOT_PLAIN = 'a state that is more than {"board": [ints], "current_player": int}
 
 
 def step(
-    apply_action, is_terminal, returns, legal_actions, observation, infer_states, source, action, target, answer, flags
+    apply_action,
+    is_terminal,
+    returns,
+    legal_actions,
+    observation,
+    infer_states,
+    source,
+    action,
+    target,
+    answer,
+    flags,
 ):
     if peek(source, abi.HELD):
         give_up(_NOT_PLAIN)
@@ -79,7 +89,11 @@ def _pay(payoffs, answer):
 
 @split
 def _payoff(number):
-    return to_float(number) if isinstance(number, (int, float)) and -1e300 < to_float(number) < 1e300 else give_up()
+    return (
+        to_float(number)
+        if isinstance(number, (int, float)) and -1e300 < to_float(number) < 1e300
+        else give_up()
+    )
 
 
 @split

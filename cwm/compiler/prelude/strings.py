@@ -126,7 +126,9 @@ def _recased(text, first, shift):
 
 
 def _is_all(text, letters):
-    return bool(text) and all(letter in letters if letter < "\x80" else give_up("text beyond ASCII") for letter in text)
+    return bool(text) and all(
+        letter in letters if letter < "\x80" else give_up("text beyond ASCII") for letter in text
+    )
 
 
 @models(str)
@@ -224,7 +226,11 @@ class Str(Ordered):
 
     def split(self, sep=None):
         if sep is None:
-            return [part for part in self.split(" ") if part and (_is_all(part, _VISIBLE) or give_up("this split"))]
+            return [
+                part
+                for part in self.split(" ")
+                if part and (_is_all(part, _VISIBLE) or give_up("this split"))
+            ]
         parts, start = [], 0
         while (end := self.find(sep, start)) >= 0:
             parts.append(self[start:end])
