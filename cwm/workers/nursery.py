@@ -3,6 +3,7 @@
 It never sees a module or the user's environment. When its parent goes, it kills the workers and ends.
 """
 
+import gc
 import os
 import selectors
 import signal
@@ -18,7 +19,7 @@ from cwm.contract.files import cache_folder
 from cwm.workers import confinement
 
 #: A confined worker cannot use the cache, so all our Numba code is loaded beforehand.
-PRELOADED = ("cwm.vetting", "cwm.games.kernels", "cwm.workers.child")
+PRELOADED = ("cwm.vetting", "cwm.compiler", "cwm.games.kernels", "cwm.workers.child")
 _INHERITED = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE")
 
 
@@ -82,6 +83,7 @@ def _serve(parent: int) -> NoReturn:
     signal.setitimer(signal.ITIMER_REAL, 0.25, 0.25)
     *_, child = map(import_module, PRELOADED)
     confinement.prepare()
+    gc.freeze()  # or a worker's first collection would copy every page that it shares
     requests, nursery = socket.socket(fileno=0), os.getpid()
     watched = selectors.PollSelector()
     watched.register(requests, selectors.EVENT_READ)

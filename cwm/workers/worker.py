@@ -19,8 +19,6 @@ from cwm.workers.nursery import Nursery
 _MAX_REPLY = 1 << 28
 #: How long the trail may stand still outside any call: a module's objects can hang us there too.
 _IDLE_SECONDS = 60
-#: How long a job that nobody waits for may go on. It is about what a new worker costs.
-_GRACE_SECONDS = 0.3
 
 
 class Died(CwmError):
@@ -54,6 +52,8 @@ class Worker:
         self._setup, self._limits, self._nursery = setup, limits, Nursery.shared()
         #: The layers of confinement that it lacks, once it has started.
         self._unconfined: tuple[str, ...] | None = None
+        #: How long its first job took, which loads the rules. It is what replacing the worker would cost.
+        self._cost = 0.0
         with TemporaryFile() as memory:
             memory.truncate(Trail.size(limits.max_plies))
             self._trail = Trail(limits.max_plies, memory.fileno())
@@ -63,13 +63,15 @@ class Worker:
                 self._leash = self._nursery.fork(theirs.fileno(), memory.fileno())
 
     def do(self, job: bytes, unwanted: threading.Event) -> Reply:
-        """What comes of a job. Once it is unwanted, it is soon given up."""
+        """What comes of a job. Once it is unwanted, it may go on for as long as a new worker would take."""
         try:
             if self._unconfined is None:
                 self._send(msgspec.json.encode(self._limits), self._setup)
                 self._unconfined = msgspec.json.decode(self._receive(None), type=tuple[str, ...])
+            started = time.monotonic()
             self._send(job)
             reply = msgspec.json.decode(self._receive(unwanted), type=Reply)
+            self._cost = self._cost or time.monotonic() - started
         except TimeoutError:
             self.close()
             limit = self._limits.max_call_seconds
@@ -123,7 +125,7 @@ class Worker:
                 last, since = place, now
             if not (unwanted and unwanted.is_set()):
                 wanted = now
-            if now - since > limit + (0 if caller else _IDLE_SECONDS) or now - wanted > _GRACE_SECONDS:
+            if now - since > limit + (0 if caller else _IDLE_SECONDS) or now - wanted > self._cost:
                 raise TimeoutError
         return line
 

@@ -11,6 +11,7 @@ from support import MODULES
 PLAIN = MODULES / "tictactoe__plain.py"
 SMALL = {
     "jobs": 1,
+    "engine": "python",
     "gate_games": 20,
     "search_games": 2,
     "play_games": 2,

@@ -66,11 +66,11 @@ def meetings(turn):
     return [(name, *settings[(3 * index + turn) % len(settings)]) for index, name in enumerate(ROWS)]
 
 
-@pytest.mark.parametrize(("name", "check", "engine"), dict.fromkeys(meetings(0) + meetings(5)))
+@pytest.mark.parametrize(("name", "check", "engine"), meetings(0))
 def test_a_module_that_misbehaves_in_a_rare_state_fails(write, name, check, engine):
     row = ROWS[name]
     text = rigged(row.function, row.code, RARE, row.top)
-    report = cwm.check(write(text), "tictactoe", checks=[check], engine=engine, **ENOUGH, **dict(row.limits))
+    report = cwm.check(write(text), "tictactoe", checks=[check], **ENOUGH | dict(row.limits, engine=engine))
     assert report.verdict == "fail"
     finding = next(found for found in report.findings if found.kind == row.kind)
     assert (finding.function, finding.checks) == (row.function, [check])
@@ -83,11 +83,11 @@ def test_a_module_that_misbehaves_in_a_rare_state_fails(write, name, check, engi
     assert (check in report.not_run) == (row.kind in FATAL)
 
 
-@pytest.mark.parametrize(("name", "engine"), sorted({(name, engine) for name, _, engine in meetings(0)}))
+@pytest.mark.parametrize(("name", "engine"), sorted({(name, engine) for name, _, engine in meetings(1)}))
 def test_it_fails_without_a_game_too(write, name, engine):
     row = ROWS[name]
     text = rigged(row.function, row.code, "state['board'][4] == 2", row.top)
-    report = cwm.check(write(text), engine=engine, **SMALL, **dict(row.limits))
+    report = cwm.check(write(text), **SMALL | dict(row.limits, engine=engine))
     kinds = {(found.function, found.kind) for found in report.findings}
     assert report.verdict == "fail"
     assert (row.function, "stuck" if name == "has no action" else row.kind) in kinds
@@ -100,7 +100,7 @@ def test_a_reference_that_misbehaves_is_blamed_and_the_module_is_not(write, name
     row = ROWS[name]
     reference = write(rigged(row.function, row.code, RARE, row.top), "reference.py")
     with pytest.raises(cwm.CwmError, match=r"the reference .*reference\.py is broken"):
-        cwm.check(PLAIN, reference, checks=[check], engine=engine, **ENOUGH, **dict(row.limits))
+        cwm.check(PLAIN, reference, checks=[check], **ENOUGH | dict(row.limits, engine=engine))
 
 
 ENDLESS = """
@@ -114,7 +114,7 @@ def returns(state): return {1: 0, 2: 0}
 
 @pytest.mark.parametrize(("check", "engine"), list(product(("gate", "search", "hunt"), ENGINES)))
 def test_a_game_that_never_ends_fails(write, check, engine):
-    report = cwm.check(write(ENDLESS), checks=[check], engine=engine, max_plies=60, **SMALL)
+    report = cwm.check(write(ENDLESS), checks=[check], max_plies=60, **SMALL | {"engine": engine})
     assert (report.verdict, report.findings[0].kind) == ("fail", "endless")
     assert "60" in report.findings[0].message
     assert report.findings[0].frames

@@ -69,7 +69,7 @@ def test_another_version_of_cwm_on_the_cluster_is_refused(dask, monkeypatch):
         cwm.check(PLAIN, cluster=dask.address, **SMALL)
 
 
-def test_killing_a_dask_worker_in_mid_run_changes_nothing(dask, write, tmp_path):
+def test_killing_a_dask_worker_in_mid_run_changes_nothing(dask, write):
     module, settings, orphans = write(WRONG), SMALL | {"play_games": 12, "simulations": 300}, []
 
     def kill_once(stage, done, total):
@@ -78,7 +78,7 @@ def test_killing_a_dask_worker_in_mid_run_changes_nothing(dask, write, tmp_path)
             orphans.extend(workers_of(victim.pid))
             victim.kill()
 
-    settings |= {"checks": "play,hunt", "engine": "python"}
+    settings |= {"checks": "play,hunt"}
     report = cwm.check(module, "tictactoe", cluster=dask.address, progress=kill_once, **settings)
     assert orphans
     assert report == cwm.check(module, "tictactoe", **settings | {"jobs": 2})

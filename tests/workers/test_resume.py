@@ -15,7 +15,7 @@ from cwm.workers.crew import Crew
 from cwm.workers.jobs import Reply
 from cwm.workers.saved import CannotResume, RunFolder, part
 
-SETTINGS = SMALL | {"gate_games": 60}
+SETTINGS = SMALL | {"gate_games": 60, "hunt_games": 120}
 WRONG = rigged("returns", "return {1: 0, 2: 0}", "0 not in state['board']")
 
 
@@ -150,3 +150,9 @@ def test_a_stored_folder_of_format_1_is_read(tmp_path, monkeypatch):
     setup = b'{"arguments": [{"module": {"name": "rules.py"}, "settings": {"seed": 1}}]}'
     reply = RunFolder(folder, setup).recall(b"a job")
     assert reply == Reply(msgspec.Raw(b"[1,2]"), unconfined=("no memory limit",))
+
+
+def test_no_unit_depends_on_what_its_worker_did_before(unbroken, monkeypatch):
+    take = Crew._take
+    monkeypatch.setattr(Crew, "_take", lambda crew: take(crew, fresh=True))
+    assert resume(unbroken, None) == unbroken
