@@ -10,7 +10,7 @@ from cwm.compiler.prelude import core, mappings, sets, strings
 from cwm.compiler.source import Function, Unsupported, constants_of, define
 from cwm.compiler.values import (
     NONE, UNBOUND,
-    Closure, Const, Dyn, Pack, Scope, Value, Variable, class_of, pack,
+    Closure, Const, Dyn, Pack, Scope, Value, Variable, class_of, pack, same,
 )  # fmt: skip
 
 OPERATORS = {
@@ -140,7 +140,8 @@ def closure(c: Emitter, node: Function) -> Value:
         if default:
             value = evaluate(c, default)
             c.env[scope.path, parameter.arg] = value
-    return Closure(scope)
+    captures = any(map(outer.owner, scope.definition.free)) or any([*wanted.defaults, *wanted.kw_defaults])
+    return Closure(scope, bare=not captures, once=not c.looping)
 
 
 def discard(c: Emitter, node: ast.expr) -> None:

@@ -19,14 +19,14 @@ _FREE_TRIPS = 4096
 
 def attempt(c: Emitter, action: Callable[[], object]) -> None:
     """Emit one path to its end. If it meets something unsupported, it gives up there."""
-    saved = c.frame, c.handlers, c.trips
+    saved = c.frame, c.handlers, c.trips, c.looping
     try:
         action()
     except Unreachable:
         pass
     except Unsupported as error:
         c.close(f"br label {c.exit(str(error))}")
-    c.frame, c.handlers, c.trips = saved
+    c.frame, c.handlers, c.trips, c.looping = saved
 
 
 def jump(c: Emitter, label: Label, value: Value | None = None) -> None:
@@ -191,7 +191,7 @@ def loop(c: Emitter, turn: Callable[[Dyn], object], most: int = HIGH) -> None:
     top, edges, inputs = c.env.copy(), [entry], [first]
 
     def go_round() -> None:
-        c.unit.loops = True
+        c.unit.loops = c.looping = True
         c.trips *= max(most, 1)
         if c.trips > _FREE_TRIPS:
             c.trips = 1

@@ -11,7 +11,7 @@ from cwm.compiler.image import HEADER
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
     ITEMS, LONGEST, NOTHING, UNBOUND,
-    Const, Dyn, Fact, Kind, Pack, Site, Type, Value, class_of, exploded, ints, scoped,
+    Closure, Const, Dyn, Fact, Kind, Pack, Site, Type, Value, class_of, exploded, ints, scoped,
 )  # fmt: skip
 
 _MEMORY = "more memory than a step may use"
@@ -270,7 +270,7 @@ def _loosen(c: Emitter, sequence: Value) -> None:
 
 
 def _storable(c: Emitter, value: Value) -> Type:
-    if scoped(value):
+    if not all(isinstance(inner, Closure) and inner.once for inner in scoped(value)):
         raise Unsupported("a generator or an inner function that is kept in a container")
     return c.image.type_of(value)
 

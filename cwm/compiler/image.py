@@ -8,6 +8,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum, Flag
 from operator import is_
+from types import MappingProxyType
 from typing import Any
 
 from cwm.compiler import prelude
@@ -20,7 +21,7 @@ from cwm.compiler.values import (
 #: The words of a sequence's header: its length, the address of its items, and the room there.
 HEADER = 3
 MOST_SLOTS = 32
-_DICTS = (dict, defaultdict, Counter, OrderedDict)
+_DICTS = (dict, defaultdict, Counter, OrderedDict, MappingProxyType)
 _MOST_FIXED, _DEEPEST = 12, 8
 
 
@@ -137,7 +138,10 @@ class Image:
             self.watch_contents(thing, where)
 
     def watch_contents(self, thing: Any, where: str) -> None:
-        if isinstance(thing, tuple | list | dict | set | deque) and id(thing) not in self._watched:
+        if (
+            isinstance(thing, tuple | list | dict | set | deque | MappingProxyType)
+            and id(thing) not in self._watched
+        ):
             before = _contents(thing)
             if not isinstance(thing, tuple):
                 self._watched[id(thing)] = (lambda: _identical(before, _contents(thing)), where)
@@ -237,7 +241,7 @@ def _items(thing: Any) -> Sequence[Any]:
 
 
 def _contents(thing: Any) -> list[Any]:
-    return [*thing, *thing.values()] if isinstance(thing, dict) else list(thing)
+    return [*thing, *thing.values()] if isinstance(thing, dict | MappingProxyType) else list(thing)
 
 
 def _identical(before: list[Any], after: list[Any]) -> bool:
@@ -258,6 +262,8 @@ def _hash(key: Any) -> int:
             return (tuple if isinstance(part, tuple) else frozenset)(map(stand_in, part))
         if prelude.is_generated(type(part).__hash__):
             return tuple(stand_in(getattr(part, name)) for name in prelude.compared_fields(type(part)))
+        if hasattr(type(part).__hash__, "__code__"):
+            return part
         raise Unsupported(f"a {type(part).__name__} as a key")
 
     return hash(stand_in(key))

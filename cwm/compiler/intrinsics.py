@@ -118,6 +118,16 @@ def _getattr(c: Emitter, owner: Value, name: Value, /) -> Value:
     return objects.by_name(c, owner, name, lambda one, known: objects.attribute(c, one, known))
 
 
+@_emits(hasattr)
+def _hasattr(c: Emitter, owner: Value, name: Value, /) -> Value:
+    def ask(one: Value) -> Value:
+        if class_of(one) not in (*machine.MODELS, bool, float, type(None)):
+            raise Unsupported("hasattr on anything but built-in values")
+        return Const(hasattr(class_of(one), _known(name)))
+
+    return flow.cases(c, owner, ask)
+
+
 @_emits(setattr)
 def _setattr(c: Emitter, owner: Value, name: Value, value: Value, /, *, forced: bool = False) -> Value:
     return objects.by_name(c, owner, name, partial(objects.set_attribute, c, value=value, forced=forced))

@@ -211,7 +211,9 @@ def _static_attribute(c: Emitter, owner: Any, name: str) -> Value:
     if not hasattr(owner, name):
         c.give_up()
     thing = getattr(owner, name)
-    if not callable(thing) and name != "__members__":
+    if name == "__members__":
+        return c.program.keep((owner, name), lambda: Const(thing))
+    if not callable(thing):
         return Const(c.image.attribute(owner, name, c.where(name)))
     if name == "_make" and is_named_tuple(owner):
         return Pack(MethodType, (Const(classes.make), Const(owner)))

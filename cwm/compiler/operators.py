@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, EnumMeta
+from types import UnionType
 from typing import Any
 
 from cwm.compiler import calls, flow, heap, numbers, objects
@@ -50,6 +51,14 @@ def binary(c: Emitter, name: str, left: Value, right: Value, *, in_place: bool =
     def apply(a: Value, b: Value) -> Value:
         if _is_cheap(name, a, b) and (folded := fold(getattr(operator, f"__{name}__"), a, b)):
             return folded
+        if (
+            name == "or"
+            and isinstance(a, Const)
+            and isinstance(b, Const)
+            and isinstance(a.value, type | UnionType)
+        ):
+            if b.value is None or isinstance(b.value, type | UnionType):
+                return c.program.keep((a.value, b.value), lambda: Const(a.value | b.value))
         if numbers.is_number(a) and numbers.is_number(b):
             return calls.run(c, core.power, a, b) if name == "pow" else numbers.arithmetic(c, name, a, b)
         if name == "add" and class_of(a) is class_of(b) is tuple and not isinstance(a, Dyn):

@@ -11,7 +11,7 @@ from typing import Any
 from cwm.compiler import calls, expressions, flow, iteration, objects, operators, patterns, probes
 from cwm.compiler.emit import Emitter, Label
 from cwm.compiler.source import HEAVY, Unsupported, definition_of, measure
-from cwm.compiler.values import NONE, UNBOUND, Const, Unreachable, Value
+from cwm.compiler.values import NONE, UNBOUND, Const, Unreachable, Value, same
 
 
 def block(c: Emitter, statements: Sequence[ast.stmt], *, marked: bool = False) -> None:
@@ -95,6 +95,13 @@ def _statement(c: Emitter, node: ast.stmt) -> None:
             flow.land(c, holds)
         case ast.Try(finalbody=[]):
             _try(c, node)
+        case ast.Try():
+            _finally(c, node)
+        case ast.With([ast.withitem(ast.Call(manager, classes, []), None)]) if same(
+            evaluate(c, manager), Const(suppress)
+        ):
+            clause = ast.ExceptHandler(ast.Tuple(classes, ast.Load()), None, [])
+            _try(c, c.program.keep(node, lambda: ast.Try(node.body, [clause], [], [])))
         case ast.Match():
             patterns.match(c, node)
         case ast.FunctionDef(name):
@@ -111,8 +118,7 @@ def _statement(c: Emitter, node: ast.stmt) -> None:
         case ast.Pass() | ast.Global() | ast.Nonlocal():
             pass
         case _:
-            word = "finally" if isinstance(node, ast.Try) else ast.unparse(node).split()[0]
-            raise Unsupported(f"a `{word}` statement")
+            raise Unsupported(f"a `{ast.unparse(node).split()[0]}` statement")
 
 
 def _leave_for(c: Emitter, label: Label, value: Value = NONE) -> None:
@@ -216,6 +222,23 @@ def _try(c: Emitter, node: ast.Try) -> None:
     for clause, (_, label) in zip(node.handlers, clauses, strict=True):
         flow.arm(c, label, done, partial(handle, clause))
     flow.land(c, done)
+
+
+def _finally(c: Emitter, node: ast.Try) -> None:
+    """Only the path that falls through is compiled. Exceptions that leave the statement give up."""
+    guarded = [
+        part for statement in (*node.body, *node.handlers, *node.orelse) for part in ast.walk(statement)
+    ]
+    if any(
+        isinstance(part, ast.Return | ast.Break | ast.Continue | ast.Yield | ast.YieldFrom)
+        for part in guarded
+    ):
+        raise Unsupported("a jump out of a `try` that has a `finally`")
+    outer = c.handlers
+    c.handlers = (*outer, (BaseException, None))
+    _try(c, node)
+    c.handlers = outer
+    block(c, node.finalbody)
 
 
 def _caught(c: Emitter, clause: ast.ExceptHandler) -> Any:

@@ -131,10 +131,10 @@ def _emit(program: Program, unit: Specialised) -> None:
         returned = calls.body(c, c.frame)
         result = items or returned
         results = Pack(tuple, (result, *(c.env.get(key, UNBOUND) for key in unit.outputs)))
-        if scoped(results):
+        if scoped(results) or any(_keeps_closure(c, shape) for shape in (takes, results)):
             if not (inline := flow.flag(c, unit.definition)).value:
                 inline.set(True)
-            raise Unsupported("a generator or an inner function as a result")
+            raise Unsupported("a generator or an inner function that leaves its call")
         gives = _learn(c, unit.gives, results)
         packed, returns = "poison", result_type(unit)
         parts = zip(flow.leaves(gives), flow.registers(c, results, gives), strict=True)
@@ -145,6 +145,17 @@ def _emit(program: Program, unit: Specialised) -> None:
     flow.attempt(c, run)
     signature = ", ".join(["i64 %depth", *(f"{one.type.llvm} {one.ssa}" for one in parameters)])
     unit.body = f"({signature}) nounwind {{\n{c.finish(f'ret {result_type(unit)} zeroinitializer')}\n}}"
+
+
+def _keeps_closure(c: Emitter, shape: Value) -> bool:
+    """Whether a container may carry a closure out of the native call that has its variables."""
+    held = (
+        c.read(slot)
+        for found in flow.leaves(shape)
+        for site in heap.reachable(c, found)
+        for slot in list(site.slots.values())
+    )
+    return any(scoped(Dyn(found)) for found in held)
 
 
 def _learn(c: Emitter, fact: Fact[Value | None], value: Value) -> Value:

@@ -195,6 +195,10 @@ class Closure:
     """A function defined inside another. Its scope holds its defaults."""
 
     scope: Scope
+    #: Whether it has no defaults and uses no variable of an enclosing call, so that it can go anywhere.
+    bare: bool = False
+    #: Whether it is defined outside any loop, so that within one native call its variables are its own.
+    once: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -266,12 +270,12 @@ def exploded(value: Value, most: int = 8) -> Value:
 def scoped(value: Value) -> list[Closure | Lazy]:
     """The closures and generators in a value, which cannot outlive the variables that they use."""
     match value:
-        case Closure() | Lazy():
+        case Closure(bare=False) | Lazy():
             return [value]
         case Pack():
             return [inner for item in value.items for inner in scoped(item)]
         case Dyn():
-            return [kind.only for kind in value.type.kinds if isinstance(kind.only, Closure | Lazy)]
+            return [inner for kind in value.type.kinds if kind.only for inner in scoped(kind.only)]
     return []
 
 

@@ -111,10 +111,30 @@ def _hashed_fields(cls):
     return compared_fields(cls) if is_generated(cls.__hash__) else None
 
 
+@static
+def _has_own_hash(cls):
+    return hasattr(cls.__hash__, "__code__")
+
+
+def is_text(cls):
+    """Whether a class has hashes that differ from run to run."""
+    return issubclass(cls, str) or (issubclass(cls, Enum) and not issubclass(cls, int))
+
+
+@replaces(hash)
+def hash_(key, /):
+    return give_up("the hash of a string or an enum") if holds(key, is_text) else hash_of(key)
+
+
+def _hash_by_method(key):
+    value = index(key.__hash__())
+    return -2 if value == -1 else value
+
+
 def _hash_object(key):
     names = _hashed_fields(type(key))
     if names is None:
-        give_up("an object as a key")
+        return _hash_by_method(key) if _has_own_hash(type(key)) else give_up("an object as a key")
     values = ()
     for name in each(names):
         values += (getattr(key, name),)

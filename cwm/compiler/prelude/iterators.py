@@ -7,6 +7,7 @@ import functools
 import itertools
 import math
 import sys
+from enum import EnumMeta
 
 from cwm.compiler.prelude.core import check_iterable, index
 from cwm.compiler.prelude.machine import (
@@ -164,6 +165,8 @@ def reversed_(items, /):
         return _items(
             range(items.start + (len(items) - 1) * items.step, items.start - items.step, -items.step)
         )
+    if is_constant(items) and isinstance(items, (dict, EnumMeta)):
+        return reversed(tuple(items))
     return _backwards(items, len(items)) if isinstance(items, _INDEXED) else give_up("this use of reversed")
 
 
@@ -176,9 +179,13 @@ def _backwards(items, count):
 
 @replaces(zip)
 def zip_(*sources, strict=False):
+    if not is_constant(size(sources)):
+        return _transpose(sources, strict)
+    settled = ()
     for source in each(sources):
         check_iterable(source)
-    return _zip(sources, strict) if is_constant(size(sources)) else _transpose(sources, strict)
+        settled += (tuple(source) if is_constant(source) and not isinstance(source, _INDEXED) else source,)
+    return _zip(settled, strict)
 
 
 def _zip(sources, strict):
@@ -242,6 +249,17 @@ def _transpose(rows, strict):
                 return
         yield tuple([row[i] for row in rows])
         i += 1
+
+
+@replaces(itertools.zip_longest)
+def zip_longest(first, second, /, *, fillvalue=None):
+    if not isinstance(first, _INDEXED) or not isinstance(second, _INDEXED):
+        give_up("a zip of several iterators")
+    lengths = len(first), len(second)
+    for i in range(max(lengths)):
+        yield first[i] if i < len(first) else fillvalue, second[i] if i < len(second) else fillvalue
+        if (len(first), len(second)) != lengths:
+            give_up("a zip of lists that change")
 
 
 @replaces(map)

@@ -2,6 +2,7 @@
 
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
+from types import MappingProxyType
 from typing import Any
 
 from cwm.compiler.prelude.core import check_key, hash_of, occurs
@@ -88,7 +89,7 @@ def _index(keys, table):
 
 @split
 def entries(mapping):
-    return mapping.__cwm_items__() if isinstance(mapping, dict) else give_up()
+    return mapping.__cwm_items__() if isinstance(mapping, (dict, MappingProxyType)) else give_up()
 
 
 def check_empty(mapping):
@@ -97,7 +98,7 @@ def check_empty(mapping):
 
 
 def _pairs(source, keywords):
-    yield from entries(source) if isinstance(source, dict) else source
+    yield from entries(source) if isinstance(source, (dict, MappingProxyType)) else source
     yield from each(keywords)
 
 
@@ -266,6 +267,18 @@ def _items(mapping, version):
         give_up()
 
 
+@models(MappingProxyType)
+class Proxy:
+    __len__, __iter__, __contains__, __getitem__ = (
+        Dict.__len__,
+        Dict.__iter__,
+        Dict.__contains__,
+        Dict.__getitem__,
+    )
+    __cwm_items__, __missing__, get = Dict.__cwm_items__, Dict.__missing__, Dict.get
+    keys, values, items = Dict.keys, Dict.values, Dict.items
+
+
 @models(defaultdict)
 class DefaultDict(Dict):
     def __missing__(self, key):
@@ -292,6 +305,17 @@ class Tally(Dict):
         rest = self.copy()
         rest.subtract(other if isinstance(other, Counter) else give_up())
         return _positive(rest)
+
+    def __and__(self, other):
+        other = other if isinstance(other, Counter) else give_up()
+        return _positive({item: min(other[item], count) for item, count in self.items()})
+
+    def __le__(self, other):
+        other = other if isinstance(other, Counter) else give_up()
+        return all(self[item] <= other[item] for counts in (self, other) for item in counts)
+
+    def __ge__(self, other):
+        return other <= self if isinstance(other, Counter) else give_up()
 
     def __ior__(self, other):
         give_up("|= on a Counter")

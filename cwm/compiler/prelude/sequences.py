@@ -429,6 +429,10 @@ class Deque:
         self._next += 1
         return item
 
+    def clear(self):
+        self._version += 1
+        self._next = size(self._items)
+
     def rotate(self, steps=1, /):
         items = self._items[self._next :]
         if items:

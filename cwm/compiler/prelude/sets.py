@@ -4,10 +4,9 @@ That cannot be had for text, whose hashes differ from run to run. Such sets give
 """
 
 from collections.abc import Callable, Hashable
-from enum import Enum
 from typing import Any
 
-from cwm.compiler.prelude.core import has_bit, hash_of
+from cwm.compiler.prelude.core import has_bit, hash_of, is_text
 from cwm.compiler.prelude.machine import (
     address, at, blit, each, expect, give_up, put_expected, resize, holds, indices, is_int, models, new, outlined, put, replaces, size, split, touch, wrapping,
 )  # fmt: skip
@@ -129,12 +128,8 @@ def _entries(table):
             yield entry
 
 
-def _is_text(cls):
-    return issubclass(cls, str) or (issubclass(cls, Enum) and not issubclass(cls, int))
-
-
 def _check_order(members):
-    if holds(members._table, _is_text) and members._used > 1:
+    if holds(members._table, is_text) and members._used > 1:
         give_up("the order of a set of strings or enums")
 
 

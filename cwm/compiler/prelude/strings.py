@@ -1,5 +1,6 @@
 """Strings: sequences of code points."""
 
+import re
 import string
 
 from cwm.compiler.prelude import core
@@ -98,6 +99,13 @@ def _fields(template):
     return tuple((literal, spec) for literal, _, spec, _ in parts)
 
 
+@static
+def _as_template(text):
+    """A template for the % operator as one for str.format, if it has only the simplest fields."""
+    template = re.sub(r"%(\d*d)", r"{:\1}", text).replace("%s", "{}")
+    return None if "%" in template or "{" in text or "}" in text else template
+
+
 @outlined
 def _find(text, part, start, stop):
     for i in range(start, stop - size(part) + 1):
@@ -187,6 +195,12 @@ class Str(Ordered):
             count = _copy(made, count, _text(at(items, i)))
         return made
 
+    def __mod__(self, values):
+        values = values if isinstance(values, tuple) else (values,)
+        if _as_template(self) is None or _as_template(self).count("{") != size(values):
+            give_up("this format")
+        return _as_template(self).format(*values)
+
     def format(self, *values):
         if _fields(self) is None:
             give_up("this format")
@@ -241,19 +255,19 @@ class Str(Ordered):
     def replace(self, old, new, /):
         return _text(new).join(self.split(_text(old)))
 
-    def lstrip(self, letters, /):
-        start, letters = 0, _text(letters)
+    def lstrip(self, letters=None, /):
+        start, letters = 0, _stripped(self, letters)
         while start < size(self) and self[start] in letters:
             start += 1
         return self[start:]
 
-    def rstrip(self, letters, /):
-        end, letters = size(self), _text(letters)
+    def rstrip(self, letters=None, /):
+        end, letters = size(self), _stripped(self, letters)
         while end and self[end - 1] in letters:
             end -= 1
         return self[:end]
 
-    def strip(self, letters, /):
+    def strip(self, letters=None, /):
         return self.lstrip(letters).rstrip(letters)
 
     def rjust(self, width, fill=" ", /):
@@ -286,6 +300,12 @@ class Str(Ordered):
 
 
 _VISIBLE = string.digits + string.ascii_letters + string.punctuation
+
+
+def _stripped(text, letters):
+    if letters is None and text and not _is_all(text, _VISIBLE + " "):
+        give_up("a strip of unusual spaces")
+    return " " if letters is None else _text(letters)
 
 
 def _copy(target, start, text):
