@@ -58,7 +58,7 @@ def call(c: Emitter, callee: Value, arguments: list[Value], keywords: dict[str, 
             case Closure(scope):
                 return _invoke(c, scope, arguments, keywords)
             case Pack(cls, (function, first)) if cls is MethodType:
-                return call(c, function, [first, *arguments], keywords)
+                return flow.cases(c, first, lambda owner: call(c, function, [owner, *arguments], keywords))
         if isinstance(one, Const):
             return _call_object(c, one.value, arguments, keywords)
         return call(c, objects.attribute(c, one, "__call__"), arguments, keywords)

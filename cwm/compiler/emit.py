@@ -185,7 +185,9 @@ class Emitter:
         self.block.tail = tail
 
     def give_up(self, reason: str = "") -> NoReturn:
-        self.close(f"br label {self.exit(reason)}")
+        self.close(
+            f"br label {self.exit(reason or 'an error, or an operation that only CPython can follow')}"
+        )
         raise Unreachable
 
     def finish(self, failure: str) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import logging
 from collections.abc import Callable
 
 from cwm.compiler import calls, flow, heap, iteration, objects, operators, probes, statements
@@ -20,6 +21,7 @@ OPERATORS = {
     ast.Invert: "invert", ast.Eq: "eq", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge",
 }  # fmt: skip
 _MOST_SPREAD = 16
+_LOGGERS = (logging.Logger, logging.RootLogger)
 
 
 def evaluate(c: Emitter, node: ast.expr) -> Value:
@@ -175,19 +177,29 @@ def _name(c: Emitter, name: str) -> Value:
 
 
 def _call(c: Emitter, node: ast.Call) -> Value:
-    callee = evaluate(c, node.func)
-    if (
-        isinstance(callee, Const)
-        and callee.value is print
-        and not any(word.arg == "file" for word in node.keywords)
-    ):
+    if not isinstance(node.func, ast.Attribute):
+        callee = evaluate(c, node.func)
+    elif _is_logging(owner := evaluate(c, node.func.value), name := node.func.attr):
+        callee = Const(print)
+    elif isinstance(owner, Dyn) and not owner.type.kind:  # each kind has its own method
+        arguments, keywords = _arguments(c, node)
+        return flow.cases(
+            c, owner, lambda one: calls.call(c, objects.attribute(c, one, name), arguments, keywords)
+        )
+    else:
+        callee = objects.attribute(c, owner, name)
+    if same(callee, Const(print)) and not any(word.arg == "file" for word in node.keywords):
         for part in [*node.args, *(word.value for word in node.keywords)]:
             discard(c, part)
         return NONE
-    if isinstance(callee, Const) and callee.value is super and not node.args:
+    if same(callee, Const(super)) and not node.args:
         method = c.frame.scope.definition.node
         if isinstance(method, ast.FunctionDef) and method.args.args:
             return Pack(super, (_name(c, "__class__"), _name(c, method.args.args[0].arg)))
+    return calls.call(c, callee, *_arguments(c, node))
+
+
+def _arguments(c: Emitter, node: ast.Call) -> tuple[list[Value], dict[str, Value]]:
     arguments: list[Value] = []
     for part in node.args:
         if not isinstance(part, ast.Starred):
@@ -206,7 +218,12 @@ def _call(c: Emitter, node: ast.Call) -> Value:
                 c.give_up()
             keywords[name] = item
     c.frame.node = node
-    return calls.call(c, callee, arguments, keywords)
+    return arguments, keywords
+
+
+def _is_logging(owner: Value, method: str) -> bool:
+    logger = isinstance(owner, Const) and (owner.value is logging or class_of(owner) in _LOGGERS)
+    return logger and method in ("debug", "info", "warning", "error")
 
 
 def _known_items(c: Emitter, value: Value) -> list[Value] | None:

@@ -245,7 +245,10 @@ def reachable(c: Emitter | None, start: Type) -> set[Site]:
 
 
 def kind_of(c: Emitter, value: Value) -> Kind:
-    return c.image.kind_of(value.value) if isinstance(value, Const) else c.image.type_of(value).kinds[0]
+    kind = c.image.kind_of(value.value) if isinstance(value, Const) else c.image.type_of(value).kind
+    if kind is None:
+        raise Unsupported("a value that may be of several classes")
+    return kind
 
 
 def is_sequence(c: Emitter, value: Value) -> bool:

@@ -6,9 +6,9 @@ import struct
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from enum import Enum, Flag
+from enum import Enum, IntFlag
 from operator import is_
-from types import MappingProxyType
+from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
 from cwm.compiler import prelude
@@ -227,7 +227,9 @@ def is_named_tuple(cls: type) -> bool:
 def is_plain_class(cls: type) -> bool:
     """Whether a class keeps all its state in attributes, and reaches them in the usual way."""
     if issubclass(cls, Enum):
-        return not issubclass(cls, Flag | float | tuple)
+        return not issubclass(cls, IntFlag | float | tuple)
+    if cls is SimpleNamespace:
+        return True
     hooks = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
     hooks += () if dataclasses.is_dataclass(cls) else ("__setattr__",)
     bases = [base for base in cls.__mro__[:-1] if base.__module__ not in ("abc", "typing")]

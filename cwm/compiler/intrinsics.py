@@ -87,9 +87,7 @@ _emits(machine.set_field)(lambda c, record, key, value: heap.set_field(c, record
 _emits(machine.least)(lambda c, a, b: numbers.extreme(c, "min", a, b))
 _emits(machine.most)(lambda c, a, b: numbers.extreme(c, "max", a, b))
 _emits(machine.to_float)(lambda c, number: Dyn(FLOAT.type, numbers.real(c, number)))
-_emits(machine.square_root)(
-    lambda c, x: Dyn(FLOAT.type, c.op(f"call double @llvm.sqrt.f64(double {c.raw(x)})"))
-)
+_emits(machine.libm)(lambda c, name, *arguments: numbers.libm(c, _known(name), arguments))
 _emits(machine.to_int)(numbers.truncate)
 _emits(machine.argument)(boundary.argument)
 _emits(machine.state_of)(boundary.state_of)

@@ -1,7 +1,7 @@
 """Arithmetic on ints, bools and floats. Each int has bounds, and only checks that can fail are emitted."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from cwm.compiler.emit import Emitter
@@ -48,6 +48,11 @@ def truncate(c: Emitter, value: Value) -> Value:
     size = c.op(f"call double @llvm.fabs.f64(double {c.raw(value)})")
     c.guard(c.op(f"fcmp olt double {size}, {c.raw(Const(2.0**62))}"), _OVERFLOW)
     return Dyn(ints(-(2**62), 2**62), c.op(f"fptosi double {c.raw(value)} to i64"))
+
+
+def libm(c: Emitter, name: str, arguments: Sequence[Value]) -> Value:
+    passed = ", ".join(f"double {real(c, argument)}" for argument in arguments)
+    return _unless_nan(c, c.op(f"call double @{name}({passed}) nobuiltin"))
 
 
 def bounded(low: int, high: int, ssa: str) -> Value:
@@ -195,6 +200,9 @@ def _floating(c: Emitter, name: str, left: Value, right: Value) -> Value:
     a, b = real(c, left), real(c, right)
     if name == "truediv":
         require(c, nonzero(c, right), ZeroDivisionError)
-    ssa = c.op(f"{instruction} double {a}, {b}")
+    return _unless_nan(c, c.op(f"{instruction} double {a}, {b}"))
+
+
+def _unless_nan(c: Emitter, ssa: str) -> Value:
     c.guard(c.op(f"fcmp ord double {ssa}, 0.0"), "NaN")
     return Dyn(FLOAT.type, ssa)

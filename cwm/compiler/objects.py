@@ -3,9 +3,9 @@
 import dataclasses
 import inspect
 from collections.abc import Callable, Hashable, Sequence
-from enum import Enum, EnumMeta
+from enum import Enum, EnumMeta, Flag
 from functools import cached_property
-from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, is_typeddict
 
 from cwm.compiler import calls, flow, heap, operators, prelude
@@ -54,7 +54,7 @@ def set_attribute(c: Emitter, owner: Value, name: str, value: Value, *, forced: 
                 return calls.call(c, Const(found.fset), [one, value], {})
             if not is_plain_class(cls) or name.startswith("__"):
                 raise Unsupported(f"a change to the attribute {name}")
-            frozen = cls.__setattr__ is not object.__setattr__ and not forced  # type: ignore[comparison-overlap]
+            frozen = hasattr(cls.__setattr__, "__code__") and not forced
             slotless = not cls.__dictoffset__ and not isinstance(found, MemberDescriptorType)
             if frozen or slotless or isinstance(found, property):
                 c.give_up()
@@ -86,6 +86,8 @@ def by_name(c: Emitter, owner: Value, name: Value, action: Callable[[Value, str]
 
 
 def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    if cls is SimpleNamespace and not arguments:
+        return heap.struct(c, c.site(c.image.kind(cls, "struct")), {**keywords})
     if is_typeddict(cls):
         return calls.call(c, Const(dict), arguments, keywords)
     if isinstance(cls, EnumMeta) and is_plain_class(cls) and cls._missing_.__module__ == "enum":  # type: ignore[attr-defined]
@@ -239,6 +241,8 @@ def _lookup(c: Emitter, value: Value, name: str, after: type | None = None) -> A
         if name not in vars(base) or base is object:
             continue
         found = vars(base)[name]
+        if issubclass(base, Flag) and getattr(found, "__module__", None) == "enum" and base is not Flag:
+            continue  # Flag copies its operators into each subclass
         if prelude.is_generated(found) or getattr(found, "__module__", None) == "collections":
             stand_ins = classes.NamedTuple if is_named_tuple(base) else classes.Dataclass
             if name in vars(stand_ins) and not model:

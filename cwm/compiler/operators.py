@@ -13,7 +13,7 @@ from cwm.compiler.prelude import core
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
     BOOL, FALSE, INT, LONGEST, NONE, TRUE,
-    Const, Dyn, Kind, Pack, Value, class_of, ints, same,
+    Const, Dyn, Kind, Pack, Value, class_of, ints, pack, same,
 )  # fmt: skip
 
 _SCALARS = (int, bool, float, str, type(None), range)
@@ -64,7 +64,7 @@ def binary(c: Emitter, name: str, left: Value, right: Value, *, in_place: bool =
         if name == "add" and class_of(a) is class_of(b) is tuple and not isinstance(a, Dyn):
             x, y = heap.unpacked(c, a), heap.unpacked(c, b)
             if isinstance(x, Pack) and isinstance(y, Pack):
-                return Pack(tuple, x.items + y.items)
+                return pack(x.items + y.items)
         first = [(a, f"__i{name}__", b)] if in_place else []
         return _first_answer(c, [*first, (a, f"__{name}__", b), (b, f"__r{name}__", a)], c.give_up)
 

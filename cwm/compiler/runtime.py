@@ -195,7 +195,9 @@ declare i64 @llvm.cttz.i64(i64, i1)
 declare i32 @llvm.ctpop.i32(i32)
 declare i32 @llvm.scmp.i32.i64(i64, i64)
 declare void @qsort(ptr, i64, i64, ptr)
-declare double @llvm.sqrt.f64(double)
+declare double @sqrt(double)
+declare double @log2(double)
+declare double @pow(double, double)
 declare double @llvm.fabs.f64(double)
 !0 = !{{!"branch_weights", i32 2000, i32 1}}
 !1 = !{{!"branch_weights", i32 1, i32 2000}}

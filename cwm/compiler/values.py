@@ -280,9 +280,9 @@ def scoped(value: Value) -> list[Closure | Lazy]:
 
 
 def class_of(value: Value) -> type:
-    """The class of a value that has one kind."""
+    """The class of a value; `object` if it may be of several kinds."""
     if type(value) is Dyn:
-        return value.type.kinds[0].cls
+        return kind.cls if (kind := value.type.kind) else object
     if type(value) is Const:
         return type(value.value)
     return value.cls if type(value) is Pack else type(value)

@@ -5,7 +5,17 @@ A `raise` here can be caught by the module, so it must be just what CPython rais
 `give_up` is always right.
 """
 
-from cwm.compiler.prelude import classes, iterators, library, mappings, sequences, sets, strings  # noqa: F401
+from cwm.compiler.prelude import (
+    classes,
+    combinatorics,
+    iterators,
+    library,
+    mappings,
+    sequences,
+    sets,
+    strings,
+    tools,
+)  # noqa: F401
 from cwm.compiler.prelude.classes import compared_fields, is_generated
 from cwm.compiler.prelude.core import hash_text
 from cwm.compiler.prelude.machine import MODELS, REPLACEMENTS

@@ -1,9 +1,12 @@
 """The methods that Python writes for named tuples, dataclasses and enums."""
 
 import dataclasses
-from enum import Enum
+import functools
+import operator
+from enum import Enum, Flag
 from typing import Any
 
+from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.machine import (
     at,
     each,
@@ -123,6 +126,47 @@ class Member:
 
 
 @static
+def _combinations(cls):
+    """Every value of a flag, by number, if it has a few bits and no gaps."""
+    bits = functools.reduce(operator.or_, (flag._value_ for flag in cls), 0)
+    return tuple(map(cls, range(bits + 1))) if 0 < bits < 256 and not bits & bits + 1 else None
+
+
+def _flag(cls, number):
+    table = _combinations(cls)
+    return (
+        table[number] if table is not None and 0 <= number < size(table) else give_up("this value of a Flag")
+    )
+
+
+@models(Flag)
+class Flags(Member):
+    def __or__(self, other):
+        return (
+            _flag(type(self), self._value_ | other._value_) if type(other) is type(self) else NotImplemented
+        )
+
+    def __and__(self, other):
+        return (
+            _flag(type(self), self._value_ & other._value_) if type(other) is type(self) else NotImplemented
+        )
+
+    def __xor__(self, other):
+        return (
+            _flag(type(self), self._value_ ^ other._value_) if type(other) is type(self) else NotImplemented
+        )
+
+    def __invert__(self):
+        return _flag(type(self), ~self._value_ & size(_combinations(type(self))) - 1)
+
+    def __contains__(self, other):
+        return self & other is other
+
+    def __bool__(self):
+        return self._value_ != 0
+
+
+@static
 def _by_number(members):
     """For an enum whose values are a run of ints, the first of them."""
     values = [member._value_ for member in members]
@@ -132,6 +176,8 @@ def _by_number(members):
 
 def member(members, value, /):
     """The member of an enum that has a value."""
+    if isinstance(at(members, 0), Flag):
+        return _flag(type(at(members, 0)), index(value))
     first = _by_number(members)
     if first is not None and not is_constant(value) and isinstance(value, int):
         if not 0 <= value - first < size(members):

@@ -7,7 +7,7 @@ from enum import Enum
 
 from cwm.compiler.prelude.machine import (
     at, blank, blit, count_bits, each, give_up, holds, indices, is_constant, least, models, most, outlined, record, replaces,
-    size, split, square_root, static, to_float, to_int, wrapping,
+    size, split, libm, static, to_float, to_int, wrapping,
 )  # fmt: skip
 
 _MODULUS = sys.hash_info.modulus
@@ -46,6 +46,10 @@ def concatenate(cls, pieces):
 
 def joined(first, rest):
     return first + tuple(rest) if first else tuple(rest)
+
+
+def places_of(count):
+    return tuple(range(count))
 
 
 def keywords(pairs):
@@ -149,12 +153,19 @@ def _hash_large(number):
 
 def power(base, exponent):
     if not isinstance(exponent, int) or not isinstance(base, int) or exponent < 0:
-        give_up("a power that is not a whole number")
+        return _real_power(float(base), float(exponent))
     if is_constant(base) and base == 2:
         return 1 << exponent
     if is_constant(exponent) and exponent == 2:
         return base * base
     return _power(+base, +exponent)
+
+
+def _real_power(base, exponent):
+    if base == 0 and exponent < 0:
+        raise ZeroDivisionError
+    result = libm("pow", base, exponent)
+    return result if abs(result) < math.inf else give_up()
 
 
 @outlined
@@ -239,11 +250,17 @@ def isqrt(number, /):
 
 
 @replaces(math.sqrt)
-@split
 def sqrt(number, /):
     if number < 0:
         raise ValueError
-    return square_root(to_float(number))
+    return libm("sqrt", float(number))
+
+
+@replaces(math.log2)
+def log2(number, /):
+    if number <= 0:
+        raise ValueError
+    return libm("log2", float(number))
 
 
 @replaces(math.gcd)

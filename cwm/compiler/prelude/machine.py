@@ -171,8 +171,8 @@ def to_float(number):
     """A number as a float."""
 
 
-def square_root(number):
-    """The root of a float that is not negative."""
+def libm(name, *numbers):
+    """The function of floats that CPython also takes from the C library. It gives up on NaN."""
 
 
 def to_int(number):

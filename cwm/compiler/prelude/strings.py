@@ -212,10 +212,11 @@ class Str(Ordered):
         return core.concatenate(str, pieces)
 
     @split
-    def startswith(self, part, /):
+    def startswith(self, part, start=0, /):
         if isinstance(part, tuple):
-            return any(self.startswith(one) for one in part)
-        return size(_text(part)) <= size(self) and _lies_at(self, part, 0)
+            return any(self.startswith(one, start) for one in part)
+        start = start if index(start) >= 0 else most(start + size(self), 0)
+        return start + size(_text(part)) <= size(self) and _lies_at(self, part, start)
 
     @split
     def endswith(self, part, /):

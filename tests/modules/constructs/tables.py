@@ -1,0 +1,55 @@
+from collections import Counter, OrderedDict, defaultdict
+
+NAMES = {"up": (-1, 0), "down": (1, 0)}
+CELLS = {(r, c): 3 * r + c for r in range(3) for c in range(3)}
+OWNERS = {0: {1, 9, 17}, 1: {(1, 2), (2, 1), (0, 0)}}
+WORDS = {"a", "bb", "ccc", "1", "12"}
+
+
+def case_dict_order(xs):
+    seen = {}
+    for i, x in enumerate(xs * 3):
+        seen[x + i // 2] = seen.get(x, 0) + i
+    seen.pop(xs[0], None)
+    seen.setdefault(True, "one")
+    del seen[xs[1]]
+    return seen, list(seen.values()), {**seen, 3: None}, seen.popitem(), seen == dict(seen.items())
+
+
+def case_records(xs):
+    state = dict(board=xs, turn=1)
+    state["turn"] += 1
+    scores = {1: 0, 2: 0}
+    scores[xs[0]] = 5
+    later = {"a": 1}
+    later["b"] = xs[1]
+    return state, scores, later, "turn" in state, state.get("none", 4), dict(zip("xyz", xs))
+
+
+def case_counting(xs):
+    counts, groups = Counter(x % 3 for x in xs), defaultdict(list)
+    for x in xs:
+        groups[x % 2, x > 0].append(x)
+    return counts.most_common(2), counts[9], counts - Counter(xs), groups, OrderedDict(a=1), sorted(counts.elements())
+
+
+def case_constants(xs):
+    name = "up" if xs[0] > 0 else "down"
+    members = OWNERS[xs[0] % 2]
+    return NAMES[name], CELLS.get((xs[0], xs[1])), list(members), list(members | {3}), str(xs[1]) in WORDS
+
+
+def case_set_order(xs):
+    wide, cells = {x * 8 for x in xs}, {(x, x % 3) for x in xs}
+    wide.discard(xs[0] * 8)
+    wide.update(range(xs[1] % 30), {64, 8, 128})
+    wide.add(-1)
+    return list(wide), wide.pop(), list(cells), list(frozenset(cells)), [x for x in {17, 9, 1}]
+
+
+def case_set_algebra(xs):
+    a, b = set(xs), {x * 9 for x in xs[1:]} | {0, 1}
+    results = [a & b, a - b, b - a, a ^ b, a.intersection(xs[2:]), b.difference(xs)]
+    a -= {1}
+    b &= a
+    return results, a, b, a <= b, b < a, a == b, a.isdisjoint(b), {frozenset(xs): 1}[frozenset(a | set(xs))]
