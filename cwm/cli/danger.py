@@ -34,7 +34,8 @@ def danger(
         str | None, flag("Take the play cost as given.", "X|X,LOW,HIGH", "--cost", "--play-cost")
     ] = None,
     rarity_by: Annotated[
-        Literal["enumeration", "sampling", "splitting"] | None, flag("Default: the first that serves.")
+        Literal["enumeration", "sampling", "splitting"] | None,
+        flag("By enumeration, sampling or splitting. Default: the first that serves.", "METHOD"),
     ] = None,
     rarity_games: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Random games to sample. Default: up to 1,000,000.")

@@ -35,10 +35,10 @@ class Shape(Struct, frozen=True):
 
 
 class Visits(Struct, frozen=True):
-    """A policy's visits to each set. An equilibrium also has the first seat's payoff."""
+    """An equilibrium's expected visits to each set in a game, and the first seat's payoff."""
 
     counts: dict[str, float]
-    value: float | None = None
+    value: float
 
 
 class CoverageReport(Struct, kw_only=True):
@@ -100,7 +100,7 @@ def measure_coverage(
         return report
     visits = None
     if over == "planner":
-        visits = planner_visits(session, planner_games, perfect_recall).counts
+        visits = planner_visits(session, planner_games, perfect_recall)
     elif over == "equilibrium":
         visits = session.run("equilibrium", equilibrium_visits, perfect_recall).counts
     for name, value in asdict(sets.coverage(games, delta, visits)).items():
@@ -113,7 +113,7 @@ def measure_coverage(
     return report
 
 
-def planner_visits(session: Session, games: int, perfect_recall: bool) -> Visits:
+def planner_visits(session: Session, games: int, perfect_recall: bool) -> dict[str, float]:
     surveyed = session.run("load", survey)
     if surveyed is None or surveyed.game.unplannable:
         reason = surveyed.game.unplannable if surveyed else "its games do not start rightly"
@@ -123,7 +123,7 @@ def planner_visits(session: Session, games: int, perfect_recall: bool) -> Visits
         "planner", self_play, games, budget.game_span, budget.simulations, perfect_recall
     ):
         visits.update(counts)
-    return Visits(dict(visits))
+    return dict(visits)
 
 
 @contextmanager

@@ -110,7 +110,7 @@ def apply_law(question: Question, rarity: Rarity, cost: Interval) -> DangerRepor
 def _curve(law: analysis.Danger) -> list[Point]:
     """At 0, at the gate's size, and at 1, 2, 5, 10 and so on until the danger has faded."""
     rate = law.rarity.estimate or law.rarity.high
-    last = min(max(law.games, law.required_n or 0, 5 / rate if rate else 0, 10), 1e18)
+    last = min(max(law.required_n or 0, 5 / rate if rate else 0, 10), 1e18)
     rounded = (digit * 10**power for power in range(19) for digit in (1, 2, 5))
     sizes = sorted({0, law.games, *(size for size in rounded if size < 2.5 * last)})
     dangers = analysis.danger_curve(law.play_cost, law.rarity, sizes)

@@ -38,6 +38,7 @@ _POKER_GATES = {"kuhn": 80, "leduc": 8000}
 _RAISES = {2: 0.0, 4: 0.0, 6: 0.013}
 #: By game: the same share for the equilibrium, and the game's value.
 _EQUILIBRIA = {"kuhn": (0.00015, -1 / 18), "leduc": (0.00013, None)}
+#: By game, and by field of `cwm coverage`.
 _COVERAGE = {
     "kuhn": {
         "info_sets": 12,
@@ -74,9 +75,8 @@ def headline(lab: Lab) -> Iterator[Row]:
     with lab.study(game, game, simulations=600, play_games=lab.count(200, 20)) as fair:
         level = run_play(fair.session, fair.budget, fair.survey)
     assert gate and search and play.wilson and play.t
-    yield Row.of(
-        "gate accuracy", "army5x5a", Interval(gate.accuracy, gate.low, gate.high), None, _games(gate.games)
-    )
+    accuracy = Interval(gate.accuracy, gate.low, gate.high)
+    yield Row.of("gate accuracy", "army5x5a", accuracy, None, _games(gate.games))
     yield Row.of("self-play misled, μ", "army5x5a", search.mu, None, _games(search.games // 2))
     yield Row.of("score", "army5x5a", _score(play), Interval(0.404, 0.384, 0.424), _games(play.games))
     yield Row.of("score", "true rules", _score(level), Interval(0.495, 0.475, 0.515), _games(level.games))
@@ -101,10 +101,7 @@ def reach(lab: Lab) -> Iterator[Row]:
         with lab.study(*_armies(cap), simulations=600) as study:
             session, _, budget = study
             spans = session.spans("planner", planner_games, planned, budget.game_span, budget.simulations)
-            tallies = {
-                "random play": rarity.sample(study, sampled),
-                "planner": sum(spans, Tally()),
-            }
+            tallies = {"random play": rarity.sample(study, sampled), "planner": sum(spans, Tally())}
         for policy, tally in tallies.items():
             games = sum(count for _, _, count in tally.games)
             lasting = sum(count for moves, _, count in tally.games if moves >= cap)
@@ -125,10 +122,9 @@ def poker_coverage(lab: Lab) -> Iterator[Row]:
         games, case = _POKER_GATES[game], game + ", perfect recall" * recall
         with lab.alone(game) as session:
             found = coverage.measure_coverage(session, games, perfect_recall=recall)
-        for name in _COVERAGE["kuhn"]:
-            yield Row.of(
-                name, case, getattr(found, name), _COVERAGE.get(case, {}).get(name), f"N = {games:,}"
-            )
+        published = _COVERAGE.get(case, {})
+        for field in _COVERAGE["kuhn"]:
+            yield Row.of(field, case, getattr(found, field), published.get(field), f"N = {games:,}")
     mixed = analysis.error_mass(_POKER_GATES["leduc"], share=0.5)
     yield Row.of("error_mass, λ = ½", "leduc", mixed, 7.4893e-4, f"N = {_POKER_GATES['leduc']:,}")
 
@@ -137,14 +133,10 @@ def raises(lab: Lab) -> Iterator[Row]:
     gate, games = _POKER_GATES["leduc"], lab.count(1000, 100)
     for most, share in _RAISES.items():
         with lab.alone(f"leduc(raises={most})", simulations=600) as session:
-            sets, visits = (
-                _sets(session),
-                coverage.planner_visits(session, games, perfect_recall=False).counts,
-            )
+            sets = _sets(session)
+            visits = coverage.planner_visits(session, games, perfect_recall=False)
         found, basis = sets.coverage(gate, only=visits), _games(games)
-        yield Row.of(
-            "all sets", most, len(sets.reach), _COVERAGE["leduc"]["info_sets"] if most == 2 else None
-        )
+        yield Row.of("all sets", most, len(sets.reach), 576 if most == 2 else None)
         yield Row.of("the planner's sets", most, found.info_sets, 146 if most == 2 else None, basis)
         yield Row.of("their miss bound", most, found.miss_bound, 0.027 if most == 2 else None, basis)
         yield Row.of("visits missed", most, sets.missed_share(visits, gate), share, basis)
@@ -154,7 +146,6 @@ def equilibrium(lab: Lab) -> Iterator[Row]:
     for game, (share, value) in _EQUILIBRIA.items():
         with lab.alone(game) as session:
             sets, visits = _sets(session), session.run("equilibrium", coverage.equilibrium_visits, False)
-        assert visits.value is not None
         yield Row.of("all sets", game, len(sets.reach), _COVERAGE[game]["info_sets"])
         yield Row.of("the equilibrium's sets", game, len(visits.counts), None, "CFR+")
         missed = sets.missed_share(visits.counts, _POKER_GATES[game])
@@ -163,7 +154,8 @@ def equilibrium(lab: Lab) -> Iterator[Row]:
 
 
 def beacon(lab: Lab) -> Iterator[Row]:
-    settings = {"simulations": 100, "samples": 2, "play_games": lab.count(200, 12)}
+    # These games are so few that compiling would take longer than playing them.
+    settings = {"simulations": 100, "samples": 2, "play_games": lab.count(60, 12), "engine": "python"}
     for steps, miss in _BEACON.items():
         game = f"beacon(T={steps})"
         with lab.study(f"beacon_flipped(T={steps})", game, **settings) as study:

@@ -30,9 +30,8 @@ def task_for(
     try:
         return api.task_for(module, game, settings, actions)
     except Fault as fault:
-        raise _unusable(
-            str(module), Finding(function=fault.function, kind=fault.kind, message=fault.message)
-        ) from None
+        finding = Finding(function=fault.function, kind=fault.kind, message=fault.message)
+        raise _unusable(str(module), finding) from None
 
 
 @contextmanager

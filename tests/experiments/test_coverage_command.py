@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from support import MODULES
+from support import MODULES, ROOT
 
 FIELDS = ("info_sets", "min_reach", "branching", "depth", "loose_n", "tight_n", "least_n", "miss_bound")
 
@@ -33,8 +33,7 @@ def test_kuhns_bounds_are_those_of_the_stored_sample(cwm):
     stored = json.loads(Path(__file__).with_name("coverage.json").read_text())
     assert {name: run.result[name] for name in stored} == pytest.approx(stored)
     assert (run.result["horizon"], round(run.result["any_strategy_bound"], 5)) == (3, 0.29957)
-    assert "0.037447" in run.out
-    assert "says nothing" not in run.out
+    assert run.out in (ROOT / "docs" / "analysis.md").read_text()
 
 
 def test_an_empty_bound_is_called_empty(cwm):

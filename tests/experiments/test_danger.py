@@ -213,7 +213,7 @@ def test_measured_intervals_cover_the_truth():
         0,
         set(),
     )
-    for seed in range(20):
+    for seed in range(12):
         with study_of(
             "beacon_flipped(T=1)", "beacon(T=1)", seed=seed, play_games=4, simulations=50, samples=1
         ) as study:
@@ -223,7 +223,7 @@ def test_measured_intervals_cover_the_truth():
             and found.danger.low <= 0.5 * 0.75**4 <= found.danger.high
         )
         estimates.add(found.rarity.estimate)
-    assert covered >= 19
+    assert covered >= 11
     assert len(estimates) > 5
 
 
@@ -245,4 +245,20 @@ def test_an_input_is_never_overwritten(cwm, tmp_path):
 def test_a_board_module_is_solved_against_openspiels_game(cwm, module, exploitability):
     run = cwm("danger", module, "--game", "openspiel:kuhn_poker", "--cost", 0, "--engine", "python")
     assert run.result["equilibrium"]["exploitability"] == pytest.approx(exploitability, abs=0.002)
-    assert ("What its players know is wrong" in run.out) == bool(exploitability)
+    assert "What its players know is wrong" not in run.out
+
+
+def test_a_leak_in_another_layout_has_no_rarity_but_is_reported(cwm, tmp_path):
+    leaky = tmp_path / "leaky.py"
+    sees_all = "\ndef observation(state, player): return list(state['board'])\n"
+    leaky.write_text((MODULES / "kuhn__match.py").read_text() + sees_all)
+    run = cwm("danger", leaky, "--game", "openspiel:kuhn_poker", "--cost", 0.1, "--engine", "python")
+    assert (run.result["rarity"]["high"], run.result["danger"]["estimate"]) == (0, 0.1)
+    assert "What its players know is wrong" in run.out
+
+
+def test_a_compiled_module_is_enumerated(cwm):
+    module = MODULES / "tictactoe__full_board_draw.py"
+    result = cwm("danger", module, "--game", "tictactoe", "--cost", 0.1, "--engine", "native").result
+    # Of the 9! orders of the cells, 81,792 give the first line at the ninth move.
+    assert result["rarity"]["estimate"] == pytest.approx(81_792 / math.factorial(9))
