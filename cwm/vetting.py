@@ -14,7 +14,7 @@ from cwm.checks.knowledge import run_knowledge
 from cwm.checks.pair import Task
 from cwm.checks.play import run_play
 from cwm.checks.search import run_search
-from cwm.checks.session import Progress, Session, open_session
+from cwm.checks.session import Endless, Progress, Session, open_session
 from cwm.checks.survey import Survey, survey
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime, Settings
@@ -29,6 +29,7 @@ from cwm.trajectories.gate import run_recorded_gate
 from cwm.workers.worker import Died
 
 _MOST_SORTS = 6
+_ENDLESS = "the module never ends a game"
 
 
 class Interrupted(KeyboardInterrupt):
@@ -92,7 +93,7 @@ class Vetting:
                     self._doubted = True  # the machine may have stalled: go on from this stage, once
                     continue
                 report.findings.insert(0, deaths.finding_for(session, again or died, self._stage))
-                report.not_run = dict.fromkeys(report.not_run, f"the module {died.message}")
+                self._give_up(f"the module {died.message}")
                 self._report_unexplained()
                 break
         report.notes = sorted(session.notes)
@@ -104,7 +105,7 @@ class Vetting:
 
     def so_far(self) -> Report:
         report = self.report
-        report.not_run = dict.fromkeys(report.not_run, "interrupted")
+        self._give_up("interrupted")
         report.findings += [first.finding for first, *_ in self.session.witnesses.values()]
         report.ground = "The check was interrupted, so there is no verdict. This much is known."
         return report
@@ -116,35 +117,43 @@ class Vetting:
         session.progress("load", 1, 1)
         if surveyed is None:
             report.findings = [witnesses[0].finding for witnesses in session.witnesses.values()]
-            if report.findings[0].kind not in ("load", "missing"):
-                report.not_run = dict.fromkeys(report.not_run, "the module's games do not start rightly")
+            if (kind := report.findings[0].kind) not in ("load", "missing"):
+                self._give_up(_ENDLESS if kind == "endless" else "the module's games do not start rightly")
             return
         budget = self._prepare(surveyed)
-        for check in ("gate", "search", "play", "hunt"):
-            if check not in self.settings.checks or getattr(report, check):
-                continue
-            self._stage = check
-            if reason := self._obstacle(check, surveyed):
-                report.not_run[check] = reason
-                continue
-            if check == "gate" and self.trajectories:
-                report.gate, report.findings = run_recorded_gate(session, self.trajectories)
-            elif check == "gate":
-                report.gate = run_gate(session, budget)
-            elif check == "search":
-                report.search = run_search(session, budget)
-            elif check == "play":
-                report.play = run_play(session, budget, surveyed)
-            else:
-                report.hunt = run_hunt(session, budget, surveyed)
-            report.not_run[check] = "no position could be compared"
-            if getattr(report, check):
-                del report.not_run[check]
-        if surveyed.hidden and not surveyed.same_layout and {"gate", "hunt"} & set(self.settings.checks):
-            self._provable = run_knowledge(session, budget, surveyed)
+        try:
+            for check in ("gate", "search", "play", "hunt"):
+                if check in self.settings.checks and not getattr(report, check):
+                    self._run_check(check, budget, surveyed)
+            if surveyed.hidden and not surveyed.same_layout and {"gate", "hunt"} & set(self.settings.checks):
+                self._provable = run_knowledge(session, budget, surveyed)
+        except Endless:
+            self._give_up(_ENDLESS)
         if len(report.not_run) == len(set(self.settings.checks)) and not session.witnesses:
             raise CwmError("; ".join(f"{check} cannot run: {why}" for check, why in report.not_run.items()))
         self._diagnose(budget, surveyed)
+
+    def _run_check(self, check: str, budget: Budget, surveyed: Survey) -> None:
+        session, report, self._stage = self.session, self.report, check
+        if reason := self._obstacle(check, surveyed):
+            report.not_run[check] = reason
+            return
+        if check == "gate" and self.trajectories:
+            report.gate, report.findings = run_recorded_gate(session, self.trajectories)
+        elif check == "gate":
+            report.gate = run_gate(session, budget)
+        elif check == "search":
+            report.search = run_search(session, budget)
+        elif check == "play":
+            report.play = run_play(session, budget, surveyed)
+        else:
+            report.hunt = run_hunt(session, budget, surveyed)
+        report.not_run[check] = "no position could be compared"
+        if getattr(report, check):
+            del report.not_run[check]
+
+    def _give_up(self, reason: str) -> None:
+        self.report.not_run = dict.fromkeys(self.report.not_run, reason)
 
     def _prepare(self, surveyed: Survey) -> Budget:
         settings, report = self.settings, self.report

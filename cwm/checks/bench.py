@@ -62,7 +62,7 @@ class Bench:
                 loaded.rules.engine.interpret("the Python engine was asked for")
             else:
                 loaded.accelerate(probes=True)
-        pair.payoff_map  # noqa: B018
+        pair.deals, pair.payoff_map  # noqa: B018 (so that no unit's probes depend on coming first)
         return pair
 
     def planner(self, simulations: int) -> MCTS:

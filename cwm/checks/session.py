@@ -10,6 +10,7 @@ from msgspec import Raw
 from cwm.checks.bench import do_unit, open_bench
 from cwm.checks.examine import Witness
 from cwm.checks.pair import Task
+from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime
 from cwm.workers import jobs
 from cwm.workers.pool import Pool
@@ -24,6 +25,10 @@ class Progress(Protocol):
     """Told, as the work goes, how much of a stage is done."""
 
     def __call__(self, stage: str, done: int, total: int, /) -> None: ...
+
+
+class Endless(CwmError):
+    """A module by itself never ends a game. Each further game would take as long, and show no more."""
 
 
 class Session:
@@ -55,6 +60,12 @@ class Session:
                 self.notes.update(done.notes)
                 self.lines[stage].update(done.lines)
                 self.interpreted = self.interpreted or done.interpreted
+                if (
+                    self.task.game is None
+                    and stage != "load"
+                    and any(w.finding.kind == "endless" for w in done.witnesses)
+                ):
+                    raise Endless
                 yield cast(Result, jobs.result(unit, done.value))
 
     def spans(

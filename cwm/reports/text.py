@@ -163,7 +163,7 @@ def _limits(low: float, high: float) -> str:
 
 def _hunt(hunt: Hunt) -> Iterator[str]:
     if hunt.exhaustive and not hunt.wrong:
-        yield f"nothing wrong in all {count(hunt.states, 'state')} and {count(hunt.transitions, 'transition')}"
+        yield f"no wrong move or result in all {count(hunt.states, 'state')} and {count(hunt.transitions, 'transition')}"
     elif hunt.exhaustive:
         yield f"{hunt.wrong:,} wrong of the {count(hunt.transitions, 'transition')} that both sides can reach"
     else:
@@ -182,7 +182,7 @@ def _miss_chance(gate: Gate) -> Iterator[str]:
 
 
 def remarks(report: Report) -> Iterator[str]:
-    if report.findings and report.gate:
+    if report.gate and any(finding.kind != "knowledge" for finding in report.findings):
         yield from _miss_chance(report.gate)
     if report.engine.module == "python":
         yield f"Interpreted: {report.engine.reason}"
