@@ -1,11 +1,12 @@
 """The read-only states and boards that the module's functions are given."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from cwm.compiler import heap, numbers
 from cwm.compiler.emit import FIELD, ITEM, SHAPE, Emitter, pointer
 from cwm.compiler.image import HEADER
-from cwm.compiler.values import ITEMS, Const, Dyn, Fact, Site, Type, Value
+from cwm.compiler.values import ITEMS, Dyn, Fact, Site, Type, Value
 
 _UNLIKE = "a board or a player that is not plain ints, or is unlike those sampled"
 _LANES = 4
@@ -46,8 +47,11 @@ def state_of(c: Emitter, slot: Value, board: Value, player: Value) -> Value:
     c.store(c.word(board), state, FIELD)
     c.store(_within(c, player, limits.players), c.at(state, 1), FIELD)
     kind = c.image.kind(dict, "struct", ("board", "current_player"))
-    slots = {"board": Fact(c.image.type_of(board)), "current_player": Fact(limits.players)}
-    return Dyn(Type(frozenset([c.program.keep("state", lambda: Site(kind, {**slots}, frozen=True))])), state)
+    slots: dict[Hashable, Fact[Type]] = {
+        "board": Fact(c.image.type_of(board)),
+        "current_player": Fact(limits.players),
+    }
+    return Dyn(Type(frozenset([c.program.keep("state", lambda: Site(kind, slots, frozen=True))])), state)
 
 
 def _room(c: Emitter, key: tuple[str, str], words: int) -> str:

@@ -27,13 +27,24 @@ from cwm.compiler import (
     units,
 )
 from cwm.compiler.emit import Emitter, Frame
+from cwm.compiler.image import is_plain_class
 from cwm.compiler.memos import had_memo
 from cwm.compiler.prelude import core, library
 from cwm.compiler.source import HEAVY, Function, Unsupported, definition_of
 from cwm.compiler.values import (
     TRUE,
-    Closure, Const, Dyn, Lazy, Pack, Scope, Value, class_of, identity, pack, scoped,
-)  # fmt: skip
+    Closure,
+    Const,
+    Dyn,
+    Lazy,
+    Pack,
+    Scope,
+    Value,
+    class_of,
+    identity,
+    pack,
+    scoped,
+)
 
 CACHED: Any = type(functools.cache(len))
 #: The variable that a generator has for as long as it has not been started.
@@ -74,7 +85,7 @@ def spread(c: Emitter, arguments: list[Value], count: int) -> list[Value]:
     return arguments
 
 
-def evaluated(c: Emitter, compute: Callable[[], Any], cache: Any) -> Value:
+def evaluated(c: Emitter, compute: Callable[[], Any]) -> Value:
     """Let CPython fill in a cache now, and freeze what it keeps there."""
     try:
         thing = compute()
@@ -83,7 +94,6 @@ def evaluated(c: Emitter, compute: Callable[[], Any], cache: Any) -> Value:
     c.image.watch_contents(thing, c.where("a cached result"))
     if isinstance(thing, Iterator):
         raise Unsupported("an iterator that outlives a call")
-    statements.ran_before(c, getattr(cache, "func", None) or getattr(cache, "__wrapped__", None))
     return Const(thing)
 
 
@@ -147,7 +157,8 @@ def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[
         given = {name: Const(value) for name, value in thing.keywords.items()}
         return call(c, Const(thing.func), [*map(Const, thing.args), *arguments], given | keywords)
     if isinstance(thing, operator.itemgetter | operator.attrgetter):
-        maker, parts = thing.__reduce__()[:2]
+        recipe: Any = thing.__reduce__()
+        maker, parts = recipe[:2]
         return call(c, call(c, Const(maker), list(map(Const, parts)), {}), arguments, keywords)
     if isinstance(thing, MethodDescriptorType | WrapperDescriptorType) and arguments:
         run(c, library.check_receiver, arguments[0], Const(thing.__objclass__))
@@ -196,9 +207,16 @@ def _are_small(arguments: list[Value]) -> bool:
 def _call_cached(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     things = [one.value for one in arguments if isinstance(one, Const)]
     if len(things) == len(arguments) and not keywords:
-        return evaluated(c, lambda: function(*things), function)
+        return evaluated(c, lambda: function(*things))
     for one in (*arguments, *keywords.values()):
         run(c, core.check_key, one)
+        for site in heap.reachable(c, c.image.type_of(one)):
+            if (
+                not site.frozen
+                and is_plain_class(site.kind.cls)
+                and not hasattr(site.kind.cls.__setattr__, "__code__")
+            ):
+                raise Unsupported("a cache whose key is an object that can change")
     return _cached(c, call(c, Const(function.__wrapped__), arguments, keywords))
 
 

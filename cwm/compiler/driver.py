@@ -16,7 +16,7 @@ from cwm.compiler.prelude import step
 from cwm.compiler.runtime import ANSWERED
 from cwm.compiler.samples import Bench, Sample, limits_of
 from cwm.compiler.source import Unsupported, definition_of
-from cwm.compiler.values import Const, Dyn, Scope, Value, ints
+from cwm.compiler.values import Const, Dyn, Value, ints
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 
@@ -43,6 +43,8 @@ def accelerate(engine: Engine, functions: Mapping[str, Callable[..., Any]], *, p
         if any(reason.endswith(OUTGROWN) for reason in compiled.trial(bench, samples)):
             compiled = build(hopeful=False)
         reason = compiled.objection(bench, samples)
+    except Unsupported as error:
+        reason = str(error)
     except (TooLarge, RecursionError):
         reason = "the module is too large or too intricate to compile"
     except Exception as error:  # a slip of the compiler's must not cost the user their check
@@ -77,9 +79,11 @@ class Compiled:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _STACK)
         try:
-            emitted = units.start(program, Scope(definition_of(step.step), 0, None, step.step), arguments)
+            emitted = units.start(program, step.step, arguments)
         finally:
             sys.setrecursionlimit(limit)
+        if where := program.image.changed():
+            raise Unsupported(f"{where} changes during play")
         self._engine, self._image, self._cached = engine, program.image, program.cached
         self.reasons = list(program.reasons)
         self._ask, self._callback = abi.Step(engine.fallback), abi.Step(self._fall_back)

@@ -10,11 +10,26 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeVar
 
 from cwm.compiler.image import Image
-from cwm.compiler.source import Definition, Unsupported
+from cwm.compiler.source import Definition
 from cwm.compiler.values import (
-    BOOL, FLOAT, INT, LOW, PAYLOAD_BITS, SMALLEST,
-    Const, Dyn, Fact, Kind, Pack, Scope, Site, Type, Unreachable, Value, Variable,
-)  # fmt: skip
+    BOOL,
+    FLOAT,
+    INT,
+    LOW,
+    PAYLOAD_BITS,
+    SMALLEST,
+    Const,
+    Dyn,
+    Fact,
+    Kind,
+    Pack,
+    Scope,
+    Site,
+    Type,
+    Unreachable,
+    Value,
+    Variable,
+)
 
 T = TypeVar("T")
 

@@ -10,9 +10,19 @@ from cwm.compiler.emit import Emitter, Label
 from cwm.compiler.prelude import core, mappings, sets, strings
 from cwm.compiler.source import Function, Unsupported, constants_of, define
 from cwm.compiler.values import (
-    NONE, UNBOUND,
-    Closure, Const, Dyn, Pack, Scope, Value, Variable, class_of, pack, same,
-)  # fmt: skip
+    NONE,
+    UNBOUND,
+    Closure,
+    Const,
+    Dyn,
+    Pack,
+    Scope,
+    Value,
+    Variable,
+    class_of,
+    pack,
+    same,
+)
 
 OPERATORS = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",

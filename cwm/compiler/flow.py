@@ -9,9 +9,24 @@ from functools import reduce
 from cwm.compiler.emit import Block, Emitter, Label
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
-    BOOL, HIGH, INT, NONE, UNBOUND,
-    Const, Dyn, Fact, Kind, Pack, Type, Unreachable, Value, Variable, exploded, ints, same, scoped,
-)  # fmt: skip
+    BOOL,
+    HIGH,
+    NONE,
+    UNBOUND,
+    Const,
+    Dyn,
+    Fact,
+    Kind,
+    Pack,
+    Type,
+    Unreachable,
+    Value,
+    Variable,
+    exploded,
+    ints,
+    same,
+    scoped,
+)
 
 #: Loops that turn less often than this in all need no fuel.
 _FREE_TRIPS = 4096

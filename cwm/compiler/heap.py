@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 from cwm.compiler import numbers
 from cwm.compiler.emit import ARENA_BYTES, FIELD, ITEM, MACHINE, SHAPE, Emitter, pointer
@@ -10,9 +11,24 @@ from cwm.compiler.flow import learn
 from cwm.compiler.image import HEADER
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
-    ITEMS, LONGEST, NOTHING, UNBOUND,
-    Closure, Const, Dyn, Fact, Kind, Pack, Site, Type, Value, class_of, exploded, ints, scoped,
-)  # fmt: skip
+    ITEMS,
+    LONGEST,
+    NOTHING,
+    UNBOUND,
+    Closure,
+    Const,
+    Dyn,
+    Fact,
+    Kind,
+    Pack,
+    Site,
+    Type,
+    Value,
+    class_of,
+    exploded,
+    ints,
+    scoped,
+)
 
 _MEMORY = "more memory than a step may use"
 _READ_ONLY = "a change to an argument, a global or a cached result"
@@ -161,7 +177,7 @@ def excerpt(c: Emitter, cls: type, source: Value, start: Value, count: Value) ->
     return made
 
 
-def struct(c: Emitter, site: Site, fields: Mapping[Hashable, Value]) -> Dyn:
+def struct(c: Emitter, site: Site, fields: Mapping[Any, Value]) -> Dyn:
     """A new struct. Slots that are not given start unbound."""
     for name in fields:
         c.image.slot(site.kind, name)

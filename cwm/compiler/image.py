@@ -7,6 +7,7 @@ from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum, IntFlag
+from functools import cached_property
 from operator import is_
 from types import MappingProxyType, SimpleNamespace
 from typing import Any
@@ -14,9 +15,27 @@ from typing import Any
 from cwm.compiler import prelude
 from cwm.compiler.source import Unsupported, is_own_class
 from cwm.compiler.values import (
-    BOOL, FLOAT, HIGH, INT, ITEMS, MOST_TAGS, NOTHING, SMALLEST, UNBOUND,
-    Closure, Const, Fact, Kind, Lazy, Pack, Site, Type, Value, identity, ints,
-)  # fmt: skip
+    BOOL,
+    FLOAT,
+    HIGH,
+    INT,
+    ITEMS,
+    MOST_TAGS,
+    NOTHING,
+    SMALLEST,
+    UNBOUND,
+    Closure,
+    Const,
+    Fact,
+    Kind,
+    Lazy,
+    Pack,
+    Site,
+    Type,
+    Value,
+    identity,
+    ints,
+)
 
 #: The words of a sequence's header: its length, the address of its items, and the room there.
 HEADER = 3
@@ -54,7 +73,7 @@ class Image:
 
     def single(self, value: Const | Closure | Lazy) -> Kind:
         if isinstance(value, Const):
-            kind = self.kind(type(value.value), "single", only=id(value.value))
+            kind = self.kind(type(value.value), "single", only=identity(value.value))
         else:
             kind = self.kind(type(value), "single", only=value.scope.path)
         kind.only = value
@@ -121,6 +140,7 @@ class Image:
             else:
                 names = [*getattr(thing, "__dict__", ()), *getattr(thing, "__slots__", ())]
                 names = [name for name in names if not name.startswith("__") and hasattr(thing, name)]
+                self.watch_shadows(thing, f"a {type(thing).__name__}")
                 fields = {name: self.attribute(thing, name, name) for name in names}
             self._fields[id(thing)] = fields
         return self._fields[id(thing)]
@@ -136,6 +156,19 @@ class Image:
         if key not in self._watched:
             self._watched[key] = (lambda: identity(read()) == identity(thing), where)
             self.watch_contents(thing, where)
+
+    def watch_shadows(self, instance: Any, where: str) -> None:
+        """Watch which of its class's attributes an object overrides."""
+
+        def shadows() -> str:
+            hidden = {
+                name: getattr(type(instance), name, UNBOUND) for name in getattr(instance, "__dict__", ())
+            }
+            return " ".join(
+                name for name, old in hidden.items() if not isinstance(old, Const | cached_property)
+            )
+
+        self.watch((id(instance), None), shadows, shadows(), where)
 
     def watch_contents(self, thing: Any, where: str) -> None:
         if (
@@ -230,8 +263,8 @@ def is_plain_class(cls: type) -> bool:
         return not issubclass(cls, IntFlag | float | tuple)
     if cls is SimpleNamespace:
         return True
-    hooks = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
-    hooks += () if dataclasses.is_dataclass(cls) else ("__setattr__",)
+    hooks = ["__getattr__", "__getattribute__", "__new__", "__del__", "__get__"]
+    hooks += [] if dataclasses.is_dataclass(cls) else ["__setattr__"]
     bases = [base for base in cls.__mro__[:-1] if base.__module__ not in ("abc", "typing")]
     return bool(bases) and all(is_own_class(base) and vars(base).keys().isdisjoint(hooks) for base in bases)
 
@@ -239,7 +272,7 @@ def is_plain_class(cls: type) -> bool:
 def _items(thing: Any) -> Sequence[Any]:
     if isinstance(thing, range | slice):
         return (thing.start, thing.stop, thing.step)
-    return list(map(ord, thing)) if isinstance(thing, str) else thing  # type: ignore[no-any-return]
+    return list(map(ord, thing)) if isinstance(thing, str) else thing
 
 
 def _contents(thing: Any) -> list[Any]:
@@ -260,7 +293,7 @@ def _hash(key: Any) -> int:
             return prelude.hash_text(map(ord, part))
         if part is None or isinstance(part, int | float):
             return part
-        if type(part).__hash__ is tuple.__hash__ or type(part) is frozenset:
+        if isinstance(part, tuple | frozenset) and not hasattr(type(part).__hash__, "__code__"):
             return (tuple if isinstance(part, tuple) else frozenset)(map(stand_in, part))
         if prelude.is_generated(type(part).__hash__):
             return tuple(stand_in(getattr(part, name)) for name in prelude.compared_fields(type(part)))

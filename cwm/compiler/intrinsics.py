@@ -11,9 +11,22 @@ from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import machine
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
-    FLOAT, INT, NONE, PAYLOAD_BITS, SMALLEST,
-    Closure, Const, Dyn, Lazy, Pack, Value, class_of, ints, same, scoped,
-)  # fmt: skip
+    FLOAT,
+    INT,
+    NONE,
+    PAYLOAD_BITS,
+    SMALLEST,
+    Closure,
+    Const,
+    Dyn,
+    Lazy,
+    Pack,
+    Value,
+    class_of,
+    ints,
+    same,
+    scoped,
+)
 
 Handler: TypeAlias = Callable[..., Value | None]
 #: For each function: what emits it, and which of its arguments must be sequences.
@@ -139,7 +152,7 @@ def _new(c: Emitter, cls: Value, **fields: Value) -> Value:
     counters = {
         name: Dyn(ints(SMALLEST), c.raw(value)) for name, value in fields.items() if same(value, Const(0))
     }
-    return heap.struct(c, c.site(c.image.kind(_known(cls), "struct")), {**fields, **counters})
+    return heap.struct(c, c.site(c.image.kind(_known(cls), "struct")), fields | counters)
 
 
 @_emits(machine.record)

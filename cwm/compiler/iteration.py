@@ -9,9 +9,21 @@ from cwm.compiler.emit import MACHINE, Consumer, Emitter, Frame, Label
 from cwm.compiler.prelude import core
 from cwm.compiler.source import HEAVY, Comprehension, Unsupported, define, measure
 from cwm.compiler.values import (
-    NONE, TRUE, UNBOUND,
-    Const, Dyn, Lazy, Pack, Scope, Value, class_of, exploded, ints, pack, same,
-)  # fmt: skip
+    NONE,
+    TRUE,
+    UNBOUND,
+    Const,
+    Dyn,
+    Lazy,
+    Pack,
+    Scope,
+    Value,
+    class_of,
+    exploded,
+    ints,
+    pack,
+    same,
+)
 
 _MOST_COPIES, _UNROLLED_WEIGHT = 12, 500
 _SOURCE = "the first iterable"

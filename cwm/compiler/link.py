@@ -105,7 +105,7 @@ def _assemble(text: str) -> Any:
         codemodel="small",
         jit=True,
     )
-    module = llvm.parse_assembly(text, llvm.create_context())
+    module = llvm.parse_assembly(text, llvm.get_global_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))

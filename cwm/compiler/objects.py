@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum, EnumMeta, Flag
-from functools import cached_property
+from functools import cached_property, partial
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, is_typeddict
 
@@ -14,9 +14,18 @@ from cwm.compiler.image import is_named_tuple, is_plain_class
 from cwm.compiler.prelude import classes, mappings
 from cwm.compiler.source import Unsupported, is_own_class
 from cwm.compiler.values import (
-    NONE, UNBOUND,
-    Closure, Const, Dyn, Fact, Lazy, Pack, Unreachable, Value, class_of,
-)  # fmt: skip
+    NONE,
+    UNBOUND,
+    Closure,
+    Const,
+    Dyn,
+    Fact,
+    Lazy,
+    Pack,
+    Unreachable,
+    Value,
+    class_of,
+)
 
 _MISSING = object()
 _MOST_KEYS = 16
@@ -87,11 +96,11 @@ def by_name(c: Emitter, owner: Value, name: Value, action: Callable[[Value, str]
 
 def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     if cls is SimpleNamespace and not arguments:
-        return heap.struct(c, c.site(c.image.kind(cls, "struct")), {**keywords})
+        return heap.struct(c, c.site(c.image.kind(cls, "struct")), keywords)
     if is_typeddict(cls):
         return calls.call(c, Const(dict), arguments, keywords)
     if isinstance(cls, EnumMeta) and is_plain_class(cls) and cls._missing_.__module__ == "enum":  # type: ignore[attr-defined]
-        return calls.call(c, Const(classes.member), [Const(tuple(cls)), *arguments], keywords)  # type: ignore[var-annotated]
+        return calls.call(c, Const(classes.member), [Const(tuple(cls)), *arguments], keywords)
     if is_named_tuple(cls) and cls.__new__.__module__.startswith("namedtuple_"):
         given = _given(c, cls.__new__, arguments, keywords)
         defaults = cls._field_defaults  # type: ignore[attr-defined]
@@ -192,10 +201,11 @@ def _attribute(c: Emitter, owner: Value, name: str) -> Value:
         return heap.item(c, owner, Const(cls._fields.index(name)))  # type: ignore[attr-defined]
     if is_plain_class(cls) and not isinstance(found, property):
         if isinstance(owner, Const):
+            c.image.watch_shadows(owner.value, c.where(name))
             if name in getattr(owner.value, "__dict__", ()) or isinstance(
                 found, MemberDescriptorType | cached_property
             ):
-                return calls.evaluated(c, lambda: c.image.attribute(owner.value, name, c.where(name)), found)
+                return calls.evaluated(c, lambda: c.image.attribute(owner.value, name, c.where(name)))
         else:
             own = heap.field(c, owner, name)
             if found is _MISSING or isinstance(found, MemberDescriptorType):
@@ -248,7 +258,8 @@ def _lookup(c: Emitter, value: Value, name: str, after: type | None = None) -> A
             if name in vars(stand_ins) and not model:
                 return vars(stand_ins)[name]
         elif is_own_class(base):
-            c.image.watch((id(base), name), lambda base=base: vars(base).get(name), found, c.where(name))  # type: ignore[misc]
+            read = partial(inspect.getattr_static, base if after else cls, name, None)
+            c.image.watch((id(cls), id(base), name), read, found, c.where(name))
             return found
         break
     else:

@@ -12,12 +12,26 @@ from cwm.compiler.emit import Emitter
 from cwm.compiler.prelude import core
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
-    BOOL, FALSE, INT, LONGEST, NONE, TRUE,
-    Const, Dyn, Kind, Pack, Value, class_of, ints, pack, same,
-)  # fmt: skip
+    BOOL,
+    FALSE,
+    INT,
+    LONGEST,
+    NONE,
+    TRUE,
+    Const,
+    Dyn,
+    Kind,
+    Pack,
+    Value,
+    class_of,
+    ints,
+    pack,
+    same,
+)
 
 _SCALARS = (int, bool, float, str, type(None), range)
 _CONTAINERS = (list, tuple, dict, set, frozenset)
+_CLASSES = (type, UnionType, type(None))
 _MIRRORS = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
@@ -51,14 +65,9 @@ def binary(c: Emitter, name: str, left: Value, right: Value, *, in_place: bool =
     def apply(a: Value, b: Value) -> Value:
         if _is_cheap(name, a, b) and (folded := fold(getattr(operator, f"__{name}__"), a, b)):
             return folded
-        if (
-            name == "or"
-            and isinstance(a, Const)
-            and isinstance(b, Const)
-            and isinstance(a.value, type | UnionType)
-        ):
-            if b.value is None or isinstance(b.value, type | UnionType):
-                return c.program.keep((a.value, b.value), lambda: Const(a.value | b.value))
+        classes = [one.value for one in (a, b) if isinstance(one, Const) and isinstance(one.value, _CLASSES)]
+        if name == "or" and len(classes) == 2 and classes[0] is not None:
+            return c.program.keep(tuple(classes), lambda: Const(operator.or_(*classes)))
         if numbers.is_number(a) and numbers.is_number(b):
             return calls.run(c, core.power, a, b) if name == "pow" else numbers.arithmetic(c, name, a, b)
         if name == "add" and class_of(a) is class_of(b) is tuple and not isinstance(a, Dyn):

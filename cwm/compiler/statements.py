@@ -5,12 +5,11 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from types import FunctionType
 from typing import Any
 
 from cwm.compiler import calls, expressions, flow, iteration, objects, operators, patterns, probes
 from cwm.compiler.emit import Emitter, Label
-from cwm.compiler.source import HEAVY, Unsupported, definition_of, measure
+from cwm.compiler.source import HEAVY, Unsupported, measure
 from cwm.compiler.values import NONE, UNBOUND, Const, Unreachable, Value, same
 
 
@@ -25,17 +24,6 @@ def block(c: Emitter, statements: Sequence[ast.stmt], *, marked: bool = False) -
                 probes.mark(c, statement, probes.first_run(statements[index:]))
         c.frame.node = statement
         _statement(c, statement)
-
-
-def ran_before(c: Emitter, function: Any) -> None:
-    """Count the lines of a function as run, since CPython has cached its result."""
-    if isinstance(function, FunctionType):
-        with suppress(Unsupported):
-            node = definition_of(function).node
-            lines = [
-                part.lineno for part in ast.walk(node) if isinstance(part, ast.stmt) and part is not node
-            ]
-            probes.mark(c, node, tuple(sorted(lines)))
 
 
 def assign(c: Emitter, target: ast.expr, value: Value) -> None:

@@ -1,15 +1,27 @@
 """Native functions. Each is emitted again until nothing that it relied on has changed."""
 
 from collections.abc import Hashable
+from functools import partial
 from types import MethodType
+from typing import Any
 
 from cwm.compiler import calls, expressions, flow, heap
 from cwm.compiler.emit import Consumer, Emitter, Frame, Program, TooLarge, Unit
-from cwm.compiler.source import Unsupported
+from cwm.compiler.source import Unsupported, definition_of
 from cwm.compiler.values import (
     UNBOUND,
-    Closure, Const, Dyn, Fact, Lazy, Pack, Scope, Value, Variable, same, scoped,
-)  # fmt: skip
+    Closure,
+    Const,
+    Dyn,
+    Fact,
+    Lazy,
+    Pack,
+    Scope,
+    Value,
+    Variable,
+    same,
+    scoped,
+)
 
 #: The most Python frames that native code stands in for: well short of CPython's limit.
 _DEEPEST = 600
@@ -26,9 +38,9 @@ class Specialised(Unit):
     outputs: list[Variable]
 
 
-def start(program: Program, origin: Scope, arguments: dict[str, Value]) -> list[Unit]:
+def start(program: Program, function: Any, arguments: dict[str, Value]) -> list[Unit]:
     """Compile a function and all that it calls. The function comes first in the result."""
-    root = _unit(program, None, origin, [*arguments], {}, 0)
+    root = _unit(program, None, Scope(definition_of(function), 0, None, function), [*arguments], {}, 0)
     root.takes.set(Pack(tuple, tuple(arguments.values())))
     while stale := [unit for unit in _live(root) if unit.stale]:
         _settle(program, stale[0])
@@ -127,7 +139,7 @@ def _emit(program: Program, unit: Specialised) -> None:
         c.guard(c.op(f"icmp ult i64 %depth, {_DEEPEST}"), "recursion that is too deep")
         items = heap.sequence_of(c, list, []) if unit.definition.is_generator else None
         if items:
-            c.frame.consumer = Consumer(lambda item: (heap.push(c, items, item), heap.raise_fence(c)), 20)
+            c.frame.consumer = Consumer(partial(_collect, c, items), 20)
         returned = calls.body(c, c.frame)
         result = items or returned
         results = Pack(tuple, (result, *(c.env.get(key, UNBOUND) for key in unit.outputs)))
@@ -145,6 +157,11 @@ def _emit(program: Program, unit: Specialised) -> None:
     flow.attempt(c, run)
     signature = ", ".join(["i64 %depth", *(f"{one.type.llvm} {one.ssa}" for one in parameters)])
     unit.body = f"({signature}) nounwind {{\n{c.finish(f'ret {result_type(unit)} zeroinitializer')}\n}}"
+
+
+def _collect(c: Emitter, items: Value, item: Value) -> None:
+    heap.push(c, items, item)
+    heap.raise_fence(c)
 
 
 def _keeps_closure(c: Emitter, shape: Value) -> bool:

@@ -79,7 +79,7 @@ class Site:
 
     kind: Kind
     slots: dict[Hashable, Fact[Type]] = field(default_factory=dict)
-    length: Fact[Type] = field(default_factory=lambda: Fact(NOTHING))
+    length: Fact[Type] = field(default_factory=lambda: Fact(Type(frozenset())))
     #: Whether its objects lie outside the arena: constants and arguments, which must not be changed.
     frozen: bool = False
     #: Whether CPython would keep its objects in a cache, so that they must not be changed either.
@@ -227,7 +227,7 @@ def identity(thing: Any) -> Hashable:
     if type(thing) in (int, str):
         return thing  # type: ignore[no-any-return]
     if type(thing) in (float, range):
-        return (type(thing), repr(thing))
+        return (float, repr(thing))
     if type(thing) is tuple and len(thing) <= 8:
         return tuple(map(identity, thing))
     return (object, id(thing))
@@ -244,8 +244,8 @@ def same(a: Value, b: Value) -> bool:
             return (a.origin or a) is (b.origin or b) if a.ssa else not b.ssa and a.type == b.type
         case Pack(), Pack():
             return a.cls is b.cls and len(a.items) == len(b.items) and all(map(same, a.items, b.items))
-        case (Closure(), Closure()) | (Lazy(), Lazy()):
-            return a.scope.path == b.scope.path
+        case (Closure(one), Closure(other)) | (Lazy(one), Lazy(other)):
+            return one.path == other.path
     return False
 
 

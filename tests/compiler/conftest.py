@@ -61,7 +61,8 @@ def compare(tmp_path):
     def run(source, cases, boards):
         """For each case, how its boards ended: "same", "raises", or why native code gave up."""
         dispatch = "\n".join(
-            f"    if action == {number}:\n        result = {case}(list(state['board']))" for number, case in enumerate(cases)
+            f"    if action == {number}:\n        result = {case}(list(state['board']))"
+            for number, case in enumerate(cases)
         )
         (path := tmp_path / "cases.py").write_text(source + WRAPPER.format(dispatch=dispatch))
         rules = load(path, engine="python")

@@ -34,12 +34,24 @@ GRAMMAR = {
         "sorted(<R>);sorted(<R>, key=lambda a: <I>, reverse=<B>);[<I> for b in <R>];[<I> for c in <R> if <B>];"
         "[<I> for a, b in zip(<R>, <L>)];[a - c for a, c in enumerate(<R>)];(<L> if <B> else <L>);(<L> or <L>)",
     ),
-    "R": ("xs;ys;range(3);(1, -1)", "<L>;<T>;<D>;<S>;<D>.values();range(<I> % 6);range(<I> % 9, -2, -2);reversed(<L>);walk(<L>)"),
-    "T": ("t;(a, b);(0, 1)", "(<I>, <I>);tuple(<L>);divmod(<I>, <I>);(<T> + <T>);<T>[<I>:];(<T> if <B> else <T>)"),
-    "D": ("d;d;{1: a, 2: b};LOOKUP", "{<I>: <I>, <I>: <I>};{a: <I> for a in <R>};{**<D>, <I>: <I>};dict(<D>)"),
+    "R": (
+        "xs;ys;range(3);(1, -1)",
+        "<L>;<T>;<D>;<S>;<D>.values();range(<I> % 6);range(<I> % 9, -2, -2);reversed(<L>);walk(<L>)",
+    ),
+    "T": (
+        "t;(a, b);(0, 1)",
+        "(<I>, <I>);tuple(<L>);divmod(<I>, <I>);(<T> + <T>);<T>[<I>:];(<T> if <B> else <T>)",
+    ),
+    "D": (
+        "d;d;{1: a, 2: b};LOOKUP",
+        "{<I>: <I>, <I>: <I>};{a: <I> for a in <R>};{**<D>, <I>: <I>};dict(<D>)",
+    ),
     "S": ("s;s;s;{1, 8, 16}", "set(<R>);(<S> | <S>);(<S> - <S>);(<S> & <S>);{<I>, <I>}"),
     "W": ("'ab';''", "str(<I>);(<W> + <W>);<W>[<I>:];f'{<I>}-'"),
-    "A": ("v;None;a;xs", "<I>;<I>;<B>;<L>;<T>;<W>;(<A> or <A>);(<A> and <A>);(<A> if <B> else <A>);[<A>];(<I> / 2)"),
+    "A": (
+        "v;None;a;xs",
+        "<I>;<I>;<B>;<L>;<T>;<W>;(<A> or <A>);(<A> and <A>);(<A> if <B> else <A>);[<A>];(<I> / 2)",
+    ),
     "X": (
         "a = <I>;b = <I>;c += <I>;a, b = b, <I>;v = <A>;ys = <L>;ys = xs;xs.append(<I>);ys[<I>] = <I>;xs[<I>] -= <I>;"
         "t = <T>;a, c = <T>;b, *ys = <L>;d[<I>] = <I>;d.pop(<I>, None);s.add(<I>);s.discard(<I>);ys += <L>;late = <I>;"
@@ -69,7 +81,10 @@ def walk(items):
 START = "a, b, c = xs[:3]\nys, t, v, rows, d, s = xs[1:], (b, 2), a or None, [xs], {a: b}, {c}\n"
 _DICE = Random(0)
 BOARDS = [
-    [_DICE.choice([2**31, -(2**40), 2**62 - 1, 63, 64]) if _DICE.random() < 0.04 else _DICE.randint(-3, 5) for _ in range(size)]
+    [
+        _DICE.choice([2**31, -(2**40), 2**62 - 1, 63, 64]) if _DICE.random() < 0.04 else _DICE.randint(-3, 5)
+        for _ in range(size)
+    ]
     for size in [3, 4, 6, 7] * 10
 ]
 

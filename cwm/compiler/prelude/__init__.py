@@ -5,17 +5,8 @@ A `raise` here can be caught by the module, so it must be just what CPython rais
 `give_up` is always right.
 """
 
-from cwm.compiler.prelude import (
-    classes,
-    combinatorics,
-    iterators,
-    library,
-    mappings,
-    sequences,
-    sets,
-    strings,
-    tools,
-)  # noqa: F401
+# Importing a part registers its models and replacements.
+from cwm.compiler.prelude import combinatorics, deques, library, ranges, set_methods, strings, tallies, tools  # noqa: F401
 from cwm.compiler.prelude.classes import compared_fields, is_generated
 from cwm.compiler.prelude.core import hash_text
 from cwm.compiler.prelude.machine import MODELS, REPLACEMENTS
@@ -23,21 +14,19 @@ from cwm.compiler.prelude.mappings import freeze_dict
 from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
 
 #: The attributes that the prelude keeps in the structs of built-in classes.
-FIELDS = frozenset(
-    (
-        "_keys",
-        "_values",
-        "_table",
-        "_version",
-        "_factory",
-        "_used",
-        "_fill",
-        "_bits",
-        "_finger",
-        "_items",
-        "_next",
-    )
-)
+FIELDS = {
+    "_keys",
+    "_values",
+    "_table",
+    "_version",
+    "_factory",
+    "_used",
+    "_fill",
+    "_bits",
+    "_finger",
+    "_items",
+    "_next",
+}
 
 __all__ = [
     "FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS",

@@ -6,9 +6,29 @@ from collections.abc import Iterable
 from enum import Enum
 
 from cwm.compiler.prelude.machine import (
-    at, blank, blit, count_bits, each, give_up, holds, indices, is_constant, least, models, most, outlined, record, replaces,
-    size, split, libm, static, to_float, to_int, wrapping,
-)  # fmt: skip
+    at,
+    blank,
+    blit,
+    count_bits,
+    each,
+    give_up,
+    holds,
+    indices,
+    is_constant,
+    least,
+    libm,
+    models,
+    most,
+    outlined,
+    record,
+    replaces,
+    size,
+    split,
+    static,
+    to_float,
+    to_int,
+    wrapping,
+)
 
 _MODULUS = sys.hash_info.modulus
 _NONE_HASH = hash(None)

@@ -11,8 +11,22 @@ from enum import EnumMeta
 
 from cwm.compiler.prelude.core import check_iterable, index, places_of
 from cwm.compiler.prelude.machine import (
-    at, blank, each, give_up, indices, is_constant, is_int, is_lazy, least, models, most, new, outlined, put, replaces, size, split, touch,
-)  # fmt: skip
+    at,
+    each,
+    give_up,
+    indices,
+    is_constant,
+    is_int,
+    is_lazy,
+    least,
+    models,
+    most,
+    new,
+    replaces,
+    size,
+    split,
+    touch,
+)
 from cwm.compiler.prelude.sequences import sort
 from cwm.compiler.prelude.sets import unordered
 

@@ -9,8 +9,17 @@ import typing
 from enum import Enum
 
 from cwm.compiler.prelude.machine import (
-    address, clone, each, give_up, holds, holds_other_than, record, replaces, size, wrap,
-)  # fmt: skip
+    address,
+    clone,
+    each,
+    give_up,
+    holds,
+    holds_other_than,
+    record,
+    replaces,
+    size,
+    wrap,
+)
 
 
 def check_receiver(receiver, cls):

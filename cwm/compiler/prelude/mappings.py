@@ -1,15 +1,34 @@
 """Dicts. One whose keys are known while compiling is a record; any other has lists of its keys and values."""
 
-from collections import Counter, OrderedDict, defaultdict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from types import MappingProxyType
 from typing import Any
 
 from cwm.compiler.prelude.core import check_key, hash_of, occurs
 from cwm.compiler.prelude.machine import (
-    at, each, field, give_up, indices, is_constant, is_int, keys_of, models, new, outgrow, outlined, put, record,
-    replaces, set_field, size, split, static, touch, wrap,
-)  # fmt: skip
+    at,
+    each,
+    field,
+    give_up,
+    indices,
+    is_constant,
+    is_int,
+    keys_of,
+    models,
+    new,
+    outgrow,
+    outlined,
+    put,
+    record,
+    replaces,
+    set_field,
+    size,
+    split,
+    static,
+    touch,
+    wrap,
+)
 
 _NOTHING = object()
 #: The most keys that are searched one by one, without a table.
@@ -97,7 +116,7 @@ def check_empty(mapping):
         give_up("** on a dict whose keys vary")
 
 
-def _pairs(source, keywords):
+def pairs_of(source, keywords):
     yield from entries(source) if isinstance(source, (dict, MappingProxyType)) else source
     yield from each(keywords)
 
@@ -158,7 +177,7 @@ class Mapping:
         return default
 
     def update(self, source=(), /, **keywords):
-        for key, value in _pairs(source, keywords):
+        for key, value in pairs_of(source, keywords):
             self[key] = value
 
 
@@ -279,76 +298,6 @@ class Proxy:
     keys, values, items = Dict.keys, Dict.values, Dict.items
 
 
-@models(defaultdict)
-class DefaultDict(Dict):
-    def __missing__(self, key):
-        if self._factory is None:
-            raise KeyError
-        self[key] = value = self._factory()
-        return value
-
-
-@models(Counter)
-class Tally(Dict):
-    def __missing__(self, key):
-        return 0
-
-    def __delitem__(self, key):
-        self.pop(key, None)
-
-    def __add__(self, other):
-        total = self.copy()
-        total.update(other if isinstance(other, Counter) else give_up())
-        return _positive(total)
-
-    def __sub__(self, other):
-        rest = self.copy()
-        rest.subtract(other if isinstance(other, Counter) else give_up())
-        return _positive(rest)
-
-    def __and__(self, other):
-        other = other if isinstance(other, Counter) else give_up()
-        return _positive({item: min(other[item], count) for item, count in self.items()})
-
-    def __le__(self, other):
-        other = other if isinstance(other, Counter) else give_up()
-        return all(self[item] <= other[item] for counts in (self, other) for item in counts)
-
-    def __ge__(self, other):
-        return other <= self if isinstance(other, Counter) else give_up()
-
-    def __ior__(self, other):
-        give_up("|= on a Counter")
-
-    def update(self, items=(), /):
-        if not isinstance(items, dict):
-            for item in items:
-                self[item] += 1
-        elif self:
-            for item, count in items.items():
-                self[item] = count + self[item]
-        else:
-            Mapping.update(self, items)
-
-    def subtract(self, items=(), /):
-        for item, count in items.items() if isinstance(items, dict) else ((item, 1) for item in items):
-            self[item] -= count
-
-    def total(self):
-        return sum(self.values())
-
-    def elements(self):
-        return (item for item, count in self.items() for _ in range(count))
-
-    def most_common(self, n=None):
-        ranked = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
-        return ranked if n is None else ranked[: max(n, 0)]
-
-
-def _positive(counts):
-    return Counter({item: count for item, count in counts.items() if count > 0})
-
-
 class View:
     def __len__(self):
         return len(at(self, 0))
@@ -390,29 +339,9 @@ class Keys(View):
 def dict_(source=(), /, **keywords):
     if isinstance(source, dict) and type(source) is dict and not keywords and not is_constant(source):
         return source.copy()
-    return record(_pairs(source, keywords))
+    return record(pairs_of(source, keywords))
 
 
 @replaces(dict.fromkeys)
 def fromkeys(keys, value=None, /):
     return record((key, value) for key in keys)
-
-
-@replaces(defaultdict)
-def defaultdict_(factory=None, source=(), /):
-    (made := empty(defaultdict, factory if factory is None or callable(factory) else give_up())).update(
-        source
-    )
-    return made
-
-
-@replaces(OrderedDict)
-def ordered_dict(source=(), /, **keywords):
-    (made := empty(OrderedDict)).update(_pairs(source, keywords))
-    return made
-
-
-@replaces(Counter)
-def counter(items=(), /):
-    (made := empty(Counter)).update(items)
-    return made

@@ -1,12 +1,31 @@
-"""Lists, tuples, ranges and deques."""
-
-from collections import deque
+"""Lists and tuples."""
 
 from cwm.compiler.prelude.core import concatenate, hash_of, index, occurs
 from cwm.compiler.prelude.machine import (
-    at, blank, blit, each, excerpt, give_up, holds, holds_other_than, indices, is_constant, items_of, sort_words, least, models, most, new, push, put,
-    replaces, resize, size, split, touch, wrap, wrapping,
-)  # fmt: skip
+    at,
+    blank,
+    blit,
+    each,
+    excerpt,
+    give_up,
+    holds,
+    holds_other_than,
+    indices,
+    is_constant,
+    items_of,
+    least,
+    models,
+    most,
+    push,
+    put,
+    replaces,
+    resize,
+    size,
+    sort_words,
+    split,
+    touch,
+    wrapping,
+)
 
 _PRIME_1, _PRIME_2, _PRIME_5 = 11400714785074694791 - 2**64, 14029467366897019727 - 2**64, 2870177450012600261
 
@@ -322,128 +341,3 @@ def list_(items=(), /):
 @split
 def tuple_(items=(), /):
     return items if isinstance(items, tuple) and type(items) is tuple else collect(tuple, items)
-
-
-@replaces(range)
-def range_(first, /, *rest):
-    if size(rest) == 0:
-        return wrap(range, 0, index(first), 1)
-    if size(rest) == 1:
-        return wrap(range, index(first), index(at(rest, 0)), 1)
-    if size(rest) > 2:
-        give_up()
-    start, stop, step = index(first), index(at(rest, 0)), index(at(rest, 1))
-    if step == 0:
-        raise ValueError
-    return wrap(range, start, stop, step)
-
-
-@models(slice)
-class Slice:
-    start = property(lambda self: at(self, 0))
-    stop = property(lambda self: at(self, 1))
-    step = property(lambda self: at(self, 2))
-
-
-@models(range)
-class Range(Slice):
-    def __len__(self):
-        start, stop, step = at(self, 0), at(self, 1), at(self, 2)
-        if is_constant(step) and step == 1:
-            return most(stop - start, 0)
-        return (
-            most(stop - start + step - 1, 0) // step
-            if step > 0
-            else most(start - stop - step - 1, 0) // -step
-        )
-
-    def __contains__(self, number):
-        if not isinstance(number, int):
-            return occurs(self, number)
-        start, stop, step = at(self, 0), at(self, 1), at(self, 2)
-        return (start <= number < stop if step > 0 else stop < number <= start) and (
-            number - start
-        ) % step == 0
-
-    def __getitem__(self, position):
-        if isinstance(position, slice):
-            start, step, count = bounds(position, len(self))
-            start, step = self.start + start * self.step, step * self.step
-            return wrap(range, start, start + count * step, step)
-        if not -len(self) <= (position := index(position)) < len(self):
-            raise IndexError
-        return self.start + self.step * (position + len(self) if position < 0 else position)
-
-    def index(self, number, /):
-        if number not in self:
-            raise ValueError
-        return (index(number) - self.start) // self.step
-
-
-@replaces(deque)
-def deque_(iterable=()):
-    items = list(iterable)
-    touch(items)
-    return new(deque, _items=items, _next=0, _version=0)
-
-
-@models(deque)
-class Deque:
-    """A list, of which the items before `_next` have been taken."""
-
-    def __len__(self):
-        return most(size(self._items) - self._next, 0)
-
-    def __iter__(self):
-        return _deque_items(self, self._version)
-
-    def __getitem__(self, position):
-        if not -len(self) <= (position := index(position)) < len(self):
-            raise IndexError
-        return self._items[position if position < 0 else self._next + position]
-
-    def __contains__(self, wanted):
-        return occurs(self, wanted)
-
-    def append(self, item, /):
-        self._version += 1
-        self._items.append(item)
-
-    def appendleft(self, item, /):
-        self._version += 1
-        self._items.insert(self._next, item)
-
-    def extend(self, items, /):
-        for item in items:
-            self.append(item)
-
-    def pop(self):
-        if not self:
-            raise IndexError
-        self._version += 1
-        return self._items.pop()
-
-    def popleft(self):
-        item = self._items[self._next]
-        self._version += 1
-        self._next += 1
-        return item
-
-    def clear(self):
-        self._version += 1
-        self._next = size(self._items)
-
-    def rotate(self, steps=1, /):
-        items = self._items[self._next :]
-        if items:
-            cut = -index(steps) % len(items)
-            self._version += 1
-            self._items[self._next :] = items[cut:] + items[:cut]
-
-
-def _deque_items(queue, version):
-    for i in range(len(queue) + 1):
-        if queue._version != version:
-            give_up()
-        if i < len(queue):
-            yield queue[i]

@@ -2,8 +2,20 @@
 
 from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.machine import (
-    argument, export, give_up, is_int, items_of, peek, poke, size, sort_words, split, state_of, to_float, wrapping,
-)  # fmt: skip
+    argument,
+    export,
+    give_up,
+    is_int,
+    items_of,
+    peek,
+    poke,
+    size,
+    sort_words,
+    split,
+    state_of,
+    to_float,
+    wrapping,
+)
 from cwm.compiler.prelude.sets import unordered
 from cwm.contract import abi
 

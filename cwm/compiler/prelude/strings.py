@@ -6,9 +6,23 @@ import string
 from cwm.compiler.prelude import core
 from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.machine import (
-    at, blank, each, excerpt, give_up, indices, is_constant, is_int, models, most, outlined, put, replaces, size,
-    split, static,
-)  # fmt: skip
+    at,
+    blank,
+    each,
+    excerpt,
+    give_up,
+    indices,
+    is_constant,
+    is_int,
+    models,
+    most,
+    outlined,
+    put,
+    replaces,
+    size,
+    split,
+    static,
+)
 from cwm.compiler.prelude.sequences import Ordered, equal, repeated, sliced, window
 
 _NUMERALS = [str(number) for number in range(100)]

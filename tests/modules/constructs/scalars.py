@@ -28,3 +28,7 @@ def case_reading_text(xs):
 
 def case_old_formats(xs):
     return "%d-%s" % (xs[0], "a"), "%02d" % xs[1], (" " * xs[0] + "b ").strip()
+
+
+def case_the_lowest_word(xs):
+    return (len("") - 2**63 if xs[0] > 0 else xs) is xs

@@ -1,0 +1,70 @@
+"""Ranges and slices."""
+
+from cwm.compiler.prelude.core import index, occurs
+from cwm.compiler.prelude.machine import (
+    at,
+    give_up,
+    is_constant,
+    models,
+    most,
+    replaces,
+    size,
+    wrap,
+)
+from cwm.compiler.prelude.sequences import bounds
+
+
+@replaces(range)
+def range_(first, /, *rest):
+    if size(rest) == 0:
+        return wrap(range, 0, index(first), 1)
+    if size(rest) == 1:
+        return wrap(range, index(first), index(at(rest, 0)), 1)
+    if size(rest) > 2:
+        give_up()
+    start, stop, step = index(first), index(at(rest, 0)), index(at(rest, 1))
+    if step == 0:
+        raise ValueError
+    return wrap(range, start, stop, step)
+
+
+@models(slice)
+class Slice:
+    start = property(lambda self: at(self, 0))
+    stop = property(lambda self: at(self, 1))
+    step = property(lambda self: at(self, 2))
+
+
+@models(range)
+class Range(Slice):
+    def __len__(self):
+        start, stop, step = at(self, 0), at(self, 1), at(self, 2)
+        if is_constant(step) and step == 1:
+            return most(stop - start, 0)
+        return (
+            most(stop - start + step - 1, 0) // step
+            if step > 0
+            else most(start - stop - step - 1, 0) // -step
+        )
+
+    def __contains__(self, number):
+        if not isinstance(number, int):
+            return occurs(self, number)
+        start, stop, step = at(self, 0), at(self, 1), at(self, 2)
+        return (start <= number < stop if step > 0 else stop < number <= start) and (
+            number - start
+        ) % step == 0
+
+    def __getitem__(self, position):
+        if isinstance(position, slice):
+            start, step, count = bounds(position, len(self))
+            start, step = self.start + start * self.step, step * self.step
+            return wrap(range, start, start + count * step, step)
+        if not -len(self) <= (position := index(position)) < len(self):
+            raise IndexError
+        return self.start + self.step * (position + len(self) if position < 0 else position)
+
+    def index(self, number, /):
+        if number not in self:
+            raise ValueError
+        return (index(number) - self.start) // self.step

@@ -1,0 +1,216 @@
+"""Whatever native code cannot do exactly goes to CPython, and hidden state never stays hidden."""
+
+import numpy as np
+import pytest
+
+from cwm.compiler import accelerate, link
+from cwm.compiler.samples import Bench
+from cwm.contract import abi
+from cwm.loading import load
+
+#: A count to 6. No random game comes near RARE, so the compiler never samples the branch for it.
+RARE = 99
+GAME = """\
+def apply_action(state, action):
+    count = state["board"][0]
+    if count == 99:
+        {rare}
+    {always}
+    return {{"board": [count + action], "current_player": 3 - state["current_player"]}}
+
+def initial_state():
+    return {{"board": [0], "current_player": 1}}
+
+def legal_actions(state):
+    return [2, 1]
+
+def is_terminal(state):
+    return state["board"][0] in (6, 7)
+
+def returns(state):
+    return {{1: 0, 2: 0}}
+
+{top}
+"""
+
+
+@pytest.fixture
+def compiled(tmp_path):
+    def build(rare="pass", always="pass", top=""):
+        (path := tmp_path / "count.py").write_text(GAME.format(rare=rare, always=always, top=top))
+        rules = load(path, engine="python")
+        accelerate(rules.engine, rules.functions, probes=True)
+        return rules.engine
+
+    return build
+
+
+def take(engine, count, step=None):
+    """Add 1 in place. Gives the status, and the state after it."""
+    bench = Bench(engine)
+    engine.put({"board": [count], "current_player": 1}, bench.row)
+    status = bench.take(step or engine.step, 1, 0)
+    return status, engine.get(bench.row.ctypes.data)
+
+
+@pytest.mark.parametrize(
+    "rare",
+    [
+        "count = count**20 // 99**19",
+        "count = len(repr([count] * 7))",
+        "count = sum(1 for _ in range(count * 20_000))",
+        "count = len([0] * (count * 20_000))",
+        "count = deep(count * 7)",
+        "return {'board': [True], 'current_player': 2}",
+        "return {'board': [1], 'current_player': 2, 'note': 0}",
+        "return {'board': [1] * 500, 'current_player': 2}",
+        "return {'board': (1,), 'current_player': 2}",
+        "state['board'][0] += 0",
+    ],
+)
+def test_cpython_answers_what_native_code_cannot(compiled, rare):
+    engine = compiled(rare, top="def deep(n):\n    return n and 1 + deep(n - 1)")
+    assert (engine.kind, take(engine, 0), engine.interpreted) == (
+        "native",
+        (abi.OK, {"board": [1], "current_player": 2}),
+        0,
+    )
+    answer = take(engine, RARE)
+    assert engine.interpreted == 1
+    assert answer == take(engine, RARE, engine.fallback)
+    assert answer[0] == abi.OK
+
+
+@pytest.mark.parametrize(
+    ("rare", "message"),
+    [
+        ("count = state['board'][count]", "IndexError"),
+        ("count = missing", "NameError"),
+        ("apply_action(state, action)", "RecursionError"),
+        ("state['board'][0] = 0", "changes its argument"),
+        ("alias = dict(state); alias['board'].append(0)", "changes its argument"),
+        ("return {'board': [1], 'current_player': 3}", "current_player"),
+    ],
+)
+def test_cpython_diagnoses_faults(compiled, rare, message):
+    engine = compiled(rare)
+    assert engine.kind == "native"
+    assert take(engine, RARE)[0] == abi.FAULT
+    assert message in str(engine.error())
+
+
+@pytest.mark.parametrize(
+    ("rare", "always", "top"),
+    [
+        ("BONUS[0] = 1", "count += BONUS[0]", "BONUS = [0]"),
+        ("BONUS['a'].append(1)", "count += len(BONUS['a'])", "BONUS = {'a': []}"),
+        ("globals()['BONUS'] = 1", "count += BONUS", "BONUS = 0"),
+        ("Box.bonus = 1", "count += Box.bonus", "class Box:\n    bonus = 0"),
+        ("BOX.bonus = 1", "count += BOX.bonus", "class Box:\n    bonus = 0\nBOX = Box()"),
+        (
+            "bonus(1)",
+            "count += bonus(0)",
+            "def bonus(n, kept=[]):\n    if n: kept.append(n)\n    return len(kept)",
+        ),
+        (
+            "bonus(action).append(1)",
+            "count += len(bonus(action))",
+            "@functools.cache\ndef bonus(n):\n    return []",
+        ),
+    ],
+)
+def test_native_code_retires_once_cpython_changes_a_constant(compiled, rare, always, top):
+    engine = compiled(rare, always, top)
+    native = engine.step
+    assert (engine.kind, take(engine, 0)[1]["board"]) == ("native", [1])
+    take(engine, RARE)
+    assert take(engine, 0, native)[1]["board"] == [2]
+    assert engine.kind == "python"
+    assert engine.reason.startswith("line ")
+
+
+@pytest.mark.parametrize(
+    ("always", "top", "reason"),
+    [
+        ("random.random()", "", "line 5: a call of Random.random"),
+        ("global CALLS; CALLS += 1", "CALLS = 0", "line 5: a change to the global CALLS"),
+        ("LOG.append(count)", "LOG = []", "line 5: a change to an argument, a global or a cached result"),
+        ("count += (count + 1 << 70) % 1", "", "line 5: an integer beyond 64 bits"),
+        ("list({'a', str(count)})", "", "line 5: the order of a set of strings or enums"),
+    ],
+)
+def test_a_module_that_stays_interpreted_is_told_the_line(compiled, always, top, reason):
+    engine = compiled(always=always, top=top)
+    assert (engine.kind, engine.reason) == ("python", reason)
+
+
+@pytest.mark.parametrize(
+    ("body", "dropped"),
+    [
+        ("key = (a, b)\nif key in M:\n    return M[key]\nM[key] = a * b\nreturn M[key]", True),
+        ("if (a, b) not in M:\n    M[a, b] = a * b\nreturn M[a, b]", True),
+        ("key = a, b\nv = M.get(key)\nif v is None:\n    v = M[key] = a * b\nreturn v", True),
+        ("if a in M:\n    return M[a]\nM[a] = a * b\nreturn M[a]", False),
+        ("key = a, b\nif key in M:\n    return M[key]\nM[key] = a + b\nreturn a * b", False),
+        ("key = a, b\nif key in M:\n    return M[key]\nM[key] = len(M)\nreturn M[key]", False),
+    ],
+)
+def test_a_memo_is_dropped_only_where_it_cannot_change_an_answer(compiled, body, dropped):
+    top = "M = {}\ndef product(a, b):\n    " + body.replace("\n", "\n    ")
+    engine = compiled(always="product(count, action)", top=top)
+    take(engine, RARE)
+    assert (engine.kind == "native") == dropped
+
+
+def test_a_record_that_gains_keys_is_compiled_again_as_a_table(compiled):
+    engine = compiled(always="seen = {0: 0}; seen[count] = 1")
+    assert (engine.kind, take(engine, 3)[0], engine.interpreted) == ("native", abi.OK, 0)
+
+
+def test_backtracking_in_a_recursive_generator_is_not_run_ahead(compare):
+    source = """
+def _walk(path):
+    if len(path) == 3:
+        yield path
+        return
+    path.append(0)
+    yield from _walk(path)
+    path.pop()
+
+def case(xs):
+    return [len(path) for path in _walk(xs)]
+"""
+    assert list(compare(source, ["case"], [[1]])["case"]) == [
+        "line 6: a recursive generator whose data is changed while it runs"
+    ]
+
+
+def test_a_failure_of_the_compiler_leaves_the_module_interpreted(compiled, monkeypatch):
+    monkeypatch.setattr(link, "RUNTIME", "not LLVM")
+    engine = compiled()
+    assert engine.reason.startswith("the compiler failed")
+    assert take(engine, 0) == (abi.OK, {"board": [1], "current_player": 2})
+
+
+def test_code_that_disagrees_with_cpython_is_not_adopted(compiled):
+    engine = compiled(
+        always="count += next(iter(SKEW()))",
+        top="def SKEW():\n    return [0]\nSKEW.__code__ = (lambda: [1]).__code__.replace(co_name='SKEW', co_firstlineno=20)",
+    )
+    assert (engine.kind, engine.reason) == ("python", "native code and CPython disagree on a sampled state")
+
+
+def test_probes_show_lines_and_outcomes(compiled):
+    engine = compiled(rare="count = 0", always="count = count if count < 50 or action > 1 else 0")
+    probes, lines = engine.owner.probes, engine.owner.probe_lines
+
+    def seen(count):
+        probes[:] = 0
+        take(engine, count)
+        return set(np.flatnonzero(probes))
+
+    assert not probes.any()
+    assert {line for probe in seen(0) for line in lines[probe]} == {2, 3, 5, 6, 12, 15}
+    assert {line for probe in seen(RARE) - seen(0) for line in lines[probe]} == {4}
+    assert seen(0) == seen(1)
+    assert len(seen(60) - seen(0)) == 2

@@ -1,0 +1,36 @@
+"""Whole rule modules and the built-in games run natively, and play as they do in CPython."""
+
+import pytest
+
+from cwm.compiler import accelerate
+from cwm.compiler.samples import Bench
+from cwm.loading import load
+from support import CORRECT, MODULES
+
+#: What keeps the others interpreted.
+LIBRARIES = {
+    "connect4__numpy.py": "line 9: a call of array",
+    "kayles__regex.py": "line 21: a call of finditer",
+}
+FRESH = sorted((MODULES / "fresh").glob("*.py"))
+FAULTY = ["army5x5a_material__tie_crash.py", "mnk__no_draw.py"]
+SPECS = [*(MODULES / label["file"] for label in CORRECT), *(MODULES / name for name in FAULTY), *FRESH]
+
+
+def name_of(spec):
+    return getattr(spec, "name", spec)
+
+
+@pytest.mark.parametrize(
+    "spec", [*SPECS, "army5x5a_material", "trike", "leduc", "beacon_flipped"], ids=name_of
+)
+def test_rules_compile_and_never_need_cpython(spec):
+    rules = load(spec, engine="python")
+    engine = rules.engine
+    accelerate(engine, rules.functions, probes=True)
+    assert engine.reason == LIBRARIES.get(name_of(spec))
+    if engine.reason is None:
+        bench = Bench(engine)
+        bench.dice.seed(1)
+        assert engine.kind == "native"
+        assert not engine.owner.trial(bench, list(bench.play(100)))
