@@ -95,7 +95,7 @@ def _room_to_recurse(levels: int) -> Iterator[None]:
 
 def _missing_names(code: str, tree: ast.Module) -> dict[str, Any]:
     """The well-known names that are read as globals, and that nothing binds there."""
-    read, bound, scopes = set(), set(), [symtable.symtable(code, "", "exec")]
+    read, bound, scopes = set[str](), set[str](), [symtable.symtable(code, "", "exec")]
     for scope in scopes:
         scopes += scope.get_children()
         for symbol in scope.get_symbols():
