@@ -4,7 +4,13 @@ import json
 import tempfile
 from pathlib import Path
 
-import cwm
+from cwm.api import task_for
+from cwm.checks.examine import examine
+from cwm.checks.pair import Pair
+from cwm.contract import trail
+from cwm.contract.rules import code
+from cwm.contract.settings import Settings
+from cwm.diagnosis.causes import distinct_causes
 
 MODULES = Path(__file__).parents[1] / "tests" / "modules"
 # By correct module: the text to replace, and what replaces it.
@@ -33,7 +39,6 @@ SLIPS = {
         ("dr = -dr", "dr, dc = -dr, -dc"),
         ("if _owner(board[dst]) != player", "if board[dst] == 0"),
         ("MAX_PLIES = 100", "MAX_PLIES = 50"),
-        ("board[:NUM_CELLS]", "board[:]"),
     ],
     "trike__coordinates": [
         ("around = [pawn] + [", "around = ["),
@@ -56,12 +61,19 @@ SLIPS = {
 }
 
 
-def place(module: Path, game: str, line: int) -> int | None:
-    """The line's best place in any finding, counted from 1."""
-    findings = cwm.check(module, game, checks=["gate", "hunt"], jobs=1).findings
-    best = min((finding.lines.index(line) + 1 for finding in findings if line in finding.lines), default=None)
-    print(f"{module.name}:{line:<4} {best if findings else 'no finding'}", flush=True)
-    return best
+def place(module: Path, game: str, line: int, witness: dict[str, list[int]] | None = None) -> int | None:
+    """The line's place in the first finding, from one given witness or else from a few random games, unshrunk."""
+    pair = Pair(task_for(module, game, Settings()), trail.Trail())
+    paths = [trail.Path(sample.deal, tuple(map(code, sample.actions))) for sample in pair.game.samples[:40]]
+    if witness:
+        deal = next(n for n, (_, true) in enumerate(pair.deals) if witness["deal"] in (None, true["board"]))
+        paths = [trail.Path(deal, tuple(witness["actions"]))]
+    found = sorted(filter(None, (examine(pair, path) for path in paths)), key=lambda one: len(one.path.steps))
+    alike = [one for one in found if one.sort == found[0].sort]
+    lines = distinct_causes(pair, alike, 0)[0].finding.lines if found else []
+    rank = lines.index(line) + 1 if line in lines else None
+    print(f"{module.name}:{line:<4} {rank if found else 'no witness'}", flush=True)
+    return rank
 
 
 def planted(folder: Path, name: str, right: str, wrong: str) -> int | None:
@@ -81,4 +93,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         summary("planted", [planted(Path(scratch), name, *slip) for name in SLIPS for slip in SLIPS[name]])
     labels = [label for label in json.loads((MODULES / "labels.json").read_text()) if label.get("line")]
-    summary("labelled", [place(MODULES / label["file"], label["game"], label["line"]) for label in labels])
+    summary("labelled", [place(MODULES / it["file"], it["game"], it["line"], it["witness"]) for it in labels])

@@ -54,7 +54,7 @@ CASES = {
     "observation knowledge": (KUHN, "kuhn", ("    obs[2] = -1\n", ""), OWN),
     "get_rewards mismatch": (CARDS, POKER, ("stake = 2.0 if", "stake = 3.0 if")),
     "get_current_player mismatch": (CARDS, POKER, ('len(state["bets"]) % 2', 'min(len(state["bets"]), 1)')),
-    "get_current_player mismatch of end": (CARDS, POKER, ('["Pass", "Pass"], ', "")),
+    "get_current_player mismatch of end": (CARDS, POKER, ('(["Pass", "Pass"], ', '(["Pass"], ')),
     "get_legal_actions mismatch": (CARDS, POKER, ('"Bet"]\n', '"Bet"][len(state["bets"]) // 2:]\n')),
     "get_legal_actions mismatch of odds": (CARDS, POKER, ("DECK if card not", "DECK + [0] if card not")),
     "apply_action mutates a string state": (CARDS, None, ('list(state["bets"])', 'state["bets"]')),
@@ -109,7 +109,7 @@ def test_each_kind_of_finding(tmp_path, case):
 @pytest.mark.parametrize("label", FAULTY, ids=lambda label: label["file"])
 def test_the_labelled_modules_and_a_correct_twin(tmp_path, witness_of, label):
     bench, witness = witness_of(label)
-    report = blank_report(bench.task.module, bench.task.game, Settings(layout="same"), "")
+    report = blank_report(bench.task.module, bench.task.game, Settings(layout="same"))
     report.findings = [describe(bench, witness)]
     assert failures(tmp_path, [report]) == [True]
     twin = next(other["file"] for other in CORRECT if other["game"] == label["game"])

@@ -33,7 +33,7 @@ def test_the_labelled_slips_from_a_single_witness(witness_of, label):
         (
             MODULES / "strings/kuhn_poker.py",
             "openspiel:kuhn_poker",
-            ("bets.append(action)", "bets.insert(0, action)"),
+            ("int(action[5:])", "int(action[5:]) % 2"),
             None,
         ),
     ],
