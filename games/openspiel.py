@@ -159,7 +159,7 @@ class OpenSpielRules(Rules):
 
     @_faulting
     def initial_state(self) -> State:
-        return self.game.new_initial_state()
+        return self._first
 
     @_faulting
     def is_terminal(self, state: State) -> bool:
@@ -192,7 +192,7 @@ class OpenSpielRules(Rules):
             raise Fault("apply_action", "illegal", f"was given {action!r}, which is not legal", got=action)
         if not self._unsafe_to_clone:
             return state.child(number)
-        replayed = self.initial_state()
+        replayed = self.game.new_initial_state()
         for step in [*state.history(), number]:
             replayed.apply_action_with_legality_check(step)
         return replayed
@@ -211,7 +211,7 @@ class OpenSpielRules(Rules):
     def resample(self, state: State, player: int, seed: int) -> list[Action]:
         numbers = _resampled(state, player, seed)
         history: list[Action] = []
-        replayed = self.initial_state()
+        replayed = self._first.clone()
         for number in numbers:
             if number not in _legal_numbers(replayed):
                 raise Fault("resample", "invalid", "gives a history with an illegal action", got=numbers)
@@ -233,6 +233,11 @@ class OpenSpielRules(Rules):
     @_faulting
     def draw(self, state: State) -> str:
         return str(state).rstrip()
+
+    @cached_property
+    def _first(self) -> State:
+        """Kept, since some games take as long to set up as to play."""
+        return self.game.new_initial_state()
 
     @cached_property
     def inference(self) -> Literal["histories"] | None:  # type: ignore[override]
@@ -274,7 +279,7 @@ class OpenSpielRules(Rules):
             if self.spelling == "strings":
                 numbers = self._numbers_by_string(state)
             else:
-                numbers = {number: number for number in _legal_numbers(state)}
+                numbers = dict(zip(legal := _legal_numbers(state), legal, strict=True))
             self._latest = state, numbers
         return numbers
 
@@ -288,8 +293,8 @@ class OpenSpielRules(Rules):
                 )
         return numbers
 
-    def _trial_game(self, seed: int) -> Iterator[State]:
-        dice, state = Random(seed), self.initial_state()
+    def _trial_game(self, seed: int, state: State = None) -> Iterator[State]:
+        dice, state = Random(seed), self.initial_state() if state is None else state
         for _ in range(_TRIAL_PLIES):
             yield state
             if self.is_terminal(state):
@@ -303,7 +308,8 @@ class OpenSpielRules(Rules):
 
     def _require_replay(self) -> None:
         for seed in range(_TRIAL_GAMES):
-            for first, second in zip(self._trial_game(seed), self._trial_game(seed), strict=True):
+            again = self._trial_game(seed, self.game.new_initial_state())
+            for first, second in zip(self._trial_game(seed), again, strict=True):
                 if self.draw(first) != self.draw(second):
                     raise CwmError(
                         f"{self.name} draws its random events inside the game, so the same actions lead to "
@@ -317,8 +323,11 @@ def _resampled(state: State, player: int, seed: int) -> list[int]:
 
 def _chances(state: State) -> dict[int, float]:
     """The probability of each outcome that can happen."""
-    weights: dict[int, float] = {}
-    for number, weight in state.chance_outcomes():
+    weights: dict[int, float] = dict(outcomes := state.chance_outcomes())
+    if len(weights) == len(outcomes) and all(weights.values()):
+        return weights
+    weights = {}
+    for number, weight in outcomes:
         if weight > 0:
             weights[number] = weights.get(number, 0) + weight
     return weights

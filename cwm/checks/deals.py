@@ -7,7 +7,8 @@ colour refinement, with one pair fixed at a time where the game has symmetries.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,13 @@ from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.trail import Path
 
+NO_PAIRING = "No pairing of the deals makes the module agree, so findings use the closest one."
+
 _MOST_POSITIONS = 40_000
 _MOST_REFINEMENTS = 400
 #: Up to this many deals, a wrong module gets the pairing that suits it best.
 _MOST_ASSIGNED = 300
+_MOST_TRIED = 6
 
 Steps = tuple[int, ...]
 Colours = list[int]
@@ -75,10 +79,10 @@ class Unfolding:
         self._turns[path] = (seat, *actions)
         self.waiting += [_Move(path.then(code(a)), state, a, recall.act(memories, seat, a)) for a in actions]
 
-    def conduct(self) -> list[frozenset[tuple[Steps, Hashable]]]:
+    def conduct(self, payoffs: bool = True) -> list[frozenset[tuple[Steps, Hashable]]]:
         """For each deal, what happens after each list of steps. Payoffs are ranked, so that no scale matters."""
-        payoffs = sorted({payoff for result in self._results.values() for payoff in result})
-        ranks = {payoff: rank for rank, payoff in enumerate(payoffs)}
+        values = sorted({payoff for result in self._results.values() for payoff in result})
+        ranks = {payoff: rank for rank, payoff in enumerate(values) if payoffs}
         ends = {path: ("over", *map(ranks.get, result)) for path, result in self._results.items()}
         events: list[set[tuple[Steps, Hashable]]] = [set() for _ in self.deals]
         for path, event in (self._turns | ends).items():
@@ -105,19 +109,17 @@ def pair_deals(mine: Unfolding, true: Unfolding, likely: list[int] | None) -> li
             break
         if true.size + max(sizes) > _MOST_POSITIONS:
             break
-    palette: dict[Hashable, int] = {}
-    first, second = ([_name(palette, events) for events in side.conduct()] for side in (mine, true))
+    first, second = _colours(mine, true)
     if len(first) != len(second):
         raise _other_count(mine, true, first, second)
     natural = likely or list(range(len(first)))
-    search = _Search(mine, true, natural)
-    pairings = search.pairings(first, second)
-    if (found := next(pairings, None)) is None:
-        mine.rules.notes.add(
-            "No pairing of the deals makes the module agree, so findings use the closest one."
-        )
+    search, whole = _Search(mine, true, natural), not (mine.waiting or true.waiting)
+    if (whole or likely) and search.is_natural(first, second):
+        return natural
+    if (found := next(search.pairings(first, second), None)) is None:
+        mine.rules.notes.add(NO_PAIRING)
         return _closest(mine, true, natural)
-    if (mine.waiting or true.waiting) and search.guessed and found != likely:
+    if search.guessed and not whole:
         raise search.refusal("the game is too large to tell them apart by what follows from them")
     return found
 
@@ -127,6 +129,14 @@ class _Search:
         self._mine, self._true, self._natural, self._refinements = mine, true, natural, 0
         #: Whether some deals looked alike, so that one pairing of several was taken.
         self.guessed = False
+
+    def is_natural(self, first: Colours, second: Colours) -> bool:
+        """Whether the natural pairing is right."""
+        places = {deal: place for place, deal in enumerate(self._natural)}
+        mine, true = self._settle([places[deal] for deal in range(len(first))], list(range(len(second))))
+        return all(
+            (first[deal], mine[deal]) == (second[place], true[place]) for deal, place in places.items()
+        )
 
     def pairings(self, first: Colours, second: Colours) -> Iterator[list[int]]:
         """Pairings that keep the colours, with the natural one first if it is among them."""
@@ -169,13 +179,29 @@ def _singled(colours: Colours, deal: int) -> Colours:
 
 
 def _closest(mine: Unfolding, true: Unfolding, natural: list[int]) -> list[int]:
-    """The pairing under which the most happens alike; among equals, the nearest to the natural one."""
+    """The pairing under which the most happens alike; among equals, the nearest to the natural one.
+
+    If only payoffs are wrong, it is one that keeps what players know, or their observations would get the blame.
+    """
     if len(natural) > _MOST_ASSIGNED:
         return natural
-    candidates = mine.conduct()
+    deals, candidates = range(len(natural)), mine.conduct()
     alike = np.array([[len(events & other) for other in candidates] for events in true.conduct()], float)
-    alike[range(len(natural)), natural] += 0.5 / len(natural)
-    return list(map(int, linear_sum_assignment(alike, maximize=True)[1]))
+    alike[deals, natural] += 0.5 / len(natural)
+    assigned = list(map(int, linear_sum_assignment(alike, maximize=True)[1]))
+    unpaid = _colours(mine, true, payoffs=False)
+    keeping: list[list[int]] = []
+    for guide in (natural, assigned) if true.blocks else ():
+        with suppress(CwmError):
+            keeping.extend(islice(_Search(mine, true, guide).pairings(*unpaid), _MOST_TRIED))
+    return max(keeping, key=lambda pairing: alike[deals, pairing].sum(), default=assigned)
+
+
+def _colours(mine: Unfolding, true: Unfolding, *, payoffs: bool = True) -> tuple[Colours, Colours]:
+    """The same number for deals from which the same follows."""
+    palette: dict[Hashable, int] = {}
+    first, second = ([_name(palette, events) for events in side.conduct(payoffs)] for side in (mine, true))
+    return first, second
 
 
 def _other_count(mine: Unfolding, true: Unfolding, first: Colours, second: Colours) -> CwmError:

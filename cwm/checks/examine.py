@@ -117,7 +117,9 @@ def compare(pair: Pair, position: Position) -> None:
     def other_payoffs(got: dict[int, float], expected: dict[int, float]) -> str | None:
         if pair.solo and pair.same_layout and not over and any(abs(pay) > TOLERANCE for pay in got.values()):
             return f"gives {_tidy(got)} before the end, where both must be 0"
-        return None if pair.same_payoffs(got, expected, over=over) else _versus(_tidy(got), _tidy(expected))
+        if pair.same_payoffs(got, expected, over=over):
+            return None
+        return _versus(_tidy(got), _tidy(_renumbered(pair, expected)))
 
     _ask(pair, "returns", mine, truth, other_payoffs)
     if over:
@@ -129,9 +131,9 @@ def compare(pair: Pair, position: Position) -> None:
         return None if got == same else "gives the turn to {}, where it is {}'s".format(*names)
 
     _, mover = _ask(pair, "current_player", mine, truth, other_mover)
-    actions, _ = _ask(pair, "legal_actions", mine, truth, _other_actions)
     with pair.reference():
         _require_distinct(game, game.moves(position.truth), truth)
+    actions, _ = _ask(pair, "legal_actions", mine, truth, _other_actions)
     _require_distinct(module, actions, mine)
     if mover == CHANCE:
         _ask(pair, "chance_weights", mine, truth, _other_weights)
@@ -178,6 +180,8 @@ def _ask(
         _require_steady(pair.module, method, arguments, got)
         raise Fault(pair.module.function_name(method), "mismatch", difference, got=plain(got))
     except Fault as fault:
+        if method == "returns" and expected is not None:
+            expected = _renumbered(pair, expected)
         fault.expected = None if pair.solo else plain(expected)
         fault.arguments = plain(arguments)
         raise
@@ -214,6 +218,11 @@ def _other_ending(got: bool, expected: bool) -> str | None:
     if got == expected:
         return None
     return "is wrong: it " + ("ends a game that goes on" if got else "goes on with a game that is over")
+
+
+def _renumbered(pair: Pair, payoffs: dict[int, float]) -> dict[int, float]:
+    """The game's payoffs, with the players numbered as the module numbers them."""
+    return dict(zip(pair.module.players, payoffs.values(), strict=True))
 
 
 def _tidy(payoffs: dict[int, float]) -> dict[int, float]:

@@ -70,9 +70,7 @@ class Inferred:
                 self._beside.append((mine, true))
             if (key in mine.states) != (true is None or true_key in true.states):
                 how = (
-                    "gives the true state, where the game's does not"
-                    if key in mine.states
-                    else "omits the true state"
+                    "has, unlike the game's, the true state" if key in mine.states else "omits the true state"
                 )
                 message = f"{how} for player {player}: {brief(plain(position.mine))}"
                 raise Fault("infer_states", "knowledge", message, got=plain(list(mine.states.values())))
@@ -148,11 +146,12 @@ def _replay(rules: StringRules, history: list[Action]) -> Node:
 
 
 def _require_blind(rules: StringRules, first: Node, second: Node) -> None:
-    """Given the same record and the same seed, the answer must not go by which game was really played."""
+    """Given the same record and the same seed, the answer must not go by which game was really played.
+
+    Each call comes just after a replay of its game, so whatever the module keeps on the side is of that game.
+    """
     for seed in range(_LEAK_ROUNDS):
-        here, there, again = (
-            _resample(rules, _replay(rules, at.history()), seed) for at in (first, second, first)
-        )
+        here, again, there = (_resample(rules, state, seed) for state in (first, first, second))
         if here == there or here != again:
             return
     message = (

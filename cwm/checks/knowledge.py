@@ -13,6 +13,7 @@ from typing import NamedTuple
 from cwm.checks import recall
 from cwm.checks.bench import Bench
 from cwm.checks.budget import Budget
+from cwm.checks.deals import NO_PAIRING
 from cwm.checks.examine import Position, Witness, advance, compare
 from cwm.checks.inference import Inferred, Member, check_resampling
 from cwm.checks.pair import Pair
@@ -35,10 +36,20 @@ def run_knowledge(session: Session, budget: Budget, survey: Survey) -> bool:
     """Add what is wrong to the session's evidence. True if every history was covered."""
     settings = session.settings
     positions = min(settings.proof_positions or _POSITIONS, _MOST_POSITIONS)
-    if "hunt" in settings.checks:
-        return session.run("hunt", compare_knowledge, positions)
-    in_the_gate = budget.gate_games * (survey.mean_plies + 1)
-    return session.run("gate", compare_knowledge, min(positions, int((1 + _VARIANTS) * in_the_gate)))
+    stage = "hunt" if "hunt" in settings.checks else "gate"
+    if stage == "gate":
+        positions = min(positions, int((1 + _VARIANTS) * budget.gate_games * (survey.mean_plies + 1)))
+    complete = session.run(stage, compare_knowledge, positions)
+    if NO_PAIRING in session.notes and not session.witnesses:
+        session.run(stage, blame_the_deals)
+    return complete
+
+
+def blame_the_deals(bench: Bench) -> None:
+    """Pairing the deals showed that the module is wrong, although no check came across the place."""
+    function = bench.pair.module.function_name("initial_states")
+    message = "starts games that differ from the game's, however the deals are paired. A longer hunt will show where"
+    bench.witnesses.append(Witness.of(Fault(function, "knowledge", message), Path()))
 
 
 def compare_knowledge(bench: Bench, positions: int) -> bool:
@@ -50,6 +61,8 @@ def compare_knowledge(bench: Bench, positions: int) -> bool:
     complete = finished and not tour.disagreements
     for fault, path in tour.disagreements.values():
         bench.blame(fault, path)
+    if tour.disagreements and len(tour.pair.deals) > 1:  # then the pairing of the deals is only a guess
+        tour.wrong.pop(tour.pair.module.function_name("observation"), None)
     wrong = [*tour.wrong.values(), *check_resampling(tour.pair, list(tour.sets.values()), complete)]
     for fault, path in [*wrong, *(tour.inferred.unreachable() if complete else [])]:
         fault.kind, fault.line = "knowledge", fault.line or _last_line(tour.pair, fault.function)

@@ -1,5 +1,6 @@
 """Finding which of the module's deals and payoffs stand for which of the game's."""
 
+from bisect import bisect_left
 from collections import Counter
 from contextlib import suppress
 from itertools import combinations
@@ -158,10 +159,11 @@ def _follow(rules: Rules, state: State, path: Path) -> State | None:
     rules.trail.follow(Path(path.deal))
     with suppress(Fault):
         for step in path.steps:
-            legal = {} if rules.is_terminal(state) else {code(a): a for a in rules.legal_actions(state)}
-            if step not in legal:
+            legal = [] if rules.is_terminal(state) else rules.legal_actions(state)
+            place = bisect_left(legal, step, key=code)
+            if place == len(legal) or code(legal[place]) != step:
                 return None
             rules.trail.push(step)
-            state = rules.apply_action(state, legal[step])
+            state = rules.apply_action(state, legal[place])
         return state
     return None

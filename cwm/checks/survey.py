@@ -49,6 +49,9 @@ def survey(bench: Bench) -> Survey | None:
     except Fault as fault:
         bench.witnesses.append(Witness.of(fault, Path()))
         return None
+    if endless := _endless_sample(bench):
+        bench.witnesses.append(endless)
+        return None
     pair = bench.ready
     game = pair.game
     with pair.reference():
@@ -70,6 +73,20 @@ def survey(bench: Bench) -> Survey | None:
     )
 
 
+def _endless_sample(bench: Bench) -> Witness | None:
+    """A string module's states may grow with every move, so an endless game is too dear to play twice."""
+    pair, limit = bench.pair, bench.trail.limit
+    for sample in pair.module.samples if pair.solo and pair.module.dialect == "string" else ():
+        if len(sample.actions) >= limit:
+            fault = Fault(
+                "get_current_player", "endless", f"does not end a game within the limit of {limit:,} plies"
+            )
+            witness = Witness.of(fault, Path(0, tuple(map(code, sample.actions))))
+            witness.finding.actions = sample.actions
+            return witness
+    return None
+
+
 def _side(loaded: Loaded) -> Side:
     rules = loaded.rules
     own, all_lines = _lines_per_step(rules, views=False)
@@ -78,6 +95,8 @@ def _side(loaded: Loaded) -> Side:
     )
     # An operation on a NumPy array is a line's work many times over.
     per_line = 500 if loaded.script and "numpy" in loaded.script.code else 70
+    if rules.dialect != "board":  # much of their work is in C: copying states, or OpenSpiel's own code
+        per_line = 160
     interpreted, interpreted_audit = (8000 + per_line * lines for lines in (all_lines, 1.3 * all_audited))
     if rules.engine.kind == "python":
         step, audited = interpreted, interpreted_audit
@@ -85,9 +104,7 @@ def _side(loaded: Loaded) -> Side:
         step, audited = 30.0, 30.0
     else:
         step, audited = 40 + 1.5 * own, 60 + 2 * own_audited
-    reason = (
-        rules.why_no_inference or f"{rules.name} cannot guess what a player does not see"
-    )
+    reason = rules.why_no_inference or f"{rules.name} cannot guess what a player does not see"
     return Side(
         rules.engine.kind,
         step,
@@ -115,6 +132,9 @@ def _lines_per_step(rules: Rules, *, views: bool) -> tuple[float, float]:
         try:
             rules.is_terminal(state)
             rules.legal_actions(state)
+            if rules.dialect != "board":
+                rules.current_player(state)
+                rules.returns(state)
             for player in rules.players if views else ():
                 rules.infer_states(rules.observation(state, player), player)
             rules.apply_action(state, sample.actions[ply])

@@ -54,12 +54,7 @@ class Loaded:
         elif not isinstance(self.rules, BoardRules):
             engine.interpret("its actions are translated")
         elif self.game is None or self.rules.hidden or not self.game.accelerate(engine):
-            try:  # TEMPORARY
-                from cwm.compiler import accelerate  # noqa
-                from cwm import compiler
-            except ImportError:
-                engine.interpret("no compiler")
-                return
+            from cwm import compiler
 
             self.rules.samples  # noqa: B018
             compiler.accelerate(engine, self.rules.functions, probes=probes)

@@ -2,20 +2,22 @@
 
 import inspect
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from cwm.contract.abi import CHANCE
 from cwm.contract.errors import Fault
-from cwm.contract.rules import Action, code
+from cwm.contract.rules import Action, State, code
 from cwm.contract.trail import Path
 from cwm.contract.values import brief, plain
 from cwm.loading.answers import is_same
+from cwm.loading.script import Script
 
 if TYPE_CHECKING:
     from cwm.loading.strings import Node, StringRules
@@ -38,11 +40,11 @@ class Resampler:
     def __init__(self, rules: "StringRules") -> None:
         self._rules = rules
         function = rules.script.namespace.get(NAME)
-        self.function = function if callable(function) else None
+        self.function = _with_two_arguments(function) if callable(function) else None
 
-    def sample(self, state: "Node", player: int, seed: int) -> list[Action]:
+    def sample(self, played: list[Action], player: int, seed: int) -> list[Action]:
         """A legal history that explains what the player has seen and done. Raises Fault."""
-        return self._sample(state, player, seed, self._trial[0])
+        return self._sample(played, player, seed, self._trial[0])
 
     @property
     def obstacle(self) -> Fault | None:
@@ -67,15 +69,15 @@ class Resampler:
     def _try(self, state: "Node", seed: int, keeps: Keeps) -> Fault | None:
         self._rules.trail.follow(Path(0, tuple(map(code, state.history()))))
         try:
-            self._sample(state, self._rules.current_player(state), seed, keeps)
+            self._sample(state.history(), self._rules.current_player(state), seed, keeps)
         except Fault as fault:
             return fault
         return None
 
-    def _sample(self, state: "Node", player: int, seed: int, keeps: Keeps) -> list[Action]:
+    def _sample(self, played: list[Action], player: int, seed: int, keeps: Keeps) -> list[Action]:
         if self.function is None:
             raise Fault(NAME, "missing", "is not defined as a function, and the game has hidden information")
-        record = self._record(state, player, keeps)
+        record = self._record(self._replay(played), played, player, keeps)
         try:
             history = self._call(self.function, record, player, seed)
             self._require_fit(history, record, player, keeps)
@@ -84,30 +86,26 @@ class Resampler:
             raise
         return list(history)
 
-    def _record(self, state: "Node", player: int, keeps: Keeps) -> Record:
-        """What the player has seen on the way to a state, each with their action there, or None."""
-        rules, line = self._rules, state.line()
-        actions: list[Action | None] = [*state.history(), None]
+    def _replay(self, played: list[Action]) -> Iterator[State]:
+        return accumulate(played, self._rules.apply_action, initial=self._rules.initial_state())
+
+    def _record(self, states: Iterable[State], actions: list[Action], player: int, keeps: Keeps) -> Record:
+        """What the player has seen in a game so far, each with their action there, or None."""
+        rules = self._rules
         return [
-            (rules.observations(node)[player], action if mover == player else None)
-            for node, action in zip(line, actions, strict=True)
-            if keeps(mover := rules.current_player(node), player)
+            (rules.observations(state)[player], action if mover == player else None)
+            for state, action in zip(states, (*actions, None), strict=True)
+            if keeps(mover := rules.current_player(state), player)
         ]
 
     def _call(self, function: Callable[..., Any], record: Record, player: int, seed: int) -> Any:
         guard = self._rules.guard
         copy = guard.call(NAME, deepcopy, record)
-        with _seeded(seed, numpy="numpy" in self._rules.script.code):
-            history = guard.call(NAME, function, copy, player, *self._last_is_terminal)
+        with _seeded(self._rules.script, seed):
+            history = guard.call(NAME, function, copy, player)
         if not is_same(copy, record):
             raise Fault(NAME, "mutates", "changes its argument", got=plain(copy))
         return history
-
-    @cached_property
-    def _last_is_terminal(self) -> tuple[bool, ...]:
-        """The third argument, for a function that takes one. Nothing is sampled after the end."""
-        assert self.function
-        return (False,) * (len(inspect.signature(self.function).parameters) > 2)
 
     def _require_fit(self, history: Any, record: Record, player: int, keeps: Keeps) -> None:
         rules = self._rules
@@ -120,16 +118,16 @@ class Resampler:
             refuse(stub)
         if not isinstance(history, list | tuple) or not all(isinstance(action, str) for action in history):
             refuse("where it should give a list of actions, which are strings")
-        state = rules.initial_state()
+        states = [state := rules.initial_state()]
         for number, action in enumerate(history, 1):
             if rules.is_terminal(state):
                 refuse(f"which is not legal: the game is over before action {number}")
             if action not in (legal := rules.legal_actions(state)):
                 refuse(f"which is not legal: action {number} must be one of {brief(sorted(legal), 80)}")
-            state = rules.apply_action(state, action)
+            states.append(state := rules.apply_action(state, action))
         if rules.current_player(state) != player:
             refuse(f"which does not lead to a turn of player {player}" if history else stub)
-        replayed = self._record(state, player, keeps)
+        replayed = self._record(states, list(history), player, keeps)
         for (seen, action), (true_seen, true_action) in zip(replayed, record, strict=False):
             if not is_same(seen, true_seen):
                 refuse(
@@ -142,12 +140,27 @@ class Resampler:
             refuse(f"which explains {len(replayed)} observations of {len(record)}" if history else stub)
 
 
+def _with_two_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Supply `last_is_terminal` where it is taken, under any name. Nothing is sampled after the end."""
+    for third in list(inspect.signature(function).parameters.values())[2:3]:
+        required = third.default is third.empty and third.kind not in (
+            third.VAR_POSITIONAL,
+            third.VAR_KEYWORD,
+        )
+        if required or third.name == "last_is_terminal":
+            return partial(function, **{third.name: False})
+    return function
+
+
 @contextmanager
-def _seeded(seed: int, *, numpy: bool) -> Iterator[None]:
-    """Seed the global generators that modules draw from, and put them back afterwards."""
-    saved, saved_numpy = random.getstate(), numpy and np.random.get_state()
+def _seeded(script: Script, seed: int) -> Iterator[None]:
+    """Seed the generators that a module can draw from, and put the global ones back afterwards."""
+    saved, saved_numpy = random.getstate(), "numpy" in script.code and np.random.get_state()
     random.seed(seed)
-    if numpy:
+    for value in script.namespace.values():
+        if type(value) is random.Random:
+            value.seed(seed)
+    if saved_numpy:
         np.random.seed(seed % 2**32)
     try:
         yield

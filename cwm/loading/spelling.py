@@ -12,6 +12,7 @@ from cwm.loading.adapters import Spelling
 from cwm.loading.answers import require_functions
 from cwm.loading.script import Script
 from cwm.loading.source import Origin
+from cwm.loading.strings import Node
 
 _DECIMAL = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
@@ -46,7 +47,7 @@ class Translation:
             raise self._broken(f"{fault}{_line(fault)}. It must define to_game(action, state)") from None
 
     def __call__(self, state: State, actions: list[Action]) -> list[Action]:
-        copy = state.fresh() if hasattr(state, "fresh") else deepcopy(state)
+        copy = state.fresh() if isinstance(state, Node) else deepcopy(state)
         names = [self._translate(action, copy) for action in actions]
         if len(set(map(type, names))) > 1:
             raise self._broken(f"to_game gives both numbers and strings: {brief(names)}")

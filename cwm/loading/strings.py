@@ -1,17 +1,18 @@
 """The string dialect (Lehrach and others, 2025): any dict as a state, strings as actions, and chance as a player."""
 
+import operator
 import pickle
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from copy import deepcopy
 from functools import cached_property, partial
 from pprint import pformat
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from cwm.contract.abi import CHANCE, MAX_PLAYERS, OVER
-from cwm.contract.errors import Fault
+from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.values import brief, frozen, plain
 from cwm.loading import habits
@@ -40,31 +41,31 @@ _DRAWS = 16
 _ATOMS = {str, int, float, bool, bytes, type(None)}
 
 
+#: The way to a state: the way to the one before, and the action. None at the start.
+Past: TypeAlias = "tuple[Past, Action] | None"
+
+
 class Node(dict[Any, Any]):
     """A state of the module, which also knows the way to it. Calls get a `fresh` copy, never this."""
 
-    __slots__ = ("action", "fresh", "paid_before", "parent")
+    __slots__ = ("fresh", "paid_before", "past")
 
-    def __init__(self, state: dict[Any, Any], parent: "Node | None" = None, action: Action = "") -> None:
+    def __init__(self, state: dict[Any, Any], past: Past = None, paid_before: tuple[float, ...] = ()) -> None:
+        """`paid_before` is the sum of the rewards of all earlier states, or empty if there were none."""
         super().__init__(state)
-        self.parent, self.action = parent, action
-        #: The sum of the rewards of all earlier states, once it has been needed.
-        self.paid_before: list[float] | None = None
+        self.past, self.paid_before = past, paid_before
         self.fresh: Callable[[], Any]
         try:
             self.fresh = partial(pickle.loads, pickle.dumps(state))  # many times quicker than deepcopy
         except Exception:
             self.fresh = partial(deepcopy, state)
 
-    def line(self) -> list["Node"]:
-        """The states from the first to this one."""
-        nodes = [self]
-        while (parent := nodes[-1].parent) is not None:
-            nodes.append(parent)
-        return nodes[::-1]
-
     def history(self) -> list[Action]:
-        return [node.action for node in self.line()[1:]]
+        actions, past = [], self.past
+        while past:
+            past, action = past
+            actions.append(action)
+        return actions[::-1]
 
 
 class StringRules(Rules):
@@ -126,7 +127,7 @@ class StringRules(Rules):
         return f"{self.name} has no {'' if missing else 'working '}resample_history to sample hidden states"
 
     def initial_state(self) -> State:
-        return self._node("get_initial_state", self._ask("get_initial_state", None))
+        return Node(_state("get_initial_state", self._ask("get_initial_state", None)))
 
     def is_terminal(self, state: State) -> bool:
         return self.current_player(state) == OVER
@@ -152,23 +153,29 @@ class StringRules(Rules):
 
     def apply_action(self, state: State, action: Action) -> State:
         state = _as_node(state)
-        return self._node("apply_action", self._ask("apply_action", state, action), state, action)
+        paid = () if self.rewards == "totals" else state.paid_before
+        # A module that ends a game too soon may still be asked to follow it.
+        if self.rewards != "totals" and any(rewards := self.reward(state)) and not self.is_terminal(state):
+            paid = _add(paid, rewards)
+        return Node(
+            _state("apply_action", self._ask("apply_action", state, action)), (state.past, action), paid
+        )
 
     def returns(self, state: State) -> dict[int, float]:
         state = _as_node(state)
-        payoffs = latest = self.reward(state)
-        if self.rewards != "totals" and any(before := self._paid_before(state)):
-            summed = [earlier + reward for earlier, reward in zip(before, latest, strict=True)]
+        latest = self.reward(state)
+        if self.rewards != "totals" and any(state.paid_before):
+            summed = _add(state.paid_before, latest)
             self.rewards = self.rewards or self._reading(state, summed, latest)
-            payoffs = summed if self.rewards == "steps" else latest
-        return dict(enumerate(payoffs))
+            latest = summed if self.rewards == "steps" else latest
+        return dict(enumerate(latest))
 
-    def reward(self, state: State) -> list[float]:
+    def reward(self, state: State) -> tuple[float, ...]:
         """What get_rewards gives, however that is meant."""
         rewards = self._reward_list(state)
         if len(rewards) != len(self.players) or not all(map(is_payoff, rewards)):
             reject("get_rewards", rewards, f"a finite number for each of {len(self.players)} players")
-        return list(map(float, rewards))
+        return tuple(map(float, rewards))
 
     def observation(self, state: State, player: int) -> Any:
         return plain(self.observations(state)[player])
@@ -185,14 +192,18 @@ class StringRules(Rules):
         self._ask("get_player_name", None, self.current_player(state))
 
     def resample(self, state: State, player: int, seed: int) -> list[Action]:
-        return self._resampler.sample(_as_node(state), player, seed)
+        if type(state) is not Node:
+            raise CwmError(
+                "hidden states can be sampled only from a state that these rules gave, which knows its past"
+            )
+        return self._resampler.sample(state.history(), player, seed)
 
     def key(self, state: State) -> Hashable:
         """The state as it prints, where that is all of it; or else the history."""
         state = _as_node(state)
         if not all(map(_prints_in_full, state.items())):
             return tuple(state.history())
-        return (repr(state), *(() if self.rewards == "totals" else self._paid_before(state)))
+        return (repr(state), *(() if self.rewards == "totals" else state.paid_before))
 
     def draw(self, state: State) -> str:
         return pformat(plain(state), width=60, compact=True, sort_dicts=False)[:2000]
@@ -208,31 +219,15 @@ class StringRules(Rules):
     def _reward_list(self, state: State) -> list[Any]:
         return listed("get_rewards", _by_player(self._ask("get_rewards", state)), self.notes)
 
-    def _paid_before(self, state: Node) -> list[float]:
-        unknown, node = [], state
-        while node.paid_before is None and node.parent is not None:
-            unknown.append(node)
-            node = node.parent
-        paid = node.paid_before or [0.0] * len(self.players)
-        for node in reversed(unknown):
-            # A module that ends a game too soon is still asked to follow it.
-            if any(rewards := self.reward(node.parent)) and not self.is_terminal(node.parent):
-                paid = [earlier + last for earlier, last in zip(paid, rewards, strict=True)]
-            node.paid_before = paid
-        return paid
-
-    def _reading(self, state: Node, summed: list[float], latest: list[float]) -> Literal["steps", "totals"]:
+    def _reading(
+        self, state: Node, summed: tuple[float, ...], latest: tuple[float, ...]
+    ) -> Literal["steps", "totals"]:
         true = self.referee(state.history())
         fits = [true is not None and np.allclose(payoffs, true) for payoffs in (summed, latest)]
         totals = fits[1] if fits[0] != fits[1] else habits.keeps_totals(self)
         meaning = "each player's total so far" if totals else "the rewards of the last step, which add up"
         self.notes.add(f"get_rewards is read as {meaning}.")
         return "totals" if totals else "steps"
-
-    def _node(self, name: str, state: Any, parent: Node | None = None, action: Action = "") -> Node:
-        if not isinstance(state, dict):
-            reject(name, state, "a state, which is a dict")
-        return Node(state, parent, action)
 
     def _ask(self, name: str, state: State | None, *rest: Any) -> Any:
         answer = self._ask_once(name, state, *rest)
@@ -265,6 +260,16 @@ class StringRules(Rules):
 def _as_node(state: State) -> Node:
     """A state that comes from outside has no past."""
     return state if type(state) is Node else Node(state)
+
+
+def _state(name: str, state: Any) -> dict[Any, Any]:
+    if not isinstance(state, dict):
+        reject(name, state, "a state, which is a dict")
+    return state
+
+
+def _add(paid: tuple[float, ...], rewards: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(map(operator.add, paid, rewards)) if paid else rewards
 
 
 def _by_player(given: Any) -> Any:
