@@ -1,5 +1,6 @@
 """The same jobs on Dask. Each Dask worker hands them to confined workers of its own, and only JSON comes back."""
 
+import logging
 import threading
 import time
 from contextlib import suppress
@@ -53,9 +54,11 @@ class Cluster:
             future.add_done_callback(lambda _: done.set())
             while not done.wait(0.1):
                 if self._closed or unwanted.is_set():
-                    future.cancel()
+                    future.release()
                     return Reply(error="the unit was given up")
-            return msgspec.json.decode(future.result(), type=Reply)
+            reply = future.result()
+            future.release()
+            return msgspec.json.decode(reply, type=Reply)
         except CwmError:
             raise
         except Exception as error:
@@ -73,7 +76,17 @@ class Cluster:
     def close(self) -> None:
         self._closed = True
         self.restart()
-        self._client.close()
+
+    def disconnect(self) -> None:
+        """Leave the scheduler, once no thread is in `do`."""
+        log = logging.getLogger(
+            "distributed.client"
+        )  # it would add a traceback to our word of a lost scheduler
+        before, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = before
 
 
 # The rest runs in a Dask worker.

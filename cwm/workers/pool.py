@@ -46,6 +46,8 @@ class Pool:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._crew.close()
         self._threads.shutdown()
+        if isinstance(self._crew, Cluster):
+            self._crew.disconnect()
 
     @property
     def size(self) -> int:

@@ -1,6 +1,7 @@
 """A real Dask scheduler and two Dask workers, on loopback."""
 
 import json
+import logging
 import socket
 import subprocess
 import sys
@@ -34,7 +35,7 @@ def dask(tmp_path_factory):
         address = json.loads(wait_for(lambda: card.exists() and card.read_text()))["address"]
         with distributed.Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield SimpleNamespace(address=address, workers=processes[1:])
+        yield SimpleNamespace(address=address, scheduler=processes[0], workers=processes[1:])
     finally:
         for process in processes:
             process.kill()
@@ -83,6 +84,18 @@ def test_killing_a_dask_worker_in_mid_run_changes_nothing(dask, write):
     assert orphans
     assert report == cwm.check(module, "tictactoe", **settings | {"jobs": 2})
     wait_for(lambda: all(map(is_gone, orphans)), 10)
+
+
+def test_losing_the_scheduler_is_a_clear_error(dask, caplog, monkeypatch):
+    """This ends the cluster, so it is the last test to use it."""
+    monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
+    with pytest.raises(cwm.CwmError, match="could not do the work"):
+        cwm.check(PLAIN, cluster=dask.address, progress=kill_at_gate(dask.scheduler), **SMALL)
+    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+
+
+def kill_at_gate(process):
+    return lambda stage, done, total: stage == "gate" and process.kill()
 
 
 def test_an_address_at_which_nothing_answers_is_a_clear_error(monkeypatch):
