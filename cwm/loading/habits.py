@@ -18,7 +18,17 @@ if TYPE_CHECKING:
 
 _GAMES, _PLIES, _SIBLINGS = 12, 150, 4
 #: The methods of a generator, whatever its name.
-_DRAWS = {"random", "shuffle", "choice", "choices", "sample", "randint", "randrange", "integers"}
+_DRAWS = {
+    "random",
+    "shuffle",
+    "choice",
+    "choices",
+    "sample",
+    "randint",
+    "randrange",
+    "integers",
+    "permutation",
+}
 
 
 def drawing_functions(tree: ast.Module) -> dict[str, int]:
