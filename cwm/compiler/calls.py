@@ -122,7 +122,7 @@ def body(c: Emitter, frame: Frame) -> Value:
 
 def leave(c: Emitter, result: Value) -> Value:
     """Forget the variables of the current call, unless its result needs them."""
-    if not scoped(result):
+    if c.frame.returns_at_once and not scoped(result):
         forget(c, c.frame.scope)
     return result
 

@@ -37,7 +37,8 @@ T = TypeVar("T")
 MACHINE, SHAPE, ITEM, FIELD, PROBE = REGIONS = range(10, 15)
 ARENA_BYTES = 1 << 23
 OUTGROWN = "a dict that gains or loses keys"
-_MOST_INSTRUCTIONS = 200_000
+#: Instructions and inlined calls, over all passes: about twenty times what a typical module takes.
+_MOST_EFFORT = 200_000
 
 
 class TooLarge(Exception):
@@ -64,7 +65,12 @@ class Program:
     facts: dict[Hashable, Any] = field(default_factory=dict)
     #: Where the program takes a mutable object from a cache, if it does.
     cached: str | None = None
-    instructions: int = 0
+    effort: int = 0
+
+    def work(self, amount: int) -> None:
+        self.effort += amount
+        if self.effort > _MOST_EFFORT:
+            raise TooLarge
 
     def keep(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.facts:
@@ -128,6 +134,8 @@ class Frame:
     #: Where `break` and `continue` go.
     loop: tuple[Label, Label] | None = None
     consumer: Consumer | None = None
+    #: False where a `finally` block still has to run after a `return`.
+    returns_at_once: bool = True
 
 
 class Emitter:
@@ -155,6 +163,7 @@ class Emitter:
         """A number for this point of the walk, which is the same in the next pass."""
         key = (self.unit, self.frame.scope.path, self.frame.node, what)
         self._seen[key] += 1
+        self.program.work(1)
         return self.program.paths.setdefault((key, self._seen[key]), len(self.program.paths) + 1)
 
     def site(self, kind: Kind) -> Site:
@@ -207,9 +216,7 @@ class Emitter:
 
     def finish(self, failure: str) -> str:
         """The body of the function. Blocks that lead nowhere give up."""
-        self.program.instructions += self._names + 50
-        if self.program.instructions > _MOST_INSTRUCTIONS:
-            raise TooLarge
+        self.program.work(self._names + 50)
         lines = []
         for block in self._blocks:
             lines += block.lines if block.closed else [*block.lines, "br label %exit0"]

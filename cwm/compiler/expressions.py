@@ -4,6 +4,7 @@ import ast
 import builtins
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from cwm.compiler import calls, flow, heap, iteration, objects, operators, probes, statements
 from cwm.compiler.emit import Emitter, Label
@@ -83,7 +84,8 @@ def evaluate(c: Emitter, node: ast.expr) -> Value:
             statements.assign(c, target, value := evaluate(c, inner))
             return value
         case ast.JoinedStr(parts):
-            return calls.run(c, strings.concatenate, pack(evaluate(c, part) for part in parts))
+            pieces = pack(evaluate(c, part) for part in parts)
+            return operators.fold("".join, pieces) or calls.run(c, strings.concatenate, pieces)
         case ast.FormattedValue(inner, conversion, spec):
             value = evaluate(c, inner)
             if conversion != -1:
@@ -125,9 +127,11 @@ def test(c: Emitter, node: ast.expr, yes: Label, no: Label) -> None:
 
 
 def decide(c: Emitter, node: ast.AST, value: Value, yes: Label, no: Label) -> None:
-    condition = operators.truth(c, value)
-    probes.outcome(c, node, condition, yes, no)
-    flow.fork(c, condition, yes, no)
+    """Branch on a value. The probe of each side also stands for the first statements there."""
+    sides = Label(), Label()
+    flow.fork(c, operators.truth(c, value), *sides)
+    for taken, side, label in zip((True, False), sides, (yes, no), strict=True):
+        flow.arm(c, side, label, partial(probes.mark, c, (node, taken), label.lines))
 
 
 def variable(c: Emitter, key: Variable, reason: str = "") -> Value:

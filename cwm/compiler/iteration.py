@@ -164,10 +164,10 @@ def _iterate(c: Emitter, iterable: Value, consumer: Consumer) -> Value:
     cls = class_of(iterable)
     if isinstance(iterable, Lazy):
         _resume(c, iterable.scope, consumer)
-    elif cls is Each and isinstance(iterable, Pack):
-        items = heap.unpacked(c, iterable.items[0], 64)
+    elif cls is Each:
+        items = heap.unpacked(c, heap.item(c, iterable, Const(0)), 64)
         if not isinstance(items, Pack):
-            return _iterate(c, items, consumer)
+            return flow.cases(c, items, lambda one: _iterate(c, one, consumer))
         for item in items.items:
             consumer.take(item)
     elif cls is Indices and isinstance(iterable, Pack):

@@ -1,5 +1,6 @@
 """From emitted units to machine code."""
 
+import ctypes
 from collections import Counter
 from typing import Any
 
@@ -22,14 +23,17 @@ class Code:
     """The machine code of a program, and the memory that it works in."""
 
     def __init__(self, program: Program, units: list[Unit], fallback: int) -> None:
-        self.probes = np.zeros(len(program.probes or ()), np.uint8)
         #: Once this is set, every step goes to the fallback.
         self.retired = np.zeros(1, np.int64)
         self._arena = np.empty(ARENA_BYTES, np.uint8)
-        text = RUNTIME + _functions(units)
-        for name, memory in (("arena", self._arena), ("probes", self.probes), ("retired", self.retired)):
+        count = len(program.probes or ())
+        text = f"{RUNTIME}{_functions(units)}@probes = dso_local global [{count + 1} x i8] zeroinitializer"
+        for name, memory in (("arena", self._arena), ("retired", self.retired)):
             text = text.replace(f"@{name}", pointer(memory.ctypes.data))
         self._jit = _assemble(text.replace("@fallback", pointer(fallback)))
+        probes = (ctypes.c_uint8 * count).from_address(self._jit.get_global_value_address("probes"))
+        probes.keeper = self._jit  # type: ignore[attr-defined]
+        self.probes = np.frombuffer(probes, np.uint8)
         self.step: int = self._jit.get_function_address("step")
         #: A step that never falls back, but gives ANSWERED or the code of a reason.
         self.attempt: int = self._jit.get_function_address("attempt")

@@ -1,6 +1,7 @@
 """Operators on any values: folded if they are constant, direct for numbers, else by a method of the prelude."""
 
 import operator
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, EnumMeta
@@ -32,6 +33,7 @@ from cwm.compiler.values import (
 _SCALARS = (int, bool, float, str, type(None), range)
 _CONTAINERS = (list, tuple, dict, set, frozenset)
 _CLASSES = (type, UnionType, type(None))
+_LARGEST_FOLD = 1 << 14
 _MIRRORS = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
@@ -46,7 +48,7 @@ def fold(function: Callable[..., Any], *values: Value) -> Const | None:
     things = [value.value for value in values if isinstance(value, Const) and is_immutable(value.value)]
     if len(things) == len(values):
         with suppress(Exception):
-            if is_immutable(result := function(*things)):
+            if is_immutable(result := function(*things)) and sys.getsizeof(result) < _LARGEST_FOLD:
                 return Const(result)
     return None
 

@@ -4,8 +4,7 @@ import ast
 from collections.abc import Hashable, Sequence
 from itertools import takewhile
 
-from cwm.compiler.emit import PROBE, Emitter, Label
-from cwm.compiler.values import Const, Value
+from cwm.compiler.emit import PROBE, Emitter
 
 _COMPOUND = ast.If | ast.For | ast.While | ast.Try | ast.Match | ast.With
 
@@ -24,20 +23,5 @@ def first_run(statements: Sequence[ast.stmt]) -> tuple[int, ...]:
 
 def mark(c: Emitter, key: Hashable, lines: tuple[int, ...]) -> None:
     if (table := c.program.probes) is not None and not c.frame.scope.definition.trusted:
-        _set(c, table.setdefault(key, (len(table), lines))[0])
-
-
-def outcome(c: Emitter, node: ast.AST, condition: Value, yes: Label, no: Label) -> None:
-    """The two probes of a branch lie side by side, so that setting one takes no branch itself."""
-    if (table := c.program.probes) is None or c.frame.scope.definition.trusted:
-        return
-    index = table.setdefault((node, False), (len(table), no.lines))[0]
-    table.setdefault((node, True), (len(table), yes.lines))
-    if isinstance(condition, Const):
-        _set(c, index + condition.value)
-    else:
-        _set(c, c.op(f"add nuw nsw i64 {c.op(f'zext i1 {c.raw(condition)} to i64')}, {index}"))
-
-
-def _set(c: Emitter, index: int | str) -> None:
-    c.store(1, c.op(f"getelementptr inbounds i8, ptr @probes, i64 {index}"), PROBE, "i8")
+        index = table.setdefault(key, (len(table), lines))[0]
+        c.store(1, f"getelementptr (i8, ptr @probes, i64 {index})", PROBE, "i8")

@@ -213,20 +213,26 @@ def _try(c: Emitter, node: ast.Try) -> None:
 
 
 def _finally(c: Emitter, node: ast.Try) -> None:
-    """Only the path that falls through is compiled. Exceptions that leave the statement give up."""
-    guarded = [
-        part for statement in (*node.body, *node.handlers, *node.orelse) for part in ast.walk(statement)
-    ]
-    if any(
-        isinstance(part, ast.Return | ast.Break | ast.Continue | ast.Yield | ast.YieldFrom)
-        for part in guarded
-    ):
-        raise Unsupported("a jump out of a `try` that has a `finally`")
-    outer = c.handlers
-    c.handlers = (*outer, (BaseException, None))
-    _try(c, node)
-    c.handlers = outer
-    block(c, node.finalbody)
+    """Each way out of the statement gets its own copy of the last block. Exceptions that leave give up."""
+    if measure(node)[1] or any(isinstance(part, ast.YieldFrom) for part in ast.walk(node)):
+        raise Unsupported("a yield inside a `try` that has a `finally`")
+    frame, done = c.frame, Label()
+    outer = c.handlers, frame.exit, frame.loop, frame.returns_at_once
+    targets = [done, frame.exit, *(frame.loop or ())]
+    ways = [Label() for _ in targets]
+
+    def finish(result: Value) -> Value:
+        block(c, node.finalbody)
+        return result
+
+    c.handlers, frame.returns_at_once = (*c.handlers, (BaseException, None)), False
+    frame.exit, frame.loop = ways[1], frame.loop and (ways[2], ways[3])
+    flow.reach(c, ways[0], lambda: _try(c, node))
+    c.handlers, frame.exit, frame.loop, frame.returns_at_once = outer
+    for way, target in zip(ways, targets, strict=True):
+        if way.edges:
+            flow.reach(c, target, partial(finish, flow.land(c, way)))
+    flow.land(c, done)
 
 
 def _caught(c: Emitter, clause: ast.ExceptHandler) -> Any:

@@ -126,7 +126,7 @@ def test_native_code_retires_once_cpython_changes_a_constant(compiled, rare, alw
     take(engine, RARE)
     assert take(engine, 0, native)[1]["board"] == [2]
     assert engine.kind == "python"
-    assert engine.reason.startswith("line ")
+    assert "change" in engine.reason
 
 
 @pytest.mark.parametrize(

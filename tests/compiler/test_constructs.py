@@ -9,11 +9,19 @@ from support import MODULES
 
 _DICE = Random(0)
 BOARDS = [[_DICE.randint(-3, 7) for _ in range(_DICE.randint(0, 9))] for _ in range(120)]
+FILES = {
+    path.stem: re.findall(r"def (case_\w+)", path.read_text())
+    for path in (MODULES / "constructs").glob("*.py")
+}
+#: Cases are compiled a few at a time, which is quickest.
+GROUPS = [(name, cases[i : i + 2]) for name, cases in sorted(FILES.items()) for i in range(0, len(cases), 2)]
 
 
-@pytest.mark.parametrize("path", sorted((MODULES / "constructs").glob("*.py")), ids=lambda path: path.stem)
-def test_native_code_answers_whenever_cpython_does(compare, path):
-    source = path.read_text()
-    endings = compare(source, re.findall(r"def (case_\w+)", source), BOARDS)
-    lacking = {case: ends for case, ends in endings.items() if set(ends) - {"raises"} != {"same"}}
-    assert not lacking
+@pytest.mark.parametrize(
+    ("name", "cases"), GROUPS, ids=lambda part: part if isinstance(part, str) else "+".join(part)
+)
+def test_native_code_answers_whenever_cpython_does(compare, name, cases):
+    endings = compare((MODULES / "constructs" / f"{name}.py").read_text(), cases, BOARDS)
+    assert {case: set(ends) - {"raises"} for case, ends in endings.items()} == {
+        case: {"same"} for case in cases
+    }

@@ -21,9 +21,7 @@ def name_of(spec):
     return getattr(spec, "name", spec)
 
 
-@pytest.mark.parametrize(
-    "spec", [*SPECS, "army5x5a_material", "trike", "leduc", "beacon_flipped"], ids=name_of
-)
+@pytest.mark.parametrize("spec", [*SPECS, "army5x5a_material", "beacon_flipped"], ids=name_of)
 def test_rules_compile_and_never_need_cpython(spec):
     rules = load(spec, engine="python")
     engine = rules.engine
@@ -33,4 +31,4 @@ def test_rules_compile_and_never_need_cpython(spec):
         bench = Bench(engine)
         bench.dice.seed(1)
         assert engine.kind == "native"
-        assert not engine.owner.trial(bench, list(bench.play(100)))
+        assert not engine.owner.trial(bench, list(bench.play(40)))

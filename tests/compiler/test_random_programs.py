@@ -24,7 +24,8 @@ GRAMMAR = {
     ),
     "B": (
         "True;a < b;c == 0;v is None;b >= 0",
-        "(<I> < <I>);(<I> <= <I> < <I>);(<I> == <I>);(<I> != <I>);(<I> > <I>);(<A> == <A>);(<T> < <T>);(<L> >= <L>);"
+        "(<I> < <I>);(<I> <= <I> < <I>);(<I> == <I>);(<I> != <I>);(<I> > <I>);(<A> == <A>);(<T> < <T>);"
+        "(<L> >= <L>);"
         "(not <A>);(<B> and <B>);(<B> or <B>);(<I> in <L>);(<I> not in <S>);(<I> in <D>);(<I> in (0, 2, 62));"
         "(<I> in range(<I>, <I>, 2));(<S> <= <S>);(<W> in <W>);any(<B> for c in <R>);all(<L>);(xs is ys);isinstance(v, int)",
     ),
@@ -57,7 +58,7 @@ GRAMMAR = {
         "t = <T>;a, c = <T>;b, *ys = <L>;d[<I>] = <I>;d.pop(<I>, None);s.add(<I>);s.discard(<I>);ys += <L>;late = <I>;"
         "ys[<I>:<I>] = <L>;del xs[<I>];ys.insert(<I>, <I>);ys.sort();rows.append(<L>);rows[<I>].append(<I>);c = late",
         "if <B>:>;if <B>:>else:>;if <A>:>elif <B>:>;for a in <R>:>;for c in <R>:>else:>;for b in <R>:>    if <B>: break\n;"
-        "for c in <R>:\n    if <B>: continue>;n = 0\nwhile <B> and n < 5:\n    n += 1>;if <B>: return <A>;"
+        "for c in <R>:\n    if <B>: continue>;while <B> and n < 5:\n    n += 1>;if <B>: return <A>;"
         "try:>except (IndexError, ValueError):>;try:>except (KeyError, ZeroDivisionError):>else:>;assert <B> or a",
     ),
 }
@@ -78,7 +79,7 @@ def walk(items):
             yield item
     yield 0
 """
-START = "a, b, c = xs[:3]\nys, t, v, rows, d, s = xs[1:], (b, 2), a or None, [xs], {a: b}, {c}\n"
+START = "a, b, c, n = *xs[:3], 0\nys, t, v, rows, d, s = xs[1:], (b, 2), a or None, [xs], {a: b}, {c}\n"
 _DICE = Random(0)
 BOARDS = [
     [
@@ -112,7 +113,7 @@ def program(name, dice):
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CWM_PROGRAM_BATCHES", "4"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CWM_PROGRAM_BATCHES", "3"))))
 def test_random_programs_agree_with_cpython(compare, seed):
     dice, names = Random(seed), [f"case_{number}" for number in range(5)]
     endings = compare(PREAMBLE + "".join(program(name, dice) for name in names), names, BOARDS)

@@ -1,6 +1,7 @@
 """Numbers, hashes, and what the compiler itself calls on."""
 
 import math
+import operator
 import sys
 from collections.abc import Iterable
 from enum import Enum
@@ -34,6 +35,7 @@ _MODULUS = sys.hash_info.modulus
 _NONE_HASH = hash(None)
 
 
+@replaces(operator.index)
 @split
 def index(value):
     """An int that is used as an index or a count."""
@@ -289,6 +291,13 @@ def gcd(a, b, /):
     while b:
         a, b = b, a % b
     return a
+
+
+@replaces(math.factorial)
+def factorial(n, /):
+    if index(n) < 0:
+        raise ValueError
+    return math.prod(range(2, n + 1))
 
 
 @replaces(math.comb)

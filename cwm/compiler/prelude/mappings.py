@@ -29,10 +29,12 @@ from cwm.compiler.prelude.machine import (
     touch,
     wrap,
 )
+from cwm.compiler.prelude.sets import SETS, unordered
 
 _NOTHING = object()
 #: The most keys that are searched one by one, without a table.
 _FEW = 8
+_SIDE = 32
 _Keys, _Values, _Items = type({}.keys()), type({}.values()), type({}.items())
 
 
@@ -61,9 +63,27 @@ def _positions(mapping):
     return [known.get(key, -1) for key in range(max(known) + 1)]
 
 
+@static
+def _grid(mapping):
+    """The same for a dict whose keys are pairs of small ints, as rows."""
+    pairs = all(type(key) is tuple and list(map(type, key)) == [int, int] for key in mapping)
+    if not mapping or not pairs or not all(0 <= number < _SIDE for key in mapping for number in key):
+        return None
+    known = {key: position for position, key in enumerate(mapping)}
+    return [known.get(divmod(cell, _SIDE), -1) for cell in range(_SIDE * _SIDE)]
+
+
 def _find(mapping, key):
     """The position of a key, or -1."""
     if is_constant(mapping):
+        if _grid(mapping) is not None and isinstance(key, tuple) and size(key) == 2:
+            row, column = at(key, 0), at(key, 1)
+            if is_int(row) and is_int(column):
+                return (
+                    at(_grid(mapping), row * _SIDE + column)
+                    if 0 <= row < _SIDE and 0 <= column < _SIDE
+                    else -1
+                )
         if _positions(mapping) is not None and is_int(key):
             return at(_positions(mapping), key) if 0 <= key < size(_positions(mapping)) else -1
         if len(mapping) <= _FEW and not isinstance(key, tuple):
@@ -325,6 +345,17 @@ class Keys(View):
 
     def __contains__(self, key):
         return key in at(self, 0)
+
+    def __ge__(self, other):
+        return all(key in self for key in unordered(other)) if isinstance(other, SETS) else give_up()
+
+    def __sub__(self, other):
+        (rest := set(at(self, 0))).difference_update(other)
+        return rest
+
+    def __rsub__(self, other):
+        (rest := set(other)).difference_update(self)
+        return rest
 
     def __eq__(self, other):
         return (

@@ -154,3 +154,24 @@ def case_cleaning_up(xs):
     finally:
         xs.append(1)
     return first, xs
+
+
+def _tried(xs, cell):
+    old, xs[cell] = xs[cell], 9
+    try:
+        return sum(xs)
+    finally:
+        xs[cell] = old
+
+
+def case_jumps_through_finally(xs):
+    count = 0
+    for x in xs:
+        try:
+            if x < 0:
+                continue
+            if x > 5:
+                break
+        finally:
+            count += 1
+    return _tried(xs, 1), xs, count

@@ -53,3 +53,8 @@ def case_set_algebra(xs):
     a -= {1}
     b &= a
     return results, a, b, a <= b, b < a, a == b, a.isdisjoint(b), {frozenset(xs): 1}[frozenset(a | set(xs))]
+
+
+def case_keys(xs):
+    state = {"a": xs, "b": 1}
+    return {"a"} <= state.keys(), sorted({"a", "c"} - state.keys()), sorted(CELLS.keys() - {(0, xs[0])})[:2]
