@@ -163,7 +163,8 @@ def _limits(low: float, high: float) -> str:
 
 def _hunt(hunt: Hunt) -> Iterator[str]:
     if hunt.exhaustive and not hunt.wrong:
-        yield f"no wrong move or result in all {count(hunt.states, 'state')} and {count(hunt.transitions, 'transition')}"
+        states, transitions = count(hunt.states, "state"), count(hunt.transitions, "transition")
+        yield f"no wrong move or result in all {states} and {transitions}"
     elif hunt.exhaustive:
         yield f"{hunt.wrong:,} wrong of the {count(hunt.transitions, 'transition')} that both sides can reach"
     else:

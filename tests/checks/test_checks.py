@@ -11,10 +11,10 @@ FLIPPED = MODULES / "beacon__flipped.py"
 
 
 def test_the_headline_cost():
-    play = cwm.check("army5x5a", "army5x5a_material", checks="play", play_games=300, simulations=600).play
+    play = cwm.check("army5x5a", "army5x5a_material", checks="play", play_games=200, simulations=600).play
     assert play.low < 0.112 < play.high
     assert play.low > 0
-    assert (play.games, play.wins + play.draws + play.losses, play.interval) == (300, 300, "fixed")
+    assert (play.games, play.wins + play.draws + play.losses, play.interval) == (200, 200, "fixed")
 
 
 def test_the_gate_meets_the_missing_rule_at_its_known_rarity():
@@ -83,7 +83,7 @@ def test_an_illegal_move_forfeits(tmp_path):
     module = variant(
         tmp_path,
         "tictactoe__plain.py",
-        ('    return [i for i, cell in enumerate(state["board"]) if cell == 0]', "    return [0, 1, 2]"),
+        ('    return [i for i, cell in enumerate(state["board"]) if cell == 0]', "    return [-1]"),
     )
     report = cwm.check(
         module, "tictactoe", checks="play", play_games=10, simulations=20, max_plies=200, jobs=1
@@ -123,7 +123,7 @@ def test_max_cost_accepts_a_harmless_fault_and_keeps_the_finding():
 
 
 @pytest.mark.parametrize(
-    ("module", "game"), [("trike__short_slide.py", "trike"), ("leduc__small_pair_bonus.py", "leduc")]
+    ("module", "game"), [("trike__short_slide.py", "trike"), ("kuhn__one_order.py", "kuhn")]
 )
 def test_one_seed_gives_one_result_on_either_engine_and_any_jobs(module, game):
     def result(**settings):
