@@ -19,7 +19,7 @@ import cwm
 
 MODULES = Path(__file__).parents[1] / "tests" / "modules"
 LABELS = json.loads((MODULES / "labels.json").read_text())
-OWN_GAME = MODULES / "fresh" / "a" / "OWNGAME"
+OWN_GAME = MODULES / "fresh" / "othello6__helpers.py"
 SWAPS: dict[type, type] = {
     ast.Lt: ast.LtE,
     ast.LtE: ast.Lt,

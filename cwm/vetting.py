@@ -36,12 +36,16 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C, with what was known by then. Its report has no verdict worth the name."""
 
     def __init__(self, report: Report) -> None:
+        super().__init__()
         self.report = report
 
 
 def vet(
     task: Task, runtime: Runtime, progress: Progress | None = None, trajectories: Path | None = None
 ) -> Report:
+    if trajectories:
+        with trajectories.open("rb") as file:
+            task = replace(task, trajectories=file_digest(file, "sha256").hexdigest())
     with open_session(task, runtime, progress) as session:
         vetting = Vetting(session, trajectories)
         try:
@@ -77,8 +81,7 @@ class Vetting:
         self.report = blank_report(session.task.module, session.task.game, session.settings)
         self.report.actions = _subject(session.task.actions) if session.task.actions else None
         if trajectories:
-            with trajectories.open("rb") as file:
-                self.report.trajectories = Subject(str(trajectories), file_digest(file, "sha256").hexdigest())
+            self.report.trajectories = Subject(str(trajectories), session.task.trajectories)
         self._stage, self._doubted, self._provable = "load", False, False
 
     def run(self) -> Report:

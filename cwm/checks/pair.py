@@ -33,6 +33,8 @@ class Task(Struct, frozen=True):
     settings: Settings
     #: The user's translation between the two sides' actions.
     actions: Origin | None = None
+    #: The hash of the recorded games, which reach the worker a few at a time.
+    trajectories: str | None = None
 
 
 def broken_reference(name: str, problem: object) -> CwmError:
@@ -48,6 +50,7 @@ class Pair:
         if task.game is None:
             self.loaded_module = self.loaded_game = Loaded(task.module, trail, MODULE)
         else:
+            trail.sample_limit = min(trail.limit, 1000)  # the game will show up a module that never ends
             with self.reference():
                 self.loaded_game = Loaded(task.game, trail, GAME)
                 game = self.loaded_game.rules

@@ -59,8 +59,12 @@ def survey(bench: Bench) -> Survey | None:
     plies = [len(sample.actions) for sample in game.samples]
     duel = len(game.players) == 2 and len({round(sum(payoffs), 9) for payoffs in ends}) <= 1
     low, high = game.payoff_range
+    module = _side(pair.loaded_module)
+    cut = bench.trail.sample_limit
+    if module.engine == "python" and 4 * max(plies) < cut and any(len(s.actions) >= cut for s in pair.module.samples):
+        module.unplannable = "the module's random games go on long after the game's would be over"
     return Survey(
-        module=_side(pair.loaded_module),
+        module=module,
         game=_side(pair.loaded_game),
         players=len(game.players),
         hidden=game.hidden,

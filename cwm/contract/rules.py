@@ -162,7 +162,7 @@ class Rules(ABC):
 
     def _play_sample(self, game: Sample, state: State, dice: Random) -> None:
         self.trail.follow(Path(game.deal))
-        while len(game.actions) < self.trail.limit:
+        while len(game.actions) < self.trail.sample_limit:
             over = self.is_terminal(state)
             self.returns(state)
             if over:

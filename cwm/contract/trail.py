@@ -47,6 +47,8 @@ class Trail:
     def __init__(self, limit: int = 10_000, descriptor: int = -1) -> None:
         memory = mmap(descriptor, self.size(limit))
         self.limit = limit
+        #: Where a sample game is cut short.
+        self.sample_limit = limit
         self.words = np.frombuffer(memory, np.int64)
         #: The same words, quicker to use from Python.
         self.view = memoryview(memory).cast("q")

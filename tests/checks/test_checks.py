@@ -178,3 +178,11 @@ def test_an_interpreted_module_names_its_line_and_gets_smaller_budgets(tmp_path)
 def test_bad_settings_are_named(settings, message):
     with pytest.raises(cwm.CwmError, match=message):
         cwm.check("tictactoe", "tictactoe", **settings)
+
+
+def test_a_module_that_never_ends_is_shown_up_by_the_game_and_not_searched(tmp_path):
+    text = (MODULES / "strings" / "kuhn_poker.py").read_text()
+    (module := tmp_path / "kuhn.py").write_text(text.replace('["Pass", "Pass"], ', "", 1))
+    report = cwm.check(module, "openspiel:kuhn_poker", **QUICK)
+    assert (report.verdict, report.findings[0].kind, report.play) == ("fail", "mismatch", None)
+    assert "long after" in report.not_run["play"]

@@ -100,3 +100,9 @@ def test_a_file_is_streamed(tmp_path):
     tracemalloc.stop()
     assert games == 4000
     assert peak < (tmp_path / "games.jsonl").stat().st_size / 20
+
+
+def test_a_changed_file_is_refused_on_resuming(tmp_path):
+    gate(RIGHT, rewritten(tmp_path, stored_lines()), resume=tmp_path / "run")
+    with pytest.raises(cwm.CwmError, match="trajectories"):
+        gate(RIGHT, rewritten(tmp_path, stored_lines()[:9]), resume=tmp_path / "run")

@@ -72,6 +72,7 @@ def test_the_users_files_are_out_of_reach(write, secret, attempt):
         "os.setsid()",
         "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
     ],
+    ids=lambda attempt: attempt.replace(str(os.getpid()), "PID"),  # the same in every test process
 )
 def test_so_are_the_checkout_proc_and_new_processes(write, attempt):
     refusal = outcome(write, f"import os, resource, subprocess, sys\n{attempt}")
