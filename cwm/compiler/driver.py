@@ -117,7 +117,7 @@ class Compiled:
         if not self.code.retired[0]:
             try:
                 where = self._image.changed()
-            except Exception:  # reading an attribute can run the module's code
+            except BaseException:  # nothing can be raised through native code
                 where = "a global"
             reason = f"{where} changes during play" if where else self._cached if status == abi.OK else None
             if reason:

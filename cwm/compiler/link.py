@@ -33,7 +33,7 @@ class Code:
         self._jit = _assemble(text.replace("@fallback", pointer(fallback)))
         probes = (ctypes.c_uint8 * count).from_address(self._jit.get_global_value_address("probes"))
         probes.keeper = self._jit  # type: ignore[attr-defined]
-        self.probes = np.frombuffer(probes, np.uint8)
+        self.probes = np.frombuffer(memoryview(probes), np.uint8)
         self.step: int = self._jit.get_function_address("step")
         #: A step that never falls back, but gives ANSWERED or the code of a reason.
         self.attempt: int = self._jit.get_function_address("attempt")

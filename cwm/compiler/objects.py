@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+from collections import namedtuple
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum, EnumMeta, Flag
 from functools import cached_property, partial
@@ -29,6 +30,7 @@ from cwm.compiler.values import (
 
 _MISSING = object()
 _MOST_KEYS = 16
+_FIELD_GETTER = type(vars(namedtuple("Sample", "field"))["field"])
 
 
 def responds(c: Emitter, value: Value, name: str) -> bool:
@@ -197,7 +199,7 @@ def _attribute(c: Emitter, owner: Value, name: str) -> Value:
     ):
         return flow.bound(c, heap.field(c, owner, name))
     found = _lookup(c, owner, name)
-    if is_named_tuple(cls) and type(found).__name__ == "_tuplegetter":
+    if is_named_tuple(cls) and isinstance(found, _FIELD_GETTER):
         return heap.item(c, owner, Const(cls._fields.index(name)))  # type: ignore[attr-defined]
     if is_plain_class(cls) and not isinstance(found, property):
         if isinstance(owner, Const):
@@ -251,6 +253,8 @@ def _lookup(c: Emitter, value: Value, name: str, after: type | None = None) -> A
         if name not in vars(base) or base is object:
             continue
         found = vars(base)[name]
+        if isinstance(found, _FIELD_GETTER):
+            return found
         if issubclass(base, Flag) and getattr(found, "__module__", None) == "enum" and base is not Flag:
             continue  # Flag copies its operators into each subclass
         if prelude.is_generated(found) or getattr(found, "__module__", None) == "collections":

@@ -34,6 +34,7 @@ _SCALARS = (int, bool, float, str, type(None), range)
 _CONTAINERS = (list, tuple, dict, set, frozenset)
 _CLASSES = (type, UnionType, type(None))
 _LARGEST_FOLD = 1 << 14
+_SPECIAL = {*vars(int), *vars(str)} - {"__new__", "__str__", "__repr__", "__format__", "__doc__"}
 _MIRRORS = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
@@ -56,7 +57,13 @@ def fold(function: Callable[..., Any], *values: Value) -> Const | None:
 def plain(c: Emitter, value: Value) -> Value:
     """The int or string behind a member of an IntEnum or the like; anything else as it is."""
     cls = class_of(value)
-    return heap.field(c, value, "_value_") if issubclass(cls, Enum) and issubclass(cls, int | str) else value
+    if not (issubclass(cls, Enum) and issubclass(cls, int | str)):
+        return value
+    if any(
+        getattr(getattr(cls, name, None), "__module__", "enum") != "enum" for name in _SPECIAL if "__" in name
+    ):
+        raise Unsupported(f"the operators of {cls.__name__}")
+    return heap.field(c, value, "_value_")
 
 
 def each_pair(c: Emitter, a: Value, b: Value, action: Callable[[Value, Value], Value]) -> Value:
@@ -286,7 +293,7 @@ def _first_answer(c: Emitter, tries: list[tuple[Value, str, Value]], last: Calla
     if not tries:
         return last()
     (receiver, name, argument), rest = tries[0], tries[1:]
-    if numbers.is_number(receiver) or not objects.responds(c, receiver, name):
+    if numbers.is_number(receiver) or same(receiver, NONE) or not objects.responds(c, receiver, name):
         return _first_answer(c, rest, last)
     answer = objects.send(c, receiver, name, argument)
     if c.image.single(declined := Const(NotImplemented)) not in c.image.type_of(answer).kinds:

@@ -1,9 +1,11 @@
 """Whatever native code cannot do exactly goes to CPython, and hidden state never stays hidden."""
 
+import ast
+
 import numpy as np
 import pytest
 
-from cwm.compiler import accelerate, link
+from cwm.compiler import accelerate, expressions, link
 from cwm.compiler.samples import Bench
 from cwm.contract import abi
 from cwm.loading import load
@@ -192,11 +194,9 @@ def test_a_failure_of_the_compiler_leaves_the_module_interpreted(compiled, monke
     assert take(engine, 0) == (abi.OK, {"board": [1], "current_player": 2})
 
 
-def test_code_that_disagrees_with_cpython_is_not_adopted(compiled):
-    engine = compiled(
-        always="count += next(iter(SKEW()))",
-        top="def SKEW():\n    return [0]\nSKEW.__code__ = (lambda: [1]).__code__.replace(co_name='SKEW', co_firstlineno=20)",
-    )
+def test_code_that_disagrees_with_cpython_is_not_adopted(compiled, monkeypatch):
+    monkeypatch.setitem(expressions.OPERATORS, ast.BitOr, "xor")
+    engine = compiled(always="count = count | count")
     assert (engine.kind, engine.reason) == ("python", "native code and CPython disagree on a sampled state")
 
 

@@ -10,8 +10,8 @@ from random import Random
 
 import pytest
 
-#: A grammar. I is a number, B a condition, L a list, T a tuple, D a dict, S a set, W a word and A anything.
-#: The first forms of each are leaves. V is a loop variable; in statements, > starts an inner block.
+#: A grammar. I is a number, B a condition, L a list, R an iterable, T a tuple, D a dict, S a set, W a word and
+#: A anything. The first forms of each are leaves. X is a statement, in which @ is a block and # bounds a loop.
 GRAMMAR = {
     "I": (
         "a;b;c;a;b;0;1;2;-1;-3;7;len(xs)",
@@ -27,11 +27,13 @@ GRAMMAR = {
         "(<I> < <I>);(<I> <= <I> < <I>);(<I> == <I>);(<I> != <I>);(<I> > <I>);(<A> == <A>);(<T> < <T>);"
         "(<L> >= <L>);"
         "(not <A>);(<B> and <B>);(<B> or <B>);(<I> in <L>);(<I> not in <S>);(<I> in <D>);(<I> in (0, 2, 62));"
-        "(<I> in range(<I>, <I>, 2));(<S> <= <S>);(<W> in <W>);any(<B> for c in <R>);all(<L>);(xs is ys);isinstance(v, int)",
+        "(<I> in range(<I>, <I>, 2));(<S> <= <S>);(<W> in <W>);any(<B> for c in <R>);"
+        "all(<L>);(xs is ys);isinstance(v, int)",
     ),
     "L": (
         "xs;ys;xs;[a, b];[];TABLE[1]",
-        "<L>[<I>:];<L>[:<I>];<L>[<I>:<I>:<I>];<L>[::-1];(<L> + <L>);(<L> * (<I> % 3));[<I>, <I>, <I>];[*<R>, <I>];list(<R>);"
+        "<L>[<I>:];<L>[:<I>];<L>[<I>:<I>:<I>];<L>[::-1];(<L> + <L>);(<L> * (<I> % 3));"
+        "[<I>, <I>, <I>];[*<R>, <I>];list(<R>);"
         "sorted(<R>);sorted(<R>, key=lambda a: <I>, reverse=<B>);[<I> for b in <R>];[<I> for c in <R> if <B>];"
         "[<I> for a, b in zip(<R>, <L>)];[a - c for a, c in enumerate(<R>)];(<L> if <B> else <L>);(<L> or <L>)",
     ),
@@ -57,9 +59,9 @@ GRAMMAR = {
         "a = <I>;b = <I>;c += <I>;a, b = b, <I>;v = <A>;ys = <L>;ys = xs;xs.append(<I>);ys[<I>] = <I>;xs[<I>] -= <I>;"
         "t = <T>;a, c = <T>;b, *ys = <L>;d[<I>] = <I>;d.pop(<I>, None);s.add(<I>);s.discard(<I>);ys += <L>;late = <I>;"
         "ys[<I>:<I>] = <L>;del xs[<I>];ys.insert(<I>, <I>);ys.sort();rows.append(<L>);rows[<I>].append(<I>);c = late",
-        "if <B>:>;if <B>:>else:>;if <A>:>elif <B>:>;for a in <R>:>;for c in <R>:>else:>;for b in <R>:>    if <B>: break\n;"
-        "for c in <R>:\n    if <B>: continue>;while <B> and n < 5:\n    n += 1>;if <B>: return <A>;"
-        "try:>except (IndexError, ValueError):>;try:>except (KeyError, ZeroDivisionError):>else:>;assert <B> or a",
+        "if <B>:@;if <B>:@else:@;if <A>:@elif <B>:@;if <B>: return <A>;assert <B> or a;while <B> and n < 5:#@;"
+        "for a in <R>:#@;for c in <R>:#@else:@;for b in <R>:#@    if <B>: break;for c in <R>:#\n    if <B>: continue@;"
+        "try:@except (IndexError, ValueError):@;try:@except (KeyError, ZeroDivisionError):@else:@",
     ),
 }
 PREAMBLE = """
@@ -94,7 +96,7 @@ def expand(symbol, dice, depth):
     leaves, forms = GRAMMAR[symbol]
     form = dice.choice((forms if dice.random() < 0.33 * depth else leaves).split(";"))
     inner = 2 if symbol == "X" else depth - 1
-    pieces = re.split(r"(?<=:)>|(?<=continue)>|(?<=\+= 1)>", form)
+    pieces = form.replace("#", "\n    assert (n := n + 1) < 16").split("@")
     pieces = [re.sub(r"<([A-Z])>", lambda match: expand(match[1], dice, inner), piece) for piece in pieces]
     return "".join(piece + "\n" + indent(block(dice, depth - 1, 2)) for piece in pieces[:-1]) + pieces[-1]
 

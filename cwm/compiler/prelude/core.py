@@ -139,7 +139,12 @@ def _hashed_fields(cls):
 
 @static
 def _has_own_hash(cls):
-    return hasattr(cls.__hash__, "__code__")
+    return hasattr(cls.__hash__, "__code__") and not issubclass(cls, Enum) and _hashed_fields(cls) is None
+
+
+def same_key(a, b):
+    """Equal hashes go without saying, unless a class has a hash of its own."""
+    return a == b and (not holds(b, _has_own_hash) or hash_of(a) == hash_of(b))
 
 
 def is_text(cls):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from types import MappingProxyType
 from typing import Any
 
-from cwm.compiler.prelude.core import check_key, hash_of, occurs
+from cwm.compiler.prelude.core import check_key, hash_of, occurs, same_key
 from cwm.compiler.prelude.machine import (
     at,
     each,
@@ -94,7 +94,7 @@ def _find(mapping, key):
 def _scan(keys, key):
     check_key(key)
     for position in indices(keys):
-        if at(keys, position) == key:
+        if same_key(at(keys, position), key):
             return position
     return -1
 
@@ -107,7 +107,7 @@ def _search(keys, table, key):
     while True:
         slot &= size(table) - 1
         position = at(table, slot)
-        if position < 0 or at(keys, position) == key:
+        if position < 0 or same_key(at(keys, position), key):
             return position
         slot += 1
 

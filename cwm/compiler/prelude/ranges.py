@@ -47,6 +47,9 @@ class Range(Slice):
             else most(start - stop - step - 1, 0) // -step
         )
 
+    def __bool__(self):
+        return len(self) > 0
+
     def __contains__(self, number):
         if not isinstance(number, int):
             return occurs(self, number)

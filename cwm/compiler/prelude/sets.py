@@ -6,7 +6,7 @@ That cannot be had for text, whose hashes differ from run to run. Such sets give
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from cwm.compiler.prelude.core import has_bit, hash_of, is_text
+from cwm.compiler.prelude.core import has_bit, hash_of, is_text, same_key
 from cwm.compiler.prelude.machine import (
     address,
     at,
@@ -84,7 +84,7 @@ def probe(table, key):
                 return ~slot if spare < 0 else ~spare
             if entry is GONE:
                 spare = slot
-            elif entry == key:
+            elif same_key(entry, key):
                 return slot
         perturb = wrapping("lshr", perturb, 5)
         start = wrapping("add", start * 5 + 1, perturb) & mask

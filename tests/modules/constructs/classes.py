@@ -134,3 +134,15 @@ def case_methods_of_several_classes(xs):
     owner = {0: {"a": 1}, 1: {2: 2, "a": 3}}.get(xs[0], {})
     method = (xs if xs[1] > 0 else (1, 2)).count
     return owner.get("a"), method(1)
+
+
+class Sloppy(Cell):
+    def __eq__(self, other):
+        return True
+
+    def __hash__(self):
+        return self.number
+
+
+def case_equal_keys_with_unequal_hashes(xs):
+    return len({Sloppy(x * 8) for x in xs}), len({Sloppy(x): 0 for x in xs}), (tuple(xs) or None) == (1, 2)
