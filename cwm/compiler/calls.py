@@ -3,6 +3,7 @@
 import ast
 import functools
 import operator
+import sys
 from collections.abc import Callable, Iterator
 from types import (
     BuiltinMethodType,
@@ -12,7 +13,7 @@ from types import (
     MethodWrapperType,
     WrapperDescriptorType,
 )
-from typing import Any
+from typing import Any, NoReturn
 
 from cwm.compiler import (
     expressions,
@@ -35,7 +36,6 @@ from cwm.compiler.values import (
     TRUE,
     Closure,
     Const,
-    Dyn,
     Lazy,
     Pack,
     Scope,
@@ -85,16 +85,12 @@ def spread(c: Emitter, arguments: list[Value], count: int) -> list[Value]:
     return arguments
 
 
-def evaluated(c: Emitter, compute: Callable[[], Any]) -> Value:
-    """Let CPython fill in a cache now, and freeze what it keeps there."""
-    try:
-        thing = compute()
-    except BaseException:  # CPython will meet it again, and report it
-        c.give_up()
-    c.image.watch_contents(thing, c.where("a cached result"))
-    if isinstance(thing, Iterator):
-        raise Unsupported("an iterator that outlives a call")
-    return Const(thing)
+def shared(c: Emitter, result: Value) -> Value:
+    """A result that CPython would keep in a cache, so that it must not be changed."""
+    for site in heap.reachable(c, c.image.type_of(result)):
+        if not site.frozen and (site.kind.cls is list or site.kind.layout == "struct"):
+            c.program.cached = c.where("a cached result that can be changed")
+    return heap.seal(c, result)
 
 
 def enter(c: Emitter, scope: Scope) -> Value:
@@ -151,7 +147,7 @@ def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[
     if isinstance(thing, type):
         return objects.construct(c, thing, arguments, keywords)
     if isinstance(thing, CACHED):
-        return _call_cached(c, thing, arguments, keywords)
+        return _call_through_cache(c, thing, arguments, keywords)
     if isinstance(thing, functools.partial):
         c.image.watch_contents((thing.args, thing.keywords), c.where("a partial function"))
         given = {name: Const(value) for name, value in thing.keywords.items()}
@@ -183,13 +179,11 @@ def _call_function(
         things = [one.value for one in arguments if isinstance(one, Const)]
         if len(things) < len(arguments):
             raise Unsupported("a class, name or format that is not known in advance")
-        return c.program.keep((function, *map(identity, things)), lambda: (Const(function(*things)), things))[
-            0
-        ]
-
+        key = (function, *map(identity, things))
+        return c.program.keep(key, lambda: (Const(function(*things)), things))[0]
     if had_memo(origin.definition.node):  # a hit would skip any change to an argument, and share its result
         named = {name: heap.seal(c, value) for name, value in keywords.items()}
-        return _cached(c, _invoke(c, origin, [heap.seal(c, value) for value in arguments], named))
+        return shared(c, _invoke(c, origin, [heap.seal(c, value) for value in arguments], named))
 
     def split(done: list[Value]) -> Value:
         if len(done) == len(arguments):
@@ -204,27 +198,34 @@ def _are_small(arguments: list[Value]) -> bool:
     return not any(one[1024:] for one in ranges)
 
 
-def _call_cached(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+def _call_through_cache(c: Emitter, cache: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     things = [one.value for one in arguments if isinstance(one, Const)]
-    if len(things) == len(arguments) and not keywords:
-        return evaluated(c, lambda: function(*things))
+    if len(things) == len(arguments) and not keywords and (kept := _kept(cache, things)):
+        c.image.watch_contents(kept.value, c.where("a cached result"))
+        return kept
     for one in (*arguments, *keywords.values()):
         run(c, core.check_key, one)
-        for site in heap.reachable(c, c.image.type_of(one)):
-            if (
-                not site.frozen
-                and is_plain_class(site.kind.cls)
-                and not hasattr(site.kind.cls.__setattr__, "__code__")
-            ):
-                raise Unsupported("a cache whose key is an object that can change")
-    return _cached(c, call(c, Const(function.__wrapped__), arguments, keywords))
+        classes = [site.kind.cls for site in heap.reachable(c, c.image.type_of(one)) if not site.frozen]
+        if any(is_plain_class(cls) and not hasattr(cls.__setattr__, "__code__") for cls in classes):
+            raise Unsupported("a cache whose key is an object that can change")
+    return shared(c, call(c, Const(cache.__wrapped__), arguments, keywords))
 
 
-def _cached(c: Emitter, result: Value) -> Value:
-    for site in heap.reachable(c, c.image.type_of(result)):
-        if not site.frozen and (site.kind.cls is list or site.kind.layout == "struct"):
-            c.program.cached = c.where("a cached result that can be changed")
-    return heap.seal(c, result)
+def _kept(cache: Any, things: list[Any]) -> Const | None:
+    """What a cache already holds. The module's code must not run here, where no limit on time holds."""
+
+    def refuse(*_: object) -> None:
+        raise LookupError
+
+    tracer = sys.gettrace()
+    sys.settrace(refuse)
+    try:
+        thing = cache(*things)
+    except (LookupError, TypeError):
+        return None
+    finally:
+        sys.settrace(tracer)
+    return Const(thing)
 
 
 def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value]) -> Value:
@@ -232,6 +233,8 @@ def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[st
     definition = origin.definition
     bound = _bind(c, origin, arguments, keywords)
     stack = list(frames(c))
+    if not definition.trusted and all(frame.scope.definition.trusted for frame in stack):
+        c.frame.line = definition.node.lineno  # for what the step finds wrong with the result
     depth = sum(frame.scope.definition is definition for frame in stack)
     recursive = depth >= (PRELUDE_DEPTH if definition.trusted else 1)
     if not definition.is_generator and (recursive or _is_worth_a_call(c, origin)):
@@ -273,11 +276,8 @@ def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str,
         if wanted.vararg:
             missing = max(len(names) - len(arguments) + 1, 0)
             *front, tail = iteration.unpack(c, last.items[0], missing + 1, missing, Exception)
-            arguments = arguments[:-1] + front
-            rest, arguments = (
-                run(c, core.joined, pack(arguments[len(names) :]), tail),
-                arguments[: len(names)],
-            )
+            given = arguments[:-1] + front
+            arguments, rest = given[: len(names)], run(c, core.joined, pack(given[len(names) :]), tail)
         else:
             arguments = spread(c, arguments, len(set(names) - keywords.keys()))
     bound = dict(zip(names, arguments, strict=False))
@@ -308,7 +308,7 @@ def _default(c: Emitter, origin: Scope, name: str, from_end: int) -> Value:
     return Const(thing)
 
 
-def _mismatch(c: Emitter, origin: Scope) -> Dyn:
+def _mismatch(c: Emitter, origin: Scope) -> NoReturn:
     c.give_up(
         f"these arguments to {origin.function.__name__.strip('_')}" if origin.definition.trusted else ""
     )

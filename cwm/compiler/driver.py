@@ -43,8 +43,6 @@ def accelerate(engine: Engine, functions: Mapping[str, Callable[..., Any]], *, p
         if any(reason.endswith(OUTGROWN) for reason in compiled.trial(bench, samples)):
             compiled = build(hopeful=False)
         reason = compiled.objection(bench, samples)
-    except Unsupported as error:
-        reason = str(error)
     except (TooLarge, RecursionError):
         reason = "the module is too large or too intricate to compile"
     except Exception as error:  # a slip of the compiler's must not cost the user their check
@@ -82,8 +80,6 @@ class Compiled:
             emitted = units.start(program, step.step, arguments)
         finally:
             sys.setrecursionlimit(limit)
-        if where := program.image.changed():
-            raise Unsupported(f"{where} changes during play")
         self._engine, self._image, self._cached = engine, program.image, program.cached
         self.reasons = list(program.reasons)
         self._ask, self._callback = abi.Step(engine.fallback), abi.Step(self._fall_back)

@@ -19,7 +19,6 @@ from cwm.compiler.values import (
     UNBOUND,
     Closure,
     Const,
-    Dyn,
     Fact,
     Lazy,
     Pack,
@@ -204,10 +203,9 @@ def _attribute(c: Emitter, owner: Value, name: str) -> Value:
     if is_plain_class(cls) and not isinstance(found, property):
         if isinstance(owner, Const):
             c.image.watch_shadows(owner.value, c.where(name))
-            if name in getattr(owner.value, "__dict__", ()) or isinstance(
-                found, MemberDescriptorType | cached_property
-            ):
-                return calls.evaluated(c, lambda: c.image.attribute(owner.value, name, c.where(name)))
+            slotted = isinstance(found, MemberDescriptorType) and hasattr(owner.value, name)
+            if slotted or name in getattr(owner.value, "__dict__", ()):
+                return Const(c.image.attribute(owner.value, name, c.where(name)))
         else:
             own = heap.field(c, owner, name)
             if found is _MISSING or isinstance(found, MemberDescriptorType):
@@ -282,8 +280,10 @@ def _bind(c: Emitter, found: Any, owner: Value, cls: type) -> Value:
         if issubclass(cls, Enum) and found.__module__.startswith(prelude.__name__):
             owner = operators.plain(c, owner)
         return Pack(MethodType, (Const(found), owner))
-    if isinstance(found, cached_property) and isinstance(owner, Dyn) and found.attrname:
+    if isinstance(found, cached_property) and found.attrname:
         value = calls.call(c, Const(found.func), [owner], {})
+        if isinstance(owner, Const):
+            return calls.shared(c, value)
         heap.set_field(c, owner, found.attrname, value)
         return value
     if hasattr(type(found), "__get__"):

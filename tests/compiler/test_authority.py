@@ -138,6 +138,7 @@ def test_native_code_retires_once_cpython_changes_a_constant(compiled, rare, alw
         ("global CALLS; CALLS += 1", "CALLS = 0", "line 5: a change to the global CALLS"),
         ("LOG.append(count)", "LOG = []", "line 5: a change to an argument, a global or a cached result"),
         ("count += (count + 1 << 70) % 1", "", "line 5: an integer beyond 64 bits"),
+        ("return {**state, 'x': 0}", "", 'line 1: a state that is more than {"board": [ints], "current_player": int}'),
         ("list({'a', str(count)})", "", "line 5: the order of a set of strings or enums"),
     ],
 )
@@ -162,6 +163,11 @@ def test_a_memo_is_dropped_only_where_it_cannot_change_an_answer(compiled, body,
     engine = compiled(always="product(count, action)", top=top)
     take(engine, RARE)
     assert (engine.kind == "native") == dropped
+
+
+def test_no_code_of_the_module_runs_while_it_is_compiled(compiled):
+    top = "@functools.cache\ndef never_ends(n):\n    while n:\n        pass"
+    assert compiled(rare="never_ends(1)", top=top).kind == "native"
 
 
 def test_a_record_that_gains_keys_is_compiled_again_as_a_table(compiled):

@@ -9,6 +9,7 @@ from cwm.compiler.prelude.core import check_key, hash_of, occurs, same_key
 from cwm.compiler.prelude.machine import (
     at,
     each,
+    expect,
     field,
     give_up,
     indices,
@@ -20,8 +21,10 @@ from cwm.compiler.prelude.machine import (
     outgrow,
     outlined,
     put,
+    put_expected,
     record,
     replaces,
+    resize,
     set_field,
     size,
     split,
@@ -252,15 +255,10 @@ class Dict(Mapping):
         return at(self._values, position) if position >= 0 else default
 
     def __setitem__(self, key, value):
-        position = _find(self, key)
-        if position >= 0:
-            self._values[position] = value
-            return
-        self._version += 1
-        self._keys.append(key)
-        self._values.append(value)
-        if size(self._keys) > _FEW:
-            self._table = _index(self._keys, self._table)
+        touch(self._values)
+        expect(self._keys, key)
+        expect(self._values, value)
+        _store(self, key, value)
 
     def pop(self, key, default=_NOTHING, /):
         position = _find(self, key)
@@ -294,6 +292,22 @@ class Dict(Mapping):
             _version=0,
             _factory=self._factory,
         )
+
+
+@outlined
+def _store(mapping, key, value):
+    keys, values = mapping._keys, mapping._values
+    position = _search(keys, mapping._table, key)
+    if position < 0:
+        mapping._version += 1
+        position = size(keys)
+        touch(keys)
+        resize(keys, position + 1)
+        resize(values, position + 1)
+        put_expected(keys, position, key)
+        if position >= _FEW:
+            mapping._table = _index(keys, mapping._table)
+    put_expected(values, position, value)
 
 
 def _items(mapping, version):
