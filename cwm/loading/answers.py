@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, NoReturn
+from numbers import Real
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
@@ -28,6 +29,11 @@ def listed(name: str, items: Any, notes: set[str]) -> list[Any]:
         reject(name, items, "a list")
     notes.add(f"{name} gives a {type(items).__name__}, which is read as a list.")
     return list(items)
+
+
+def is_payoff(value: Any) -> bool:
+    """Whether a value is a finite number."""
+    return isinstance(value, Real) and -1e300 < cast(float, value) < 1e300
 
 
 def is_same(first: Any, second: Any) -> bool:

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Hashable, Mapping
 from copy import deepcopy
 from functools import cached_property
-from numbers import Integral, Real
-from typing import Any, NoReturn, cast
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
 from cwm.contract.errors import Fault
 from cwm.contract.rules import Action, Rules, State
 from cwm.contract.values import brief, frozen, plain
+from cwm.loading.answers import is_payoff, listed, reject, require_functions
 from cwm.loading.guard import Guard
 
 REQUIRED = ("initial_state", "legal_actions", "apply_action", "is_terminal", "returns")
@@ -32,10 +33,7 @@ class BoardRules(Rules):
         self.hidden = any(hasattr(owner, name) for name in HIDDEN) if hidden is None else hidden
         self.inference = "states" if self.hidden else None
         needed = REQUIRED + HIDDEN * self.hidden + ("initial_states",) * hasattr(owner, "initial_states")
-        if missing := [name for name in needed if not callable(getattr(owner, name, None))]:
-            others = f", nor {', '.join(missing[1:])}" if missing[1:] else ""
-            raise Fault(missing[0], "missing", f"is not defined as a function{others}")
-        self.functions: dict[str, Callable[..., Any]] = {name: getattr(owner, name) for name in needed}
+        self.functions = require_functions(owner, needed)
         self.picture: Callable[[list[int]], str] = lambda cells: " ".join(map(str, cells))
 
     @cached_property
@@ -49,7 +47,7 @@ class BoardRules(Rules):
     def initial_states(self) -> list[State]:
         if "initial_states" not in self.functions:
             return [self.initial_state()]
-        deals = self._listed("initial_states", self._call("initial_states"))
+        deals = listed("initial_states", self._call("initial_states"), self.notes)
         if not deals:
             raise Fault("initial_states", "invalid", "gives no deal", got=[])
         return sorted((self._state("initial_states", deal) for deal in deals), key=self._order)
@@ -58,13 +56,13 @@ class BoardRules(Rules):
         over = self._ask("is_terminal", state)
         if type(over) is not bool and not isinstance(over, np.bool_):
             if over is not None and not isinstance(over, Integral):
-                _reject("is_terminal", over, "True or False")
+                reject("is_terminal", over, "True or False")
             self.notes.add("is_terminal gives numbers or None, which are read as true or false.")
         return bool(over)
 
     def current_player(self, state: State) -> int:
         if state["current_player"] not in self.players:
-            _reject("apply_action", state, "a state whose current_player is 1 or 2")
+            reject("apply_action", state, "a state whose current_player is 1 or 2")
         return int(state["current_player"])
 
     def function_name(self, method: str) -> str:
@@ -73,14 +71,14 @@ class BoardRules(Rules):
         return "apply_action" if method == "current_player" else method
 
     def legal_actions(self, state: State) -> list[Action]:
-        actions = self._listed("legal_actions", self._ask("legal_actions", state))
+        actions = listed("legal_actions", self._ask("legal_actions", state), self.notes)
         if set(map(type, actions)) - _INT:
-            if not all(isinstance(action, Integral) and not _is_bool(action) for action in actions):
-                _reject("legal_actions", actions, "a list of ints")
+            if not all(isinstance(action, Integral) and type(action) is not bool for action in actions):
+                reject("legal_actions", actions, "a list of ints")
             actions = list(map(int, actions))
         actions = sorted(actions)
         if actions and not (actions[0] > -_BIG and actions[-1] < _BIG):
-            _reject("legal_actions", actions, "a list of ints under 2**62")
+            reject("legal_actions", actions, "a list of ints under 2**62")
         return actions
 
     def apply_action(self, state: State, action: Action) -> State:
@@ -97,9 +95,9 @@ class BoardRules(Rules):
             payoffs = list(given)
             self.notes.add("returns gives a list, which is read as the payoffs of players 1 and 2.")
         else:
-            _reject("returns", given, "{1: payoff, 2: payoff}")
+            reject("returns", given, "{1: payoff, 2: payoff}")
         if not all(map(is_payoff, payoffs)):
-            _reject("returns", given, "two finite numbers")
+            reject("returns", given, "two finite numbers")
         return {1: float(payoffs[0]), 2: float(payoffs[1])}
 
     def observation(self, state: State, player: int) -> Any:
@@ -109,7 +107,7 @@ class BoardRules(Rules):
         return seen if _is_cells(seen) else _cells(seen) or plain(seen)
 
     def infer_states(self, observation: Any, player: int) -> list[State]:
-        guesses = self._listed("infer_states", self._ask("infer_states", observation, player))
+        guesses = listed("infer_states", self._ask("infer_states", observation, player), self.notes)
         distinct = {self._order(self._state("infer_states", guess)): guess for guess in guesses}
         return [distinct[order] for order in sorted(distinct)]
 
@@ -153,30 +151,11 @@ class BoardRules(Rules):
 
     def _state(self, name: str, state: Any) -> State:
         if not isinstance(state, dict) or "board" not in state or "current_player" not in state:
-            _reject(name, state, 'a state, {"board": [ints], "current_player": 1 or 2}')
+            reject(name, state, 'a state, {"board": [ints], "current_player": 1 or 2}')
         player = state["current_player"]  # after the end it may be anything
         if type(player) is not int and player is not None and not isinstance(player, Integral):
-            _reject(name, state, "a state whose current_player is 1 or 2")
+            reject(name, state, "a state whose current_player is 1 or 2")
         return state
-
-    def _listed(self, name: str, items: Any) -> list[Any]:
-        if type(items) is list:
-            return items
-        if isinstance(items, np.ndarray) and items.ndim:
-            return list(items.tolist())
-        if not isinstance(items, list | tuple | range | set | frozenset):
-            _reject(name, items, "a list")
-        self.notes.add(f"{name} gives a {type(items).__name__}, which is read as a list.")
-        return list(items)
-
-
-def is_payoff(value: Any) -> bool:
-    """Whether a value is a finite number."""
-    return isinstance(value, Real) and -1e300 < cast(float, value) < 1e300
-
-
-def _is_bool(value: object) -> bool:
-    return type(value) is bool
 
 
 def _is_flat(board: Any) -> bool:
@@ -197,8 +176,3 @@ def _cells(board: Any) -> list[int] | None:
         return None
     cells = list(map(int, board))
     return cells if _is_cells(cells) else None
-
-
-def _reject(name: str, value: Any, wanted: str) -> NoReturn:
-    shown = plain(value)
-    raise Fault(name, "invalid", f"gives {brief(shown)} where it should give {wanted}", got=shown)

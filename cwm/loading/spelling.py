@@ -39,10 +39,8 @@ class Translation:
             raise self._broken("it is a game, and not a file that defines to_game(action, state)")
         try:
             script = Script(origin.text, trail, caller)
-            self._guard, self._to_game = (
-                script.guard,
-                require_functions(script.module, ["to_game"])["to_game"],
-            )
+            self._guard = script.guard
+            self._to_game = require_functions(script.module, ["to_game"])["to_game"]
         except Fault as fault:
             raise self._broken(f"{fault}{_line(fault)}. It must define to_game(action, state)") from None
 

@@ -16,8 +16,7 @@ from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.values import brief, frozen, plain
 from cwm.loading import habits
-from cwm.loading.answers import is_same, listed, reject, require_functions
-from cwm.loading.board import is_payoff
+from cwm.loading.answers import is_payoff, is_same, listed, reject, require_functions
 from cwm.loading.histories import Resampler
 from cwm.loading.script import Script
 
