@@ -7,8 +7,8 @@ import typer
 
 from cwm.cli import options
 from cwm.cli.options import flag
+from cwm.cli.outputs import require_apart
 from cwm.cli.terminal import complain, progress_bars, show, start_workers
-from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.model import UNCHECKED, Report
 from cwm.reports.storage import write_json
@@ -59,10 +59,7 @@ def check(
     ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
-    inputs = {Path(name).resolve() for name in (*modules, game, trajectories, actions) if name}
-    for output in filter(None, (json, html, emit_test)):
-        if output.resolve() in inputs and output.is_file():
-            raise CwmError(f"cannot write {output}: it is one of the files to read")
+    require_apart((json, html, emit_test), (*modules, game, trajectories, actions))
     start_workers()
     from cwm import api, batch
     from cwm.vetting import Interrupted

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from cwm.cli import llm, options
 from cwm.cli.options import flag
+from cwm.cli.outputs import require_distinct, require_picture
 from cwm.cli.terminal import show
-from cwm.contract.errors import CwmError
 from cwm.reports.storage import write_json
 from cwm.reports.text import count
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from cwm.synthesis.competence import Cell, Grid
 
 _VERDICTS = {True: "COMPETENT", False: "NOT COMPETENT", None: "UNDECIDED"}
-_PICTURES = (".png", ".svg", ".pdf")
 
 
 def competence(
@@ -53,16 +52,13 @@ def competence(
     from cwm.synthesis.refinement import Recipe
     from cwm.synthesis.wordings import WORDINGS
 
-    if plot and plot.suffix.lower() not in _PICTURES:
-        raise CwmError(f"cannot draw {plot}: its name must end in one of {', '.join(_PICTURES)}")
-    llm.require_distinct([], [plot, transcript, json])
+    require_picture(plot)
+    require_distinct((plot, transcript, json))
     cells = lay_out(
         games or list(SIZES), list(WORDINGS) if wordings is None else wordings.replace(",", " ").split()
     )
-    writer, ledger = (
-        llm.connect(context.params, model, llm_command),
-        llm.open_ledger(context.params, transcript),
-    )
+    writer = llm.connect(context.params, model, llm_command)
+    ledger = llm.open_ledger(context.params, transcript)
     # No finding can survive as many repairs as there are rounds, so no question is asked.
     recipe = Recipe(rounds=rounds, repairs=rounds, examples=examples, seed=seed)
     grid = Grid(model=writer.name, trials=trials, cells=cells, recipe=recipe, usage=ledger.usage)
@@ -103,9 +99,9 @@ def _table(grid: "Grid") -> Iterator[Text]:
 def _style(cell: "Cell") -> str:
     if not cell.trials:
         return "dim"
-    return "white on " + (
-        "blue" if cell.accepted == cell.trials else "dark_orange3" if cell.accepted else "red"
-    )
+    if cell.accepted == cell.trials:
+        return "white on blue"
+    return "white on dark_orange3" if cell.accepted else "white on red"
 
 
 def _remarks(grid: "Grid") -> Iterator[str]:

@@ -7,7 +7,7 @@ import typer
 
 from cwm.cli import options
 from cwm.cli.options import flag
-from cwm.cli.outputs import require_apart
+from cwm.cli.outputs import require_apart, require_picture
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
@@ -17,8 +17,6 @@ from cwm.reports.storage import write_json
 if TYPE_CHECKING:
     from cwm.analysis import Interval
     from cwm.experiments.rarity import Rarity
-
-_PLOTS = (".png", ".svg", ".pdf")
 
 
 def danger(
@@ -65,8 +63,7 @@ def danger(
 ) -> None:
     """Give danger = play cost × (1 - rarity)^N, for a module and a game or for plain numbers."""
     require_apart((json, plot), (module, game, actions))
-    if plot and plot.suffix.lower() not in _PLOTS:
-        raise CwmError(f"cannot draw {plot}: its name must end in one of {', '.join(_PLOTS)}")
+    require_picture(plot)
     if module and game:
         start_workers()
     from cwm.experiments.danger import Question, apply_law, measure_danger

@@ -8,6 +8,7 @@ import typer
 
 from cwm.cli import llm, options
 from cwm.cli.options import flag
+from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import progress_bars, show
 from cwm.contract.errors import CwmError, Fault
 from cwm.reports.storage import write_json
@@ -49,12 +50,10 @@ def judge(
     from cwm.synthesis.ledger import FORMAT
     from cwm.synthesis.wordings import clauses
 
-    llm.require_distinct([*modules, game, rules], [transcript, json])
+    require_distinct((transcript, json), (*modules, game, rules))
     text, codes = llm.read_rules(rules, game), {name: _code(name) for name in modules}
-    grader, ledger = (
-        llm.connect(context.params, model, llm_command),
-        llm.open_ledger(context.params, transcript),
-    )
+    grader = llm.connect(context.params, model, llm_command)
+    ledger = llm.open_ledger(context.params, transcript)
     panel = Judge(grader, ledger, repeats, regenerate_under, review_up_to)
     calls = len(codes) * len(clauses(text)) * repeats
     if not calls:

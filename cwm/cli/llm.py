@@ -72,15 +72,6 @@ def read_rules(file: Path | None, game: str | None) -> str:
     return text
 
 
-def require_distinct(read: list[str | Path | None], written: list[Path | None]) -> None:
-    """Refuse to write over an input, or two outputs to one file."""
-    taken = {Path(name).resolve() for name in read if name and Path(name).is_file()}
-    for path in filter(None, written):
-        if path.resolve() in taken:
-            raise CwmError(f"cannot write {path}: the command already uses that file. Choose another name")
-        taken.add(path.resolve())
-
-
 def tell(progress: str) -> None:
     Console(stderr=True).print(Text(inert(progress)), soft_wrap=True)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cwm.cli import options
+from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import progress_bars, show
 from cwm.contract.errors import Fault
 from cwm.contract.settings import Runtime, settings_from
@@ -22,6 +23,7 @@ def record(
     json: options.Json = None,
 ) -> None:
     """Write uniformly random games, for `cwm check --trajectories`."""
+    require_distinct((out, json), (game,))
     from cwm.api import task_for
     from cwm.checks.pair import broken_reference
     from cwm.trajectories.record import record

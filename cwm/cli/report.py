@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cwm.cli.options import flag, output
+from cwm.cli.outputs import require_none_of
 from cwm.cli.terminal import show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
@@ -55,10 +56,6 @@ def chosen_reports(stored: Path, module: str | None) -> list[Report]:
 
 
 def refuse_to_overwrite(target: Path, stored: Path, reports: list[Report]) -> None:
-    subjects = filter(
-        None, (named for r in reports for named in (r.module, r.game, r.trajectories, r.actions))
-    )
-    if target.resolve() in {stored.resolve(), *(Path(subject.name).resolve() for subject in subjects)}:
-        raise CwmError(
-            f"cannot write {target}: it is the report, or a file that it names. Choose another file"
-        )
+    subjects = (each for r in reports for each in (r.module, r.game, r.trajectories, r.actions) if each)
+    inputs = (stored, *(subject.name for subject in subjects))
+    require_none_of(target, inputs, "it is the report, or a file that it names. Choose another file")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from cwm.cli import llm, options
 from cwm.cli.options import flag
+from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import require_writable, write_atomically
@@ -76,13 +77,11 @@ def synth(
         raise CwmError(f"--regime {regime} needs a --game, and at least one of --examples")
     kept = out.with_name(f"{out.stem}.best{out.suffix}")
     transcript = transcript or out.with_name(f"{out.stem}.transcript.jsonl")
-    llm.require_distinct([game, rules], [out, kept, transcript, json])
+    require_distinct((out, kept, transcript, json), (game, rules))
     require_writable(kept)
     require_writable(transcript)
-    writer, ledger = (
-        llm.connect(context.params, model, llm_command),
-        llm.open_ledger(context.params, transcript),
-    )
+    writer = llm.connect(context.params, model, llm_command)
+    ledger = llm.open_ledger(context.params, transcript)
     refinement = Refinement(
         writer,
         ledger,
@@ -151,10 +150,9 @@ def _measured(attempt: "Attempt") -> str:
     if attempt.code is None:
         return f"no module{mishap}"
     gate = "" if attempt.accuracy is None or attempt.accuracy == 1 else f", gate {percent(attempt.accuracy)}"
-    opinion = attempt.opinion
-    judged = (
-        "" if not opinion else f", judge {opinion.mean:.2f}" if opinion.mean is not None else ", no grade"
-    )
+    judged = ""
+    if opinion := attempt.opinion:
+        judged = ", no grade" if opinion.mean is None else f", judge {opinion.mean:.2f}"
     return f"{attempt.verdict or 'no verdict'} in a {attempt.check or 'stopped'} check{gate}{judged}{mishap}"
 
 
