@@ -12,7 +12,7 @@ from cwm.reports.model import Report
 from cwm.reports.plots import plots
 from cwm.reports.replay import answer
 from cwm.reports.table import ranked
-from cwm.reports.text import _at_most, count, headline, inert, percent, remarks
+from cwm.reports.text import at_most, count, headline, inert, percent, remarks
 
 #: In a batch of more than this, each module gets no plots, only its last boards, and only its marked lines.
 _MOST_IN_FULL = 6
@@ -41,7 +41,7 @@ def page(reports: list[Report]) -> str:
         finalize=_visible,
     )
     templates.filters.update(
-        answer=answer, at_most=_at_most, count=count, percent=percent, headline=headline, commas="{:,}".format
+        answer=answer, at_most=at_most, count=count, percent=percent, headline=headline, commas="{:,}".format
     )
     templates.globals.update(
         marked=marked, plots=plots, remarks=remarks, listing=_listing, fields=msgspec.structs.asdict

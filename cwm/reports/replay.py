@@ -9,7 +9,7 @@ from rich.text import Text
 from cwm.contract.values import brief
 from cwm.reports.boards import Piece, marked
 from cwm.reports.model import Finding, Frame, Report
-from cwm.reports.text import headline, inert
+from cwm.reports.text import headline, inert, matchup, quoted
 
 _SHOWN_LINES = 5
 _GAP = 6
@@ -25,9 +25,7 @@ def answer(value: Any) -> str:
 def opening(report: Report, number: int) -> Text:
     """What is about to be shown. Findings count from 1."""
     finding = report.findings[number - 1]
-    reference = report.game or report.trajectories
-    against = f"against {reference.name}" if reference else "by itself"
-    lines = [f"{report.module.name} {against}, finding {number} of {len(report.findings)}"]
+    lines = [f"{matchup(report)}, finding {number} of {len(report.findings)}"]
     if finding.deal is not None:
         lines.append(f"deal {finding.deal}")
     if finding.frames and finding.frames[0].ply:
@@ -39,12 +37,10 @@ def position(report: Report, finding: Finding, frame: Frame, width: int) -> Text
     """The module's board beside the game's, or above it if they do not fit. Carets point to what differs."""
     if frame.action is not None:
         title = f"Move {frame.ply} of {len(finding.actions)}: {answer(frame.action)}"
+    elif frame is finding.frames[0] and not frame.ply:
+        title = "The start"
     else:
-        title = (
-            "The start"
-            if frame is finding.frames[0] and not frame.ply
-            else "A state that the planner imagined"
-        )
+        title = "A state that the planner imagined"
     mine, true = marked(frame, comparable=report.settings.layout == "same")
     left = _column("module", mine, "bold red")
     right = _column("game", true, "bold green") if frame.game is not None else []
@@ -75,8 +71,5 @@ def ending(report: Report, finding: Finding) -> Text:
     for label, value, style in (("expected", finding.expected, "green"), ("got", finding.got, "red")):
         if value is not None:
             lines.append(Text.assemble(f"  {label:<9} ", (inert(answer(value)), style)))
-    source = (report.module.source or "").split("\n")
-    for line in finding.lines[:_SHOWN_LINES]:
-        code = "".join(source[line - 1 : line]).strip()[:120]
-        lines.append(Text(inert(f"  {report.module.name}:{line}   {code}")))
+    lines += (Text(inert(f"  {line}")) for line in quoted(report, finding.lines[:_SHOWN_LINES]))
     return Text("\n").join(lines)

@@ -22,9 +22,7 @@ def inert(text: str) -> str:
 
 def render(report: Report, saved_as: Path | None = None, verdict: str | None = None) -> Text:
     verdict = verdict or report.verdict
-    reference = report.game or report.trajectories
-    against = f"against {reference.name}" if reference else "by itself"
-    lines = [f"  {report.module.name} {against}", "", f"  {report.ground}", "", *_checks(report)]
+    lines = [f"  {matchup(report)}", "", f"  {report.ground}", "", *_checks(report)]
     for finding in report.findings:
         lines += ["", *finding_lines(report, finding)]
     if report.findings and report.findings[0].frames:
@@ -36,6 +34,12 @@ def render(report: Report, saved_as: Path | None = None, verdict: str | None = N
     if closing := list(remarks(report)):
         lines += ["", *(f"  {remark}" for remark in closing)]
     return Text.assemble((verdict.upper(), _COLOURS.get(verdict, "bold")), inert("\n".join(lines)))
+
+
+def matchup(report: Report) -> str:
+    """The module, and what it was held against."""
+    reference = report.game or report.trajectories
+    return f"{report.module.name} {f'against {reference.name}' if reference else 'by itself'}"
 
 
 def headline(finding: Finding) -> str:
@@ -67,9 +71,14 @@ def finding_lines(report: Report, finding: Finding) -> Iterator[str]:
         if len(shown) > _SHOWN_ACTIONS:
             shown[10:-6] = ["…"]
         yield f"    moves  {' '.join(shown)}"
+    yield from (f"    {line}" for line in quoted(report, finding.lines[:_SHOWN_LINES]))
+
+
+def quoted(report: Report, lines: list[int]) -> Iterator[str]:
+    """Lines of the module, each after its file and number."""
     source = (report.module.source or "").split("\n")
-    for line in finding.lines[:_SHOWN_LINES]:
-        yield f"    {report.module.name}:{line}   {''.join(source[line - 1 : line]).strip()[:120]}"
+    for line in lines:
+        yield f"{report.module.name}:{line}   {''.join(source[line - 1 : line]).strip()[:120]}"
 
 
 def count(number: int, noun: str) -> str:
@@ -80,6 +89,11 @@ def percent(share: float) -> str:
     """A share, never rounded up to 100% or down to 0%."""
     digits = next((d for d in range(1, 9) if 0 < round(100 * share, d) < 100), 0)
     return f"{100 * share:.{digits + (1 < digits < 8 or share > 0.99) if digits else 0}f}%"
+
+
+def at_most(bound: float) -> str:
+    """A bound to two digits, rounded up."""
+    return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(bound)):f}"
 
 
 def spans(lines: list[int]) -> str:
@@ -116,17 +130,12 @@ def _gate(gate: Gate, compared: bool) -> Iterator[str]:
         yield f"{gate.wrong_views:,} of them wrong only in an observation or an inference"
     if gate.bound is not None:
         fault = "shows a fault" if compared or recorded else "breaks the contract"
-        yield f"at 95%, the chance that a {sort} {fault} is under {_at_most(gate.bound)}"
+        yield f"at 95%, the chance that a {sort} {fault} is under {at_most(gate.bound)}"
         if recorded:
             yield "(which holds only if the module's author never saw these games)"
     if gate.planner_bound is not None:
         empty = ", which is 1 or more and so says nothing" * (gate.planner_bound >= 1)
-        yield f"for a planner's game the bound is {_at_most(gate.planner_bound)}{empty}"
-
-
-def _at_most(bound: float) -> str:
-    """A bound to two digits, rounded up."""
-    return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(bound)):f}"
+        yield f"for a planner's game the bound is {at_most(gate.planner_bound)}{empty}"
 
 
 def _search(search: Search, compared: bool) -> Iterator[str]:
@@ -138,7 +147,7 @@ def _search(search: Search, compared: bool) -> Iterator[str]:
             f"in trees, {rollout.wrong:,} of {rollout.checked:,} in rollouts"
         )
     if compared:
-        bound = f"so the play cost is at most {_at_most(search.mu_high)}"
+        bound = f"so the play cost is at most {at_most(search.mu_high)}"
         yield (
             f"a player is misled in μ = {search.mu:.2f} of self-play ({search.mu_tree:.2f} in trees), "
             + (bound if search.mu_high < 0.5 else "too loose to bound the cost")
