@@ -9,23 +9,18 @@ if __name__ != "cwm.analysis":
 from cwm.analysis._inputs import ImpossibleInput
 from cwm.analysis.betting import BettingSequence, betting_interval, betting_sequence
 from cwm.analysis.bounds import any_strategy_bound, error_mass, gate_bound, seen_games_bound
-from cwm.analysis.fit import Fit, fit_danger
+from cwm.analysis.fit import fit_danger
 from cwm.analysis.intervals import Interval, accuracy_interval, clopper_pearson, t_interval, wilson
-from cwm.analysis.law import Danger, danger, danger_curve, measured_danger, play_cost
-from cwm.analysis.rarity import FaultTree, Splitting, exact_rarity, rarity_floor, split_rarity
-from cwm.analysis.sets import Coverage, InfoSets, info_set, info_sets, miss_bound
+from cwm.analysis.law import danger, danger_curve, measured_danger, play_cost
+from cwm.analysis.rarity import FaultTree, exact_rarity, rarity_floor, split_rarity
+from cwm.analysis.sets import info_set, info_sets, miss_bound
 from cwm.analysis.tree import TooBig
 
 __all__ = [
     "BettingSequence",
-    "Coverage",
-    "Danger",
     "FaultTree",
-    "Fit",
     "ImpossibleInput",
-    "InfoSets",
     "Interval",
-    "Splitting",
     "TooBig",
     "accuracy_interval",
     "any_strategy_bound",

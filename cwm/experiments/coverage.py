@@ -9,7 +9,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from cwm import analysis
-from cwm.analysis import InfoSets, TooBig, equilibrium
+from cwm.analysis import TooBig, equilibrium
+from cwm.analysis.sets import InfoSets
 from cwm.checks.bench import Bench
 from cwm.checks.budget import plan
 from cwm.checks.session import Session

@@ -9,6 +9,7 @@ from msgspec.structs import astuple, replace
 
 from cwm import analysis
 from cwm.analysis import Interval
+from cwm.analysis.law import Danger
 from cwm.checks.gate import random_games
 from cwm.checks.knowledge import run_knowledge
 from cwm.checks.play import run_play
@@ -107,7 +108,7 @@ def apply_law(question: Question, rarity: Rarity, cost: Interval) -> DangerRepor
     )
 
 
-def _curve(law: analysis.Danger) -> list[Point]:
+def _curve(law: Danger) -> list[Point]:
     """At 0, at the gate's size, and at 1, 2, 5, 10 and so on until the danger has faded."""
     rate = law.rarity.estimate or law.rarity.high
     last = min(max(law.required_n or 0, 5 / rate if rate else 0, 10), 1e18)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cwm import analysis
-from cwm.analysis import InfoSets, Interval, clopper_pearson
+from cwm.analysis import Interval, clopper_pearson
+from cwm.analysis.sets import InfoSets
 from cwm.checks.bench import Bench
 from cwm.checks.gate import planner_games, run_gate
 from cwm.checks.play import run_play

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from cwm.analysis import Interval, Splitting, TooBig, clopper_pearson, exact_rarity, split_rarity
+from cwm.analysis import Interval, TooBig, clopper_pearson, exact_rarity, split_rarity
+from cwm.analysis.rarity import Splitting
 from cwm.checks.bench import Bench
 from cwm.checks.gate import random_games, settle
 from cwm.checks.tally import Tally
