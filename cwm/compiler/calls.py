@@ -182,6 +182,7 @@ def _call_function(
         key = (function, *map(identity, things))
         return c.program.keep(key, lambda: (Const(function(*things)), things))[0]
     if had_memo(origin.definition.node):  # a hit would skip any change to an argument, and share its result
+        _check_keys(c, [*arguments, *keywords.values()])
         named = {name: heap.seal(c, value) for name, value in keywords.items()}
         return shared(c, _invoke(c, origin, [heap.seal(c, value) for value in arguments], named))
 
@@ -205,10 +206,15 @@ def _call_through_cache(c: Emitter, cache: Any, arguments: list[Value], keywords
         return kept
     for one in (*arguments, *keywords.values()):
         run(c, core.check_key, one)
-        classes = [site.kind.cls for site in heap.reachable(c, c.image.type_of(one)) if not site.frozen]
-        if any(is_plain_class(cls) and not hasattr(cls.__setattr__, "__code__") for cls in classes):
-            raise Unsupported("a cache whose key is an object that can change")
+    _check_keys(c, [*arguments, *keywords.values()])
     return shared(c, call(c, Const(cache.__wrapped__), arguments, keywords))
+
+
+def _check_keys(c: Emitter, keys: list[Value]) -> None:
+    for site in heap.reachable(c, c.image.type_of(Pack(tuple, tuple(keys)))):
+        cls = site.kind.cls
+        if not site.frozen and is_plain_class(cls) and not hasattr(cls.__setattr__, "__code__"):
+            raise Unsupported("a cache whose key is an object that can change")
 
 
 def _kept(cache: Any, things: list[Any]) -> Const | None:
@@ -288,7 +294,7 @@ def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str,
     for index, name in enumerate(names + [parameter.arg for parameter in wanted.kwonlyargs]):
         if name not in bound:
             by_name = name in keywords and index >= len(wanted.posonlyargs)
-            bound[name] = keywords.pop(name) if by_name else _default(c, origin, name, index - len(names))
+            bound[name] = keywords.pop(name) if by_name else _unfilled(c, origin, name, index - len(names))
     if keywords and (not wanted.kwarg or not keywords.keys().isdisjoint(names[len(wanted.posonlyargs) :])):
         _mismatch(c, origin)
     if wanted.kwarg:
@@ -297,13 +303,16 @@ def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str,
     return bound
 
 
-def _default(c: Emitter, origin: Scope, name: str, from_end: int) -> Value:
+def _unfilled(c: Emitter, origin: Scope, name: str, from_end: int) -> Value:
     if origin.path:
         return expressions.variable(c, (origin.path, name))
     positional, named = origin.function.__defaults__ or (), origin.function.__kwdefaults__ or {}
     if name not in named and not -len(positional) <= from_end < 0:
         _mismatch(c, origin)
-    thing = named[name] if name in named else positional[from_end]
+    return default(c, name, named[name] if name in named else positional[from_end])
+
+
+def default(c: Emitter, name: str, thing: Any) -> Value:
     c.image.watch_contents(thing, c.where(f"the default of {name}"))
     return Const(thing)
 

@@ -31,9 +31,13 @@ def drop_memos(tree: ast.Module) -> None:
     for name in _empty_dicts(tree):
         users = [node for node in tree.body if _uses(node, name)]
         for function in users if len(users) == 2 else []:
-            if isinstance(function, ast.FunctionDef) and _is_memoised(function, name):
-                fresh = ast.Assign([ast.Name(name, ast.Store())], ast.Dict([], []))
-                function.body.insert(0, ast.copy_location(fresh, function.body[0]))
+            if isinstance(function, ast.FunctionDef) and (key := _proven_key(function, name)):
+                # tuple() keeps all of a list, but not of a dict
+                checks = [
+                    f"assert isinstance({text}, (list, tuple))" for text, copied in _parts(key) if copied
+                ]
+                start = ast.parse("; ".join([*checks, f"{name} = {{}}"]))
+                function.body[:0] = ast.increment_lineno(start, function.body[0].lineno - 1).body
                 _MEMOISED.add(function)
 
 
@@ -49,36 +53,36 @@ def _uses(node: ast.AST, name: str) -> list[ast.Name]:
     return [part for part in ast.walk(node) if isinstance(part, ast.Name) and part.id == name]
 
 
-def _is_memoised(function: ast.FunctionDef, memo: str) -> bool:
-    body = function.body[ast.get_docstring(function) is not None :]
-    slots = [
-        part
-        for part in ast.walk(function)
-        if isinstance(part, ast.Subscript) and ast.unparse(part.value) == memo
-    ]
-    if not slots or any(
-        isinstance(part, ast.Yield | ast.YieldFrom | ast.Try | ast.Global) for part in ast.walk(function)
-    ):
-        return False
-    key = spelled = slots[0].slice
-    match body:
-        case [ast.Assign([ast.Name(name)], value), *body] if ast.unparse(key) == name:
-            key = value
+def _proven_key(function: ast.FunctionDef, memo: str) -> ast.expr | None:
+    body, nodes = function.body[ast.get_docstring(function) is not None :], list(ast.walk(function))
+    keys = [node.slice for node in nodes if isinstance(node, ast.Subscript) and _spells(node.value, memo)]
+    if not keys or any(isinstance(node, ast.Yield | ast.YieldFrom | ast.Try | ast.Global) for node in nodes):
+        return None
+    key = keys[0]
+    match body[0]:
+        case ast.Assign([ast.Name(name)], value) if _spells(key, name):
+            key, body = value, body[1:]
             if any(not isinstance(use.ctx, ast.Load) for node in body for use in _uses(node, name)):
-                return False
-    return _covers(key, function, body) and _is_standard(body, memo, spelled)
+                return None
+    return key if _covers(key, function, body) and _is_standard(body, memo, keys[0]) else None
+
+
+def _spells(node: ast.expr, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name
+
+
+def _parts(key: ast.expr) -> Iterator[tuple[str, bool]]:
+    """The names and fields that a key holds whole, and whether each goes through tuple()."""
+    for part in key.elts if isinstance(key, ast.Tuple) else [key]:
+        copied = isinstance(part, ast.Call) and _spells(part.func, "tuple") and len(part.args) == 1
+        match part.args[0] if copied and isinstance(part, ast.Call) else part:
+            case (ast.Name() | ast.Subscript(ast.Name(), ast.Constant())) as inner:
+                yield ast.unparse(inner), copied
 
 
 def _covers(key: ast.expr, function: ast.FunctionDef, body: list[ast.stmt]) -> bool:
     """Whether the body reads the parameters only as whole parts of the key, and never rebinds them."""
-    parts = set()
-    for part in key.elts if isinstance(key, ast.Tuple) else [key]:
-        match part:
-            case ast.Call(ast.Name("tuple"), [inner], []):
-                part = inner
-        match part:
-            case ast.Name() | ast.Subscript(ast.Name(), ast.Constant()):
-                parts.add(ast.unparse(part))
+    parts = dict(_parts(key))
     nodes = [part for node in body for part in ast.walk(node)]
     covered = {
         inner
@@ -95,16 +99,10 @@ def _covers(key: ast.expr, function: ast.FunctionDef, body: list[ast.stmt]) -> b
 def _is_standard(body: list[ast.stmt], memo: str, key: ast.expr) -> bool:
     """Whether a hit gives just what the miss that stored it gave."""
     text = re.sub(rf"\b{memo}\b", _M, "\n".join(map(ast.unparse, body)))
-    spelled = re.escape(
-        ast.unparse(key).removeprefix("(").removesuffix(")")
-        if isinstance(key, ast.Tuple)
-        else ast.unparse(key)
-    )
-    text = re.sub(
-        rf"(?<={_M}\[){spelled}(?=\])|(?<={_M}\.get\()\(?{spelled}\)?(?=\))|\(?{spelled}\)?(?=( not)? in {_M})",
-        _K,
-        text,
-    )
+    bare = ", ".join(map(ast.unparse, key.elts)) if isinstance(key, ast.Tuple) else ast.unparse(key)
+    for place in ("M[{}]", "M.get({})", " {} in M", " {} not in M"):
+        for spelled in (ast.unparse(key), bare):
+            text = text.replace(place.replace("M", _M).format(spelled), place.replace("M", _M).format(_K))
     hit, fill, get, store = (form.replace("M", _M).replace("K", _K) for form in (_HIT, _FILL, _GET, _STORE))
     if re.fullmatch(fill, text) or re.fullmatch(get, text):
         return True

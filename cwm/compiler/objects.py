@@ -105,7 +105,9 @@ def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str,
     if is_named_tuple(cls) and cls.__new__.__module__.startswith("namedtuple_"):
         given = _given(c, cls.__new__, arguments, keywords)
         defaults = cls._field_defaults  # type: ignore[attr-defined]
-        return Pack(cls, tuple(given.get(name) or Const(defaults[name]) for name in cls._fields))  # type: ignore[attr-defined]
+        return Pack(
+            cls, tuple(given.get(name) or calls.default(c, name, defaults[name]) for name in cls._fields)
+        )  # type: ignore[attr-defined]
     if not is_plain_class(cls) or inspect.isabstract(cls) or type(cls).__call__ is not type.__call__:
         raise Unsupported(f"a call of {cls.__name__}")
     start = inspect.getattr_static(cls, "__init__")
@@ -178,7 +180,7 @@ def _dataclass_fields(c: Emitter, cls: Any, given: dict[str, Value]) -> dict[Has
         elif field.default_factory is not dataclasses.MISSING:
             fields[field.name] = calls.call(c, Const(field.default_factory), [], {})
         elif field.default is not dataclasses.MISSING:
-            fields[field.name] = Const(field.default)
+            fields[field.name] = calls.default(c, field.name, field.default)
     return fields
 
 

@@ -106,6 +106,7 @@ def test_cpython_diagnoses_faults(compiled, rare, message):
     [
         ("BONUS[0] = 1", "count += BONUS[0]", "BONUS = [0]"),
         ("BONUS['a'].append(1)", "count += len(BONUS['a'])", "BONUS = {'a': []}"),
+        ("Box().kept.append(1)", "count += len(Box().kept)", "class Box(NamedTuple):\n    kept: list = []"),
         ("globals()['BONUS'] = 1", "count += BONUS", "BONUS = 0"),
         ("Box.bonus = 1", "count += Box.bonus", "class Box:\n    bonus = 0"),
         ("BOX.bonus = 1", "count += BOX.bonus", "class Box:\n    bonus = 0\nBOX = Box()"),
@@ -138,7 +139,11 @@ def test_native_code_retires_once_cpython_changes_a_constant(compiled, rare, alw
         ("global CALLS; CALLS += 1", "CALLS = 0", "line 5: a change to the global CALLS"),
         ("LOG.append(count)", "LOG = []", "line 5: a change to an argument, a global or a cached result"),
         ("count += (count + 1 << 70) % 1", "", "line 5: an integer beyond 64 bits"),
-        ("return {**state, 'x': 0}", "", 'line 1: a state that is more than {"board": [ints], "current_player": int}'),
+        (
+            "return {**state, 'x': 0}",
+            "",
+            'line 1: a state that is more than {"board": [ints], "current_player": int}',
+        ),
         ("list({'a', str(count)})", "", "line 5: the order of a set of strings or enums"),
     ],
 )
@@ -155,6 +160,7 @@ def test_a_module_that_stays_interpreted_is_told_the_line(compiled, always, top,
         ("key = a, b\nv = M.get(key)\nif v is None:\n    v = M[key] = a * b\nreturn v", True),
         ("if a in M:\n    return M[a]\nM[a] = a * b\nreturn M[a]", False),
         ("key = a, b\nif key in M:\n    return M[key]\nM[key] = a + b\nreturn a * b", False),
+        ("c = b\nif a in M:\n    return M[a]\nM[a] = a * c\nreturn M[a]", False),
         ("key = a, b\nif key in M:\n    return M[key]\nM[key] = len(M)\nreturn M[key]", False),
     ],
 )

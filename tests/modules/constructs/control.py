@@ -175,3 +175,20 @@ def case_jumps_through_finally(xs):
         finally:
             count += 1
     return _tried(xs, 1), xs, count
+
+
+_TOTALS: dict = {}
+
+
+def _total_of(state):
+    """Memoised by the board."""
+    key = (tuple(state["board"]), state["turn"])
+    known = _TOTALS.get(key)
+    if known is not None:
+        return known
+    _TOTALS[key] = sum(state["board"]) * state["turn"]
+    return _TOTALS[key]
+
+
+def case_memo_by_board(xs):
+    return _total_of({"board": xs, "turn": 2})
