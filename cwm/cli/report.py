@@ -57,5 +57,5 @@ def chosen_reports(stored: Path, module: str | None) -> list[Report]:
 
 def refuse_to_overwrite(target: Path, stored: Path, reports: list[Report]) -> None:
     subjects = (each for r in reports for each in (r.module, r.game, r.trajectories, r.actions) if each)
-    inputs = (stored, *(subject.name for subject in subjects))
+    inputs = [str(stored), *(subject.name for subject in subjects)]
     require_none_of(target, inputs, "it is the report, or a file that it names. Choose another file")

@@ -73,7 +73,7 @@ class BoardRules(Rules):
     def legal_actions(self, state: State) -> list[Action]:
         actions = listed("legal_actions", self._ask("legal_actions", state), self.notes)
         if set(map(type, actions)) - _INT:
-            if not all(isinstance(action, Integral) and type(action) is not bool for action in actions):
+            if not all(not isinstance(action, bool) and isinstance(action, Integral) for action in actions):
                 reject("legal_actions", actions, "a list of ints")
             actions = list(map(int, actions))
         actions = sorted(actions)
