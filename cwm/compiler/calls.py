@@ -5,6 +5,7 @@ import functools
 import operator
 import sys
 from collections.abc import Callable, Iterator
+from itertools import product
 from types import (
     BuiltinMethodType,
     FunctionType,
@@ -34,6 +35,7 @@ from cwm.compiler.prelude import core, library
 from cwm.compiler.source import HEAVY, Function, Unsupported, definition_of
 from cwm.compiler.values import (
     TRUE,
+    UNBOUND,
     Closure,
     Const,
     Lazy,
@@ -50,6 +52,8 @@ CACHED: Any = type(functools.cache(len))
 #: The variable that a generator has for as long as it has not been started.
 FRESH = "a fresh generator"
 _LARGE = 250
+#: By the number of a cached function's arguments, how many values of each are tabulated.
+_TABLE_SIDES = {1: 256, 2: 16}
 PRELUDE_DEPTH = 6
 _PURE = {abs, bool, chr, divmod, float, int, len, max, min, ord, range, round, str, sum, tuple, bin}
 
@@ -207,7 +211,23 @@ def _call_through_cache(c: Emitter, cache: Any, arguments: list[Value], keywords
     for one in (*arguments, *keywords.values()):
         run(c, core.check_key, one)
     _check_keys(c, [*arguments, *keywords.values()])
-    return shared(c, call(c, Const(cache.__wrapped__), arguments, keywords))
+
+    def compute() -> Value:
+        return shared(c, call(c, Const(cache.__wrapped__), arguments, keywords))
+
+    side = _TABLE_SIDES.get(len(arguments))
+    if keywords or not side or any(class_of(one) is not int for one in arguments):
+        return compute()
+    table = c.program.keep((cache, side), lambda: _tabulate(c, cache, side, len(arguments)))
+    found = heap.item(c, table, run(c, core.place_in_table, pack(arguments), Const(side)))
+    return flow.choose(c, operators.identical(c, found, UNBOUND), compute, lambda: flow.bound(c, found))
+
+
+def _tabulate(c: Emitter, cache: Any, side: int, count: int) -> Value:
+    """What a cache holds for small ints, such as each cell's neighbours. The last entry is for all others."""
+    kept = [_kept(cache, [*things]) or UNBOUND for things in product(range(side), repeat=count)]
+    c.image.watch_contents(table := [one.value for one in (*kept, UNBOUND)], c.where("a cached result"))
+    return Const(table)
 
 
 def _check_keys(c: Emitter, keys: list[Value]) -> None:

@@ -74,6 +74,15 @@ def places_of(count):
     return tuple(range(count))
 
 
+def place_in_table(numbers, side):
+    place = 0
+    for number in each(numbers):
+        if not 0 <= number < side:
+            return side ** size(numbers)
+        place = place * side + number
+    return place
+
+
 def keywords(pairs):
     return record(each(pairs))
 

@@ -192,3 +192,15 @@ def _total_of(state):
 
 def case_memo_by_board(xs):
     return _total_of({"board": xs, "turn": 2})
+
+
+@functools.cache
+def _neighbours(row, column):
+    return [(row + 1, column), (row, column - 1)] if row != 2 else None
+
+
+_WARMED = [_neighbours(row, column) for row in range(4) for column in range(3)]
+
+
+def case_a_cache_that_is_partly_filled(xs):
+    return _neighbours(xs[0], xs[1]), _neighbours(1, 2), _neighbours(9, 9)
