@@ -116,6 +116,8 @@ def cases(c: Emitter, value: Value, action: Callable[[Value], Value]) -> Value:
     if not isinstance(value, Dyn):
         return action(value)
     if kind := value.type.kind:
+        if kind.only and kind.cls is int:  # folding would go on making new ones
+            raise Unsupported("an integer beyond 64 bits")
         return action(kind.only or value)
     first = value.type.kinds[0]
     return choose(

@@ -103,11 +103,7 @@ def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str,
     if isinstance(cls, EnumMeta) and is_plain_class(cls) and cls._missing_.__module__ == "enum":  # type: ignore[attr-defined]
         return calls.call(c, Const(classes.member), [Const(tuple(cls)), *arguments], keywords)
     if is_named_tuple(cls) and cls.__new__.__module__.startswith("namedtuple_"):
-        given = _given(c, cls.__new__, arguments, keywords)
-        defaults = cls._field_defaults  # type: ignore[attr-defined]
-        return Pack(
-            cls, tuple(given.get(name) or calls.default(c, name, defaults[name]) for name in cls._fields)
-        )  # type: ignore[attr-defined]
+        return _named_tuple(c, cls, _given(c, cls.__new__, arguments, keywords))
     if not is_plain_class(cls) or inspect.isabstract(cls) or type(cls).__call__ is not type.__call__:
         raise Unsupported(f"a call of {cls.__name__}")
     start = inspect.getattr_static(cls, "__init__")
@@ -168,6 +164,11 @@ def _given(c: Emitter, method: Any, arguments: list[Value], keywords: dict[str, 
         return dict(list(signature.bind(None, *arguments, **keywords).arguments.items())[1:])
     except TypeError:
         c.give_up()
+
+
+def _named_tuple(c: Emitter, cls: Any, given: dict[str, Value]) -> Value:
+    defaults = {name: calls.default(c, name, thing) for name, thing in cls._field_defaults.items()}
+    return Pack(cls, tuple((defaults | given)[name] for name in cls._fields))
 
 
 def _dataclass_fields(c: Emitter, cls: Any, given: dict[str, Value]) -> dict[Hashable, Value]:

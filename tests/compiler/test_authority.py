@@ -226,3 +226,8 @@ def test_probes_show_lines_and_outcomes(compiled):
     assert {line for probe in seen(RARE) - seen(0) for line in lines[probe]} == {4}
     assert seen(0) == seen(1)
     assert len(seen(60) - seen(0)) == 2
+
+
+def test_counting_from_a_huge_constant_does_not_keep_the_compiler_busy(compiled):
+    engine = compiled(rare="n = 2**70\n        while n < 2**70 + count: n += 1")
+    assert (engine.kind, take(engine, RARE)[0], engine.interpreted) == ("native", abi.OK, 1)
