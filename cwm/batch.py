@@ -23,7 +23,6 @@ def check_each(
         with suppress(Fault):
             task_for(module, game, settings)
     founders: list[Report] = []
-    refusals: set[str] = set()
     for index, module in enumerate(modules):
         progress("modules", index, len(modules))
         folder = _part(resume, module)
@@ -34,11 +33,10 @@ def check_each(
         except CwmError as error:
             task = task_for(module, game, settings)
             # These are not about this module, and the rest would meet them too.
-            if str(error) in refusals or (
-                task.game and str(broken_reference(task.game.name, "")) in str(error)
-            ):
+            shared = [keywords.get("trajectories"), keywords.get("cluster")]
+            shared.append(task.game and broken_reference(task.game.name, ""))
+            if any(str(part) in str(error) for part in shared if part):
                 raise
-            refusals.add(str(error))
             report = blank_report(task.module, task.game, settings)
             report.ground = "It could not be checked."
             report.not_run = dict.fromkeys(report.not_run, str(error))

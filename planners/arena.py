@@ -25,6 +25,8 @@ class Believer:
 
     def choose(self, planner: MCTS, path: Path, seed: int, legal: list[Action], seen: Any) -> Action:
         rules = self.rules
+        if seen is not None:  # which lets the rules read it in their own type, if they see the same
+            rules.observation(self.state, rules.current_player(self.state))
         guesses = roots(rules, self.state, path, planner.samples, seed, seen)
         action = rules.engine.action(planner.decide(rules.engine, guesses, seed))
         rules.trail.follow(path)

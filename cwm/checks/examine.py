@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from cwm.checks.matching import own_guess
 from cwm.checks.pair import TOLERANCE, Pair
 from cwm.contract.abi import CHANCE
 from cwm.contract.errors import Fault
@@ -104,8 +105,9 @@ def _imagine(pair: Pair, position: Position, index: int) -> Position:
     if not pair.same_views or index >= len(guesses):
         raise OffPath
     path = position.path.then(IMAGINE, index)
+    mine = own_guess(pair.module, position.mine, guesses[index])
     pair.trail.follow(path)
-    return Position(guesses[index], guesses[index], path)
+    return Position(mine, guesses[index], path)
 
 
 def compare(pair: Pair, position: Position) -> None:

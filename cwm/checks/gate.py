@@ -70,10 +70,13 @@ def planner_games(bench: Bench, start: int, stop: int, simulations: int) -> Tall
     for game in range(start, stop):
         seed, before = stream(bench.settings.seed, "mixed gate", game), twin.counts()
         deal = seed % len(pair.deals)
-        with pair.reference():
-            twin.replay(
-                arena.play(bench.planner(simulations), pair.game, deal, pair.deals[deal][1], seed).path
-            )
+        try:
+            with pair.reference():
+                path = arena.play(bench.planner(simulations), pair.game, deal, pair.deals[deal][1], seed).path
+        except Fault as fault:
+            bench.blame(fault, bench.trail.path)
+            continue
+        twin.replay(path)
         checked, wrong = (twin.counts() - before)[:2].tolist()
         games.append((checked, wrong))
     return Tally.of(twin, games)

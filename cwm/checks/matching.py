@@ -138,6 +138,15 @@ def true_returns(module: Rules, game: Rules, history: list[Action]) -> list[floa
     return None
 
 
+def own_guess(rules: Rules, state: State, guess: State) -> State:
+    """In the same layout, these rules' own object for a state that the other side infers; or else that one."""
+    with suppress(Fault):
+        mover = rules.current_player(state)
+        guesses, key = rules.infer_states(rules.observation(state, mover), mover), rules.key(guess)
+        return next((own for own in guesses if rules.key(own) == key), guess)
+    return guess
+
+
 def counterpart(
     module: Rules, game: Rules, deals: list[tuple[State, State]], game_leads: bool, root: Root
 ) -> tuple[State | None, Path]:

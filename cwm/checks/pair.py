@@ -44,11 +44,11 @@ def broken_reference(name: str, problem: object) -> CwmError:
 class Pair:
     """Making one raises Fault if the module does not load."""
 
-    def __init__(self, task: Task, trail: Trail) -> None:
+    def __init__(self, task: Task, trail: Trail, solo_caller: int = MODULE) -> None:
         self.task, self.trail = task, trail
         self.solo = task.game is None
         if task.game is None:
-            self.loaded_module = self.loaded_game = Loaded(task.module, trail, MODULE)
+            self.loaded_module = self.loaded_game = Loaded(task.module, trail, solo_caller)
         else:
             trail.sample_limit = min(trail.limit, 1000)  # the game will show up a module that never ends
             with self.reference():

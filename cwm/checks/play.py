@@ -18,6 +18,7 @@ from cwm.reports.model import Play
 
 #: Play with no count given stops once the cost is shown to be above 0, or under this.
 NEGLIGIBLE = 0.01
+_SCORES = {"wins": 1, "draws": 0.5, "losses": 0, "forfeits": 0}
 
 
 class Round(Struct, array_like=True):
@@ -30,48 +31,35 @@ class Round(Struct, array_like=True):
     #: What each is held against: the opponent's payoff in a duel, or else the true game's own in that seat.
     rivals: list[float]
 
+    def outcomes(self) -> list[str]:
+        return [
+            "forfeits" if got is None else "wins" if got > rival else "losses" if got < rival else "draws"
+            for got, rival in zip(self.payoffs, self.rivals, strict=True)
+        ]
+
 
 def run_play(
     session: Session, budget: Budget, survey: Survey, *, confidence: float = 0.95, fixed: bool = False
 ) -> Play:
     """Play the count that the user gave or, if `fixed`, the whole budget; or else until the answer is clear."""
     fixed, seats = fixed or session.settings.play_games is not None, survey.players
-    low, high = survey.payoff_range
-    results: Counter[str] = Counter()
-    scores, chips, sequence = array("d"), array("d"), BettingSequence(confidence)
-    curve: list[tuple[int, float, float, float]] = []
-    # A duel scores 1, ½, 0, so its cost is ½ - score. Two arms differ by -1 to 1, which is scored alike.
-    stretch = 1 if survey.duel else 2
-
-    def cost(score: Interval) -> tuple[float, float, float]:
-        return stretch * (0.5 - score.estimate), stretch * (0.5 - score.high), stretch * (0.5 - score.low)
-
-    def share(payoff: float) -> float:
-        return min(max((payoff - low) / (high - low), 0), 1)
-
     rounds, span = -(-budget.play_games // seats), -(-budget.game_span // seats)
     if session.settings.play_games not in (None, rounds * seats):
         session.notes.add(
             f"The module takes each seat in turn, so play was rounded up to {rounds * seats} games."
         )
-    with closing(
-        session.spans("play", played_rounds, rounds, span, budget.simulations, survey.duel)
-    ) as spans:
+    results: Counter[str] = Counter()
+    scores, sequence, chips = array("d"), BettingSequence(confidence), _Chips(survey)
+    curve: list[tuple[int, float, float, float]] = []
+    spans = session.spans("play", played_rounds, rounds, span, budget.simulations, survey.duel)
+    with closing(spans):
         for played in chain.from_iterable(spans):
-            games = [
-                (low if got is None else got, rival, got is None)
-                for got, rival in zip(played.payoffs, played.rivals, strict=True)
-            ]
-            signs = [-1 if forfeit else (got > rival) - (got < rival) for got, rival, forfeit in games]
-            results.update(
-                "forfeits" if game[2] else ("draws", "wins", "losses")[sign]
-                for game, sign in zip(games, signs, strict=True)
-            )
-            edges = signs if survey.duel else [share(got) - share(rival) for got, rival, _ in games]
-            scores.append(0.5 + sum(edges) / (2 * seats))
-            chips.append(sum(share(got) for got, _, _ in games) / seats if survey.duel else scores[-1])
+            outcomes = played.outcomes()
+            results.update(outcomes)
+            scores.append(sum(_SCORES[outcome] for outcome in outcomes) / seats)
             sequence.add(scores[-1])
-            now = cost(sequence.interval)
+            chips.add(played)
+            now = _cost(sequence.interval)
             if not curve or results.total() >= 1.05 * curve[-1][0]:
                 curve.append((results.total(), *now))
             if not fixed and _is_clear(now, session.settings.max_cost):
@@ -79,28 +67,57 @@ def run_play(
     if curve[-1][0] != results.total():
         curve.append((results.total(), *now))
 
-    estimate, lower, upper = cost(betting_interval(scores, confidence)) if fixed else now
+    interval = betting_interval if fixed else betting_sequence
+    cost, low, high = _cost(betting_interval(scores, confidence)) if fixed else now
     play = Play(
         games=results.total(),
         wins=results["wins"],
         draws=results["draws"],
         losses=results["losses"],
         forfeits=results["forfeits"],
-        cost=estimate,
-        low=lower,
-        high=upper,
+        cost=cost,
+        low=low,
+        high=high,
         interval="fixed" if fixed else "sequence",
         design="pairs" if survey.duel else "arms",
         curve=curve,
     )
     if survey.duel:
-        play.wilson = cost(wilson(play.wins + play.draws / 2, play.games))[1:]
-        play.t = cost(t_interval(scores))[1:] if len(scores) > 1 else None
-    if survey.chips:
-        in_chips = (betting_interval if fixed else betting_sequence)(chips, confidence)
-        estimate, lower, upper = (round((high - low) * value, 12) + 0.0 for value in cost(in_chips))
-        play.chips = estimate, lower, upper
+        play.wilson = _cost(wilson(play.wins + play.draws / 2, play.games))[1:]
+        play.t = _cost(t_interval(scores))[1:] if len(scores) > 1 else None
+    if survey.chips and chips.in_range:
+        play.chips = chips.cost(interval(chips.shares, confidence))
+    elif survey.chips:
+        session.notes.add("Planners' payoffs left the range of random games, so no cost is given in payoffs.")
     return play
+
+
+def _cost(score: Interval) -> tuple[float, float, float]:
+    return 0.5 - score.estimate, 0.5 - score.high, 0.5 - score.low
+
+
+class _Chips:
+    """The rounds' payoffs as numbers from 0 to 1, with ½ for level. A forfeit is paid the least."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._low, self._high = survey.payoff_range
+        self._duel = survey.duel
+        self.shares = array("d")
+        #: Whether every payoff lay in the range, without which the interval would not hold.
+        self.in_range = True
+
+    def add(self, played: Round) -> None:
+        payoffs = [self._low if payoff is None else payoff for payoff in played.payoffs]
+        rivals = [self._low + self._high - payoff for payoff in payoffs] if self._duel else played.rivals
+        self.in_range &= all(self._low <= payoff <= self._high for payoff in (*payoffs, *rivals))
+        lead = (sum(payoffs) - sum(rivals)) / len(payoffs)
+        self.shares.append(min(max(0.5 + lead / (2 * (self._high - self._low)), 0), 1))
+
+    def cost(self, share: Interval) -> tuple[float, float, float]:
+        """In a duel, what one side loses the other gains, so its lead counts double."""
+        scale = (self._high - self._low) * (1 if self._duel else 2)
+        cost, low, high = (round(scale * value, 12) + 0.0 for value in _cost(share))
+        return cost, low, high
 
 
 def _is_clear(cost: tuple[float, float, float], max_cost: float | None) -> bool:

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from cwm.analysis import clopper_pearson
 from cwm.checks.bench import Bench
 from cwm.checks.budget import Budget
-from cwm.checks.matching import counterpart
+from cwm.checks.matching import counterpart, own_guess
 from cwm.checks.session import Session
 from cwm.checks.tally import Tally
 from cwm.checks.twin import Twin
@@ -112,7 +112,11 @@ def _paired(twin: Twin, states: tuple[State, State], root: Root, real: Path, agr
     if not pair.game.hidden:
         return Root(states, real)
     if pair.same_views:
-        other, path = root.state if agreed else None, root.path
+        follower = pair.module if twin.game_leads else pair.game
+        other, path = (
+            own_guess(follower, states[not twin.game_leads], root.state) if agreed else None,
+            root.path,
+        )
     else:
         other, path = counterpart(pair.module, pair.game, pair.deals, twin.game_leads, root)
     return Root((other, root.state) if twin.game_leads else (root.state, other), path)

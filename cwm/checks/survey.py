@@ -8,10 +8,13 @@ from msgspec import Struct
 
 from cwm.checks.bench import Bench
 from cwm.checks.examine import Witness
+from cwm.checks.pair import broken_reference
+from cwm.checks.soundness import hidden_state, require_sound_reference
 from cwm.contract.errors import Fault
 from cwm.contract.rules import Rules, code
 from cwm.contract.trail import Path
 from cwm.loading import Loaded
+from cwm.loading.board import BoardRules
 
 
 class Side(Struct):
@@ -45,6 +48,7 @@ class Survey(Struct):
 def survey(bench: Bench) -> Survey | None:
     """None, with a witness, if the module cannot be compared at all."""
     try:
+        require_sound_reference(bench.pair, [Path()])
         bench.pair.deals  # noqa: B018
     except Fault as fault:
         bench.witnesses.append(Witness.of(fault, Path()))
@@ -54,6 +58,10 @@ def survey(bench: Bench) -> Survey | None:
         return None
     pair = bench.ready
     game = pair.game
+    if not pair.solo and (witness := _hidden_state(pair.loaded_game)):
+        raise broken_reference(game.name, f"{witness.finding.function} {witness.finding.message}")
+    if witness := _hidden_state(pair.loaded_module):
+        bench.witnesses.append(witness)
     with pair.reference():
         ends = [list(game.returns(sample.states[-1]).values()) for sample in game.samples if sample.ended]
     plies = [len(sample.actions) for sample in game.samples]
@@ -61,7 +69,11 @@ def survey(bench: Bench) -> Survey | None:
     low, high = game.payoff_range
     module = _side(pair.loaded_module)
     cut = bench.trail.sample_limit
-    if module.engine == "python" and 4 * max(plies) < cut and any(len(s.actions) >= cut for s in pair.module.samples):
+    if (
+        module.engine == "python"
+        and 4 * max(plies) < cut
+        and any(len(s.actions) >= cut for s in pair.module.samples)
+    ):
         module.unplannable = "the module's random games go on long after the game's would be over"
     return Survey(
         module=module,
@@ -75,6 +87,13 @@ def survey(bench: Bench) -> Survey | None:
         duel=duel,
         chips=any(payoff not in (low, high, (low + high) / 2) for payoffs in ends for payoff in payoffs),
     )
+
+
+def _hidden_state(loaded: Loaded) -> Witness | None:
+    """Compiled code keeps nothing between calls, and the string dialect's answers are remembered for it."""
+    rules = loaded.rules
+    exposed = loaded.script and rules.engine.kind == "python" and isinstance(rules, BoardRules)
+    return hidden_state(rules) if exposed else None
 
 
 def _endless_sample(bench: Bench) -> Witness | None:

@@ -112,8 +112,8 @@ def _other_views(mine: int, true: int) -> bool:
 @helper
 def _omits_truth(state: int, answer: int) -> bool:
     """Whether some player's inference lacks the state itself, by its `abi.digest`."""
-    for viewer in range(1, 1 if words(state)[abi.HELD] else 3):
-        value, found = np.uint64(4 * viewer + words(state)[PLAYER]), False
+    for viewer in range(1, 3):
+        value, found = np.uint64(4 * viewer + words(state)[PLAYER]) * np.uint64(abi.DIGEST_FACTOR), False
         for index in range(CELLS, CELLS + words(state)[LENGTH]):
             value = (value + np.uint64(words(state)[index])) * np.uint64(abi.DIGEST_FACTOR) + np.uint64(1)
             value ^= value >> np.uint64(29)

@@ -7,7 +7,7 @@ import typer
 
 from cwm.cli import options
 from cwm.cli.options import flag
-from cwm.cli.outputs import require_apart
+from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import complain, progress_bars, show, start_workers
 from cwm.contract.files import write_atomically
 from cwm.reports.model import UNCHECKED, Report
@@ -59,7 +59,7 @@ def check(
     ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
-    require_apart((json, html, emit_test), (*modules, game, trajectories, actions))
+    require_distinct((json, html, emit_test), (*modules, game, trajectories, actions))
     start_workers()
     from cwm import api, batch
     from cwm.vetting import Interrupted

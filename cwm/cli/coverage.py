@@ -6,7 +6,7 @@ import typer
 
 from cwm.cli import options
 from cwm.cli.options import flag
-from cwm.cli.outputs import require_apart
+from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.settings import Runtime, settings_from
 from cwm.reports.storage import write_json
@@ -34,7 +34,7 @@ def coverage(
     json: options.Json = None,
 ) -> None:
     """Count the random games that meet every information set of a game, and what a gate of N bounds."""
-    require_apart((json,), (game,))
+    require_distinct((json,), (game,))
     settings = settings_from({"simulations": simulations, "planner": planner, "seed": seed})
     start_workers()
     from cwm.experiments.coverage import measure_coverage

@@ -7,7 +7,7 @@ import typer
 
 from cwm.cli import options
 from cwm.cli.options import flag
-from cwm.cli.outputs import require_apart, require_picture
+from cwm.cli.outputs import require_distinct, require_picture
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
@@ -62,7 +62,7 @@ def danger(
     plot: Annotated[Path | None, options.output("Draw the curve, as PNG, SVG or PDF.")] = None,
 ) -> None:
     """Give danger = play cost × (1 - rarity)^N, for a module and a game or for plain numbers."""
-    require_apart((json, plot), (module, game, actions))
+    require_distinct((json, plot), (module, game, actions))
     require_picture(plot)
     if module and game:
         start_workers()

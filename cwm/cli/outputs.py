@@ -8,13 +8,6 @@ from cwm.contract.errors import CwmError
 _PICTURES = (".png", ".svg", ".pdf")
 
 
-def require_apart(outputs: Iterable[Path | None], inputs: Sequence[str | Path | None]) -> None:
-    """Refuse to write over an input. One that is no file, such as a game's name, is in no danger."""
-    for output in filter(None, outputs):
-        if output.is_file():
-            require_none_of(output, inputs, "it is one of the files to read")
-
-
 def require_distinct(outputs: Sequence[Path | None], inputs: Sequence[str | Path | None] = ()) -> None:
     """Refuse to write over an input, or two outputs to one file."""
     for at, output in enumerate(outputs):

@@ -57,7 +57,7 @@ def digest(viewer: int, mover: int, cells: Iterable[int]) -> int:
 
     Viewers are 1 and 2. An answer lists the digests in any order, and may repeat them.
     """
-    value = 4 * viewer + mover
+    value = (4 * viewer + mover) * DIGEST_FACTOR
     for cell in cells:
         value = ((value + cell) * DIGEST_FACTOR + 1) & (2**64 - 1)
         value ^= value >> 29

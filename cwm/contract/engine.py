@@ -12,6 +12,7 @@ from cwm.contract.abi import Words
 from cwm.contract.errors import Fault
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.streams import stream
+from cwm.contract.values import frozen
 
 #: All of this process's memory, by word: native code hands over addresses, and this reads them quickest.
 _MEMORY = memoryview((ctypes.c_char * (2**60)).from_address(0)).cast("B")
@@ -95,15 +96,25 @@ class Engine:
         return abi.OK
 
     def _write(self, state: State, address: int, *, keyed: bool) -> None:
-        at = address >> 3
-        player, cells, plain = self.rules.flatten(state) or (0, None, False)
-        if cells is None:
-            cells = _fingerprint(self.rules.key(state)) if keyed or self.rules.dialect == "board" else []
-        elif len(cells) > self.capacity:
-            plain, cells = False, _fingerprint(tuple(cells))
+        player, cells, plain = self._flatten(state, keyed=keyed)
         if not plain:
             self._held[address] = state
-        _store(at, [not plain, player, len(cells), *cells])
+        _store(address >> 3, [not plain, player, len(cells), *cells])
+
+    def _flatten(self, state: State, *, keyed: bool = True) -> tuple[int, list[int], bool]:
+        """As the rules flatten a state, with a fingerprint in place of cells that are lacking or too many."""
+        player, cells, plain = self.rules.flatten(state) or (0, None, False)
+        if cells is None:
+            return (
+                player,
+                _fingerprint(self.rules.key(state)) if keyed or self.rules.dialect == "board" else [],
+                False,
+            )
+        return (
+            (player, cells, plain)
+            if len(cells) <= self.capacity
+            else (player, _fingerprint(tuple(cells)), False)
+        )
 
     def _describe(self, state: State, at: int, flags: int) -> None:
         rules = self.rules
@@ -139,11 +150,9 @@ class Engine:
         for player in self.rules.players:
             seen = self.rules.observation(state, player)
             numbers = type(seen) is list and all(type(cell) is int for cell in seen)
-            digests.append(abi.digest(player, 0, seen if numbers else _fingerprint(seen)))
+            digests.append(abi.digest(player, 0, seen if numbers else _fingerprint(frozen(seen))))
             for guess in self.rules.infer_states(seen, player):
-                mover, cells, _ = self.rules.flatten(guess) or (0, None, False)
-                if cells is None:
-                    cells = _fingerprint(self.rules.key(guess))
+                mover, cells, _ = self._flatten(guess)
                 digests.append(abi.digest(player, mover, cells))
         return digests
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from cwm.checks.bench import Bench
 from cwm.checks.examine import Witness, examine
-from cwm.checks.pair import Pair
+from cwm.checks.pair import Pair, broken_reference
+from cwm.checks.soundness import require_sound_reference
 from cwm.contract.errors import Fault
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.trail import IMAGINE, Path
@@ -30,12 +31,27 @@ def explain(bench: Bench, witnesses: list[Witness], budget: int) -> list[Finding
     causes = distinct_causes(
         pair, sorted(witnesses, key=lambda witness: IMAGINE in witness.path.steps), budget
     )
+    require_sound_reference(pair, [witness.path for witness in causes], samples=20)
     for witness in causes:
         witness.finding.checks = checks
-        if witness.finding.kind == "mismatch" and not examine(Pair(bench.task, bench.trail), witness.path):
+        if witness.finding.kind == "mismatch" and not _repeats_afresh(pair, witness.path):
             witness.finding.kind = "nondeterministic"
             witness.finding.message += ". It is not deterministic: freshly loaded, it answers rightly"
     return [describe(bench, witness) for witness in causes]
+
+
+def _repeats_afresh(pair: Pair, path: Path) -> bool:
+    """Whether a disagreement survives loading both sides again. Raises if the reference's answer changed."""
+    fresh = Pair(pair.task, pair.trail)
+    if examine(fresh, path):
+        return True
+    if pair.same_layout and not pair.solo:
+        fresh.game = pair.game
+        if examine(fresh, path):
+            raise broken_reference(
+                pair.game.name, "it is not deterministic: freshly loaded, it answers otherwise"
+            )
+    return False
 
 
 def describe(bench: Bench, witness: Witness) -> Finding:

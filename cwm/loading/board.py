@@ -34,6 +34,8 @@ class BoardRules(Rules):
         self.inference = "states" if self.hidden else None
         needed = REQUIRED + HIDDEN * self.hidden + ("initial_states",) * hasattr(owner, "initial_states")
         self.functions = require_functions(owner, needed)
+        #: Recent observations that were not lists of ints, so that inference gets them back in their own type.
+        self._observations: dict[Hashable, Any] = {}
         self.picture: Callable[[list[int]], str] = lambda cells: " ".join(map(str, cells))
 
     @cached_property
@@ -104,9 +106,17 @@ class BoardRules(Rules):
         if not self.hidden:
             return plain(state["board"])
         seen = self._ask("observation", state, player)
-        return seen if _is_cells(seen) else _cells(seen) or plain(seen)
+        if _is_cells(seen):
+            return seen
+        if len(self._observations) > 1000:
+            self._observations.clear()
+        shown = _cells(seen) or plain(seen)
+        self._observations[frozen(shown)] = seen
+        return shown
 
     def infer_states(self, observation: Any, player: int) -> list[State]:
+        if self._observations:
+            observation = self._observations.get(frozen(plain(observation)), observation)
         guesses = listed("infer_states", self._ask("infer_states", observation, player), self.notes)
         distinct = {self._order(self._state("infer_states", guess)): guess for guess in guesses}
         return [distinct[order] for order in sorted(distinct)]
@@ -137,7 +147,7 @@ class BoardRules(Rules):
 
     def _ask(self, name: str, subject: Any, *rest: Any) -> Any:
         """Call a function on a copy of a state or an observation, and see that the copy is left alone."""
-        if type(subject) is dict and len(subject) == 2 and _is_flat(board := subject["board"]):
+        if type(subject) is dict and len(subject) == 2 and _is_flat(board := subject.get("board")):
             copy: Any = {**subject, "board": board[:]}
             answer = self.guard.call(name, self.functions[name], copy, *rest)
             if type(copy.get("board")) is list and copy == subject:

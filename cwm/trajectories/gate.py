@@ -32,6 +32,8 @@ class Replayed(Struct):
     #: The games that start from a state that is none of the module's deals, and two of those states.
     strange: int = 0
     strange_starts: list[BoardState] = field(default_factory=list)
+    #: The games that stop before their end.
+    unfinished: int = 0
 
 
 def run_recorded_gate(session: Session, file: File) -> tuple[Gate, list[Finding]]:
@@ -40,15 +42,18 @@ def run_recorded_gate(session: Session, file: File) -> tuple[Gate, list[Finding]
         total.tally += part.tally
         total.whole += part.whole
         total.strange += part.strange
+        total.unfinished += part.unfinished
         _keep_two(total.strange_starts, part.strange_starts)
         for finding in part.findings:
             kept = shortest.setdefault((finding.function, finding.kind), finding)
             shortest[finding.function, finding.kind] = min(kept, finding, key=lambda one: len(one.actions))
         session.progress("gate", total.tally.count.checked, 0)
     gate, findings = Gate(**total.tally.accuracy(), source="trajectories"), list(shortest.values())
-    if total.strange == gate.games > 1 and len(total.strange_starts) == 1:
+    # Excerpts start anywhere too. But they do not all start alike, nor mix with whole games and all reach an end.
+    alike = total.strange == gate.games > 1 and len(total.strange_starts) == 1
+    if alike or (total.strange and total.whole and not total.unfinished):
         start = to_builtins(total.strange_starts[0])
-        message = f"is wrong: every recorded game starts from {brief(start)}"
+        message = f"is wrong: it lacks {brief(start)}, from which recorded games start"
         findings.append(
             Finding(
                 function="initial_state", kind="mismatch", message=message, expected=start, checks=["gate"]
@@ -57,9 +62,9 @@ def run_recorded_gate(session: Session, file: File) -> tuple[Gate, list[Finding]
     elif total.strange:
         session.notes.add(
             f"{total.strange:,} of the recorded games start from none of the module's deals: either they are "
-            "excerpts, or its deals are wrong. They do not count toward the bound."
+            "excerpts, or its deals are wrong. So no bound is given."
         )
-    if total.whole and not findings:
+    if total.whole and not total.strange and not findings:
         gate.bound = gate_bound(total.whole)
     return gate, findings
 
@@ -86,6 +91,7 @@ def replay_games(bench: Bench, games: list[Recorded]) -> Replayed:
     deals = rules.initial_states()
     numbers = {rules.key(deal): number for number, deal in enumerate(deals)}
     result, counts, depths = Replayed(), Counter[tuple[int, int]](), [[0, 0] for _ in range(DEPTHS)]
+    unfinished: dict[str, bool] = {}
     for game in games:
         start = game.steps[0][1].state
         if start and rules.dialect == "board" and bench.settings.layout != "own":
@@ -96,8 +102,10 @@ def replay_games(bench: Bench, games: list[Recorded]) -> Replayed:
                 result.strange += 1
                 _keep_two(result.strange_starts, [start])
         else:
+            _require_unbroken(game, unfinished)
             replay = _best_deal(rules, game, deals)
             deal = replay.deal
+        result.unfinished += not replay.ended
         result.whole += deal is not None and replay.ended
         counts[len(replay.verdicts), sum(replay.verdicts)] += 1
         for depth, wrong in enumerate(replay.verdicts, 1):
@@ -110,6 +118,17 @@ def replay_games(bench: Bench, games: list[Recorded]) -> Replayed:
         [(*game, n) for game, n in counts.items()], [(c, w) for c, w in depths[: deepest + 1]]
     )
     return result
+
+
+def _require_unbroken(game: Recorded, unfinished: dict[str, bool]) -> None:
+    """A module that follows the actions by itself cannot take a game up again half way."""
+    (number, first), (_, last) = game.steps[0], game.steps[-1]
+    if first.state and unfinished.get(repr(first.game)):
+        raise CwmError(
+            f"line {number} of the recorded games goes on with an earlier game. For a module in its own layout, "
+            "keep each game's lines together and in order"
+        )
+    unfinished[repr(first.game)] = last.terminal is False
 
 
 def _best_deal(rules: Rules, game: Recorded, deals: list[State]) -> "_Replay":

@@ -82,7 +82,7 @@ def test_several_modules_give_a_table_a_list_a_page_and_a_test(command, tmp_path
         ([RIGHT, "--game", "beacon(steps=3)"], "steps"),
         ([RIGHT, "--game", "tictactoe", "--checks", "gates"], "choose among"),
         ([RIGHT, "--game", "tictactoe", "--json", "no/such/folder.json"], "there is no folder"),
-        ([RIGHT, "--game", "tictactoe", "--json", RIGHT], "one of the files to read"),
+        ([RIGHT, "--game", "tictactoe", "--json", RIGHT], "already uses that file"),
         ([RIGHT, "--game", MODULES / "labels.json"], "reference"),
         ([RIGHT, "--trajectories", "missing.jsonl"], "cannot read missing.jsonl"),
     ],

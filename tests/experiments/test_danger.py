@@ -237,7 +237,7 @@ def test_a_resumed_run_gives_the_same_result(cwm, tmp_path):
 def test_an_input_is_never_overwritten(cwm, tmp_path):
     module = walk(tmp_path, "rules").rename(tmp_path / "rules.svg")
     run = cwm("danger", module, "--game", module, "--plot", module)
-    assert "one of the files to read" in run.err
+    assert "already uses that file" in run.err
     assert "def initial_state" in module.read_text()
 
 
