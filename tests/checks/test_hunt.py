@@ -37,7 +37,8 @@ def test_a_fault_in_one_state_stops_a_proof(tmp_path):
 def test_steering_finds_what_random_games_do_not(tmp_path):
     """Each test in the condition is a branch that the hunt can keep a path to."""
     cells = " and ".join(
-        f"board[{cell}] == {1 + cell % 2}" for cell in (0, 1, 6, 7, 8, 13, 14, 15, 20, 21, 22, 27, 28, 29, 34)
+        f"board[{cell}] == {1 + cell % 2}"
+        for cell in (35, 36, 41, 28, 29, 34, 21, 22, 27, 14, 15, 20, 7, 8, 13, 0, 1, 6, 3, 10)
     )
     edit = (
         "    if _winner(board):\n        return True\n",
