@@ -1,0 +1,26 @@
+import json
+
+import pytest
+
+from cwm import CwmError
+from cwm.reports.html import page
+from cwm.reports.storage import read_reports, write_json
+from cwm.reports.text import render
+from support import ROOT
+
+STORED = ROOT / "tests" / "stored" / "report-1.json"
+
+
+def test_a_report_of_format_1_opens_whole(tmp_path):
+    (report,) = read_reports(STORED)
+    write_json(tmp_path / "again.json", report)
+    again = json.loads((tmp_path / "again.json").read_text())
+    assert json.loads(STORED.read_text()).items() <= again.items()
+    assert "infer_states is wrong at the start" in render(report).plain
+    assert "kuhn__one_order.py" in page([report])
+
+
+def test_a_later_format_is_refused_by_its_number(tmp_path):
+    (tmp_path / "later.json").write_text(json.dumps(json.loads(STORED.read_text()) | {"format": 2}))
+    with pytest.raises(CwmError, match="format 2"):
+        read_reports(tmp_path / "later.json")
