@@ -140,7 +140,7 @@ def _view(observation, infer_states, state, viewer, listed, count):
 
 
 def _digest(viewer, mover, cells):
-    value = 4 * viewer + mover if -_BIG < mover < _BIG else give_up()
+    value = wrapping("mul", 4 * viewer + mover, abi.DIGEST_FACTOR) if -_BIG < mover < _BIG else give_up()
     for cell in cells:
         if not is_int(cell) or not -_BIG < cell < _BIG:
             give_up(_NOT_PLAIN)
