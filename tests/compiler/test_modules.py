@@ -5,7 +5,7 @@ import pytest
 from cwm.compiler import accelerate
 from cwm.compiler.samples import Bench
 from cwm.loading import load
-from support import CORRECT, MODULES
+from support import CORRECT, MODULES, variant
 
 #: What keeps the others interpreted.
 LIBRARIES = {
@@ -32,3 +32,11 @@ def test_rules_compile_and_never_need_cpython(spec):
         bench.dice.seed(1)
         assert engine.kind == "native"
         assert not engine.owner.trial(bench, list(bench.play(40)))
+
+
+def test_inference_gets_an_observation_back_in_its_own_class(tmp_path):
+    edits = (
+        ("    return obs\n", "    return tuple(obs)\n"),
+        ("    own = obs[", "    assert type(obs) is tuple\n    own = obs["),
+    )
+    assert load(variant(tmp_path, "kuhn__history_strings.py", *edits)).engine.kind == "native"

@@ -125,15 +125,17 @@ def _list(actions, listed):
 def _view(observation, infer_states, state, viewer, listed, count):
     """List the digests of what one player sees and infers, and give the new count."""
     seen = observation(state, viewer)
-    if not isinstance(seen, (list, tuple)):
+    if type(seen) is not list and type(seen) is not tuple:
         give_up("an observation that is not a list of ints")
-    seen = argument(1 + viewer, items_of(seen), size(seen))
-    guesses = infer_states(seen, viewer)
+    is_list, seen = isinstance(seen, list), argument(1 + viewer, items_of(seen), size(seen))
+    guesses = infer_states(seen if is_list else tuple(seen), viewer)
     if not isinstance(guesses, (list, tuple)) or count + size(guesses) >= _ROOM:
         give_up()
     poke(listed, count, _digest(viewer, 0, seen))
     for guess in guesses:
         board, player = _parts(guess)
+        if size(board) > size(seen):  # it might be beyond the engine's capacity, and so get a fingerprint
+            give_up("an inferred board that is longer than the observation")
         count += 1
         poke(listed, count, _digest(viewer, player, board))
     return count + 1
