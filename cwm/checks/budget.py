@@ -47,12 +47,14 @@ def plan(settings: Settings, survey: Survey) -> Budget:
     play_game = searched_game(simulations, both / 2)
     # To show a cost under a limit takes what it takes.
     play_seconds, most_play = (10 * _PLAY, 20_000) if settings.max_cost else (_PLAY, 1000)
+    # Enough to meet a fault of one game in 30,000 nearly always, unless that would take far too long.
+    least_hunt = min(400_000, 5 * _HUNT / random_game) if module.engine == game.engine == "native" else 0
     return Budget(
         simulations=simulations,
         gate_games=settings.gate_games or _count(_GATE / random_game, 100, 2000),
         search_games=settings.search_games or _count(_SEARCH / searched_game(simulations, both + 40), 2, 40),
         play_games=settings.play_games or _count(play_seconds / play_game, 4, most_play),
-        hunt_games=settings.hunt_games or _count(_HUNT / random_game, 200, 4_000_000),
+        hunt_games=settings.hunt_games or _count(max(_HUNT / random_game, least_hunt), 200, 4_000_000),
         proof_positions=settings.proof_positions or _count(_PROOF / (audited_step + 1e-7), 20_000, 8_000_000),
         shrink_positions=_count(0.3 / audited_step, 5000, 2_000_000),
         random_span=_count(_UNIT / random_game, 1, 100_000),

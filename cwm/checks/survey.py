@@ -1,5 +1,6 @@
 """The first unit of a check: load both sides, match their deals, and size up the work."""
 
+import math
 import sys
 from types import FrameType
 from typing import Any, Literal
@@ -112,9 +113,9 @@ def _endless_sample(bench: Bench) -> Witness | None:
 
 def _side(loaded: Loaded) -> Side:
     rules = loaded.rules
-    own, all_lines = _lines_per_step(rules, views=False)
+    own, all_lines = _lines_per_step(loaded, views=False)
     own_audited, all_audited = (
-        _lines_per_step(rules, views=True) if rules.inference == "states" else (own, all_lines)
+        _lines_per_step(loaded, views=True) if rules.inference == "states" else (own, all_lines)
     )
     # An operation on a NumPy array is a line's work many times over.
     per_line = 500 if loaded.script and "numpy" in loaded.script.code else 70
@@ -126,7 +127,9 @@ def _side(loaded: Loaded) -> Side:
     elif len(loaded.probes()) == bool(loaded.script):  # a tuned kernel
         step, audited = 30.0, 30.0
     else:
-        step, audited = 40 + 1.5 * own, 60 + 2 * own_audited
+        # Fitted to compiled modules: tight loops are cheap by the line, and views allocate a lot.
+        step = 40 + 22 * math.sqrt(own) + 0.4 * own
+        audited = step + 40 + 6 * max(own_audited - own, 0)
     reason = rules.why_no_inference or f"{rules.name} cannot guess what a player does not see"
     return Side(
         rules.engine.kind,
@@ -137,9 +140,9 @@ def _side(loaded: Loaded) -> Side:
     )
 
 
-def _lines_per_step(rules: Rules, *, views: bool) -> tuple[float, float]:
+def _lines_per_step(loaded: Loaded, *, views: bool) -> tuple[float, float]:
     """The mean number of lines of Python in a step: of the rules' own files, and of all."""
-    counts, steps = [0, 0], 0
+    rules, counts, steps = loaded.rules, [0, 0], 0
 
     def count(frame: FrameType, event: str, _: Any) -> Any:
         home = frame.f_globals.get("__name__", "")
@@ -151,6 +154,8 @@ def _lines_per_step(rules: Rules, *, views: bool) -> tuple[float, float]:
     for sample, ply in moves[:: len(moves) // 40 + 1]:
         state, steps = sample.states[ply], steps + 1
         rules.trail.follow(Path(sample.deal, tuple(map(code, sample.actions[:ply]))))
+        if loaded.script:
+            loaded.script.forget()
         sys.settrace(count)
         try:
             rules.is_terminal(state)

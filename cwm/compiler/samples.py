@@ -12,6 +12,7 @@ from cwm.compiler.values import ints
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.errors import Fault
+from cwm.contract.trail import DEPTH, Path
 
 _MOST_GAMES = 20
 
@@ -68,12 +69,15 @@ class Bench:
         except Fault:
             return
         kinds = cycle([0, abi.AUDIT, abi.AUDIT | abi.VIEWS * self.engine.rules.hidden])
-        left = steps
+        left, trail = steps, self.engine.rules.trail
         for _ in range(_MOST_GAMES):
-            self.engine.put(self.dice.choice(deals), self.row)
+            trail.follow(Path(deal := self.dice.randrange(len(deals))))
+            self.engine.put(deals[deal], self.row)
             choices: tuple[int, ...] = (abi.STAY,)
-            while choices and left > -2 * steps:
-                yield (sample := self._sample(self.dice.choice(choices), next(kinds)))
+            while choices and left > -2 * steps and trail.view[DEPTH] < trail.limit:
+                if (action := self.dice.choice(choices)) != abi.STAY:
+                    trail.push(action)
+                yield (sample := self._sample(action, next(kinds)))
                 choices, left = sample.outcome.actions if sample.outcome else (), left - 1
             if left <= 0:
                 return

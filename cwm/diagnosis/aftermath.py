@@ -12,11 +12,13 @@ from cwm.contract.trail import Path
 from cwm.contract.values import frozen
 from cwm.hunt.campaign import planner_paths
 
+_MOST_SAMPLES = 60
+
 
 def look_past_the_end(bench: Bench, planner_games: int) -> list[str]:
     pair = bench.ready
     paths = [Path(game.deal, tuple(map(code, game.actions))) for game in pair.game.samples if game.ended]
-    paths += planner_paths(bench, planner_games, 0)
+    paths = paths[:_MOST_SAMPLES] + planner_paths(bench, planner_games, 0)
     bench.witnesses.clear()  # this is no check, so it finds nothing
     questions: dict[str, Callable[[Rules, Any], Hashable]] = {"legal_actions": _actions}
     if pair.module.dialect == pair.game.dialect == "board":
@@ -35,13 +37,8 @@ def look_past_the_end(bench: Bench, planner_games: int) -> list[str]:
                     () if name == "legal_actions" and pair.solo else _answer(question, pair.game, truth)
                 )
                 if got != expected and expected is not None:
-                    how = (
-                        "fails"
-                        if got is None
-                        else "lists moves"
-                        if expected == ()
-                        else "differs from the game's"
-                    )
+                    how = "lists moves" if expected == () else "differs from the game's"
+                    how = "fails" if got is None else how
                     name = name if name == "current_player" else pair.module.function_name(name)
                     notes.add(f"After the end, {name} {how}. Our planners never ask there; others may.")
     return sorted(notes)

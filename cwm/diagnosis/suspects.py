@@ -41,7 +41,6 @@ class Tracer:
 
     def __init__(self, pair: Pair, script: Script, function: str) -> None:
         self._pair, self._script, self._function = pair, script, function
-        self._caches = [value for value in script.namespace.values() if hasattr(value, "cache_clear")]
         self._call, self._events, self._way = 0, list[tuple[FrameType, int]](), set[int]()
 
     def run(self, trial: Trial) -> Run:
@@ -63,8 +62,7 @@ class Tracer:
             return self._step_on_the_way if FUNCTIONS[view[FUNCTION]] == "apply_action" else None
         if view[CALLS] != self._call:
             self._call, self._events = view[CALLS], []
-            for cached in self._caches:  # a remembered answer would hide the lines that made it
-                cached.cache_clear()
+            self._script.forget()
         return self._step
 
     def _step(self, frame: FrameType, event: str, _argument: Any) -> Any:

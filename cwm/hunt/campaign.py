@@ -19,7 +19,7 @@ from cwm.planners import arena
 from cwm.reports.model import Hunt
 
 #: A steered game costs about this many random ones.
-_STEERED_COST = 3
+_STEERED_COST = 4
 #: Steered games share an archive within a unit, so its units are long and few.
 _STEERED_UNITS = 2
 _PLANNER_GAMES, _PLANNER_SIMULATIONS = 8, 20

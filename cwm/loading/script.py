@@ -8,6 +8,7 @@ import typing
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from itertools import count
 from types import ModuleType
@@ -38,6 +39,7 @@ _HOMES = {name: home for home, names in _MEMBERS.items() for name in names.split
 _MARKS = "__cwm_ran__"
 #: Python compiles text that is nested this deep, such as a long chain of `elif`, but not its tree.
 _DEEPEST = 3000
+_CACHED = type(cache(len))
 _serials = count(1)
 
 
@@ -80,6 +82,12 @@ class Script:
     @property
     def namespace(self) -> dict[str, Any]:
         return vars(self.module)
+
+    def forget(self) -> None:
+        """Empty the module's `functools` caches, since a remembered answer hides the lines that made it."""
+        for value in list(self.namespace.values()):
+            if isinstance(value, _CACHED):
+                value.cache_clear()
 
 
 @contextmanager
