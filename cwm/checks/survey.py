@@ -12,7 +12,7 @@ from cwm.checks.examine import Witness
 from cwm.checks.pair import broken_reference
 from cwm.checks.soundness import hidden_state, require_sound_reference
 from cwm.contract.errors import Fault
-from cwm.contract.rules import Rules, code
+from cwm.contract.rules import code
 from cwm.contract.trail import Path
 from cwm.loading import Loaded
 from cwm.loading.board import BoardRules
