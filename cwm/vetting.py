@@ -150,7 +150,7 @@ class Vetting:
         elif check == "play":
             report.play = run_play(session, budget, surveyed)
         else:
-            report.hunt = run_hunt(session, budget, surveyed)
+            report.hunt = run_hunt(session, budget, surveyed, report.gate)
         report.not_run[check] = "no position could be compared"
         if getattr(report, check):
             del report.not_run[check]

@@ -25,7 +25,7 @@ def run_gate(session: Session, budget: Budget) -> Gate | None:
     sampled = budget.gate_games - planned
     seed = stream(session.settings.seed, "gate")
     tally = sum(session.spans("gate", random_games, sampled, budget.random_span, seed), Tally())
-    wrong = sum(count for _, wrong, count in tally.games if wrong)
+    wrong = tally.wrong_games
     if planned:
         tally = sum(
             session.spans("gate", planner_games, planned, budget.game_span, budget.simulations), tally
@@ -37,10 +37,14 @@ def run_gate(session: Session, budget: Budget) -> Gate | None:
         gate.bound = gate_bound(sampled) if sampled else None
         gate.planner_bound = error_mass(planned) if planned else None
     elif wrong:
-        rarity = clopper_pearson(wrong, sampled)
-        estimate, high, low = ((1 - rate) ** sampled for rate in (rarity.estimate, rarity.low, rarity.high))
-        gate.miss_chance = estimate, low, high
+        gate.miss_chance = miss_chance(wrong, sampled, sampled)
     return gate
+
+
+def miss_chance(hits: int, trials: int, games: int) -> tuple[float, float, float]:
+    """The chance, low and high, that so many random games miss a fault which `hits` of `trials` others showed."""
+    rarity = clopper_pearson(hits, trials)
+    return (1 - rarity.estimate) ** games, (1 - rarity.high) ** games, (1 - rarity.low) ** games
 
 
 def random_games(bench: Bench, start: int, stop: int, seed: int) -> Tally:

@@ -43,12 +43,16 @@ class Tally(Struct):
     def count(self) -> Count:
         return Count(sum(checked for checked, _ in self.by_depth), sum(wrong for _, wrong in self.by_depth))
 
+    @property
+    def wrong_games(self) -> int:
+        return sum(count for _, wrong, count in self.games if wrong)
+
     def accuracy(self) -> dict[str, Any]:
         """The fields of an Accuracy. Some position must have been checked."""
         interval = accuracy_interval(dict(sorted(self._histogram().items())))
         return {
             "games": sum(count for _, _, count in self.games),
-            "wrong_games": sum(count for _, wrong, count in self.games if wrong),
+            "wrong_games": self.wrong_games,
             "checked": self.count.checked,
             "wrong": self.count.wrong,
             "accuracy": interval.estimate,

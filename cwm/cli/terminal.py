@@ -32,7 +32,7 @@ def start_workers() -> None:
     from cwm.workers.nursery import Nursery
 
     if sys.stderr.isatty() and not cache_folder().exists():
-        print("Compiling the planner. This takes about 20 seconds, once.", file=sys.stderr)
+        print("Compiling the planner. This takes 10 to 20 seconds, once.", file=sys.stderr)
     Nursery.shared()
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cwm.checks.bench import Bench
 from cwm.checks.budget import Budget
-from cwm.checks.gate import random_games
+from cwm.checks.gate import miss_chance, random_games
 from cwm.checks.session import Session
 from cwm.checks.survey import Survey
 from cwm.contract.errors import Fault
@@ -16,7 +16,7 @@ from cwm.contract.trail import Path
 from cwm.hunt.proof import enumerate_states
 from cwm.hunt.steering import steered_games
 from cwm.planners import arena
-from cwm.reports.model import Hunt
+from cwm.reports.model import Gate, Hunt
 
 #: A steered game costs about this many random ones.
 _STEERED_COST = 4
@@ -31,9 +31,10 @@ class Catch(Struct):
     wrong: int
     #: The states of a finished enumeration.
     all_states: int | None = None
+    wrong_random_games: int = 0
 
 
-def run_hunt(session: Session, budget: Budget, survey: Survey) -> Hunt:
+def run_hunt(session: Session, budget: Budget, survey: Survey, gate: Gate | None) -> Hunt:
     steered = budget.hunt_games // (2 * _STEERED_COST * _STEERED_UNITS)
     sampled = budget.hunt_games - steered * _STEERED_UNITS * _STEERED_COST
     horizon = min(4 * survey.most_plies + 20, 1000, session.settings.max_plies)
@@ -45,16 +46,25 @@ def run_hunt(session: Session, budget: Budget, survey: Survey) -> Hunt:
         *(("random", start, min(budget.random_span, sampled - start)) for start in starts),
     ]
     hunt, checked = Hunt(exhaustive=False, states=0, transitions=0, games=0), Counter[str]()
+    missed_by = gate.games - gate.planner_games if gate and gate.source == "random" and not gate.wrong else 0
+    hits = 0
     session.progress("hunt", 0, len(units))
     with closing(session.map("hunt", pursue, ((*unit, horizon, planned) for unit in units))) as catches:
         for done, ((strategy, *_), catch) in enumerate(zip(units, catches, strict=True), 1):
-            session.progress("hunt", len(units) if catch.all_states else done, len(units))
+            session.progress("hunt", done, len(units))
+            hits += catch.wrong_random_games
+            if hunt.exhaustive:
+                continue  # only to learn how likely the gate was to miss what the enumeration found
             checked[strategy] += catch.checked
             hunt.games, hunt.wrong = hunt.games + catch.games, hunt.wrong + catch.wrong
             if catch.all_states is not None:
                 hunt.exhaustive, hunt.states, hunt.transitions = True, catch.all_states, catch.checked
-                break
+                if not (hunt.wrong and missed_by):
+                    break
+    session.progress("hunt", len(units), len(units))
     hunt.checked = dict(checked)
+    if hunt.wrong and missed_by:
+        hunt.gate_miss_chance = miss_chance(hits, sampled, missed_by)
     return hunt
 
 
@@ -64,8 +74,8 @@ def pursue(bench: Bench, strategy: str, index: int, count: int, horizon: int, pl
         found = enumerate_states(bench, count)
         return Catch(0, found.transitions, found.wrong, found.states if found.finished else None)
     if strategy == "random":
-        total = random_games(bench, index, index + count, seed).count
-        return Catch(count, total.checked, total.wrong)
+        tally = random_games(bench, index, index + count, seed)
+        return Catch(count, tally.count.checked, tally.count.wrong, wrong_random_games=tally.wrong_games)
     leads = planner_paths(bench, planned, stream(seed, index))
     return Catch(count + planned, *steered_games(bench, count + planned, horizon, stream(seed, index), leads))
 

@@ -134,6 +134,8 @@ class Hunt(Struct, kw_only=True):
     #: The number of positions compared, by strategy.
     checked: dict[str, int] = field(default_factory=dict)
     wrong: int = 0
+    #: For a fault that the gate missed: the chance of that, low and high, by the hunt's uniformly random games.
+    gate_miss_chance: tuple[float, float, float] | None = None
 
 
 class Lines(Struct, kw_only=True):

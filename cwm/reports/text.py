@@ -181,19 +181,19 @@ def _hunt(hunt: Hunt) -> Iterator[str]:
         yield f"{hunt.wrong:,} wrong of {positions} in {count(hunt.games, 'game')}, random and steered"
 
 
-def _miss_chance(gate: Gate) -> Iterator[str]:
-    games = gate.games - gate.planner_games
-    if gate.miss_chance:
-        chance, low, high = (f"{value:.2g}" if value >= 1e-6 else "under 1e-06" for value in gate.miss_chance)
+def _miss_chance(gate: Gate, hunt: Hunt | None) -> Iterator[str]:
+    games = count(gate.games - gate.planner_games, "game")
+    if chances := gate.miss_chance or (hunt.gate_miss_chance if hunt else None):
+        chance, low, high = (f"{value:.2g}" if value >= 1e-6 else "under 1e-06" for value in chances)
         limits = "" if low == high else f"  [{low}, {high}]"
-        yield f"The chance that a gate of {count(games, 'game')} misses this: {chance}{limits}"
+        yield f"The chance that a gate of {games} misses this: {chance}{limits}"
     elif gate.bound is not None:
-        yield f"The gate missed this, as one of {count(games, 'game')} is likely to. `cwm danger` says how likely."
+        yield f"The gate of {games} missed this. `cwm danger` measures how likely that was."
 
 
 def remarks(report: Report) -> Iterator[str]:
     if report.gate and any(finding.kind != "knowledge" for finding in report.findings):
-        yield from _miss_chance(report.gate)
+        yield from _miss_chance(report.gate, report.hunt)
     if report.engine.module == "python":
         yield f"Interpreted: {report.engine.reason}"
     if report.lines and report.lines.never_run:

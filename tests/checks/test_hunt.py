@@ -109,3 +109,10 @@ def test_a_loop_with_no_way_out_is_endless_however_rare(tmp_path):
         hunt(trap, trap)
     (sound := tmp_path / "sound.py").write_text(LOOPING.replace("LAST", "29"))
     assert hunt(sound, sound).verdict == "proved"
+
+
+def test_it_says_how_likely_the_gate_was_to_miss_a_fault():
+    report = cwm.check("beacon_flipped", "beacon", checks="gate,hunt", hunt_games=1_000_000, jobs=1)
+    _, low, high = report.hunt.gate_miss_chance
+    assert (report.gate.wrong, report.gate.miss_chance) == (0, None)
+    assert 0.9 < low < 0.96994 < high < 1
