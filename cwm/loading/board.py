@@ -147,8 +147,8 @@ class BoardRules(Rules):
 
     def _ask(self, name: str, subject: Any, *rest: Any) -> Any:
         """Call a function on a copy of a state or an observation, and see that the copy is left alone."""
-        if type(subject) is dict and len(subject) == 2 and _is_flat(board := subject.get("board")):
-            copy: Any = {**subject, "board": board[:]}
+        if type(subject) is dict and len(subject) == 2 and _is_flat(subject.get("board")):
+            copy: Any = {**subject, "board": subject["board"][:]}
             answer = self.guard.call(name, self.functions[name], copy, *rest)
             if type(copy.get("board")) is list and copy == subject:
                 return answer
