@@ -12,7 +12,7 @@ from cwm.checks.budget import Budget, plan
 from cwm.checks.gate import run_gate
 from cwm.checks.knowledge import run_knowledge
 from cwm.checks.pair import Task
-from cwm.checks.play import run_play
+from cwm.checks.play import CutShort, run_play
 from cwm.checks.search import run_search
 from cwm.checks.session import Endless, Progress, Session, open_session
 from cwm.checks.survey import Survey, survey
@@ -50,7 +50,9 @@ def vet(
         vetting = Vetting(session, trajectories)
         try:
             return vetting.run()
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as interrupt:
+            if isinstance(interrupt, CutShort):
+                vetting.report.play = interrupt.play
             raise Interrupted(vetting.so_far()) from None
 
 
@@ -173,8 +175,9 @@ class Vetting:
             layout="same" if surveyed.same_layout else "own",
             **{name: getattr(budget, name) for name in counts},
         )
-        if surveyed.module.engine == "python" and any(getattr(settings, name) is None for name in counts):
-            self.session.notes.add("The module runs interpreted, so the default budgets are smaller.")
+        slow = [name for name in ("module", "game") if getattr(surveyed, name).engine == "python"]
+        if slow and any(getattr(settings, name) is None for name in counts):
+            self.session.notes.add(f"The {slow[0]} runs interpreted, so the default budgets are smaller.")
         return budget
 
     def _obstacle(self, check: str, surveyed: Survey) -> str | None:

@@ -38,6 +38,14 @@ class Round(Struct, array_like=True):
         ]
 
 
+class CutShort(KeyboardInterrupt):
+    """Ctrl-C during play, with the games so far. The confidence sequence holds wherever it stops."""
+
+    def __init__(self, play: Play) -> None:
+        super().__init__()
+        self.play = play
+
+
 def run_play(
     session: Session, budget: Budget, survey: Survey, *, confidence: float = 0.95, fixed: bool = False
 ) -> Play:
@@ -48,48 +56,64 @@ def run_play(
         session.notes.add(
             f"The module takes each seat in turn, so play was rounded up to {rounds * seats} games."
         )
-    results: Counter[str] = Counter()
-    scores, sequence, chips = array("d"), BettingSequence(confidence), _Chips(survey)
-    curve: list[tuple[int, float, float, float]] = []
+    sheet = _ScoreSheet(survey, confidence)
     spans = session.spans("play", played_rounds, rounds, span, budget.simulations, survey.duel)
-    with closing(spans):
-        for played in chain.from_iterable(spans):
-            outcomes = played.outcomes()
-            results.update(outcomes)
-            scores.append(sum(_SCORES[outcome] for outcome in outcomes) / seats)
-            sequence.add(scores[-1])
-            chips.add(played)
-            now = _cost(sequence.interval)
-            if not curve or results.total() >= 1.05 * curve[-1][0]:
-                curve.append((results.total(), *now))
-            if not fixed and _is_clear(now, session.settings.max_cost):
-                break
-    if curve[-1][0] != results.total():
-        curve.append((results.total(), *now))
-
-    interval = betting_interval if fixed else betting_sequence
-    cost, low, high = _cost(betting_interval(scores, confidence)) if fixed else now
-    play = Play(
-        games=results.total(),
-        wins=results["wins"],
-        draws=results["draws"],
-        losses=results["losses"],
-        forfeits=results["forfeits"],
-        cost=cost,
-        low=low,
-        high=high,
-        interval="fixed" if fixed else "sequence",
-        design="pairs" if survey.duel else "arms",
-        curve=curve,
-    )
-    if survey.duel:
-        play.wilson = _cost(wilson(play.wins + play.draws / 2, play.games))[1:]
-        play.t = _cost(t_interval(scores))[1:] if len(scores) > 1 else None
-    if survey.chips and chips.in_range:
-        play.chips = chips.cost(interval(chips.shares, confidence))
-    elif survey.chips:
+    try:
+        with closing(spans):
+            for played in chain.from_iterable(spans):
+                sheet.add(played)
+                if not fixed and _is_clear(_cost(sheet.sequence.interval), session.settings.max_cost):
+                    break
+    except KeyboardInterrupt:
+        if not sheet.sequence.count:
+            raise
+        raise CutShort(sheet.play(fixed=False)) from None
+    if survey.chips and not sheet.chips.in_range:
         session.notes.add("Planners' payoffs left the range of random games, so no cost is given in payoffs.")
-    return play
+    return sheet.play(fixed=fixed)
+
+
+class _ScoreSheet:
+    def __init__(self, survey: Survey, confidence: float) -> None:
+        self._survey, self._confidence = survey, confidence
+        self._results: Counter[str] = Counter()
+        self._scores = array("d")
+        self._curve: list[tuple[int, float, float, float]] = []
+        self.sequence, self.chips = BettingSequence(confidence), _Chips(survey)
+
+    def add(self, played: Round) -> None:
+        outcomes = played.outcomes()
+        self._results.update(outcomes)
+        self._scores.append(sum(_SCORES[outcome] for outcome in outcomes) / len(outcomes))
+        self.chips.add(played)
+        self.sequence.add(self._scores[-1])
+        if not self._curve or self._results.total() >= 1.05 * self._curve[-1][0]:
+            self._curve.append((self._results.total(), *_cost(self.sequence.interval)))
+
+    def play(self, *, fixed: bool) -> Play:
+        results, scores, games = self._results, self._scores, self._results.total()
+        so_far = _cost(self.sequence.interval)
+        cost, low, high = _cost(betting_interval(scores, self._confidence)) if fixed else so_far
+        play = Play(
+            games=games,
+            wins=results["wins"],
+            draws=results["draws"],
+            losses=results["losses"],
+            forfeits=results["forfeits"],
+            cost=cost,
+            low=low,
+            high=high,
+            interval="fixed" if fixed else "sequence",
+            design="pairs" if self._survey.duel else "arms",
+            curve=[*(point for point in self._curve if point[0] < games), (games, *so_far)],
+        )
+        if self._survey.duel:
+            play.wilson = _cost(wilson(play.wins + play.draws / 2, games))[1:]
+            play.t = _cost(t_interval(scores))[1:] if len(scores) > 1 else None
+        if self._survey.chips and self.chips.in_range:
+            interval = betting_interval if fixed else betting_sequence
+            play.chips = self.chips.cost(interval(self.chips.shares, self._confidence))
+        return play
 
 
 def _cost(score: Interval) -> tuple[float, float, float]:

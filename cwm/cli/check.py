@@ -84,8 +84,10 @@ def check(
         )
         raise typer.Exit(130) from None
 
-    show(render(reports[0], json) if len(reports) == 1 else render_table(reports))
-    _save(reports, json, html, emit_test)
+    try:
+        show(render(reports[0], json) if len(reports) == 1 else render_table(reports))
+    finally:  # a closed pipe must not cost the files
+        _save(reports, json, html, emit_test)
     if any(finding.kind == UNCHECKED for report in reports for finding in report.findings):
         raise typer.Exit(2)
     raise typer.Exit(any(report.verdict == "fail" for report in reports))

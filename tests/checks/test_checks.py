@@ -186,3 +186,17 @@ def test_a_module_that_never_ends_is_shown_up_by_the_game_and_not_searched(tmp_p
     report = cwm.check(module, "openspiel:kuhn_poker", **QUICK)
     assert (report.verdict, report.findings[0].kind, report.play) == ("fail", "mismatch", None)
     assert "long after" in report.not_run["play"]
+
+
+def test_ctrl_c_during_play_keeps_the_games_so_far():
+    def interrupt(stage, done, total):
+        if stage == "play" and done >= 200:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        cwm.check(
+            "tictactoe", "tictactoe", checks="play", play_games=100_000, simulations=10, progress=interrupt
+        )
+    play = stopped.value.report.play
+    assert (play.cost, play.interval) == (0, "sequence")
+    assert 0 < play.games <= 400
