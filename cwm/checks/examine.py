@@ -88,10 +88,10 @@ def advance(pair: Pair, position: Position, step: int) -> Position:
     def differs(mine: State, truth: State) -> str | None:
         if not pair.same_layout or pair.module.key(mine) == game.key(truth):
             return None
-        cells, true_cells = (flat[1] if (flat := game.flatten(state)) else None for state in (mine, truth))
-        with pair.reference():
-            if cells is not None and cells == true_cells and game.is_terminal(truth):
-                return None
+        if game.key({**mine, "current_player": 0}) == game.key({**truth, "current_player": 0}):
+            with pair.reference():
+                if game.is_terminal(truth):
+                    return None
         return _state_difference(plain(mine), plain(truth))
 
     mine, truth = _ask(pair, "apply_action", (position.mine, action), (position.truth, action), differs)

@@ -103,18 +103,12 @@ class Engine:
 
     def _flatten(self, state: State, *, keyed: bool = True) -> tuple[int, list[int], bool]:
         """As the rules flatten a state, with a fingerprint in place of cells that are lacking or too many."""
-        player, cells, plain = self.rules.flatten(state) or (0, None, False)
-        if cells is None:
-            return (
-                player,
-                _fingerprint(self.rules.key(state)) if keyed or self.rules.dialect == "board" else [],
-                False,
-            )
-        return (
-            (player, cells, plain)
-            if len(cells) <= self.capacity
-            else (player, _fingerprint(tuple(cells)), False)
-        )
+        if (flat := self.rules.flatten(state)) is None:
+            return 0, _fingerprint(self.rules.key(state)) if keyed else [], False
+        player, cells, plain = flat
+        if cells is not None and len(cells) <= self.capacity:
+            return player, cells, plain
+        return player, _fingerprint(self.rules.key({**state, "current_player": 0})), False
 
     def _describe(self, state: State, at: int, flags: int) -> None:
         rules = self.rules

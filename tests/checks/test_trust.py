@@ -193,3 +193,15 @@ def test_alike_refusals_cost_only_their_rows(write):
     names = [str(MODULES / "strings" / "kuhn_poker.py")] * 2 + [str(write(NIM))]
     reports = list(check_each(names, write(NIM), lambda *_: None, **QUICK))
     assert [report.verdict for report in reports] == ["fail", "fail", "proved"]
+
+
+def test_the_turn_after_the_end_is_a_note_even_where_states_have_more_keys(write):
+    extra = [("[7],", '[7], "last": 0,'), ("- action],", '- action], "last": state["current_player"],')]
+    extra.append(('loser = state["current_player"]', 'loser = 3 - state["last"]'))
+    keeps_turn = (
+        '3 - state["current_player"]}',
+        '3 - state["current_player"] if state["board"][0] > action else 1}',
+    )
+    report = cwm.check(write(NIM, *extra, keeps_turn), write(NIM, *extra), **QUICK)
+    assert report.verdict == "proved"
+    assert any("current_player differs" in note for note in report.notes)
