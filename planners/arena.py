@@ -9,8 +9,7 @@ from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.streams import stream
 from cwm.contract.trail import Path
 from cwm.planners.beliefs import roots
-from cwm.planners.mcts import MCTS, require_ok
-from cwm.planners.playout import ENDLESS
+from cwm.planners.mcts import MCTS
 
 
 class Believer:
@@ -68,7 +67,7 @@ def play(
     game.trail.follow(path)
     while not game.is_terminal(state):
         if len(path.steps) >= game.trail.limit:
-            require_ok(ENDLESS, game.engine)
+            raise game.endless()
         mover = game.current_player(state)
         dice = stream(seed, mover, len(path.steps))
         if mover == CHANCE:

@@ -33,8 +33,7 @@ class Steppable(Protocol):
 def require_ok(status: int, engine: Steppable) -> None:
     """Raise what a native status stands for."""
     if status == ENDLESS:
-        message = f"does not end a game within the limit of {engine.rules.trail.limit:,} plies"
-        raise Fault(engine.rules.function_name("is_terminal"), "endless", message)
+        raise engine.rules.endless()
     if status != OK:
         raise engine.error()
 

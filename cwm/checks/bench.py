@@ -11,7 +11,7 @@ from cwm.checks.pair import Pair, Task
 from cwm.checks.twin import Twin
 from cwm.contract.errors import CwmError, Fault
 from cwm.contract.trail import IMAGINE, Path, Trail
-from cwm.planners import ISMCTS, MCTS
+from cwm.planners import ISMCTS, MCTS, arena
 from cwm.workers import jobs
 
 _METHODS = {
@@ -74,6 +74,17 @@ class Bench:
         """A fresh twin, whose suspects are examined when the unit ends."""
         self.twins.append(Twin(self.ready, game_leads=game_leads, audit=audit))
         return self.twins[-1]
+
+    def self_play(self, simulations: int, seed: int) -> Path | None:
+        """A game of the planner against itself on the true game. None if a module by itself fails in it."""
+        pair = self.ready
+        deal = seed % len(pair.deals)
+        try:
+            with pair.reference():
+                return arena.play(self.planner(simulations), pair.game, deal, pair.deals[deal][1], seed).path
+        except Fault as fault:
+            self.blame(fault, self.trail.path)
+        return None
 
     def blame(self, fault: Fault, path: Path) -> None:
         """Record a fault of the module, or the earlier disagreement that led to it."""

@@ -14,7 +14,6 @@ from cwm.contract.errors import Fault
 from cwm.contract.native import below, call, entry, mix, words
 from cwm.contract.streams import stream
 from cwm.contract.trail import DEAL, DEPTH, TREE
-from cwm.planners import arena
 from cwm.planners.mcts import require_ok
 from cwm.planners.playout import ENDLESS, play_out
 from cwm.reports.model import Gate
@@ -70,16 +69,12 @@ def random_games(bench: Bench, start: int, stop: int, seed: int) -> Tally:
 
 def planner_games(bench: Bench, start: int, stop: int, simulations: int) -> Tally:
     """Games of the planner against itself on the true game."""
-    twin, pair, games = bench.twin(), bench.ready, []
+    twin, games = bench.twin(), []
     for game in range(start, stop):
-        seed, before = stream(bench.settings.seed, "mixed gate", game), twin.counts()
-        deal = seed % len(pair.deals)
-        try:
-            with pair.reference():
-                path = arena.play(bench.planner(simulations), pair.game, deal, pair.deals[deal][1], seed).path
-        except Fault as fault:
-            bench.blame(fault, bench.trail.path)
+        path = bench.self_play(simulations, stream(bench.settings.seed, "mixed gate", game))
+        if path is None:
             continue
+        before = twin.counts()
         twin.replay(path)
         checked, wrong = (twin.counts() - before)[:2].tolist()
         games.append((checked, wrong))

@@ -95,7 +95,7 @@ def match_payoffs(module: Rules, game: Rules, deals: list[tuple[State, State]]) 
     """
     points: Counter[tuple[float, float]] = Counter()
     for sample in game.samples:
-        end = _follow(module, deals[sample.deal][0], Path(sample.deal, tuple(map(code, sample.actions))))
+        end = _follow(module, deals[sample.deal][0], sample.path)
         with suppress(Fault):
             if end is not None and sample.ended and module.is_terminal(end):
                 mine, true = module.returns(end), game.returns(sample.states[-1])

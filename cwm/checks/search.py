@@ -20,8 +20,6 @@ from cwm.contract.streams import stream
 from cwm.contract.trail import Path
 from cwm.planners import MCTS
 from cwm.planners.beliefs import Root, roots
-from cwm.planners.mcts import require_ok
-from cwm.planners.playout import ENDLESS
 from cwm.reports.model import Count, Search
 
 
@@ -87,7 +85,7 @@ def _self_play(twin: Twin, planner: MCTS, seed: int, watched: int, told: Words) 
     states = twin.start(path.deal)
     while states and not rules.is_terminal(state := states[twin.game_leads]):
         if len(path.steps) >= rules.trail.limit:
-            require_ok(ENDLESS, twin)
+            raise rules.endless()
         told += twin.counts() - before
         mover, dice = rules.current_player(state), stream(seed, len(path.steps))
         if mover == CHANCE:

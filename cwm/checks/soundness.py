@@ -27,10 +27,11 @@ def hidden_state(rules: Rules) -> Witness | None:
         asked.append((path, method, arguments, getattr(rules, method)(*arguments)))
         return asked[-1][-1]
 
+    deals = rules.initial_states()
     for sample in rules.samples:
         path = Path(sample.deal)
         with suppress(Fault):
-            state = rules.initial_states()[sample.deal]
+            state = deals[sample.deal]
             for action in [*sample.actions, None]:
                 over = ask(path, "is_terminal", state)
                 ask(path, "returns", state)
@@ -72,7 +73,7 @@ def require_sound_reference(pair: Pair, paths: list[Path], samples: int = 0) -> 
         alone = Pair(Task(game, None, pair.task.settings), pair.trail, GAME)
         paths = [Path(path.deal % len(alone.deals), path.steps) for path in paths]
         if samples:
-            paths += [Path(one.deal, tuple(map(code, one.actions))) for one in pair.game.samples[:samples]]
+            paths += [sample.path for sample in pair.game.samples[:samples]]
         witness = next(filter(None, (examine(alone, path) for path in paths)), None)
     except Fault as fault:
         raise broken_reference(game.name, fault) from None

@@ -102,10 +102,7 @@ def _endless_sample(bench: Bench) -> Witness | None:
     pair, limit = bench.pair, bench.trail.limit
     for sample in pair.module.samples if pair.solo and pair.module.dialect == "string" else ():
         if len(sample.actions) >= limit:
-            fault = Fault(
-                "get_current_player", "endless", f"does not end a game within the limit of {limit:,} plies"
-            )
-            witness = Witness.of(fault, Path(0, tuple(map(code, sample.actions))))
+            witness = Witness.of(pair.module.endless(), sample.path)
             witness.finding.actions = sample.actions
             return witness
     return None

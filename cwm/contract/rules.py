@@ -27,6 +27,10 @@ class Sample(NamedTuple):
     actions: list[Action]
 
     @property
+    def path(self) -> Path:
+        return Path(self.deal, tuple(map(code, self.actions)))
+
+    @property
     def ended(self) -> bool:
         return len(self.states) > len(self.actions)
 
@@ -194,6 +198,11 @@ class Rules(ABC):
                 got=[],
             )
         return actions
+
+    def endless(self) -> Fault:
+        """The fault of a game that has reached the trail's limit."""
+        message = f"does not end a game within the limit of {self.trail.limit:,} plies"
+        return Fault(self.function_name("is_terminal"), "endless", message)
 
     def random_action(self, state: State, dice: Random) -> Action:
         """A uniformly random move, or chance's move by its weights."""

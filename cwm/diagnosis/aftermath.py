@@ -7,8 +7,7 @@ from typing import Any
 from cwm.checks.bench import Bench
 from cwm.checks.examine import OffPath, walk
 from cwm.contract.errors import Fault
-from cwm.contract.rules import Rules, State, code
-from cwm.contract.trail import Path
+from cwm.contract.rules import Rules, State
 from cwm.contract.values import frozen
 from cwm.hunt.campaign import planner_paths
 
@@ -17,7 +16,7 @@ _MOST_SAMPLES = 60
 
 def look_past_the_end(bench: Bench, planner_games: int) -> list[str]:
     pair = bench.ready
-    paths = [Path(game.deal, tuple(map(code, game.actions))) for game in pair.game.samples if game.ended]
+    paths = [game.path for game in pair.game.samples if game.ended]
     paths = paths[:_MOST_SAMPLES] + planner_paths(bench, planner_games, 0)
     bench.witnesses.clear()  # this is no check, so it finds nothing
     questions: dict[str, Callable[[Rules, Any], Hashable]] = {"legal_actions": _actions}

@@ -49,7 +49,7 @@ def trials_around(pair: Pair, paths: list[Path], function: str) -> list[Trial]:
         for parent in positions[-3:]:
             beside += [_trial(pair, positions, child, function) for child in _children(pair, parent)]
     for game in pair.game.samples:
-        positions = _positions(pair, Path(game.deal, tuple(map(code, game.actions))))
+        positions = _positions(pair, game.path)
         trials = [_trial(pair, positions, position.path, function) for position in positions]
         ends += trials[-1:]
         middles += trials[:-1]

@@ -10,12 +10,10 @@ from cwm.checks.budget import Budget
 from cwm.checks.gate import miss_chance, random_games
 from cwm.checks.session import Session
 from cwm.checks.survey import Survey
-from cwm.contract.errors import Fault
 from cwm.contract.streams import stream
 from cwm.contract.trail import Path
 from cwm.hunt.proof import enumerate_states
 from cwm.hunt.steering import steered_games
-from cwm.planners import arena
 from cwm.reports.model import Gate, Hunt
 
 #: A steered game costs about this many random ones.
@@ -82,13 +80,5 @@ def pursue(bench: Bench, strategy: str, index: int, count: int, horizon: int, pl
 
 def planner_paths(bench: Bench, games: int, seed: int) -> list[Path]:
     """Some quick games of the planner against itself on the true game."""
-    pair, planner, paths = bench.ready, bench.planner(_PLANNER_SIMULATIONS), []
-    for game in range(games):
-        dice = stream(seed, game)
-        deal = dice % len(pair.deals)
-        try:
-            with pair.reference():
-                paths.append(arena.play(planner, pair.game, deal, pair.deals[deal][1], dice).path)
-        except Fault as fault:
-            bench.blame(fault, bench.trail.path)
-    return paths
+    paths = (bench.self_play(_PLANNER_SIMULATIONS, stream(seed, game)) for game in range(games))
+    return [path for path in paths if path is not None]

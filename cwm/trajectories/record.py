@@ -14,8 +14,6 @@ from cwm.contract.rules import Rules, State, code
 from cwm.contract.settings import Runtime
 from cwm.contract.streams import stream
 from cwm.contract.trail import Path
-from cwm.planners.mcts import require_ok
-from cwm.planners.playout import ENDLESS
 from cwm.trajectories.files import FORMAT, BoardState, Line
 from cwm.workers.worker import Died
 
@@ -53,7 +51,7 @@ def _play(rules: Rules, deals: list[State], game: int, seed: int) -> list[Line]:
     rules.trail.follow(Path(deal))
     while not rules.is_terminal(state):
         if len(lines) >= rules.trail.limit:
-            require_ok(ENDLESS, rules.engine)
+            raise rules.endless()
         line = Line(format=FORMAT, game=game, state=_board(rules, state), legal_actions=rules.moves(state))
         line.action = rules.random_action(state, dice)
         rules.trail.push(code(line.action))
