@@ -8,6 +8,9 @@ from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.model import FORMAT, Report
 
+#: The largest report file that is opened. A report takes a few kilobytes, so this holds a batch of thousands.
+MAX_REPORT_BYTES = 64 << 20
+
 
 def write_json(path: Path, value: object) -> None:
     write_atomically(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n")
@@ -16,7 +19,14 @@ def write_json(path: Path, value: object) -> None:
 def read_reports(path: Path) -> list[Report]:
     """The report in a file, or each of a batch."""
     try:
-        stored = msgspec.json.decode(path.read_text(encoding="utf-8-sig"))
+        with path.open("rb") as file:  # a pipe or a device has no size to ask for
+            content = file.read(MAX_REPORT_BYTES + 1)
+        if len(content) > MAX_REPORT_BYTES:
+            raise CwmError(
+                f"{path} is over {MAX_REPORT_BYTES >> 20} MiB, the limit for a report file. "
+                "If it is a batch, check the modules in smaller batches"
+            )
+        stored = msgspec.json.decode(content.decode("utf-8-sig"))
         items = stored if isinstance(stored, list) else [stored]
         for item in items:
             if isinstance(item, dict) and item.get("format", FORMAT) != FORMAT:
