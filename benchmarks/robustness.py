@@ -81,7 +81,7 @@ def killed_runs(folder: Path, kills: int) -> bool:
 
 
 def batch(folder: Path, count: int) -> bool:
-    """Every third module misbehaves. Memory is that of the command and its nursery, which last the batch."""
+    """Every third module misbehaves. Memory is that of the command and its fork server, which last the batch."""
     plain, misdeeds, expected = (MODULES / "tictactoe__plain.py").read_text(), cycle(MISDEEDS), {}
     head = "def apply_action(state, action):\n"
     for number in range(count):

@@ -29,11 +29,11 @@ def complain(message: str) -> None:
 
 def start_workers() -> None:
     """Let the workers' process load while this one does."""
-    from cwm.workers.nursery import Nursery
+    from cwm.workers.fork_server import ForkServer
 
     if sys.stderr.isatty() and not cache_folder().exists():
         print("Compiling the planner. This takes 10 to 20 seconds, once.", file=sys.stderr)
-    Nursery.shared()
+    ForkServer.shared()
 
 
 @contextmanager

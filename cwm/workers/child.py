@@ -39,7 +39,7 @@ def serve(parent: int, channel: int, memory: int) -> NoReturn:
 
 
 def _keep_only(channel: int, memory: int) -> tuple[int, int]:
-    """Drop every other descriptor, which is the nursery's or another worker's, and give these two's new numbers."""
+    """Drop every other descriptor, which is the fork server's or another worker's, and give these two's new numbers."""
     channel, memory = (fcntl.fcntl(kept, fcntl.F_DUPFD, _CHANNEL + 2) for kept in (channel, memory))
     os.dup2(channel, _CHANNEL)
     os.dup2(memory, _CHANNEL + 1)

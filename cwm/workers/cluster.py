@@ -11,8 +11,8 @@ import msgspec
 
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
-from cwm.workers.crew import Crew
 from cwm.workers.jobs import Reply
+from cwm.workers.local import LocalWorkers
 from cwm.workers.saved import cwm_version
 
 _CONNECT_SECONDS = 10
@@ -21,7 +21,7 @@ _KEEP_SECONDS = 120
 
 
 class Cluster:
-    """A crew on a Dask cluster. Where a Dask worker is lost, the scheduler gives its jobs to another."""
+    """Workers on a Dask cluster. Where a Dask worker is lost, the scheduler gives its jobs to another."""
 
     def __init__(self, address: str, setup: bytes, limits: Settings) -> None:
         try:
@@ -35,7 +35,7 @@ class Cluster:
                 f"no Dask scheduler answers at {address!r} ({error}). Start one with `dask scheduler`"
             ) from None
         self._address, self._order = address, (cwm_version(), setup, msgspec.json.encode(limits))
-        self._crew, self._closed = uuid4().hex, False
+        self._group, self._closed = uuid4().hex, False
         self._size, self._counted = 1, -1e9
 
     @property
@@ -50,7 +50,7 @@ class Cluster:
     def do(self, job: bytes, unwanted: threading.Event) -> Reply:
         done = threading.Event()
         try:
-            future = self._client.submit(do_remotely, self._crew, *self._order, job, pure=False)
+            future = self._client.submit(do_remotely, self._group, *self._order, job, pure=False)
             future.add_done_callback(lambda _: done.set())
             while not done.wait(0.1):
                 if self._closed or unwanted.is_set():
@@ -69,7 +69,7 @@ class Cluster:
 
     def restart(self) -> None:
         """Kill every worker, so that the next jobs meet freshly loaded rules."""
-        old, self._crew = self._crew, uuid4().hex
+        old, self._group = self._group, uuid4().hex
         with suppress(Exception):  # what cannot be reached now expires by itself
             self._client.run(dismiss, old, on_error="ignore", callback_timeout=2)
 
@@ -92,35 +92,35 @@ class Cluster:
 # The rest runs in a Dask worker.
 
 _lock = threading.Lock()
-_crews: dict[str, Crew] = {}
+_groups: dict[str, LocalWorkers] = {}
 
 
 def do_remotely(name: str, version: str, setup: bytes, limits: bytes, job: bytes) -> bytes:
-    """The reply to a job, from the crew of that name."""
+    """The reply to a job, from the group of workers of that name."""
     if version != cwm_version():
         raise CwmError(
             f"a Dask worker has cwm {cwm_version()}, and this is {version}. Install the same on all"
         )
     with _lock:
-        if name not in _crews:
-            _crews[name] = Crew(setup, msgspec.json.decode(limits, type=Settings))
-            threading.Thread(target=_expire, args=(name, _crews[name]), daemon=True).start()
-        crew = _crews[name]
-    return msgspec.json.encode(crew.do(job, threading.Event()))
+        if name not in _groups:
+            _groups[name] = LocalWorkers(setup, msgspec.json.decode(limits, type=Settings))
+            threading.Thread(target=_expire, args=(name, _groups[name]), daemon=True).start()
+        workers = _groups[name]
+    return msgspec.json.encode(workers.do(job, threading.Event()))
 
 
 def dismiss(name: str) -> None:
-    """Kill a crew's workers."""
+    """Kill a group's workers."""
     with _lock:
-        crew = _crews.pop(name, None)
-    if crew:
-        crew.close()
+        workers = _groups.pop(name, None)
+    if workers:
+        workers.close()
 
 
-def _expire(name: str, crew: Crew) -> None:
-    while _crews.get(name) is crew:
+def _expire(name: str, workers: LocalWorkers) -> None:
+    while _groups.get(name) is workers:
         time.sleep(1)
         with _lock:
-            if _crews.get(name) is crew and crew.idle_seconds > _KEEP_SECONDS:
-                del _crews[name]
-                crew.restart()
+            if _groups.get(name) is workers and workers.idle_seconds > _KEEP_SECONDS:
+                del _groups[name]
+                workers.restart()

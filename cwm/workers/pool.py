@@ -14,7 +14,7 @@ from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime, Settings
 from cwm.workers import jobs
 from cwm.workers.cluster import Cluster
-from cwm.workers.crew import Crew, core_count
+from cwm.workers.local import LocalWorkers, core_count
 from cwm.workers.saved import RunFolder
 from cwm.workers.worker import Died
 
@@ -34,8 +34,10 @@ class Pool:
         self.unconfined: set[str] = set()
         self._saved = None if runtime.resume is None else RunFolder(Path(runtime.resume), setup)
         self._jobs = runtime.jobs or core_count()
-        self._crew = (
-            Crew(setup, limits) if runtime.cluster is None else Cluster(runtime.cluster, setup, limits)
+        self._workers = (
+            LocalWorkers(setup, limits)
+            if runtime.cluster is None
+            else Cluster(runtime.cluster, setup, limits)
         )
         self._threads = ThreadPoolExecutor(self._jobs if runtime.cluster is None else _MOST_REMOTE)
 
@@ -44,15 +46,15 @@ class Pool:
 
     def __exit__(self, *_: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._crew.close()
+        self._workers.close()
         self._threads.shutdown()
-        if isinstance(self._crew, Cluster):
-            self._crew.disconnect()
+        if isinstance(self._workers, Cluster):
+            self._workers.disconnect()
 
     @property
     def size(self) -> int:
         """How many units can run at once. A cluster may grow."""
-        return self._crew.size if isinstance(self._crew, Cluster) else self._jobs
+        return self._workers.size if isinstance(self._workers, Cluster) else self._jobs
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """Do one unit. Raises Died if it costs the worker its life."""
@@ -80,14 +82,14 @@ class Pool:
 
     def restart(self) -> None:
         """Kill every worker, so that the next units meet freshly loaded rules."""
-        self._crew.restart()
+        self._workers.restart()
 
     def _do(self, job: bytes, unwanted: threading.Event) -> jobs.Reply:
         if unwanted.is_set():
             return jobs.Reply()
         if self._saved and (reply := self._saved.recall(job)):
             return reply
-        reply = self._crew.do(job, unwanted)
+        reply = self._workers.do(job, unwanted)
         if self._saved and reply.death is None and reply.error is None:
             self._saved.keep(job, reply)
         return reply

@@ -13,8 +13,8 @@ import msgspec
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Path, Trail
+from cwm.workers.fork_server import ForkServer
 from cwm.workers.jobs import Death, Reply
-from cwm.workers.nursery import Nursery
 
 _MAX_REPLY = 1 << 28
 #: How long the trail may stand still outside any call: a module's objects can hang us there too.
@@ -49,7 +49,7 @@ class Worker:
         self.alive = True
         #: Whether it seems to have been killed from outside, as by a job scheduler or for the machine's memory.
         self.struck_down = False
-        self._setup, self._limits, self._nursery = setup, limits, Nursery.shared()
+        self._setup, self._limits, self._server = setup, limits, ForkServer.shared()
         #: The layers of confinement that it lacks, once it has started.
         self._unconfined: tuple[str, ...] | None = None
         #: How long its first job took, which loads the rules. It is what replacing the worker would cost.
@@ -60,7 +60,7 @@ class Worker:
             self._channel, theirs = socket.socketpair()
             with theirs:
                 theirs.setblocking(True)
-                self._leash = self._nursery.fork(theirs.fileno(), memory.fileno())
+                self._leash = self._server.fork(theirs.fileno(), memory.fileno())
 
     def do(self, job: bytes, unwanted: threading.Event) -> Reply:
         """What comes of a job. Once it is unwanted, it may go on for as long as a new worker would take."""
@@ -94,7 +94,7 @@ class Worker:
 
     def close(self) -> int | None:
         """End the process. Give its exit status, or minus the signal that ended it, where that is known."""
-        started = self._unconfined is not None or self.alive  # or else the nursery may be loading yet
+        started = self._unconfined is not None or self.alive  # or else the fork server may be loading yet
         self.alive = False
         with self._channel, self._leash, suppress(OSError, ValueError):
             self._leash.shutdown(socket.SHUT_WR)
@@ -131,7 +131,7 @@ class Worker:
 
     def _ended(self, status: int | None) -> Reply:
         if status is None:
-            self._nursery.bury()
+            self._server.bury()
             return Reply(error="the process that starts workers has ended unexpectedly")
         if status == OUT_OF_MEMORY:
             return self._died("memory", f"passes the memory limit of {self._limits.max_memory_mib:,} MiB")

@@ -57,11 +57,11 @@ def is_gone(process):
 
 
 def workers_of(pid):
-    """The workers under a process, which are the children of its nursery."""
+    """The workers under a process, which are the children of its fork server."""
     found = []
     for child in psutil.Process(pid).children():
         try:
-            if "cwm.workers.nursery" in child.cmdline():
+            if "cwm.workers.fork_server" in child.cmdline():
                 found += [worker for worker in child.children() if worker.cwd() == "/"]
         except psutil.NoSuchProcess:
             continue

@@ -87,21 +87,21 @@ def test_no_child_outlives_its_parent(write, signal_number, status):
     command = [*CWM, "check", write("while True: pass"), *settings]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as parent:
         workers = wait_for(lambda: len(found := workers_of(parent.pid)) == 2 and found)
-        nursery = workers[0].parent()
+        server = workers[0].parent()
         if signal_number == signal.SIGKILL:  # of both, so that neither can clear up
-            nursery.suspend()
+            server.suspend()
             parent.kill()
-            nursery.kill()
+            server.kill()
         else:
             parent.send_signal(signal_number)
         _, complaint = parent.communicate(timeout=60)
     assert parent.returncode == status
     assert "Traceback" not in complaint
-    wait_for(lambda: all(map(is_gone, [nursery, *workers])), 10)
+    wait_for(lambda: all(map(is_gone, [server, *workers])), 10)
 
 
-def test_a_nursery_that_is_loading_neither_delays_ctrl_c_nor_outlives_it(tmp_path, write):
-    write("import time; time.sleep(3600)", "pyseccomp.py")  # only the nursery imports it
+def test_a_fork_server_that_is_loading_neither_delays_ctrl_c_nor_outlives_it(tmp_path, write):
+    write("import time; time.sleep(3600)", "pyseccomp.py")  # only the fork server imports it
     command = [*CWM, "check", PLAIN, "--resume", tmp_path / "run"]
     with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as parent:
         wait_for((tmp_path / "run" / "units").exists)

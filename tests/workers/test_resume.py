@@ -11,8 +11,8 @@ from workers.rigs import CWM, PLAIN, SMALL, flags, rigged, wait_for
 import cwm
 from cwm.contract.settings import Runtime
 from cwm.workers import saved
-from cwm.workers.crew import Crew
 from cwm.workers.jobs import Reply
+from cwm.workers.local import LocalWorkers
 from cwm.workers.saved import CannotResume, RunFolder, part
 
 SETTINGS = SMALL | {"gate_games": 60, "hunt_games": 120}
@@ -50,7 +50,7 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_and_redoes_nothing(tmp_path,
         with pytest.raises(KeyboardInterrupt):
             resume(unbroken, tmp_path, progress=interrupt, jobs=jobs)
     assert resume(unbroken, tmp_path) == unbroken
-    monkeypatch.delattr(Crew, "do")
+    monkeypatch.delattr(LocalWorkers, "do")
     assert resume(unbroken, tmp_path, jobs=2) == unbroken
 
 
@@ -121,7 +121,7 @@ def test_another_folder_is_refused_and_left_alone(tmp_path, write, name, content
 
 
 def test_a_folder_that_cannot_be_written_is_refused_before_any_work(write, monkeypatch):
-    monkeypatch.delattr(Crew, "do")
+    monkeypatch.delattr(LocalWorkers, "do")
     file = write("mine", "file")
     with pytest.raises(CannotResume, match="is not a run folder"):
         cwm.check(PLAIN, resume=file)
@@ -153,6 +153,6 @@ def test_a_stored_folder_of_format_1_is_read(tmp_path, monkeypatch):
 
 
 def test_no_unit_depends_on_what_its_worker_did_before(unbroken, monkeypatch):
-    take = Crew._take
-    monkeypatch.setattr(Crew, "_take", lambda crew: take(crew, fresh=True))
+    take = LocalWorkers._take
+    monkeypatch.setattr(LocalWorkers, "_take", lambda workers: take(workers, fresh=True))
     assert resume(unbroken, None) == unbroken

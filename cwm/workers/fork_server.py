@@ -23,20 +23,20 @@ PRELOADED = ("cwm.vetting", "cwm.compiler", "cwm.games.kernels", "cwm.workers.ch
 _INHERITED = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE")
 
 
-class Nursery:
-    """The parent's end. Nothing here waits for the nursery, which may still be loading."""
+class ForkServer:
+    """The parent's end. Nothing here waits for the server, which may still be loading."""
 
     _lock: ClassVar = threading.Lock()
-    _running: ClassVar[dict[int, "Nursery"]] = {}
+    _running: ClassVar[dict[int, "ForkServer"]] = {}
 
     @classmethod
-    def shared(cls) -> "Nursery":
-        """This process's nursery, started if need be. It loads in the background."""
+    def shared(cls) -> "ForkServer":
+        """This process's fork server, started if need be. It loads in the background."""
         with cls._lock:
-            nursery = cls._running.get(os.getpid())
-            if nursery is None or nursery._process.poll() is not None:
-                nursery = cls._running[os.getpid()] = cls()
-            return nursery
+            server = cls._running.get(os.getpid())
+            if server is None or server._process.poll() is not None:
+                server = cls._running[os.getpid()] = cls()
+            return server
 
     def __init__(self) -> None:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
@@ -60,12 +60,12 @@ class Nursery:
         """
         leash, theirs = socket.socketpair()
         leash.setblocking(True)
-        with theirs, suppress(OSError):  # a nursery that has ended leaves the channel closed
+        with theirs, suppress(OSError):  # a server that has ended leaves the channel closed
             socket.send_fds(self._socket, [b"+"], [theirs.fileno(), channel, memory])
         return leash
 
     def bury(self) -> None:
-        """Clear up after a nursery that has ended: only on Linux do its workers die with it."""
+        """Clear up after a server that has ended: only on Linux do its workers die with it."""
         with self._lock:
             if self._process.returncode is None:
                 with suppress(OSError):
@@ -84,7 +84,7 @@ def _serve(parent: int) -> NoReturn:
     *_, child = map(import_module, PRELOADED)
     confinement.prepare()
     gc.freeze()  # or a worker's first collection would copy every page that it shares
-    requests, nursery = socket.socket(fileno=0), os.getpid()
+    requests, server = socket.socket(fileno=0), os.getpid()
     watched = selectors.PollSelector()
     watched.register(requests, selectors.EVENT_READ)
     while True:
@@ -100,7 +100,7 @@ def _serve(parent: int) -> NoReturn:
                 os._exit(0)
             leash, channel, memory = descriptors
             if (pid := os.fork()) == 0:
-                child.serve(nursery, channel, memory)
+                child.serve(server, channel, memory)
             watched.register(leash, selectors.EVENT_READ, pid)
             os.close(channel)
             os.close(memory)

@@ -15,7 +15,7 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Crew:
+class LocalWorkers:
     """Finds a worker for each thread that brings a job. One that dies is replaced."""
 
     def __init__(self, setup: bytes, limits: Settings) -> None:
