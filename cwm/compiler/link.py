@@ -2,21 +2,14 @@
 
 import ctypes
 from collections import Counter
-from typing import Any
 
 import numpy as np
-from llvmlite import binding as llvm
 
 from cwm.compiler import flow, heap
+from cwm.compiler.assembler import assemble
 from cwm.compiler.emit import ARENA_BYTES, MACHINE, Program, Unit, pointer
 from cwm.compiler.runtime import RUNTIME
 from cwm.compiler.units import result_type
-
-#: Longer programs get only a few passes, which take a tenth of the time and give code a fifth slower.
-_MOST_LINES_FOR_O2 = 3500
-_FEW_PASSES = (
-    "always_inliner global_dead_code_eliminate simplify_cfg instruction_combine jump_threading loop_rotate"
-)
 
 
 class Code:
@@ -30,7 +23,7 @@ class Code:
         text = f"{RUNTIME}{_functions(units)}@probes = dso_local global [{count + 1} x i8] zeroinitializer"
         for name, memory in (("arena", self._arena), ("retired", self.retired)):
             text = text.replace(f"@{name}", pointer(memory.ctypes.data))
-        self._jit = _assemble(text.replace("@fallback", pointer(fallback)))
+        self._jit = assemble(text.replace("@fallback", pointer(fallback)))
         probes = (ctypes.c_uint8 * count).from_address(self._jit.get_global_value_address("probes"))
         probes.keeper = self._jit  # type: ignore[attr-defined]
         self.probes = np.frombuffer(memoryview(probes), np.uint8)
@@ -96,30 +89,3 @@ def _memo(unit: Unit, fresh: str) -> str:
         f"store {result} %new, ptr @{name}.last\nret {result} %new\n}}\n",
     ]
     return "\n".join(lines)
-
-
-def _assemble(text: str) -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        llvm.get_host_cpu_name(),
-        llvm.get_host_cpu_features().flatten(),
-        opt=2,
-        reloc="pic",
-        codemodel="small",
-        jit=True,
-    )
-    module = llvm.parse_assembly(text, llvm.get_global_context())
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
-    if text.count("\n") <= _MOST_LINES_FOR_O2:
-        passes = builder.getModulePassManager()
-    else:
-        passes = llvm.create_new_module_pass_manager()
-        for name in [*_FEW_PASSES.split(), "simplify_cfg"]:
-            getattr(passes, f"add_{name}_pass")()
-    passes.run(module, builder)
-    jit = llvm.create_mcjit_compiler(module, machine)
-    jit.finalize_object()
-    return jit

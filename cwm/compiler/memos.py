@@ -26,19 +26,53 @@ def had_memo(node: ast.AST) -> bool:
     return node in _MEMOISED
 
 
+def harmless_memos(tree: ast.Module) -> set[str]:
+    """The module's dicts that cannot change an answer, as long as no global and no stored result is changed."""
+    return {name for name, _, _ in _memos(tree)}
+
+
 def drop_memos(tree: ast.Module) -> None:
     """Make each provable memo a local, empty dict of its function."""
+    for name, function, key in list(_memos(tree)):
+        # tuple() keeps all of a list, but not of a dict
+        checks = [f"assert isinstance({text}, (list, tuple))" for text, copied in _parts(key) if copied]
+        start = ast.parse("; ".join([*checks, f"{name} = {{}}"]))
+        function.body[:0] = ast.increment_lineno(start, function.body[0].lineno - 1).body
+        _MEMOISED.add(function)
+
+
+def _memos(tree: ast.Module) -> Iterator[tuple[str, ast.FunctionDef, ast.expr]]:
+    """Each provable memo, with its function and its key."""
     for name in _empty_dicts(tree):
         users = [node for node in tree.body if _uses(node, name)]
         for function in users if len(users) == 2 else []:
-            if isinstance(function, ast.FunctionDef) and (key := _proven_key(function, name)):
-                # tuple() keeps all of a list, but not of a dict
-                checks = [
-                    f"assert isinstance({text}, (list, tuple))" for text, copied in _parts(key) if copied
-                ]
-                start = ast.parse("; ".join([*checks, f"{name} = {{}}"]))
-                function.body[:0] = ast.increment_lineno(start, function.body[0].lineno - 1).body
-                _MEMOISED.add(function)
+            if not isinstance(function, ast.FunctionDef) or function.name in _run_before_play(tree):
+                continue
+            in_body = sum(len(_uses(statement, name)) for statement in function.body)
+            if in_body == len(_uses(function, name)) and (key := _proven_key(function, name)):
+                yield name, function, key
+
+
+def _run_before_play(tree: ast.Module) -> set[str]:
+    """The names that the top level or a deal may call. What these store may be stale, or have been changed."""
+    names, known = {"initial_state", "initial_states"}, 0
+    calls_at_top = {
+        node: any(isinstance(part, ast.Call) for part in ast.walk(node))
+        for node in tree.body
+        if not isinstance(node, ast.FunctionDef | ast.ClassDef) and not _is_main_block(node)
+    }
+    while known < len(names):
+        known = len(names)
+        for node in tree.body:
+            found = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+            defined = found if node in calls_at_top else {getattr(node, "name", "")}
+            if calls_at_top.get(node) or defined & names:
+                names |= found
+    return names
+
+
+def _is_main_block(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'" and not node.orelse
 
 
 def _empty_dicts(tree: ast.Module) -> Iterator[str]:
@@ -62,6 +96,8 @@ def _proven_key(function: ast.FunctionDef, memo: str) -> ast.expr | None:
     match body[0]:
         case ast.Assign([ast.Name(name)], value) if _spells(key, name):
             key, body = value, body[1:]
+            if _uses(key, memo) or any(isinstance(node, ast.NamedExpr) for node in ast.walk(key)):
+                return None
             if any(not isinstance(use.ctx, ast.Load) for node in body for use in _uses(node, name)):
                 return None
     return key if _covers(key, function, body) and _is_standard(body, memo, keys[0]) else None

@@ -21,7 +21,7 @@ define internal fastcc i1 @resize(ptr %list, i64 %count) alwaysinline nounwind {
   %fits = icmp ule i64 %count, %room
   br i1 %fits, label %done, label %grow, !prof !0
 grow:
-  %grown = call coldcc i1 @grow(ptr %list, i64 %count)
+  %grown = call fastcc i1 @grow(ptr %list, i64 %count)
   br i1 %grown, label %done, label %fail
 done:
   store i64 %count, ptr %list, !tbaa !{SHAPE}
@@ -30,7 +30,7 @@ fail:
   ret i1 false
 }}
 
-define internal coldcc i1 @grow(ptr %list, i64 %count) noinline nounwind {{
+define internal fastcc i1 @grow(ptr %list, i64 %count) cold noinline nounwind {{
   %sane = icmp ult i64 %count, {ARENA_BYTES}
   %twice = shl i64 %count, 1
   %room = add i64 %twice, 8

@@ -4,8 +4,9 @@ import ast
 
 import numpy as np
 import pytest
+from llvmlite import binding as llvm
 
-from cwm.compiler import accelerate, expressions, link
+from cwm.compiler import accelerate, assembler, expressions, harmless_memos, link
 from cwm.compiler.samples import Bench
 from cwm.contract import abi
 from cwm.loading import load
@@ -169,6 +170,24 @@ def test_a_memo_is_dropped_only_where_it_cannot_change_an_answer(compiled, body,
     engine = compiled(always="product(count, action)", top=top)
     take(engine, RARE)
     assert (engine.kind == "native") == dropped
+    assert harmless_memos(ast.parse(top)) == ({"M"} if dropped else set())
+
+
+@pytest.mark.parametrize(
+    ("rest", "harmless"),
+    [
+        ("if __name__ == '__main__':\n    print(scaled(1))", True),
+        ("TABLE = {0: scaled}\nSIZE = len('ab')", True),
+        ("scaled(1)\nSCALE = 3", False),
+        ("TABLE = {0: scaled}\ndef warm():\n    TABLE[0](1)\nwarm()\nSCALE = 3", False),
+        ("def initial_state():\n    scaled(1).append(0)", False),
+    ],
+)
+def test_a_memo_that_is_filled_before_play_may_be_stale(rest, harmless):
+    top = (
+        "M = {}\nSCALE = 2\ndef scaled(a):\n    if a not in M:\n        M[a] = [a * SCALE]\n    return M[a]\n"
+    )
+    assert bool(harmless_memos(ast.parse(top + rest))) == harmless
 
 
 def test_no_code_of_the_module_runs_while_it_is_compiled(compiled):
@@ -199,11 +218,30 @@ def case(xs):
     ]
 
 
-def test_a_failure_of_the_compiler_leaves_the_module_interpreted(compiled, monkeypatch):
-    monkeypatch.setattr(link, "RUNTIME", "not LLVM")
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "not LLVM",
+        'define i64 @fatal() {\n%r = call i64 @llvm.read_register.i64(metadata !{!"none"})\nret i64 %r\n}',
+    ],
+    ids=["exception", "fatal"],
+)
+def test_an_error_in_llvm_leaves_the_module_interpreted(compiled, monkeypatch, addition):
+    monkeypatch.setattr(link, "RUNTIME", f"{link.RUNTIME}{addition}\n")
     engine = compiled()
     assert engine.reason.startswith("the compiler failed")
     assert take(engine, 0) == (abi.OK, {"board": [1], "current_player": 2})
+
+
+@pytest.mark.parametrize("triple", ["aarch64-unknown-linux-gnu", "arm64-apple-darwin"])
+def test_code_can_be_made_for_arm(compiled, monkeypatch, triple):
+    texts = []
+    monkeypatch.setattr(link, "assemble", texts.append)
+    compiled(always="count = len(sorted([n * 0.5 for n in range(count) if n % 3] + sorted([count, action])))")
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    machine = llvm.Target.from_triple(triple).create_target_machine(reloc="pic", codemodel="small", jit=True)
+    assert b"attempt" in assembler.translate(texts[0], machine)
 
 
 def test_code_that_disagrees_with_cpython_is_not_adopted(compiled, monkeypatch):

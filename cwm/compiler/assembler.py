@@ -1,0 +1,77 @@
+"""From LLVM text to machine code.
+
+LLVM ends its process on a fatal error, so this file also runs as a script, and imports nothing of cwm's.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+from llvmlite import binding as llvm
+
+#: Longer programs get only a few passes, which take a tenth of the time and give code a fifth slower.
+_MOST_LINES_FOR_O2 = 3500
+_FEW_PASSES = (
+    "always_inliner global_dead_code_eliminate simplify_cfg instruction_combine jump_threading loop_rotate"
+)
+
+
+def assemble(text: str) -> Any:
+    """A JIT engine that holds the text's code. A child process makes the code, wherever one may be started."""
+    environment = os.environ | {"PYTHONPATH": str(Path(llvmlite.__file__).parents[1])}
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-S", __file__], input=text.encode(), capture_output=True, env=environment
+        )
+    except OSError:  # this is a confined worker, whose parent outlives it
+        return _load(translate(text, _machine()))
+    if child.returncode:
+        lines = child.stderr.decode(errors="replace").strip().splitlines()
+        raise RuntimeError(lines[-1] if lines else f"LLVM ended with status {child.returncode}")
+    return _load(child.stdout)
+
+
+def translate(text: str, machine: Any) -> bytes:
+    """An object file for some machine."""
+    module = llvm.parse_assembly(text)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    if text.count("\n") <= _MOST_LINES_FOR_O2:
+        passes = builder.getModulePassManager()
+    else:
+        passes = llvm.create_new_module_pass_manager()
+        for name in [*_FEW_PASSES.split(), "simplify_cfg"]:
+            getattr(passes, f"add_{name}_pass")()
+    passes.run(module, builder)
+    return bytes(machine.emit_object(module))
+
+
+def _machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        llvm.get_host_cpu_name(),
+        llvm.get_host_cpu_features().flatten(),
+        opt=2,
+        reloc="pic",
+        codemodel="small",
+        jit=True,
+    )
+
+
+def _load(code: bytes) -> Any:
+    llvm.check_jit_execution()
+    jit = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+    jit.add_object_file(llvm.ObjectFileRef.from_data(code))
+    jit.finalize_object()
+    return jit
+
+
+if __name__ == "__main__":
+    made = translate(sys.stdin.buffer.read().decode(), _machine())
+    _load(made)  # a fatal error in linking must happen here too
+    sys.stdout.buffer.write(made)
