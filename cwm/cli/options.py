@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from cwm.contract.files import require_writable
+from cwm.workers.memory import LEAST_WORKER_MIB
 
 
 def flag(help: str, metavar: str | None = None, *names: str) -> Any:
@@ -41,5 +42,8 @@ Samples = Annotated[int | None, flag("States that determinized UCT samples for a
 Layout = Annotated[str | None, flag("Compare the states themselves, or behaviour only.", "same|own")]
 MaxSourceBytes = Annotated[int | None, flag("Default: 1,000,000.", "N")]
 MaxCallSeconds = Annotated[float | None, flag("The time that one call may take. Default: 5.", "S")]
-MaxMemoryMib = Annotated[int | None, flag("The memory that a module may take. Default: 2048.", "N")]
+MaxMemoryMib = Annotated[
+    int | None,
+    typer.Option(help="The memory that a module may take. Default: 2048.", metavar="N", min=LEAST_WORKER_MIB),
+]
 MaxPlies = Annotated[int | None, flag("The longest game. Default: 10,000.", "N")]

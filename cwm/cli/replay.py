@@ -15,7 +15,6 @@ from cwm.cli.terminal import show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.model import Report
-from cwm.reports.replay import ending, opening, position
 from cwm.reports.text import count
 
 _PROMPT = "Enter: next   b: back   a number: that move   e: the end   q: quit > "
@@ -28,6 +27,8 @@ def replay(
     emit_test: Annotated[Path | None, output("Write the findings as a pytest file instead.")] = None,
 ) -> None:
     """Step through a finding, the module's board beside the game's. No module is run."""
+    from cwm.reports.replay import opening
+
     reports = [report for report in chosen_reports(stored, module) if report.findings]
     if not reports:
         raise CwmError(f"{module or stored} has no finding, so there is nothing to replay")
@@ -54,6 +55,8 @@ def replay(
 
 def _screens(report: Report, number: int) -> Iterator[Text]:
     """Every position in turn, or on a terminal those that the user asks for; and then the finding itself."""
+    from cwm.reports.replay import ending, position
+
     finding, at = report.findings[number - 1], 0
     frames, interactive = finding.frames, sys.stdin.isatty() and sys.stdout.isatty()
     while at < len(frames):

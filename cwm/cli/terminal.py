@@ -1,8 +1,10 @@
 """Results go to standard output, and progress and complaints to standard error."""
 
+import codecs
+import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
@@ -11,8 +13,25 @@ from rich.text import Text
 from cwm.contract.files import cache_folder
 from cwm.reports.text import inert
 
-#: The bars on the screen, which give way to whatever is printed.
+#: What to write for cwm's own symbols where the output's encoding lacks them.
+_IN_ASCII = {"μ": "mu", "δ": "delta", "λ": "lambda", "×": "x", "½": "1/2", "±": "+/-", "–": "-", "…": "..."}
+#: The progress bars on the screen. They are taken down before a result is printed.
 _showing: list[Progress] = []
+
+
+def tolerate_any_encoding() -> None:
+    """Make the standard streams put up with characters that their encoding lacks, where they would raise."""
+    codecs.register_error("spell_out", _spell_out)
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "spell_out"), (sys.stderr, "spell_out")):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):  # input that has been read from already
+                stream.reconfigure(errors=errors)
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    return _IN_ASCII.get(character, ascii(character)[1:-1]), error.start + 1
 
 
 def show(result: RenderableType = "") -> None:
@@ -28,7 +47,7 @@ def complain(message: str) -> None:
 
 
 def start_workers() -> None:
-    """Let the workers' process load while this one does."""
+    """Start the fork server early, so that it loads Numba while this process does."""
     from cwm.workers.fork_server import ForkServer
 
     if sys.stderr.isatty() and not cache_folder().exists():

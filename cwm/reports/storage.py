@@ -1,5 +1,6 @@
 """Results as JSON files."""
 
+import json
 from pathlib import Path
 
 import msgspec
@@ -13,7 +14,11 @@ MAX_REPORT_BYTES = 64 << 20
 
 
 def write_json(path: Path, value: object) -> None:
-    write_atomically(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+    try:
+        content = msgspec.json.encode(value)
+    except UnicodeEncodeError:  # it holds a file's name that the locale could not decode
+        content = json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
+    write_atomically(path, msgspec.json.format(content) + b"\n")
 
 
 def read_reports(path: Path) -> list[Report]:

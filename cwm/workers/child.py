@@ -16,16 +16,16 @@ from cwm.workers.confinement import confine
 _CHANNEL = 100
 
 
-def serve(parent: int, channel: int, memory: int) -> NoReturn:
+def serve(parent: int, channel: int, trail_file: int) -> NoReturn:
     """Answer jobs, one a line. The first two lines are the limits and the set-up job."""
     try:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        channel, memory = _keep_only(channel, memory)
+        channel, trail_file = _keep_only(channel, trail_file)
         requests, replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb")
         limits = msgspec.json.decode(requests.readline(), type=Settings)
         setup = requests.readline()
-        trail = Trail(limits.max_plies, memory)
-        os.close(memory)
+        trail = Trail(limits.max_plies, trail_file)
+        os.close(trail_file)
         replies.write(msgspec.json.encode(confine(parent, limits.max_memory_mib << 20)) + b"\n")
         replies.flush()
         workplace = jobs.perform(setup, trail)
@@ -38,11 +38,11 @@ def serve(parent: int, channel: int, memory: int) -> NoReturn:
         os._exit(1)
 
 
-def _keep_only(channel: int, memory: int) -> tuple[int, int]:
-    """Drop every other descriptor, which is the fork server's or another worker's, and give these two's new numbers."""
-    channel, memory = (fcntl.fcntl(kept, fcntl.F_DUPFD, _CHANNEL + 2) for kept in (channel, memory))
+def _keep_only(channel: int, trail_file: int) -> tuple[int, int]:
+    """Close every descriptor inherited from the fork server except these two, and give their new numbers."""
+    channel, trail_file = (fcntl.fcntl(kept, fcntl.F_DUPFD, _CHANNEL + 2) for kept in (channel, trail_file))
     os.dup2(channel, _CHANNEL)
-    os.dup2(memory, _CHANNEL + 1)
+    os.dup2(trail_file, _CHANNEL + 1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)

@@ -34,7 +34,8 @@ class Cluster:
             raise CwmError(
                 f"no Dask scheduler answers at {address!r} ({error}). Start one with `dask scheduler`"
             ) from None
-        self._address, self._order = address, (cwm_version(), setup, msgspec.json.encode(limits))
+        self._address, self._context = address, (cwm_version(), setup, msgspec.json.encode(limits))
+        # Each Dask worker keeps a group of confined workers for this client, under this name.
         self._group, self._closed = uuid4().hex, False
         self._size, self._counted = 1, -1e9
 
@@ -42,7 +43,7 @@ class Cluster:
     def size(self) -> int:
         """The cluster's threads, as of a moment ago. With none yet, jobs wait for the first."""
         if time.monotonic() - self._counted > 2:
-            with suppress(Exception):  # the jobs will tell of a lost scheduler
+            with suppress(Exception):  # a lost scheduler is reported by the next job
                 self._size = max(sum(self._client.nthreads().values()), 1)
             self._counted = time.monotonic()
         return self._size
@@ -50,7 +51,7 @@ class Cluster:
     def do(self, job: bytes, unwanted: threading.Event) -> Reply:
         done = threading.Event()
         try:
-            future = self._client.submit(do_remotely, self._group, *self._order, job, pure=False)
+            future = self._client.submit(do_remotely, self._group, *self._context, job, pure=False)
             future.add_done_callback(lambda _: done.set())
             while not done.wait(0.1):
                 if self._closed or unwanted.is_set():
@@ -70,7 +71,7 @@ class Cluster:
     def restart(self) -> None:
         """Kill every worker, so that the next jobs meet freshly loaded rules."""
         old, self._group = self._group, uuid4().hex
-        with suppress(Exception):  # what cannot be reached now expires by itself
+        with suppress(Exception):  # a group that cannot be reached now expires by itself
             self._client.run(dismiss, old, on_error="ignore", callback_timeout=2)
 
     def close(self) -> None:
@@ -79,9 +80,8 @@ class Cluster:
 
     def disconnect(self) -> None:
         """Leave the scheduler, once no thread is in `do`."""
-        log = logging.getLogger(
-            "distributed.client"
-        )  # it would add a traceback to our word of a lost scheduler
+        # Dask would log a traceback after our own message about a lost scheduler.
+        log = logging.getLogger("distributed.client")
         before, log.disabled = log.disabled, True
         try:
             self._client.close()

@@ -1,4 +1,4 @@
-"""The workers on one machine that share a set-up."""
+"""The workers on this machine that have loaded the same rules."""
 
 import os
 import threading
@@ -7,6 +7,7 @@ import time
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
 from cwm.workers.jobs import Reply
+from cwm.workers.memory import require_memory_for_workers
 from cwm.workers.worker import Worker
 
 
@@ -19,6 +20,7 @@ class LocalWorkers:
     """Finds a worker for each thread that brings a job. One that dies is replaced."""
 
     def __init__(self, setup: bytes, limits: Settings) -> None:
+        require_memory_for_workers(limits.max_memory_mib)
         self._setup, self._limits = setup, limits
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
@@ -31,10 +33,10 @@ class LocalWorkers:
         return 0 if self._busy else time.monotonic() - self._last_used
 
     def do(self, job: bytes, unwanted: threading.Event) -> Reply:
-        """What comes of a job. A worker that is killed from outside says nothing of it, so it gets a second."""
+        """Do a job. If its worker is killed from outside, which is not the job's fault, try once more."""
         worker = self._take()
         reply = self._attempt(worker, job, unwanted)
-        return self._attempt(self._take(fresh=True), job, unwanted) if worker.struck_down else reply
+        return self._attempt(self._take(fresh=True), job, unwanted) if worker.killed_from_outside else reply
 
     def restart(self) -> None:
         """Kill every worker, so that the next jobs meet freshly loaded rules."""

@@ -1,4 +1,4 @@
-"""The parent's hold on one worker: it sends jobs, keeps the wall clock, and reads the trail of the dead."""
+"""The parent's side of one worker: it sends jobs, enforces the time limit, and says where a lost worker was."""
 
 import signal
 import socket
@@ -13,16 +13,18 @@ import msgspec
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Path, Trail
-from cwm.workers.fork_server import ForkServer
+from cwm.workers.confinement import Confinement
+from cwm.workers.fork_server import Fork
 from cwm.workers.jobs import Death, Reply
 
 _MAX_REPLY = 1 << 28
-#: How long the trail may stand still outside any call: a module's objects can hang us there too.
+#: How long a worker may make no progress between calls of the rules. A module can hang it there too, as in
+#: the `__eq__` of a state.
 _IDLE_SECONDS = 60
 
 
 class Died(CwmError):
-    """A worker was lost. The message continues the function's name, and `caller` is 0 if no call was running."""
+    """A worker was lost. `message` reads on from the name of `function`; `caller` is 0 if no call was running."""
 
     def __init__(
         self,
@@ -47,27 +49,26 @@ class Worker:
 
     def __init__(self, setup: bytes, limits: Settings) -> None:
         self.alive = True
-        #: Whether it seems to have been killed from outside, as by a job scheduler or for the machine's memory.
-        self.struck_down = False
-        self._setup, self._limits, self._server = setup, limits, ForkServer.shared()
-        #: The layers of confinement that it lacks, once it has started.
-        self._unconfined: tuple[str, ...] | None = None
+        #: Whether something other than cwm seems to have killed it, such as a job scheduler or the OOM killer.
+        self.killed_from_outside = False
+        self._setup, self._limits = setup, limits
+        #: None until it has started.
+        self._confinement: Confinement | None = None
         #: How long its first job took, which loads the rules. It is what replacing the worker would cost.
         self._cost = 0.0
-        with TemporaryFile() as memory:
-            memory.truncate(Trail.size(limits.max_plies))
-            self._trail = Trail(limits.max_plies, memory.fileno())
-            self._channel, theirs = socket.socketpair()
-            with theirs:
-                theirs.setblocking(True)
-                self._leash = self._server.fork(theirs.fileno(), memory.fileno())
+        trail_file = TemporaryFile()  # noqa: SIM115 (the Fork closes it)
+        trail_file.truncate(Trail.size(limits.max_plies))
+        self._trail = Trail(limits.max_plies, trail_file.fileno())
+        self._fork = Fork(trail_file)
+        self._channel = self._fork.channel
 
     def do(self, job: bytes, unwanted: threading.Event) -> Reply:
-        """What comes of a job. Once it is unwanted, it may go on for as long as a new worker would take."""
+        """Do a job. One that becomes unwanted is cut off once waiting has cost more than a new worker would."""
         try:
-            if self._unconfined is None:
+            if self._confinement is None:
+                self._fork.wait()
                 self._send(msgspec.json.encode(self._limits), self._setup)
-                self._unconfined = msgspec.json.decode(self._receive(None), type=tuple[str, ...])
+                self._confinement = msgspec.json.decode(self._receive(None), type=Confinement)
             started = time.monotonic()
             self._send(job)
             reply = msgspec.json.decode(self._receive(unwanted), type=Reply)
@@ -81,9 +82,9 @@ class Worker:
             reply = self._died("crash", "garbles what the process sends to cwm")
         except (OSError, EOFError):
             interrupted, status = not self.alive, self.close()
-            self.struck_down = not interrupted and status in (None, -signal.SIGKILL, -signal.SIGTERM)
-            reply = self._ended(status)
-        reply.unconfined = self._unconfined or ()
+            self.killed_from_outside = not interrupted and status in (None, -signal.SIGKILL, -signal.SIGTERM)
+            reply = self._ended(-signal.SIGKILL if interrupted and status is None else status)
+        reply.unconfined = self._confinement.lacking if self._confinement else ()
         return reply
 
     def interrupt(self) -> None:
@@ -94,19 +95,15 @@ class Worker:
 
     def close(self) -> int | None:
         """End the process. Give its exit status, or minus the signal that ended it, where that is known."""
-        started = self._unconfined is not None or self.alive  # or else the fork server may be loading yet
         self.alive = False
-        with self._channel, self._leash, suppress(OSError, ValueError):
-            self._leash.shutdown(socket.SHUT_WR)
-            return int(self._leash.recv(16)) if started else -signal.SIGKILL
-        return None
+        return self._fork.kill()
 
     def _send(self, *lines: bytes) -> None:
         self._channel.settimeout(None)
         self._channel.sendall(b"\n".join([*lines, b""]))
 
     def _receive(self, unwanted: threading.Event | None) -> bytearray:
-        """The next line. The clock runs only for a job, since starting may take as long as it likes."""
+        """The worker's next line. While it starts, `unwanted` is None and there is no time limit."""
         limit, view, line = self._limits.max_call_seconds, self._trail.view, bytearray()
         self._channel.settimeout(min(0.1, limit / 4) if unwanted else None)
         last, since = None, time.monotonic()
@@ -131,8 +128,14 @@ class Worker:
 
     def _ended(self, status: int | None) -> Reply:
         if status is None:
-            self._server.bury()
+            self._fork.server.clear_up()
             return Reply(error="the process that starts workers has ended unexpectedly")
+        left = self._confinement.ulimit_mib if self._confinement else None
+        if status == OUT_OF_MEMORY and left is not None:  # the module may have kept within its own limit
+            return Reply(
+                error=f"too little memory: a worker used up the {left:,} MiB that `ulimit` leaves it, which is "
+                f"less than --max-memory-mib {self._limits.max_memory_mib}. Raise the first or lower the second"
+            )
         if status == OUT_OF_MEMORY:
             return self._died("memory", f"passes the memory limit of {self._limits.max_memory_mib:,} MiB")
         how = f"exit status {status}" if status >= 0 else signal.strsignal(-status) or f"signal {-status}"
