@@ -14,6 +14,8 @@ from cwm.planners.playout import ENDLESS, move, play_out, record
 NODE = np.dtype([("mover", "i8"), ("first", "i8"), ("count", "i8"), ("tried", "i8"), ("visits", "i8")])
 # `value` is the mover's mean scaled payoff, or chance's weight. `doubt` is 1 / sqrt(the child's visits).
 EDGE = np.dtype([("value", "f8"), ("doubt", "f8"), ("action", "i8"), ("child", "i8")])
+# What depends only on a number of visits, n: exploration * sqrt(log(n)), 1 / n, and sqrt(1 / n).
+TERMS = np.dtype([("weight", "f8"), ("share", "f8"), ("doubt", "f8")])
 
 
 @helper
@@ -28,7 +30,7 @@ def _open(node: Any, edges: Any, first: int, answer: int) -> None:
 
 
 @helper
-def _select(node: Any, edges: Any, exploration: float, dice: int) -> int:
+def _select(node: Any, edges: Any, weight: float, dice: int) -> int:
     """The edge to take: chance's by weight, else a random untried one, else the one with the best bound."""
     first: int = node.first
     if node.mover == CHANCE:
@@ -44,7 +46,6 @@ def _select(node: Any, edges: Any, exploration: float, dice: int) -> int:
         edges[index].action, edges[other].action = edges[other].action, edges[index].action
         node.tried += 1
         return index
-    weight = exploration * math.sqrt(math.log(node.visits))
     best, most = first, -math.inf
     for index in range(first, first + node.count):
         bound = edges[index].value + weight * edges[index].doubt
@@ -77,12 +78,18 @@ def search(
     nodes: Any = np.empty(simulations + 1, NODE)
     payoffs = np.empty((simulations + 1, players))  # by node: how its first simulation ended, scaled
     line = np.empty(simulations + 1, np.int64)  # the edges from the root to the leaf
+    terms: Any = np.zeros(simulations + 1, TERMS)
+    for visits in range(1, simulations + 1):
+        term = terms[visits]
+        term.weight, term.share = exploration * math.sqrt(math.log(visits)), 1 / visits
+        term.doubt = math.sqrt(term.share)
     scratch, root_depth = states + (simulations + 1) * stride, words(trail)[DEPTH]
     status = call(step, context, states, STAY, states, answer, 0)
     if status != OK:
         return status
     used, size = words(answer)[COUNT], 1
-    edges: Any = np.empty(max(used, 8 * simulations), EDGE)
+    # Most nodes are about as wide as the root. Room that has to grow takes fresh pages in every search.
+    edges: Any = np.empty(used + min(used + 8, 64) * simulations, EDGE)
     _open(nodes[0], edges, 0, answer)
 
     for _ in range(simulations):
@@ -90,7 +97,7 @@ def search(
         node, length, leaf = 0, 0, False
         while nodes[node].mover != OVER and not leaf:
             dice = mix(dice)
-            line[length] = _select(nodes[node], edges, exploration, dice)
+            line[length] = _select(nodes[node], edges, terms[nodes[node].visits].weight, dice)
             edge = edges[line[length]]
             length += 1
             if edge.child:
@@ -126,9 +133,9 @@ def search(
             node = edge.child
             nodes[node].visits += 1
             if mover != CHANCE:
-                share = 1 / nodes[node].visits
-                edge.value += (payoffs[end, mover] - edge.value) * share
-                edge.doubt = math.sqrt(share)
+                term = terms[nodes[node].visits]
+                edge.value += (payoffs[end, mover] - edge.value) * term.share
+                edge.doubt = term.doubt
 
     words(trail)[DEPTH] = root_depth
     votes[0] = nodes[0].tried

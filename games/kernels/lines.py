@@ -67,11 +67,15 @@ def _lines_in(context: int, marks: int, run: int) -> int:
     """The set of the cells where a line of these marks begins."""
     table = words(context)
     a = b = c = d = marks
-    for _ in range(run - 1):
-        a &= a >> table[STRIDES]
-        b &= b >> table[STRIDES + 1]
-        c &= c >> table[STRIDES + 2]
-        d &= d >> table[STRIDES + 3]
+    length = 1
+    # Two lines that overlap or meet make a longer one. A shift passes 63 only in a direction that has no starts.
+    while length < run:
+        more = min(length, run - length)
+        a &= a >> more
+        b &= b >> (more * table[STRIDES + 1] & 63)
+        c &= c >> (more * table[STRIDES + 2] & 63)
+        d &= d >> (more * table[STRIDES + 3] & 63)
+        length += more
     return int(a & table[STARTS] | b & table[STARTS + 1] | c & table[STARTS + 2] | d & table[STARTS + 3])
 
 
