@@ -3,9 +3,7 @@
 import ast
 import functools
 import operator
-import sys
 from collections.abc import Callable, Iterator
-from itertools import product
 from types import (
     BuiltinMethodType,
     FunctionType,
@@ -17,6 +15,7 @@ from types import (
 from typing import Any, NoReturn
 
 from cwm.compiler import (
+    caches,
     expressions,
     flow,
     heap,
@@ -29,13 +28,11 @@ from cwm.compiler import (
     units,
 )
 from cwm.compiler.emit import Emitter, Frame
-from cwm.compiler.image import is_plain_class
 from cwm.compiler.memos import had_memo
 from cwm.compiler.prelude import core, library
 from cwm.compiler.source import HEAVY, Function, Unsupported, definition_of
 from cwm.compiler.values import (
     TRUE,
-    UNBOUND,
     Closure,
     Const,
     Lazy,
@@ -48,12 +45,9 @@ from cwm.compiler.values import (
     scoped,
 )
 
-CACHED: Any = type(functools.cache(len))
 #: The variable that a generator has for as long as it has not been started.
 FRESH = "a fresh generator"
 _LARGE = 250
-#: By the number of a cached function's arguments, how many values of each are tabulated.
-_TABLE_SIDES = {1: 256, 2: 16}
 PRELUDE_DEPTH = 6
 _PURE = {abs, bool, chr, divmod, float, int, len, max, min, ord, range, round, str, sum, tuple, bin}
 
@@ -87,14 +81,6 @@ def spread(c: Emitter, arguments: list[Value], count: int) -> list[Value]:
         rest = iteration.unpack(c, last.items[0], max(count - len(arguments) + 1, 0), error=Exception)
         return arguments[:-1] + rest
     return arguments
-
-
-def shared(c: Emitter, result: Value) -> Value:
-    """A result that CPython would keep in a cache, so that it must not be changed."""
-    for site in heap.reachable(c, c.image.type_of(result)):
-        if not site.frozen and (site.kind.cls is list or site.kind.layout == "struct"):
-            c.program.cached = c.where("a cached result that can be changed")
-    return heap.seal(c, result)
 
 
 def enter(c: Emitter, scope: Scope) -> Value:
@@ -150,8 +136,8 @@ def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[
         return _call_function(c, thing, arguments, keywords)
     if isinstance(thing, type):
         return objects.construct(c, thing, arguments, keywords)
-    if isinstance(thing, CACHED):
-        return _call_through_cache(c, thing, arguments, keywords)
+    if isinstance(thing, caches.CACHED):
+        return caches.call_cached(c, thing, arguments, keywords)
     if isinstance(thing, functools.partial):
         c.image.watch_contents((thing.args, thing.keywords), c.where("a partial function"))
         given = {name: Const(value) for name, value in thing.keywords.items()}
@@ -185,10 +171,8 @@ def _call_function(
             raise Unsupported("a class, name or format that is not known in advance")
         key = (function, *map(identity, things))
         return c.program.keep(key, lambda: (Const(function(*things)), things))[0]
-    if had_memo(origin.definition.node):  # a hit would skip any change to an argument, and share its result
-        _check_keys(c, [*arguments, *keywords.values()])
-        named = {name: heap.seal(c, value) for name, value in keywords.items()}
-        return shared(c, _invoke(c, origin, [heap.seal(c, value) for value in arguments], named))
+    if had_memo(origin.definition.node):
+        return caches.call_memoised(c, function, arguments, keywords, functools.partial(_invoke, c, origin))
 
     def split(done: list[Value]) -> Value:
         if len(done) == len(arguments):
@@ -201,57 +185,6 @@ def _call_function(
 def _are_small(arguments: list[Value]) -> bool:
     ranges = [one.value for one in arguments if isinstance(one, Const) and isinstance(one.value, range)]
     return not any(one[1024:] for one in ranges)
-
-
-def _call_through_cache(c: Emitter, cache: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-    things = [one.value for one in arguments if isinstance(one, Const)]
-    if len(things) == len(arguments) and not keywords and (kept := _kept(cache, things)):
-        c.image.watch_contents(kept.value, c.where("a cached result"))
-        return kept
-    for one in (*arguments, *keywords.values()):
-        run(c, core.check_key, one)
-    _check_keys(c, [*arguments, *keywords.values()])
-
-    def compute() -> Value:
-        return shared(c, call(c, Const(cache.__wrapped__), arguments, keywords))
-
-    side = _TABLE_SIDES.get(len(arguments))
-    if keywords or not side or any(class_of(one) is not int for one in arguments):
-        return compute()
-    table = c.program.keep((cache, side), lambda: _tabulate(c, cache, side, len(arguments)))
-    found = heap.item(c, table, run(c, core.place_in_table, pack(arguments), Const(side)))
-    return flow.choose(c, operators.identical(c, found, UNBOUND), compute, lambda: flow.bound(c, found))
-
-
-def _tabulate(c: Emitter, cache: Any, side: int, count: int) -> Value:
-    """What a cache holds for small ints, such as each cell's neighbours. The last entry is for all others."""
-    kept = [_kept(cache, [*things]) or UNBOUND for things in product(range(side), repeat=count)]
-    c.image.watch_contents(table := [one.value for one in (*kept, UNBOUND)], c.where("a cached result"))
-    return Const(table)
-
-
-def _check_keys(c: Emitter, keys: list[Value]) -> None:
-    for site in heap.reachable(c, c.image.type_of(Pack(tuple, tuple(keys)))):
-        cls = site.kind.cls
-        if not site.frozen and is_plain_class(cls) and not hasattr(cls.__setattr__, "__code__"):
-            raise Unsupported("a cache whose key is an object that can change")
-
-
-def _kept(cache: Any, things: list[Any]) -> Const | None:
-    """What a cache already holds. The module's code must not run here, where no limit on time holds."""
-
-    def refuse(*_: object) -> None:
-        raise LookupError
-
-    tracer = sys.gettrace()
-    sys.settrace(refuse)
-    try:
-        thing = cache(*things)
-    except (LookupError, TypeError):
-        return None
-    finally:
-        sys.settrace(tracer)
-    return Const(thing)
 
 
 def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value]) -> Value:

@@ -9,7 +9,7 @@ from functools import partial
 from types import FunctionType
 from typing import Any
 
-from cwm.compiler import link, units
+from cwm.compiler import caches, link, units
 from cwm.compiler.boundary import Limits
 from cwm.compiler.emit import OUTGROWN, Program, TooLarge
 from cwm.compiler.prelude import step
@@ -81,6 +81,7 @@ class Compiled:
         finally:
             sys.setrecursionlimit(limit)
         self._engine, self._image, self._cached = engine, program.image, program.cached
+        self._recomputed = program.recomputed
         self.reasons = list(program.reasons)
         self._ask, self._callback = abi.Step(engine.fallback), abi.Step(self._fall_back)
         self.code = link.Code(program, emitted, ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
@@ -105,7 +106,11 @@ class Compiled:
         failures, changed = self.trial(bench, samples), self._image.changed()
         if failures.total() - failures[_DISAGREES] > _TOLERATED * len(samples):
             return max(failures, key=lambda reason: (reason.startswith("line"), failures[reason]))
-        return f"{changed} changes during play" if changed else _DISAGREES if failures[_DISAGREES] else None
+        if changed or failures[_DISAGREES]:
+            return f"{changed} changes during play" if changed else _DISAGREES
+        if failures and self._cached:  # CPython may have changed it where native code gave up
+            return self._cached
+        return next((reason for cache, reason in self._recomputed.items() if caches.is_stale(cache)), None)
 
     def _fall_back(self, *arguments: int) -> int:
         """Ask CPython, and retire if it may have changed what native code takes for constant."""

@@ -65,6 +65,8 @@ class Program:
     facts: dict[Hashable, Any] = field(default_factory=dict)
     #: Where the program takes a mutable object from a cache, if it does.
     cached: str | None = None
+    #: The caches whose results it computes anew, each with what to say if one is stale.
+    recomputed: dict[Any, str] = field(default_factory=dict)
     effort: int = 0
 
     def work(self, amount: int) -> None:

@@ -1,15 +1,19 @@
 """Expressions, as values or as branches."""
 
+import __future__
+
 import ast
 import builtins
+import dis
 import logging
+import sys
 from collections.abc import Callable
 from functools import partial
 
 from cwm.compiler import calls, flow, heap, iteration, objects, operators, probes, statements
 from cwm.compiler.emit import Emitter, Label
 from cwm.compiler.prelude import core, mappings, sets, strings
-from cwm.compiler.source import Function, Unsupported, constants_of, define
+from cwm.compiler.source import Function, Unsupported, define, folded_sets, is_own_method
 from cwm.compiler.values import (
     NONE,
     UNBOUND,
@@ -99,9 +103,7 @@ def evaluate(c: Emitter, node: ast.expr) -> Value:
 
 def operand(c: Emitter, node: ast.expr) -> Value:
     """An expression that is only searched or iterated, so that a display need not be built."""
-    if isinstance(node, ast.List):
-        return _display(c, tuple, node.elts)
-    return (isinstance(node, ast.Set) and _constant_set(c, node)) or evaluate(c, node)
+    return _display(c, tuple, node.elts) if isinstance(node, ast.List) else evaluate(c, node)
 
 
 def test(c: Emitter, node: ast.expr, yes: Label, no: Label) -> None:
@@ -156,6 +158,12 @@ def closure(c: Emitter, node: Function) -> Value:
         if default:
             value = evaluate(c, default)
             c.env[scope.path, parameter.arg] = value
+    postponed = outer.function.__code__.co_flags & __future__.annotations.compiler_flag
+    if isinstance(node, ast.FunctionDef) and not postponed and sys.version_info < (3, 14):
+        annotations = [part.annotation for part in ast.walk(wanted) if isinstance(part, ast.arg)]
+        for part in (part for one in (*annotations, node.returns) if one for part in ast.walk(one)):
+            if isinstance(part, ast.Name | ast.Attribute | ast.Call):
+                evaluate(c, part)
     captures = any(map(outer.owner, scope.definition.free)) or any([*wanted.defaults, *wanted.kw_defaults])
     return Closure(scope, bare=not captures, once=not c.looping)
 
@@ -169,7 +177,9 @@ def discard(c: Emitter, node: ast.expr) -> None:
         case ast.FormattedValue(inner, _, None):
             discard(c, inner)
         case _:
-            evaluate(c, node)
+            for site in heap.reachable(c, c.image.type_of(evaluate(c, node))):
+                if any(is_own_method(site.kind.cls, name) for name in ("__str__", "__repr__", "__format__")):
+                    raise Unsupported(f"a message that shows a {site.kind.cls.__name__}")
 
 
 def _name(c: Emitter, name: str) -> Value:
@@ -194,6 +204,8 @@ def _call(c: Emitter, node: ast.Call) -> Value:
     if not isinstance(node.func, ast.Attribute):
         callee = evaluate(c, node.func)
     elif _is_logging(owner := evaluate(c, node.func.value), name := node.func.attr):
+        if not node.args or node.keywords:
+            raise Unsupported("these arguments to a logger")
         callee = Const(print)
     elif isinstance(owner, Dyn) and not owner.type.kind:  # each kind has its own method
         arguments, keywords = _arguments(c, node)
@@ -202,8 +214,8 @@ def _call(c: Emitter, node: ast.Call) -> Value:
         )
     else:
         callee = objects.attribute(c, owner, name)
-    if same(callee, Const(print)) and not any(word.arg == "file" for word in node.keywords):
-        for part in [*node.args, *(word.value for word in node.keywords)]:
+    if same(callee, Const(print)) and all(map(_is_layout, node.keywords)):
+        for part in node.args:
             discard(c, part)
         return NONE
     if same(callee, Const(super)) and not node.args:
@@ -214,16 +226,20 @@ def _call(c: Emitter, node: ast.Call) -> Value:
 
 
 def _arguments(c: Emitter, node: ast.Call) -> tuple[list[Value], dict[str, Value]]:
-    arguments: list[Value] = []
-    for part in node.args:
+    def spread(part: ast.expr, value: Value) -> list[Value]:
         if not isinstance(part, ast.Starred):
-            arguments.append(evaluate(c, part))
-        elif (items := _known_items(c, value := evaluate(c, part.value))) is not None:
-            arguments += items
-        elif part is node.args[-1]:
-            arguments.append(Pack(calls.Spread, (calls.call(c, Const(tuple), [value], {}),)))
-        else:
+            return [value]
+        if (items := _known_items(c, value)) is not None:
+            return items
+        if part is not node.args[-1]:
             raise Unsupported("a call with a varying number of arguments")
+        return [Pack(calls.Spread, (calls.call(c, Const(tuple), [value], {}),))]
+
+    arguments: list[Value] = []
+    lone = len(node.args) == 1  # CPython unpacks a lone argument only after the keywords
+    for part in node.args:
+        value = evaluate(c, part.value if isinstance(part, ast.Starred) else part)
+        arguments += [value] if lone else spread(part, value)
     keywords: dict[str, Value] = {}
     for word in node.keywords:
         value = evaluate(c, word.value)
@@ -232,7 +248,13 @@ def _arguments(c: Emitter, node: ast.Call) -> tuple[list[Value], dict[str, Value
                 c.give_up()
             keywords[name] = item
     c.frame.node = node
-    return arguments, keywords
+    return spread(node.args[0], arguments[0]) if lone else arguments, keywords
+
+
+def _is_layout(word: ast.keyword) -> bool:
+    """Whether a keyword of `print` is sure to be accepted, and to leave the output where it is."""
+    given = word.value.value if isinstance(word.value, ast.Constant) else None
+    return isinstance(given, {"sep": str, "end": str, "flush": bool}.get(word.arg or "", ()))
 
 
 def _is_logging(owner: Value, method: str) -> bool:
@@ -271,23 +293,12 @@ def _display(c: Emitter, cls: type, nodes: list[ast.expr]) -> Value:
     return calls.run(c, core.concatenate, Const(cls), Pack(tuple, tuple(pieces)))
 
 
-def _constant_set(c: Emitter, node: ast.Set) -> Const | None:
-    """The frozenset that CPython's compiler has put in place of a display, whose order the display takes."""
-    if any(isinstance(part, ast.Name | ast.Call) for part in ast.walk(node)):
-        return None
-    members = pack(evaluate(c, part) for part in node.elts)
-    if isinstance(members, Const) and operators.is_immutable(members.value):
-        for constant in constants_of(c.frame.scope.function.__code__):
-            if isinstance(constant, frozenset) and sorted(map(repr, constant)) == sorted(
-                {*map(repr, members.value)}
-            ):
-                return Const(constant)
-    return None
-
-
 def _set(c: Emitter, node: ast.Set) -> Value:
-    if len(node.elts) > 2 and (constant := _constant_set(c, node)):
-        return calls.call(c, Const(set), [constant], {})
+    """Where CPython's compiler has made a frozenset of a display, that decides the order."""
+    position = dis.Positions(node.lineno, node.end_lineno, node.col_offset, node.end_col_offset)
+    if folded := folded_sets(c.frame.scope.function).get(position):
+        constant, copied = folded
+        return calls.call(c, Const(set), [Const(constant)], {}) if copied else Const(constant)
     if not any(isinstance(part, ast.Starred) for part in node.elts):
         return calls.run(c, sets.display, pack(evaluate(c, part) for part in node.elts))
     members = calls.call(c, Const(set), [], {})

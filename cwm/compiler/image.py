@@ -13,7 +13,7 @@ from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
 from cwm.compiler import prelude
-from cwm.compiler.source import Unsupported, is_own_class
+from cwm.compiler.source import Unsupported, is_named_tuple, is_own_class, is_own_method
 from cwm.compiler.values import (
     BOOL,
     FLOAT,
@@ -41,6 +41,7 @@ from cwm.compiler.values import (
 HEADER = 3
 MOST_SLOTS = 32
 _DICTS = (dict, defaultdict, Counter, OrderedDict, MappingProxyType)
+_HOOKS = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
 _MOST_FIXED, _DEEPEST = 12, 8
 
 
@@ -253,20 +254,30 @@ class Image:
         return self._types[key]
 
 
-def is_named_tuple(cls: type) -> bool:
-    return issubclass(cls, tuple) and hasattr(cls, "_fields") and not cls.__dictoffset__
-
-
 def is_plain_class(cls: type) -> bool:
     """Whether a class keeps all its state in attributes, and reaches them in the usual way."""
     if issubclass(cls, Enum):
         return not issubclass(cls, IntFlag | float | tuple)
     if cls is SimpleNamespace:
         return True
-    hooks = ["__getattr__", "__getattribute__", "__new__", "__del__", "__get__"]
-    hooks += [] if dataclasses.is_dataclass(cls) else ["__setattr__"]
+    if is_own_method(cls, "__setattr__") or (dataclasses.is_dataclass(cls) and _has_odd_fields(cls)):
+        return False
     bases = [base for base in cls.__mro__[:-1] if base.__module__ not in ("abc", "typing")]
-    return bool(bases) and all(is_own_class(base) and vars(base).keys().isdisjoint(hooks) for base in bases)
+    return bool(bases) and all(
+        is_own_class(base)
+        and vars(base).keys().isdisjoint(_HOOKS)
+        and not any(is_own_method(type(found), "__set__") for found in vars(base).values())
+        for base in bases
+    )
+
+
+def _has_odd_fields(cls: Any) -> bool:
+    """Whether a dataclass is compared or hashed by other fields than those that it marks as compared."""
+    for name in ("__eq__", "__lt__", "__hash__"):
+        base = next(base for base in cls.__mro__ if name in vars(base))
+        if prelude.is_generated(vars(base)[name]) and dataclasses.fields(base) != dataclasses.fields(cls):
+            return True
+    return any(field.hash is not None for field in dataclasses.fields(cls))
 
 
 def _items(thing: Any) -> Sequence[Any]:

@@ -32,6 +32,7 @@ Handler: TypeAlias = Callable[..., Value | None]
 #: For each function: what emits it, and which of its arguments must be sequences.
 HANDLERS: dict[Any, tuple[Handler, tuple[int, ...]]] = {}
 _signature = cache(inspect.signature)
+_COPY_HOOKS = {"__copy__", "__deepcopy__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"}
 
 
 def apply(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
@@ -77,7 +78,7 @@ _emits(bool)(lambda c, value=NONE, /: operators.truth(c, value))
 _emits(slice)(lambda c, a, b=None, step=NONE, /: Pack(slice, (a, b, step) if b else (NONE, a, NONE)))
 _emits(super)(lambda c, cls, owner, /: Pack(super, (cls, owner)))
 _emits(machine.give_up)(lambda c, reason=None: c.give_up(_known(reason) if reason else ""))
-_emits(machine.is_constant)(lambda c, value: Const(isinstance(value, Const)))
+_emits(machine.is_constant)(lambda c, value: Const(isinstance(value, Const) or getattr(value, "bare", False)))
 _emits(machine.is_int)(lambda c, value: flow.among(c, value, lambda kind: kind is INT))
 _emits(machine.is_lazy)(lambda c, value: flow.among(c, value, lambda kind: kind.cls is Lazy))
 _emits(machine.each)(lambda c, items: Pack(iteration.Each, (items,)))
@@ -134,7 +135,7 @@ def _hasattr(c: Emitter, owner: Value, name: Value, /) -> Value:
     def ask(one: Value) -> Value:
         if class_of(one) not in (*machine.MODELS, bool, float, type(None)):
             raise Unsupported("hasattr on anything but built-in values")
-        return Const(hasattr(class_of(one), _known(name)))
+        return Const(any(_known(name) in vars(base) for base in class_of(one).__mro__))
 
     return flow.cases(c, owner, ask)
 
@@ -211,8 +212,10 @@ def _items_of(c: Emitter, sequence: Value) -> Value:
 @_emits(machine.clone)
 def _clone(c: Emitter, instance: Value, change: Value) -> Value:
     def copy(one: Value) -> Value:
-        kind, hooks = heap.kind_of(c, one), ("__copy__", "__deepcopy__", "__setstate__")
-        if not is_plain_class(kind.cls) or any(hasattr(kind.cls, hook) for hook in hooks):
+        kind = heap.kind_of(c, one)
+        if not is_plain_class(kind.cls) or any(
+            _COPY_HOOKS & vars(base).keys() for base in kind.cls.__mro__[:-1]
+        ):
             raise Unsupported(f"a copy of a {kind.cls.__name__}")
         names = c.image.fields(one.value) if isinstance(one, Const) else c.read(kind.slots)
         fields = {

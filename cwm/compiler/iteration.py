@@ -56,7 +56,8 @@ def unpack(
     """Just `count` items, of which the one at `star` is a list of any number."""
 
     def split(one: Value) -> Value:
-        one = one if heap.is_sequence(c, one) else calls.call(c, Const(list), [one], {})
+        if not heap.is_sequence(c, one):
+            one = calls.run(c, list, one) if star is not None else calls.run(c, core.just, one, Const(count))
         size = heap.length(c, one)
         if star is None:
             flow.require(c, numbers.compare(c, "eq", size, Const(count)), error)
@@ -80,9 +81,9 @@ def comprehension(c: Emitter, node: Comprehension) -> Value:
     scope = Scope(definition, c.place(node), outer.scope, outer.scope.function)
     calls.forget(c, scope)
     if isinstance(node, ast.GeneratorExp):
+        if class_of(source) not in (Lazy, Each, Indices):
+            source = calls.run(c, core.started, source)
         c.env.update({(scope.path, _SOURCE): source, (scope.path, calls.FRESH): TRUE})
-        if not isinstance(source, Lazy):
-            calls.run(c, core.check_iterable, source)
         return Lazy(scope)
 
     def collect(add: Callable[[Value], object]) -> None:
@@ -174,19 +175,17 @@ def _iterate(c: Emitter, iterable: Value, consumer: Consumer) -> Value:
         _count(c, lambda: heap.length(c, iterable.items[0]), consumer)
     elif cls is range:
         _range(c, iterable, consumer)
-    elif heap.is_sequence(c, iterable) and objects.is_modelled(iterable, "__iter__"):
+    elif heap.is_sequence(c, iterable):
         items_of = Consumer(lambda index: consumer.take(heap.item(c, iterable, index)), consumer.weight)
         _count(c, lambda: heap.length(c, iterable), items_of)
     else:
-        flow.cases(
-            c, objects.send(c, iterable, "__iter__"), lambda one: _delegate(c, iterable, one, consumer)
-        )
+        flow.cases(c, objects.send(c, iterable, "__iter__"), lambda one: _delegate(c, one, consumer))
     return NONE
 
 
-def _delegate(c: Emitter, iterable: Value, iterator: Value, consumer: Consumer) -> Value:
-    if class_of(iterator) is class_of(iterable):
-        raise Unsupported("a class that is its own iterator")
+def _delegate(c: Emitter, iterator: Value, consumer: Consumer) -> Value:
+    if class_of(iterator) not in (Lazy, *core.CURSORS):
+        raise Unsupported("an __iter__ that gives no generator")
     return _iterate(c, iterator, consumer)
 
 

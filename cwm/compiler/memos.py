@@ -35,9 +35,13 @@ def drop_memos(tree: ast.Module) -> None:
     """Make each provable memo a local, empty dict of its function."""
     for name, function, key in list(_memos(tree)):
         # tuple() keeps all of a list, but not of a dict
-        checks = [f"assert isinstance({text}, (list, tuple))" for text, copied in _parts(key) if copied]
-        start = ast.parse("; ".join([*checks, f"{name} = {{}}"]))
-        function.body[:0] = ast.increment_lineno(start, function.body[0].lineno - 1).body
+        checks = [
+            f"if not isinstance({text}, (list, tuple, str)): raise" for text, copied in _parts(key) if copied
+        ]
+        start = ast.parse("\n".join([*checks, f"{name} = {{}}"]))
+        for node in ast.walk(start):
+            ast.copy_location(node, function.body[0])
+        function.body[:0] = start.body
         _MEMOISED.add(function)
 
 

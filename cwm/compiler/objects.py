@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import sys
 from collections import namedtuple
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum, EnumMeta, Flag
@@ -9,11 +10,11 @@ from functools import cached_property, partial
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, is_typeddict
 
-from cwm.compiler import calls, flow, heap, operators, prelude
+from cwm.compiler import caches, calls, flow, heap, operators, prelude
 from cwm.compiler.emit import Emitter
-from cwm.compiler.image import is_named_tuple, is_plain_class
+from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import classes, mappings
-from cwm.compiler.source import Unsupported, is_own_class
+from cwm.compiler.source import Unsupported, is_named_tuple, is_own_class
 from cwm.compiler.values import (
     NONE,
     UNBOUND,
@@ -29,16 +30,13 @@ from cwm.compiler.values import (
 
 _MISSING = object()
 _MOST_KEYS = 16
+#: From Python 3.14 on, a signature evaluates annotations unless it is asked for them as text.
+_UNEVALUATED: dict[str, Any] = {"annotation_format": 4} if sys.version_info >= (3, 14) else {}
 _FIELD_GETTER = type(vars(namedtuple("Sample", "field"))["field"])
 
 
 def responds(c: Emitter, value: Value, name: str) -> bool:
     return _lookup(c, value, name) is not _MISSING
-
-
-def is_modelled(value: Value, name: str) -> bool:
-    """Whether a method is a built-in one that no subclass has replaced."""
-    return not hasattr(getattr(class_of(value), name), "__code__")
 
 
 def send(c: Emitter, receiver: Value, name: str, *arguments: Value) -> Value:
@@ -68,6 +66,9 @@ def set_attribute(c: Emitter, owner: Value, name: str, value: Value, *, forced: 
             slotless = not cls.__dictoffset__ and not isinstance(found, MemberDescriptorType)
             if frozen or slotless or isinstance(found, property):
                 c.give_up()
+            method = getattr(c.frame.scope.definition.node, "name", None)
+            if hasattr(cls.__hash__, "__code__") and method not in ("__init__", "__post_init__"):
+                raise Unsupported("a change to an object that is hashed by its contents")
         heap.set_field(c, one, name, value)
         return NONE
 
@@ -158,7 +159,7 @@ def _initialise(c: Emitter, made: Value, arguments: list[Value], keywords: dict[
 
 def _given(c: Emitter, method: Any, arguments: list[Value], keywords: dict[str, Value]) -> dict[str, Value]:
     """Match arguments to the parameters of a method that has no source."""
-    signature = inspect.signature(method)
+    signature = inspect.signature(method, **_UNEVALUATED)
     arguments = calls.spread(c, arguments, len(signature.parameters) - 1 - len(keywords))
     try:
         return dict(list(signature.bind(None, *arguments, **keywords).arguments.items())[1:])
@@ -232,6 +233,8 @@ def _static_attribute(c: Emitter, owner: Any, name: str) -> Value:
         return Const(c.image.attribute(owner, name, c.where(name)))
     if name == "_make" and is_named_tuple(owner):
         return Pack(MethodType, (Const(classes.make), Const(owner)))
+    read = partial(inspect.getattr_static, owner, name, None)
+    c.image.watch((id(owner), name), read, read(), c.where(name))
     return Const(thing)
 
 
@@ -279,14 +282,14 @@ def _bind(c: Emitter, found: Any, owner: Value, cls: type) -> Value:
         return Const(found.__func__)
     if isinstance(found, classmethod):
         return Pack(MethodType, (Const(found.__func__), Const(cls)))
-    if isinstance(found, FunctionType | calls.CACHED):
+    if isinstance(found, FunctionType | caches.CACHED):
         if issubclass(cls, Enum) and found.__module__.startswith(prelude.__name__):
             owner = operators.plain(c, owner)
         return Pack(MethodType, (Const(found), owner))
     if isinstance(found, cached_property) and found.attrname:
         value = calls.call(c, Const(found.func), [owner], {})
         if isinstance(owner, Const):
-            return calls.shared(c, value)
+            return caches.shared(c, value)
         heap.set_field(c, owner, found.attrname, value)
         return value
     if hasattr(type(found), "__get__"):

@@ -19,9 +19,11 @@ from cwm.compiler.values import (
     LONGEST,
     NONE,
     TRUE,
+    Closure,
     Const,
     Dyn,
     Kind,
+    Lazy,
     Pack,
     Value,
     class_of,
@@ -83,8 +85,13 @@ def binary(c: Emitter, name: str, left: Value, right: Value, *, in_place: bool =
             x, y = heap.unpacked(c, a), heap.unpacked(c, b)
             if isinstance(x, Pack) and isinstance(y, Pack):
                 return pack(x.items + y.items)
-        first = [(a, f"__i{name}__", b)] if in_place else []
-        return _first_answer(c, [*first, (a, f"__{name}__", b), (b, f"__r{name}__", a)], c.give_up)
+        tries = [(a, f"__{name}__", b)]
+        if class_of(a) is not class_of(b):
+            reflected = f"__r{name}__"
+            overrides = getattr(class_of(b), reflected, None) is not getattr(class_of(a), reflected, None)
+            leads = overrides and issubclass(class_of(b), class_of(a))
+            tries.insert(0 if leads else 1, (b, reflected, a))
+        return _first_answer(c, [(a, f"__i{name}__", b)] * in_place + tries, c.give_up)
 
     return each_pair(c, left, right, apply)
 
@@ -143,13 +150,14 @@ def identical(c: Emitter, a: Value, b: Value) -> Value:
     shared = [kind for kind in x.kinds if kind in y.kinds]
     if not shared:
         return FALSE
+    if any(kind.cls in (int, float, str) for kind in shared):
+        raise Unsupported("`is` on numbers or strings")
+    for kind in shared:
+        if kind.cls in (frozenset, Closure, Lazy) or (kind.layout == "sequence" and kind.cls is not list):
+            raise Unsupported("`is` on immutable values")
     for subject, other in ((a, y), (b, x)):
         if other.kind and other.kind.layout == "single":
             return flow.among(c, subject, shared.__contains__)
-    if any(kind.cls in _SCALARS[:4] and kind is not BOOL for kind in shared):
-        raise Unsupported("`is` on numbers or strings")
-    if any(issubclass(kind.cls, tuple | range | frozenset) for kind in shared):
-        raise Unsupported("`is` on immutable values")
     for site in x.sites | y.sites:
         if site.sealed:
             raise Unsupported("`is` on a cached result")
@@ -213,11 +221,7 @@ def get_item(c: Emitter, container: Value, key: Value) -> Value:
             bounds = [part.value for part in index.items if isinstance(part, Const)]
             if len(bounds) == 3 and (cut := _constant_slice(one, slice(*bounds))):
                 return cut
-        if (
-            heap.is_sequence(c, one)
-            and class_of(index) in (int, bool)
-            and objects.is_modelled(one, "__getitem__")
-        ):
+        if heap.is_sequence(c, one) and class_of(index) in (int, bool):
             return heap.item(c, one, position(c, one, index))
         if _is_field(c, one, index) and isinstance(index, Const):
             return heap.field(c, one, index.value)

@@ -1,7 +1,7 @@
 """The match statement."""
 
 import ast
-from collections import deque
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from cwm.compiler import calls, expressions, flow, iteration, numbers, objects, operators, statements
@@ -15,6 +15,8 @@ def match(c: Emitter, node: ast.Match) -> None:
 
     def choose(case: ast.match_case, otherwise: Label) -> None:
         _match(c, case.pattern, subject, otherwise)
+        for name in sorted({getattr(part, "name", None) or "" for part in ast.walk(case.pattern)} - {""}):
+            statements.bind(c, name, c.env.pop((0, f"{name} in a pattern")))
         if case.guard:
             expressions.test(c, case.guard, holds := Label(), otherwise)
             flow.land(c, holds)
@@ -29,15 +31,18 @@ def match(c: Emitter, node: ast.Match) -> None:
 
 
 def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -> None:
-    """Go on if a pattern matches, with its names bound."""
+    """Go on if a pattern matches. Its names are bound only once the whole of it has."""
 
     def need(condition: Value) -> None:
         flow.fork(c, operators.truth(c, condition), holds := Label(), otherwise)
         flow.land(c, holds)
 
-    def need_class(cls: Value) -> Value:
-        need(test := calls.call(c, Const(isinstance), [subject, cls], {}))
+    def narrowed(test: Value) -> Value:
+        need(test)
         return c.narrow(*test.implies[0][:2]) if isinstance(test, Dyn) else subject
+
+    def need_class(cls: Value) -> Value:
+        return narrowed(calls.call(c, Const(isinstance), [subject, cls], {}))
 
     match pattern:
         case ast.MatchValue(value):
@@ -48,10 +53,10 @@ def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -
             if inner:
                 _match(c, inner, subject, otherwise)
             if name:
-                statements.bind(c, name, subject)
+                c.env[0, f"{name} in a pattern"] = subject
         case ast.MatchStar(name):
             if name:
-                statements.bind(c, name, subject)
+                c.env[0, f"{name} in a pattern"] = subject
         case ast.MatchOr([*others, last]):
             matched = Label()
             for option in others:
@@ -63,14 +68,14 @@ def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -
                 flow.reach(c, matched, lambda: _match(c, last, subject, otherwise))
             flow.land(c, matched)
         case ast.MatchSequence(parts):
-            sequence = need_class(Const((list, tuple, range, deque)))
+            sequence = narrowed(flow.among(c, subject, lambda kind: _is_sequence(kind.cls)))
             star = next((index for index, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)
             wanted = Const(len(parts) - (star is not None))
             need(numbers.compare(c, "eq" if star is None else "ge", operators.size(c, sequence), wanted))
             for part, item in zip(parts, iteration.unpack(c, sequence, len(parts), star), strict=True):
                 _match(c, part, item, otherwise)
         case ast.MatchMapping(keys, parts, None):
-            mapping = need_class(Const(dict))
+            mapping = need_class(Const(Mapping))
             for key, part in zip([expressions.evaluate(c, key) for key in keys], parts, strict=True):
                 need(operators.contains(c, mapping, key))
                 _match(c, part, operators.get_item(c, mapping, key), otherwise)
@@ -87,3 +92,7 @@ def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -
         case _:
             raise Unsupported("this pattern")
     return None
+
+
+def _is_sequence(cls: type) -> bool:
+    return issubclass(cls, Sequence) and not issubclass(cls, str | bytes | bytearray)

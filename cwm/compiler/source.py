@@ -1,11 +1,13 @@
 """From function objects to their syntax trees, and what is known of a tree before it is compiled."""
 
 import ast
+import dis
 import linecache
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
@@ -17,6 +19,7 @@ Function: TypeAlias = ast.FunctionDef | ast.Lambda
 #: The weight of code that holds a loop, which is never copied by unrolling.
 HEAVY = 10_000
 _CALL_WEIGHT = 12
+_TUPLE_METHODS = ("__eq__", "__ne__", "__hash__", "__iter__", "__len__", "__getitem__", "__getattribute__")
 _PRELUDE = f"{__package__}.prelude"
 
 
@@ -131,10 +134,32 @@ def is_own_class(cls: type) -> bool:
     return bool(made_at_run_time) and getattr(sys.modules.get(cls.__module__), cls.__name__, None) is not cls
 
 
-def constants_of(code: CodeType) -> Iterator[Any]:
-    """The constants of some code, and of all the code in it."""
-    for constant in code.co_consts:
-        yield from constants_of(constant) if isinstance(constant, CodeType) else [constant]
+def is_named_tuple(cls: type) -> bool:
+    """Whether a class is a named tuple that is read, compared and hashed as any tuple is."""
+    if not issubclass(cls, tuple) or not hasattr(cls, "_fields") or cls.__dictoffset__:
+        return False
+    return all(getattr(cls, name) is getattr(tuple, name) for name in _TUPLE_METHODS)
+
+
+def is_own_method(cls: type, name: str) -> bool:
+    """Whether the rules wrote a method of a class, and not Python or a library."""
+    method = getattr(cls, name, None)
+    code = getattr(getattr(method, "__wrapped__", method), "__code__", None)
+    return code is not None and code.co_filename != "<string>" and not _is_library(str(method.__module__))
+
+
+@lru_cache(maxsize=256)
+def folded_sets(function: FunctionType) -> dict[dis.Positions, tuple[frozenset[Any], bool]]:
+    """By position, the frozensets that CPython has made of displays, and whether a set is then made of each."""
+    found, codes = {}, [function.__code__]
+    for code in codes:
+        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        for load, after in pairwise(dis.get_instructions(code)):
+            if isinstance(load.argval, frozenset):
+                if load.positions is None or load.positions.col_offset is None:
+                    raise Unsupported("a set display in code that has no columns")
+                found[load.positions] = load.argval, after.opname == "SET_UPDATE"
+    return found
 
 
 def _is_library(module: str) -> bool:

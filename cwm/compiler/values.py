@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from types import FunctionType
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
-from cwm.compiler.source import Definition
+from cwm.compiler.source import Definition, is_named_tuple
 
 T = TypeVar("T")
 
@@ -262,7 +262,7 @@ def exploded(value: Value, most: int = 8) -> Value:
         thing = value.value
         if isinstance(thing, range | slice):
             return Pack(type(thing), (Const(thing.start), Const(thing.stop), Const(thing.step)))
-        if isinstance(thing, tuple) and len(thing) <= most:
+        if (type(thing) is tuple or is_named_tuple(type(thing))) and len(thing) <= most:
             return Pack(type(thing), tuple(map(Const, thing)))
     return value
 

@@ -110,6 +110,7 @@ def test_cpython_diagnoses_faults(compiled, rare, message):
         ("Box().kept.append(1)", "count += len(Box().kept)", "class Box(NamedTuple):\n    kept: list = []"),
         ("globals()['BONUS'] = 1", "count += BONUS", "BONUS = 0"),
         ("Box.bonus = 1", "count += Box.bonus", "class Box:\n    bonus = 0"),
+        ("Box.bonus = lambda: 1", "count += Box.bonus()", "class Box:\n    bonus = lambda: 0"),
         ("BOX.bonus = 1", "count += BOX.bonus", "class Box:\n    bonus = 0\nBOX = Box()"),
         (
             "bonus(1)",
@@ -188,6 +189,14 @@ def test_a_memo_that_is_filled_before_play_may_be_stale(rest, harmless):
         "M = {}\nSCALE = 2\ndef scaled(a):\n    if a not in M:\n        M[a] = [a * SCALE]\n    return M[a]\n"
     )
     assert bool(harmless_memos(ast.parse(top + rest))) == harmless
+
+
+@pytest.mark.parametrize("cache", ["cache", "lru_cache(8)", "lru_cache(typed=True)"])
+@pytest.mark.parametrize("spoil", ["", "row('99').append(0)", "row('99')\nSIZE = 2"])
+def test_a_cache_must_hold_what_its_function_gives(compiled, cache, spoil):
+    top = f"SIZE = 1\n@functools.{cache}\ndef row(name):\n    return [0] * SIZE\n{spoil}"
+    engine = compiled(always="row(str(count))", top=top)
+    assert engine.reason == ("line 5: a cache that holds a stale or changed result" if spoil else None)
 
 
 def test_no_code_of_the_module_runs_while_it_is_compiled(compiled):

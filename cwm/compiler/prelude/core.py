@@ -1,5 +1,6 @@
 """Numbers, hashes, and what the compiler itself calls on."""
 
+import itertools
 import math
 import operator
 import sys
@@ -16,11 +17,13 @@ from cwm.compiler.prelude.machine import (
     holds,
     indices,
     is_constant,
+    is_lazy,
     least,
     libm,
     models,
     most,
     outlined,
+    put,
     record,
     replaces,
     size,
@@ -33,6 +36,9 @@ from cwm.compiler.prelude.machine import (
 
 _MODULUS = sys.hash_info.modulus
 _NONE_HASH = hash(None)
+INDEXED = (list, tuple, str, range)
+ListIterator = type(iter([]))
+CURSORS = (ListIterator, itertools.count)
 
 
 @replaces(operator.index)
@@ -87,9 +93,25 @@ def keywords(pairs):
     return record(each(pairs))
 
 
-def check_iterable(value):
-    if value is None or isinstance(value, (int, float)):
+@split
+def started(items):
+    """An iterable, or its iterator where it matters that this is made now: a dict's notes the dict's size."""
+    if items is None or isinstance(items, (int, float)):
         give_up()
+    return items if is_constant(items) or is_lazy(items) or isinstance(items, INDEXED) else iter(items)
+
+
+def just(items, count):
+    """The items to unpack into some names."""
+    made, found = blank(list, count), 0
+    for item in items:
+        if found >= count:
+            raise ValueError
+        put(made, found, item)
+        found += 1
+    if found < count:
+        raise ValueError
+    return made
 
 
 def _is_unhashable(cls):
@@ -167,6 +189,8 @@ def hash_(key, /):
 
 
 def _hash_by_method(key):
+    if holds(key, _is_unhashable):
+        give_up("a key that holds a list, a dict or a set")
     value = index(key.__hash__())
     return -2 if value == -1 else value
 
@@ -236,7 +260,7 @@ def abs_(number, /):
 
 @replaces(int)
 @split
-def int_(value=0, base=None):
+def int_(value=0, /, base=None):
     if isinstance(value, str):
         return value.__cwm_parse__(10 if base is None else index(base))
     if base is not None:

@@ -9,7 +9,7 @@ import math
 import sys
 from enum import EnumMeta
 
-from cwm.compiler.prelude.core import check_iterable, index, places_of
+from cwm.compiler.prelude.core import CURSORS, INDEXED, ListIterator, index, places_of, started
 from cwm.compiler.prelude.machine import (
     at,
     each,
@@ -32,9 +32,6 @@ from cwm.compiler.prelude.sets import unordered
 
 NOTHING, _END = object(), object()
 _COMPENSATED_SUM = sys.version_info >= (3, 12)
-INDEXED = (list, tuple, str, range)
-_ListIterator = type(iter([]))
-_CURSORS = (_ListIterator, itertools.count)
 _VIEWS = (dict, type({}.keys()), type({}.values()), type({}.items()))
 
 
@@ -119,7 +116,7 @@ def reduce(function, items, value=NOTHING, /):
     return value
 
 
-@models(_ListIterator, itertools.count)
+@models(ListIterator, itertools.count)
 class Cursor:
     """An iterator over a sequence or the numbers, which unlike a generator can be taken up again.
 
@@ -135,8 +132,9 @@ class Cursor:
 @split
 def iter_(items, /):
     if isinstance(items, INDEXED):
-        return new(_ListIterator, _items=items, _next=0, _version=0)
-    return items if is_lazy(items) or isinstance(items, _CURSORS) else _items(items.__iter__())
+        return new(ListIterator, _items=items, _next=0, _version=0)
+    found = items if is_lazy(items) or isinstance(items, CURSORS) else items.__iter__()
+    return found if is_lazy(found) or isinstance(found, CURSORS) else give_up()
 
 
 def _items(items):
@@ -146,13 +144,13 @@ def _items(items):
 @replaces(next)
 @split
 def next_(items, default=NOTHING, /):
-    if isinstance(items, _CURSORS) and items._version:
+    if isinstance(items, CURSORS) and items._version:
         give_up("an iterator that is used again after a zip")
     if isinstance(items, itertools.count):
         number = items._next
         items._next += items._items
         return number
-    if isinstance(items, _ListIterator):
+    if isinstance(items, ListIterator):
         if 0 <= items._next < len(items._items):
             items._next += 1
             return items._items[items._next - 1]
@@ -169,8 +167,7 @@ def next_(items, default=NOTHING, /):
 
 @replaces(enumerate)
 def enumerate_(iterable, start=0):
-    check_iterable(iterable)
-    return _enumerate(iterable, index(start))
+    return _enumerate(started(iterable), index(start))
 
 
 def _enumerate(items, count):
@@ -208,16 +205,32 @@ def zip_(*sources, strict=False):
         return _transpose(sources, strict)
     settled = ()
     for source in each(sources):
-        check_iterable(source)
+        source = source if isinstance(source, _VIEWS) else started(source)
         settled += (tuple(source) if is_constant(source) and not isinstance(source, INDEXED) else source,)
-    return _zip(settled, strict)
+    rows, versions = _zip(settled, strict), _versions(settled)
+    return rows if is_constant(versions) else _while_unchanged(rows, settled, versions)
+
+
+def _versions(sources):
+    versions = ()
+    for source in each(sources):
+        if isinstance(source, _VIEWS):
+            versions += (source.__cwm_version__(),)
+    return versions
+
+
+def _while_unchanged(rows, sources, versions):
+    for row in rows:
+        yield row if _versions(sources) == versions else give_up()
+    if _versions(sources) != versions:
+        give_up()
 
 
 def _zip(sources, strict):
     """One source drives the loop: the one that can only be iterated, if there is one. The others are asked."""
     leader = -1
     for k in each(places_of(size(sources))):
-        if not isinstance(at(sources, k), INDEXED + _CURSORS + _VIEWS):
+        if not isinstance(at(sources, k), INDEXED + CURSORS + _VIEWS):
             leader = k if leader < 0 else give_up("a zip of several generators or sets")
     if leader >= 0:
         i = 0
@@ -237,7 +250,7 @@ def _zip(sources, strict):
             yield _row(sources, turn, leader, None)
             i = turn + 1
     for k in each(places_of(size(sources))):
-        if isinstance(source := at(sources, k), _CURSORS):
+        if isinstance(source := at(sources, k), CURSORS):
             source._version = give_up("a strict zip of an iterator") if strict else 1
         elif strict and k != leader and len(source) != i:
             give_up()
@@ -246,7 +259,7 @@ def _zip(sources, strict):
 def _is_spent(sources, i, count, leader, strict):
     for k in each(places_of(count)):
         source = at(sources, k)
-        if isinstance(source, _ListIterator):
+        if isinstance(source, ListIterator):
             if not 0 <= source._next < len(source._items):
                 return True
         elif k != leader and not isinstance(source, itertools.count) and i >= len(source):
@@ -258,7 +271,7 @@ def _row(sources, i, leader, item):
     row = ()
     for k in each(places_of(size(sources))):
         source = at(sources, k)
-        if k == leader or isinstance(source, _CURSORS):
+        if k == leader or isinstance(source, CURSORS):
             row += (item if k == leader else next(source),)
         else:
             row += (source[i] if isinstance(source, INDEXED) else list(source)[i],)

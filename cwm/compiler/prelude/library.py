@@ -23,7 +23,7 @@ from cwm.compiler.prelude.machine import (
 
 
 def check_receiver(receiver, cls):
-    if not isinstance(receiver, cls):
+    if type(receiver) is not cls:
         give_up()
 
 
@@ -34,10 +34,8 @@ def cast(_, value, /):
 
 @replaces(copy.copy)
 def shallow_copy(value, /):
-    if isinstance(value, (list, dict)):
+    if isinstance(value, (list, dict, set)):
         return value.copy()
-    if isinstance(value, set):
-        return set(list(value))  # noqa: C414
     return (
         value
         if not holds(value, _is_mutable) or isinstance(value, tuple)

@@ -208,6 +208,9 @@ class Record(Mapping):
     def __len__(self):
         return size(keys_of(self))
 
+    def __cwm_version__(self):
+        return 0
+
     def __cwm_items__(self):
         for name in each(keys_of(self)):
             yield name, field(self, name)
@@ -239,6 +242,9 @@ class Record(Mapping):
 class Dict(Mapping):
     def __len__(self):
         return size(self._keys)
+
+    def __cwm_version__(self):
+        return self._version
 
     def __cwm_items__(self):
         return _items(self, self._version)
@@ -336,6 +342,9 @@ class View:
     def __len__(self):
         return len(at(self, 0))
 
+    def __cwm_version__(self):
+        return 0 if is_constant(at(self, 0)) else at(self, 0).__cwm_version__()
+
 
 @models(_Values)
 class Values(View):
@@ -349,6 +358,7 @@ class Items(View):
         return entries(at(self, 0))
 
     def __contains__(self, pair):
+        check_key(pair[0] if isinstance(pair, tuple) and size(pair) == 2 else None)
         return occurs(self, pair)
 
 

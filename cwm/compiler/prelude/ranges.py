@@ -11,7 +11,7 @@ from cwm.compiler.prelude.machine import (
     size,
     wrap,
 )
-from cwm.compiler.prelude.sequences import bounds
+from cwm.compiler.prelude.sequences import ends
 
 
 @replaces(range)
@@ -60,9 +60,10 @@ class Range(Slice):
 
     def __getitem__(self, position):
         if isinstance(position, slice):
-            start, step, count = bounds(position, len(self))
-            start, step = self.start + start * self.step, step * self.step
-            return wrap(range, start, start + count * step, step)
+            start, stop, step = ends(position, len(self))
+            return wrap(
+                range, self.start + start * self.step, self.start + stop * self.step, step * self.step
+            )
         if not -len(self) <= (position := index(position)) < len(self):
             raise IndexError
         return self.start + self.step * (position + len(self) if position < 0 else position)

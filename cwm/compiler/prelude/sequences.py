@@ -24,8 +24,10 @@ from cwm.compiler.prelude.machine import (
     sort_words,
     split,
     touch,
+    wrap,
     wrapping,
 )
+from cwm.compiler.source import is_own_method
 
 _PRIME_1, _PRIME_2, _PRIME_5 = 11400714785074694791 - 2**64, 14029467366897019727 - 2**64, 2870177450012600261
 
@@ -42,18 +44,24 @@ def window(start, stop, count):
     )
 
 
-def bounds(cut, count):
-    """The start, step and length of a slice."""
+def ends(cut, count):
+    """What `slice.indices` gives."""
     start, stop, step = at(cut, 0), at(cut, 1), at(cut, 2)
     step = 1 if step is None else index(step)
     if step == 0:
         raise ValueError
     if step > 0:
         start, stop = window(start, stop, count)
-        return start, step, most(stop - start + step - 1, 0) // step
-    start = count - 1 if start is None else _clamp(start, count, -1, count - 1)
-    stop = -1 if stop is None else _clamp(stop, count, -1, count - 1)
-    return start, step, most(start - stop - step - 1, 0) // -step
+    else:
+        start = count - 1 if start is None else _clamp(start, count, -1, count - 1)
+        stop = -1 if stop is None else _clamp(stop, count, -1, count - 1)
+    return start, stop, step
+
+
+def bounds(cut, count):
+    """The start, step and length of a slice."""
+    start, stop, step = ends(cut, count)
+    return start, step, len(wrap(range, start, stop, step))
 
 
 def sliced(cls, items, cut):
@@ -270,7 +278,19 @@ class List(Sequence):
 
     def sort(self, *, key=None, reverse=False):
         touch(self)
-        sort(self, key, reverse)
+        if key is None or is_constant(key):
+            try:
+                return sort(self, key, reverse)
+            except Exception:  # CPython would leave another order behind
+                give_up()
+        items = self[:]
+        touch(items)
+        resize(self, 0)  # a closure could see that the list is empty while it is sorted
+        try:
+            sort(items, key, reverse)
+        except Exception:
+            give_up()
+        return give_up() if size(self) else self.extend(items)
 
 
 def _splice(items, start, shift):
@@ -317,6 +337,22 @@ def sort(items, key, reverse):
         put(items, to, item)
         if key is not None:
             put(keys, to, moving)
+    if holds(keys, _has_own_order):
+        _check_order(keys[::-1] if descending else keys)
+
+
+def _has_own_order(cls):
+    return is_own_method(cls, "__lt__") or is_own_method(cls, "__gt__")
+
+
+def _check_order(keys):
+    """Only for a consistent order do all ways of sorting agree."""
+    for i in indices(keys):
+        rises = False
+        for j in range(i + 1, size(keys)):
+            rises = rises or bool(at(keys, j - 1) < at(keys, j))
+            if at(keys, j) < at(keys, i) or bool(at(keys, i) < at(keys, j)) != rises:
+                give_up("a sort by an order that is not consistent")
 
 
 @split

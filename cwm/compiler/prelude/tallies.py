@@ -1,6 +1,6 @@
 """The dicts of `collections`."""
 
-from collections import Counter, OrderedDict, defaultdict
+from collections import Counter, OrderedDict, abc, defaultdict
 
 from cwm.compiler.prelude.machine import (
     give_up,
@@ -52,7 +52,7 @@ class Tally(Dict):
         give_up("|= on a Counter")
 
     def update(self, items=(), /):
-        if not isinstance(items, dict):
+        if not isinstance(items, abc.Mapping):
             for item in items:
                 self[item] += 1
         elif self:
@@ -62,7 +62,7 @@ class Tally(Dict):
             Mapping.update(self, items)
 
     def subtract(self, items=(), /):
-        for item, count in items.items() if isinstance(items, dict) else ((item, 1) for item in items):
+        for item, count in items.items() if isinstance(items, abc.Mapping) else ((item, 1) for item in items):
             self[item] -= count
 
     def total(self):

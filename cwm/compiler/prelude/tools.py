@@ -2,9 +2,9 @@
 
 import itertools
 
-from cwm.compiler.prelude.core import index
-from cwm.compiler.prelude.iterators import INDEXED, NOTHING
-from cwm.compiler.prelude.machine import at, each, give_up, indices, new, replaces, size
+from cwm.compiler.prelude.core import INDEXED, index, started
+from cwm.compiler.prelude.iterators import NOTHING
+from cwm.compiler.prelude.machine import at, each, give_up, indices, is_constant, new, replaces, size
 
 
 @replaces(itertools.filterfalse)
@@ -57,6 +57,10 @@ def cycle(items, /):
 
 @replaces(itertools.takewhile)
 def takewhile(test, items, /):
+    return _takewhile(test, started(items))
+
+
+def _takewhile(test, items):
     for item in items:
         if not test(item):
             return
@@ -65,6 +69,10 @@ def takewhile(test, items, /):
 
 @replaces(itertools.dropwhile)
 def dropwhile(test, items, /):
+    return _dropwhile(test, started(items))
+
+
+def _dropwhile(test, items):
     dropping = True
     for item in items:
         dropping = dropping and bool(test(item))
@@ -78,7 +86,7 @@ def islice(items, first, /, *rest):
     step = at(rest, 1) if size(rest) > 1 else 1
     if index(start) < 0 or index(step) <= 0 or (stop is not None and index(stop) < start) or size(rest) > 2:
         give_up("these bounds of islice")
-    return _islice(items, start, stop, step)
+    return _islice(started(items), start, stop, step)
 
 
 def _islice(items, start, stop, step):
@@ -92,6 +100,10 @@ def _islice(items, start, stop, step):
 
 @replaces(itertools.accumulate)
 def accumulate(iterable, func=None, *, initial=None):
+    return _accumulate(started(iterable), func, initial)
+
+
+def _accumulate(iterable, func, initial):
     total = NOTHING
     if initial is not None:
         total = initial
@@ -104,6 +116,10 @@ def accumulate(iterable, func=None, *, initial=None):
 
 @replaces(itertools.pairwise)
 def pairwise(items, /):
+    return _pairwise(started(items))
+
+
+def _pairwise(items):
     last = NOTHING
     for item in items:
         if last is not NOTHING:
@@ -114,15 +130,22 @@ def pairwise(items, /):
 @replaces(itertools.groupby)
 def groupby(iterable, key=None):
     """It reads ahead, so it takes only sequences, and a group must be used before the next is asked for."""
-    if not isinstance(iterable, INDEXED):
-        give_up("a groupby of an iterator")
+    if not isinstance(iterable, INDEXED) or not is_constant(key):
+        give_up("a groupby of an iterator, or by a closure")
     items = list(iterable)
-    keys = items if key is None else [key(item) for item in items]
+    keys = _keys(items, key)
     start = 0
     for end in range(1, len(items) + 1):
         if end == len(items) or keys[end] != keys[start]:
             group = iter(items[start:end])
             yield keys[start], group
             group._next, start = -1, end
-            if list(iterable) != items:
+            if list(iterable) != items or _keys(items, key) != keys:
                 give_up("a groupby of a list that changes")
+
+
+def _keys(items, key):
+    try:
+        return items if key is None else [key(item) for item in items]
+    except Exception:
+        give_up()
