@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from cwm.compiler import heap, numbers
+from cwm.compiler import numbers
 from cwm.compiler.emit import FIELD, ITEM, SHAPE, Emitter, pointer
 from cwm.compiler.image import HEADER
 from cwm.compiler.values import ITEMS, Dyn, Fact, Site, Type, Value
@@ -78,9 +78,3 @@ def _copy_unrolled(c: Emitter, target: str, source: str, count: int, low: int, s
 
 def _splat(word: int) -> str:
     return "<" + ", ".join([f"i64 {word}"] * _LANES) + ">"
-
-
-def export(c: Emitter, address: Value, board: Value) -> None:
-    target = c.op(f"inttoptr i64 {c.raw(address)} to ptr")
-    size = c.op(f"shl i64 {numbers.integer(c, heap.length(c, board)).ssa}, 3")
-    c.do(f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {heap.data(c, board)}, i64 {size}, i1 false)")

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from cwm.compiler import caches, link, units
 from cwm.compiler.boundary import Limits
 from cwm.compiler.emit import OUTGROWN, Program, TooLarge
+from cwm.compiler.pool import Pool
 from cwm.compiler.prelude import step
 from cwm.compiler.runtime import ANSWERED
 from cwm.compiler.samples import Bench, Sample, limits_of
@@ -20,7 +21,6 @@ from cwm.compiler.values import Const, Dyn, Value, ints
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 
-_FUNCTIONS = ("apply_action", "is_terminal", "returns", "legal_actions", "observation", "infer_states")
 _SAMPLES = 50
 #: The share of the samples that native code may leave to CPython.
 _TOLERATED = 0.05
@@ -68,7 +68,10 @@ class Compiled:
         hopeful: bool = True,
     ) -> None:
         program = Program({} if probes else None, hopeful, facts={Limits: limits})
-        arguments: dict[str, Value] = {name: Const(functions.get(name)) for name in _FUNCTIONS}
+        program.facts[Pool] = Pool(program.image)
+        game = SimpleNamespace(**functions, views="infer_states" in functions)
+        game.strings, game.respelled, game.to_game = False, False, None
+        arguments: dict[str, Value] = {"game": Const(game)}
         arguments |= dict.fromkeys(("source", "action", "target", "answer", "flags"), Dyn(ints()))
         for function in functions.values():
             if isinstance(function := getattr(function, "__func__", function), FunctionType):

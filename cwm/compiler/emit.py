@@ -36,6 +36,8 @@ T = TypeVar("T")
 #: Regions of memory that never overlap, as the numbers of their alias metadata.
 MACHINE, SHAPE, ITEM, FIELD, PROBE = REGIONS = range(10, 15)
 ARENA_BYTES = 1 << 23
+#: The words at the bottom of the arena, where the state that the functions are given lies.
+STATE_WORDS = 1 << 16
 OUTGROWN = "a dict that gains or loses keys"
 #: Instructions and inlined calls, over all passes: about twenty times what a typical module takes.
 _MOST_EFFORT = 200_000
@@ -67,6 +69,8 @@ class Program:
     cached: str | None = None
     #: The caches whose results it computes anew, each with what to say if one is stale.
     recomputed: dict[Any, str] = field(default_factory=dict)
+    #: The globals of the functions that are not the module's, and get no probes.
+    unprobed: dict[str, Any] | None = None
     effort: int = 0
 
     def work(self, amount: int) -> None:
@@ -317,6 +321,7 @@ class Emitter:
         header = self.allocate(3 + len(words))
         self.store(len(words), header, SHAPE)
         self.store(items := self.at(header, 3), self.at(header, 1), SHAPE, "ptr")
+        self.store(0, self.at(header, 2), SHAPE)
         for index, word in enumerate(words):
             self.store(word, self.at(items, index), ITEM)
         return header

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from cwm.compiler import numbers
-from cwm.compiler.emit import ARENA_BYTES, FIELD, ITEM, MACHINE, SHAPE, Emitter, pointer
+from cwm.compiler.emit import ARENA_BYTES, FIELD, ITEM, MACHINE, SHAPE, STATE_WORDS, Emitter, pointer
 from cwm.compiler.flow import learn
 from cwm.compiler.image import HEADER
 from cwm.compiler.source import Unsupported
@@ -224,7 +224,8 @@ def touch(c: Emitter, value: Value) -> None:
     mixed, fenced = any(site.frozen for site in found), any(c.read(site.fenced) for site in found)
     if mixed or fenced:
         offset = c.op(f"sub i64 {c.op(f'ptrtoint ptr {c.raw(value)} to i64')}, ptrtoint (ptr @arena to i64)")
-        c.guard(c.op(f"icmp ult i64 {offset}, {ARENA_BYTES}"), _READ_ONLY)
+        above = c.op(f"sub i64 {offset}, {8 * STATE_WORDS}")
+        c.guard(c.op(f"icmp ult i64 {above}, {ARENA_BYTES - 8 * STATE_WORDS}"), _READ_ONLY)
     if fenced:
         c.guard(c.op(f"icmp uge i64 {c.op(f'lshr i64 {offset}, 3')}, {c.load('@fence', MACHINE)}"), FENCED)
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TypeAlias
 
-from cwm.compiler import boundary, calls, flow, heap, iteration, numbers, objects, operators
+from cwm.compiler import boundary, calls, carry, flow, heap, iteration, numbers, objects, operators
 from cwm.compiler.emit import ITEM, OUTGROWN, Emitter
 from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import machine
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
+    BOOL,
     FLOAT,
     INT,
     NONE,
@@ -105,7 +106,13 @@ _emits(machine.libm)(lambda c, name, *arguments: numbers.libm(c, _known(name), a
 _emits(machine.to_int)(numbers.truncate)
 _emits(machine.argument)(boundary.argument)
 _emits(machine.state_of)(boundary.state_of)
-_emits(machine.export)(boundary.export)
+_emits(machine.clear_arena)(carry.clear_arena)
+_emits(machine.write_state)(carry.write_state)
+_emits(machine.read_state)(carry.read_state)
+_emits(machine.current_state)(carry.current_state)
+_emits(machine.word_of)(lambda c, value: Dyn(ints(), c.word(value)))
+_emits(machine.as_pooled)(lambda c, word: c.from_word(c.raw(word), carry.pooled_strings(c)))
+_emits(machine.look_up)(lambda c, table, key, hint: carry.look_up(c, _known(table), key, hint))
 
 
 @_emits(isinstance)
@@ -237,7 +244,7 @@ def _callable(c: Emitter, value: Value, /) -> Value:
 
 @_emits(machine.peek)
 def _peek(c: Emitter, address: Value, index: Value) -> Value:
-    return Dyn(ints(), c.load(_word_at(c, address, index), ITEM))
+    return Dyn(ints(), c.op(f"load i64, ptr {_word_at(c, address, index)}"))
 
 
 @_emits(machine.poke)
@@ -245,6 +252,23 @@ def _poke(c: Emitter, address: Value, index: Value, number: Value) -> None:
     real = class_of(number) is float
     word = c.raw(number) if real else numbers.integer(c, number).ssa
     c.store(word, _word_at(c, address, index), ITEM, "double" if real else "i64")
+
+
+@_emits(machine.copy_words)
+def _copy_words(c: Emitter, target: Value, source: Value, count: Value) -> None:
+    carry.copy(c, _word_at(c, target, Const(0)), _word_at(c, source, Const(0)), count)
+
+
+@_emits(machine.same_words)
+def _same_words(c: Emitter, first: Value, second: Value, count: Value) -> Value:
+    runs = ", ".join(f"ptr {_word_at(c, address, Const(0))}" for address in (first, second))
+    order = c.op(f"call i32 @memcmp({runs}, i64 {c.op(f'shl i64 {c.raw(count)}, 3')})")
+    return Dyn(BOOL.type, c.op(f"icmp eq i32 {order}, 0"))
+
+
+@_emits(machine.select)
+def _select(c: Emitter, condition: Value, a: Value, b: Value) -> Value:
+    return Dyn(ints(), c.op(f"select i1 {c.raw(condition)}, i64 {c.raw(a)}, i64 {c.raw(b)}"))
 
 
 @_emits(machine.sort_words)

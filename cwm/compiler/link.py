@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from cwm.compiler import flow, heap
+from cwm.compiler import flow, heap, pool
 from cwm.compiler.assembler import assemble
 from cwm.compiler.emit import ARENA_BYTES, MACHINE, Program, Unit, pointer
 from cwm.compiler.runtime import RUNTIME
@@ -19,8 +19,10 @@ class Code:
         #: Once this is set, every step goes to the fallback.
         self.retired = np.zeros(1, np.int64)
         self._arena = np.empty(ARENA_BYTES, np.uint8)
+        self._facts = program.facts  # some of them are memory that the code uses
         count = len(program.probes or ())
-        text = f"{RUNTIME}{_functions(units)}@probes = dso_local global [{count + 1} x i8] zeroinitializer"
+        text = f"{RUNTIME}{pool.RUNTIME}{_functions(units)}"
+        text += f"@probes = dso_local global [{count + 1} x i8] zeroinitializer"
         for name, memory in (("arena", self._arena), ("retired", self.retired)):
             text = text.replace(f"@{name}", pointer(memory.ctypes.data))
         self._jit = assemble(text.replace("@fallback", pointer(fallback)))

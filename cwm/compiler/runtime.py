@@ -153,13 +153,9 @@ define internal i32 @order(ptr %first, ptr %second) nounwind {{
 }}
 
 define i64 @attempt({_STEP}) noinline nounwind {{
-  store i64 0, ptr @top, !tbaa !{MACHINE}
   store i64 {_FUEL}, ptr @fuel, !tbaa !{MACHINE}
   store i64 0, ptr @fence, !tbaa !{MACHINE}
   store i64 0, ptr @reason
-  %last = load i64, ptr @epoch, !tbaa !{MACHINE}
-  %epoch = add i64 %last, 1
-  store i64 %epoch, ptr @epoch, !tbaa !{MACHINE}
   %result = call fastcc {{i1}} @f0({_STEP.replace("%context", "0")})
   %ok = extractvalue {{i1}} %result, 0
   %reason = load i64, ptr @reason
@@ -194,6 +190,7 @@ declare i64 @llvm.ctlz.i64(i64, i1)
 declare i64 @llvm.cttz.i64(i64, i1)
 declare i32 @llvm.ctpop.i32(i32)
 declare i32 @llvm.scmp.i32.i64(i64, i64)
+declare i32 @memcmp(ptr, ptr, i64)
 declare void @qsort(ptr, i64, i64, ptr)
 declare double @sqrt(double)
 declare double @log2(double)

@@ -22,6 +22,13 @@ PAYLOAD_BITS, MOST_TAGS = 48, 4096
 #: The smallest int that can be stored; the words below it are tagged.
 SMALLEST = LOW + (MOST_TAGS << PAYLOAD_BITS)
 LONGEST = 2**31
+PAYLOAD = 2**PAYLOAD_BITS - 1
+#: In a state's words, a tagged word with this payload or more stands for a string or a tuple of the pool.
+FIRST_POOLED = 4096
+#: The word of a pooled object's header that holds its name, which is negative. Others have a count there.
+NAME = 2
+#: The most words of a state, and what a hash is multiplied by.
+MOST_WORDS, FACTOR = 4096, 0x2545F4914F6CDD1D
 #: The slot of a sequence that stands for all of its items.
 ITEMS = "items"
 _REGISTERS = {"bool": "i1", "float": "double", "sequence": "ptr", "struct": "ptr"}

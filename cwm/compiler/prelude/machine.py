@@ -203,8 +203,44 @@ def state_of(slot, board, player):
     """A read-only state, in a numbered slot."""
 
 
-def export(address, board):
-    """Copy a board's cells into raw memory."""
+def clear_arena():
+    """Drop every object that has been made, and every result that is remembered."""
+
+
+def write_state(state, address):
+    """Write a state as words, with pointers for what is pooled, and give their number."""
+
+
+def read_state(address):
+    """Clear the arena, and build there the state that some words spell."""
+
+
+def current_state():
+    """The read-only state that was last built."""
+
+
+def word_of(value):
+    """The word that a value is stored as."""
+
+
+def as_pooled(word):
+    """The string behind a pointer into the pool."""
+
+
+def look_up(table, key, hint):
+    """The word under a key in one of the pool's tables. It gives up if CPython cannot supply one."""
+
+
+def select(condition, a, b):
+    """One of two ints, without a branch."""
+
+
+def copy_words(target, source, count):
+    """Copy raw memory."""
+
+
+def same_words(first, second, count):
+    """Whether two runs of raw memory are equal."""
 
 
 def sort_words(address, count):

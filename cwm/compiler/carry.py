@@ -1,0 +1,328 @@
+"""Carrying a state from one step to the next: code that writes it as words, and builds it again read-only.
+
+The words are those of `shapes`, except that what is pooled is a pointer here and a name in a row.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import reduce
+
+import numpy as np
+
+from cwm.compiler import calls, flow, heap, iteration, numbers, operators
+from cwm.compiler.emit import ARENA_BYTES, ITEM, MACHINE, STATE_WORDS, Emitter, pointer
+from cwm.compiler.pool import MISSING, SMALL, Pool
+from cwm.compiler.prelude import pooling
+from cwm.compiler.shapes import DEEPEST, SCALARS, TABLES, Form, Place, Shape
+from cwm.compiler.source import HEAVY
+from cwm.compiler.values import (
+    BOOL,
+    FLOAT,
+    ITEMS,
+    LONGEST,
+    NONE,
+    NOTHING,
+    Const,
+    Dyn,
+    Fact,
+    Kind,
+    Pack,
+    Site,
+    Type,
+    Value,
+    class_of,
+    ints,
+)
+
+#: The variable that counts the words so far.
+_CURSOR = (0, "cursor")
+_LETTERS = ints(0, 0x10FFFF)
+_TOO_LARGE = "a state that holds more than there is room for"
+
+
+def clear_arena(c: Emitter, top: int = STATE_WORDS) -> None:
+    c.store(top, "@top", MACHINE)
+    c.store(c.op(f"add i64 {c.load('@epoch', MACHINE)}, 1"), "@epoch", MACHINE)
+
+
+def write_state(c: Emitter, state: Value, address: Value) -> Value:
+    writer = _Writer(c, address)
+    writer.value(writer.shape.root, state, exact=True)
+    return c.env.pop(_CURSOR)
+
+
+def read_state(c: Emitter, address: Value) -> None:
+    clear_arena(c, 0)
+    reader = _Reader(c, address)
+    state, (found, cell) = reader.value(reader.shape.root), _current(c)
+    flow.learn(found, c.image.type_of(state))
+    c.store(c.word(state), cell, MACHINE)
+    c.guard(c.op(f"icmp ule i64 {c.load('@top', MACHINE)}, {STATE_WORDS}"), _TOO_LARGE)
+    c.store(STATE_WORDS, "@top", MACHINE)
+
+
+def current_state(c: Emitter) -> Value:
+    found, cell = _current(c)
+    return c.from_word(c.load(cell, MACHINE), c.read(found))
+
+
+def pooled_strings(c: Emitter) -> Type:
+    return c.program.keep(pooled_strings, lambda: _frozen(c, str, {ITEMS: _LETTERS}, ints(0, LONGEST)))
+
+
+def look_up(c: Emitter, name: str, key: Value, hint: Value) -> Value:
+    table = pointer(c.program.facts[Pool].tables[name].address)
+    found = c.op(f"call fastcc i64 @look_up(ptr {table}, i64 {c.raw(key)}, i64 {c.raw(hint)})")
+    c.guard(c.op(f"icmp ne i64 {found}, {MISSING}"), "a string or a tuple that cannot be kept")
+    return Dyn(ints(), found)
+
+
+def copy(c: Emitter, target: str, source: str, count: Value) -> None:
+    size = c.op(f"shl i64 {numbers.integer(c, count).ssa}, 3")
+    c.do(f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 {size}, i1 false)")
+
+
+def _current(c: Emitter) -> tuple[Fact[Type], str]:
+    return c.program.keep(_current, lambda: (Fact(NOTHING), pointer(c.image.reserve([0]))))
+
+
+def _frozen(c: Emitter, cls: type, slots: dict[Hashable, Type], length: Type) -> Type:
+    facts = {name: Fact(found) for name, found in slots.items()}
+    return Type(frozenset([Site(c.image.kind(cls, "sequence"), facts, Fact(length), frozen=True)]))
+
+
+class _Cursor:
+    def __init__(self, c: Emitter, address: Value) -> None:
+        self.c, self._base = c, c.op(f"inttoptr i64 {c.raw(address)} to ptr")
+        self.shape: Shape = c.program.facts[Shape]
+        c.env[_CURSOR] = Const(0)
+
+    def advance(self, count: Value) -> str:
+        """Move past some words, and give their address."""
+        c, room = self.c, self.shape.capacity
+        start, size = numbers.integer(c, c.env[_CURSOR]), numbers.integer(c, count)
+        end, high = c.op(f"add i64 {start.ssa}, {size.ssa}"), start.type.high + size.type.high
+        if high > room and isinstance(self, _Writer):
+            c.guard(c.op(f"icmp ule i64 {end}, {room}"), _TOO_LARGE)
+        c.env[_CURSOR] = numbers.bounded(min(start.type.low + size.type.low, room), min(high, room), end)
+        return c.at(self._base, start.ssa)
+
+    def each(self, sequence: Value, take: Callable[[Value], object]) -> None:
+        iteration.iterate(self.c, Pack(iteration.Indices, (sequence,)), take, HEAVY)
+
+
+class _Writer(_Cursor):
+    def value(self, place: Place, value: Value, *, exact: bool, listed: bool = False) -> None:
+        """Write any value. Its type is `exact` unless it is that of several places at once."""
+        c, found = self.c, self.c.image.type_of(value)
+        if exact:
+            self._learn(place, found, scalars=not listed)
+        if self._is_word(place, found):
+            self._put(c.word(value))
+        else:
+            flow.cases(c, value, lambda one: self._among(place, c.read(place.forms), one, exact, listed))
+
+    def _learn(self, place: Place, found: Type, *, scalars: bool) -> None:
+        """Samples miss what is rare, so a place also takes from the code the classes that it may be given."""
+        for kind in found.kinds:
+            if all(form.cls is not kind.cls for form in place.forms.value):
+                form = _form_of(kind, place.depth + 1)
+                if form and (place.unknown or (scalars and not form.places)):
+                    place.forms.set((*place.forms.value, form))
+
+    def _is_word(self, place: Place, found: Type) -> bool:
+        """Whether any value of a type is written as it is stored."""
+        c = self.c
+
+        def fits(form: Form, site: Site) -> bool:
+            if form.way != "word" or form.cls is not site.kind.cls or form.cls is not tuple:
+                return form.way == "word" and form.cls is site.kind.cls and site.kind.only in (None, none)
+            one, length = Dyn(Type(frozenset([site]))), c.read(site.length)
+            return length.low == length.high == form.length and all(
+                self._is_word(part, heap.contents(c, one, index)) for index, part in enumerate(form.places)
+            )
+
+        none = c.image.kind_of(None).only
+        return all(any(fits(form, site) for form in c.read(place.forms)) for site in found.sites)
+
+    def _among(self, place: Place, forms: tuple[Form, ...], one: Value, exact: bool, listed: bool) -> Value:
+        c, cls = self.c, class_of(one)
+        if not (forms := tuple(form for form in forms if form.cls is cls)):
+            c.give_up(f"a state that holds a {cls.__name__} unlike those sampled")
+        return flow.choose(
+            c,
+            self._fits(forms[0], one),
+            lambda: self._form(place, forms[0], one, exact, listed),
+            lambda: self._among(place, forms[1:], one, exact, listed),
+        )
+
+    def _fits(self, form: Form, one: Value) -> Value:
+        c = self.c
+        if form.way == "constant":
+            return operators.identical(c, one, Const(form.constant))
+        if form.keys and (keys := heap.kind_of(c, one).keys):
+            return Const(keys == form.keys)
+        if form.cls in TABLES:
+            return calls.run(c, pooling.is_like, one, *map(Const, (form.length, form.keys, form.constant)))
+        if form.length is None:
+            return Const(form.cls is not int or heap.kind_of(c, one).layout == "int")
+        return numbers.compare(c, "eq", heap.length(c, one), Const(form.length))
+
+    def _form(self, place: Place, form: Form, one: Value, exact: bool, listed: bool) -> Value:
+        c = self.c
+        if form.cls is list or form.cls in TABLES:
+            self._claim(one)
+        if marker := place.marker(form):
+            self._put(marker)
+        match form.way:
+            case "word":
+                for index, part in enumerate(form.places):  # only to see that they fit
+                    cursor = c.env[_CURSOR]
+                    self.value(part, heap.item(c, one, Const(index)), exact=False)
+                    c.env[_CURSOR] = cursor
+                self._put(c.word(one))
+            case "real":
+                bits = c.op(f"bitcast double {c.raw(one)} to i64")
+                for half in (c.op(f"shl i64 {bits}, 32"), bits):
+                    self._put(c.op(f"ashr i64 {half}, 32"))
+            case "fields" if form.keys and heap.kind_of(c, one).keys:
+                for key, part in zip(form.keys, form.places, strict=True):
+                    self.value(part, heap.field(c, one, key), exact=exact, listed=listed)
+            case "fields":
+                items = calls.run(c, pooling.values_of, one) if form.keys else one
+                for index, part in enumerate(form.places):
+                    self.value(
+                        part, heap.item(c, items, Const(index)), exact=exact and not form.keys, listed=True
+                    )
+            case "items" | "table":
+                columns = [
+                    calls.run(c, get, one)
+                    for get in (pooling.keys_in, pooling.values_of)
+                    if form.way == "table"
+                ]
+                if form.length is None:
+                    self._put(c.raw(heap.length(c, (columns or [one])[0])))
+                for part, column in zip(form.places, columns or [one], strict=True):
+                    self._items(part, column, form.length, exact)
+        return NONE
+
+    def _items(self, place: Place, items: Value, length: int | None, exact: bool) -> None:
+        c = self.c
+        items = Dyn(c.image.type_of(items), c.raw(items))
+        if exact:
+            self._learn(place, heap.contents(c, items), scalars=False)
+        if self._is_word(place, heap.contents(c, items)):
+            count = Const(length) if length else heap.length(c, items)
+            copy(c, self.advance(count), heap.data(c, items), count)
+        else:
+            self.each(
+                items, lambda index: self.value(place, heap.item(c, items, index), exact=exact, listed=True)
+            )
+
+    def _claim(self, one: Value) -> None:
+        """Give up on a list or a dict that the state holds twice, since two would come back."""
+        c = self.c
+        reason = f"a state that holds one {class_of(one).__name__} twice"
+        if any(site.sealed for site in heap.sites(c, one)):
+            c.give_up("a state that holds a cached result")
+        stamps = c.program.keep(_Writer, lambda: np.zeros(ARENA_BYTES, np.uint8))
+        offset = c.op(f"and i64 {c.op(f'ptrtoint ptr {c.raw(one)} to i64')}, {ARENA_BYTES - 8}")
+        cell = c.op(f"getelementptr i8, ptr {pointer(stamps.ctypes.data)}, i64 {offset}")
+        epoch = c.load("@epoch", MACHINE)
+        c.guard(c.op(f"icmp ne i64 {c.load(cell, ITEM)}, {epoch}"), reason)
+        c.store(epoch, cell, ITEM)
+
+    def _put(self, word: int | str) -> None:
+        self.c.store(word, self.advance(Const(1)), ITEM)
+
+
+class _Reader(_Cursor):
+    def value(self, place: Place) -> Value:
+        c, forms = self.c, self.c.read(place.forms)
+        if len(forms) == 1 and forms[0].way != "word":
+            return self._form(forms[0])
+        word = self._take()
+
+        def among(marked: list[Form]) -> Value:
+            if not marked:
+                return c.from_word(word, self._words(place))
+            found = Dyn(BOOL.type, c.op(f"icmp eq i64 {word}, {place.marker(marked[0])}"))
+            return flow.choose(c, found, lambda: self._form(marked[0]), lambda: among(marked[1:]))
+
+        return among([form for form in forms if form.way != "word"])
+
+    def _words(self, place: Place, bound: int = 0) -> Type:
+        """The type of what is one word at a place."""
+        c, bound = self.c, bound or self.shape.bound
+
+        def type_of(form: Form) -> Type:
+            if form.cls is tuple:
+                slots: dict[Hashable, Type] = {
+                    n: self._words(part, SMALL) for n, part in enumerate(form.places)
+                }
+                return c.program.keep(form, lambda: _frozen(c, tuple, slots, ints(len(slots), len(slots))))
+            if form.cls is str:
+                return pooled_strings(c)
+            return ints(-bound, bound - 1) if form.cls is int else c.image.kind_of(form.cls()).type
+
+        return reduce(
+            Type.__or__, (type_of(form) for form in c.read(place.forms) if form.way == "word"), NOTHING
+        )
+
+    def _form(self, form: Form) -> Value:
+        c = self.c
+        match form.way:
+            case "constant":
+                return Const(form.constant)
+            case "real":
+                low, high = c.op(f"and i64 {self._take()}, {2**32 - 1}"), c.op(f"shl i64 {self._take()}, 32")
+                return Dyn(FLOAT.type, c.op(f"bitcast i64 {c.op(f'or i64 {low}, {high}')} to double"))
+            case "fields" if form.keys:
+                return self._struct(form, dict(zip(form.keys, map(self.value, form.places), strict=True)))
+            case "fields":
+                return Pack(tuple, tuple(map(self.value, form.places)))
+        count = Const(form.length) if form.length else Dyn(ints(0, self.shape.capacity), self._take())
+        if form.way == "items":
+            return self._items(form.cls, form.places[0], count)
+        keys, values = (self._items(list, part, count) for part in form.places)
+        made = calls.run(c, pooling.table, Const(form.cls), keys, values, Const(form.constant))
+        return self._struct(
+            form, {name: heap.field(c, made, name) for name in c.read(heap.kind_of(c, made).slots)}
+        )
+
+    def _struct(self, form: Form, fields: dict[Hashable, Value]) -> Value:
+        kind = self.c.image.kind(form.cls, "struct", form.keys)
+        return heap.struct(self.c, self.c.program.keep(form, lambda: Site(kind, frozen=True)), fields)
+
+    def _items(self, cls: type, place: Place, count: Value) -> Value:
+        c, kind = self.c, self.c.image.kind(cls, "sequence")
+        site = c.program.keep(place, lambda: Site(kind, {ITEMS: Fact(NOTHING)}, frozen=cls is not str))
+        flow.learn(site.length, c.image.type_of(count))
+        made = Dyn(Type(frozenset([site])), heap.blank(c, cls, count).ssa)
+
+        def put(index: Value) -> None:
+            flow.learn(site.slot(ITEMS), c.image.type_of(item := self.value(place)))
+            heap.put_expected(c, made, index, item)
+
+        if all(form.way == "word" for form in c.read(place.forms)):
+            flow.learn(site.slot(ITEMS), _LETTERS if cls is str else self._words(place))
+            copy(c, heap.data(c, made), self.advance(count), count)
+        else:
+            self.each(made, put)
+        return made
+
+    def _take(self) -> str:
+        return self.c.load(self.advance(Const(1)), ITEM)
+
+
+def _form_of(kind: Kind, depth: int) -> Form | None:
+    """A form for any value of a kind, whose contents are yet to be learnt."""
+    cls = kind.cls
+    if depth > DEEPEST or (kind.only and cls is not type(None)):
+        return None
+    if cls in (*SCALARS, str, float):
+        return Form(cls, "real" if cls is float else "word")
+    if kind.keys:
+        return Form(cls, "fields", [Place(depth) for _ in kind.keys], len(kind.keys), kind.keys)
+    if cls is dict:
+        return Form(cls, "table", [Place(depth), Place(depth)])
+    return Form(cls, "items", [Place(depth)]) if cls in (list, tuple) else None

@@ -1,0 +1,134 @@
+"""The step for states of any shape. Like the flat one, it takes a result only if that is plainly right."""
+
+from cwm.compiler.prelude.listing import list_actions, own_action, weigh
+from cwm.compiler.prelude.machine import (
+    copy_words,
+    current_state,
+    give_up,
+    is_int,
+    outlined,
+    peek,
+    poke,
+    read_state,
+    same_words,
+    split,
+    write_state,
+)
+from cwm.compiler.prelude.pooling import to_names, to_pointers
+from cwm.compiler.prelude.step import describe_board, payoff
+from cwm.contract import abi
+
+UNFIT = "a state unlike those sampled"
+
+
+def step(game, source, action, target, answer, flags):
+    """`game.row` has the last step's target. If this step goes on from there, that state is still built."""
+    count, cells = peek(source, abi.LENGTH), game.row + 8 * abi.CELLS
+    if peek(source, abi.HELD) or not 0 <= count <= game.capacity:
+        give_up(UNFIT)
+    goes_on = action != abi.STAY and same_words(source, game.row, abi.CELLS + count)
+    poke(game.row, abi.HELD, 1)
+    if not goes_on:
+        copy_words(cells, source + 8 * abi.CELLS, count)
+        to_pointers(cells, game.words, count)
+        _build(game)
+    if action != abi.STAY:
+        count = write_state(_move(game, current_state(), action, goes_on), game.words)
+        to_names(game.words, cells, count, game.bound)
+        _build(game)
+    if game.strings:
+        _describe(game, *_with_paid(game, current_state()), answer, flags)
+    else:
+        describe_board(game, current_state(), _player(current_state()), answer, flags)
+    poke(game.row, abi.HELD, 0)
+    poke(game.row, abi.LENGTH, count)
+    copy_words(target, game.row, abi.CELLS + count)
+
+
+@outlined
+def _build(game):
+    read_state(game.words)
+
+
+def _with_paid(game, carried):
+    """Where the rewards of each step add up, their sum so far is carried beside the state."""
+    return carried if game.sums else (carried, ())
+
+
+def _move(game, carried, code, listed):
+    state, paid = _with_paid(game, carried)
+    action = own_action(game, state, code, listed)
+    if game.sums:
+        mover = game.get_current_player(state)
+        if any(rewards := _rewards(game, state, mover)) and mover != abi.OVER:
+            paid = _added(paid, rewards)
+    moved = game.apply_action(state, action)
+    if not isinstance(moved, dict):
+        give_up()
+    return (moved, paid) if game.sums else moved
+
+
+def _player(state):
+    player = state["current_player"]
+    return (
+        give_up()
+        if "board" not in state
+        else 0
+        if player is None
+        else player
+        if is_int(player)
+        else give_up()
+    )
+
+
+def _describe(game, state, paid, answer, flags):
+    mover, count, listed = game.get_current_player(state), 0, answer + 8 * abi.ACTIONS
+    if (
+        not is_int(mover)
+        or not (abi.CHANCE <= mover < game.players or mover == abi.OVER)
+        or flags & abi.VIEWS
+    ):
+        give_up()
+    if mover == abi.OVER:
+        for seat, reward in enumerate(_added(paid, _payoffs(game, game.get_rewards(state)))):
+            poke(answer, abi.PAYOFFS + seat, reward)
+    else:
+        count = list_actions(game, state, listed)
+        for seat in range(game.players if flags & abi.AUDIT else 0):
+            poke(answer, abi.PAYOFFS + seat, 0.0)
+        if mover == abi.CHANCE:
+            count = weigh(listed, count)
+        elif flags & abi.AUDIT:
+            _check_by_player(game, game.get_observations(state))
+            game.get_player_name(mover)
+    poke(answer, abi.MOVER, mover)
+    poke(answer, abi.COUNT, count)
+    poke(answer, abi.VIEW_COUNT, 0)
+
+
+def _rewards(game, state, mover):
+    if mover != abi.CHANCE:
+        return _payoffs(game, game.get_rewards(state))
+    try:
+        rewards = game.get_rewards(state)
+    except Exception:
+        return [0.0] * game.players
+    return _payoffs(game, rewards)
+
+
+def _added(paid, rewards):
+    return tuple([paid[seat] + reward for seat, reward in enumerate(rewards)] if paid else rewards)
+
+
+@split
+def _payoffs(game, rewards):
+    _check_by_player(game, rewards)
+    return [payoff(rewards[seat]) for seat in range(game.players)]
+
+
+@split
+def _check_by_player(game, given):
+    if not isinstance(given, (list, tuple, dict)) or len(given) != game.players:
+        give_up()
+    if isinstance(given, dict) and not all(seat in given for seat in range(game.players)):
+        give_up()
