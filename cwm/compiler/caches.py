@@ -10,7 +10,7 @@ from typing import Any
 from cwm.compiler import calls, flow, heap, operators
 from cwm.compiler.emit import Emitter
 from cwm.compiler.image import is_plain_class
-from cwm.compiler.prelude import core
+from cwm.compiler.prelude import core, hashing
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import UNBOUND, Const, Pack, Site, Value, class_of, pack
 
@@ -54,7 +54,7 @@ def call_cached(c: Emitter, cache: Any, arguments: list[Value], keywords: dict[s
         c.image.watch_contents(kept.value, c.where("a cached result"))
         return kept
     for one in (*arguments, *keywords.values()):
-        calls.run(c, core.check_key, one)
+        calls.run(c, hashing.check_key, one)
 
     def compute() -> Value:
         c.program.recomputed.setdefault(cache, c.where("a cache that holds a stale or changed result"))

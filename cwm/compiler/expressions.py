@@ -5,6 +5,7 @@ import __future__
 import ast
 import builtins
 import dis
+import json
 import logging
 import sys
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from functools import partial
 
 from cwm.compiler import calls, flow, heap, iteration, objects, operators, probes, statements
 from cwm.compiler.emit import Emitter, Label
-from cwm.compiler.prelude import core, mappings, sets, strings
+from cwm.compiler.prelude import copies, core, mappings, sets, strings
 from cwm.compiler.source import Function, Unsupported, define, folded_sets, is_own_method
 from cwm.compiler.values import (
     NONE,
@@ -218,6 +219,10 @@ def _call(c: Emitter, node: ast.Call) -> Value:
         for part in node.args:
             discard(c, part)
         return NONE
+    match node:
+        case ast.Call(_, [ast.Call(ast.Name() | ast.Attribute(ast.Name()) as inner, [value], [])], []):
+            if same(callee, Const(json.loads)) and same(evaluate(c, inner), Const(json.dumps)):
+                return calls.run(c, copies.through_json, evaluate(c, value))
     if same(callee, Const(super)) and not node.args:
         method = c.frame.scope.definition.node
         if isinstance(method, ast.FunctionDef) and method.args.args:

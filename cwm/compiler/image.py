@@ -135,9 +135,9 @@ class Image:
             if self.kind_of(thing).keys:
                 fields = thing
             elif type(thing) in _DICTS:
-                fields = prelude.freeze_dict(thing, _hash)
+                fields = prelude.freeze_dict(thing)
             elif isinstance(thing, set | frozenset):
-                fields = prelude.freeze_set(thing, _hash, _table(thing))
+                fields = prelude.freeze_set(thing, _table(thing))
             else:
                 names = [*getattr(thing, "__dict__", ()), *getattr(thing, "__slots__", ())]
                 names = [name for name in names if not name.startswith("__") and hasattr(thing, name)]
@@ -250,7 +250,8 @@ class Image:
         key = (kind, tuple(slots.items()), length, frozen)
         if key not in self._types:
             facts = {name: Fact(item) for name, item in slots.items()}
-            self._types[key] = Type(frozenset([Site(kind, facts, Fact(length), frozen=frozen)]))
+            site = Site(kind, facts, Fact(length), frozen=frozen, constant=frozen)
+            self._types[key] = Type(frozenset([site]))
         return self._types[key]
 
 
@@ -292,27 +293,6 @@ def _contents(thing: Any) -> list[Any]:
 
 def _identical(before: list[Any], after: list[Any]) -> bool:
     return len(before) == len(after) and all(map(is_, before, after))
-
-
-def _hash(key: Any) -> int:
-    """What the prelude's `hash_of` gives: CPython's hash, but with a hash of its own for text."""
-
-    def stand_in(part: Any) -> Any:
-        if isinstance(part, Enum) and not isinstance(part, int | str):
-            return prelude.hash_text(map(ord, part._name_))
-        if isinstance(part, str):
-            return prelude.hash_text(map(ord, part))
-        if part is None or isinstance(part, int | float):
-            return part
-        if isinstance(part, tuple | frozenset) and not hasattr(type(part).__hash__, "__code__"):
-            return (tuple if isinstance(part, tuple) else frozenset)(map(stand_in, part))
-        if prelude.is_generated(type(part).__hash__):
-            return tuple(stand_in(getattr(part, name)) for name in prelude.compared_fields(type(part)))
-        if hasattr(type(part).__hash__, "__code__"):
-            return part
-        raise Unsupported(f"a {type(part).__name__} as a key")
-
-    return hash(stand_in(key))
 
 
 def _table(members: Any) -> list[Any]:

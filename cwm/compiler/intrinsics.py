@@ -81,6 +81,9 @@ _emits(super)(lambda c, cls, owner, /: Pack(super, (cls, owner)))
 _emits(machine.give_up)(lambda c, reason=None: c.give_up(_known(reason) if reason else ""))
 _emits(machine.is_constant)(lambda c, value: Const(isinstance(value, Const) or getattr(value, "bare", False)))
 _emits(machine.is_int)(lambda c, value: flow.among(c, value, lambda kind: kind is INT))
+_emits(machine.is_argument)(
+    lambda c, value: Const(all(site.frozen and not site.constant for site in heap.sites(c, value)))
+)
 _emits(machine.is_lazy)(lambda c, value: flow.among(c, value, lambda kind: kind.cls is Lazy))
 _emits(machine.each)(lambda c, items: Pack(iteration.Each, (items,)))
 _emits(machine.indices, 0)(lambda c, sequence: Pack(iteration.Indices, (sequence,)))
@@ -186,7 +189,9 @@ def _holds(c: Emitter, value: Value, test: Value) -> Value:
 
 @_emits(machine.holds_other_than, 0)
 def _holds_other_than(c: Emitter, sequence: Value, cls: Value) -> Value:
-    return Const(any(kind.cls is not _known(cls) or kind.only for kind in heap.contents(c, sequence).kinds))
+    allowed = _known(cls) if isinstance(_known(cls), tuple) else (_known(cls),)
+    kinds = heap.contents(c, sequence).kinds
+    return Const(any(kind.cls not in allowed or (kind.only and kind.cls is int) for kind in kinds))
 
 
 @_emits(machine.wrapping)

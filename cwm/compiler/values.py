@@ -89,6 +89,8 @@ class Site:
     length: Fact[Type] = field(default_factory=lambda: Fact(Type(frozenset())))
     #: Whether its objects lie outside the arena: constants and arguments, which must not be changed.
     frozen: bool = False
+    #: Whether its objects were made by CPython, as the module's tables are.
+    constant: bool = False
     #: Whether CPython would keep its objects in a cache, so that they must not be changed either.
     sealed: bool = False
     #: Whether an object is ever changed once it has been built.

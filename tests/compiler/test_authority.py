@@ -146,7 +146,6 @@ def test_native_code_retires_once_cpython_changes_a_constant(compiled, rare, alw
             "",
             'line 1: a state that is more than {"board": [ints], "current_player": int}',
         ),
-        ("list({'a', str(count)})", "", "line 5: the order of a set of strings or enums"),
     ],
 )
 def test_a_module_that_stays_interpreted_is_told_the_line(compiled, always, top, reason):

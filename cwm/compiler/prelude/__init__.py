@@ -6,9 +6,18 @@ A `raise` here can be caught by the module, so it must be just what CPython rais
 """
 
 # Importing a part registers its models and replacements.
-from cwm.compiler.prelude import combinatorics, deques, library, ranges, set_methods, strings, tallies, tools  # noqa: F401
+from cwm.compiler.prelude import (  # noqa: F401
+    combinatorics,
+    copies,
+    deques,
+    library,
+    ranges,
+    set_methods,
+    strings,
+    tallies,
+    tools,
+)
 from cwm.compiler.prelude.classes import compared_fields, is_generated
-from cwm.compiler.prelude.core import hash_text
 from cwm.compiler.prelude.machine import MODELS, REPLACEMENTS
 from cwm.compiler.prelude.mappings import freeze_dict
 from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
@@ -30,5 +39,5 @@ FIELDS = {
 
 __all__ = [
     "FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS",
-    "compared_fields", "freeze_dict", "freeze_set", "hash_text", "is_generated",
+    "compared_fields", "freeze_dict", "freeze_set", "is_generated",
 ]  # fmt: skip

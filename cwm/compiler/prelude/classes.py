@@ -41,6 +41,11 @@ def initial_fields(cls):
     return None
 
 
+@static
+def field_names(cls):
+    return tuple(field.name for field in dataclasses.fields(cls)) if dataclasses.is_dataclass(cls) else None
+
+
 def values_of(instance, names):
     values = ()
     for name in each(names):

@@ -1,21 +1,15 @@
-"""Numbers, hashes, and what the compiler itself calls on."""
+"""Numbers, and what the compiler itself calls on."""
 
 import itertools
 import math
 import operator
-import sys
-from collections.abc import Iterable
-from enum import Enum
 
 from cwm.compiler.prelude.machine import (
-    at,
     blank,
     blit,
     count_bits,
     each,
     give_up,
-    holds,
-    indices,
     is_constant,
     is_lazy,
     least,
@@ -28,14 +22,11 @@ from cwm.compiler.prelude.machine import (
     replaces,
     size,
     split,
-    static,
     to_float,
     to_int,
     wrapping,
 )
 
-_MODULUS = sys.hash_info.modulus
-_NONE_HASH = hash(None)
 INDEXED = (list, tuple, str, range)
 ListIterator = type(iter([]))
 CURSORS = (ListIterator, itertools.count)
@@ -112,103 +103,6 @@ def just(items, count):
     if found < count:
         raise ValueError
     return made
-
-
-def _is_unhashable(cls):
-    return cls.__hash__ is None
-
-
-@static
-def _can_hash(cls):
-    return not _is_unhashable(cls)
-
-
-@split
-def check_key(key):
-    if not isinstance(key, (int, str)) and holds(key, _is_unhashable):
-        hash_of(key)
-
-
-def hash_text(codes: Iterable[int]) -> int:
-    value = 7
-    for code in codes:
-        value = (value * 131 + code) & 0xFFFFFFFFFFFF
-    return value
-
-
-@outlined
-def _hash_string(text):
-    return hash_text(at(text, i) for i in indices(text))
-
-
-@split
-def hash_of(key):
-    """CPython's hash, which decides the order of a set, for all keys but those that hold text."""
-    if isinstance(key, int):
-        if not -_MODULUS < key < _MODULUS:
-            return _hash_large(key)
-        return -2 if key == -1 else +key
-    if isinstance(key, str):
-        return _hash_string(key)
-    if key is None:
-        return _NONE_HASH
-    if isinstance(key, Enum):
-        return _hash_string(key._name_)
-    if isinstance(key, float):
-        return hash_of(int(key)) if int(key) == key else give_up("a fraction as a key")
-    if not _can_hash(type(key)):
-        give_up()
-    return key.__cwm_hash__() if isinstance(key, (tuple, frozenset)) else _hash_object(key)
-
-
-@static
-def _hashed_fields(cls):
-    from cwm.compiler.prelude.classes import compared_fields, is_generated
-
-    return compared_fields(cls) if is_generated(cls.__hash__) else None
-
-
-@static
-def _has_own_hash(cls):
-    return hasattr(cls.__hash__, "__code__") and not issubclass(cls, Enum) and _hashed_fields(cls) is None
-
-
-def same_key(a, b):
-    """Equal hashes go without saying, unless a class has a hash of its own."""
-    return a == b and (not holds(b, _has_own_hash) or hash_of(a) == hash_of(b))
-
-
-def is_text(cls):
-    """Whether a class has hashes that differ from run to run."""
-    return issubclass(cls, str) or (issubclass(cls, Enum) and not issubclass(cls, int))
-
-
-@replaces(hash)
-def hash_(key, /):
-    return give_up("the hash of a string or an enum") if holds(key, is_text) else hash_of(key)
-
-
-def _hash_by_method(key):
-    if holds(key, _is_unhashable):
-        give_up("a key that holds a list, a dict or a set")
-    value = index(key.__hash__())
-    return -2 if value == -1 else value
-
-
-def _hash_object(key):
-    names = _hashed_fields(type(key))
-    if names is None:
-        return _hash_by_method(key) if _has_own_hash(type(key)) else give_up("an object as a key")
-    values = ()
-    for name in each(names):
-        values += (getattr(key, name),)
-    return hash_of(values)
-
-
-@outlined
-def _hash_large(number):
-    value = number % _MODULUS if number > 0 else -(-number % _MODULUS)
-    return -2 if value == -1 else value
 
 
 def power(base, exponent):

@@ -1,24 +1,17 @@
-"""The rest of the library that rules use: copy, operator, functools, heapq, bisect and typing."""
+"""The rest of the library that rules use: operator, functools, heapq, bisect and typing."""
 
 import bisect
-import copy
 import functools
 import heapq
 import operator
 import typing
-from enum import Enum
 
 from cwm.compiler.prelude.machine import (
-    address,
-    clone,
     each,
     give_up,
-    holds,
-    holds_other_than,
     record,
     replaces,
     size,
-    wrap,
 )
 
 
@@ -30,47 +23,6 @@ def check_receiver(receiver, cls):
 @replaces(typing.cast)
 def cast(_, value, /):
     return value
-
-
-@replaces(copy.copy)
-def shallow_copy(value, /):
-    if isinstance(value, (list, dict, set)):
-        return value.copy()
-    return (
-        value
-        if not holds(value, _is_mutable) or isinstance(value, tuple)
-        else clone(value, lambda part: part)
-    )
-
-
-def _is_mutable(cls):
-    return not issubclass(cls, int | float | str | tuple | range | Enum | type(None))
-
-
-@replaces(copy.deepcopy)
-def deepcopy(value, /):
-    return _deepcopy(value, [])
-
-
-def _deepcopy(value, seen):
-    """`seen` has the objects met so far. Sharing would have to be kept, so it is given up on."""
-    if not holds(value, _is_mutable) or value is None or isinstance(value, (int, float, str, Enum)):
-        return value
-    if isinstance(value, tuple):
-        parts = ()
-        for part in each(value):
-            parts += (_deepcopy(part, seen),)
-        return parts if type(value) is tuple else wrap(type(value), *parts)
-    if address(value) in seen:
-        give_up("a deep copy of something that holds one object twice")
-    seen.append(address(value))
-    if isinstance(value, list):
-        return [_deepcopy(item, seen) for item in value] if holds_other_than(value, int) else value[:]
-    if isinstance(value, dict) and type(value) is dict:
-        return record((key, _deepcopy(item, seen)) for key, item in value.items())
-    if isinstance(value, set):
-        return set(list(value))  # noqa: C414
-    return clone(value, lambda part: _deepcopy(part, seen))
 
 
 @replaces(functools.partial)

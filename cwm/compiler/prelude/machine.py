@@ -55,6 +55,10 @@ def is_int(value):
     """Whether a value is just an int: not a bool, and not a member of an IntEnum."""
 
 
+def is_argument(value):
+    """Whether a value is sure to be a state that the step has passed, or a part of one."""
+
+
 def is_lazy(value):
     """Whether a value is a generator."""
 
@@ -148,7 +152,7 @@ def holds(value, test):
 
 
 def holds_other_than(sequence, cls):
-    """Whether a sequence may have an item of another class."""
+    """Whether a sequence may have an item of another class than one, or than some."""
 
 
 def least(a, b):

@@ -1,11 +1,12 @@
 """Dicts. One whose keys are known while compiling is a record; any other has lists of its keys and values."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from types import MappingProxyType
 from typing import Any
 
-from cwm.compiler.prelude.core import check_key, hash_of, occurs, same_key
+from cwm.compiler.prelude.core import occurs
+from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
 from cwm.compiler.prelude.machine import (
     at,
     each,
@@ -41,11 +42,11 @@ _SIDE = 32
 _Keys, _Values, _Items = type({}.keys()), type({}.values()), type({}.items())
 
 
-def freeze_dict(mapping: Any, hash_key: Callable[[Any], int]) -> dict[Hashable, Any]:
+def freeze_dict(mapping: Any) -> dict[Hashable, Any]:
     """The fields of a constant dict."""
     table = [-1] * (4 << len(mapping).bit_length())
     for position, key in enumerate(mapping):
-        slot = hash_key(key) % len(table)
+        slot = hash(key) % len(table)
         while table[slot] >= 0:
             slot = (slot + 1) % len(table)
         table[slot] = position
@@ -132,6 +133,18 @@ def _index(keys, table):
 @split
 def entries(mapping):
     return mapping.__cwm_items__() if isinstance(mapping, (dict, MappingProxyType)) else give_up()
+
+
+def copied(mapping, values):
+    table = None if mapping._table is None else mapping._table[:]
+    return new(
+        type(mapping),
+        _keys=mapping._keys[:],
+        _values=values,
+        _table=table,
+        _version=0,
+        _factory=mapping._factory,
+    )
 
 
 def check_empty(mapping):
@@ -287,17 +300,7 @@ class Dict(Mapping):
         self._keys, self._values, self._table, self._version = [], [], None, self._version + 1
 
     def copy(self):
-        table = None if self._table is None else self._table[:]
-        if table is not None:
-            touch(table)
-        return new(
-            type(self),
-            _keys=self._keys[:],
-            _values=self._values[:],
-            _table=table,
-            _version=0,
-            _factory=self._factory,
-        )
+        return copied(self, self._values[:])
 
 
 @outlined
@@ -312,6 +315,8 @@ def _store(mapping, key, value):
         resize(values, position + 1)
         put_expected(keys, position, key)
         if position >= _FEW:
+            if mapping._table is not None:
+                touch(mapping._table)
             mapping._table = _index(keys, mapping._table)
     put_expected(values, position, value)
 

@@ -1,6 +1,7 @@
 """Lists and tuples."""
 
-from cwm.compiler.prelude.core import concatenate, hash_of, index, occurs
+from cwm.compiler.prelude.core import concatenate, index, occurs
+from cwm.compiler.prelude.hashing import hash_of, rotated
 from cwm.compiler.prelude.machine import (
     at,
     blank,
@@ -165,7 +166,7 @@ class Tuple(Sequence):
         value = _PRIME_5
         for item in each(self):
             value = wrapping("add", value, wrapping("mul", hash_of(item), _PRIME_2))
-            value = wrapping("mul", wrapping("shl", value, 31) | wrapping("lshr", value, 33), _PRIME_1)
+            value = wrapping("mul", rotated(value, 31), _PRIME_1)
         value = wrapping("add", value, size(self) ^ _PRIME_5 ^ 3527539)
         return 1546275796 if value == -1 else value
 

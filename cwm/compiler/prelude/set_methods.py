@@ -1,13 +1,13 @@
 """The methods of sets."""
 
-from cwm.compiler.prelude.core import has_bit, hash_of
+from cwm.compiler.prelude.core import has_bit
+from cwm.compiler.prelude.hashing import hash_of
 from cwm.compiler.prelude.machine import at, each, is_int, models, size, wrapping
 from cwm.compiler.prelude.sets import (
     FREE,
     GONE,
     SETS,
     add,
-    check_order,
     difference,
     discard,
     entries_of,
@@ -31,7 +31,6 @@ class FrozenSet:
         return self._used
 
     def __iter__(self):
-        check_order(self)
         return members_of(self, self._used)
 
     def __contains__(self, key):
@@ -133,7 +132,6 @@ class Set(FrozenSet):
     def pop(self):
         if not self._used:
             raise KeyError
-        check_order(self)
         table, slot = self._table, self._finger
         while True:
             slot &= size(table) - 1

@@ -1,12 +1,10 @@
-"""Sets. They probe, grow and merge as CPython's do, so that they are iterated in the same order.
+"""Sets. They probe, grow and merge as CPython's do, so that they are iterated in the same order."""
 
-That cannot be had for text, whose hashes differ from run to run. Such sets give up where their order shows.
-"""
-
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
-from cwm.compiler.prelude.core import has_bit, hash_of, is_text, same_key
+from cwm.compiler.prelude.core import has_bit
+from cwm.compiler.prelude.hashing import hash_of, same_key
 from cwm.compiler.prelude.machine import (
     address,
     at,
@@ -14,7 +12,6 @@ from cwm.compiler.prelude.machine import (
     each,
     expect,
     give_up,
-    holds,
     indices,
     is_int,
     new,
@@ -35,17 +32,8 @@ SETS = (set, frozenset)
 _NEIGHBOURS = 9
 
 
-def freeze_set(members: Any, hash_key: Callable[[Any], int], table: list[Any]) -> dict[Hashable, Any]:
+def freeze_set(members: Any, table: list[Any]) -> dict[Hashable, Any]:
     """The fields of a constant set, given its table in CPython."""
-    if any(hash_key(member) != hash(member) for member in members):
-        table = [FREE] * len(table)
-        for member in members:
-            perturb = hash_key(member) % 2**64
-            start, mask = perturb & len(table) - 1, len(table) - 1
-            while FREE not in (run := table[start : start + 1 + _NEIGHBOURS * (start + _NEIGHBOURS <= mask)]):
-                perturb >>= 5
-                start = (start * 5 + 1 + perturb) & mask
-            table[start + run.index(FREE)] = member
     bits = sum(1 << number for number in range(63) if number in members)
     fill = sum(entry is not FREE for entry in table)
     return {"_table": table, "_used": len(members), "_fill": fill, "_bits": bits, "_finger": 0}
@@ -144,11 +132,6 @@ def entries_of(table):
     for entry in table:
         if entry is not FREE and entry is not GONE:
             yield entry
-
-
-def check_order(members):
-    if holds(members._table, is_text) and members._used > 1:
-        give_up("the order of a set of strings or enums")
 
 
 def members_of(members, used):

@@ -1,4 +1,8 @@
-from collections import Counter, OrderedDict, defaultdict
+import copy
+import json
+from collections import Counter, OrderedDict, defaultdict, deque
+from dataclasses import asdict, dataclass
+from enum import Enum
 
 NAMES = {"up": (-1, 0), "down": (1, 0)}
 CELLS = {(r, c): 3 * r + c for r in range(3) for c in range(3)}
@@ -58,3 +62,38 @@ def case_set_algebra(xs):
 def case_keys(xs):
     state = {"a": xs, "b": 1}
     return {"a"} <= state.keys(), sorted({"a", "c"} - state.keys()), sorted(CELLS.keys() - {(0, xs[0])})[:2]
+
+
+class Suit(Enum):
+    CLUBS, HEARTS, SPADES = "chs"
+
+
+@dataclass
+class Seat:
+    hand: list
+    last: tuple
+    inner: object = None
+
+
+def case_the_order_of_sets_of_text(xs):
+    words = {"ab" * x + "é→😀"[x % 3 :: 3] * (x > 4) for x in xs}
+    suits = {list(Suit)[x % 3] for x in xs}
+    return list(words), list(words | {"ab", "c", "d"}), list({(str(x), x) for x in xs}), [s.value for s in suits]
+
+
+def case_deep_copies(xs):
+    rows = copy.deepcopy([xs] * 3)
+    rows[0].append(1)
+    counts, groups = Counter(xs), defaultdict(list, {x: [x] for x in range(len(xs) + 5)})
+    new = copy.deepcopy({"counts": counts, "groups": groups, "seen": frozenset(xs), "queue": deque(xs)})
+    new["counts"][9] += 1
+    new["groups"][0].append(1)
+    new["groups"][77].append(1)
+    return rows, counts, groups, 77 in groups, new
+
+
+def case_asdict_and_json(xs):
+    seat = Seat(xs, (1, [2]), Seat([{x: [x] for x in xs}], ()))
+    data = asdict(seat)
+    data["hand"].append(1)
+    return xs, data, json.loads(json.dumps({"a": [xs, xs], "b": (1.5, None), "c": {x: True for x in xs}}))

@@ -1,0 +1,137 @@
+"""The ways to copy a state."""
+
+import copy
+import dataclasses
+from collections import deque
+from enum import Enum
+
+from cwm.compiler.prelude.classes import field_names
+from cwm.compiler.prelude.machine import (
+    address,
+    at,
+    clone,
+    each,
+    give_up,
+    holds,
+    holds_other_than,
+    indices,
+    is_argument,
+    is_constant,
+    keys_of,
+    record,
+    replaces,
+    size,
+    split,
+    wrap,
+)
+from cwm.compiler.prelude.mappings import copied
+
+_ATOMS = (int, float, str, range, Enum, type(None))
+
+
+def _is_mutable(cls):
+    return not issubclass(cls, (*_ATOMS, tuple))
+
+
+def _is_object(cls):
+    return _is_mutable(cls) and cls is not list
+
+
+@replaces(copy.copy)
+def shallow_copy(value, /):
+    if isinstance(value, (list, dict, set)):
+        return value.copy()
+    return value if isinstance(value, (*_ATOMS, tuple, frozenset)) else clone(value, lambda part: part)
+
+
+@replaces(copy.deepcopy)
+def deepcopy(value, /):
+    return _deepcopy(value, None if is_argument(value) else [])
+
+
+def _deepcopy(value, seen):
+    """`seen` has the objects met so far, unless the value is an argument, which never holds an object twice."""
+    if not holds(value, _is_mutable) or isinstance(value, _ATOMS):
+        return value
+    if isinstance(value, tuple):
+        return _rebuilt(value, lambda part: _deepcopy(part, seen))
+    if seen is not None:
+        if address(value) in seen:
+            give_up("a deep copy of something that holds one object twice")
+        seen.append(address(value))
+    if isinstance(value, list):
+        return _deep_list(value, seen)
+    if isinstance(value, (set, frozenset, deque)):
+        return type(value)(_deep_list(list(value), seen))
+    if not isinstance(value, dict):
+        return clone(value, lambda part: _deepcopy(part, seen))
+    return _with_values(value, lambda part: _deepcopy(part, seen))
+
+
+def _deep_list(items, seen):
+    if not holds_other_than(items, _ATOMS):
+        return items[:]
+    if seen is None or holds_other_than(items, list):
+        return [_deepcopy(item, seen) for item in items]
+    rows = []
+    for i in indices(items):
+        is_repeated = i and at(items, i) is at(items, i - 1)  # as in [[0] * 3] * 3
+        rows.append(rows[-1] if is_repeated else _deepcopy(at(items, i), seen))
+    return rows
+
+
+@split
+def _with_values(mapping, change):
+    """A copy of a dict of any class, whose values are `change` of the old ones."""
+    if keys_of(mapping):
+        return record((key, change(value)) for key, value in mapping.items())
+    if holds(mapping._keys, _is_object):
+        give_up("a deep copy of a dict whose keys are objects")
+    values = mapping._values
+    return copied(
+        mapping, [change(value) for value in values] if holds_other_than(values, _ATOMS) else values[:]
+    )
+
+
+def _rebuilt(items, change):
+    if not is_constant(size(items)):
+        return tuple([change(item) for item in items]) if type(items) is tuple else give_up()
+    parts = ()
+    for part in each(items):
+        parts += (change(part),)
+    return parts if type(items) is tuple else wrap(type(items), *parts)
+
+
+@replaces(dataclasses.asdict)
+def asdict(instance, /):
+    return give_up() if field_names(type(instance)) is None else _as_data(instance)
+
+
+def _as_data(value):
+    if isinstance(value, _ATOMS):
+        return value
+    if isinstance(value, list):
+        return [_as_data(item) for item in value] if holds_other_than(value, _ATOMS) else value[:]
+    if isinstance(value, tuple):
+        return _rebuilt(value, _as_data)
+    if isinstance(value, dict):
+        return _with_values(value, _as_data) if type(value) is dict else give_up("this use of asdict")
+    if (names := field_names(type(value))) is None:
+        return deepcopy(value)
+    return record((name, _as_data(getattr(value, name))) for name in each(names))
+
+
+def through_json(value):
+    """What `json.loads(json.dumps(value))` gives."""
+    if value is None or isinstance(value, (int, float, str)):
+        return give_up("an enum in JSON") if isinstance(value, Enum) else value
+    if isinstance(value, (list, tuple)):
+        return [through_json(item) for item in value]
+    if not isinstance(value, dict):
+        give_up()
+    return record((_json_key(key), through_json(item)) for key, item in value.items())
+
+
+@split
+def _json_key(key):
+    return str(key) if type(key) in (int, str) else give_up("this key in JSON")
