@@ -12,7 +12,7 @@ from cwm.compiler import calls, flow, heap, iteration, numbers, operators
 from cwm.compiler.emit import ARENA_BYTES, ITEM, MACHINE, STATE_WORDS, Emitter, pointer
 from cwm.compiler.pool import MISSING, SMALL, Pool
 from cwm.compiler.prelude import pooling
-from cwm.compiler.shapes import DEEPEST, SCALARS, TABLES, Form, Place, Shape
+from cwm.compiler.shapes import DEEPEST, MUTABLE, SCALARS, SETS, TABLES, Form, Place, Shape
 from cwm.compiler.source import HEAVY
 from cwm.compiler.values import (
     BOOL,
@@ -30,7 +30,9 @@ from cwm.compiler.values import (
     Type,
     Value,
     class_of,
+    identity,
     ints,
+    same,
 )
 
 #: The variable that counts the words so far.
@@ -77,8 +79,11 @@ def look_up(c: Emitter, name: str, key: Value, hint: Value) -> Value:
 
 
 def copy(c: Emitter, target: str, source: str, count: Value) -> None:
-    size = c.op(f"shl i64 {numbers.integer(c, count).ssa}, 3")
-    c.do(f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 {size}, i1 false)")
+    """Copy words, and perhaps up to LANES more."""
+    if isinstance(count, Const):
+        c.do(f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 {8 * count.value}, i1 false)")
+    else:
+        c.do(f"call fastcc void @copy_lanes(ptr {target}, ptr {source}, i64 {c.raw(count)})")
 
 
 def _current(c: Emitter) -> tuple[Fact[Type], str]:
@@ -134,14 +139,15 @@ class _Writer(_Cursor):
         c = self.c
 
         def fits(form: Form, site: Site) -> bool:
-            if form.way != "word" or form.cls is not site.kind.cls or form.cls is not tuple:
-                return form.way == "word" and form.cls is site.kind.cls and site.kind.only in (None, none)
+            if form.way != "word" or form.cls is not site.kind.cls:
+                return False
+            if form.cls is not tuple:
+                return site.kind.only is None or same(site.kind.only, Const(form.constant))
             one, length = Dyn(Type(frozenset([site]))), c.read(site.length)
             return length.low == length.high == form.length and all(
                 self._is_word(part, heap.contents(c, one, index)) for index, part in enumerate(form.places)
             )
 
-        none = c.image.kind_of(None).only
         return all(any(fits(form, site) for form in c.read(place.forms)) for site in found.sites)
 
     def _among(self, place: Place, forms: tuple[Form, ...], one: Value, exact: bool, listed: bool) -> Value:
@@ -157,10 +163,10 @@ class _Writer(_Cursor):
 
     def _fits(self, form: Form, one: Value) -> Value:
         c = self.c
-        if form.way == "constant":
+        if form.way == "constant" or form.cls is object:
             return operators.identical(c, one, Const(form.constant))
         if form.keys and (keys := heap.kind_of(c, one).keys):
-            return Const(keys == form.keys)
+            return Const([*map(identity, keys)] == [*map(identity, form.keys)])
         if form.cls in TABLES:
             return calls.run(c, pooling.is_like, one, *map(Const, (form.length, form.keys, form.constant)))
         if form.length is None:
@@ -169,7 +175,7 @@ class _Writer(_Cursor):
 
     def _form(self, place: Place, form: Form, one: Value, exact: bool, listed: bool) -> Value:
         c = self.c
-        if form.cls is list or form.cls in TABLES:
+        if form.cls in MUTABLE:
             self._claim(one)
         if marker := place.marker(form):
             self._put(marker)
@@ -188,20 +194,18 @@ class _Writer(_Cursor):
                 for key, part in zip(form.keys, form.places, strict=True):
                     self.value(part, heap.field(c, one, key), exact=exact, listed=listed)
             case "fields":
-                items = calls.run(c, pooling.values_of, one) if form.keys else one
+                items = calls.run(c, pooling.values_in, one) if form.keys else one
                 for index, part in enumerate(form.places):
                     self.value(
                         part, heap.item(c, items, Const(index)), exact=exact and not form.keys, listed=True
                     )
             case "items" | "table":
-                columns = [
-                    calls.run(c, get, one)
-                    for get in (pooling.keys_in, pooling.values_of)
-                    if form.way == "table"
-                ]
+                columns = [heap.field(c, one, "_table") if form.cls in SETS else one]
+                if form.way == "table":
+                    columns = [calls.run(c, column, one) for column in (pooling.keys_in, pooling.values_in)]
                 if form.length is None:
-                    self._put(c.raw(heap.length(c, (columns or [one])[0])))
-                for part, column in zip(form.places, columns or [one], strict=True):
+                    self._put(c.raw(heap.length(c, columns[0])))
+                for part, column in zip(form.places, columns[bool(form.keys) :], strict=True):
                     self._items(part, column, form.length, exact)
         return NONE
 
@@ -262,7 +266,9 @@ class _Reader(_Cursor):
                 return c.program.keep(form, lambda: _frozen(c, tuple, slots, ints(len(slots), len(slots))))
             if form.cls is str:
                 return pooled_strings(c)
-            return ints(-bound, bound - 1) if form.cls is int else c.image.kind_of(form.cls()).type
+            if form.cls is int:
+                return ints(-bound, bound - 1)
+            return BOOL.type if form.cls is bool else c.image.kind_of(form.constant).type
 
         return reduce(
             Type.__or__, (type_of(form) for form in c.read(place.forms) if form.way == "word"), NOTHING
@@ -281,16 +287,21 @@ class _Reader(_Cursor):
             case "fields":
                 return Pack(tuple, tuple(map(self.value, form.places)))
         count = Const(form.length) if form.length else Dyn(ints(0, self.shape.capacity), self._take())
-        if form.way == "items":
+        if form.way == "items" and form.cls not in SETS:
             return self._items(form.cls, form.places[0], count)
-        keys, values = (self._items(list, part, count) for part in form.places)
-        made = calls.run(c, pooling.table, Const(form.cls), keys, values, Const(form.constant))
-        return self._struct(
-            form, {name: heap.field(c, made, name) for name in c.read(heap.kind_of(c, made).slots)}
-        )
+        *keys, values = (self._items(list, part, count) for part in form.places)
+        if form.cls in SETS:
+            made = calls.run(c, pooling.set_of, Const(form.cls), values)
+        else:
+            fixed = Const(c.program.keep((form, "keys"), lambda: dict.fromkeys(form.keys or ())))
+            made = calls.run(
+                c, pooling.table_of, Const(form.cls), *keys or [fixed], values, Const(form.constant)
+            )
+        names = c.read(heap.kind_of(c, made).slots)
+        return self._struct(form, {name: heap.field(c, made, name) for name in names})
 
     def _struct(self, form: Form, fields: dict[Hashable, Value]) -> Value:
-        kind = self.c.image.kind(form.cls, "struct", form.keys)
+        kind = self.c.image.kind(form.cls, "struct", form.keys if form.way == "fields" else None)
         return heap.struct(self.c, self.c.program.keep(form, lambda: Site(kind, frozen=True)), fields)
 
     def _items(self, cls: type, place: Place, count: Value) -> Value:

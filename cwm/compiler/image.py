@@ -20,6 +20,7 @@ from cwm.compiler.values import (
     HIGH,
     INT,
     ITEMS,
+    LANES,
     MOST_TAGS,
     NOTHING,
     SMALLEST,
@@ -59,7 +60,7 @@ class Image:
 
     def reserve(self, words: Sequence[int]) -> int:
         """The address of some words that last as long as the image."""
-        self._kept.append(memory := array("q", words))
+        self._kept.append(memory := array("q", [*words, *[0] * LANES]))
         return memory.buffer_info()[0]
 
     def kind(
@@ -137,7 +138,7 @@ class Image:
             elif type(thing) in _DICTS:
                 fields = prelude.freeze_dict(thing)
             elif isinstance(thing, set | frozenset):
-                fields = prelude.freeze_set(thing, _table(thing))
+                fields = prelude.freeze_set(thing, slots_of(thing))
             else:
                 names = [*getattr(thing, "__dict__", ()), *getattr(thing, "__slots__", ())]
                 names = [name for name in names if not name.startswith("__") and hasattr(thing, name)]
@@ -295,9 +296,30 @@ def _identical(before: list[Any], after: list[Any]) -> bool:
     return len(before) == len(after) and all(map(is_, before, after))
 
 
-def _table(members: Any) -> list[Any]:
+def slots_of(members: Any) -> list[Any]:
     """The slots of a set's table in CPython, which decide its order."""
-    mask, table = (ctypes.c_ssize_t * 2).from_address(id(members) + object.__basicsize__ + 16)
-    entries = (ctypes.c_ssize_t * (2 * mask + 2)).from_address(table)[::2]
     by_address = {id(member): member for member in members}
-    return [by_address.get(entry, prelude.GONE if entry else prelude.FREE) for entry in entries]
+    return [by_address.get(key, prelude.GONE if key else prelude.FREE) for key in _innards(members)[1][::2]]
+
+
+def set_with_slots(cls: Any, slots: list[Any]) -> Any:
+    """A set with just this table. Adding the members one by one might give another, and so another order."""
+    made = cls(dict.fromkeys(range(len(slots) // 2 - 1)))
+    counts, entries = _innards(made)
+    assert len(entries) == 2 * len(slots)
+    gone = ctypes.c_ssize_t.in_dll(ctypes.pythonapi, "_PySet_Dummy").value
+    for index, member in enumerate(slots):
+        if member is prelude.FREE or member is prelude.GONE:
+            entries[2 * index : 2 * index + 2] = (0, 0) if member is prelude.FREE else (gone, -1)
+        else:
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(member))
+            entries[2 * index : 2 * index + 2] = id(member), hash(member)
+    filled = len(slots) - slots.count(prelude.FREE)
+    counts[:2] = filled, filled - slots.count(prelude.GONE)
+    return made
+
+
+def _innards(members: Any) -> tuple[Any, Any]:
+    """A set's counts of filled and used slots, and its table, which has an address and a hash for each slot."""
+    fields = (ctypes.c_ssize_t * 4).from_address(id(members) + object.__basicsize__)
+    return fields, (ctypes.c_ssize_t * (2 * fields[2] + 2)).from_address(fields[3])

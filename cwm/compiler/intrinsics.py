@@ -11,9 +11,9 @@ from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import machine
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import (
-    BOOL,
     FLOAT,
     INT,
+    LANES,
     NONE,
     PAYLOAD_BITS,
     SMALLEST,
@@ -261,19 +261,33 @@ def _poke(c: Emitter, address: Value, index: Value, number: Value) -> None:
 
 @_emits(machine.copy_words)
 def _copy_words(c: Emitter, target: Value, source: Value, count: Value) -> None:
+    runs = ", ".join(f"ptr {_word_at(c, address, Const(0))}" for address in (target, source))
+    c.do(f"call void @llvm.memcpy.p0.p0.i64({runs}, i64 {c.op(f'shl i64 {c.raw(count)}, 3')}, i1 false)")
+
+
+@_emits(machine.copy_lanes)
+def _copy_lanes(c: Emitter, target: Value, source: Value, count: Value) -> None:
     carry.copy(c, _word_at(c, target, Const(0)), _word_at(c, source, Const(0)), count)
 
 
-@_emits(machine.same_words)
-def _same_words(c: Emitter, first: Value, second: Value, count: Value) -> Value:
-    runs = ", ".join(f"ptr {_word_at(c, address, Const(0))}" for address in (first, second))
-    order = c.op(f"call i32 @memcmp({runs}, i64 {c.op(f'shl i64 {c.raw(count)}, 3')})")
-    return Dyn(BOOL.type, c.op(f"icmp eq i32 {order}, 0"))
+def _compare_lanes(
+    c: Emitter, predicate: Value, first: Value, second: Value, *, spread: bool = False
+) -> Value:
+    vector = f"<{LANES} x i64>"
+    words = c.op(f"load {vector}, ptr {_word_at(c, first, Const(0))}, align 8")
+    if spread:
+        others = c.op(f"insertelement {vector} poison, i64 {c.raw(second)}, i64 0")
+        others = c.op(f"shufflevector {vector} {others}, {vector} poison, <{LANES} x i32> zeroinitializer")
+    else:
+        others = c.op(f"load {vector}, ptr {_word_at(c, second, Const(0))}, align 8")
+    bits = c.op(
+        f"bitcast <{LANES} x i1> {c.op(f'icmp {_known(predicate)} {vector} {words}, {others}')} to i{LANES}"
+    )
+    return Dyn(ints(0, 2**LANES - 1), c.op(f"zext i{LANES} {bits} to i64"))
 
 
-@_emits(machine.select)
-def _select(c: Emitter, condition: Value, a: Value, b: Value) -> Value:
-    return Dyn(ints(), c.op(f"select i1 {c.raw(condition)}, i64 {c.raw(a)}, i64 {c.raw(b)}"))
+_emits(machine.compare_lanes)(_compare_lanes)
+_emits(machine.compare_lanes_to)(partial(_compare_lanes, spread=True))
 
 
 @_emits(machine.sort_words)

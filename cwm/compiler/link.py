@@ -10,6 +10,7 @@ from cwm.compiler.assembler import assemble
 from cwm.compiler.emit import ARENA_BYTES, MACHINE, Program, Unit, pointer
 from cwm.compiler.runtime import RUNTIME
 from cwm.compiler.units import result_type
+from cwm.compiler.values import LANES
 
 
 class Code:
@@ -18,7 +19,7 @@ class Code:
     def __init__(self, program: Program, units: list[Unit], fallback: int) -> None:
         #: Once this is set, every step goes to the fallback.
         self.retired = np.zeros(1, np.int64)
-        self._arena = np.empty(ARENA_BYTES, np.uint8)
+        self._arena = np.empty(ARENA_BYTES + 8 * LANES, np.uint8)
         self._facts = program.facts  # some of them are memory that the code uses
         count = len(program.probes or ())
         text = f"{RUNTIME}{pool.RUNTIME}{_functions(units)}"

@@ -9,7 +9,8 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from cwm.compiler.image import Image
-from cwm.compiler.values import FACTOR, FIRST_POOLED, LOW, NAME, PAYLOAD, SMALLEST, identity
+from cwm.compiler.prelude import FREE, GONE
+from cwm.compiler.values import FACTOR, FIRST_POOLED, LANES, LOW, NAME, PAYLOAD, SMALLEST, identity
 from cwm.contract.streams import stream
 
 #: What a look-up gives if there is no answer. It also marks the empty slots of a table.
@@ -58,7 +59,7 @@ class Pool:
     def __init__(self, image: Image) -> None:
         self._image = image
         self._names: dict[Hashable, int] = {}
-        self._things: dict[int, Any] = {image.word(thing): thing for thing in (None, True, False)}
+        self._things: dict[int, Any] = {image.word(thing): thing for thing in (None, True, False, FREE, GONE)}
         self._string, _ = image.kind_of("").word, image.kind_of(())
         #: The tables that native code looks in: the pool's pointers by a hash of their items, and by name.
         self.tables = {
@@ -106,6 +107,22 @@ def _words(address: int, count: int) -> Any:
 
 
 RUNTIME = f"""
+define internal fastcc void @copy_lanes(ptr %target, ptr %source, i64 %count) alwaysinline nounwind {{
+entry:
+  br label %copy
+copy:
+  %start = phi i64 [0, %entry], [%end, %copy]
+  %from = getelementptr i64, ptr %source, i64 %start
+  %to = getelementptr i64, ptr %target, i64 %start
+  %words = load <{LANES} x i64>, ptr %from, align 8
+  store <{LANES} x i64> %words, ptr %to, align 8
+  %end = add i64 %start, {LANES}
+  %more = icmp slt i64 %end, %count
+  br i1 %more, label %copy, label %done, !llvm.loop !3
+done:
+  ret void
+}}
+
 define internal fastcc i64 @look_up(ptr %table, i64 %key, i64 %hint) alwaysinline nounwind {{
 entry:
   %header = load {{ptr, i64, ptr}}, ptr %table

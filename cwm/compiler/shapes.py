@@ -15,13 +15,16 @@ from itertools import chain, islice, pairwise
 from types import FunctionType
 from typing import Any, Literal
 
-from cwm.compiler.image import MOST_SLOTS
+from cwm.compiler.image import MOST_SLOTS, set_with_slots, slots_of
 from cwm.compiler.pool import SMALL, Pool, Unfit
+from cwm.compiler.prelude import FREE, GONE
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import FLOAT, MOST_WORDS, Fact
+from cwm.compiler.values import FLOAT, LANES, MOST_WORDS, Fact, identity
 
 SCALARS = (int, bool, type(None))
 TABLES = (dict, Counter, defaultdict)
+SETS = (set, frozenset)
+MUTABLE = (list, set, *TABLES)
 DEEPEST = 8
 #: A dict or a tuple is laid out item by item if the samples show no more layouts, and no more items, than this.
 _MOST_LAYOUTS, _MOST_ITEMS = 3, 16
@@ -38,8 +41,8 @@ class Form:
     real: a float is two words, the halves of its bits.
     constant: an enum's member needs no word.
     fields: a dict with just these keys, or a tuple of just this length, is one value after another.
-    items: a list, tuple or string is its length, unless that is fixed, and its items.
-    table: any other dict is its length likewise, its keys and its values.
+    items: a list, tuple or string is its length, unless that is fixed, and its items. A set is its slots.
+    table: any other dict is its length likewise, its keys unless they are fixed too, and its values.
     """
 
     cls: Any
@@ -47,15 +50,17 @@ class Form:
     places: list["Place"] = field(default_factory=list)
     length: int | None = None
     keys: tuple[Any, ...] | None = None
-    #: The member of an enum, or the factory of a defaultdict.
+    #: The member of an enum, the mark of a slot without a member, or the factory of a defaultdict.
     constant: Any = None
 
     def fits(self, value: Any) -> bool:
         if type(value) is not self.cls or (self.length is not None and len(value) != self.length):
             return False
-        if self.keys:
-            return all(type(a) is type(b) and a == b for a, b in zip(value, self.keys, strict=True))
-        return self.constant is (value if self.way == "constant" else getattr(value, "default_factory", None))
+        if self.keys and [*map(identity, value)] != [*map(identity, self.keys)]:
+            return False
+        return self.constant is (
+            value if self.way == "constant" or self.cls is object else getattr(value, "default_factory", None)
+        )
 
 
 class Place:
@@ -86,7 +91,7 @@ class Shape:
             except Unfit:
                 continue
         most = max(sizes, default=MOST_WORDS)
-        self.capacity = min(most + 3 * (most - min(sizes, default=0)) + 32, MOST_WORDS)
+        self.capacity = min((4 * most - 3 * min(sizes, default=0)) // LANES * LANES + 32, MOST_WORDS)
 
     def write(self, state: Any) -> list[int]:
         """The words of a state; or Unfit."""
@@ -105,7 +110,7 @@ class Shape:
         if form is None:
             sampled = any(form.cls is cls for form in place.forms.value) or cls in (*SCALARS, str, float)
             raise Unfit(f"a {cls.__name__}{' unlike those sampled' * sampled}")
-        if cls is list or cls in TABLES:
+        if cls in MUTABLE:
             if id(value) in seen:
                 raise Unfit(f"one {cls.__name__} twice")
             seen.add(id(value))
@@ -128,8 +133,8 @@ class Shape:
                 for part, item in zip(form.places, value.values() if form.keys else value, strict=True):
                     self._write(part, item, words, seen)
             case "items" | "table":
-                words += [len(value)] if form.length is None else []
-                for part, column in zip(form.places, _columns(value), strict=True):
+                words += [len(_columns(value)[0])] if form.length is None else []
+                for part, column in zip(form.places, _columns(value)[bool(form.keys) :], strict=True):
                     for item in column:
                         self._write(part, item, words, seen)
 
@@ -149,9 +154,11 @@ class Shape:
                 return dict(zip(form.keys, items, strict=True)) if form.keys else tuple(items)
         count = next(words) if form.length is None else form.length
         items, *values = ([self._read(part, words) for _ in range(count)] for part in form.places)
+        if form.cls in SETS:
+            return set_with_slots(form.cls, items)
         if form.way == "items":
             return "".join(map(chr, items)) if form.cls is str else form.cls(items)
-        table = dict(zip(items, *values, strict=True))
+        table = dict(zip(*[form.keys] * bool(form.keys), items, *values, strict=True))
         return defaultdict(form.constant, table) if form.cls is defaultdict else form.cls(table)
 
     def _place(self, values: Sequence[Any], depth: int) -> Place:
@@ -168,6 +175,11 @@ class Shape:
             return [Form(cls, "real" if cls is float else "word")]
         if issubclass(cls, Enum):
             return [Form(cls, "constant", constant=member) for member in cls]
+        if cls in SETS:
+            members = self._place([*chain(*group)], depth)
+            marks = [Form(object, "word", constant=mark) for mark in (FREE, GONE)]
+            members.forms.set((*members.forms.value, *marks))
+            return [Form(cls, "items", [members])]
         if cls not in (str, list, tuple, *TABLES):
             return []
         if cls is str and (max(map(len, group)) <= _SHORT or len(set(group) - self._actions) <= _FEW):
@@ -177,7 +189,12 @@ class Shape:
         lengths, factory = set(map(len, group)), getattr(group[0], "default_factory", None)
         places = [self._place([*chain(*parts)], depth) for parts in zip(*map(_columns, group), strict=True)]
         length = (lengths.pop() or None) if len(lengths) == 1 else None
-        return [Form(cls, "table" if cls in TABLES else "items", places, length, constant=factory)]
+        if cls not in TABLES:
+            return [Form(cls, "items", places, length)]
+        keys = tuple(group[0]) if length and _ways(places[:1]) == {"word"} else None
+        if keys and all(tuple(value) == keys for value in group):
+            return [Form(cls, "table", places[1:], length, keys, factory)]
+        return [Form(cls, "table", places, length, None, factory)]
 
     def _layouts(self, cls: type, group: list[Any], depth: int) -> list[Form]:
         """The forms that lay some dicts or tuples out item by item, if there are few."""
@@ -192,9 +209,8 @@ class Shape:
         forms = []
         for keys, rows in layouts.items():
             places = [self._place(column, depth) for column in zip(*rows, strict=True)]
-            inner = {form.way for place in places for form in place.forms.value}
-            pooled = cls is tuple and inner == {"word"} and self.bound == SMALL and len(set(rows)) <= _FEW
-            way: Any = "word" if pooled and all(place.forms.value for place in places) else "fields"
+            pooled = cls is tuple and _ways(places) == {"word"} and len(set(map(repr, rows))) <= _FEW
+            way: Any = "word" if pooled and self.bound == SMALL else "fields"
             forms.append(Form(cls, way, places, len(keys), keys if cls is dict else None))
         return forms
 
@@ -226,7 +242,11 @@ def _is_unique(node: ast.expr, names: dict[str, Any]) -> bool:
     return False
 
 
+def _ways(places: list[Place]) -> set[str]:
+    return {way for place in places for way in [form.way for form in place.forms.value] or ["unknown"]}
+
+
 def _columns(value: Any) -> list[Any]:
     if isinstance(value, dict):
         return [value, value.values()]
-    return [map(ord, value) if type(value) is str else value]
+    return [[*map(ord, value)] if type(value) is str else slots_of(value) if type(value) in SETS else value]

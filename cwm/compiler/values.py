@@ -27,6 +27,8 @@ PAYLOAD = 2**PAYLOAD_BITS - 1
 FIRST_POOLED = 4096
 #: The word of a pooled object's header that holds its name, which is negative. Others have a count there.
 NAME = 2
+#: The words that are compared or copied at once. Every run of words has room for that beyond its end.
+LANES = 8
 #: The most words of a state, and what a hash is multiplied by.
 MOST_WORDS, FACTOR = 4096, 0x2545F4914F6CDD1D
 #: The slot of a sequence that stands for all of its items.

@@ -2,7 +2,7 @@
 
 from cwm.compiler.prelude.listing import list_actions, own_action, weigh
 from cwm.compiler.prelude.machine import (
-    copy_words,
+    copy_lanes,
     current_state,
     give_up,
     is_int,
@@ -10,11 +10,10 @@ from cwm.compiler.prelude.machine import (
     peek,
     poke,
     read_state,
-    same_words,
     split,
     write_state,
 )
-from cwm.compiler.prelude.pooling import to_names, to_pointers
+from cwm.compiler.prelude.pooling import take_cells, take_words
 from cwm.compiler.prelude.step import describe_board, payoff
 from cwm.contract import abi
 
@@ -22,27 +21,30 @@ UNFIT = "a state unlike those sampled"
 
 
 def step(game, source, action, target, answer, flags):
-    """`game.row` has the last step's target. If this step goes on from there, that state is still built."""
-    count, cells = peek(source, abi.LENGTH), game.row + 8 * abi.CELLS
+    """`game.cells` and `game.words` spell the last step's target, and `game.length` has their number.
+
+    If this step goes on from there, that state is still built, and what was found out about it is remembered.
+    """
+    count, last = peek(source, abi.LENGTH), peek(game.length, 0)
     if peek(source, abi.HELD) or not 0 <= count <= game.capacity:
         give_up(UNFIT)
-    goes_on = action != abi.STAY and same_words(source, game.row, abi.CELLS + count)
-    poke(game.row, abi.HELD, 1)
+    poke(game.length, 0, -1)
+    goes_on = not take_cells(game, source + 8 * abi.CELLS, count) and count == last and action != abi.STAY
     if not goes_on:
-        copy_words(cells, source + 8 * abi.CELLS, count)
-        to_pointers(cells, game.words, count)
         _build(game)
     if action != abi.STAY:
-        count = write_state(_move(game, current_state(), action, goes_on), game.words)
-        to_names(game.words, cells, count, game.bound)
+        count = write_state(_move(game, current_state(), action, goes_on), game.written)
+        take_words(game, count)
         _build(game)
     if game.strings:
         _describe(game, *_with_paid(game, current_state()), answer, flags)
     else:
         describe_board(game, current_state(), _player(current_state()), answer, flags)
-    poke(game.row, abi.HELD, 0)
-    poke(game.row, abi.LENGTH, count)
-    copy_words(target, game.row, abi.CELLS + count)
+    poke(game.length, 0, count)
+    poke(target, abi.HELD, 0)
+    poke(target, abi.PLAYER, 0)
+    poke(target, abi.LENGTH, count)
+    copy_lanes(target + 8 * abi.CELLS, game.cells, count)
 
 
 @outlined

@@ -1,13 +1,17 @@
 """Between a module's own actions and the codes that a step lists.
 
-Unless actions are their own codes, the last list is kept: `game.codes` has its codes, and `game.own` its words.
+Unless actions are their own codes, the last list is kept: `game.codes` has its codes, and `game.own` its words,
+with their number at the very end.
 """
 
 from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.machine import (
     as_pooled,
+    compare_lanes_to,
     copy_words,
+    count_bits,
     give_up,
+    items_of,
     look_up,
     outlined,
     peek,
@@ -15,17 +19,19 @@ from cwm.compiler.prelude.machine import (
     sort_words,
     split,
     word_of,
+    wrapping,
 )
 from cwm.compiler.prelude.pooling import interned
 from cwm.compiler.prelude.sets import unordered
+from cwm.compiler.values import LANES
 from cwm.contract import abi
 
 BIG = 2**62
 #: The most actions. Chance's are followed by as many weights.
 ROOM = (abi.ANSWER_WORDS - abi.ACTIONS) // 2
 _LISTS = (list, tuple, range, set, frozenset)
-#: The most codes that are sorted by their first bits. Beyond the last, `game.own` has the number of actions.
-_FEW = 256
+#: The most codes that are sorted by counting, and what follows them meanwhile.
+_FEW, _PADDING = 256, (2**63 - 1,) * LANES
 
 
 def list_actions(game, state, listed):
@@ -35,8 +41,8 @@ def list_actions(game, state, listed):
         sort_words(listed, count)
         return count
     count = _keep_list(game, state)
-    if 0 < count <= _FEW and not -(2**32) < peek(game.codes, 0) < 2**32:
-        _sort_hashes(game.codes, listed, count)
+    if 0 < count <= _FEW:
+        _sort_by_rank(game.codes, listed, count)
     else:
         copy_words(listed, game.codes, count)
         sort_words(listed, count)
@@ -111,14 +117,15 @@ def _own_word(game, code, count):
     return give_up() if found == abi.STAY else found
 
 
-def _sort_hashes(codes, listed, count):
-    """Sort by the first bits, which is quick, and then put the rare ties right."""
+def _sort_by_rank(codes, listed, count):
+    """Put each code in its place by counting those before it, which takes no branch that could be mispredicted."""
+    copy_words(codes + 8 * count, items_of(_PADDING), LANES)
     for i in range(count):
-        poke(listed, i, (peek(codes, i) >> 48) + 2**14 << 8 | i)
-    sort_words(listed, count)
-    for i in range(count):
-        code, to = peek(codes, peek(listed, i) & _FEW - 1), i
-        while to and code < peek(listed, to - 1):
-            poke(listed, to, peek(listed, to - 1))
-            to -= 1
-        poke(listed, to, code)
+        code, rank, own = peek(codes, i), 0, i & -LANES
+        for start in range(0, count, LANES):
+            bound = wrapping("add", code, start < own)
+            rank = wrapping(
+                "add", rank, count_bits("ctpop", compare_lanes_to("slt", codes + 8 * start, bound))
+            )
+        ties = compare_lanes_to("eq", codes + 8 * own, code) & wrapping("shl", 1, i - own) - 1
+        poke(listed, wrapping("add", rank, count_bits("ctpop", ties)), code)

@@ -235,16 +235,20 @@ def look_up(table, key, hint):
     """The word under a key in one of the pool's tables. It gives up if CPython cannot supply one."""
 
 
-def select(condition, a, b):
-    """One of two ints, without a branch."""
-
-
 def copy_words(target, source, count):
     """Copy raw memory."""
 
 
-def same_words(first, second, count):
-    """Whether two runs of raw memory are equal."""
+def copy_lanes(target, source, count):
+    """Copy raw memory quickly, and perhaps up to LANES words more."""
+
+
+def compare_lanes(predicate, first, second):
+    """A bit for each of LANES words at an address, compared with those at another."""
+
+
+def compare_lanes_to(predicate, first, word):
+    """The same, compared with one word."""
 
 
 def sort_words(address, count):

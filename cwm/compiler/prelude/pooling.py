@@ -1,24 +1,27 @@
-"""Between pointers and the names that stand for them in a row; and what `carry` asks of dicts."""
+"""Between pointers and the names that stand for them in a row; and what `carry` asks of dicts and sets."""
 
 from cwm.compiler.prelude.machine import (
     as_pooled,
-    at,
+    compare_lanes,
+    count_bits,
     give_up,
-    indices,
+    holds,
     is_constant,
+    items_of,
     keys_of,
+    least,
     look_up,
     new,
     outlined,
     peek,
     poke,
-    select,
     size,
     word_of,
     wrapping,
 )
 from cwm.compiler.prelude.mappings import _FEW, _index
-from cwm.compiler.values import FACTOR, FIRST_POOLED, MOST_WORDS, NAME, PAYLOAD, SMALLEST
+from cwm.compiler.prelude.sets import FREE, GONE, _bit
+from cwm.compiler.values import FACTOR, FIRST_POOLED, LANES, MOST_WORDS, NAME, PAYLOAD, SMALLEST
 
 
 def interned(text):
@@ -51,47 +54,82 @@ def _pooled(word):
     return give_up("a string or a tuple that cannot be kept") if differences else found
 
 
-def to_names(words, row, count, bound):
-    """Copy words into a row, with names in place of pointers. See that each int is within its bounds."""
-    beyond = False
-    for i in range(count):
-        word = peek(words, i)
-        pooled = _is_pooled(word)
-        name = peek(select(pooled, word & PAYLOAD, words), NAME)
-        if pooled & (name >= 0):
-            poke(words, i, word := _pooled(word))
+def _differences(first, second, count):
+    """The places where two runs of words differ. A move changes few, so this saves work on all the rest."""
+    for start in range(0, count, LANES):
+        mask = compare_lanes("ne", first + 8 * start, second + 8 * start)
+        mask &= wrapping("shl", 1, least(count - start, LANES)) - 1
+        while mask:
+            yield start + count_bits("cttz", mask)
+            mask = wrapping("and", mask, wrapping("sub", mask, 1))
+
+
+def take_words(game, count):
+    """Bring `game.words` and `game.cells` up to date with the words just written."""
+    for i in _differences(game.written, game.words, count):
+        name = word = peek(game.written, i)
+        if _is_pooled(word):
+            word = word if peek(word & PAYLOAD, NAME) < 0 else _pooled(word)
             name = peek(word & PAYLOAD, NAME)
-        beyond |= (word >= SMALLEST) & ((word < -bound) | (word >= bound))
-        poke(row, i, select(pooled, name, word))
-    if beyond:
-        give_up("a state that holds a large integer")
+        elif word >= SMALLEST and not -game.bound <= word < game.bound:
+            give_up("a state that holds a large integer")
+        poke(game.words, i, word)
+        poke(game.cells, i, name)
 
 
-def to_pointers(row, words, count):
-    for i in range(count):
-        word = peek(row, i)
-        poke(words, i, look_up("names", word, word) if _is_pooled(word) else word)
+def take_cells(game, cells, count):
+    """Bring them up to date with a row's cells instead, and say whether that changed any."""
+    changed = False
+    for i in _differences(cells, game.cells, count):
+        name, changed = peek(cells, i), True
+        poke(game.words, i, look_up("names", name, name) if _is_pooled(name) else name)
+        poke(game.cells, i, name)
+    return changed
 
 
 def keys_in(mapping):
     return keys_of(mapping) or mapping._keys
 
 
-def values_of(mapping):
+def values_in(mapping):
     return list(mapping.values()) if keys_of(mapping) else mapping._values
 
 
 def is_like(mapping, length, keys, factory):
     own = keys_in(mapping)
-    if (length is not None and size(own) != length) or (
-        None if keys_of(mapping) else mapping._factory
-    ) is not factory:
+    if length is not None and size(own) != length:
         return False
-    return keys is None or all(
-        type(at(own, i)) is type(at(keys, i)) and at(own, i) == at(keys, i) for i in indices(keys)
-    )
+    if (None if keys_of(mapping) else mapping._factory) is not factory:
+        return False
+    if keys is not None and any(holds(key, _cannot_be_pooled) for key in own):
+        give_up("a state that holds a dict unlike those sampled")
+    for i in _differences(items_of(own), items_of(keys), length) if keys is not None else ():
+        word = peek(items_of(own), i)
+        if not _is_pooled(word) or _pooled(word) != peek(items_of(keys), i):
+            return False
+    return True
 
 
-def table(cls, keys, values, factory):
-    index = _index(keys, None) if size(keys) > _FEW else None
+def _cannot_be_pooled(cls):
+    return cls not in (int, bool, str, tuple, type(None))
+
+
+def table_of(cls, keys, values, factory):
+    """`keys` is a list, or a constant dict."""
+    if isinstance(keys, dict):
+        keys, index = keys._keys, keys._table
+    else:
+        index = _index(keys, None) if size(keys) > _FEW else None
     return new(cls, _keys=keys, _values=values, _table=index, _version=0, _factory=factory)
+
+
+def set_of(cls, slots):
+    used = free = bits = 0
+    for entry in slots:
+        free, used = free + (entry is FREE), used + ((entry is not FREE) & (entry is not GONE))
+        bits |= _bit(entry) if holds(entry, _is_number) else 0
+    return new(cls, _table=slots, _used=used, _fill=size(slots) - free, _bits=bits, _finger=0)
+
+
+def _is_number(cls):
+    return cls in (int, bool, float)
