@@ -158,7 +158,7 @@ class Shape:
             return set_with_slots(form.cls, items)
         if form.way == "items":
             return "".join(map(chr, items)) if form.cls is str else form.cls(items)
-        table = dict(zip(*[form.keys] * bool(form.keys), items, *values, strict=True))
+        table = dict(zip(form.keys or items, values[0] if values else items, strict=True))
         return defaultdict(form.constant, table) if form.cls is defaultdict else form.cls(table)
 
     def _place(self, values: Sequence[Any], depth: int) -> Place:
@@ -243,7 +243,8 @@ def _is_unique(node: ast.expr, names: dict[str, Any]) -> bool:
 
 
 def _ways(places: list[Place]) -> set[str]:
-    return {way for place in places for way in [form.way for form in place.forms.value] or ["unknown"]}
+    ways: set[str] = {form.way for place in places for form in place.forms.value}
+    return ways if all(place.forms.value for place in places) else set()
 
 
 def _columns(value: Any) -> list[Any]:
