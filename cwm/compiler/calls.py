@@ -190,6 +190,11 @@ def _are_small(arguments: list[Value]) -> bool:
 def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     """Call a function. `origin` holds its defaults if it is a closure, and has the path 0 if not."""
     definition = origin.definition
+    assert isinstance(definition.node, Function)
+    wanted = definition.node.args
+    if arguments and class_of(arguments[-1]) is Spread and wanted.defaults and not wanted.vararg:
+        most = len(wanted.posonlyargs + wanted.args)
+        return _invoke_by_count(c, origin, arguments, keywords, range(most - len(wanted.defaults), most + 1))
     bound = _bind(c, origin, arguments, keywords)
     stack = list(frames(c))
     if not definition.trusted and all(frame.scope.definition.trusted for frame in stack):
@@ -208,6 +213,21 @@ def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[st
         return enter(c, scope)
     c.env[scope.path, FRESH] = TRUE
     return Lazy(scope)
+
+
+def _invoke_by_count(
+    c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value], counts: range
+) -> Value:
+    """Emit a call for each number of arguments that a final Spread may make."""
+    if not counts:
+        c.give_up()
+    size = heap.length(c, heap.item(c, arguments[-1], Const(0)))
+    return flow.choose(
+        c,
+        operators.compare(c, "eq", size, Const(counts[0] - len(arguments) + 1)),
+        lambda: _invoke(c, origin, spread(c, arguments, counts[0]), keywords),
+        lambda: _invoke_by_count(c, origin, arguments, keywords, counts[1:]),
+    )
 
 
 def frames(c: Emitter) -> Iterator[Frame]:

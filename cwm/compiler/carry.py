@@ -18,7 +18,6 @@ from cwm.compiler.values import (
     BOOL,
     FLOAT,
     ITEMS,
-    LONGEST,
     NONE,
     NOTHING,
     Const,
@@ -37,7 +36,6 @@ from cwm.compiler.values import (
 
 #: The variable that counts the words so far.
 _CURSOR = (0, "cursor")
-_LETTERS = ints(0, 0x10FFFF)
 _TOO_LARGE = "a state that holds more than there is room for"
 
 
@@ -68,7 +66,7 @@ def current_state(c: Emitter) -> Value:
 
 
 def pooled_strings(c: Emitter) -> Type:
-    return c.program.keep(pooled_strings, lambda: _frozen(c, str, {ITEMS: _LETTERS}, ints(0, LONGEST)))
+    return Type(frozenset([c.image.frozen_text]))
 
 
 def look_up(c: Emitter, name: str, key: Value, hint: Value) -> Value:
@@ -306,7 +304,8 @@ class _Reader(_Cursor):
 
     def _items(self, cls: type, place: Place, count: Value) -> Value:
         c, kind = self.c, self.c.image.kind(cls, "sequence")
-        site = c.program.keep(place, lambda: Site(kind, {ITEMS: Fact(NOTHING)}, frozen=cls is not str))
+        site = c.program.keep(place, lambda: Site(kind, {ITEMS: Fact(NOTHING)}, frozen=True))
+        site = c.image.fresh_text if cls is str else site
         flow.learn(site.length, c.image.type_of(count))
         made = Dyn(Type(frozenset([site])), heap.blank(c, cls, count).ssa)
 
@@ -315,7 +314,7 @@ class _Reader(_Cursor):
             heap.put_expected(c, made, index, item)
 
         if all(form.way == "word" for form in c.read(place.forms)):
-            flow.learn(site.slot(ITEMS), _LETTERS if cls is str else self._words(place))
+            flow.learn(site.slot(ITEMS), NOTHING if cls is str else self._words(place))
             copy(c, heap.data(c, made), self.advance(count), count)
         else:
             self.each(made, put)

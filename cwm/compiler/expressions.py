@@ -13,7 +13,7 @@ from functools import partial
 
 from cwm.compiler import calls, flow, heap, iteration, objects, operators, probes, statements
 from cwm.compiler.emit import Emitter, Label
-from cwm.compiler.prelude import copies, core, mappings, sets, strings
+from cwm.compiler.prelude import copies, core, mappings, sets, texts
 from cwm.compiler.source import Function, Unsupported, define, folded_sets, is_own_method
 from cwm.compiler.values import (
     NONE,
@@ -36,7 +36,7 @@ OPERATORS = {
     ast.BitOr: "or", ast.BitXor: "xor", ast.MatMult: "matmul", ast.USub: "neg", ast.UAdd: "pos",
     ast.Invert: "invert", ast.Eq: "eq", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge",
 }  # fmt: skip
-_MOST_SPREAD = 16
+_MOST_SPREAD = 32
 _LOGGERS = (logging.Logger, logging.RootLogger)
 
 
@@ -89,13 +89,14 @@ def evaluate(c: Emitter, node: ast.expr) -> Value:
             statements.assign(c, target, value := evaluate(c, inner))
             return value
         case ast.JoinedStr(parts):
-            pieces = pack(evaluate(c, part) for part in parts)
-            return operators.fold("".join, pieces) or calls.run(c, strings.concatenate, pieces)
+            return calls.run(c, texts.joined, pack(evaluate(c, part) for part in parts))
         case ast.FormattedValue(inner, conversion, spec):
             value = evaluate(c, inner)
             if conversion != -1:
-                value = calls.call(c, Const(str if conversion == ord("s") else repr), [value], {})
-            return calls.call(c, Const(format), [value, evaluate(c, spec) if spec else Const("")], {})
+                value = calls.run(c, {"s": str, "r": repr, "a": ascii}[chr(conversion)], value)
+            return (
+                calls.run(c, format, value, evaluate(c, spec)) if spec else calls.run(c, texts.piece, value)
+            )
         case ast.Yield(inner) if consumer := c.frame.consumer:
             consumer.take(evaluate(c, inner) if inner else NONE)
             return NONE
@@ -236,15 +237,18 @@ def _arguments(c: Emitter, node: ast.Call) -> tuple[list[Value], dict[str, Value
             return [value]
         if (items := _known_items(c, value)) is not None:
             return items
-        if part is not node.args[-1]:
-            raise Unsupported("a call with a varying number of arguments")
         return [Pack(calls.Spread, (calls.call(c, Const(tuple), [value], {}),))]
 
     arguments: list[Value] = []
     lone = len(node.args) == 1  # CPython unpacks a lone argument only after the keywords
-    for part in node.args:
+    for index, part in enumerate(node.args, 1):
         value = evaluate(c, part.value if isinstance(part, ast.Starred) else part)
         arguments += [value] if lone else spread(part, value)
+        last = arguments[-1] if arguments and index < len(node.args) else None
+        if isinstance(last, Pack) and last.cls is calls.Spread:
+            after = _display(c, tuple, node.args[index:])
+            arguments[-1] = Pack(calls.Spread, (operators.binary(c, "add", last.items[0], after),))
+            break
     keywords: dict[str, Value] = {}
     for word in node.keywords:
         value = evaluate(c, word.value)

@@ -5,6 +5,7 @@ A shape is a value with its registers left out: it says what is constant, and wh
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import reduce
+from typing import NoReturn
 
 from cwm.compiler.emit import Block, Emitter, Label
 from cwm.compiler.source import Unsupported
@@ -164,7 +165,7 @@ def handler(c: Emitter, error: type) -> Label | None:
     return next((label for caught, label in reversed(c.handlers) if issubclass(error, caught)), None)
 
 
-def throw(c: Emitter, error: type) -> None:
+def throw(c: Emitter, error: type) -> NoReturn:
     """Raise an exception. A bare Exception stands for an error that only CPython can name."""
     if error is not Exception and (label := handler(c, error)):
         jump(c, label, Const(error))

@@ -278,7 +278,7 @@ def is_sequence(c: Emitter, value: Value) -> bool:
 
 def admit(c: Emitter, sequence: Value, found: Type) -> None:
     for site in sites(c, sequence):
-        if not site.frozen:
+        if not site.frozen and site.kind.cls is not str:
             learn(site.slot(ITEMS), found)
 
 
@@ -296,7 +296,7 @@ def _storable(c: Emitter, value: Value) -> Type:
 
 
 def _sequence_site(c: Emitter, cls: type) -> Site:
-    site = c.site(c.image.kind(cls, "sequence"))
+    site = c.image.fresh_text if cls is str else c.site(c.image.kind(cls, "sequence"))
     site.slot(ITEMS)
     return site
 
@@ -309,7 +309,12 @@ def _describe(c: Emitter, header: str, count: str, items: str, room: int | str) 
 
 def _sealed(c: Emitter, found: Type) -> Type:
     def twin(site: Site) -> Site:
-        if site.frozen or site.sealed or site.kind.layout not in ("sequence", "struct"):
+        if (
+            site.frozen
+            or site.sealed
+            or site.kind.layout not in ("sequence", "struct")
+            or site.kind.cls is str
+        ):
             return site
         return c.program.keep(("sealed", site), lambda: replace(site, sealed=True))
 

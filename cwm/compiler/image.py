@@ -21,6 +21,7 @@ from cwm.compiler.values import (
     INT,
     ITEMS,
     LANES,
+    LONGEST,
     MOST_TAGS,
     NOTHING,
     SMALLEST,
@@ -43,6 +44,7 @@ HEADER = 3
 MOST_SLOTS = 32
 _DICTS = (dict, defaultdict, Counter, OrderedDict, MappingProxyType)
 _HOOKS = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
+_LETTERS = ints(0, 0x10FFFF)
 _MOST_FIXED, _DEEPEST = 12, 8
 
 
@@ -57,6 +59,12 @@ class Image:
         self._depths: dict[Site, int] = {}
         self._kept: list[Any] = []
         self._watched: dict[Hashable, tuple[Callable[[], bool], str]] = {}
+        #: All strings have one of two sites: one for those that are frozen, and one for those in the arena.
+        self.frozen_text, self.fresh_text = (
+            Site(self.kind(str, "sequence"), {ITEMS: Fact(_LETTERS)}, Fact(ints(0, LONGEST)), frozen, frozen)
+            for frozen in (True, False)
+        )
+        self.fresh_text.moved.set(True)
 
     def reserve(self, words: Sequence[int]) -> int:
         """The address of some words that last as long as the image."""
@@ -213,6 +221,9 @@ class Image:
             if kind.layout not in ("sequence", "struct"):
                 found |= ints(min(group), max(group)) if kind is INT else kind.type
                 continue
+            if kind.cls is str:
+                found |= Type(frozenset([self.frozen_text]))
+                continue
             columns: dict[Hashable, list[Any]]
             length = NOTHING
             if kind.layout == "struct":
@@ -223,7 +234,7 @@ class Image:
             else:
                 rows = [_items(thing) for thing in group]
                 length = ints(min(map(len, rows)), max(map(len, rows)))
-                if kind.cls not in (list, str) and length.low == length.high <= _MOST_FIXED:
+                if kind.cls is not list and length.low == length.high <= _MOST_FIXED:
                     columns = dict(enumerate(map(list, zip(*rows, strict=True))))
                 else:
                     columns = {ITEMS: [item for row in rows for item in row]}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TypeAlias
 
-from cwm.compiler import boundary, calls, carry, flow, heap, iteration, numbers, objects, operators
+from cwm.compiler import boundary, calls, carry, flow, heap, iteration, numbers, objects, operators, recall
 from cwm.compiler.emit import ITEM, OUTGROWN, Emitter
 from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import machine
@@ -297,3 +297,14 @@ def _sort_words(c: Emitter, address: Value, count: Value) -> None:
 
 def _word_at(c: Emitter, address: Value, index: Value) -> str:
     return c.at(c.op(f"inttoptr i64 {numbers.integer(c, address).ssa} to ptr"), numbers.integer(c, index).ssa)
+
+
+@_emits(machine.recall)
+def _recall(c: Emitter, function: Value, annotation: Value, otherwise: Value, *values: Value) -> Value:
+    return recall.recall(c, _known(function), _known(annotation), otherwise, values)
+
+
+_emits(machine.is_pooled)(recall.is_pooled)
+_emits(machine.by_kind)(
+    lambda c, value, function: flow.cases(c, value, lambda one: calls.call(c, function, [one], {}))
+)

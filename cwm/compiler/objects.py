@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 import sys
 from collections import namedtuple
 from collections.abc import Callable, Hashable, Sequence
@@ -250,7 +251,7 @@ def _lookup(c: Emitter, value: Value, name: str, after: type | None = None) -> A
             if (
                 isinstance(value, Const)
                 and c.image.kind_of(value.value).layout == "single"
-                and base is not object
+                and base not in (object, re.Pattern)
             ):
                 break
             return inspect.getattr_static(model, name)

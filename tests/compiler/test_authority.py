@@ -60,7 +60,7 @@ def take(engine, count, step=None):
     "rare",
     [
         "count = count**20 // 99**19",
-        "count = len(repr([count] * 7))",
+        "count = len(ascii(count))",
         "count = sum(1 for _ in range(count * 20_000))",
         "count = len([0] * (count * 20_000))",
         "count = deep(count * 7)",

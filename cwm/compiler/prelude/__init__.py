@@ -12,6 +12,7 @@ from cwm.compiler.prelude import (  # noqa: F401
     deques,
     library,
     ranges,
+    regexes,
     set_methods,
     strings,
     tallies,

@@ -18,6 +18,7 @@ from cwm.compiler.prelude.machine import (
     most,
     outlined,
     put,
+    recall,
     record,
     replaces,
     size,
@@ -156,7 +157,7 @@ def abs_(number, /):
 @split
 def int_(value=0, /, base=None):
     if isinstance(value, str):
-        return value.__cwm_parse__(10 if base is None else index(base))
+        return value.__cwm_int__(10 if base is None else index(base))
     if base is not None:
         give_up()
     return to_int(value) if isinstance(value, float) else index(value)
@@ -165,6 +166,8 @@ def int_(value=0, /, base=None):
 @replaces(float)
 @split
 def float_(value=0.0, /):
+    if isinstance(value, str):
+        return value.__cwm_float__()
     return to_float(value) if isinstance(value, (int, float)) else give_up("this use of float")
 
 
@@ -184,7 +187,9 @@ def ceil(number, /):
 
 @replaces(round)
 @split
-def round_(number, /):
+def round_(number, /, ndigits=None):
+    if ndigits is not None:
+        return recall(round, float if isinstance(number, float) else int, None, +number, index(ndigits))
     whole = floor(number)
     rest = number - whole
     return whole + (rest > 0.5 or (rest == 0.5 and whole % 2 == 1))

@@ -11,8 +11,8 @@ from cwm.compiler.prelude.machine import (
     give_up,
     holds,
     indices,
-    is_constant,
     outlined,
+    recall,
     replaces,
     size,
     split,
@@ -87,9 +87,6 @@ def check_key(key):
         hash_of(key)
 
 
-_known_hash = static(lambda text: hash(text))
-
-
 @replaces(hash)
 @split
 def hash_of(key, /):
@@ -98,7 +95,7 @@ def hash_of(key, /):
             return _hash_large(key)
         return -2 if key == -1 else +key
     if isinstance(key, str):
-        return wrapping("or", _known_hash(key), 0) if is_constant(key) else _hash_text(key)
+        return recall(hash, int, _hash_text, key)
     if key is None:
         return _NONE_HASH
     if isinstance(key, float):

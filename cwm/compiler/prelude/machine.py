@@ -253,3 +253,15 @@ def compare_lanes_to(predicate, first, word):
 
 def sort_words(address, count):
     """Sort ints in raw memory."""
+
+
+def by_kind(value, function):
+    """The result of a function, which is compiled for each kind that a value may have."""
+
+
+def is_pooled(text):
+    """Whether a string is the only one with its text."""
+
+
+def recall(function, annotation, otherwise, *values):
+    """What CPython's function gives for some scalars and strings, from a table; or else what `otherwise` gives."""

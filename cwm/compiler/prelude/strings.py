@@ -1,42 +1,42 @@
 """Strings: sequences of code points."""
 
-import re
-import string
+from enum import Enum
 
-from cwm.compiler.prelude import core
 from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.machine import (
+    address,
     at,
     blank,
-    each,
     excerpt,
     give_up,
+    holds,
     indices,
     is_constant,
-    is_int,
+    is_pooled,
     models,
     most,
     outlined,
     put,
+    recall,
     replaces,
     size,
     split,
-    static,
 )
 from cwm.compiler.prelude.sequences import Ordered, equal, repeated, sliced, window
+from cwm.compiler.prelude.texts import TEXTS, ask, filled, joined, parsed
 
-_NUMERALS = [str(number) for number in range(100)]
 _ASCII = [chr(code) for code in range(128)]
-_BASES = {"d": 10, "b": 2, "x": 16}
-
-
-def concatenate(pieces):
-    return at(pieces, 0) if size(pieces) == 1 else core.concatenate(str, pieces)
+_THREE = tuple[str, ...]
 
 
 @replaces(chr)
 def chr_(code, /):
-    return at(_ASCII, code) if 0 <= (code := index(code)) < 128 else give_up("chr beyond ASCII")
+    return at(_ASCII, code) if 0 <= (code := index(code)) < 128 else _letter(code)
+
+
+@outlined
+def _letter(code):
+    return ask(chr, str, code)
 
 
 @replaces(ord)
@@ -44,80 +44,14 @@ def ord_(letter, /):
     return at(letter, 0) if isinstance(letter, str) and size(letter) == 1 else give_up()
 
 
+@split
 def _text(value):
     return value if isinstance(value, str) else give_up()
 
 
-@outlined
-def _digits(number, base):
-    count, rest = 1, abs(number)
-    while rest >= base:
-        count, rest = count + 1, rest // base
-    made, rest = blank(str, count + (number < 0)), abs(number)
-    put(made, 0, 45)
-    for i in range(count):
-        put(made, size(made) - 1 - i, at("0123456789abcdef", rest % base))
-        rest //= base
-    return made
-
-
-@replaces(str)
-def str_(value="", /):
-    if is_int(value):
-        return at(_NUMERALS, value) if 0 <= value < 100 else _digits(value, 10)
-    if isinstance(value, bool):
-        return "True" if value else "False"
-    if value is None:
-        return "None"
-    return value if type(value) is str else give_up("text made from anything but ints and strings")
-
-
-@replaces(repr)
-def repr_(value, /):
-    return give_up("the repr of a string") if isinstance(value, str) else str(value)
-
-
-@replaces(bin)
-def bin_(number, /):
-    return ("-0b" if index(number) < 0 else "0b") + _digits(abs(index(number)), 2)
-
-
-@static
-def _specification(spec):
-    """The padding, width and base of a format for ints, if it is one of the simple ones."""
-    width = spec.rstrip("dbx")
-    if len(spec) - len(width) > 1 or width.strip(string.digits):
-        return None
-    return width.startswith("0"), int(width or 0), _BASES[spec[len(width) :] or "d"]
-
-
-@replaces(format)
-def format_(value, spec="", /):
-    if not spec:
-        return str(value)
-    if not is_int(value) or _specification(spec) is None:
-        give_up("this format")
-    zeros, width, base = _specification(spec)
-    return _digits(value, base).zfill(width) if zeros else _digits(value, base).rjust(width)
-
-
-@static
-def _fields(template):
-    """The literal parts of a template for str.format, each with the format of the field after it."""
-    try:
-        parts = tuple(string.Formatter().parse(template))
-    except ValueError:
-        return None
-    if any(name or conversion for _, name, _, conversion in parts):
-        return None
-    return tuple((literal, spec) for literal, _, spec, _ in parts)
-
-
-@static
-def _as_template(text):
-    """A template for the % operator as one for str.format, if it has only the simplest fields."""
-    template = re.sub(r"%(\d*d)", r"{:\1}", text).replace("%s", "{}")
-    return None if "%" in template or "{" in text or "}" in text else template
+@split
+def _text_or_none(value):
+    return value if value is None else _text(value)
 
 
 @outlined
@@ -137,60 +71,77 @@ def _equal(a, b):
     return equal(a, b)
 
 
+@outlined
 def _recased(text, first, shift):
     made = blank(str, size(text))
     for i in indices(text):
-        code = at(text, i)
-        if code > 127:
-            give_up("a change of case beyond ASCII")
+        if (code := at(text, i)) > 127:
+            return ask(str.lower, str, text) if shift > 0 else ask(str.upper, str, text)
         put(made, i, code + shift if first <= code < first + 26 else code)
     return made
 
 
-def _is_all(text, letters):
-    return bool(text) and all(
-        letter in letters if letter < "\x80" else give_up("text beyond ASCII") for letter in text
-    )
+def _cut(text, start, stop, step):
+    return text[start:stop:step]
+
+
+def _interpolated(template, *values):
+    return template % values
+
+
+def _asking(method, annotation):
+    return lambda *values: ask(method, annotation, *values)
 
 
 @models(str)
 class Str(Ordered):
+    """Methods that also suit text without bound, such as a game's history, are written out. Others are asked."""
+
+    capitalize, title, swapcase = (
+        _asking(str.capitalize, str),
+        _asking(str.title, str),
+        _asking(str.swapcase, str),
+    )
+    removeprefix, removesuffix = _asking(str.removeprefix, str), _asking(str.removesuffix, str)
+    casefold, center = _asking(str.casefold, str), _asking(str.center, str)
+    rfind, rindex = _asking(str.rfind, int), _asking(str.rindex, int)
+    partition, rpartition = _asking(str.partition, _THREE), _asking(str.rpartition, _THREE)
+    isdigit, isdecimal = _asking(str.isdigit, bool), _asking(str.isdecimal, bool)
+    isnumeric, isspace = _asking(str.isnumeric, bool), _asking(str.isspace, bool)
+    isalpha, isalnum = _asking(str.isalpha, bool), _asking(str.isalnum, bool)
+    isupper, islower = _asking(str.isupper, bool), _asking(str.islower, bool)
+
     def __cwm_akin__(self, other):
         return isinstance(other, str)
 
-    def __cwm_parse__(self, base):
-        negative = self.startswith("-")
-        if size(self) == negative or not 2 <= base <= 10:
-            give_up()
-        number = 0
-        for i in range(negative, size(self)):
-            if not 0 <= at(self, i) - 48 < base:
-                give_up()
-            number = number * base + at(self, i) - 48
-        return -number if negative else number
+    def __cwm_int__(self, base):
+        return parsed(self, base)
+
+    def __cwm_float__(self):
+        return ask(float, float, self)
 
     def __eq__(self, other):
         if not isinstance(other, str):
             return NotImplemented
-        if size(self) != size(other):
-            return False
-        return at(self, 0) == at(other, 0) if size(other) == 1 else _equal(self, other)
+        if is_pooled(self) and is_pooled(other):
+            return address(self) == address(other)
+        return size(self) == size(other) and _equal(self, other)
 
     def __getitem__(self, position):
-        if not isinstance(position, int):
-            return sliced(str, self, position)
-        if not -size(self) <= position < size(self):
+        if isinstance(position, slice):
+            return recall(_cut, str, _slice, self, position.start, position.stop, position.step)
+        if not -size(self) <= index(position) < size(self):
             raise IndexError
-        return excerpt(str, self, position + size(self) if position < 0 else +position, 1)
+        return chr(at(self, position + size(self) if position < 0 else +position))
 
     def __iter__(self):
-        return (self[i] if is_constant(i) else excerpt(str, self, i, 1) for i in indices(self))
+        return (chr(at(self, i)) for i in indices(self))
 
     def __contains__(self, part):
-        return _find(self, _text(part), 0, size(self)) >= 0
+        return recall(str.__contains__, bool, _has, self, _text(part))
 
     def __add__(self, other):
-        return core.concatenate(str, (self, other)) if isinstance(other, str) else NotImplemented
+        return joined((self, other)) if isinstance(other, str) else NotImplemented
 
     def __mul__(self, times):
         return repeated(str, self, times)
@@ -210,20 +161,13 @@ class Str(Ordered):
         return made
 
     def __mod__(self, values):
-        values = values if isinstance(values, tuple) else (values,)
-        if _as_template(self) is None or _as_template(self).count("{") != size(values):
-            give_up("this format")
-        return _as_template(self).format(*values)
+        if not isinstance(values, tuple):
+            return self % (values,)
+        plain = is_constant(size(values)) and not holds(values, _is_enum)
+        return ask(_interpolated, str, self, *values) if plain else give_up("this format")
 
-    def format(self, *values):
-        if _fields(self) is None:
-            give_up("this format")
-        pieces, used = (), 0
-        for literal, spec in each(_fields(self)):
-            pieces += (literal,)
-            if spec is not None:
-                pieces, used = pieces + (format(values[used], spec),), used + 1  # noqa: RUF005
-        return core.concatenate(str, pieces)
+    def format(self, /, *values, **named):
+        return filled(self, values, named)
 
     @split
     def startswith(self, part, start=0, /):
@@ -239,9 +183,7 @@ class Str(Ordered):
         return size(_text(part)) <= size(self) and _lies_at(self, part, size(self) - size(part))
 
     def find(self, part, start=None, stop=None, /):
-        if not _text(part):
-            give_up("a search for the empty string")
-        return _find(self, part, *window(start, stop, size(self)))
+        return recall(str.find, int, _find_within, self, _text(part), start, stop)
 
     def index(self, part, start=None, stop=None, /):
         if (found := self.find(part, start, stop)) < 0:
@@ -253,37 +195,30 @@ class Str(Ordered):
             return sum(at(self, i) == at(part, 0) for i in indices(self))
         return len(self.split(part)) - 1 if part else size(self) + 1
 
-    def split(self, sep=None):
-        if sep is None:
-            return [
-                part
-                for part in self.split(" ")
-                if part and (_is_all(part, _VISIBLE) or give_up("this split"))
-            ]
-        parts, start = [], 0
-        while (end := self.find(sep, start)) >= 0:
-            parts.append(self[start:end])
-            start = end + size(sep)
-        parts.append(self[start:])
-        return parts
+    def split(self, sep=None, maxsplit=-1):
+        return recall(str.split, TEXTS, _split, self, _text_or_none(sep), index(maxsplit))[:]
 
-    def replace(self, old, new, /):
-        return _text(new).join(self.split(_text(old)))
+    def rsplit(self, sep=None, maxsplit=-1):
+        return ask(str.rsplit, TEXTS, self, sep, maxsplit)[:]
+
+    def splitlines(self):
+        return ask(str.splitlines, TEXTS, self)[:]
+
+    def replace(self, old, new, count=-1, /):
+        return recall(str.replace, str, _replace, self, _text(old), _text(new), index(count))
 
     def lstrip(self, letters=None, /):
-        start, letters = 0, _stripped(self, letters)
-        while start < size(self) and self[start] in letters:
-            start += 1
-        return self[start:]
+        return recall(
+            str.lstrip, str, lambda *given: _strip(*given, True, False), self, _text_or_none(letters)
+        )
 
     def rstrip(self, letters=None, /):
-        end, letters = size(self), _stripped(self, letters)
-        while end and self[end - 1] in letters:
-            end -= 1
-        return self[:end]
+        return recall(
+            str.rstrip, str, lambda *given: _strip(*given, False, True), self, _text_or_none(letters)
+        )
 
     def strip(self, letters=None, /):
-        return self.lstrip(letters).rstrip(letters)
+        return recall(str.strip, str, lambda *given: _strip(*given, True, True), self, _text_or_none(letters))
 
     def rjust(self, width, fill=" ", /):
         return chr(ord(fill)) * (index(width) - size(self)) + self
@@ -296,31 +231,57 @@ class Str(Ordered):
         return self[:signed] + self[signed:].rjust(index(width) - signed, "0")
 
     def lower(self):
-        return _recased(self, 65, 32)
+        return recall(str.lower, str, lambda text: _recased(text, 65, 32), self)
 
     def upper(self):
-        return _recased(self, 97, -32)
-
-    def isdigit(self):
-        return _is_all(self, string.digits)
-
-    def isalpha(self):
-        return _is_all(self, string.ascii_letters)
-
-    def isupper(self):
-        return self == self.upper() and self != self.lower()
-
-    def islower(self):
-        return self == self.lower() and self != self.upper()
+        return recall(str.upper, str, lambda text: _recased(text, 97, -32), self)
 
 
-_VISIBLE = string.digits + string.ascii_letters + string.punctuation
+def _is_enum(cls):
+    return issubclass(cls, Enum)
 
 
-def _stripped(text, letters):
-    if letters is None and text and not _is_all(text, _VISIBLE + " "):
-        give_up("a strip of unusual spaces")
-    return " " if letters is None else _text(letters)
+def _slice(text, start, stop, step):
+    return sliced(str, text, slice(start, stop, step))
+
+
+def _has(text, part):
+    return _find(text, part, 0, size(text)) >= 0
+
+
+def _find_within(text, part, start, stop):
+    return _find(text, part, *window(start, stop, size(text))) if part else give_up("a search for nothing")
+
+
+@outlined
+def _split(text, sep, most_cuts):
+    if not sep:
+        return ask(str.split, TEXTS, text, sep, most_cuts)
+    parts, start = [], 0
+    while len(parts) != most_cuts and (end := _find(text, sep, start, size(text))) >= 0:
+        parts.append(excerpt(str, text, start, end - start))
+        start = end + size(sep)
+    parts.append(excerpt(str, text, start, size(text) - start))
+    return parts
+
+
+@outlined
+def _replace(text, old, new, count):
+    return new.join(_split(text, old, count)) if old else give_up("a search for nothing")
+
+
+@outlined
+def _strip(text, letters, left, right):
+    start, end = 0, size(text)
+    while left and start < end and _is_stripped(text[start], letters):
+        start += 1
+    while right and start < end and _is_stripped(text[end - 1], letters):
+        end -= 1
+    return excerpt(str, text, start, end - start)
+
+
+def _is_stripped(letter, letters):
+    return letter.isspace() if letters is None else letter in letters
 
 
 def _copy(target, start, text):

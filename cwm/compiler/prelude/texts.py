@@ -1,0 +1,247 @@
+"""Text made from values, and values read from text. Most of it is looked up: see `recall`."""
+
+import ast
+import re
+import string
+from enum import Enum
+
+from cwm.compiler.prelude.core import concatenate, index
+from cwm.compiler.prelude.machine import (
+    at,
+    blank,
+    by_kind,
+    each,
+    give_up,
+    indices,
+    is_constant,
+    is_int,
+    outlined,
+    put,
+    recall,
+    record,
+    replaces,
+    size,
+    split,
+    static,
+)
+from cwm.compiler.prelude.pooling import interned
+from cwm.compiler.source import is_own_method
+
+TEXTS = list[str]
+_BASES = {"d": 10, "b": 2, "x": 16}
+_PART = int | tuple[int, ...]
+_LITERAL = int | tuple[_PART, ...] | list[_PART]
+
+
+def ask(function, annotation, *values):
+    """What CPython gives for a call that native code cannot work out."""
+    keys = ()
+    for value in each(values):
+        keys += (_as_key(value),)
+    return recall(function, annotation, None, *keys)
+
+
+@split
+def _as_key(value):
+    return interned(value) if isinstance(value, str) else value
+
+
+def piece(value):
+    """A value as `joined` takes it, for a field without a format."""
+    return value if value is None or is_int(value) or isinstance(value, bool) else format(value)
+
+
+def _spelled(*pieces):
+    return "".join(map(str, pieces))
+
+
+def joined(pieces):
+    """The text of some strings, ints, bools and Nones, one after another."""
+    if size(pieces) == 1 and isinstance(at(pieces, 0), str):
+        return at(pieces, 0)
+    return recall(_spelled, str, _join, *pieces)
+
+
+def _join(*pieces):
+    text = ""
+    for part in each(pieces):
+        text = part if is_constant(text) and not text and isinstance(part, str) else _appended(text, part)
+    return text
+
+
+@outlined
+def _appended(text, part):
+    if not isinstance(part, str):
+        return _appended(
+            text, digits(part, 10) if is_int(part) else "None" if part is None else ask(str, str, part)
+        )
+    return concatenate(str, (text, part))
+
+
+@outlined
+def digits(number, base):
+    count, rest = 1, abs(number)
+    while rest >= base:
+        count, rest = count + 1, rest // base
+    made, rest = blank(str, count + (number < 0)), abs(number)
+    put(made, 0, 45)
+    for i in range(count):
+        put(made, size(made) - 1 - i, at("0123456789abcdef", rest % base))
+        rest //= base
+    return made
+
+
+_is_own = static(lambda cls, name: is_own_method(cls, name))
+
+
+@static
+def _names(cls, function):
+    """What `str`, `repr` or `format` gives for each member of an enum, unless the rules have a say in it."""
+    if any(is_own_method(cls, name) for name in ("__str__", "__repr__", "__format__")):
+        return None
+    return {member._name_: function(member) for member in cls}
+
+
+def _shown(value, function, method):
+    """The text of anything but a string."""
+    if value is None or is_int(value) or isinstance(value, bool):
+        return joined((value,))
+    if _is_own(type(value), method):
+        return text if type(text := getattr(value, method)()) is str else give_up()
+    if isinstance(value, Enum):
+        names = _names(type(value), function)
+        return (
+            give_up("the text of this enum")
+            if names is None or value._name_ not in names
+            else names[value._name_]
+        )
+    if function is str:
+        return repr(value)
+    if type(value) in (float, str):
+        return ask(repr, str, value)
+    if type(value) is tuple and is_constant(size(value)) and 1 < size(value) <= 8:
+        pieces = ()
+        for item in each(value):
+            pieces += (", " if pieces else "(", item if is_int(item) else repr(item))
+        return joined((*pieces, ")"))
+    if type(value) is dict:
+        return "{" + ", ".join([f"{key!r}: {item!r}" for key, item in value.items()]) + "}"
+    if type(value) not in (list, tuple):
+        give_up("text made from an object of this class")
+    items = ", ".join([repr(item) for item in value])
+    return f"[{items}]" if isinstance(value, list) else f"({items},)" if size(value) == 1 else f"({items})"
+
+
+@replaces(str)
+def str_(value="", /):
+    return by_kind(value, lambda one: one if type(one) is str else _shown(one, str, "__str__"))
+
+
+@replaces(repr)
+def repr_(value, /):
+    return by_kind(value, lambda one: _shown(one, repr, "__repr__"))
+
+
+@replaces(bin)
+def bin_(number, /):
+    return ("-0b" if index(number) < 0 else "0b") + digits(abs(index(number)), 2)
+
+
+@static
+def _specification(spec):
+    """The padding, width and base of a format for ints, if it is one of the simple ones."""
+    simple = re.fullmatch(r"([0-9]*)([dbx]?)", spec)
+    return simple and (spec.startswith("0"), int(simple[1] or 0), _BASES[simple[2] or "d"])
+
+
+def _padded(number, spec):
+    zeros, width, base = _specification(spec)
+    return digits(number, base).zfill(width) if zeros else digits(number, base).rjust(width)
+
+
+@replaces(format)
+def format_(value, spec="", /):
+    return by_kind(value, lambda one: _formatted(one, spec if type(spec) is str else give_up()))
+
+
+def _formatted(value, spec):
+    if isinstance(value, Enum) and not spec and _names(type(value), format) is not None:
+        return _shown(value, format, "__format__")
+    if _is_own(type(value), "__format__") or (isinstance(value, Enum) and spec):
+        give_up("this format")
+    if not spec:
+        return str(value)
+    if is_int(value) and is_constant(spec) and _specification(spec) is not None:
+        return recall(format, str, _padded, value, spec)
+    return ask(format, str, value, spec)
+
+
+@static
+def _fields(template):
+    """The literal parts of a template, each with the name or number, conversion and format of the next field."""
+    try:
+        parts = list(string.Formatter().parse(template))
+    except ValueError:
+        return None
+    names, count = {name for _, name, _, _ in parts if name is not None}, iter(range(len(parts)))
+    plain = all(re.fullmatch(r"[0-9]*|[A-Za-z_]\w*", name) for name in names)
+    if not plain or ("" in names and any(map(str.isdigit, names))):
+        return None
+    if any("{" in (spec or "") or conversion not in (None, "r", "s") for _, _, spec, conversion in parts):
+        return None
+    return tuple(
+        (
+            literal,
+            next(count) if name == "" else int(name) if name and name.isdigit() else name,
+            conversion,
+            spec,
+        )
+        for literal, name, spec, conversion in parts
+    )
+
+
+def filled(template, values, named):
+    """What `str.format` gives."""
+    if _fields(template) is None:
+        give_up("this format")
+    pieces = ()
+    for literal, name, conversion, spec in each(_fields(template)):
+        pieces += (literal,)
+        if name is not None:
+            value = values[name] if is_int(name) else record(each(named))[name]
+            value = value if conversion is None else repr(value) if conversion == "r" else str(value)
+            pieces += (format(value, spec) if spec else piece(value),)
+    return joined(pieces)
+
+
+def parsed(text, base):
+    """What `int` gives."""
+    return recall(int, int, _parse, text, base)
+
+
+def _parse(text, base):
+    number = _natural(text, base) if 2 <= base <= 10 and text else -1
+    return number if number >= 0 else ask(int, int, text, base)
+
+
+@outlined
+def _natural(text, base):
+    number = 0
+    for i in indices(text):
+        if not 0 <= at(text, i) - 48 < base:
+            return -1
+        number = number * base + at(text, i) - 48
+    return number
+
+
+def _literal(text):
+    try:
+        return ast.literal_eval(text)
+    except ValueError:  # which `eval` might not raise
+        raise LookupError from None
+
+
+@replaces(eval, ast.literal_eval)
+def literal(text, /):
+    value = ask(_literal, _LITERAL, text if type(text) is str else give_up())
+    return value[:] if isinstance(value, list) else value
