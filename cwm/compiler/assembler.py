@@ -12,8 +12,9 @@ from typing import Any
 import llvmlite
 from llvmlite import binding as llvm
 
-#: Longer programs get only a few passes, which take a tenth of the time and give code a fifth slower.
-_MOST_LINES_FOR_O2 = 3500
+#: Longer programs are optimised less, so that they still compile in a second or two. The last step, to a few
+#: passes, takes a third of the time and gives code a fifth slower.
+_MOST_LINES_FOR_O2, _MOST_LINES_FOR_O1 = 3500, 12_000
 _FEW_PASSES = (
     "always_inliner global_dead_code_eliminate simplify_cfg instruction_combine jump_threading loop_rotate"
 )
@@ -39,8 +40,11 @@ def translate(text: str, machine: Any) -> bytes:
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
-    if text.count("\n") <= _MOST_LINES_FOR_O2:
+    lines = text.count("\n")
+    options = llvm.create_pipeline_tuning_options(speed_level=2 if lines <= _MOST_LINES_FOR_O2 else 1)
+    options.loop_unrolling = options.loop_vectorization = lines <= _MOST_LINES_FOR_O2
+    builder = llvm.create_pass_builder(machine, options)
+    if lines <= _MOST_LINES_FOR_O1:
         passes = builder.getModulePassManager()
     else:
         passes = llvm.create_new_module_pass_manager()
