@@ -76,14 +76,6 @@ def look_up(c: Emitter, name: str, key: Value, hint: Value) -> Value:
     return Dyn(ints(), found)
 
 
-def copy(c: Emitter, target: str, source: str, count: Value) -> None:
-    """Copy words, and perhaps up to LANES more."""
-    if isinstance(count, Const):
-        c.do(f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 {8 * count.value}, i1 false)")
-    else:
-        c.do(f"call fastcc void @copy_lanes(ptr {target}, ptr {source}, i64 {c.raw(count)})")
-
-
 def _current(c: Emitter) -> tuple[Fact[Type], str]:
     return c.program.keep(_current, lambda: (Fact(NOTHING), pointer(c.image.reserve([0]))))
 
@@ -214,7 +206,7 @@ class _Writer(_Cursor):
             self._learn(place, heap.contents(c, items), scalars=False)
         if self._is_word(place, heap.contents(c, items)):
             count = Const(length) if length else heap.length(c, items)
-            copy(c, self.advance(count), heap.data(c, items), count)
+            heap.copy(c, self.advance(count), heap.data(c, items), count)
         else:
             self.each(
                 items, lambda index: self.value(place, heap.item(c, items, index), exact=exact, listed=True)
@@ -226,6 +218,8 @@ class _Writer(_Cursor):
         reason = f"a state that holds one {class_of(one).__name__} twice"
         if any(site.sealed for site in heap.sites(c, one)):
             c.give_up("a state that holds a cached result")
+        for site in heap.sites(c, one):
+            site.writers.add(None)
         stamps = c.program.keep(_Writer, lambda: np.zeros(ARENA_BYTES, np.uint8))
         offset = c.op(f"and i64 {c.op(f'ptrtoint ptr {c.raw(one)} to i64')}, {ARENA_BYTES - 8}")
         cell = c.op(f"getelementptr i8, ptr {pointer(stamps.ctypes.data)}, i64 {offset}")
@@ -315,7 +309,7 @@ class _Reader(_Cursor):
 
         if all(form.way == "word" for form in c.read(place.forms)):
             flow.learn(site.slot(ITEMS), NOTHING if cls is str else self._words(place))
-            copy(c, heap.data(c, made), self.advance(count), count)
+            heap.copy(c, heap.data(c, made), self.advance(count), count)
         else:
             self.each(made, put)
         return made

@@ -248,11 +248,10 @@ class Emitter:
         self.store(end, "@top", MACHINE)
         return self.at("@arena", start)
 
-    def spend(self, counter: str, amount: int, reason: str) -> None:
+    def spend(self, counter: str, amount: int | str, reason: str) -> None:
         left = self.op(f"sub nsw i64 {self.load(counter, MACHINE)}, {amount}")
         self.store(left, counter, MACHINE)
-        if amount > 0:
-            self.guard(self.op(f"icmp sge i64 {left}, 0"), reason)
+        self.guard(self.op(f"icmp sge i64 {left}, 0"), reason)
 
     def raw(self, value: Value) -> str:
         """A value of one kind, as it is held in a register."""

@@ -31,6 +31,7 @@ from cwm.compiler.values import (
 
 #: Loops that turn less often than this in all need no fuel.
 _FREE_TRIPS = 4096
+_TOO_LONG = "a loop that runs longer than a step may"
 
 
 def attempt(c: Emitter, action: Callable[[], object]) -> None:
@@ -188,11 +189,14 @@ def require(c: Emitter, ok: Value, error: type) -> None:
         c.guard(ok.ssa)
 
 
-def loop(c: Emitter, turn: Callable[[Dyn], object], most: int = HIGH) -> None:
+def loop(c: Emitter, turn: Callable[[Dyn], object], most: int = HIGH, expected: str = "") -> None:
     """Emit a loop of at most `most` turns. `turn` gets their count so far, and leaves by jumping out.
 
     Which variables a loop changes is learnt from its last pass. One that cannot be carried round is None.
+    If the number of turns is `expected`, their fuel is spent at once. Only a list that grows can add to them.
     """
+    if prepaid := bool(expected) and c.trips * most > _FREE_TRIPS:
+        c.spend("@fuel", expected, _TOO_LONG)
     carried: Fact[dict[Variable, Value | None]] = c.program.keep(c.place("loop"), lambda: Fact({}))
     before, shapes, first = c.env.copy(), {}, ["0"]
     for key, known in c.read(carried).items():
@@ -213,7 +217,8 @@ def loop(c: Emitter, turn: Callable[[Dyn], object], most: int = HIGH) -> None:
         c.trips *= max(most, 1)
         if c.trips > _FREE_TRIPS:
             c.trips = 1
-            c.spend("@fuel", 1, "a loop that runs longer than a step may")
+            if not prepaid:
+                c.spend("@fuel", 1, _TOO_LONG)
         turn(phis[0])
         if learnt := _changes(c, before, top, shapes):
             carried.set(carried.value | learnt)

@@ -33,7 +33,7 @@ from cwm.compiler.values import (
 _MEMORY = "more memory than a step may use"
 _READ_ONLY = "a change to an argument, a global or a cached result"
 FENCED = "a recursive generator whose data is changed while it runs"
-_FIRST_ROOM = 24
+_FIRST_ROOM, _SPARE_ROOM = 24, 4
 
 
 def sites(c: Emitter, value: Value) -> frozenset[Site]:
@@ -157,6 +157,15 @@ def blit(c: Emitter, target: Value, at: Value, source: Value, start: Value, coun
     c.do(f"call void @llvm.{how}.p0.p0.i64(ptr {to}, ptr {origin}, i64 {size}, i1 false), !tbaa !{ITEM}")
 
 
+def copy(c: Emitter, target: str, source: str, count: Value) -> None:
+    """Copy words, and perhaps up to LANES more. For a few, that is far quicker than the C library."""
+    if isinstance(count, Const):
+        runs = f"ptr {target}, ptr {source}, i64 {8 * count.value}"
+        c.do(f"call void @llvm.memcpy.p0.p0.i64({runs}, i1 false), !tbaa !{ITEM}")
+    else:
+        c.do(f"call fastcc void @copy_lanes(ptr {target}, ptr {source}, i64 {numbers.integer(c, count).ssa})")
+
+
 def excerpt(c: Emitter, cls: type, source: Value, start: Value, count: Value) -> Value:
     """A new sequence of some items of another. If neither is ever changed, they share their items."""
     copied: Fact[bool] = c.program.keep(c.place("excerpt"), lambda: Fact(False))
@@ -165,13 +174,14 @@ def excerpt(c: Emitter, cls: type, source: Value, start: Value, count: Value) ->
         source = Dyn(_storable(c, source), c.raw(source))
     made, size = Dyn(Type(frozenset([site])), ""), numbers.integer(c, count)
     learn(site.length, ints(max(size.type.low, 0), max(size.type.high, 0)))
+    admit(c, made, contents(c, source))
     if any(c.read(one.written) for one in (site, *sites(c, source))):
-        made.ssa = c.allocate(c.op(f"add i64 {size.ssa}, {HEADER}"))
-        _describe(c, made.ssa, size.ssa, c.at(made.ssa, HEADER), size.ssa)
-        blit(c, made, Const(0), source, start, count)
+        room = c.op(f"add i64 {size.ssa}, {_SPARE_ROOM if c.read(site.moved) else 0}")
+        made.ssa = c.allocate(c.op(f"add i64 {room}, {HEADER}"))
+        _describe(c, made.ssa, size.ssa, c.at(made.ssa, HEADER), room)
+        copy(c, c.at(made.ssa, HEADER), c.at(data(c, source), numbers.integer(c, start).ssa), count)
     else:
         _raise(site.moved)
-        admit(c, made, contents(c, source))
         made.ssa = c.allocate(HEADER)
         _describe(c, made.ssa, size.ssa, c.at(data(c, source), numbers.integer(c, start).ssa), 0)
     return made
@@ -219,8 +229,9 @@ def touch(c: Emitter, value: Value) -> None:
     if all(site.frozen for site in found) or any(site.sealed for site in found):
         raise Unsupported(_READ_ONLY)
     for site in found:
-        if not site.frozen:
+        if not site.frozen and site.kind.layout in ("sequence", "struct"):
             _raise(site.written)
+            site.writers.add(c.unit)
     mixed, fenced = any(site.frozen for site in found), any(c.read(site.fenced) for site in found)
     if mixed or fenced:
         offset = c.op(f"sub i64 {c.op(f'ptrtoint ptr {c.raw(value)} to i64')}, ptrtoint (ptr @arena to i64)")

@@ -267,7 +267,7 @@ def _copy_words(c: Emitter, target: Value, source: Value, count: Value) -> None:
 
 @_emits(machine.copy_lanes)
 def _copy_lanes(c: Emitter, target: Value, source: Value, count: Value) -> None:
-    carry.copy(c, _word_at(c, target, Const(0)), _word_at(c, source, Const(0)), count)
+    heap.copy(c, _word_at(c, target, Const(0)), _word_at(c, source, Const(0)), count)
 
 
 def _compare_lanes(

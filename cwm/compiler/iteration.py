@@ -229,7 +229,7 @@ def _count(c: Emitter, limit: Callable[[], Value], consumer: Consumer) -> None:
         flow.land(c, more)
         consumer.take(Dyn(ints(0, most - 1), index.ssa))
 
-    flow.loop(c, turn, most)
+    flow.loop(c, turn, most, first.ssa if isinstance(first, Dyn) else "")
     flow.land(c, done)
 
 

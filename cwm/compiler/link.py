@@ -40,22 +40,35 @@ def _functions(units: list[Unit]) -> str:
     parts = []
     for unit in units:
         name = unit.name
-        if callers[unit] > 1 and not unit.definition.trusted and _is_pure(unit) and _loops(unit, set()):
+        if (
+            callers[unit] > 1
+            and not unit.definition.trusted
+            and any(one.loops for one in _called([unit], None))
+            and _is_pure(unit, units[0])
+        ):
             name += ".fresh"
             parts.append(_memo(unit, name))
         parts.append(f"define internal fastcc {result_type(unit)} @{name}{unit.body}\n")
     return "".join(parts)
 
 
-def _is_pure(unit: Unit) -> bool:
-    """Whether nothing that a unit takes or gives is ever changed, so that a repeated call can be skipped."""
-    types = [*flow.leaves(unit.takes.value), *flow.leaves(unit.gives.value)]
-    return not any(site.written.value for found in types for site in heap.reachable(None, found))
+def _is_pure(unit: Unit, root: Unit) -> bool:
+    """Whether a repeated call can be skipped: nothing changes what it takes, and only it builds what it gives."""
+    # A function that calls itself may change its own earlier result.
+    others = {None, *_called([root], unit if unit not in _called(unit.callees, None) else None)}
+    takes, gives = (
+        {site for found in flow.leaves(shape) for site in heap.reachable(None, found) if not site.frozen}
+        for shape in (unit.takes.value, unit.gives.value)
+    )
+    return not any(site.writers for site in takes) and all(site.writers.isdisjoint(others) for site in gives)
 
 
-def _loops(unit: Unit, seen: set[Unit]) -> bool:
-    seen.add(unit)
-    return unit.loops or any(_loops(callee, seen) for callee in unit.callees if callee not in seen)
+def _called(units: list[Unit], shunned: Unit | None) -> list[Unit]:
+    """Some units, and all that they lead to without passing through one."""
+    found = [*units]
+    for unit in found:
+        found += {*unit.callees} - {*found, shunned}
+    return found
 
 
 def _memo(unit: Unit, fresh: str) -> str:

@@ -161,8 +161,8 @@ def identical(c: Emitter, a: Value, b: Value) -> Value:
     for site in x.sites | y.sites:
         if site.sealed:
             raise Unsupported("`is` on a cached result")
-        if not site.frozen and site.kind.layout in ("sequence", "struct") and not site.written.value:
-            site.written.set(True)  # so that two results are never merged into one
+        if not site.frozen and site.kind.layout in ("sequence", "struct"):
+            site.writers.add(None)  # so that two results are never merged into one
     return Dyn(BOOL.type, c.op(f"icmp eq i64 {c.word(a)}, {c.word(b)}"))
 
 

@@ -277,3 +277,29 @@ def test_probes_show_lines_and_outcomes(compiled):
 def test_counting_from_a_huge_constant_does_not_keep_the_compiler_busy(compiled):
     engine = compiled(rare="n = 2**70\n        while n < 2**70 + count: n += 1")
     assert (engine.kind, take(engine, RARE)[0], engine.interpreted) == ("native", abi.OK, 1)
+
+
+def test_a_result_is_used_again_only_while_nothing_can_have_changed_it(compare):
+    source = """
+def built(n):
+    items = []
+    for i in range(n):
+        items.append(i)
+    return items
+
+def nested(n):
+    items = []
+    for _ in range(2 * (n > 0)):
+        inner = nested(n - 1)
+        inner.append(n)
+        items.append(len(inner))
+    return items
+
+def outside(xs):
+    built(xs[0]).append(7)
+    return built(xs[0])
+
+def inside(xs):
+    return nested(xs[0])
+"""
+    assert [list(ends) for ends in compare(source, ["outside", "inside"], [[2]]).values()] == [["same"]] * 2
