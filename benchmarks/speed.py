@@ -22,9 +22,8 @@ import pyspiel
 import textbook
 
 import cwm
-from cwm.contract.trail import Path as GamePath
+from cwm.contract.cursor import Cursor
 from cwm.planners import MCTS
-from cwm.planners.beliefs import Root
 
 MODULES = Path(__file__).parents[1] / "tests" / "modules"
 CORRECT = [label for label in json.loads((MODULES / "labels.json").read_text()) if label["correct"]]
@@ -34,7 +33,7 @@ Search = Callable[[int], object]
 
 def ours(rules: Any) -> Search:
     """One search from the opening. Hidden information is left aside, as the textbook peer has none."""
-    planner, roots = MCTS(SIMULATIONS), [Root(rules.initial_state(), GamePath())]
+    planner, roots = MCTS(SIMULATIONS), [Cursor(rules, rules.initial_state())]
     return lambda seed: planner.decide(rules.engine, roots, seed)
 
 

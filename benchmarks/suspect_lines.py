@@ -5,12 +5,12 @@ import tempfile
 from pathlib import Path
 
 from cwm.api import task_for
-from cwm.checks.examine import examine
-from cwm.checks.pair import Pair
+from cwm.compare.authority import examine
 from cwm.contract import trail
 from cwm.contract.rules import code
 from cwm.contract.settings import Settings
-from cwm.diagnosis.causes import distinct_causes
+from cwm.explain.causes import distinct_causes
+from cwm.pairing.pair import Amendments, pair_up
 
 MODULES = Path(__file__).parents[1] / "tests" / "modules"
 # By correct module: the text to replace, and what replaces it.
@@ -63,12 +63,16 @@ SLIPS = {
 
 def place(module: Path, game: str, line: int, witness: dict[str, list[int]] | None = None) -> int | None:
     """The line's place in the first finding, from one given witness or else from a few random games, unshrunk."""
-    pair = Pair(task_for(module, game, Settings()), trail.Trail())
-    paths = [trail.Path(sample.deal, tuple(map(code, sample.actions))) for sample in pair.game.samples[:40]]
+    pair = pair_up(task_for(module, game, Settings(engine="python")), trail.Trail(), Amendments())
+    paths = [
+        trail.Route(sample.deal, tuple(map(code, sample.actions))) for sample in pair.game.facts.samples[:40]
+    ]
     if witness:
         deal = next(n for n, (_, true) in enumerate(pair.deals) if witness["deal"] in (None, true["board"]))
-        paths = [trail.Path(deal, tuple(witness["actions"]))]
-    found = sorted(filter(None, (examine(pair, path) for path in paths)), key=lambda one: len(one.path.steps))
+        paths = [trail.Route(deal, tuple(witness["actions"]))]
+    found = sorted(
+        filter(None, (examine(pair, path) for path in paths)), key=lambda one: len(one.route.steps)
+    )
     alike = [one for one in found if one.sort == found[0].sort]
     lines = distinct_causes(pair, alike, 0)[0].finding.lines if found else []
     rank = lines.index(line) + 1 if line in lines else None

@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from cwm.checks.pair import Task, broken_reference
-from cwm.checks.session import Progress
-from cwm.contract.errors import CwmError, Fault
+from cwm.contract.errors import Fault, SetupError, broken_reference
 from cwm.contract.settings import Runtime, Settings, settings_from
-from cwm.loading.source import Origin, locate
+from cwm.loading import Origin, locate
+from cwm.pairing.pair import Task
 from cwm.reports.model import Finding, Report
+from cwm.running.run import Progress
 from cwm.trajectories.files import read_games
-from cwm.vetting import blank_report, vet
+from cwm.vet import blank_report, vet
 
 Spec = str | os.PathLike[str]
 
@@ -40,7 +40,7 @@ def check(
         task = task_for(module, game, chosen, actions)
     except Fault as fault:
         report = blank_report(Origin(os.fspath(module)), _reference(game, chosen), chosen)
-        report.findings = [Finding(function=fault.function, kind=fault.kind, message=fault.message)]
+        report.findings = [Finding.of(fault)]
         return report
     return vet(task, runtime, progress, recorded)
 
@@ -62,8 +62,10 @@ def _reference(spec: Spec | None, settings: Settings) -> Origin | None:
 
 def _recorded(path: Path, settings: Settings) -> Path:
     if "gate" not in settings.checks or settings.gate_games or settings.mix:
-        raise CwmError("recorded games are the gate: they need the gate check, and take no gate_games or mix")
+        raise SetupError(
+            "recorded games are the gate: they need the gate check, and take no gate_games or mix"
+        )
     if path.exists() and not path.is_file():
-        raise CwmError(f"cannot read {path}: recorded games must be in a regular file")
+        raise SetupError(f"cannot read {path}: recorded games must be in a regular file")
     next(read_games(path, settings.max_plies))
     return path

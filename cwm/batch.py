@@ -5,13 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from cwm.api import Spec, check, task_for
-from cwm.checks.pair import broken_reference
-from cwm.checks.session import Progress
-from cwm.contract.errors import CwmError, Fault
+from cwm.contract.errors import CwmError, Fault, SetupError
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.reports.model import UNCHECKED, Finding, Parting, Report
-from cwm.vetting import blank_report
-from cwm.workers.saved import CannotResume, part
+from cwm.running.run import Progress
+from cwm.vet import blank_report
+from cwm.workers.saved import part
 
 
 def check_each(
@@ -28,15 +27,10 @@ def check_each(
         folder = _part(resume, module)
         try:
             report = check(module, game, progress=progress, resume=folder, **keywords)
-        except CannotResume:
+        except SetupError:
             raise
         except CwmError as error:
             task = task_for(module, game, settings)
-            # These are not about this module, and the rest would meet them too.
-            shared = [keywords.get("trajectories"), keywords.get("cluster")]
-            shared.append(task.game and broken_reference(task.game.name, ""))
-            if any(str(part) in str(error) for part in shared if part):
-                raise
             report = blank_report(task.module, task.game, settings)
             report.ground = "It could not be checked."
             report.not_run = dict.fromkeys(report.not_run, str(error))

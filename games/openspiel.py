@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, wraps
 from importlib import import_module
@@ -12,9 +12,8 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import pyspiel
 
-from cwm.contract.abi import MAX_PLAYERS
 from cwm.contract.errors import CwmError, Fault
-from cwm.contract.rules import Action, Rules, State, code
+from cwm.contract.rules import MAX_PLAYERS, Action, Rules, State, code
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Trail
 from cwm.games._registry import suggest
 
@@ -33,7 +32,7 @@ _SHOWN_AS = {
     **dict.fromkeys(("action_strings", "chance_weights"), "legal_actions"),
     **dict.fromkeys(("key", "draw"), "observation"),
     "current_player": "get_current_player",
-    "resample": "resample_history",
+    "_resample": "resample_history",
     "_open": "import",
 }
 
@@ -53,18 +52,20 @@ def _faulting(
     @wraps(method)
     def guarded(rules: "OpenSpielRules", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         view = rules.trail.view
-        outer, view[FUNCTION], view[CALLER] = view[CALLER], function, rules.caller
+        outer, view[FUNCTION], view[CALLER] = view[CALLER], function, rules.side
         view[CALLS] += 1
         try:
             return method(rules, *arguments, **named)
         except MemoryError:
-            if rules.caller:
+            if rules.side:
                 os._exit(OUT_OF_MEMORY)
             raise
         except CwmError:
             raise
         except Exception as error:
-            raise Fault(method.__name__, "raises", f"raises in OpenSpiel: {_reason(error)}") from error
+            raise rules.fault(
+                method.__name__.lstrip("_"), "raises", f"raises in OpenSpiel: {_reason(error)}"
+            ) from error
         finally:
             view[CALLER] = outer
 
@@ -116,21 +117,19 @@ class OpenSpielRules(Rules):
     Actions are OpenSpiel's numbers, or the strings that it gives them in each state.
     """
 
-    dialect = "openspiel"
-
     def __init__(
         self,
         spec: str,
         spelling: Literal["numbers", "strings"] = "numbers",
         trail: Trail | None = None,
-        caller: int = 0,
+        side: int = 0,
     ) -> None:
-        """`caller` is what the trail shows during calls into OpenSpiel."""
+        """`side` is what the trail shows during calls into OpenSpiel."""
         if spelling not in ("numbers", "strings"):
             raise CwmError(f"actions are spelled as numbers or strings, not {spelling!r}")
         spec = re.sub(r"\s*([(),=])\s*", r"\1", spec.strip())
         self.name, self.spelling = f"openspiel:{spec}", spelling
-        self.trail, self.caller = trail or Trail(), caller
+        self.trail, self.side = trail or Trail(), side
         if "python_" in spec:
             import_module("open_spiel.python.games")
         self._latest: tuple[State, dict[Action, int]] = (None, {})
@@ -139,6 +138,7 @@ class OpenSpielRules(Rules):
             kind = self.game.get_type()
             self.players = tuple(range(self.game.num_players()))
             self.hidden = kind.information != pyspiel.GameType.Information.PERFECT_INFORMATION
+            self.observes, self.inference = self.hidden, "histories" if self.hidden else None
             self._printed_in_full = kind.short_name in _PRINTED_IN_FULL
             self._unsafe_to_clone = any(name in spec for name in _UNSAFE_TO_CLONE)
             try:
@@ -153,9 +153,9 @@ class OpenSpielRules(Rules):
     def _open(self, spec: str) -> Any:
         return _load(spec)
 
-    def in_strings(self) -> "OpenSpielRules":
+    def respelled(self) -> "OpenSpielRules":
         """The same game, with OpenSpiel's strings as its actions."""
-        return OpenSpielRules(self.name.removeprefix("openspiel:"), "strings", self.trail, self.caller)
+        return OpenSpielRules(self.name.removeprefix("openspiel:"), "strings", self.trail, self.side)
 
     @_faulting
     def initial_state(self) -> State:
@@ -189,7 +189,9 @@ class OpenSpielRules(Rules):
         # OpenSpiel may accept an illegal action, or crash the process.
         number = self._numbers(state).get(action)
         if number is None:
-            raise Fault("apply_action", "illegal", f"was given {action!r}, which is not legal", got=action)
+            raise self.fault(
+                "apply_action", "illegal", f"was given {action!r}, which is not legal", got=action
+            )
         if not self._unsafe_to_clone:
             return state.child(number)
         replayed = self.game.new_initial_state()
@@ -207,22 +209,31 @@ class OpenSpielRules(Rules):
             return str(state.information_state_string(player))
         return str(state.observation_string(player))
 
+    def resample(self, state: State, seeds: Iterable[int]) -> Iterator[list[Action]]:
+        known: dict[tuple[int, ...], list[Action]] = {}
+        return (self._resample(state, seed, known) for seed in seeds)
+
     @_faulting
-    def resample(self, state: State, player: int, seed: int) -> list[Action]:
-        numbers = _resampled(state, player, seed)
+    def _resample(self, state: State, seed: int, known: dict[tuple[int, ...], list[Action]]) -> list[Action]:
+        """`known` holds the histories that have been seen to fit."""
+        numbers = _resampled(state, player := state.current_player(), seed)
+        if tuple(numbers) in known:
+            return known[tuple(numbers)]
         history: list[Action] = []
         replayed = self._first.clone()
         for number in numbers:
             if number not in _legal_numbers(replayed):
-                raise Fault("resample", "invalid", "gives a history with an illegal action", got=numbers)
+                raise self.fault("resample", "invalid", "gives a history with an illegal action", got=numbers)
             spelled = self.spelling == "strings"
             history.append(
                 replayed.action_to_string(replayed.current_player(), number) if spelled else number
             )
             replayed.apply_action(number)
         if self.observation(replayed, player) != self.observation(state, player):
-            raise Fault("resample", "invalid", "gives a history that the player can tell apart", got=history)
-        return history
+            raise self.fault(
+                "resample", "invalid", "gives a history that the player can tell apart", got=history
+            )
+        return known.setdefault(tuple(numbers), history)
 
     @_faulting
     def key(self, state: State) -> Hashable:
@@ -239,12 +250,11 @@ class OpenSpielRules(Rules):
         """Kept, since some games take as long to set up as to play."""
         return self.game.new_initial_state()
 
-    @cached_property
-    def inference(self) -> Literal["histories"] | None:  # type: ignore[override]
-        return "histories" if self.hidden and self.why_no_inference is None else None
+    def why_unplannable(self) -> str | None:
+        return self._why_no_samples
 
     @cached_property
-    def why_no_inference(self) -> str | None:  # type: ignore[override]
+    def _why_no_samples(self) -> str | None:
         """Why hidden states cannot be sampled. Most games do not offer it, and some get it wrong."""
         if not self.hidden:
             return None
@@ -255,8 +265,8 @@ class OpenSpielRules(Rules):
         try:
             with _quietly():
                 for seed, state in enumerate(islice(self._trial_turns(), _TRIAL_RESAMPLES)):
-                    player = state.current_player()
-                    if self.resample(state, player, seed) != self.resample(state, player, seed):
+                    first, again = self.resample(state, (seed, seed))
+                    if first != again:
                         return f"{self.name} cannot sample hidden states: its resampling ignores the seed"
         except Fault as fault:
             return f"{self.name} cannot sample hidden states: {fault}"

@@ -15,7 +15,7 @@ import pyspiel
 
 from cwm.contract.abi import CHANCE
 from cwm.contract.errors import CwmError
-from cwm.contract.information import Memories, first_memories, remember
+from cwm.contract.knowledge import Memories, first_memories, remember
 from cwm.contract.rules import Action, Rules, State
 
 
@@ -49,9 +49,8 @@ def export(
 
 
 def _describe(rules: Rules, name: str, most_actions: int | None) -> tuple[Any, Any]:
-    turns = [state for game in rules.samples for state in game.states[: len(game.actions)]]
-    ends = [game.states[-1] for game in rules.samples if len(game.states) > len(game.actions)]
-    totals = {round(math.fsum(rules.returns(state).values()), 9) for state in ends}
+    turns = [state for game in rules.facts.samples for state in game.turns]
+    totals = {round(math.fsum(result), 9) for result in rules.facts.results}
     total = totals.pop() if len(totals) == 1 else None
     most_actions = most_actions or 2 * max((len(rules.legal_actions(state)) for state in turns), default=1)
     deals, players = len(rules.initial_states()), len(rules.players)
@@ -77,8 +76,8 @@ def _describe(rules: Rules, name: str, most_actions: int | None) -> tuple[Any, A
         num_distinct_actions=most_actions,
         max_chance_outcomes=max(deals, most_actions) if chance else 0,
         num_players=players,
-        min_utility=rules.payoff_range[0],
-        max_utility=rules.payoff_range[1],
+        min_utility=rules.facts.payoff_range[0],
+        max_utility=rules.facts.payoff_range[1],
         utility_sum=total,
         max_game_length=rules.trail.limit,
     )
@@ -120,7 +119,7 @@ class _Position(_Shared):
 
     def known_to(self, seat: int, perfect_recall: bool) -> str:
         memory = self.memories[seat]
-        return memory if perfect_recall else memory.rpartition("\n")[2]
+        return memory.story if perfect_recall else memory.latest
 
     def __str__(self) -> str:
         return self.rules.draw(self.state)

@@ -3,92 +3,80 @@
 from random import Random
 from typing import Any, NamedTuple
 
-from cwm.contract.abi import CHANCE
-from cwm.contract.errors import Fault
-from cwm.contract.rules import Action, Rules, State, code
+from cwm.contract.cursor import Cursor
+from cwm.contract.errors import Fault, ModuleFault
+from cwm.contract.rules import CHANCE, Action
 from cwm.contract.streams import stream
-from cwm.contract.trail import Path
+from cwm.contract.trail import Route
 from cwm.planners.beliefs import roots
 from cwm.planners.mcts import MCTS
 
 
-class Believer:
-    """A planner's place in a game, on rules that may be wrong.
+class Guest(NamedTuple):
+    """A planner in one seat, on rules that may be wrong.
 
     With `shares_layout` it is shown the true state, or its observation, at every turn. Otherwise it follows the
     game by its own `apply_action`.
     """
 
-    def __init__(self, rules: Rules, state: State, shares_layout: bool) -> None:
-        self.rules, self.state, self.shares_layout = rules, state, shares_layout
-
-    def choose(self, planner: MCTS, path: Path, seed: int, legal: list[Action], seen: Any) -> Action:
-        rules = self.rules
-        if seen is not None:  # which lets the rules read it in their own type, if they see the same
-            rules.observation(self.state, rules.current_player(self.state))
-        guesses = roots(rules, self.state, path, planner.samples, seed, seen)
-        action = rules.engine.action(planner.decide(rules.engine, guesses, seed))
-        rules.trail.follow(path)
-        if action not in legal:
-            raise Fault(
-                rules.function_name("legal_actions"), "illegal", f"offers the illegal action {action!r}"
-            )
-        return action
-
-    def follow(self, action: Action, game: Rules, truth: State) -> None:
-        self.state = self.rules.apply_action(self.state, action)
-        if self.shares_layout and self.rules.key(self.state) != game.key(truth):
-            self.state = truth
+    start: Cursor
+    seat: int
+    shares_layout: bool
 
 
 class Outcome(NamedTuple):
-    """How a game went: its path and its payoffs by seat, or the guest's fault and where it was met."""
+    """How a game went: its route and its payoffs by seat, or the guest's fault and where it was met."""
 
-    path: Path
+    route: Route
     payoffs: list[float]
     forfeit: Fault | None = None
 
 
-def play(
-    planner: MCTS,
-    game: Rules,
-    deal: int,
-    state: State,
-    seed: int,
-    guest: Believer | None = None,
-    seat: int = -1,
-) -> Outcome:
-    """Play from a deal. The guest takes one seat, and planners on the true game take the others.
+def play(planner: MCTS, truth: Cursor, seed: int, guest: Guest | None = None) -> Outcome:
+    """Play from a deal. The guest takes its seat, and planners on the true game take the others.
 
     A move's random stream depends on the seed, its seat and its number, and chance's on the count of chance
     events; so rules that equal the game's play the same game from any seat.
     """
-    path, chance_events = Path(deal), 0
-    game.trail.follow(path)
-    while not game.is_terminal(state):
-        if len(path.steps) >= game.trail.limit:
-            raise game.endless()
-        mover = game.current_player(state)
-        dice = stream(seed, mover, len(path.steps))
-        if mover == CHANCE:
-            action = game.random_action(state, Random(stream(seed, "chance", chance_events)))
-            chance_events += 1
-        elif guest and mover == game.players[seat]:
-            legal = game.moves(state)
-            seen = game.observation(state, mover) if guest.shares_layout and game.hidden else None
-            try:
-                action = guest.choose(planner, path, dice, legal, seen)
-            except Fault as fault:
-                return Outcome(game.trail.path, [], fault)
-        else:
-            guesses = roots(game, state, path, planner.samples, dice)
-            action = game.engine.action(planner.decide(game.engine, guesses, dice))
-        path = path.then(code(action))
-        game.trail.follow(path)
-        state = game.apply_action(state, action)
-        if guest:
-            try:
-                guest.follow(action, game, state)
-            except Fault as fault:
-                return Outcome(path, [], fault)
-    return Outcome(path, list(game.returns(state).values()))
+    game, chance_events, mine = truth.rules, 0, guest.start if guest else truth
+    try:
+        while not truth.visit().over:
+            if truth.depth >= game.trail.limit:
+                raise game.endless()
+            dice = stream(seed, mover := truth.mover, truth.depth)
+            if mover == CHANCE:
+                action = game.random_action(truth.state, Random(stream(seed, "chance", chance_events)))
+                chance_events += 1
+            elif guest and mover == game.players[guest.seat]:
+                action = _guests_choice(planner, mine, truth, dice, guest.shares_layout)
+            else:
+                action = _choice(planner, truth, dice)
+            truth = truth.after(action)
+            if guest:
+                mine = mine.after(action)
+                if guest.shares_layout and mine.rules.key(mine.state) != game.key(truth.state):
+                    mine = mine._replace(state=truth.state)
+    except ModuleFault as fault:
+        if guest is None:
+            raise
+        return Outcome(game.trail.route, [], fault)
+    return Outcome(truth.route, list(game.returns(truth.state).values()))
+
+
+def _choice(planner: MCTS, cursor: Cursor, seed: int, seen: Any = None) -> Action:
+    engine = cursor.rules.engine
+    return engine.action(planner.decide(engine, roots(cursor, planner.samples, seed, seen), seed))
+
+
+def _guests_choice(planner: MCTS, mine: Cursor, truth: Cursor, seed: int, shares_layout: bool) -> Action:
+    legal, seen = truth.rules.moves(truth.state), None
+    if shares_layout and truth.rules.hidden:
+        seen = truth.rules.observation(truth.state, truth.mover)
+        mine.rules.observation(mine.state, mine.mover)  # which lets it read the same sight in its own type
+    action = _choice(planner, mine, seed, seen)
+    if action not in legal:
+        message = f"offers the illegal action {action!r}"
+        raise mine.visit().rules.fault(
+            "legal_actions", "illegal", message, reason="offers action", got=action
+        )
+    return action

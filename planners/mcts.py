@@ -8,12 +8,13 @@ from typing import Protocol
 import numpy as np
 
 from cwm.contract.abi import CHANCE, OK, Words
-from cwm.contract.errors import CwmError, Fault
+from cwm.contract.cursor import Cursor
+from cwm.contract.errors import CwmError
 from cwm.contract.rules import Action, Rules, State
+from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
-from cwm.contract.trail import Path
 from cwm.planners import ismcts, uct
-from cwm.planners.beliefs import Root, roots
+from cwm.planners.beliefs import roots
 from cwm.planners.playout import ENDLESS
 
 
@@ -65,18 +66,17 @@ class MCTS:
             raise CwmError("there is no action to choose: the game is over")
         if rules.current_player(state) == CHANCE:
             raise CwmError("there is no action to choose: chance is to move")
-        guesses = roots(rules, state, Path(), self.samples, seed)
+        guesses = roots(Cursor(rules, state), self.samples, seed)
         return rules.engine.action(self.decide(rules.engine, guesses, seed))
 
-    def decide(self, engine: Steppable, guesses: list[Root], seed: int) -> int:
+    def decide(self, engine: Steppable, guesses: list[Cursor], seed: int) -> int:
         """The code of the action that most searches favour; on a tie, the one with more visits in all."""
         rules, (middle, radius) = engine.rules, _scale(engine.rules)
         states, votes = engine.rows(self.simulations + 2), np.empty(2 * self.simulations + 1, np.int64)
         ballots: Counter[int] = Counter()
         visits: Counter[int] = Counter()
         for index, guess in enumerate(guesses):
-            rules.trail.follow(guess.path)
-            engine.put(guess.state, states[0])
+            engine.put(guess.visit().state, states[0])
             status = uct.search(
                 *_addresses(engine, states),
                 len(rules.players),
@@ -99,16 +99,16 @@ class ISMCTS(MCTS):
 
     samples: int = 64
 
-    def decide(self, engine: Steppable, guesses: list[Root], seed: int) -> int:
+    def decide(self, engine: Steppable, guesses: list[Cursor], seed: int) -> int:
         middle, radius = _scale(engine.rules)
         states, votes = engine.rows(len(guesses) + 1), np.empty(2 * self.simulations + 1, np.int64)
         for guess, row in zip(guesses, states, strict=False):
             engine.put(guess.state, row)
-        paths = [(guess.path.deal, *guess.path.steps) for guess in guesses]
+        routes = [(guess.route.deal, *guess.route.steps) for guess in guesses]
         status = ismcts.search(
             *_addresses(engine, states),
-            np.array([word for path in paths for word in path], np.int64),
-            np.array([0, *accumulate(map(len, paths))], np.int64),
+            np.array([word for route in routes for word in route], np.int64),
+            np.array([0, *accumulate(map(len, routes))], np.int64),
             middle,
             radius,
             self.exploration,
@@ -120,20 +120,23 @@ class ISMCTS(MCTS):
         return max(found, key=found.__getitem__)
 
 
+def planner_for(settings: Settings, simulations: int) -> MCTS:
+    return ISMCTS(simulations) if settings.planner == "ismcts" else MCTS(simulations, settings.samples)
+
+
 def _scale(rules: Rules) -> tuple[float, float]:
-    low, high = rules.payoff_range
+    low, high = rules.facts.payoff_range
     return (high + low) / 2, (high - low) / 2
 
 
 def _addresses(engine: Steppable, states: Words) -> tuple[int, int, int, int, int, int]:
-    trail = engine.rules.trail.words
     return (
         engine.step,
         engine.context,
         states.ctypes.data,
         states.strides[0],
         engine.answer.ctypes.data,
-        trail.ctypes.data,
+        engine.rules.trail.address,
     )
 
 
@@ -142,5 +145,5 @@ def _visits(status: int, engine: Steppable, votes: Words) -> Counter[int]:
     pairs = votes[1 : 1 + 2 * votes[0]].tolist()
     if not pairs:
         message = "gives a state that is over, or has chance to move, where a player must choose"
-        raise Fault(engine.rules.function_name("apply_action"), "invalid", message)
+        raise engine.rules.fault("apply_action", "invalid", message)
     return Counter(dict(zip(pairs[::2], pairs[1::2], strict=True)))

@@ -38,3 +38,12 @@ def run_cwm(*arguments, **options):
     """Run the command line in a process of its own."""
     command = [sys.executable, "-P", "-m", "cwm", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def within(now, before):
+    """Some JSON without the fields that have been added since an earlier version of it."""
+    if isinstance(now, dict) and isinstance(before, dict):
+        return {name: within(now[name], before[name]) for name in before if name in now}
+    if isinstance(now, list) and isinstance(before, list) and len(now) == len(before):
+        return list(map(within, now, before))
+    return now

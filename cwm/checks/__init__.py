@@ -1,1 +1,1 @@
-"""The checks. Each has units that run in a worker, and a function in the parent that sums them up."""
+"""The checks that the manual names, a file for each."""

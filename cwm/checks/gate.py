@@ -3,32 +3,33 @@
 import numpy as np
 
 from cwm.analysis import clopper_pearson, error_mass, gate_bound
-from cwm.checks.bench import Bench
-from cwm.checks.budget import Budget
-from cwm.checks.session import Session
-from cwm.checks.tally import Tally
-from cwm.checks.twin import Twin
-from cwm.checks.twin_step import twin_at
+from cwm.checks.purity import watched
+from cwm.compare.authority import blame
+from cwm.compare.tally import Tally
+from cwm.compare.twin import Twin
+from cwm.compare.twin_step import twin_at
 from cwm.contract.abi import OK, STAY, Words
-from cwm.contract.errors import Fault
+from cwm.contract.errors import ModuleFault
 from cwm.contract.native import below, call, entry, mix, words
 from cwm.contract.streams import stream
-from cwm.contract.trail import DEAL, DEPTH, TREE
-from cwm.planners.mcts import require_ok
+from cwm.contract.trail import DEAL, DEPTH, TREE, Route
+from cwm.pairing.pair import Pair
+from cwm.planners import arena
+from cwm.planners.mcts import planner_for
 from cwm.planners.playout import ENDLESS, play_out
 from cwm.reports.model import Gate
+from cwm.running.evidence import Found
+from cwm.running.run import Run
 
 
-def run_gate(session: Session, budget: Budget) -> Gate | None:
-    planned = round(session.settings.mix * budget.gate_games)
+def run_gate(run: Run) -> Gate | None:
+    budget, seed = run.budget, stream(run.settings.seed, "gate")
+    planned = round(run.settings.mix * budget.gate_games)
     sampled = budget.gate_games - planned
-    seed = stream(session.settings.seed, "gate")
-    tally = sum(session.spans("gate", random_games, sampled, budget.random_span, seed), Tally())
+    tally = sum(run.spans("gate", random_games, sampled, budget.random_span, seed), Tally())
     wrong = tally.wrong_games
     if planned:
-        tally = sum(
-            session.spans("gate", planner_games, planned, budget.game_span, budget.simulations), tally
-        )
+        tally = sum(run.spans("gate", planner_games, planned, budget.game_span, budget.simulations), tally)
     if not tally.count.checked:
         return None
     gate = Gate(**tally.accuracy(), planner_games=planned, wrong_views=tally.wrong_views)
@@ -46,9 +47,10 @@ def miss_chance(hits: int, trials: int, games: int) -> tuple[float, float, float
     return (1 - rarity.estimate) ** games, (1 - rarity.high) ** games, (1 - rarity.low) ** games
 
 
-def random_games(bench: Bench, start: int, stop: int, seed: int) -> Tally:
+@watched
+def random_games(pair: Pair, start: int, stop: int, seed: int) -> Found[Tally]:
     """Uniformly random games, each on the stream of its own number."""
-    twin = bench.twin()
+    twin = Twin(pair)
     counts = np.zeros((stop - start, 2), np.int64)
     scratch, deals = twin.rows(1).ctypes.data, twin.deals
     status = _random_games(
@@ -63,31 +65,31 @@ def random_games(bench: Bench, start: int, stop: int, seed: int) -> Tally:
         start,
         counts.reshape(-1),
     )
-    settle(bench, twin, status)
-    return Tally.of(twin, [(checked, wrong) for checked, wrong in counts.tolist() if checked])
+    games = [(checked, wrong) for checked, wrong in counts.tolist() if checked]
+    return Found(Tally.of(twin, games), twin.witnesses(status))
 
 
-def planner_games(bench: Bench, start: int, stop: int, simulations: int) -> Tally:
+def planner_games(pair: Pair, start: int, stop: int, simulations: int) -> Found[Tally]:
     """Games of the planner against itself on the true game."""
-    twin, games = bench.twin(), []
-    for game in range(start, stop):
-        path = bench.self_play(simulations, stream(bench.settings.seed, "mixed gate", game))
-        if path is None:
-            continue
+    seeds = [stream(pair.settings.seed, "mixed gate", game) for game in range(start, stop)]
+    twin, games, played = Twin(pair), [], self_play(pair, simulations, seeds)
+    for route in played.value:
         before = twin.counts()
-        twin.replay(path)
+        twin.replay(route)
         checked, wrong = (twin.counts() - before)[:2].tolist()
         games.append((checked, wrong))
-    return Tally.of(twin, games)
+    return Found(Tally.of(twin, games), played.witnesses + twin.witnesses())
 
 
-def settle(bench: Bench, twin: Twin, status: int) -> None:
-    """Deal with the status of native work that the game led: its fault, or without a game the module's."""
-    try:
-        with bench.pair.reference():
-            require_ok(status, twin)
-    except Fault as fault:
-        bench.blame(fault, bench.trail.path)
+def self_play(pair: Pair, simulations: int, seeds: list[int]) -> Found[list[Route]]:
+    """A game of the planner against itself on the true game for each seed, unless a module by itself fails in it."""
+    found, planner = Found(list[Route]()), planner_for(pair.settings, simulations)
+    for seed in seeds:
+        try:
+            found.value.append(arena.play(planner, pair.starts(seed % len(pair.deals))[1], seed).route)
+        except ModuleFault as fault:
+            found.witnesses.append(blame(pair, fault, pair.trail.route))
+    return found
 
 
 @entry
@@ -114,6 +116,6 @@ def _random_games(
         if status == OK:
             status = play_out(step, context, scratch, scratch, answer, twin.trail, dice)
         counts[2 * game], counts[2 * game + 1] = twin.checked - checked, twin.wrong - wrong
-        if status == ENDLESS or (status != OK and not twin.solo):
+        if status == ENDLESS or (status != OK and not twin.alone):
             return status
     return OK

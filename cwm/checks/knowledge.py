@@ -1,4 +1,4 @@
-"""Hidden information in another layout: whether the module's players know what the game's players know.
+"""In another layout: whether the module's players know what the game's players know.
 
 Observations cannot be compared as they are. What is compared is which histories they tell apart, at each turn
 of the player who is to move.
@@ -10,64 +10,75 @@ from math import prod
 from random import Random
 from typing import NamedTuple
 
-from cwm.checks import recall
-from cwm.checks.bench import Bench
-from cwm.checks.budget import Budget
-from cwm.checks.deals import NO_PAIRING
-from cwm.checks.examine import Position, Witness, advance, compare
-from cwm.checks.inference import Inferred, Member, check_resampling
-from cwm.checks.pair import Pair
-from cwm.checks.session import Session
-from cwm.checks.survey import Survey
-from cwm.contract.abi import CHANCE
-from cwm.contract.errors import Fault
-from cwm.contract.rules import Action, code
+from cwm.checks.inference import Inferred, Member, outcomes
+from cwm.checks.purity import watched
+from cwm.checks.resampling import check_sampling
+from cwm.compare.authority import Position, Witness, advance, blame, compare
+from cwm.contract.errors import Fault, ModuleFault
+from cwm.contract.knowledge import Knowledge
+from cwm.contract.rules import CHANCE, Action, code
 from cwm.contract.streams import stream
-from cwm.contract.trail import Path
+from cwm.contract.trail import Route
 from cwm.contract.values import brief, plain
+from cwm.pairing.pair import Pair
+from cwm.running.evidence import Found
+from cwm.running.run import Run
 
 #: The positions that are visited by default, and at most. All of this runs in CPython.
 _POSITIONS, _MOST_POSITIONS = 20_000, 200_000
+#: The positions that are sampled in a game that seems to hide nothing.
+_OPEN_POSITIONS = 1500
 #: How many near copies follow each random game.
 _VARIANTS = 5
+#: In such a game, how many pairs of histories are played out to see whether telling them apart matters.
+_PLAYED_OUT = 40
 
 
-def run_knowledge(session: Session, budget: Budget, survey: Survey) -> bool:
-    """Add what is wrong to the session's evidence. True if every history was covered."""
-    settings = session.settings
+def run_knowledge(run: Run) -> None:
+    settings, sizing = run.settings, run.sizing
     positions = min(settings.proof_positions or _POSITIONS, _MOST_POSITIONS)
-    stage = "hunt" if "hunt" in settings.checks else "gate"
+    stage = next(check for check in ("hunt", "gate", "search", "play") if check in settings.checks)
     if stage == "gate":
-        positions = min(positions, int((1 + _VARIANTS) * budget.gate_games * (survey.mean_plies + 1)))
-    complete = session.run(stage, compare_knowledge, positions)
-    if NO_PAIRING in session.notes and not session.witnesses:
-        session.run(stage, blame_the_deals)
-    return complete
+        positions = min(positions, int((1 + _VARIANTS) * run.budget.gate_games * (sizing.mean_plies + 1)))
+    run.do(stage, compare_knowledge, positions)
 
 
-def blame_the_deals(bench: Bench) -> None:
+def blame_the_deals(pair: Pair) -> Found[None]:
     """Pairing the deals showed that the module is wrong, although no check came across the place."""
-    function = bench.pair.module.function_name("initial_states")
     message = "starts games that differ from the game's, however the deals are paired. A longer hunt will show where"
-    bench.witnesses.append(Witness.of(Fault(function, "knowledge", message), Path()))
+    return Found(None, [Witness.of(pair.module.fault("initial_states", "knowledge", message), Route())])
 
 
-def compare_knowledge(bench: Bench, positions: int) -> bool:
+@watched
+def compare_knowledge(pair: Pair, positions: int) -> Found[None]:
     """Visit every history if there are no more than so many, and otherwise a sample."""
-    tour = _Tour(bench.ready)
-    finished = _likely_size(tour.pair) <= 2 * positions and tour.enumerate(positions)
+    tour, found = _Tour(pair), Found(None)
+    finished = _likely_size(pair) <= 2 * positions and tour.enumerate(positions)
     if not finished:
-        tour.sample(positions, Random(stream(bench.settings.seed, "knowledge")))
+        dice = Random(stream(pair.settings.seed, "knowledge"))
+        tour.sample(positions if pair.game.hidden else min(positions, _OPEN_POSITIONS), dice)
+        found.doubts["knowledge"] = "What the players know was compared in only a sample of the histories."
     complete = finished and not tour.disagreements
-    for fault, path in tour.disagreements.values():
-        bench.blame(fault, path)
-    if tour.disagreements and len(tour.pair.deals) > 1:  # then the pairing of the deals is only a guess
-        tour.wrong.pop(tour.pair.module.function_name("observation"), None)
-    wrong = [*tour.wrong.values(), *check_resampling(tour.pair, list(tour.sets.values()), complete)]
-    for fault, path in [*wrong, *(tour.inferred.unreachable() if complete else [])]:
-        fault.kind, fault.line = "knowledge", fault.line or _last_line(tour.pair, fault.function)
-        bench.witnesses.append(Witness.of(fault, path))
-    return complete
+    found.witnesses += [blame(pair, fault, route) for fault, route in tour.disagreements.values()]
+    if tour.disagreements and len(pair.deals) > 1:  # then the pairing of the deals is only a guess
+        tour.wrong.pop(pair.module.function_name("observation"), None)
+    wrong, sets = list(tour.wrong.values()), list(tour.sets.values())
+    if tour.slight and not wrong:
+        found.notes.append(tour.slight)
+        found.doubts["knowledge"] = "The two sides' players do not see quite the same."
+    if pair.game.hidden:
+        try:
+            if doubt := check_sampling(pair, sets, complete):
+                found.doubts["inference"] = doubt
+        except ModuleFault as error:
+            wrong.append((error, pair.trail.route))
+        wrong += tour.inferred.unreachable() if complete else []
+    elif any(tour.differ(members[0].position, other.position) for members in sets for other in members[1:]):
+        found.doubts["knowledge"] = "The game seems to hide something that its sample games did not show."
+    for fault, route in wrong:
+        fault.kind, fault.line = "knowledge", fault.line or _last_line(pair, fault.function)
+        found.witnesses.append(Witness.of(fault, route))
+    return found
 
 
 def _last_line(pair: Pair, function: str) -> int | None:
@@ -79,19 +90,16 @@ def _last_line(pair: Pair, function: str) -> int | None:
 
 def _likely_size(pair: Pair) -> float:
     """The number of histories, by Knuth's (1975) estimate from the sample games."""
-    game = pair.game
-    with pair.reference():
-        widths = [
-            [len(game.legal_actions(state)) for state in s.states[: len(s.actions)]] for s in game.samples
-        ]
+    widths = [
+        [len(pair.game.legal_actions(state)) for state in sample.turns] for sample in pair.game.facts.samples
+    ]
     return len(pair.deals) * sum(min(prod(row), 2**62) for row in widths) / len(widths)
 
 
 class _Visit(NamedTuple):
     position: Position
-    #: What the players remember, on the module and on the game.
-    mine: recall.Memories
-    true: recall.Memories
+    #: What the players know, on the module and on the game.
+    known: tuple[Knowledge, Knowledge]
     actions: tuple[Action, ...] = ()
     #: The probability of chance's moves so far.
     odds: float = 1.0
@@ -106,12 +114,15 @@ class _Tour:
     def __init__(self, pair: Pair) -> None:
         self.pair, self.inferred = pair, Inferred(pair)
         #: Faults of knowledge, and faults in the rules, which end a history.
-        self.wrong: dict[str, tuple[Fault, Path]] = {}
-        self.disagreements: dict[str, tuple[Fault, Path]] = {}
-        #: By the mover's seat and memory on the module, the histories that were met.
-        self.sets: dict[tuple[int, int], list[Member]] = {}
-        self._firsts: dict[tuple[str, int, int], _Visit] = {}
-        self._visited = 0
+        self.wrong: dict[str, tuple[Fault, Route]] = {}
+        self.disagreements: dict[str, tuple[Fault, Route]] = {}
+        #: A note on a difference in what players know that is too slight to fail the module.
+        self.slight: str | None = None
+        #: By the mover's seat and story on the module, the histories that were met.
+        self.sets: dict[tuple[int, str], list[Member]] = {}
+        #: By side, seat, whether the seat is to move, and story: the first history that was met.
+        self._firsts: dict[tuple[int, int, bool, str], _Visit] = {}
+        self._visited = self._played_out = 0
 
     def enumerate(self, positions: int) -> bool:
         """Go breadth first, so that faults are met by their shortest way. True if nothing was left."""
@@ -125,17 +136,20 @@ class _Tour:
 
     def sample(self, positions: int, dice: Random) -> None:
         """Random games seldom look alike to anyone, so each is followed by copies with one move changed."""
-        self._visited = 0
+        self._visited, deals = 0, len(self.pair.deals)
         while self._visited < positions:
-            deal = dice.randrange(len(self.pair.deals))
+            deal = dice.randrange(deals)
             actions = self._play(deal, (), None, dice)
             for _ in range(_VARIANTS):
                 # Early moves are changed most, since the deal is among them. Move -1 is a board game's deal.
-                first = -(len(self.pair.deals) > 1)
+                first = -(deals > 1)
                 change = first + int((len(actions) - first) * dice.random() ** 2)
-                self._play(
-                    dice.randrange(len(self.pair.deals)) if change < 0 else deal, actions, change, dice
-                )
+                self._play(dice.randrange(deals) if change < 0 else deal, actions, change, dice)
+
+    def differ(self, first: Position, second: Position) -> bool:
+        """Whether two histories end in different states on both sides."""
+        sides = zip(first, second, strict=True)
+        return all(one.rules.key(one.state) != one.rules.key(other.state) for one, other in sides)
 
     def _play(
         self, deal: int, script: tuple[Action, ...], change: int | None, dice: Random
@@ -155,67 +169,99 @@ class _Tour:
         return actions
 
     def _start(self, deal: int) -> _Visit | None:
-        blank = recall.blank(self.pair.game)
-        return self._enter(_Visit(Position(*self.pair.deals[deal], Path(deal)), blank, blank), None)
+        blank = Knowledge.blank(self.pair.game)
+        return self._enter(_Visit(Position(*self.pair.starts(deal)), (blank, blank)), None)
 
     def _next(self, visit: _Visit, action: Action) -> _Visit | None:
         assert visit.moves
-        mine, true = (recall.act(memories, visit.seat, action) for memories in (visit.mine, visit.true))
+        mine, true = (
+            known
+            if visit.seat == CHANCE
+            else known.after(cursor.rules, cursor.rules.players[visit.seat], action)
+            for known, cursor in zip(visit.known, visit.position, strict=True)
+        )
         odds = visit.odds * visit.moves[action]
-        return self._enter(_Visit(visit.position, mine, true, (*visit.actions, action), odds), action)
+        return self._enter(_Visit(visit.position, (mine, true), (*visit.actions, action), odds), action)
 
     def _enter(self, visit: _Visit, action: Action | None) -> _Visit | None:
         """Make a move and look around. None if the module cannot follow."""
         pair, position = self.pair, visit.position
         self._visited += 1
-        pair.trail.follow(position.path)
         try:
             position = position if action is None else advance(pair, position, code(action))
             compare(pair, position)
-        except Fault as fault:
-            _keep(self.disagreements, fault, pair.trail.path)
+        except ModuleFault as fault:
+            _keep(self.disagreements, fault, pair.trail.route)
             return None
-        game, visit = pair.game, visit._replace(position=position)
-        with pair.reference():
-            if game.is_terminal(position.truth):
-                return visit
-            mover, actions = game.current_player(position.truth), game.legal_actions(position.truth)
-            if mover == CHANCE:
-                return visit._replace(
-                    moves=dict(zip(actions, game.chance_weights(position.truth), strict=True))
-                )
-            true = recall.look(game, visit.true, position.truth)
+        (mine, truth), game, visit = position, pair.game, visit._replace(position=position)
+        if truth.over:
+            return visit
+        mover, actions = truth.mover, game.legal_actions(truth.state)
+        if mover == CHANCE:
+            return visit._replace(moves=dict(zip(actions, game.chance_weights(truth.state), strict=True)))
         try:
-            mine = true if pair.solo else recall.look(pair.module, visit.mine, position.mine)
-            seat, moves = game.players.index(mover), dict.fromkeys(actions, 1.0)
-            visit = visit._replace(mine=mine, true=true, seat=seat, moves=moves)
+            true = visit.known[1].looking(game, truth.state, mover)
+            known = true if pair.alone else visit.known[0].looking(pair.module, mine.state, mine.mover)
+            visit = visit._replace(
+                known=(known, true), seat=game.players.index(mover), moves=dict.fromkeys(actions, 1.0)
+            )
             self._enrol(visit)
             self.inferred.check(position)
-        except Fault as fault:
-            _keep(self.wrong, fault, position.path)
+        except ModuleFault as fault:
+            _keep(self.wrong, fault, position.route)
         return visit if visit.moves else None
 
     def _enrol(self, visit: _Visit) -> None:
-        """Hold a history against the first that looked the same to its mover, on either side."""
-        seat, position = visit.seat, visit.position
-        mine, true = visit.mine[seat].digest, visit.true[seat].digest
-        self.sets.setdefault((seat, mine), []).append(Member(position.mine, position.path, visit.odds))
-        alike_in_game = self._firsts.setdefault(("game", seat, true), visit)
-        alike_in_module = self._firsts.setdefault(("module", seat, mine), visit)
-        if alike_in_game.mine[seat].digest != mine:
-            self._complain("shows player {} what the game hides: they can", visit, alike_in_game)
-        elif alike_in_module.true[seat].digest != true:
-            self._complain("hides from player {} what the game shows: they cannot", visit, alike_in_module)
+        """Hold a history against the first that looked the same to each player, on either side."""
+        self.sets.setdefault((visit.seat, visit.known[0].always[visit.seat].story), []).append(
+            Member(visit.position, visit.odds)
+        )
+        for seat in range(len(self.pair.game.players)) if self.pair.game.hidden else [visit.seat]:
+            for blind, seeing in ((1, 0), (0, 1)):
+                story = visit.known[blind].always[seat].story
+                first = self._firsts.setdefault((blind, seat, seat == visit.seat, story), visit)
+                here, there = visit.known[seeing], first.known[seeing]
+                if here.always[seat] != there.always[seat]:
+                    on_turn = seat == visit.seat and here.on_turn[seat] != there.on_turn[seat]
+                    self._told_apart(visit, first, seat, by_module=seeing == 0, on_turn=on_turn)
 
-    def _complain(self, how: str, visit: _Visit, other: _Visit) -> None:
-        module = self.pair.module
-        player = module.players[visit.seat]
-        here, there = (module.observation(at.position.mine, player) for at in (visit, other))
+    def _told_apart(self, visit: _Visit, other: _Visit, seat: int, *, by_module: bool, on_turn: bool) -> None:
+        """Record that a player can tell two histories apart on one side only."""
+        module, positions = self.pair.module, (visit.position, other.position)
+        player, function = module.players[seat], module.function_name("observation")
+        if function in self.wrong and len(self.wrong[function][1].steps) <= len(visit.actions):
+            return
+        if not self.pair.game.hidden:  # then it matters only if other things follow from them
+            if not self.differ(*positions):
+                return
+            self._played_out += 1
+            on_turn &= (
+                self._played_out <= _PLAYED_OUT
+                and len({outcomes(at.truth, moves=True) for at in positions}) > 1
+            )
+        how = (
+            f"shows player {player} what the game hides"
+            if by_module
+            else f"hides from player {player} what the game shows"
+        )
+        if not on_turn:
+            self.slight = self.slight or (
+                f"{function} {how}, but only away from their turns or where it changes nothing: "
+                f"compare {self._spell(visit)} with {self._spell(other)}."
+            )
+            return
+        here, there = (module.observation(at.mine.state, player) for at in positions)
         views = f"{brief(here)} in both" if here == there else f"{brief(here)} here and {brief(there)} there"
-        message = f"{how.format(player)} tell this history from {self._spell(other)}. They now see {views}"
-        fault = Fault(module.function_name("observation"), "knowledge", message, got=here)
-        fault.arguments = [player, self._deal(other), list(other.actions)]
-        _keep(self.wrong, fault, visit.position.path)
+        fault = module.fault(
+            function,
+            "knowledge",
+            f"{how}: they {'can' if by_module else 'cannot'} tell this history from {self._spell(other)}. "
+            f"They now see {views}",
+            reason="leaks" if by_module else "blinds",
+            got=here,
+            arguments=[player, self._deal(other), list(other.actions)],
+        )
+        _keep(self.wrong, fault, visit.position.route)
 
     def _spell(self, visit: _Visit) -> str:
         """A history in words, with its deal in the module's terms."""
@@ -226,12 +272,10 @@ class _Tour:
 
     def _deal(self, visit: _Visit) -> object:
         """In the module's terms. None where there is only one."""
-        openings, deal = self.pair.module.openings, visit.position.path.deal
-        if len(self.pair.deals) == 1:
-            return None
-        return plain(openings[deal] if openings else self.pair.deals[deal][0]["board"])
+        deal, _ = self.pair.deals[visit.position.route.deal]
+        return None if len(self.pair.deals) == 1 else self.pair.module.opening(deal) or plain(deal["board"])
 
 
-def _keep(faults: dict[str, tuple[Fault, Path]], fault: Fault, path: Path) -> None:
-    if fault.function not in faults or len(path.steps) < len(faults[fault.function][1].steps):
-        faults[fault.function] = fault, path
+def _keep(faults: dict[str, tuple[Fault, Route]], fault: Fault, route: Route) -> None:
+    if fault.function not in faults or len(route.steps) < len(faults[fault.function][1].steps):
+        faults[fault.function] = fault, route

@@ -8,16 +8,21 @@ from itertools import chain
 from msgspec import Struct
 
 from cwm.analysis import BettingSequence, Interval, betting_interval, betting_sequence, t_interval, wilson
-from cwm.checks.bench import Bench
-from cwm.checks.budget import Budget
-from cwm.checks.session import Session
-from cwm.checks.survey import Survey
+from cwm.compare.authority import blame
+from cwm.compare.twin import Twin
 from cwm.contract.streams import stream
+from cwm.pairing.pair import Pair
 from cwm.planners import arena
-from cwm.reports.model import Play
+from cwm.planners.mcts import planner_for
+from cwm.reports.model import Finding, Play
+from cwm.running.evidence import Found
+from cwm.running.run import Run
+from cwm.running.sizing import Sizing
 
 #: Play with no count given stops once the cost is shown to be above 0, or under this.
 NEGLIGIBLE = 0.01
+#: The confidence at which a cost above 0 fails a module in which nothing else was found.
+_CERTAIN = 0.9999
 _SCORES = {"wins": 1, "draws": 0.5, "losses": 0, "forfeits": 0}
 
 
@@ -46,40 +51,66 @@ class CutShort(KeyboardInterrupt):
         self.play = play
 
 
-def run_play(
-    session: Session, budget: Budget, survey: Survey, *, confidence: float = 0.95, fixed: bool = False
-) -> Play:
-    """Play the count that the user gave or, if `fixed`, the whole budget; or else until the answer is clear."""
-    fixed, seats = fixed or session.settings.play_games is not None, survey.players
+def run_play(run: Run, *, confidence: float = 0.95, fixed: bool = False, wary: bool = False) -> Play:
+    """Play the count that the user gave or, if `fixed`, the whole budget; or else until the answer is clear.
+
+    If `wary`, a cost above 0 that no finding explains is stated only at the confidence that would fail the module.
+    """
+    settings, sizing, budget = run.settings, run.sizing, run.budget
+    fixed, seats = fixed or settings.play_games is not None, sizing.players
     rounds, span = -(-budget.play_games // seats), -(-budget.game_span // seats)
-    if session.settings.play_games not in (None, rounds * seats):
-        session.notes.add(
+    if settings.play_games not in (None, rounds * seats):
+        run.evidence.notes.add(
             f"The module takes each seat in turn, so play was rounded up to {rounds * seats} games."
         )
-    sheet = _ScoreSheet(survey, confidence)
-    spans = session.spans("play", played_rounds, rounds, span, budget.simulations, survey.duel)
+    sheets = [
+        _ScoreSheet(sizing, level)
+        for level in (confidence, _CERTAIN)[: 1 + (wary and not run.evidence.witnesses)]
+    ]
+
+    def telling(low: float) -> _ScoreSheet:
+        return sheets[-1] if low > 0 and not run.evidence.witnesses else sheets[0]
+
     try:
-        with closing(spans):
+        with closing(
+            run.spans("play", played_rounds, rounds, span, budget.simulations, sizing.duel)
+        ) as spans:
             for played in chain.from_iterable(spans):
-                sheet.add(played)
-                if not fixed and _is_clear(_cost(sheet.sequence.interval), session.settings.max_cost):
+                for sheet in sheets:
+                    sheet.add(played)
+                if not fixed and _is_clear(telling(sheets[0].so_far[1]).so_far, settings.max_cost):
                     break
     except KeyboardInterrupt:
-        if not sheet.sequence.count:
+        if not sheets[0].sequence.count:
             raise
-        raise CutShort(sheet.play(fixed=False)) from None
-    if survey.chips and not sheet.chips.in_range:
-        session.notes.add("Planners' payoffs left the range of random games, so no cost is given in payoffs.")
-    return sheet.play(fixed=fixed)
+        raise CutShort(sheets[0].play(fixed=False)) from None
+    if sizing.chips and not sheets[0].chips.in_range:
+        run.evidence.notes.add(
+            "Planners' payoffs left the range of random games, so no cost is given in payoffs."
+        )
+    play = sheets[0].play(fixed=fixed)
+    return telling(play.least_cost).play(fixed=fixed)
+
+
+def cost_finding(sizing: Sizing) -> Finding:
+    """Every answer was right, and yet the module's planner does worse: its guesses must have other odds."""
+    message = "makes a planner lose: its play cost is shown to be above 0 at a level of 1 in 10,000"
+    return Finding(
+        function=sizing.guesser, kind="knowledge", reason="costs", message=message, checks=["play"]
+    )
 
 
 class _ScoreSheet:
-    def __init__(self, survey: Survey, confidence: float) -> None:
-        self._survey, self._confidence = survey, confidence
+    def __init__(self, sizing: Sizing, confidence: float) -> None:
+        self._sizing, self._confidence = sizing, confidence
         self._results: Counter[str] = Counter()
         self._scores = array("d")
         self._curve: list[tuple[int, float, float, float]] = []
-        self.sequence, self.chips = BettingSequence(confidence), _Chips(survey)
+        self.sequence, self.chips = BettingSequence(confidence), _Chips(sizing)
+
+    @property
+    def so_far(self) -> tuple[float, float, float]:
+        return _cost(self.sequence.interval)
 
     def add(self, played: Round) -> None:
         outcomes = played.outcomes()
@@ -88,11 +119,11 @@ class _ScoreSheet:
         self.chips.add(played)
         self.sequence.add(self._scores[-1])
         if not self._curve or self._results.total() >= 1.05 * self._curve[-1][0]:
-            self._curve.append((self._results.total(), *_cost(self.sequence.interval)))
+            self._curve.append((self._results.total(), *self.so_far))
 
     def play(self, *, fixed: bool) -> Play:
         results, scores, games = self._results, self._scores, self._results.total()
-        so_far = _cost(self.sequence.interval)
+        so_far = self.so_far
         cost, low, high = _cost(betting_interval(scores, self._confidence)) if fixed else so_far
         play = Play(
             games=games,
@@ -103,14 +134,15 @@ class _ScoreSheet:
             cost=cost,
             low=low,
             high=high,
+            confidence=self._confidence,
             interval="fixed" if fixed else "sequence",
-            design="pairs" if self._survey.duel else "arms",
+            design="pairs" if self._sizing.duel else "arms",
             curve=[*(point for point in self._curve if point[0] < games), (games, *so_far)],
         )
-        if self._survey.duel:
+        if self._sizing.duel:
             play.wilson = _cost(wilson(play.wins + play.draws / 2, games))[1:]
             play.t = _cost(t_interval(scores))[1:] if len(scores) > 1 else None
-        if self._survey.chips and self.chips.in_range:
+        if self._sizing.chips and self.chips.in_range:
             interval = betting_interval if fixed else betting_sequence
             play.chips = self.chips.cost(interval(self.chips.shares, self._confidence))
         return play
@@ -123,9 +155,9 @@ def _cost(score: Interval) -> tuple[float, float, float]:
 class _Chips:
     """The rounds' payoffs as numbers from 0 to 1, with ½ for level. A forfeit is paid the least."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._low, self._high = survey.payoff_range
-        self._duel = survey.duel
+    def __init__(self, sizing: Sizing) -> None:
+        self._low, self._high = sizing.payoff_range
+        self._duel = sizing.duel
         self.shares = array("d")
         #: Whether every payoff lay in the range, without which the interval would not hold.
         self.in_range = True
@@ -149,37 +181,25 @@ def _is_clear(cost: tuple[float, float, float], max_cost: float | None) -> bool:
     return low > (max_cost or 0) or high < (max_cost or NEGLIGIBLE)
 
 
-def played_rounds(bench: Bench, start: int, stop: int, simulations: int, duel: bool) -> list[Round]:
-    pair, planner, twin = bench.ready, bench.planner(simulations), bench.twin()
-    rounds = []
+def played_rounds(pair: Pair, start: int, stop: int, simulations: int, duel: bool) -> Found[list[Round]]:
+    found, planner, twin = Found(list[Round]()), planner_for(pair.settings, simulations), Twin(pair)
     for number in range(start, stop):
-        seed = stream(bench.settings.seed, "play", number)
-        deal = seed % len(pair.deals)
-        mine, truth = pair.deals[deal]
-        with pair.reference():
-            alone = None if duel else arena.play(planner, pair.game, deal, truth, seed).payoffs
-            outcomes = [
-                arena.play(
-                    planner,
-                    pair.game,
-                    deal,
-                    truth,
-                    seed,
-                    arena.Believer(pair.module, mine, pair.same_layout),
-                    seat,
-                )
-                for seat in range(len(pair.game.players))
-            ]
-        for path, fault in {outcome.path: outcome.forfeit for outcome in outcomes}.items():
+        seed = stream(pair.settings.seed, "play", number)
+        mine, truth = pair.starts(seed % len(pair.deals))
+        alone = None if duel else arena.play(planner, truth, seed).payoffs
+        guests = (arena.Guest(mine, seat, pair.same_layout) for seat in range(len(pair.game.players)))
+        outcomes = [arena.play(planner, truth, seed, guest) for guest in guests]
+        for route, fault in {outcome.route: outcome.forfeit for outcome in outcomes}.items():
             if fault is None:
-                twin.replay(path)
-            elif len(bench.witnesses) < 4:
-                bench.blame(fault, path)
+                twin.replay(route)
+            elif len(found.witnesses) < 4:
+                found.witnesses.append(blame(pair, fault, route))
         payoffs = [
             None if outcome.forfeit else outcome.payoffs[seat] for seat, outcome in enumerate(outcomes)
         ]
         rivals = [
             0 if outcome.forfeit else outcome.payoffs[seat - 1] for seat, outcome in enumerate(outcomes)
         ]
-        rounds.append(Round(payoffs, alone or rivals))
-    return rounds
+        found.value.append(Round(payoffs, alone or rivals))
+    found.witnesses += twin.witnesses()
+    return found

@@ -45,6 +45,7 @@ def check(
     seed: options.Seed = 0,
     engine: options.Engine = None,
     layout: options.Layout = None,
+    rewards: options.Rewards = None,
     max_source_bytes: options.MaxSourceBytes = None,
     max_call_seconds: options.MaxCallSeconds = None,
     max_memory_mib: options.MaxMemoryMib = None,
@@ -62,7 +63,7 @@ def check(
     require_distinct((json, html, emit_test), (*modules, game, trajectories, actions))
     start_workers()
     from cwm import api, batch
-    from cwm.vetting import Interrupted
+    from cwm.vet import Interrupted
 
     keywords = {name: value for name, value in context.params.items() if name not in _NOT_PASSED_ON}
     reports: list[Report] = []

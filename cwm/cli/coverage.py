@@ -38,15 +38,15 @@ def coverage(
     settings = settings_from({"simulations": simulations, "planner": planner, "seed": seed})
     start_workers()
     from cwm.experiments.coverage import measure_coverage
-    from cwm.experiments.study import open_workers, task_for
+    from cwm.experiments.runs import measuring, task_for
     from cwm.experiments.text import render_coverage
 
     with (
         progress_bars() as progress,
-        open_workers(task_for(game, None, settings), Runtime(jobs), progress) as session,
+        measuring(task_for(game, None, settings), Runtime(jobs), progress) as run,
     ):
         report = measure_coverage(
-            session,
+            run,
             gate_games,
             delta=delta,
             perfect_recall=perfect_recall,

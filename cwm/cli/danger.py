@@ -50,6 +50,7 @@ def danger(
     seed: options.Seed = 0,
     engine: options.Engine = None,
     layout: options.Layout = None,
+    rewards: options.Rewards = None,
     actions: options.Actions = None,
     max_source_bytes: options.MaxSourceBytes = None,
     max_call_seconds: options.MaxCallSeconds = None,
@@ -67,7 +68,7 @@ def danger(
     if module and game:
         start_workers()
     from cwm.experiments.danger import Question, apply_law, measure_danger
-    from cwm.experiments.study import open_study, task_for
+    from cwm.experiments.runs import measuring, task_for
     from cwm.experiments.text import render_danger
 
     question = Question(
@@ -85,8 +86,8 @@ def danger(
         settings = settings_from({name: value for name, value in context.params.items() if name in names})
         task = task_for(module, game, settings, actions)
         runtime = Runtime(jobs, cluster, str(resume) if resume else None)
-        with progress_bars() as progress, open_study(task, runtime, progress) as study:
-            report = measure_danger(study, question)
+        with progress_bars() as progress, measuring(task, runtime, progress) as run:
+            report = measure_danger(run, question)
     elif module or game or question.rarity is None or question.cost is None:
         raise CwmError("give a MODULE and its --game, or else plain numbers as --rarity and --cost")
     elif fit or equilibrium:

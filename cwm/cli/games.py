@@ -12,7 +12,7 @@ def games(
 ) -> None:
     """List the built-in games, or print one's rules and contract for a prompt."""
     from cwm import games
-    from cwm.loading.prompt import contract_text
+    from cwm.dialects.prompt import contract_text
 
     if game is not None:
         found = games.find(game)

@@ -91,7 +91,8 @@ def judge(
 
 
 def _code(name: str) -> str:
-    from cwm.loading.source import code_in, locate
+    from cwm.dialects.source import code_in
+    from cwm.loading import locate
 
     try:
         text = locate(name).text

@@ -55,7 +55,7 @@ def open_ledger(flags: dict[str, Any], transcript: Path | None) -> "Ledger":
 
 def read_rules(file: Path | None, game: str | None) -> str:
     from cwm import games
-    from cwm.loading.source import OPENSPIEL, locate
+    from cwm.loading import OPENSPIEL, locate
 
     if file is None:
         if game is None or game.startswith(OPENSPIEL) or locate(game).text is not None:

@@ -40,6 +40,9 @@ Resume = Annotated[Path | None, flag("Save the work here as it goes, and go on f
 Actions = Annotated[Path | None, flag("A module that translates between the two sides' actions.", "FILE.py")]
 Samples = Annotated[int | None, flag("States that determinized UCT samples for a move. Default: 4.", "N")]
 Layout = Annotated[str | None, flag("Compare the states themselves, or behaviour only.", "same|own")]
+Rewards = Annotated[
+    str | None, flag("Whether the last get_rewards is the total, or they add up.", "total|step")
+]
 MaxSourceBytes = Annotated[int | None, flag("Default: 1,000,000.", "N")]
 MaxCallSeconds = Annotated[float | None, flag("The time that one call may take. Default: 5.", "S")]
 MaxMemoryMib = Annotated[

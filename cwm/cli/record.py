@@ -8,7 +8,7 @@ import typer
 from cwm.cli import options
 from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import progress_bars, show
-from cwm.contract.errors import Fault
+from cwm.contract.errors import Fault, broken_reference
 from cwm.contract.settings import Runtime, settings_from
 from cwm.reports.storage import write_json
 from cwm.reports.text import count
@@ -25,8 +25,7 @@ def record(
     """Write uniformly random games, for `cwm check --trajectories`."""
     require_distinct((out, json), (game,))
     from cwm.api import task_for
-    from cwm.checks.pair import broken_reference
-    from cwm.trajectories.record import record
+    from cwm.record import record
 
     try:
         task = task_for(game, None, settings_from({"seed": seed}))

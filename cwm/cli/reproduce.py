@@ -31,9 +31,9 @@ def reproduce(
     """Run the experiments of arXiv:2607.14169, and set each result beside the paper's."""
     runtime = Runtime(jobs, cluster, str(resume) if resume else None)
     start_workers()
-    from cwm.experiments.lab import Lab
     from cwm.experiments.reproduce import chosen, run
     from cwm.experiments.results import as_table
+    from cwm.experiments.runs import Reproduction
 
     names, results = chosen(names or ()), []
     if out.exists() and not out.is_dir():
@@ -42,7 +42,7 @@ def reproduce(
     require_writable(out / f"{names[0]}.json")
     for name in names:
         with progress_bars() as progress:
-            results.append(run(name, Lab(runtime, quick, seed, progress), out))
+            results.append(run(name, Reproduction(runtime, quick, seed, progress), out))
         show(f"{name}: {results[-1].title}")
         show(as_table(results[-1]))
     if json:

@@ -12,7 +12,7 @@ from cwm.compiler.values import ints
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.errors import Fault
-from cwm.contract.trail import DEPTH, Path
+from cwm.contract.trail import DEPTH, Route
 
 _MOST_GAMES = 20
 
@@ -71,7 +71,7 @@ class Bench:
         kinds = cycle([0, abi.AUDIT, abi.AUDIT | abi.VIEWS * self.engine.rules.hidden])
         left, trail = steps, self.engine.rules.trail
         for _ in range(_MOST_GAMES):
-            trail.follow(Path(deal := self.dice.randrange(len(deals))))
+            trail.follow(Route(deal := self.dice.randrange(len(deals))))
             self.engine.put(deals[deal], self.row)
             choices: tuple[int, ...] = (abi.STAY,)
             while choices and left > -2 * steps and trail.view[DEPTH] < trail.limit:

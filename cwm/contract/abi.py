@@ -14,6 +14,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cwm.contract.rules import CHANCE as CHANCE
+from cwm.contract.rules import MAX_PLAYERS
+from cwm.contract.rules import OVER as OVER
+
 Words: TypeAlias = NDArray[np.int64]
 Reals: TypeAlias = NDArray[np.float64]
 Step = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 7)
@@ -23,7 +27,7 @@ Step = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 7)
 STAY = -(2**63)
 
 # Flags. Without any, a step asks only what a planner needs.
-AUDIT = 1  # also the payoffs before the end
+AUDIT = 1  # also the payoffs before the end, or zeros where the rules do not report them early
 VIEWS = 2  # also each player's observation and inferred states, before the end
 KEYED = 4  # the state's words must identify it, even where it has no board
 
@@ -32,7 +36,7 @@ OK = 0
 FAULT = 1
 
 # The words of a state. The cells are followed by whatever else its engine keeps.
-HELD = 0  # 1 where the state lives in CPython, so that native code must leave it alone
+HELD = 0  # not 0 where the state lives in CPython; under KEYED, a hash of what its cells leave out
 PLAYER = 1
 LENGTH = 2
 CELLS = 3
@@ -42,12 +46,9 @@ MOVER = 0  # the seat to move, counted from 0; or CHANCE or OVER
 COUNT = 1  # the number of legal actions; 0 after the end
 VIEW_COUNT = 2  # the number of view digests; written only under VIEWS
 PAYOFFS = 3  # a float for each seat; written at the end, and under AUDIT
-ACTIONS = 32  # ascending, repeats kept; then as many float weights at a chance node, or else the view digests
+# Ascending, repeats kept; then as many float weights at a chance node, or else the view digests.
+ACTIONS = PAYOFFS + MAX_PLAYERS
 ANSWER_WORDS = 1 << 18
-MAX_PLAYERS = ACTIONS - PAYOFFS
-
-CHANCE = -1
-OVER = -4
 
 DIGEST_FACTOR = 0x2545F4914F6CDD1D
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from cwm.contract import abi
 from cwm.contract.abi import Words
-from cwm.contract.errors import Fault
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.streams import stream
 from cwm.contract.values import frozen
@@ -22,13 +21,13 @@ _WORDS, _REALS = _MEMORY.cast("q"), _MEMORY.cast("d")
 class Engine:
     """The address of a step, and the way to write states for it."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, capacity: int = 0) -> None:
         self.rules = rules
         self.kind: Literal["native", "python"] = "python"
         #: What kept the rules interpreted.
         self.reason: str | None = None
         #: The most cells that a state's words can hold, and the number of those words.
-        self.capacity = rules.capacity
+        self.capacity = max(rules.capacity, capacity)
         self.width = abi.CELLS + self.capacity
         self._callback = abi.Step(self._guarded_step)
         #: The step that asks CPython. It ignores its context.
@@ -78,7 +77,9 @@ class Engine:
     def error(self) -> BaseException:
         """Why the last step gave FAULT."""
         error, self._error = self._error, None
-        return error or Fault("apply_action", "invalid", "was given a state that is not of this game")
+        return error or self.rules.fault(
+            "apply_action", "invalid", "was given a state that is not of this game"
+        )
 
     def _guarded_step(
         self, _context: int, source: int, action: int, target: int, answer: int, flags: int
@@ -97,9 +98,11 @@ class Engine:
 
     def _write(self, state: State, address: int, *, keyed: bool) -> None:
         player, cells, plain = self._flatten(state, keyed=keyed)
+        held = 0
         if not plain:
             self._held[address] = state
-        _store(address >> 3, [not plain, player, len(cells), *cells])
+            held = stream(repr(self.rules.identity(state))) | 1 if keyed and self.rules.has_board else 1
+        _store(address >> 3, [held, player, len(cells), *cells])
 
     def _flatten(self, state: State, *, keyed: bool = True) -> tuple[int, list[int], bool]:
         """As the rules flatten a state, with a fingerprint in place of cells that are lacking or too many."""
@@ -114,7 +117,8 @@ class Engine:
         rules = self.rules
         over = rules.is_terminal(state)
         if over or flags & abi.AUDIT:
-            for seat, payoff in enumerate(rules.returns(state).values()):
+            paid = rules.returns(state) if over or rules.reports_early else dict.fromkeys(rules.players, 0.0)
+            for seat, payoff in enumerate(paid.values()):
                 _REALS[at + abi.PAYOFFS + seat] = payoff
         if over:
             _store(at, [abi.OVER, 0, 0])
@@ -132,7 +136,7 @@ class Engine:
         elif flags & abi.AUDIT:
             rules.audit(state)
         if abi.ACTIONS + len(codes) + len(extra) > abi.ANSWER_WORDS:
-            raise Fault(
+            raise rules.fault(
                 "legal_actions", "invalid", f"gives {len(codes):,} actions, more than can be searched"
             )
         views = 0 if player == abi.CHANCE else len(extra)

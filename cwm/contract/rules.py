@@ -1,38 +1,25 @@
 """The one interface that every dialect of rules is turned into."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from cwm.contract.abi import CHANCE
-from cwm.contract.errors import Fault
+from cwm.contract.errors import Fault, fault_of
 from cwm.contract.streams import stream
-from cwm.contract.trail import Path, Trail
+from cwm.contract.trail import Trail
 
 if TYPE_CHECKING:
     from cwm.contract.engine import Engine
+    from cwm.contract.facts import Facts
 
 State: TypeAlias = Any
 Action: TypeAlias = int | str
 
-
-class Sample(NamedTuple):
-    """A random game, as far as it went."""
-
-    deal: int
-    states: list[State]
-    actions: list[Action]
-
-    @property
-    def path(self) -> Path:
-        return Path(self.deal, tuple(map(code, self.actions)))
-
-    @property
-    def ended(self) -> bool:
-        return len(self.states) > len(self.actions)
+# Who is to move, where it is no player.
+CHANCE, OVER = -1, -4
+MAX_PLAYERS = 29
 
 
 @lru_cache(1 << 16, typed=True)
@@ -48,44 +35,35 @@ class Rules(ABC):
     """
 
     name: str
-    dialect: Literal["board", "string", "openspiel"]
+    trail: Trail
+    #: MODULE or GAME in a worker, which says whose faults these rules raise.
+    side: int = 0
     #: The players as the dialect numbers them: (1, 2), or from 0. A player's seat is their index here.
     players: tuple[int, ...]
-    #: Whether a player sees less than the whole state.
+    #: Whether a state is {"board": ..., "current_player": ...}. Then chance has no moves, and only deals.
+    has_board: bool = False
+    #: Whether `returns` can be relied on before the end.
+    reports_early: bool = True
+    #: Whether the rules' author wrote what each player sees. If not, everyone sees everything.
+    observes: bool = False
+    #: Whether a player sees less than the whole state, so that a planner has to guess the rest.
     hidden: bool = False
-    #: How a player can guess what is hidden: by `infer_states`, by `resample`, or not at all.
+    #: The way to guess that the rules offer: `infer_states`, `resample`, or none.
     inference: Literal["states", "histories"] | None = None
-    #: Where something is hidden and there is no such way, the reason.
-    why_no_inference: str | None = None
     #: The most cells that native code keeps for a state. Longer boards stay in CPython.
     capacity: int = 2
-
-    @cached_property
-    def trail(self) -> Trail:
-        """Where work on these rules records its path. A worker replaces it with one that its parent reads."""
-        return Trail()
-
-    @cached_property
-    def notes(self) -> set[str]:
-        """The harmless departures from the contract that have been met."""
-        return set()
-
-    @property
-    def openings(self) -> list[tuple[Action, ...]]:
-        """Where the deals stand for chance moves at the start, the moves of each."""
-        return []
-
-    def function_name(self, method: str) -> str:
-        """The rules' own name for the function behind one of these methods."""
-        return method
 
     @abstractmethod
     def initial_state(self) -> State:
         """The first state."""
 
     def initial_states(self) -> list[State]:
-        """Every deal, all equally likely."""
+        """The deals. All entries are equally likely, so a deal that is listed twice is twice as likely."""
         return [self.initial_state()]
+
+    def opening(self, deal: State) -> list[Action] | None:
+        """Where a deal stands for chance moves at the start, those moves."""
+        return None
 
     @abstractmethod
     def is_terminal(self, state: State) -> bool:
@@ -98,6 +76,10 @@ class Rules(ABC):
     @abstractmethod
     def legal_actions(self, state: State) -> list[Action]:
         """The actions in ascending order of `code`, repeats kept."""
+
+    def lists_all(self, state: State) -> bool:
+        """Whether `legal_actions` has every legal action. Recorded games may know only the one taken."""
+        return True
 
     def chance_weights(self, state: State) -> list[float]:
         """The probability of each legal action, where chance is to move."""
@@ -120,16 +102,29 @@ class Rules(ABC):
         """The distinct states that fit an observation."""
         raise NotImplementedError(f"{self.name} does not infer states")
 
-    def resample(self, state: State, player: int, seed: int) -> list[Action]:
-        """A random history, from the first state, that the player cannot tell from the one behind `state`."""
+    def resample(self, state: State, seeds: Iterable[int]) -> Iterator[list[Action]]:
+        """For each seed, a random history that the mover cannot tell from the one behind `state`.
+
+        Where the rules have several deals, a history begins with the index of its own.
+        """
         raise NotImplementedError(f"{self.name} does not resample histories")
+
+    def why_unplannable(self) -> str | None:
+        """Why no planner can run on these rules, if none can."""
+        if self.hidden and not self.inference:
+            return f"{self.name} cannot guess what a player does not see"
+        return None
 
     def audit(self, state: State) -> None:  # noqa: B027 (most rules have nothing more to ask)
         """Where a player is to move, ask what no comparison needs, so that its faults show."""
 
     @abstractmethod
     def key(self, state: State) -> Hashable:
-        """Nested tuples of numbers and strings that are equal only for states with the same future."""
+        """What a state holds, as nested tuples. Boards are equal whatever sort of sequence they are."""
+
+    def identity(self, state: State) -> Hashable:
+        """A key that is equal only for states which no code could tell apart. A proof visits those once."""
+        return self.key(state)
 
     def flatten(self, state: State) -> tuple[int, list[int] | None, bool] | None:
         """For a state with a board: its player, its cells, and whether those two would rebuild it exactly.
@@ -142,67 +137,44 @@ class Rules(ABC):
     def draw(self, state: State) -> str:
         """The state as lines of text."""
 
+    def respelled(self) -> "Rules | None":
+        """The same rules with their other names for actions, if they have any."""
+        return None
+
+    def function_name(self, method: str) -> str:
+        """The rules' own name for the function behind one of these methods."""
+        return method
+
+    def fault(self, method: str, kind: str, message: str, **details: Any) -> Fault:
+        """A fault of these rules, to raise."""
+        return fault_of(self.side)(self.function_name(method), kind, message, **details)
+
+    @cached_property
+    def facts(self) -> "Facts":
+        """What random play shows about these rules."""
+        from cwm.contract.facts import find_facts
+
+        return find_facts(self)
+
     @cached_property
     def engine(self) -> "Engine":
-        """The native form of these rules. Loading replaces it with a faster one where it can."""
+        """These rules as a native step."""
         from cwm.contract.engine import Engine
 
         return Engine(self)
 
-    @cached_property
-    def samples(self) -> list[Sample]:
-        """A fixed set of random games, each as far as it goes without a fault.
-
-        Setting up asks only what was asked here, on the trail, so that even then a hang has a known path.
-        """
-        games: list[Sample] = []
-        dice, deals = Random(0), self.initial_states()
-        while len(games) < 200 and sum(len(game.states) for game in games) < 1000:
-            game = Sample(dice.randrange(len(deals)), [], [])
-            games.append(game)
-            with suppress(Fault):
-                self._play_sample(game, deals[game.deal], dice)
-        return games
-
-    def _play_sample(self, game: Sample, state: State, dice: Random) -> None:
-        self.trail.follow(Path(game.deal))
-        while len(game.actions) < self.trail.sample_limit:
-            over = self.is_terminal(state)
-            self.returns(state)
-            if over:
-                game.states.append(state)
-                return
-            for player in self.players if self.inference == "states" else ():
-                self.infer_states(self.observation(state, player), player)
-            action = self.random_action(state, dice)
-            game.states.append(state)
-            game.actions.append(action)
-            self.trail.push(code(action))
-            state = self.apply_action(state, action)
-
-    @cached_property
-    def payoff_range(self) -> tuple[float, float]:
-        """The lowest and highest payoffs of the sample games, which a planner scales to -1 and 1."""
-        ends = [game.states[-1] for game in self.samples if game.ended]
-        payoffs = {payoff for state in ends for payoff in self.returns(state).values()}
-        return (min(payoffs), max(payoffs)) if len(payoffs) > 1 else (-1.0, 1.0)
-
     def moves(self, state: State) -> list[Action]:
         """The legal actions of a state before the end, where there must be some."""
-        actions = self.legal_actions(state)
-        if not actions:
-            raise Fault(
-                self.function_name("legal_actions"),
-                "stuck",
-                "gives no action although the game is not over",
-                got=[],
+        if not (actions := self.legal_actions(state)):
+            raise self.fault(
+                "legal_actions", "stuck", "gives no action although the game is not over", got=[]
             )
         return actions
 
     def endless(self) -> Fault:
         """The fault of a game that has reached the trail's limit."""
         message = f"does not end a game within the limit of {self.trail.limit:,} plies"
-        return Fault(self.function_name("is_terminal"), "endless", message)
+        return self.fault("is_terminal", "endless", message)
 
     def random_action(self, state: State, dice: Random) -> Action:
         """A uniformly random move, or chance's move by its weights."""

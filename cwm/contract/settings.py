@@ -30,6 +30,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     seed: int = 0
     engine: Literal["auto", "native", "python"] = "auto"
     layout: Literal["same", "own"] | None = None
+    #: What a string-dialect module's get_rewards gives: its final answer decides, or its answers add up.
+    rewards: Literal["total", "step"] | None = None
     max_cost: Annotated[float, Meta(gt=0, le=0.5)] | None = None
     max_source_bytes: Positive = 1_000_000
     max_call_seconds: Annotated[float, Meta(gt=0)] = 5.0

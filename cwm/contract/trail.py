@@ -1,15 +1,12 @@
 """Where the work stands, kept in words that a parent process can still read when the worker is dead."""
 
+import ctypes
 from array import array
 from mmap import mmap
 from typing import NamedTuple
 
-import numpy as np
-
-from cwm.contract.abi import STAY
-
 # The words of a trail.
-CALLER = 0  # which of the rules is being called, counted from 1; 0 between calls
+CALLER = 0  # the side whose rules are being called; 0 between calls
 FUNCTION = 1  # an index into FUNCTIONS
 CALLS = 2  # the number of calls so far, so that a watcher can tell a long call from many
 DEAL = 3
@@ -19,7 +16,7 @@ LIMIT = 6  # the most steps that a game may take
 STEPS = 7
 
 #: A step which says that the next one is no action, but an index into the states that the mover infers.
-IMAGINE = STAY + 1
+IMAGINE = 1 - 2**63
 
 #: The exit status of a worker that has passed its memory limit.
 OUT_OF_MEMORY = 113
@@ -31,43 +28,43 @@ FUNCTIONS = (
 )
 
 
-class Path(NamedTuple):
+class Route(NamedTuple):
     """A way to a position: the index of a deal, and the codes of the actions."""
 
     deal: int = 0
     steps: tuple[int, ...] = ()
 
-    def then(self, *steps: int) -> "Path":
-        return Path(self.deal, self.steps + steps)
+    def then(self, *steps: int) -> "Route":
+        return Route(self.deal, self.steps + steps)
 
 
 class Trail:
-    """The path to the position that the rules are being asked about, and the call in progress."""
+    """The route to the position that the rules are being asked about, and the call in progress."""
 
     def __init__(self, limit: int = 10_000, descriptor: int = -1) -> None:
         memory = mmap(descriptor, self.size(limit))
         self.limit = limit
         #: Where a sample game is cut short.
         self.sample_limit = limit
-        self.words = np.frombuffer(memory, np.int64)
-        #: The same words, quicker to use from Python.
         self.view = memoryview(memory).cast("q")
+        #: Where native code finds the same words.
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
         self.view[LIMIT] = limit
 
     @staticmethod
     def size(limit: int) -> int:
-        """The bytes needed. A path can pass the limit by the two steps that imagine a state."""
+        """The bytes needed. A route can pass the limit by the two steps that imagine a state."""
         return 8 * (STEPS + limit + 2)
 
-    def follow(self, path: Path) -> None:
-        self.view[STEPS : STEPS + len(path.steps)] = array("q", path.steps)
-        self.view[DEAL] = path.deal
-        self.view[DEPTH] = self.view[TREE] = len(path.steps)
+    def follow(self, route: Route) -> None:
+        self.view[STEPS : STEPS + len(route.steps)] = array("q", route.steps)
+        self.view[DEAL] = route.deal
+        self.view[DEPTH] = self.view[TREE] = len(route.steps)
 
     def push(self, step: int) -> None:
         self.view[STEPS + self.view[DEPTH]] = step
         self.view[DEPTH] += 1
 
     @property
-    def path(self) -> Path:
-        return Path(self.view[DEAL], tuple(self.view[STEPS : STEPS + self.view[DEPTH]]))
+    def route(self) -> Route:
+        return Route(self.view[DEAL], tuple(self.view[STEPS : STEPS + self.view[DEPTH]]))

@@ -2,12 +2,35 @@
 
 import math
 import re
-from collections.abc import Hashable, Mapping, Set
+from collections import deque
+from collections.abc import Hashable, Mapping, Sequence, Set
+from contextlib import suppress
 from enum import Enum
 from numbers import Integral, Real
-from typing import Any
+from types import MemberDescriptorType
+from typing import Any, TypeVar
 
-import numpy as np
+Item = TypeVar("Item")
+
+
+def is_array(value: Any) -> bool:
+    """Whether a value is one of NumPy's arrays or scalars, without importing NumPy."""
+    return hasattr(type(value), "__array_interface__") and hasattr(type(value), "tolist")
+
+
+def slots_of(kind: type) -> list[Any]:
+    """The descriptors of a class's `__slots__`, and of its bases'."""
+    fields = (field for base in kind.__mro__ if "__slots__" in vars(base) for field in vars(base).values())
+    return [field for field in fields if isinstance(field, MemberDescriptorType)]
+
+
+def attributes(value: Any) -> dict[str, Any]:
+    """An object's own attributes, whether they are in its dict or in its slots."""
+    found = dict(getattr(value, "__dict__", ()))
+    for slot in slots_of(type(value)):
+        with suppress(AttributeError):
+            found[slot.__name__] = slot.__get__(value)
+    return found
 
 
 def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
@@ -16,7 +39,7 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
         return value.encode(errors="backslashreplace").decode()
     if value is None or type(value) is bool or (type(value) is int and abs(value) < 2**63):
         return value
-    if isinstance(value, np.ndarray | np.generic):
+    if is_array(value):
         value = value.tolist()
     if isinstance(value, Integral):
         return int(value) if abs(int(value)) < 2**63 else hex(int(value))
@@ -27,12 +50,12 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
     within = (*within, id(value))
     if isinstance(value, Mapping):
         return {_plain_key(key): plain(item, within) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | deque):
         return [plain(item, within) for item in value]
     if isinstance(value, Set):
         return sorted((plain(item, within) for item in value), key=repr)
-    if getattr(value, "__dict__", None) and not isinstance(value, Enum) and not callable(value):
-        return {type(value).__name__: plain(vars(value), within)}
+    if not isinstance(value, Enum) and not callable(value) and (fields := attributes(value)):
+        return {type(value).__name__: plain(fields, within)}
     return plain(re.sub(r" at 0x[0-9a-f]+", "", repr(value)))
 
 
@@ -54,3 +77,8 @@ def brief(value: Any, width: int = 160) -> str:
     """Plain data on one line, cut to a width."""
     text = repr(value)
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def spread(items: Sequence[Item], count: int) -> list[Item]:
+    """At most so many of some items, evenly spaced."""
+    return list(items[:: (len(items) - 1) // count + 1]) if items else []

@@ -11,16 +11,16 @@ from msgspec.structs import asdict
 from cwm import analysis
 from cwm.analysis import TooBig, equilibrium
 from cwm.analysis.sets import InfoSets
-from cwm.checks.bench import Bench
-from cwm.checks.budget import plan
-from cwm.checks.session import Session
-from cwm.checks.survey import survey
 from cwm.contract.abi import CHANCE
 from cwm.contract.errors import CwmError, Fault
-from cwm.contract.rules import Action, code
+from cwm.contract.rules import Action
 from cwm.contract.streams import stream
 from cwm.experiments.equilibrium import ITERATIONS, LARGE
+from cwm.pairing.pair import Pair
 from cwm.planners import arena
+from cwm.planners.mcts import planner_for
+from cwm.running.evidence import Found
+from cwm.running.run import Run
 
 Over = Literal["all", "planner", "equilibrium"]
 
@@ -74,7 +74,7 @@ class CoverageReport(Struct, kw_only=True):
 
 
 def measure_coverage(
-    session: Session,
+    run: Run,
     games: int,
     *,
     delta: float = 0.05,
@@ -83,9 +83,9 @@ def measure_coverage(
     planner_games: int = 1000,
     max_states: int = 200_000,
 ) -> CoverageReport:
-    """The session's module is the game."""
+    """The run's module is the game."""
     report = CoverageReport(
-        game=session.task.module.name,
+        game=run.task.module.name,
         games=games,
         delta=delta,
         perfect_recall=perfect_recall,
@@ -93,17 +93,17 @@ def measure_coverage(
         gate_bound=analysis.gate_bound(games, delta),
         error_mass=analysis.error_mass(games, delta=delta),
     )
-    session.progress("enumerate", 0, 1)
-    sets = session.run("enumerate", enumerated, perfect_recall, max_states)
-    session.progress("enumerate", 1, 1)
+    run.progress("enumerate", 0, 1)
+    sets = run.do("enumerate", enumerated, perfect_recall, max_states)
+    run.progress("enumerate", 1, 1)
     if isinstance(sets, str):
-        report.too_big, report.sampled = sets, session.run("enumerate", sampled_shape)
+        report.too_big, report.sampled = sets, run.do("enumerate", sampled_shape)
         return report
     visits = None
     if over == "planner":
-        visits = planner_visits(session, planner_games, perfect_recall)
+        visits = planner_visits(run, planner_games, perfect_recall)
     elif over == "equilibrium":
-        visits = session.run("equilibrium", equilibrium_visits, perfect_recall).counts
+        visits = run.do("equilibrium", equilibrium_visits, perfect_recall).counts
     for name, value in asdict(sets.coverage(games, delta, visits)).items():
         setattr(report, name, value)
     if visits:
@@ -114,78 +114,70 @@ def measure_coverage(
     return report
 
 
-def planner_visits(session: Session, games: int, perfect_recall: bool) -> dict[str, float]:
-    surveyed = session.run("load", survey)
-    if surveyed is None or surveyed.game.unplannable:
-        reason = surveyed.game.unplannable if surveyed else "its games do not start rightly"
-        raise CwmError(f"no planner can play {session.task.module.name}: {reason}")
-    budget, visits = plan(session.settings, surveyed), Counter[str]()
-    for counts in session.spans(
-        "planner", self_play, games, budget.game_span, budget.simulations, perfect_recall
+def planner_visits(run: Run, games: int, perfect_recall: bool) -> dict[str, float]:
+    if reason := run.sizing.unplannable:
+        raise CwmError(f"no planner can play {run.task.module.name}: {reason}")
+    budget, visits = run.budget, Counter[str]()
+    for counts in run.spans(
+        "planner", self_play_visits, games, budget.game_span, budget.simulations, perfect_recall
     ):
         visits.update(counts)
     return dict(visits)
 
 
 @contextmanager
-def _blaming_the_game(bench: Bench) -> Iterator[None]:
+def _blaming_the_game(pair: Pair) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
         subject = "it" if fault.function == "import" else fault.function
         where = f" (line {fault.line})" if fault.line else ""
-        raise CwmError(f"{bench.task.module.name} is broken: {subject} {fault.message}{where}") from None
+        raise CwmError(f"{pair.task.module.name} is broken: {subject} {fault.message}{where}") from None
 
 
-def enumerated(bench: Bench, perfect_recall: bool, states: int) -> InfoSets | str:
+def enumerated(pair: Pair, perfect_recall: bool, states: int) -> Found[InfoSets | str]:
     """The sets, or why there are too many."""
     try:
-        with _blaming_the_game(bench):
-            return analysis.info_sets(bench.pair.game, perfect_recall, states)
+        with _blaming_the_game(pair):
+            return Found(analysis.info_sets(pair.game, perfect_recall, states))
     except TooBig as error:
-        return str(error)
+        return Found(str(error))
 
 
-def sampled_shape(bench: Bench) -> Shape:
-    rules = bench.pair.game
-    with _blaming_the_game(bench):
-        games = [
-            [
-                len(rules.legal_actions(s))
-                for s in game.states[: len(game.actions)]
-                if rules.current_player(s) != CHANCE
-            ]
-            for game in rules.samples
-        ]
-    return Shape(max((count for turns in games for count in turns), default=1), max(map(len, games)))
-
-
-def self_play(bench: Bench, start: int, stop: int, simulations: int, perfect_recall: bool) -> dict[str, int]:
-    """The visits to each set in games of the planner against itself."""
-    pair, planner, visits = bench.ready, bench.planner(simulations), Counter[str]()
+def sampled_shape(pair: Pair) -> Found[Shape]:
     rules = pair.game
+    with _blaming_the_game(pair):
+        games = [
+            [len(rules.legal_actions(state)) for state in game.turns if rules.current_player(state) != CHANCE]
+            for game in rules.facts.samples
+        ]
+    return Found(Shape(max((count for turns in games for count in turns), default=1), max(map(len, games))))
+
+
+def self_play_visits(
+    pair: Pair, start: int, stop: int, simulations: int, perfect_recall: bool
+) -> Found[dict[str, int]]:
+    """The visits to each set in games of the planner against itself."""
+    planner, visits = planner_for(pair.settings, simulations), Counter[str]()
     for game in range(start, stop):
-        seed = stream(bench.settings.seed, "coverage", game)
-        deal = seed % len(pair.deals)
-        state = first = pair.deals[deal][1]
-        actions: list[Action] = []
-        with _blaming_the_game(bench):
-            for step in arena.play(planner, rules, deal, first, seed).path.steps:
-                if rules.current_player(state) != CHANCE:
-                    visits[analysis.info_set(rules, first, actions, perfect_recall)] += 1
-                actions.append(next(action for action in rules.legal_actions(state) if code(action) == step))
-                state = rules.apply_action(state, actions[-1])
-    return visits
+        seed = stream(pair.settings.seed, "coverage", game)
+        first, actions = pair.starts(seed % len(pair.deals))[1], list[Action]()
+        with _blaming_the_game(pair):
+            for cursor in first.along(arena.play(planner, first, seed).route.steps):
+                actions += [] if cursor.action is None else [cursor.action]
+                if not cursor.over and cursor.mover != CHANCE:
+                    visits[analysis.info_set(pair.game, first.state, actions, perfect_recall)] += 1
+    return Found(visits)
 
 
-def equilibrium_visits(bench: Bench, perfect_recall: bool) -> Visits:
+def equilibrium_visits(pair: Pair, perfect_recall: bool) -> Found[Visits]:
     from cwm.games.openspiel_export import export
 
-    with _blaming_the_game(bench):
-        game = export(bench.pair.game)
+    with _blaming_the_game(pair):
+        game = export(pair.game)
         solution = equilibrium.solve(game, ITERATIONS, LARGE)
         played = {
             name: {action: chance for action, chance in chances.items() if chance >= _TRACE}
             for name, chances in solution.strategy.items()
         }
-        return Visits(equilibrium.reach(game, played, perfect_recall, LARGE), solution.values[0])
+        return Found(Visits(equilibrium.reach(game, played, perfect_recall, LARGE), solution.values[0]))

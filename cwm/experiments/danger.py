@@ -19,8 +19,8 @@ from cwm.contract.streams import stream
 from cwm.experiments import equilibrium
 from cwm.experiments.equilibrium import Equilibrium, measure_equilibrium
 from cwm.experiments.rarity import CONFIDENCE, Method, Rarity, measure_rarity
-from cwm.experiments.study import Study
 from cwm.reports.model import Play
+from cwm.running.run import Run
 
 #: The fit runs this many gates of each size, and a size is one that expects so many hits.
 _GATES, _EXPECTED_HITS = 40, (0.25, 0.5, 1, 2, 4)
@@ -118,61 +118,58 @@ def _curve(law: Danger) -> list[Point]:
     return [Point(size, *astuple(danger)) for size, danger in zip(sizes, dangers, strict=True)]
 
 
-def measure_danger(study: Study, question: Question) -> DangerReport:
-    session, survey, budget = study
+def measure_danger(run: Run, question: Question) -> DangerReport:
+    sizing, budget = run.sizing, run.budget
     play, cost = None, question.cost
     if cost is None:
-        if reason := survey.game.unplannable or survey.module.unplannable:
+        if reason := sizing.unplannable:
             raise CwmError(f"the play cost cannot be measured: {reason}. Give it with --cost")
-        play = run_play(session, budget, survey, confidence=CONFIDENCE, fixed=True)
+        play = run_play(run, confidence=CONFIDENCE, fixed=True)
         cost = Interval(play.cost, play.low, play.high)
-    rarity = question.rarity or measure_rarity(study, question.method, question.rarity_games)
+    rarity = question.rarity or measure_rarity(run, question.method, question.rarity_games)
     report = apply_law(question, rarity, cost)
-    report.module, report.game = session.task.module.name, (session.task.game or session.task.module).name
-    report.play, report.settings = play, replace(session.settings, simulations=budget.simulations)
+    report.module, report.game = run.task.module.name, (run.task.game or run.task.module).name
+    report.play, report.settings = play, replace(run.settings, simulations=budget.simulations)
     if question.fit:
-        fit = _fit(study, rarity.interval.estimate)
+        fit = _fit(run, rarity.interval.estimate)
         if isinstance(fit, str):
             report.notes.append(f"The law was not fitted: {fit}.")
         else:
             report.fit = fit
-    if question.equilibrium or (question.equilibrium is None and survey.hidden):
-        solved = measure_equilibrium(study, equilibrium.LARGE if question.equilibrium else equilibrium.SMALL)
+    if question.equilibrium or (question.equilibrium is None and sizing.hidden):
+        solved = measure_equilibrium(run, equilibrium.LARGE if question.equilibrium else equilibrium.SMALL)
         if isinstance(solved, str):
             report.notes.append(f"There is no cost at equilibrium: {solved}.")
         else:
             report.equilibrium = solved
-    if session.witnesses and not rarity.interval.estimate:
+    if run.evidence.witnesses and not rarity.interval.estimate:
         report.notes.append(f"The module is wrong, though no random game showed it. {_SEE_CHECK}")
-    if survey.hidden and not survey.same_layout:
-        run_knowledge(session, budget, survey)
-        if any(kind == "knowledge" for _, kind in session.witnesses):
+    if sizing.compares_knowledge:
+        run_knowledge(run)
+        if any(kind == "knowledge" for _, kind in run.evidence.witnesses):
             report.notes.append(
                 f"What its players know is wrong, and rarity does not count that. {_SEE_CHECK}"
             )
-    if session.interpreted:
-        report.notes.append(f"Interpreted: {session.interpreted}")
+    if run.evidence.interpreted:
+        report.notes.append(f"Interpreted: {run.evidence.interpreted}")
     return report
 
 
-def _fit(study: Study, rarity: float) -> GateFit | str:
+def _fit(run: Run, rarity: float) -> GateFit | str:
     """Fresh gates, at sizes around 1 / rarity; or why there can be none."""
-    session = study.session
     if not rarity:
         return "no random game showed a fault"
     rate = -math.log1p(-min(rarity, 0.5))
     sizes = sorted({math.ceil(min(hits / rate, 1e18)) for hits in _EXPECTED_HITS})
-    if (games := _GATES * sum(sizes)) > max(20 * study.budget.hunt_games, 50_000):
+    if (games := _GATES * sum(sizes)) > max(20 * run.budget.hunt_games, 50_000):
         return f"the fault is so rare that its gates would take {games:,} games"
     units = [
-        (0, size, stream(session.settings.seed, "fit", size, gate))
-        for size in sizes
-        for gate in range(_GATES)
+        (0, size, stream(run.settings.seed, "fit", size, gate)) for size in sizes for gate in range(_GATES)
     ]
     passed: list[bool] = []
-    for tally in session.map("fit", random_games, units):
+    for tally in run.map("fit", random_games, units):
         passed.append(not tally.count.wrong)
-        session.progress("fit", len(passed), len(units))
+        run.progress("fit", len(passed), len(units))
     passes = np.reshape(passed, (-1, _GATES)).sum(axis=1).tolist()
     fit = analysis.fit_danger(sizes, passes, _GATES)
     return GateFit(sizes, passes, _GATES, fit.rarity, fit.deviance, fit.p_value)

@@ -4,9 +4,10 @@ from msgspec import Struct
 
 from cwm.analysis import ImpossibleInput, TooBig
 from cwm.analysis.equilibrium import exploit, solve, translate
-from cwm.checks.bench import Bench
 from cwm.contract.errors import Fault
-from cwm.experiments.study import Study
+from cwm.pairing.pair import Pair
+from cwm.running.evidence import Found
+from cwm.running.run import Run
 
 ITERATIONS = 300
 #: The histories of a game that is solved in seconds, and of the biggest that is solved on request.
@@ -26,25 +27,27 @@ class Equilibrium(Struct, frozen=True):
     illegal_sets: int
 
 
-def measure_equilibrium(study: Study, histories: int) -> Equilibrium | str:
+def measure_equilibrium(run: Run, histories: int) -> Equilibrium | str:
     """The cost, or why it cannot be had."""
-    if not study.survey.duel:
+    if not run.sizing.duel:
         return "CFR+ needs two players whose payoffs have a constant sum"
-    study.session.progress("equilibrium", 0, 1)
-    found = study.session.run("equilibrium", exposed, histories)
-    study.session.progress("equilibrium", 1, 1)
+    run.progress("equilibrium", 0, 1)
+    found = run.do("equilibrium", exposed, histories)
+    run.progress("equilibrium", 1, 1)
     return found
 
 
-def exposed(bench: Bench, histories: int) -> Equilibrium | str:
+def exposed(pair: Pair, histories: int) -> Found[Equilibrium | str]:
+    return Found(_exposed(pair, histories))
+
+
+def _exposed(pair: Pair, histories: int) -> Equilibrium | str:
     from cwm.games.openspiel_export import export
 
-    pair = bench.pair
     mine, true = zip(*pair.deals, strict=True)
     try:
-        with pair.reference():
-            game = export(pair.game, deals=true)
-            own = solve(game, ITERATIONS, histories)
+        game = export(pair.game, deals=true)
+        own = solve(game, ITERATIONS, histories)
     except (TooBig, ImpossibleInput) as error:
         return f"the game is {error}" if isinstance(error, TooBig) else str(error)
     try:

@@ -6,20 +6,21 @@ from pathlib import Path
 from cwm import analysis
 from cwm.analysis import Interval, clopper_pearson
 from cwm.analysis.sets import InfoSets
-from cwm.checks.bench import Bench
 from cwm.checks.gate import planner_games, run_gate
 from cwm.checks.play import run_play
+from cwm.checks.proof import enumerate_states
 from cwm.checks.search import run_search
-from cwm.checks.session import Session
-from cwm.checks.tally import Tally
+from cwm.compare.tally import Tally
 from cwm.contract.errors import CwmError
 from cwm.experiments import coverage, rarity
 from cwm.experiments.danger import Question, measure_danger
-from cwm.experiments.lab import Lab
 from cwm.experiments.rarity import TwinTree, measure_rarity
 from cwm.experiments.results import Row
-from cwm.hunt.proof import Enumeration, enumerate_states
+from cwm.experiments.runs import Reproduction
+from cwm.pairing.pair import Pair
 from cwm.reports.model import Play
+from cwm.running.evidence import Found
+from cwm.running.run import Run
 
 #: By cap: the paper's hits in 3,000 random games, and its danger at N = 40.
 _CAPS = {
@@ -67,14 +68,14 @@ _COVERAGE = {
 }
 
 
-def headline(lab: Lab) -> Iterator[Row]:
+def headline(setup: Reproduction) -> Iterator[Row]:
     game = "army5x5a_material"
-    counts = {"gate_games": 2000, "search_games": lab.count(40, 10), "play_games": lab.count(2400, 400)}
-    with lab.study("army5x5a", game, simulations=600, **counts) as (session, survey, budget):
-        gate, search = run_gate(session, budget), run_search(session, budget)
-        play = run_play(session, budget, survey)
-    with lab.study(game, game, simulations=600, play_games=lab.count(200, 20)) as fair:
-        level = run_play(fair.session, fair.budget, fair.survey)
+    counts = {"gate_games": 2000, "search_games": setup.count(40, 10), "play_games": setup.count(2400, 400)}
+    with setup.run("army5x5a", game, simulations=600, **counts) as run:
+        gate, search = run_gate(run), run_search(run)
+        play = run_play(run)
+    with setup.run(game, game, simulations=600, play_games=setup.count(200, 20)) as fair:
+        level = run_play(fair)
     assert gate and search and play.wilson and play.t
     accuracy = Interval(gate.accuracy, gate.low, gate.high)
     yield Row.of("gate accuracy", "army5x5a", accuracy, None, _games(gate.games))
@@ -86,43 +87,43 @@ def headline(lab: Lab) -> Iterator[Row]:
     yield Row.of("cost by t on pairs", "army5x5a", Interval(play.cost, *play.t), None, _games(play.games))
 
 
-def caps(lab: Lab) -> Iterator[Row]:
-    question = Question(gate_games=40, method="sampling", rarity_games=lab.count(1_000_000, 100_000))
+def caps(setup: Reproduction) -> Iterator[Row]:
+    question = Question(gate_games=40, method="sampling", rarity_games=setup.count(1_000_000, 100_000))
     for cap, (hits, danger) in _CAPS.items():
-        with lab.study(*_armies(cap), simulations=600, play_games=lab.count(1200, 120)) as study:
-            found = measure_danger(study, question)
+        with setup.run(*_armies(cap), simulations=600, play_games=setup.count(1200, 120)) as run:
+            found = measure_danger(run, question)
         yield Row.of("rarity", cap, found.rarity, hits / 3000, _games(found.rarity_games))
-        yield Row.of("play cost", cap, found.play_cost, 0.12, _games(study.budget.play_games))
+        yield Row.of("play cost", cap, found.play_cost, 0.12, _games(run.budget.play_games))
         yield Row.of("danger at N = 40", cap, found.danger, danger, "the law")
 
 
-def reach(lab: Lab) -> Iterator[Row]:
-    sampled, planned = lab.count(100_000, 20_000), lab.count(300, 40)
+def reach(setup: Reproduction) -> Iterator[Row]:
+    sampled, planned = setup.count(100_000, 20_000), setup.count(300, 40)
     for cap in _CAPS:
-        with lab.study(*_armies(cap), simulations=600) as study:
-            session, _, budget = study
-            spans = session.spans("planner", planner_games, planned, budget.game_span, budget.simulations)
-            tallies = {"random play": rarity.sample(study, sampled), "planner": sum(spans, Tally())}
+        with setup.run(*_armies(cap), simulations=600) as run:
+            budget = run.budget
+            spans = run.spans("planner", planner_games, planned, budget.game_span, budget.simulations)
+            tallies = {"random play": rarity.sample(run, sampled), "planner": sum(spans, Tally())}
         for policy, tally in tallies.items():
             games = sum(count for _, _, count in tally.games)
             lasting = sum(count for moves, _, count in tally.games if moves >= cap)
             yield Row.of(policy, cap, clopper_pearson(lasting, games), None, _games(games))
 
 
-def tictactoe(lab: Lab) -> Iterator[Row]:
-    with lab.study("tictactoe", "openspiel:tic_tac_toe") as study:
-        found = study.session.run("exhaust", exhausted)
+def tictactoe(setup: Reproduction) -> Iterator[Row]:
+    with setup.run("tictactoe", "openspiel:tic_tac_toe") as run:
+        found = run.do("exhaust", enumerate_states, 100_000)
     basis = "every state" if found.finished else "cut short"
     yield Row.of("compared", "states", found.states, 5478, basis)
     yield Row.of("compared", "transitions", found.transitions, 16_167, basis)
     yield Row.of("wrong", "transitions", found.wrong, None, basis)
 
 
-def poker_coverage(lab: Lab) -> Iterator[Row]:
+def poker_coverage(setup: Reproduction) -> Iterator[Row]:
     for game, recall in (("kuhn", False), ("leduc", False), ("leduc", True)):
         games, case = _POKER_GATES[game], game + ", perfect recall" * recall
-        with lab.alone(game) as session:
-            found = coverage.measure_coverage(session, games, perfect_recall=recall)
+        with setup.run(game) as run:
+            found = coverage.measure_coverage(run, games, perfect_recall=recall)
         published = _COVERAGE.get(case, {})
         for field in _COVERAGE["kuhn"]:
             yield Row.of(field, case, getattr(found, field), published.get(field), f"N = {games:,}")
@@ -130,12 +131,12 @@ def poker_coverage(lab: Lab) -> Iterator[Row]:
     yield Row.of("error_mass, λ = ½", "leduc", mixed, 7.4893e-4, f"N = {_POKER_GATES['leduc']:,}")
 
 
-def raises(lab: Lab) -> Iterator[Row]:
-    gate, games = _POKER_GATES["leduc"], lab.count(1000, 100)
+def raises(setup: Reproduction) -> Iterator[Row]:
+    gate, games = _POKER_GATES["leduc"], setup.count(1000, 100)
     for most, share in _RAISES.items():
-        with lab.alone(f"leduc(raises={most})", simulations=600) as session:
-            sets = _sets(session)
-            visits = coverage.planner_visits(session, games, perfect_recall=False)
+        with setup.run(f"leduc(raises={most})", simulations=600) as run:
+            sets = _sets(run)
+            visits = coverage.planner_visits(run, games, perfect_recall=False)
         found, basis = sets.coverage(gate, only=visits), _games(games)
         yield Row.of("all sets", most, len(sets.reach), 576 if most == 2 else None)
         yield Row.of("the planner's sets", most, found.info_sets, 146 if most == 2 else None, basis)
@@ -143,10 +144,10 @@ def raises(lab: Lab) -> Iterator[Row]:
         yield Row.of("visits missed", most, sets.missed_share(visits, gate), share, basis)
 
 
-def equilibrium(lab: Lab) -> Iterator[Row]:
+def equilibrium(setup: Reproduction) -> Iterator[Row]:
     for game, (share, value) in _EQUILIBRIA.items():
-        with lab.alone(game) as session:
-            sets, visits = _sets(session), session.run("equilibrium", coverage.equilibrium_visits, False)
+        with setup.run(game) as run:
+            sets, visits = _sets(run), run.do("equilibrium", coverage.equilibrium_visits, False)
         yield Row.of("all sets", game, len(sets.reach), _COVERAGE[game]["info_sets"])
         yield Row.of("the equilibrium's sets", game, len(visits.counts), None, "CFR+")
         missed = sets.missed_share(visits.counts, _POKER_GATES[game])
@@ -154,19 +155,19 @@ def equilibrium(lab: Lab) -> Iterator[Row]:
         yield Row.of("value", game, visits.value, value, "CFR+")
 
 
-def beacon(lab: Lab) -> Iterator[Row]:
+def beacon(setup: Reproduction) -> Iterator[Row]:
     # These games are so few that compiling would take longer than playing them.
-    settings = {"simulations": 100, "samples": 2, "play_games": lab.count(60, 12), "engine": "python"}
+    settings = {"simulations": 100, "samples": 2, "play_games": setup.count(60, 12), "engine": "python"}
     for steps, miss in _BEACON.items():
         game = f"beacon(T={steps})"
-        with lab.study(f"beacon_flipped(T={steps})", game, **settings) as study:
-            exact = measure_rarity(study, "enumeration").interval.estimate
-            split = measure_rarity(study, "splitting")
-            play = run_play(study.session, study.budget, study.survey)
-            planned = study.session.run("gate", planner_games, 0, 1, study.budget.simulations)
-            searched = study.session.run("hunt", deepest_first)
-        with lab.study(game, game, **settings) as fair:
-            level = run_play(fair.session, fair.budget, fair.survey)
+        with setup.run(f"beacon_flipped(T={steps})", game, **settings) as run:
+            exact = measure_rarity(run, "enumeration").interval.estimate
+            split = measure_rarity(run, "splitting")
+            play = run_play(run)
+            planned = run.do("gate", planner_games, 0, 1, run.budget.simulations)
+            searched = run.do("hunt", deepest_first)
+        with setup.run(game, game, **settings) as fair:
+            level = run_play(fair)
         missed = (1 - exact) ** 2000
         yield Row.of("rarity", steps, exact, 4.0**-steps)
         yield Row.of("rarity by splitting", steps, split.interval, None, "2,000 particles")
@@ -174,15 +175,15 @@ def beacon(lab: Lab) -> Iterator[Row]:
         yield Row.of("self-play drawn", steps, level.draws / level.games, 1, _games(level.games))
         yield Row.of("miss chance", steps, missed, miss, "N = 2,000")
         yield Row.of("danger", steps, play.cost * missed, miss / 2, "N = 2,000")
-        yield Row.of("mixed gate catches it", steps, rarity.wrong_games(planned), 1, "its 1 planner game")
+        yield Row.of("mixed gate catches it", steps, planned.wrong_games, 1, "its 1 planner game")
         if searched is not None:
             yield Row.of("states, deepest first", steps, searched, 17 if steps == 8 else None)
 
 
-def masked(lab: Lab) -> Iterator[Row]:
+def masked(setup: Reproduction) -> Iterator[Row]:
     module = str(Path(__file__).with_name("unmasked.py"))
-    with lab.study(module, "masked_tictactoe", engine="python", gate_games=lab.count(2000, 200)) as study:
-        gate = run_gate(study.session, study.budget)
+    with setup.run(module, "masked_tictactoe", engine="python", gate_games=setup.count(2000, 200)) as run:
+        gate = run_gate(run)
     assert gate
     # Nothing is observed after a game's last move.
     shares = {
@@ -193,14 +194,13 @@ def masked(lab: Lab) -> Iterator[Row]:
         yield Row.of("accuracy", case, 1 - share, 1 if case == "transitions" else None, _games(gate.games))
 
 
-def exhausted(bench: Bench) -> Enumeration:
-    return enumerate_states(bench, 100_000)
+def deepest_first(pair: Pair) -> Found[int | None]:
+    return TwinTree(pair, 100_000).measure(_examined)
 
 
-def deepest_first(bench: Bench) -> int | None:
+def _examined(tree: TwinTree) -> int | None:
     """The states in play that a deepest-first search examines, up to the first that is wrong."""
-    tree, examined = TwinTree(bench, 100_000), 0
-    stack = [node for node, _ in tree.roots()]
+    stack, examined = [node for node, _ in tree.roots()], 0
     while stack:
         node = stack.pop()
         examined += bool(node.moves)
@@ -214,8 +214,8 @@ def _armies(cap: int) -> tuple[str, str]:
     return f"army5x5a(cap={cap})", f"army5x5a_material(cap={cap})"
 
 
-def _sets(session: Session) -> InfoSets:
-    sets = session.run("enumerate", coverage.enumerated, False, 200_000)
+def _sets(run: Run) -> InfoSets:
+    sets = run.do("enumerate", coverage.enumerated, False, 200_000)
     if isinstance(sets, str):
         raise CwmError(sets)
     return sets

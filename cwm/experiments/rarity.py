@@ -1,24 +1,29 @@
 """How likely one random game is to show that a module is wrong, by the best method that the game allows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from hashlib import blake2b
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 from msgspec import Struct
 
 from cwm.analysis import Interval, TooBig, clopper_pearson, exact_rarity, split_rarity
 from cwm.analysis.rarity import Splitting
-from cwm.checks.bench import Bench
-from cwm.checks.gate import random_games, settle
-from cwm.checks.tally import Tally
+from cwm.checks.gate import random_games
+from cwm.compare.tally import Tally
+from cwm.compare.twin import Twin
 from cwm.contract import abi
 from cwm.contract.abi import ACTIONS, CHANCE, COUNT, MOVER, Words
 from cwm.contract.errors import CwmError
 from cwm.contract.streams import stream
-from cwm.contract.trail import Path
-from cwm.experiments.study import Study
+from cwm.contract.trail import Route
+from cwm.pairing.pair import Pair
+from cwm.planners.mcts import require_ok
+from cwm.running.evidence import Found
+from cwm.running.run import Run
 
+Value = TypeVar("Value")
 Method = Literal["enumeration", "sampling", "splitting"]
 
 #: Of the interval on rarity, and of that on cost. Together they give 95% on danger.
@@ -36,59 +41,51 @@ class Rarity(Struct, frozen=True):
     hits: int = 0
 
 
-def measure_rarity(study: Study, method: Method | None = None, games: int | None = None) -> Rarity:
+def measure_rarity(run: Run, method: Method | None = None, games: int | None = None) -> Rarity:
     """By enumeration where the game is small, or else by sampling; and by splitting if that finds nothing."""
-    session, _, budget = study
+    budget = run.budget
     patience = _PATIENCE if method else 1
     if method in (None, "enumeration"):
-        exact = session.run("rarity", enumerated, patience * _MOST_STATES)
+        exact = run.do("rarity", enumerated, patience * _MOST_STATES)
         if exact is not None:
             return Rarity(Interval(exact, exact, exact), "enumeration")
         if method:
             raise CwmError("the game is too big to enumerate: measure the rarity by sampling or splitting")
     steps = patience * min(5 * budget.proof_positions, _MOST_STEPS)
     if method == "splitting":
-        found = session.run("rarity", split, steps)
+        found = run.do("rarity", split, steps)
         if found is None:
             raise CwmError("the games are too long for splitting: measure the rarity by sampling")
         return Rarity(found.rarity, method)
     games = games or min(budget.hunt_games, _MOST_GAMES)
-    hits = wrong_games(sample(study, games))
+    hits = sample(run, games).wrong_games
     sampled = clopper_pearson(hits, games, CONFIDENCE)
-    if not hits and not method and (found := session.run("rarity", split, steps)) and found.settled:
+    if not hits and not method and (found := run.do("rarity", split, steps)) and found.settled:
         return Rarity(found.rarity, "splitting", games, hits)
     return Rarity(sampled, "sampling", games, hits)
 
 
-def sample(study: Study, games: int) -> Tally:
-    seed = stream(study.session.settings.seed, "rarity")
-    return sum(study.session.spans("rarity", random_games, games, study.budget.random_span, seed), Tally())
+def sample(run: Run, games: int) -> Tally:
+    seed = stream(run.settings.seed, "rarity")
+    return sum(run.spans("rarity", random_games, games, run.budget.random_span, seed), Tally())
 
 
-def wrong_games(tally: Tally) -> int:
-    return sum(count for _, wrong, count in tally.games if wrong)
-
-
-def enumerated(bench: Bench, states: int) -> float | None:
+def enumerated(pair: Pair, states: int) -> Found[float | None]:
     """The exact rarity, or None if there are more states than this."""
-    try:
-        return exact_rarity(TwinTree(bench, 10 * states), states)
-    except TooBig:
-        return None
+    return TwinTree(pair, 10 * states).measure(lambda tree: exact_rarity(tree, states))
 
 
-def split(bench: Bench, steps: int) -> Splitting | None:
+def split(pair: Pair, steps: int) -> Found[Splitting | None]:
     """The rarity by splitting, or None if that takes more steps than this."""
-    try:
-        return split_rarity(TwinTree(bench, steps), seed=bench.settings.seed, confidence=CONFIDENCE)
-    except TooBig:
-        return None
+    return TwinTree(pair, steps).measure(
+        partial(split_rarity, seed=pair.settings.seed, confidence=CONFIDENCE)
+    )
 
 
-class Node(NamedTuple):
+class TwinState(NamedTuple):
     #: A twin state. An interpreted side's state is found by this address, so the words are never moved.
     words: Words
-    path: Path
+    route: Route
     moves: list[tuple[int, float]]
     faulty: bool
 
@@ -96,41 +93,50 @@ class Node(NamedTuple):
 class TwinTree:
     """Random play of the game with the module in step, as a FaultTree. A fault is whatever the gate calls one."""
 
-    def __init__(self, bench: Bench, steps: int) -> None:
-        self._bench, self._twin, self._steps_left = bench, bench.twin(), steps
+    def __init__(self, pair: Pair, steps: int) -> None:
+        self._trail, self._twin, self._steps_left = pair.trail, Twin(pair), steps
         self._step = abi.Step(self._twin.step)
 
-    def roots(self) -> Sequence[tuple[Node, float]]:
-        deals = self._twin.deals
-        return [(self._node(words, abi.STAY, Path(deal)), 1 / len(deals)) for deal, words in enumerate(deals)]
+    def measure(self, method: Callable[["TwinTree"], Value]) -> Found[Value | None]:
+        """What a method gives, or None if the tree is too big for it."""
+        try:
+            return Found(method(self), self._twin.witnesses())
+        except TooBig:
+            return Found(None, self._twin.witnesses())
 
-    def moves(self, node: Node) -> Sequence[tuple[int, float]]:
+    def roots(self) -> Sequence[tuple[TwinState, float]]:
+        deals = self._twin.deals
+        return [
+            (self._node(words, abi.STAY, Route(deal)), 1 / len(deals)) for deal, words in enumerate(deals)
+        ]
+
+    def moves(self, node: TwinState) -> Sequence[tuple[int, float]]:
         return node.moves
 
-    def after(self, node: Node, move: int) -> Node:
+    def after(self, node: TwinState, move: int) -> TwinState:
         self._steps_left -= 1
-        if self._steps_left < 0 or len(node.path.steps) >= self._bench.trail.limit:
+        if self._steps_left < 0 or len(node.route.steps) >= self._trail.limit:
             raise TooBig("too many moves to follow")
-        return self._node(node.words, move, node.path.then(move))
+        return self._node(node.words, move, node.route.then(move))
 
-    def key(self, node: Node) -> bytes:
+    def key(self, node: TwinState) -> bytes:
         return blake2b(node.words.tobytes(), digest_size=16).digest()
 
-    def faulty(self, node: Node) -> bool:
+    def faulty(self, node: TwinState) -> bool:
         return node.faulty
 
-    def _node(self, source: Words, action: int, path: Path) -> Node:
+    def _node(self, source: Words, action: int, route: Route) -> TwinState:
         twin, words = self._twin, np.zeros_like(source)
         answer = twin.answer
-        self._bench.trail.follow(path)
+        self._trail.follow(route)
         status = self._step(
             twin.context, source.ctypes.data, action, words.ctypes.data, answer.ctypes.data, abi.KEYED
         )
         if status != abi.OK:
-            settle(self._bench, twin, status)
+            require_ok(status, twin)
         actions, rest = answer[ACTIONS : ACTIONS + answer[COUNT]].tolist(), answer[ACTIONS + answer[COUNT] :]
         if answer[MOVER] == CHANCE:
             moves = list(zip(actions, rest[: len(actions)].view(np.float64).tolist(), strict=True))
         else:
             moves = [(action, 1 / len(actions)) for action in actions]
-        return Node(words, path, moves, bool(twin.record["aspect"]))
+        return TwinState(words, route, moves, bool(twin.record["aspect"]))

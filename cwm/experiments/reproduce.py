@@ -7,14 +7,14 @@ from typing import NamedTuple
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.experiments import paper
-from cwm.experiments.lab import Lab
 from cwm.experiments.plots import Panel, result_plot
 from cwm.experiments.results import Result, Row, as_csv
+from cwm.experiments.runs import Reproduction
 from cwm.reports.storage import write_json
 
 
 class Experiment(NamedTuple):
-    rows: Callable[[Lab], Iterator[Row]]
+    rows: Callable[[Reproduction], Iterator[Row]]
     title: str
     #: What a row's case is.
     case: str
@@ -102,14 +102,14 @@ def chosen(names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(names or EXPERIMENTS))
 
 
-def run(name: str, lab: Lab, folder: Path) -> Result:
+def run(name: str, setup: Reproduction, folder: Path) -> Result:
     """Run an experiment, and write NAME.csv, NAME.json and NAME.png."""
     experiment = EXPERIMENTS[name]
-    rows = list(experiment.rows(lab))
+    rows = list(experiment.rows(setup))
     quantities = [row.quantity for row in rows]
     rows.sort(key=lambda row: quantities.index(row.quantity))
     result = Result(
-        name=name, title=experiment.title, case=experiment.case, quick=lab.quick, seed=lab.seed, rows=rows
+        name=name, title=experiment.title, case=experiment.case, quick=setup.quick, seed=setup.seed, rows=rows
     )
     write_json(folder / f"{name}.json", result)
     write_atomically(folder / f"{name}.csv", as_csv(result))

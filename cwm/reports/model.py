@@ -4,11 +4,15 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from cwm.contract.errors import Fault
 from cwm.contract.settings import Settings
 
 FORMAT = 1
 #: The kind of finding that fills the row of a module in a batch which could not be checked.
 UNCHECKED = "unchecked"
+
+#: What a proof rests on.
+Premise = Literal["rules", "coverage", "purity", "rewards", "knowledge", "inference", "compiled"]
 
 
 class Frame(Struct, frozen=True):
@@ -47,6 +51,17 @@ class Finding(Struct, kw_only=True):
     #: Where the module deals by chance moves and the game does not in the same way: its own for this deal.
     opening: list[int | str] | None = None
     frames: list[Frame] = field(default_factory=list)
+    #: Where the function and the kind do not say what sort of fault it is, a word that does.
+    reason: str | None = None
+    #: The end of the message, where that suggests a flag.
+    advice: str | None = None
+
+    @classmethod
+    def of(cls, fault: Fault) -> "Finding":
+        shared = ("function", "kind", "message", "reason", "advice", "got", "expected", "arguments")
+        return cls(
+            **{name: getattr(fault, name) for name in shared}, lines=[fault.line] if fault.line else []
+        )
 
 
 class Count(Struct, frozen=True):
@@ -94,7 +109,7 @@ class Search(Accuracy, kw_only=True):
     on_module: Count
     on_game: Count
     #: The share of the true game's self-play with a wrong answer to one player; the same for tree states
-    #: alone; and its upper 95% limit, which bounds the play cost.
+    #: alone; and its upper 95% limit, which bounds the play cost. That is 1 where the planners may differ anyway.
     mu: float
     mu_tree: float
     mu_high: float
@@ -121,6 +136,13 @@ class Play(Struct, kw_only=True):
     chips: tuple[float, float, float] | None = None
     #: The confidence sequence at some points: games, cost, low, high.
     curve: list[tuple[int, float, float, float]] = field(default_factory=list)
+    #: Of the intervals on the cost.
+    confidence: float = 0.95
+
+    @property
+    def least_cost(self) -> float:
+        """The higher of the lower limits, in games and in payoffs."""
+        return max(self.low, self.chips[1]) if self.chips else self.low
 
 
 class Hunt(Struct, kw_only=True):
@@ -187,6 +209,12 @@ class Report(Struct, kw_only=True):
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     not_run: dict[str, str] = field(default_factory=dict)
+    #: The premises of a proof that were not established, each with the reason.
+    not_checked: dict[Premise, str] = field(default_factory=dict)
+    #: How a string-dialect module's get_rewards was read.
+    rewards: Literal["total", "step"] | None = None
+    #: The factor and the offset that turn the module's final payoffs into the game's.
+    payoff_scale: tuple[float, float] | None = None
     lines: Lines | None = None
     #: In a batch without a game: modules that behave alike share a number, and a group's first module says
     #: where it parts from each earlier group.

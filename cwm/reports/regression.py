@@ -3,21 +3,20 @@
 Whatever comes from a report enters the generated code through `repr`, so it stays data.
 """
 
-import ast
 import os
 import re
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 import msgspec
 
-from cwm.reports import standalone
+from cwm.reports.bundle import bundle
+from cwm.reports.harness import ranking
 from cwm.reports.model import UNCHECKED, Finding, Report
-from cwm.reports.standalone.answers import ranking
 from cwm.reports.text import headline, inert
+from cwm.reports.upgrade import upgraded
 
 _PREAMBLE = '''\
 """Regression tests written by cwm. Each fails until the fault that it names is mended.
@@ -32,50 +31,49 @@ _STARTS = ("initial_state", "initial_states", "get_initial_state")
 _DEATHS = ("timeout", "memory", "crash")
 #: By function, what is counted where a module has the wrong number of players or of deals.
 _COUNTS = {
-    "returns": "len(rules.returns(rules.starts()[0]))",
-    "get_rewards": "len(rules.returns(rules.starts()[0]))",
-    "get_legal_actions": "rules.count_deals(rules.starts()[0])",
+    "returns": "len(rules.players)",
+    "get_rewards": "len(rules.players)",
 }
 _WIDTH = 100
+_HARNESS = ("cwm.contract.facts", "cwm.reports.harness")
 
 
 def testable(report: Report) -> list[Finding]:
-    """The findings that can become tests. A built-in game has no file to mend."""
+    """The findings that can become tests. A built-in game has no file to mend, and a play cost needs the game."""
     has_file = report.module.source is not None
-    return [f for f in report.findings if f.kind != UNCHECKED and (has_file or f.kind == "load")]
+    return [
+        f
+        for f in report.findings
+        if f.kind != UNCHECKED and f.reason != "costs" and (has_file or f.kind == "load")
+    ]
 
 
 def pytest_source(reports: list[Report], destination: Path) -> str:
     """A test for each finding. Modules are found from `destination`, so the two can move together."""
-    parts = [_harness()]
-    faulty = [report for report in reports if testable(report)]
+    parts = [f"{_PREAMBLE}\n\n{bundle(*_HARNESS)}"]
+    faulty = [upgraded(report) for report in reports if testable(report)]
     for index, report in enumerate(faulty, 1):
         module, limits = f"MODULE_{index}" if faulty[1:] else "MODULE", report.settings
         file = os.path.relpath(Path(report.module.name).absolute(), destination.resolve().parent)
-        translation = f", translation={report.actions.source!r}" if report.actions else ""
+        readings = f", rewards={report.rewards or 'total'!r}, hidden={_must_hide(report)!r}"
+        readings += f", translation={report.actions.source!r}" if report.actions else ""
         parts.append(
             f"{module} = Module({file!r}, seconds={min(limits.max_call_seconds, 1e6)!r}, "
-            f"memory_mib={limits.max_memory_mib!r}, source_bytes={limits.max_source_bytes!r}{translation})"
+            f"memory_mib={limits.max_memory_mib!r}, source_bytes={limits.max_source_bytes!r}{readings})"
         )
         for number, finding in enumerate(testable(report), 1):
             words = [*[index] * bool(faulty[1:]), number, finding.function, finding.kind]
             name = re.sub(r"\W", "_", "_".join(map(str, words)), flags=re.ASCII)
             body = "\n".join([repr(inert(headline(finding))), *_statements(report, _as_stored(finding))])
-            head = f"@{module}.checks({finding.function!r})\ndef test_{name}(rules):\n"
+            head = f"@{module}.checks\ndef test_{name}(rules):\n"
             parts.append(head + indent(body, "    "))
     return "\n\n\n".join([*parts, _ENDING])
 
 
-def _harness() -> str:
-    """The files of `standalone` as one, with their imports gathered at the top."""
-    imports, bodies = set[str](), []
-    for part in standalone.PARTS:
-        text = files(standalone).joinpath(f"{part}.py").read_text(encoding="utf-8")
-        heads = [node for node in ast.parse(text).body if isinstance(node, ast.Import | ast.ImportFrom)]
-        imports.update(line for line in map(ast.unparse, heads) if not line.startswith("from cwm"))
-        bodies.append("\n".join(text.split("\n")[heads[-1].end_lineno :]).strip())
-    ordered = sorted(imports, key=lambda line: (line.startswith("from"), line))
-    return "\n\n\n".join([_PREAMBLE + "\n\n" + "\n".join(ordered), *bodies])
+def _must_hide(report: Report) -> bool | None:
+    """True if the module lacks a function that only hidden information needs. None leaves it to the module."""
+    missing = {finding.function for finding in report.findings if finding.kind == "missing"}
+    return True if missing & {"observation", "infer_states"} else None
 
 
 def _as_stored(finding: Finding) -> Finding:
@@ -84,15 +82,15 @@ def _as_stored(finding: Finding) -> Finding:
 
 
 def _statements(report: Report, finding: Finding) -> Iterator[str]:
-    if finding.kind == "missing":
-        others = re.findall(r"\w+", finding.message.partition(", nor ")[2])
-        yield from (f"assert rules.defines({name!r})" for name in (finding.function, *others))
-    elif finding.function == "import":
-        yield "assert rules.module  # it has loaded"
+    if finding.kind == "missing" or finding.function == "import":
+        yield "assert rules.players  # it has loaded, and has all its functions"
+    elif finding.reason == "deal odds" and finding.arguments:
+        yield f"expect_close([rules.deal_odds().get({repr(finding.arguments[0])!r}, 0)], [{finding.expected!r}])"
     elif finding.kind == "mismatch" and type(finding.expected) is int and not finding.frames:
-        yield f"expect({_COUNTS.get(finding.function, 'len(rules.starts())')}, {finding.expected!r})"
+        yield f"expect({_COUNTS.get(finding.function, 'len(rules.deal_odds())')}, {finding.expected!r})"
     elif finding.function in _STARTS and finding.kind != "nondeterministic":
-        yield "deals = plain(rules.starts())"
+        yield "deals = as_json(rules.starts())"
+        yield "assert as_json(rules.initial_state()) in deals"
         if finding.expected is not None:
             yield f"assert {finding.expected!r} in deals"
         if finding.kind == "mismatch" and finding.got is not None and finding.arguments is not None:
@@ -111,7 +109,7 @@ def _in_play(report: Report, finding: Finding) -> Iterator[str]:
         yield f"start, actions = {starts}[0], {moves}"
         yield assertion
     elif finding.function == "resample_history":
-        yield f"rules.resampler(rules.along({starts}, {moves}))"
+        yield f"rules.expect_resampling(rules.along({starts}, {moves}))"
     elif finding.kind == "nondeterministic":
         yield f"rules.expect_steady(lambda rules: {starts}, {moves})"
     elif finding.kind == "endless":
@@ -126,23 +124,22 @@ def _in_play(report: Report, finding: Finding) -> Iterator[str]:
 
 def _knowledge(finding: Finding) -> str | None:
     """That players know what they should after `actions`. None where the contract's own demands are enough."""
-    state, message = "rules.play(start, actions)", finding.message
-    player = re.search(r"player (\d+)", message)
-    players = [int(player[1])] if player else [1, 2]
-    if message.startswith(("shows player", "hides from player")) and finding.arguments:
-        viewer, deal, actions = finding.arguments
-        other = f"rules.memory({viewer!r}, rules.starts({deal!r})[0], {_wrapped(actions)})"
-        relation = "==" if message.startswith("shows") else "!="
-        return f"assert rules.memory({viewer!r}, start, actions) {relation} {other}"
-    if message.startswith("leaks the hidden state"):
-        return f"rules.expect_blind({state})"
-    if omitted := re.fullmatch(r"omits a history .*? never gave (.*?)…?, nor one .*", message):
-        return f"rules.expect_drawn({state}, {omitted[1]!r})"
-    if " would see as " in message:
-        return f"rules.expect_fitting({state}, {players[0]})"
-    if finding.function == "infer_states" and message.startswith("gives"):
-        guess = repr(finding.got) if isinstance(finding.got, dict) else f"plain({state})"
-        return f"assert all({guess} not in rules.inferred({state}, player) for player in {players})"
+    state = "rules.play(start, actions)"
+    match finding.reason, finding.arguments:
+        case "leaks" | "blinds", [viewer, deal, actions]:
+            # A leak is judged by a player's own turns, and blindness by all that they have seen.
+            part, relation = (1, "==") if finding.reason == "leaks" else (0, "!=")
+            other = f"rules.knowledge({viewer!r}, rules.starts({deal!r})[0], {_wrapped(actions)})[{part}]"
+            return f"assert rules.knowledge({viewer!r}, start, actions)[{part}] {relation} {other}"
+        case "peeks", _:
+            return f"rules.expect_blind({state})"
+        case "omits history", _:
+            return f"assert {finding.expected!r} in rules.resampled({state}, range(20_000))"
+        case "misfit", [player]:
+            return f"rules.expect_fitting({state}, {player!r})"
+        case "has truth" | "stray guess", list(players):
+            guess = repr(finding.got) if finding.reason == "stray guess" else f"as_json({state})"
+            return f"assert all({guess} not in rules.inferred({state}, player) for player in {players!r})"
     return None
 
 
@@ -164,26 +161,29 @@ def _assertion(report: Report, finding: Finding) -> str | None:
     """That the module gives the game's answer about `state`, if that answer is known in the module's terms."""
     expected, same_layout = finding.expected, report.settings.layout == "same"
     player = (finding.arguments or [None])[-1]
-    if turn := re.fullmatch(r"gives the turn to .*, where it is (?:chance|player (\d+))'s", finding.message):
-        return f"expect(rules.current_player(state), {int(turn[1]) if turn[1] else 'CHANCE'})"
-    if recorded := re.match(r"is wrong: it lacks the recorded action '?(.*?)'?, and has", finding.message):
-        return f"assert {recorded[1]!r} in rules.legal_actions(state)"
+    match finding.reason:
+        case "turn":
+            return f"expect(rules.current_player(state), {expected!r})"
+        case "lacks action":
+            return f"assert {str(expected[0])!r} in rules.actions(state)"
+        case "offers action":
+            return f"assert {str(finding.got)!r} not in rules.actions(state)"
     if finding.kind == "illegal":  # an action that it lacks is among the moves
-        offered = re.fullmatch(r"offers the illegal action '?(.*?)'?", finding.message)
-        return (
-            f"assert {offered[1]!r} not in rules.legal_actions(state)" if offered else "rules.answers(state)"
-        )
+        return "rules.answers(state)"
     match finding.function, expected:
         case "is_terminal" | "get_current_player", bool():
             return f"expect(rules.is_terminal(state), {expected!r})"
         case "get_legal_actions", dict():
-            return f"rules.expect_odds(state, {expected!r})"
+            return (
+                "odds = dict(zip(rules.actions(state), rules.chance_weights(state)))\n"
+                f"expect_close([odds.get(action, 0) for action in {list(expected)!r}], {list(expected.values())!r})"
+            )
         case "legal_actions" | "get_legal_actions", list():
-            return f"rules.expect_actions(state, {_wrapped(expected)})"
+            return f"expect_in_any_order(rules.actions(state), {_wrapped(list(map(str, expected)))})"
         case "returns" | "get_rewards", dict():
             return _payoffs(report, list(expected.values()), finding.got)
         case "returns", None if finding.kind == "mismatch":
-            return "assert rules.is_terminal(state) or not any(rules.returns(state))"
+            return "assert rules.is_terminal(state) or not any(rules.returns(state).values())"
         case "apply_action", dict() if same_layout:
             return f"rules.expect_state(state, {expected!r})"
         case "observation", _ if same_layout and expected is not None:
@@ -195,15 +195,16 @@ def _assertion(report: Report, finding: Finding) -> str | None:
 
 def _payoffs(report: Report, expected: list[float], got: Any) -> str:
     """In a layout of its own, a module may pay on a scale of its own."""
-    notes = " ".join(report.notes)
-    paid = "rules.rewards(state)" if "read as each player's total" in notes else "rules.returns(state)"
-    if report.settings.layout == "own":
-        if scale := re.search(r"are ([\d.e+-]+) × the module's ([+-][\d.e+-]*\d)", notes):
-            factor, offset = map(float, scale.groups())
-            scaled = f"[{factor!r} * payoff + {offset!r} * rules.is_terminal(state) for payoff in {paid}]"
-            return f"expect_close({scaled}, {expected!r}, tolerance=1e-5)"
-        if isinstance(got, dict) and ranking(list(got.values())) != ranking(expected):
-            return f"expect(ranking({paid}), ranking({expected!r}))"
+    paid, (factor, offset) = "rules.returns(state).values()", report.payoff_scale or (1.0, 0.0)
+    if (factor, offset) != (1, 0):
+        scaled = f"[{factor!r} * payoff + {offset!r} * rules.is_terminal(state) for payoff in {paid}]"
+        return f"expect_close({scaled}, {expected!r}, tolerance=1e-5)"
+    if (
+        report.settings.layout == "own"
+        and isinstance(got, dict)
+        and ranking(got.values()) != ranking(expected)
+    ):
+        return f"expect(ranking({paid}), ranking({expected!r}))"
     return f"expect_close({paid}, {expected!r})"
 
 

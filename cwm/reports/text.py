@@ -20,6 +20,11 @@ def inert(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def one_line(text: str) -> str:
+    """The same, with newlines spelled out too, so that a module's message cannot pass for a line of ours."""
+    return inert(text).replace("\n", "\\n")
+
+
 def render(report: Report, saved_as: Path | None = None, verdict: str | None = None) -> Text:
     verdict = verdict or report.verdict
     lines = [f"  {matchup(report)}", "", f"  {report.ground}", "", *_checks(report)]
@@ -33,7 +38,7 @@ def render(report: Report, saved_as: Path | None = None, verdict: str | None = N
         )
     if closing := list(remarks(report)):
         lines += ["", *(f"  {remark}" for remark in closing)]
-    return Text.assemble((verdict.upper(), _COLOURS.get(verdict, "bold")), inert("\n".join(lines)))
+    return Text.assemble((verdict.upper(), _COLOURS.get(verdict, "bold")), "\n".join(map(one_line, lines)))
 
 
 def matchup(report: Report) -> str:
@@ -45,11 +50,9 @@ def matchup(report: Report) -> str:
 def headline(finding: Finding) -> str:
     """What went wrong and when, in a line."""
     subject = "the module" if finding.function == "import" else finding.function
-    message = (
-        f"{finding.message} on import"
-        if finding.function == "import" and finding.kind != "load"
-        else finding.message
-    )
+    message = finding.message.replace("\n", "\\n")
+    if finding.function == "import" and finding.kind != "load":
+        message += " on import"
     if finding.kind == "load" and finding.message.startswith("raises"):
         message += ", on import"
     if not finding.frames and not finding.actions:
@@ -147,15 +150,17 @@ def _search(search: Search, compared: bool) -> Iterator[str]:
             f"in trees, {rollout.wrong:,} of {rollout.checked:,} in rollouts"
         )
     if compared:
-        bound = f"so the play cost is at most {at_most(search.mu_high)}"
+        bound = f"so at 95% the play cost is at most {at_most(search.mu_high)}"
         yield (
             f"a player is misled in μ = {search.mu:.2f} of self-play ({search.mu_tree:.2f} in trees), "
-            + (bound if search.mu_high < 0.5 else "too loose to bound the cost")
+            + (bound if search.mu_high < 0.5 else "which does not bound the cost")
         )
 
 
 def _play(play: Play) -> Iterator[str]:
-    yield f"costs {play.cost:.3f} a game  {_limits(play.low, play.high)}"
+    yield f"costs {play.cost:.3f} a game  {_limits(play.low, play.high)}" + f" at {play.confidence:.2%}" * (
+        play.confidence != 0.95
+    )
     results = f"{play.wins:,} won, {play.draws:,} drawn, {play.losses:,} lost"
     forfeits = f", {play.forfeits:,} forfeited" if play.forfeits else ""
     against = "" if play.design == "pairs" else ", against the true game's own results"
@@ -202,4 +207,6 @@ def remarks(report: Report) -> Iterator[str]:
         yield f"Lines that the planner ran and the gate did not: {spans(report.lines.search_only)}"
     if report.unconfined:
         yield f"This system lacks some confinement: {'; '.join(report.unconfined)}"
+    if report.verdict != "fail":
+        yield from (f"Not checked: {reason}" for reason in report.not_checked.values())
     yield from (f"Note: {note}" for note in report.notes)

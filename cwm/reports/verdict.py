@@ -3,14 +3,30 @@
 from typing import Literal
 
 from cwm.contract.errors import CwmError
-from cwm.reports.model import Report
+from cwm.reports.model import Premise, Report
 
 _FATAL = {"timeout": "hangs", "memory": "runs out of memory", "crash": "crashes its process"}
 _UNCHECKED = "the rules themselves were not checked."
 
 
-def verdict(report: Report, *, provable: bool) -> tuple[Literal["proved", "pass", "fail"], str]:
-    """The verdict and its ground. `provable` says that an enumeration of states leaves nothing out."""
+def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str]:
+    """The premises of a proof that are not established: those that the checks doubt, and those that none tried."""
+    untried: dict[Premise, str] = {}
+    if report.game is None:
+        untried["rules"] = (
+            "There is no game to compare the rules with"
+            + ", beyond the recorded ones" * bool(report.trajectories)
+            + "."
+        )
+    elif report.hunt is None:
+        untried["coverage"] = "Not every state was compared, since the hunt did not run."
+    elif not report.hunt.exhaustive:
+        untried["coverage"] = "Not every state was compared: the game has more than --proof-positions allows."
+    return untried | dict(sorted(doubts.items()))
+
+
+def verdict(report: Report) -> tuple[Literal["proved", "pass", "fail"], str]:
+    """The verdict and its ground. Doubt never rounds up, except that a large proof may rest on compiled code."""
     kinds = {finding.kind for finding in report.findings}
     if kinds:
         limit = report.settings.max_cost
@@ -26,7 +42,7 @@ def verdict(report: Report, *, provable: bool) -> tuple[Literal["proved", "pass"
         return "pass", f"It agrees with the recorded games. Beyond them, {_UNCHECKED}"
     if report.game is None:
         return "pass", f"It keeps the contract. With no game to compare it with, {_UNCHECKED}"
-    if provable and report.hunt and report.hunt.exhaustive:
+    if report.not_checked.keys() <= {"compiled"}:
         return "proved", "Every reachable state agrees with the game."
     return "pass", "No disagreement was found, which is not a proof that there is none."
 
@@ -36,7 +52,9 @@ def _offence(report: Report, kinds: set[str]) -> str:
         return _FATAL[min(fatal)]
     if not kinds & {"mismatch", "knowledge"}:
         return "breaks the contract"
-    if report.game:
+    if report.game and (report.game.sha256 or report.game.name) != (
+        report.module.sha256 or report.module.name
+    ):
         return "disagrees with the game"
     recorded = report.trajectories and any("gate" in finding.checks for finding in report.findings)
     return "disagrees with the recorded games" if recorded else "contradicts itself"

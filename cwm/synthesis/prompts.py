@@ -3,7 +3,7 @@
 import re
 
 from cwm.contract.values import brief
-from cwm.loading.prompt import contract_text
+from cwm.dialects.prompt import contract_text
 from cwm.reports.model import Finding
 from cwm.reports.text import headline
 

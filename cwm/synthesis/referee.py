@@ -1,6 +1,5 @@
 """The reference's side of a synthesis: it gives the examples, and measures the attempts."""
 
-import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -11,25 +10,23 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from cwm import api
-from cwm.checks.budget import plan
-from cwm.checks.pair import Task, broken_reference
-from cwm.checks.session import open_session
-from cwm.checks.survey import survey
-from cwm.contract.errors import CwmError
+from cwm.contract.errors import CwmError, UnmatchedActions, broken_reference
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.streams import stream
-from cwm.loading.source import Origin, locate
+from cwm.loading import Origin, locate
+from cwm.pairing.actions import TRANSLATE
+from cwm.pairing.pair import Task
 from cwm.reports.model import Finding, Report
-from cwm.synthesis import units
-from cwm.vetting import blank_report
+from cwm.running.evidence import Found
+from cwm.running.run import Stopped, open_run
+from cwm.synthesis import jobs
+from cwm.vet import blank_report
 from cwm.workers.worker import Died
 
 Result = TypeVar("Result")
 
 _NAME = "module.py"
 _QUICK_GAMES = 200
-#: A check may suggest one of its flags, where a model should rather keep to the game's layout and actions.
-_FLAG_ADVICE = re.compile(r"\. If [^.]* --(layout|actions) .*")
 
 
 class Measure(NamedTuple):
@@ -54,17 +51,17 @@ class Referee:
 
     @cached_property
     def hidden(self) -> bool | None:
-        return self._ask_reference(units.is_hidden, [()])[0] if self.game else None
+        return self._ask_reference(jobs.is_hidden, [()])[0] if self.game else None
 
     def random_games(self, seeds: list[int]) -> list[str]:
-        return self._ask_reference(units.random_game, [(seed,) for seed in seeds]) if self.game else []
+        return self._ask_reference(jobs.random_game, [(seed,) for seed in seeds]) if self.game else []
 
     def own_games(self, code: str, seeds: list[int]) -> list[str]:
         """Games of the module's own play, or random ones where it cannot play."""
-        with suppress(CwmError), open_session(self._task(code), self.runtime) as session:
-            if surveyed := session.run("examples", survey):
-                simulations = plan(session.settings, surveyed).simulations
-                return list(session.map("examples", units.own_game, [(seed, simulations) for seed in seeds]))
+        with suppress(CwmError), open_run(self._task(code), self.runtime) as run:
+            return list(
+                run.map("examples", jobs.own_game, [(seed, run.budget.simulations) for seed in seeds])
+            )
         return self.random_games(seeds)
 
     def measure(self, code: str, *, candidate: bool = True) -> Measure:
@@ -90,8 +87,8 @@ class Referee:
             settings = {} if full else {"checks": ["gate"], "gate_games": _QUICK_GAMES}
             seed = stream(self.seed, "check", code if full else "") % 2**31
             report = self._check_as_file(code, seed=seed, jobs=self.runtime.jobs, **settings)
-            for finding in report.findings:
-                finding.message = _FLAG_ADVICE.sub("", finding.message)
+            for finding in report.findings:  # a model should keep to the game's layout and actions
+                finding.message = finding.message.removesuffix(finding.advice or "")
             self._reports[code, full] = replace(report, module=replace(report.module, name=_NAME))
         return self._reports[code, full]
 
@@ -100,11 +97,10 @@ class Referee:
             Path(folder, _NAME).write_bytes(code.encode())
             try:
                 return api.check(Path(folder, _NAME), self.game, **settings)
-            except CwmError as error:
-                if "actions cannot be matched" not in str(error):
-                    raise
+            except UnmatchedActions as error:
                 # The model was told the game's actions, so here that is the module's fault.
-                finding = Finding(function="import", kind="load", message=f"cannot be compared: {error}")
+                message, advice = f"cannot be compared: {error}", f". {TRANSLATE}"
+                finding = Finding(function="import", kind="load", message=message, advice=advice)
                 return replace(
                     blank_report(Origin(_NAME, code), self.reference, Settings()), findings=[finding]
                 )
@@ -113,24 +109,30 @@ class Referee:
         if report.gate is None and not all(f.kind == "mismatch" for f in report.findings):
             return None
         standing = {}
-        with open_session(self._task(code), self.runtime) as session:
+        with open_run(self._task(code, engine="python"), self.runtime) as run:
             for at, known in enumerate(self.known):
                 try:
-                    if finding := session.run("retry", units.retry, known):
+                    if finding := run.do("retry", jobs.retry, known):
                         standing[at] = finding
+                except Stopped as stopped:
+                    standing[at] = stopped.witness.finding
                 except Died as died:
                     return {at: Finding(function=died.function, kind=died.kind, message=died.message)}
         return standing
 
-    def _task(self, code: str) -> Task:
-        return Task(Origin(_NAME, code), self.reference, Settings())
+    def _task(self, code: str, **settings: Any) -> Task:
+        return Task(Origin(_NAME, code), self.reference, Settings(**settings))
 
-    def _ask_reference(self, unit: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> list[Result]:
+    def _ask_reference(
+        self, job: Callable[..., Found[Result]], calls: Iterable[tuple[Any, ...]]
+    ) -> list[Result]:
         assert self.reference
         try:
-            with open_session(Task(self.reference, self.reference, Settings()), self.runtime) as session:
-                return list(session.map("examples", unit, calls))
-        except Died as died:
+            with open_run(
+                Task(self.reference, self.reference, Settings(engine="python")), self.runtime
+            ) as run:
+                return list(run.map("examples", job, calls))
+        except (Died, Stopped) as died:
             raise broken_reference(self.reference.name, died) from None
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cwm.loading.source import code_in
+from cwm.dialects.source import code_in
 
 _THOUGHTS = re.compile(r"\A<think>.*?(</think>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"^[ \t]*(```+|~~~+).*?(^[ \t]*\1|\Z)", re.DOTALL | re.MULTILINE)

@@ -1,1 +1,1 @@
-"""Recorded games: their files, the gate that needs no reference code, and recording them."""
+"""Recorded games: their files, and the reference that they make."""

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from cwm.contract.errors import CwmError
+from cwm.contract.errors import SetupError
 
 FORMAT = 1
 _LONGEST_LINE = 1 << 24
@@ -52,7 +52,7 @@ def read_games(path: Path, max_plies: int) -> Iterator[Recorded]:
             steps.append((number, line))
             continue
         if len(line.actions) > max_plies:
-            raise CwmError(f"{path}, line {number}: the game is over the limit of {max_plies:,} plies")
+            raise SetupError(f"{path}, line {number}: the game is over the limit of {max_plies:,} plies")
         moves = [Line(action=action, terminal=False) for action in line.actions]
         moves[-1].terminal, moves[-1].returns = line.terminal is not False, line.returns
         yield Recorded([(number, move) for move in moves])
@@ -75,13 +75,13 @@ def _read_lines(path: Path) -> Iterator[tuple[int, Line]]:
                         yield number, _complete(decoder.decode(text))
                     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
                         shape = "Each line must be one JSON object: a transition, or a whole game"
-                        raise CwmError(f"{path}, line {number}: {error}. {shape}") from None
+                        raise SetupError(f"{path}, line {number}: {error}. {shape}") from None
     except OSError as error:
-        raise CwmError(f"cannot read {path}: {error.strerror}") from None
+        raise SetupError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError as error:
-        raise CwmError(f"{path} is not UTF-8 text ({error}). Save it as UTF-8") from None
+        raise SetupError(f"{path} is not UTF-8 text ({error}). Save it as UTF-8") from None
     if not found:
-        raise CwmError(f"{path} holds no games")
+        raise SetupError(f"{path} holds no games")
 
 
 def _complete(line: Line) -> Line:

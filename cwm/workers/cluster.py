@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import msgspec
 
-from cwm.contract.errors import CwmError
+from cwm.contract.errors import CwmError, SetupError
 from cwm.contract.settings import Settings
 from cwm.workers.jobs import Reply
 from cwm.workers.local import LocalWorkers
@@ -27,11 +27,11 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise CwmError("--cluster needs Dask. Install cwm with the extra 'cluster'") from None
+            raise SetupError("--cluster needs Dask. Install cwm with the extra 'cluster'") from None
         try:
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
-            raise CwmError(
+            raise SetupError(
                 f"no Dask scheduler answers at {address!r} ({error}). Start one with `dask scheduler`"
             ) from None
         self._address, self._context = address, (cwm_version(), setup, msgspec.json.encode(limits))
@@ -63,7 +63,7 @@ class Cluster:
         except CwmError:
             raise
         except Exception as error:
-            raise CwmError(
+            raise SetupError(
                 f"the cluster at {self._address} could not do the work ({type(error).__name__}: {error}). "
                 "Its scheduler and workers must be running, with cwm installed"
             ) from None
@@ -98,7 +98,7 @@ _groups: dict[str, LocalWorkers] = {}
 def do_remotely(name: str, version: str, setup: bytes, limits: bytes, job: bytes) -> bytes:
     """The reply to a job, from the group of workers of that name."""
     if version != cwm_version():
-        raise CwmError(
+        raise SetupError(
             f"a Dask worker has cwm {cwm_version()}, and this is {version}. Install the same on all"
         )
     with _lock:

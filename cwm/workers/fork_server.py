@@ -19,7 +19,7 @@ from cwm.contract.files import cache_folder
 from cwm.workers import confinement
 
 #: A confined worker cannot read Numba's cache on disk, so the server loads all our Numba code before it forks.
-PRELOADED = ("cwm.vetting", "cwm.compiler", "cwm.games.kernels", "cwm.workers.child")
+PRELOADED = ("cwm.vet", "cwm.compiler", "cwm.games.kernels", "cwm.workers.child")
 _INHERITED = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE")
 
 

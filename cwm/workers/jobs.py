@@ -9,8 +9,9 @@ from typing import Any, Literal, get_type_hints
 import msgspec
 from msgspec import Raw, Struct
 
+from cwm.contract import errors
 from cwm.contract.errors import CwmError
-from cwm.contract.trail import Path
+from cwm.contract.trail import Route
 from cwm.contract.values import plain
 
 
@@ -28,7 +29,7 @@ class Death(Struct):
     message: str
     caller: int
     function: str
-    path: Path
+    route: Route
 
 
 class Reply(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -36,11 +37,16 @@ class Reply(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     value: Raw = Raw(b"null")
     error: str | None = None
+    #: The class of the error, among those that cross from a worker.
+    error_type: str | None = None
     death: Death | None = None
     #: The layers of confinement that the worker lacked.
     unconfined: tuple[str, ...] = ()
 
 
+_ERROR_TYPES: dict[str | None, type[CwmError]] = {
+    kind.__name__: kind for kind in (errors.SetupError, errors.UnmatchedActions, errors.NativeDiffers)
+}
 _hints = cache(get_type_hints)
 
 
@@ -66,12 +72,16 @@ def answer(message: bytes, first: Any) -> bytes:
     except MemoryError:
         raise
     except CwmError as error:
-        reply = Reply(error=plain(str(error)))
+        reply = Reply(error=plain(str(error)), error_type=type(error).__name__)
     except Exception:
         reply = Reply(
             error=plain(f"internal error in a worker, which is a bug in cwm:\n{traceback.format_exc()}")
         )
     return msgspec.json.encode(reply)
+
+
+def error_in(reply: Reply) -> CwmError:
+    return _ERROR_TYPES.get(reply.error_type, CwmError)(reply.error)
 
 
 def result(function: Callable[..., Any], value: Raw) -> Any:

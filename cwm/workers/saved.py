@@ -17,19 +17,20 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cwm.contract.errors import CwmError
+from cwm.contract.errors import CwmError, SetupError
 from cwm.contract.files import is_draft, require_writable, write_atomically
 from cwm.contract.settings import Runtime
 from cwm.workers.jobs import Reply
 
-FORMAT = 1
+#: Format 1 differs only in what its jobs are called.
+FORMAT = 2
 #: A longer text is recorded by its hash.
 _LONGEST = 200
 _HASHED = "sha256:"
 _REMEDY = "Give --resume a new or empty folder"
 
 
-class CannotResume(CwmError):
+class CannotResume(SetupError):
     """The folder cannot hold this run."""
 
 
@@ -43,13 +44,13 @@ class Manifest(Struct):
 class RunFolder:
     """The finished units of one pool. Any number of threads and processes may share it."""
 
-    def __init__(self, folder: Path, setup: bytes) -> None:
-        arguments = msgspec.json.decode(setup)["arguments"]
-        _claim(folder, dict(_flatten(arguments[0] if len(arguments) == 1 else arguments)))
+    def __init__(self, folder: Path, setup: Any) -> None:
+        """`setup` is plain data that says what run this is."""
+        self.manifest = _claim(folder, dict(_flatten(msgspec.json.decode(msgspec.json.encode(setup)))))
         self._units = folder / "units"
         try:
             self._units.mkdir(exist_ok=True)
-            require_writable(self._path(setup))
+            require_writable(self._path(b""))
         except OSError as error:
             raise _unusable(self._units, error) from None
         except CwmError:
@@ -57,10 +58,10 @@ class RunFolder:
 
     def recall(self, job: bytes) -> Reply | None:
         """The reply to a job, unless it is missing or torn, which gzip's checksum tells."""
-        try:
-            return msgspec.json.decode(gzip.decompress(self._path(job).read_bytes()), type=Reply)
-        except (OSError, EOFError, zlib.error, msgspec.DecodeError):
-            return None
+        return _read(self._path(job))
+
+    def replies(self) -> Iterator[Reply]:
+        return filter(None, map(_read, sorted(self._units.glob("*.json.gz"))))
 
     def keep(self, job: bytes, reply: Reply) -> None:
         try:
@@ -70,6 +71,13 @@ class RunFolder:
 
     def _path(self, job: bytes) -> Path:
         return self._units / f"{sha256(job).hexdigest()[:32]}.json.gz"
+
+
+def _read(path: Path) -> Reply | None:
+    try:
+        return msgspec.json.decode(gzip.decompress(path.read_bytes()), type=Reply)
+    except (OSError, EOFError, zlib.error, msgspec.DecodeError):
+        return None
 
 
 def part(runtime: Runtime, name: str) -> Runtime:
@@ -87,7 +95,7 @@ def cwm_version() -> str:
     return version("cwm")
 
 
-def _claim(folder: Path, setup: dict[str, Any] | None) -> None:
+def _claim(folder: Path, setup: dict[str, Any] | None) -> Manifest:
     """Make a run folder, or see that this one is of the same run."""
     path, now = folder / "run.json", Manifest(FORMAT, cwm_version(), setup)
     try:
@@ -95,9 +103,9 @@ def _claim(folder: Path, setup: dict[str, Any] | None) -> None:
         if all(map(is_draft, folder.iterdir())):
             write_atomically(path, msgspec.json.format(msgspec.json.encode(now)) + b"\n")
         stored = msgspec.json.decode(path.read_bytes()) if path.exists() else None
-        if isinstance(stored, dict) and "cwm" in stored and stored.get("format", FORMAT) != FORMAT:
+        if isinstance(stored, dict) and "cwm" in stored and stored.get("format", FORMAT) not in (1, FORMAT):
             raise CannotResume(
-                f"{folder} has format {stored['format']!r}, and this cwm reads {FORMAT}. {_REMEDY}"
+                f"{folder} has format {stored['format']!r}, and this cwm reads up to {FORMAT}. {_REMEDY}"
             )
         before = msgspec.convert(stored, Manifest)
     except (FileExistsError, msgspec.DecodeError, UnicodeError):
@@ -106,12 +114,11 @@ def _claim(folder: Path, setup: dict[str, Any] | None) -> None:
         raise _unusable(folder, error) from None
     if changes := "; ".join(_changes(before, now)):
         raise CannotResume(f"cannot go on with the run in {folder}: {changes}. {_REMEDY}, or undo the change")
+    return before
 
 
 def _changes(before: Manifest, now: Manifest) -> Iterator[str]:
-    if before.cwm != now.cwm:
-        yield f"the version of cwm was {before.cwm} and is now {now.cwm}"
-    elif (before.setup is None) != (now.setup is None):
+    if (before.setup is None) != (now.setup is None):
         yield f"it is a run of {'several checks' if before.setup is None else 'a single check'}"
     elif before.setup and now.setup:
         for name in before.setup | now.setup:

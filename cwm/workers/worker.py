@@ -12,7 +12,7 @@ import msgspec
 
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
-from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Path, Trail
+from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Route, Trail
 from cwm.workers.confinement import Confinement
 from cwm.workers.fork_server import Fork
 from cwm.workers.jobs import Death, Reply
@@ -32,10 +32,16 @@ class Died(CwmError):
         message: str,
         caller: int,
         function: str,
-        path: Path,
+        route: Route,
     ) -> None:
-        super().__init__(kind, message, caller, function, path)
-        self.kind, self.message, self.caller, self.function, self.path = kind, message, caller, function, path
+        super().__init__(kind, message, caller, function, route)
+        self.kind, self.message, self.caller, self.function, self.route = (
+            kind,
+            message,
+            caller,
+            function,
+            route,
+        )
 
     def __str__(self) -> str:
         return f"{self.function if self.caller else 'a worker'} {self.message}"
@@ -144,4 +150,4 @@ class Worker:
     def _died(self, kind: Literal["timeout", "memory", "crash"], message: str) -> Reply:
         view = self._trail.view
         function = FUNCTIONS[view[FUNCTION] % len(FUNCTIONS)]
-        return Reply(death=Death(kind, message, view[CALLER], function, self._trail.path))
+        return Reply(death=Death(kind, message, view[CALLER], function, self._trail.route))

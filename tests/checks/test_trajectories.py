@@ -6,8 +6,8 @@ import pytest
 import cwm
 from cwm.api import task_for
 from cwm.contract.settings import Runtime, Settings
+from cwm.record import record
 from cwm.trajectories.files import read_games
-from cwm.trajectories.record import record
 from support import MODULES, ROOT, variant
 
 STORED = ROOT / "tests" / "stored" / "trajectories-1.jsonl"

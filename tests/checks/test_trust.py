@@ -8,7 +8,7 @@ import cwm
 from cwm.api import task_for
 from cwm.batch import check_each
 from cwm.contract.settings import Runtime, Settings
-from cwm.trajectories.record import record
+from cwm.record import record
 from support import MODULES, QUICK
 
 NIM = """

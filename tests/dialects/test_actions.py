@@ -8,12 +8,12 @@ import pytest
 from typer.testing import CliRunner
 
 from cwm.api import task_for
-from cwm.checks.examine import examine
-from cwm.checks.pair import Pair
 from cwm.cli import app
+from cwm.compare.authority import examine
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
-from cwm.contract.trail import Path, Trail
+from cwm.contract.trail import Route, Trail
+from cwm.pairing.pair import Amendments, pair_up
 from support import CORRECT, FAULTY, MODULES, ROOT
 
 ALL = "gate,search,play,hunt"
@@ -38,11 +38,14 @@ def test_sound_board_modules_pass_against_openspiel_too(check, label):
 
 @shared(FAULTY)
 def test_faulty_board_modules_show_the_same_fault_against_openspiel(label):
-    pair = Pair(task_for(MODULES / label["file"], THEIRS[label["game"]], Settings()), Trail())
-    path = Path(0, tuple(label["witness"]["actions"]))
-    witness = examine(pair, path)
+    pair = pair_up(
+        task_for(MODULES / label["file"], THEIRS[label["game"]], Settings()), Trail(), Amendments("a test")
+    )
+    route = Route(0, tuple(label["witness"]["actions"]))
+    witness = examine(pair, route)
     assert witness == examine(
-        Pair(task_for(MODULES / label["file"], label["game"], Settings()), Trail()), path
+        pair_up(task_for(MODULES / label["file"], label["game"], Settings()), Trail(), Amendments("a test")),
+        route,
     )
     assert witness.finding.function == label["function"]
 
@@ -72,9 +75,9 @@ def test_numbers_that_are_off_by_one_fail_with_the_hint(check, edited):
 
 
 def translation(tmp_path, body):
-    path = tmp_path / "actions.py"
-    path.write_text(f"def to_game(action, state):\n    {body}\n")
-    return path
+    route = tmp_path / "actions.py"
+    route.write_text(f"def to_game(action, state):\n    {body}\n")
+    return route
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,6 @@ def test_agreeing_states_are_no_proof_while_histories_are_left(check, edited):
         ((), "return ['Deal:1', 'Deal:1']", "not legal: action 2"),
         ((), "return ['Deal:0', 'Deal:1'] + history[-1][0]['bets']", "does not explain the observations"),
         (("obs_action_history[-1]", "obs_action_history.pop()"), None, "changes its argument"),
-        (("def resample_history", "def unused"), None, "is not defined"),
     ],
 )
 def test_a_resampler_that_does_not_work_fails_and_nothing_plans_with_it(check, edited, edits, body, words):
@@ -118,6 +117,15 @@ def test_a_resampler_that_does_not_work_fails_and_nothing_plans_with_it(check, e
     assert words in findings(report)["resample_history"]
     assert (report.search, report.play) == (None, None)
     assert "resample_history" in report.not_run["search"]
+
+
+def test_without_a_resampler_nothing_plans_and_nothing_is_proved(check, edited):
+    report = check(edited(KUHN, "def resample_history", "def unused"), POKER, checks=ALL)
+    assert (report.verdict, list(report.not_run), list(report.not_checked)) == (
+        "pass",
+        ["search", "play"],
+        ["inference"],
+    )
 
 
 @pytest.mark.parametrize("game", [POKER, None])

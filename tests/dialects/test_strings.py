@@ -116,7 +116,7 @@ def test_a_reward_that_is_wrong_under_both_readings_fails(check, edited):
     [finding] = check(
         edited(CLIFF, *TOTALS, "else -1.0", 'else -1.0 - state["steps"]'), GAMES[CLIFF]
     ).findings
-    assert (finding.function, len(finding.actions)) == ("get_rewards", 2)
+    assert (finding.function, len(finding.actions)) == ("get_rewards", 3)
 
 
 def test_payoffs_on_another_scale_are_a_note(check, edited):
@@ -132,7 +132,8 @@ def test_states_may_hold_arrays_and_objects(check, edited):
     assert check(module, GAMES[NIM], gate_games=2).verdict == "pass"
     rules = cwm.load(module)
     first, second = (rules.apply_action(rules.initial_state(), f"pile:4, take:{take};") for take in (1, 2))
-    assert (rules.key(first), rules.key(second)) == (("pile:4, take:1;",), ("pile:4, take:2;",))
+    assert rules.key(first) != rules.key(second)
+    assert rules.key(first) == rules.key(rules.apply_action(rules.initial_state(), "pile:4, take:1;"))
 
 
 def test_shuffled_lists_of_actions_are_harmless(check, edited):
@@ -146,13 +147,13 @@ def test_a_loaded_module_plans_by_its_seed_and_leaves_the_global_generator_alone
     for action in ("Deal:0", "Deal:2", "Bet"):
         state = rules.apply_action(state, action)
     before = random.getstate()
-    histories = [tuple(rules.resample(state, 1, seed)) for seed in (*range(10), *range(10))]
+    histories = list(map(tuple, rules.resample(state, (*range(10), *range(10)))))
     assert histories[:10] == histories[10:]
     assert set(histories) == {("Deal:0", "Deal:2", "Bet"), ("Deal:1", "Deal:2", "Bet")}
     assert MCTS(simulations=20).choose(rules, state) == "Bet"
     assert random.getstate() == before
     with pytest.raises(CwmError, match="knows its past"):
-        rules.resample(dict(state), 1, 0)
+        rules.resample(dict(state), [0])
 
 
 def test_a_broken_string_reference_is_not_the_modules_fault(check, edited):

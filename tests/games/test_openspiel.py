@@ -165,27 +165,27 @@ def test_actions_that_share_a_string_are_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("spec", "hidden", "inference", "reason"),
+    ("spec", "hidden", "reason"),
     [
-        ("connect_four", False, None, None),
-        ("kuhn_poker", True, "histories", None),
-        ("liars_dice", True, None, "not implemented"),
-        ("hearts", True, None, "illegal action"),
-        ("bridge", True, None, "too slow"),
+        ("connect_four", False, None),
+        ("kuhn_poker", True, None),
+        ("liars_dice", True, "not implemented"),
+        ("hearts", True, "illegal action"),
+        ("bridge", True, "too slow"),
     ],
 )
-def test_inference_is_offered_only_where_it_works(spec, hidden, inference, reason):
+def test_inference_is_offered_only_where_it_works(spec, hidden, reason):
     rules = OpenSpielRules(spec)
-    assert (rules.hidden, rules.inference) == (hidden, inference)
-    assert reason in rules.why_no_inference if reason else rules.why_no_inference is None
+    assert rules.hidden == hidden
+    assert reason in rules.why_unplannable() if reason else rules.why_unplannable() is None
 
 
 @pytest.mark.parametrize("spelling", ["numbers", "strings"])
 def test_resampling_is_seeded_and_covers_what_the_player_cannot_see(spelling):
     rules = OpenSpielRules("leduc_poker", spelling)
     state = list(random_states(rules, 1))[3]
-    histories = [rules.resample(state, 1, seed) for seed in range(-100, 100)]
-    assert histories == [rules.resample(state, 1, seed) for seed in range(-100, 100)]
+    histories = list(rules.resample(state, range(-100, 100)))
+    assert histories == list(rules.resample(state, range(-100, 100)))
     counts = Counter(map(tuple, histories))
     assert len(counts) == 5
     assert min(counts.values()) > 20

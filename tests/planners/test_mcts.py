@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import cwm
+from cwm.contract.cursor import Cursor
 from cwm.contract.streams import stream
-from cwm.contract.trail import Path
+from cwm.contract.trail import Route
 from cwm.planners import ISMCTS, MCTS, arena, uct
 from support import MODULES
 
@@ -128,12 +129,12 @@ def test_the_search_is_textbook_uct(game):
     rules, votes = cwm.load(game), np.zeros(601, np.int64)
     engine, states = rules.engine, rules.engine.rows(302)
     engine.put(rules.initial_state(), states[0])
-    rules.trail.follow(Path())
+    rules.trail.follow(Route())
     addresses = (
         states.ctypes.data,
         states.strides[0],
         engine.answer.ctypes.data,
-        rules.trail.words.ctypes.data,
+        rules.trail.address,
     )
     assert uct.search(engine.step, engine.context, *addresses, 2, 0.0, 1.0, 1.41, 300, 7, votes) == 0
     found = votes[1 : 1 + 2 * votes[0]].reshape(-1, 2).tolist()
@@ -147,7 +148,7 @@ def test_the_search_is_textbook_uct(game):
 )
 def test_equal_rules_give_equal_games_on_every_engine(planner, game, module):
     def game_of(rules):
-        return arena.play(planner(15), rules, 0, rules.initial_state(), stream("test")).path
+        return arena.play(planner(15), Cursor(rules, rules.initial_state()), stream("test")).route
 
     sources = [cwm.load(game), cwm.load(MODULES / module, "native"), cwm.load(MODULES / module, "python")]
     assert len({game_of(rules) for rules in sources}) == 1

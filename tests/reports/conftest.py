@@ -4,21 +4,21 @@ import dataclasses
 import pytest
 
 import cwm
-from cwm import vetting
 from cwm.api import task_for
-from cwm.checks.bench import Bench
-from cwm.checks.examine import examine
+from cwm.compare.authority import examine
 from cwm.contract.settings import Settings
-from cwm.contract.trail import Path, Trail
+from cwm.contract.trail import Route, Trail
+from cwm.pairing.pair import Amendments, pair_up
+from cwm.running import run
 from support import MODULES, QUICK
 
 
 @pytest.fixture(scope="package", autouse=True)
 def without_shrinking():
     """Shrinking an interpreted module's witness takes most of a small check, and nothing here needs it."""
-    plan = vetting.plan
+    plan = run.plan
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(vetting, "plan", lambda *given: dataclasses.replace(plan(*given), shrink_positions=0))
+        patch.setattr(run, "plan", lambda *given: dataclasses.replace(plan(*given), shrink_positions=0))
         yield
 
 
@@ -37,13 +37,14 @@ def failed(_failed):
 
 @pytest.fixture(scope="package")
 def witness_of():
-    """For a faulty sample module's label: a bench in this process, and the label's own witness."""
-    benches = {}
+    """For a faulty sample module's label: a pair in this process, and the label's own witness."""
+    pairs = {}
 
     def witness(label):
         task = task_for(MODULES / label["file"], label["game"], Settings(engine="python"))
-        bench, (deal, actions) = benches.setdefault(task, Bench(task, Trail())), label["witness"].values()
-        index = next(n for n, (_, true) in enumerate(bench.pair.deals) if deal in (None, true["board"]))
-        return bench, examine(bench.pair, Path(index, tuple(actions)))
+        pair = pairs[task] = pairs.get(task) or pair_up(task, Trail(), Amendments())
+        deal, actions = label["witness"].values()
+        index = next(n for n, (_, true) in enumerate(pair.deals) if deal in (None, true["board"]))
+        return pair, examine(pair, Route(index, tuple(actions)))
 
     return witness

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 import cwm
 from cwm.contract.settings import Settings
-from cwm.diagnosis.explain import describe
+from cwm.explain.describe import describe
 from cwm.reports.model import Finding, Imagined
 from cwm.reports.regression import pytest_source
 from cwm.reports.storage import read_reports, write_json
-from cwm.vetting import blank_report
+from cwm.vet import blank_report
 from support import CORRECT, FAULTY, MODULES
 
 FAST = {"checks": ["gate"], "gate_games": 30, "engine": "python", "jobs": 1}
@@ -108,9 +108,9 @@ def test_each_kind_of_finding(tmp_path, case):
 
 @pytest.mark.parametrize("label", FAULTY, ids=lambda label: label["file"])
 def test_the_labelled_modules_and_a_correct_twin(tmp_path, witness_of, label):
-    bench, witness = witness_of(label)
-    report = blank_report(bench.task.module, bench.task.game, Settings(layout="same"))
-    report.findings = [describe(bench, witness)]
+    pair, witness = witness_of(label)
+    report = blank_report(pair.task.module, pair.task.game, Settings(layout="same"))
+    report.findings = [describe(pair, witness)]
     assert failures(tmp_path, [report]) == [True]
     twin = next(other["file"] for other in CORRECT if other["game"] == label["game"])
     report.module = replace(report.module, name=str(MODULES / twin))

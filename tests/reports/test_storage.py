@@ -6,7 +6,7 @@ from cwm import CwmError
 from cwm.reports.html import page
 from cwm.reports.storage import read_reports, write_json
 from cwm.reports.text import render
-from support import ROOT
+from support import ROOT, within
 
 STORED = ROOT / "tests" / "stored" / "report-1.json"
 
@@ -15,7 +15,7 @@ def test_a_report_of_format_1_opens_whole(tmp_path):
     (report,) = read_reports(STORED)
     write_json(tmp_path / "again.json", report)
     again = json.loads((tmp_path / "again.json").read_text())
-    assert json.loads(STORED.read_text()).items() <= again.items()
+    assert within(again, stored := json.loads(STORED.read_text())) == stored
     assert "infer_states is wrong at the start" in render(report).plain
     assert "kuhn__one_order.py" in page([report])
 

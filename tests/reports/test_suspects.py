@@ -3,7 +3,7 @@
 import pytest
 
 import cwm
-from cwm.diagnosis.causes import distinct_causes
+from cwm.explain.causes import distinct_causes
 from support import FAULTY, MODULES, variant
 
 FAST = {"checks": ["gate"], "gate_games": 60, "engine": "python", "jobs": 1}
@@ -19,8 +19,8 @@ def line_of(module, text):
 
 @pytest.mark.parametrize("label", FAULTY, ids=lambda label: label["file"])
 def test_the_labelled_slips_from_a_single_witness(witness_of, label):
-    bench, witness = witness_of(label)
-    [cause] = distinct_causes(bench.ready, [witness], 0)
+    pair, witness = witness_of(label)
+    [cause] = distinct_causes(pair, [witness], 0)
     assert (label["line"] or ANSWERS[label["file"]]) in cause.finding.lines[:3]
 
 

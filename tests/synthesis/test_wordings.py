@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cwm import games
-from cwm.loading.prompt import contract_text
+from cwm.dialects.prompt import contract_text
 from cwm.synthesis.competence import SIZES, lay_out
 from cwm.synthesis.wordings import RENAMED, WORDINGS, clauses
 

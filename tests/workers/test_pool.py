@@ -12,46 +12,46 @@ from workers.rigs import CWM, PLAIN, SMALL, flags, is_gone, rigged, wait_for, wo
 
 import cwm
 from cwm.api import task_for
-from cwm.checks.session import open_session
 from cwm.contract.settings import Runtime, Settings
-from cwm.contract.trail import Path
-from cwm.diagnosis.deaths import retrace
+from cwm.contract.trail import Route
+from cwm.explain.lost_workers import retrace
+from cwm.running.run import open_run
 from cwm.workers.worker import Died
 
-SAFE, FATAL = (Path(0, (0, 1)),), (Path(0, (4,)),)
+SAFE, FATAL = (Route(0, (0, 1)),), (Route(0, (4,)),)
 #: A test that waits for this has hung.
 FOREVER = 3600
 
 
-def session_on(write, code, jobs):
+def run_on(write, code, jobs):
     text = rigged("apply_action", code, "action == 4", "import os")
-    return open_session(task_for(write(text), "tictactoe", Settings(max_call_seconds=FOREVER)), Runtime(jobs))
+    return open_run(task_for(write(text), "tictactoe", Settings(max_call_seconds=FOREVER)), Runtime(jobs))
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_a_death_is_told_in_its_turn_and_the_worker_is_replaced(write, jobs):
-    with session_on(write, "os._exit(3)", jobs) as session:
-        results = session.map("load", retrace, [SAFE, SAFE, FATAL, SAFE])
+    with run_on(write, "os._exit(3)", jobs) as run:
+        results = run.map("load", retrace, [SAFE, SAFE, FATAL, SAFE])
         assert [next(results), next(results)] == [None, None]
         with pytest.raises(Died, match=r"apply_action ends the process \(exit status 3\)") as raised:
             next(results)
-        assert raised.value.path == FATAL[0]
-        assert session.run("load", retrace, *SAFE) is None
+        assert raised.value.route == FATAL[0]
+        assert run.do("load", retrace, *SAFE) is None
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
 @pytest.mark.parametrize("code", ["os._exit(3)", "while True: pass"])
 def test_a_unit_that_ran_ahead_of_the_reader_changes_nothing(write, code, jobs):
-    with session_on(write, code, jobs) as session:
-        with closing(session.map("load", retrace, [SAFE, *[FATAL] * 9])) as results:
+    with run_on(write, code, jobs) as run:
+        with closing(run.map("load", retrace, [SAFE, *[FATAL] * 9])) as results:
             next(results)
             time.sleep(0.1)
-        assert list(session.map("load", retrace, [SAFE] * 5)) == [None] * 5
+        assert list(run.map("load", retrace, [SAFE] * 5)) == [None] * 5
 
 
 def test_closing_a_pool_ends_a_call_that_is_running(write):
-    with session_on(write, "while True: pass", 2) as session:
-        results = session.map("load", retrace, [SAFE, FATAL, FATAL, FATAL])
+    with run_on(write, "while True: pass", 2) as run:
+        results = run.map("load", retrace, [SAFE, FATAL, FATAL, FATAL])
         next(results)
         wait_for(lambda: len(workers_of(os.getpid())) == 2)
     assert workers_of(os.getpid()) == []

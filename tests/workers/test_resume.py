@@ -1,20 +1,25 @@
 """Run folders."""
 
+import gzip
+import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
-import msgspec
 import pytest
 from workers.rigs import CWM, PLAIN, SMALL, flags, rigged, wait_for
 
 import cwm
 from cwm.contract.settings import Runtime
+from cwm.reports.storage import read_reports
+from cwm.running import resume as resume_module
 from cwm.workers import saved
-from cwm.workers.jobs import Reply
 from cwm.workers.local import LocalWorkers
-from cwm.workers.saved import CannotResume, RunFolder, part
+from cwm.workers.saved import CannotResume, part
+from support import MODULES, ROOT
 
+STORED = ROOT / "tests" / "stored"
 SETTINGS = SMALL | {"gate_games": 60, "hunt_games": 120}
 WRONG = rigged("returns", "return {1: 0, 2: 0}", "0 not in state['board']")
 
@@ -81,7 +86,7 @@ def test_a_run_that_ended_in_a_crash_resumes_to_the_same_report(tmp_path, write)
     assert first.findings[0].kind == "crash"
 
 
-def test_what_has_changed_is_named_and_the_folder_is_left_alone(tmp_path, write, monkeypatch):
+def test_what_has_changed_is_named_and_the_folder_is_left_alone(tmp_path, write):
     folder, module = tmp_path / "run", write("#" * 300)
     cwm.check(module, "tictactoe", resume=folder, **SMALL)
     before = contents(folder)
@@ -96,8 +101,6 @@ def test_what_has_changed_is_named_and_the_folder_is_left_alone(tmp_path, write,
     assert "the game's name was 'tictactoe' and is now 'connect4'" in refusal("connect4")
     write("#" * 301)
     assert "the module's text has changed" in refusal()
-    monkeypatch.setattr(saved, "cwm_version", lambda: "99")
-    assert "the version of cwm was" in refusal()
     assert contents(folder) == before
 
 
@@ -107,7 +110,7 @@ def test_what_has_changed_is_named_and_the_folder_is_left_alone(tmp_path, write,
         ("notes.txt", "mine", "is not a run folder"),
         ("run.json", '{"epochs": 3, "format": "png"}', "is not a run folder"),
         ("run.json", "{", "is not a run folder"),
-        ("run.json", '{"format": 2, "cwm": "9"}', "has format 2"),
+        ("run.json", '{"format": 3, "cwm": "9"}', "has format 3"),
     ],
 )
 def test_another_folder_is_refused_and_left_alone(tmp_path, write, name, content, says):
@@ -144,12 +147,50 @@ def test_each_part_of_a_command_has_its_own_subfolder(tmp_path):
         cwm.check(PLAIN, resume=tmp_path)
 
 
-def test_a_stored_folder_of_format_1_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(saved, "cwm_version", lambda: "0.1.0")
-    folder = shutil.copytree(Path(__file__).with_name("run_format_1"), tmp_path / "run")
-    setup = b'{"arguments": [{"module": {"name": "rules.py"}, "settings": {"seed": 1}}]}'
-    reply = RunFolder(folder, setup).recall(b"a job")
-    assert reply == Reply(msgspec.Raw(b"[1,2]"), unconfined=("no memory limit",))
+def jobs_done(monkeypatch):
+    """The names of the jobs that workers are given from now on."""
+    names, do = [], LocalWorkers.do
+
+    def counting(workers, job, unwanted):
+        names.append(json.loads(job)["arguments"][1]["function"].rpartition(":")[2])
+        return do(workers, job, unwanted)
+
+    monkeypatch.setattr(LocalWorkers, "do", counting)
+    return names
+
+
+def resume_stored(tmp_path, monkeypatch):
+    monkeypatch.chdir(MODULES)
+    counts = {"gate_games": 200, "search_games": 4, "play_games": 40, "simulations": 50, "hunt_games": 200}
+    return cwm.check("tictactoe__full_board_draw.py", "tictactoe", resume=tmp_path, jobs=1, **counts)
+
+
+@pytest.mark.parametrize("stored", ["run-1", "run-2"])
+def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, stored):
+    shutil.copytree(STORED / stored, tmp_path, dirs_exist_ok=True)
+    for module in (saved, resume_module):
+        monkeypatch.setattr(module, "cwm_version", lambda: "99")
+    done, (before,) = jobs_done(monkeypatch), read_reports(STORED / "run-1-report.json")
+    report = resume_stored(tmp_path, monkeypatch)
+    for field in ("gate", "search", "play", "hunt"):
+        assert getattr(report, field) == getattr(before, field)
+    assert [(f.message, f.actions, f.lines) for f in report.findings] == [
+        (f.message, f.actions, f.lines) for f in before.findings
+    ]
+    assert not {"random_games", "searched_games", "played_rounds"} & set(done)
+    assert "pursue" in done  # the proof
+    assert any("Its games were kept" in note for note in report.notes)
+
+
+def test_games_are_played_again_where_an_earlier_finding_no_longer_holds(tmp_path, monkeypatch):
+    shutil.copytree(STORED / "run-1", tmp_path, dirs_exist_ok=True)
+    for unit in units_in(tmp_path):  # as if the earlier version had blamed the first position
+        text = re.sub(rb'"path":\[0,\[[\d,]*\]\]', b'"path":[0,[]]', gzip.decompress(unit.read_bytes()))
+        unit.write_bytes(gzip.compress(text))
+    done = jobs_done(monkeypatch)
+    report = resume_stored(tmp_path, monkeypatch)
+    assert "played_rounds" in done
+    assert any("played again" in note for note in report.notes)
 
 
 def test_no_unit_depends_on_what_its_worker_did_before(unbroken, monkeypatch):

@@ -1,0 +1,127 @@
+"""Repeating a finished proof in CPython, on the module's own objects.
+
+So the proof does not rest on compiled code. The same walk shows whether every player always knows the state.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from cwm.checks.purity import watched
+from cwm.compare.authority import Position, blame, children, compare, pays_otherwise_early
+from cwm.contract.cursor import Cursor
+from cwm.contract.errors import ModuleFault
+from cwm.contract.knowledge import sight
+from cwm.contract.rules import CHANCE
+from cwm.contract.streams import stream
+from cwm.dialects.adapters import innermost
+from cwm.dialects.conventions import pays_early
+from cwm.dialects.strings import StringRules
+from cwm.pairing.pair import Pair
+from cwm.running.evidence import Found
+
+#: The largest proof that is repeated, where it ran natively.
+MOST_TRANSITIONS = 200_000
+
+
+class Repeated(Struct):
+    #: Whether, on both sides, what a mover has seen always tells them the state.
+    open_information: bool = False
+    #: Whether CPython found a fault where compiled code had found none.
+    native_differs: bool = False
+
+
+@watched
+def repeat_proof(pair: Pair, transitions: int) -> Found[Repeated]:
+    """`transitions` is the number that the proof compared."""
+    found, game = Found(Repeated()), innermost(pair.game)
+    observing = (
+        [] if pair.game.hidden else [side for side in (0, 1) if (pair.module, pair.game)[side].observes]
+    )
+    charts = {side: _Chart() for side in observing}
+    unsure = isinstance(game, StringRules) and game.rewards == "total" and pays_early(game)
+    # A second time, caches answer with whatever the first has done to their values.
+    for _ in range(1 + any(side.outside.caches for side in pair.sides if side.outside)):
+        try:
+            for count, (parent, position, new) in enumerate(_every_position(pair)):
+                if count > 2 * transitions + len(pair.deals):
+                    found.doubts["coverage"] = (
+                        "The module's states could not be told apart in CPython as in the proof."
+                    )
+                    return found
+                for side, chart in charts.items():
+                    chart.add(parent and parent[side], position[side])
+                if new and unsure and not pair.settings.rewards and pays_otherwise_early(pair, position):
+                    found.doubts["rewards"] = (
+                        "Rewards before the end differ from the game's, which are taken as provisional. "
+                        "If they add up, say --rewards step."
+                    )
+        except ModuleFault as fault:
+            found.witnesses.append(blame(pair, fault, pair.trail.route))
+            found.value.native_differs = any(side.compiled for side in pair.sides)
+            return found
+    found.value.open_information = not pair.game.hidden and all(chart.is_open() for chart in charts.values())
+    return found
+
+
+def _every_position(pair: Pair) -> Iterator[tuple[Position | None, Position, bool]]:
+    """Each transition, as the positions before and after it and whether the latter is new. New ones are compared."""
+    seen: set[tuple[int, int]] = set()
+    starts = (Position(*pair.starts(deal)) for deal in range(len(pair.deals)))
+    line: list[tuple[Position | None, Iterator[Position]]] = [(None, starts)]
+    while line:
+        parent, rest = line[-1]
+        if (position := next(rest, None)) is None:
+            line.pop()
+            continue
+        if new := (name := (_name(position.mine), _name(position.truth))) not in seen:
+            seen.add(name)
+            compare(pair, position)
+            line.append((position, children(pair, position)))
+        yield parent, position, new
+
+
+def _name(cursor: Cursor) -> int:
+    return stream(repr(cursor.rules.identity(cursor.state)))
+
+
+class _Chart:
+    """One side's states, with the moves between them and what each player sees of each."""
+
+    def __init__(self) -> None:
+        self._next: defaultdict[int | None, set[int]] = defaultdict(set)
+        #: For each state in which a player is to move: their seat, and every player's sight.
+        self._turns: dict[int, tuple[int, list[int]]] = {}
+        self._latest: tuple[Cursor | None, int | None] = (None, None)
+
+    def add(self, parent: Cursor | None, cursor: Cursor) -> None:
+        if parent is not self._latest[0]:
+            self._latest = parent, None if parent is None else _name(parent)
+        self._next[self._latest[1]].add(name := _name(cursor))
+        if name not in self._turns and not cursor.over and (mover := cursor.mover) != CHANCE:
+            rules = cursor.rules
+            sights = [stream(sight(rules, cursor.state, player)) for player in rules.players]
+            self._turns[name] = rules.players.index(mover), sights
+
+    def is_open(self) -> bool:
+        """Whether a mover's sight tells the state; or else every move shows to all who knew the state before it."""
+        if len({(seat, sights[seat]) for seat, sights in self._turns.values()}) == len(self._turns):
+            return True
+        for origin in (None, *self._turns):
+            turns = self._turns_after(origin) | ({origin} if origin is not None else set())
+            if any(
+                len(set(seen)) < len(turns)
+                for seen in zip(*(self._turns[turn][1] for turn in turns), strict=True)
+            ):
+                return False
+        return True
+
+    def _turns_after(self, origin: int | None) -> set[int]:
+        """The states in which a player is next to move, once chance has had its turns."""
+        reached = list(met := set(self._next[origin]))
+        for name in reached:
+            if name not in self._turns:
+                reached += (onward := self._next[name] - met)
+                met |= onward
+        return met & self._turns.keys()

@@ -1,0 +1,213 @@
+"""The hidden states that a module gives its planner: they fit, omit nothing likely, and have the game's odds."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cache
+from typing import NoReturn
+
+import numpy as np
+from scipy.special import chdtrc
+
+from cwm.checks.inference import Member, outcomes
+from cwm.contract.cursor import Cursor
+from cwm.contract.streams import stream
+from cwm.contract.trail import Route
+from cwm.contract.values import brief, spread
+from cwm.dialects.adapters import innermost
+from cwm.dialects.strings import StringRules
+from cwm.pairing.guesses import inferred_by_mover
+from cwm.pairing.pair import Pair
+from cwm.planners.beliefs import route_of
+
+#: The calls that test whether histories are legal and explain the observations.
+_CALLS = 1000
+#: How many information sets are tested for a leak. Sound sampling looks like one with a chance of at most 1/4 a round.
+_LEAK_SETS, _LEAK_ROUNDS = 12, 16
+#: A history with this share of its set's odds is missed in so many fair draws with a chance of 5e-12.
+_LEAST_SHARE, _DRAWS = 1 / 12, 300
+#: In a game too large to enumerate: the draws for one real history, and the most sorts of outcome among them.
+_PROBE_DRAWS, _PROBE_SORTS = 120, 12
+#: To compare odds: the draws from each side in all, and the least and most for one set.
+_ODDS_DRAWS, _LEAST_ODDS_DRAWS, _MOST_ODDS_DRAWS = 40_000, 40, 2000
+_LEVEL = 1e-4
+
+
+def check_sampling(pair: Pair, sets: list[list[Member]], complete: bool) -> str | None:
+    """Raise ModuleFault, or give the reason why the module's guesses are not shown to be the game's, if there is one.
+
+    The sets are `complete` if no history is missing from them.
+    """
+    module, own = pair.module, innermost(pair.module)
+    sets = sorted(sets, key=lambda members: members[0].position.mine.depth)
+    shared = [members for members in map(_distinct, sets) if len(members) > 1]
+    if isinstance(own, StringRules) and own.inference:
+        _require_fitting(sets)
+        if sets and own.resampler.obstacle:
+            pair.trail.follow(Route())
+            raise own.resampler.obstacle
+        for members in spread(shared, _LEAK_SETS):
+            _require_blind(members[0].position.mine, members[-1].position.mine)
+        if complete:
+            for members in shared:
+                _require_likely_members(members)
+        else:
+            _require_real_histories([members[0].position.mine for members in sets])
+    if reason := module.why_unplannable() or pair.game.why_unplannable():
+        return f"The odds of hidden states were not compared: {reason}."
+    if not complete or len(shared) * _LEAST_ODDS_DRAWS > 2 * _ODDS_DRAWS:
+        return "The odds of hidden states were not compared: the game has too many histories."
+    return None if pair.alone else _other_odds(pair, sets, shared)
+
+
+def _distinct(members: list[Member]) -> list[Member]:
+    return list({member.position.route: member for member in members}.values())
+
+
+def _drawn(cursor: Cursor, seeds: Iterable[int]) -> Iterator[Route]:
+    return (route_of(cursor.rules, history) for history in cursor.visit().rules.resample(cursor.state, seeds))
+
+
+def _at(cursor: Cursor, route: Route) -> Cursor:
+    """The end of a route that has been drawn, and so is legal."""
+    *_, end = Cursor.start(cursor.rules, route.deal).along(route.steps)
+    return end
+
+
+def _require_fitting(sets: list[list[Member]]) -> None:
+    for members in spread(sets, _CALLS):
+        list(_drawn(members[0].position.mine, range(min(_CALLS // len(sets), 8) or 1)))
+
+
+def _require_blind(first: Cursor, second: Cursor) -> None:
+    """Given the same record and the same seed, the answer must not go by which game was really played.
+
+    Each call comes just after a replay of its game, so whatever the module keeps on the side is of that game.
+    """
+    rules = innermost(first.visit().rules)
+    if rules.legal_actions(first.state) != rules.legal_actions(second.state):
+        return
+    for seed in range(_LEAK_ROUNDS):
+        here, again, there = (next(rules.resample(cursor.state, [seed])) for cursor in (first, first, second))
+        if here == there or here != again:
+            return
+    message = (
+        f"leaks the hidden state: from the same observations it gives {brief(here)} in this game, and "
+        f"{brief(there)} after {brief(second.state.history())}"
+    )
+    raise rules.fault("resample", "knowledge", message, reason="peeks", got=here)
+
+
+def _require_likely_members(members: list[Member]) -> None:
+    """Every likely history must be drawn now and then, or else one that has the same outcomes."""
+    first, odds = members[0].position.mine, Counter[tuple[str, ...]]()
+    cursors = {tuple(member.position.mine.state.history()): member.position.mine for member in members}
+    for member in members:
+        odds[tuple(member.position.mine.state.history())] += member.odds  # type: ignore[assignment]
+    missing = {history for history, share in odds.items() if share >= _LEAST_SHARE * odds.total()}
+    drawn = set()
+    for history in innermost(first.visit().rules).resample(first.state, range(_DRAWS)):
+        drawn.add(tuple(history))
+        if missing <= drawn:
+            return
+    known = {outcomes(_at(first, route)) for route in set(_drawn(first, range(_DRAWS)))}
+    for likely, cursor in cursors.items():
+        if likely in missing - drawn and outcomes(cursor) not in known:
+            _omits(first, cursor, _DRAWS, sorted(drawn))
+
+
+def _require_real_histories(turns: list[Cursor]) -> None:
+    """A history from random play is a likely one, so sampling that keeps missing the real one is too narrow.
+
+    A miss counts only where the draws fall into a few sorts that each come often. Sound sampling then has less
+    than one chance in three hundred of missing.
+    """
+    mean_depth = 1 + sum(turn.depth for turn in turns) // max(len(turns), 1)
+    probes = spread(turns, min(max(400 // mean_depth, 8), 40))
+    playouts = min(max(600 // mean_depth, 8), 48)
+    missed = [turn for turn in probes if _misses(turn, playouts)]
+    if len(missed) >= 3 + len(probes) // 40:
+        rules = innermost(missed[0].rules)
+        drawn = {tuple(history) for history in rules.resample(missed[0].state, range(_PROBE_DRAWS))}
+        _omits(missed[0], missed[0], _PROBE_DRAWS, sorted(drawn))
+
+
+def _misses(real: Cursor, playouts: int) -> bool:
+    @cache
+    def sort_of(route: Route) -> Hashable:
+        return outcomes(_at(real, route), playouts)
+
+    sorts = Counter[Hashable]()
+    for route in _drawn(real, range(_PROBE_DRAWS)):
+        if route == real.route or sort_of(route) == sort_of(real.route) or len(sorts) > _PROBE_SORTS:
+            return False
+        sorts[sort_of(route)] += 1
+    return min(sorts.values()) > 2
+
+
+def _omits(at: Cursor, omitted: Cursor, draws: int, drawn: list[tuple[object, ...]]) -> NoReturn:
+    history = omitted.state.history()
+    message = (
+        f"omits a history that the player could be in: {draws} calls never gave {brief(history)}, "
+        "nor one that plays out alike"
+    )
+    got = [list(each) for each in drawn[:8]]
+    raise at.visit().rules.fault(
+        "resample", "knowledge", message, reason="omits history", got=got, expected=history
+    )
+
+
+def _other_odds(pair: Pair, sets: list[list[Member]], shared: list[list[Member]]) -> str | None:
+    """Pearson's test of the two sides' guesses, in each set and over all of them."""
+    sorts = _Sorts([member for members in sets for member in members])
+    draws = min(max(_ODDS_DRAWS // max(len(shared), 1), _LEAST_ODDS_DRAWS), _MOST_ODDS_DRAWS)
+    tests = [
+        _pearson(*(sorts.guesses(cursor, draws) for cursor in members[0].position)) for members in shared
+    ]
+    statistic, freedom = np.array([*tests, np.sum(tests, axis=0)] if tests else [(0, 0)]).T
+    chances = np.asarray(chdtrc(np.maximum(freedom, 1), statistic))
+    if chances[-1] > _LEVEL and chances.min() > _LEVEL / len(chances):
+        return None
+    depth = shared[int(chances[:-1].argmin())][0].position.mine.depth
+    return f"The module guesses hidden states with other odds than the game does, as after {depth} moves."
+
+
+def _pearson(first: Counter[Hashable], second: Counter[Hashable]) -> tuple[float, int]:
+    table = np.array([[counts[sort] for sort in first | second] for counts in (first, second)], float)
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
+    return float(((table - expected) ** 2 / np.maximum(expected, 1e-12)).sum()), max(table.shape[1] - 1, 0)
+
+
+class _Sorts:
+    """Names for guesses that both sides share. Two states are of one sort if a history joins them."""
+
+    #: What a list of equally likely states counts for, as a number of draws of each.
+    _EXACT = 10**7
+
+    def __init__(self, members: list[Member]) -> None:
+        self._parents: dict[Hashable, Hashable] = {}
+        self._by_route: dict[Route, Hashable] = {}
+        for member in members:
+            mine, true = (
+                self._root((id(side.rules), side.rules.key(side.state))) for side in member.position
+            )
+            self._parents[mine] = self._by_route[member.position.route] = true
+
+    def guesses(self, cursor: Cursor, draws: int) -> Counter[Hashable]:
+        """How often a side's planner is given a state of each sort."""
+        rules = cursor.visit().rules
+        if rules.inference == "histories":
+            seeds = range(
+                first := stream(repr(cursor.route)) % 2**31, first + draws
+            )  # apart from other sets'
+            return Counter(self._root(self._by_route.get(route)) for route in _drawn(cursor, seeds))
+        states = [state for state in inferred_by_mover(rules, cursor.state) if not rules.is_terminal(state)]
+        names = [
+            (id(rules), rules.key(state)) for state in states if rules.current_player(state) == cursor.mover
+        ]
+        sorts = Counter(self._root(name) if name in self._parents else None for name in names)
+        return Counter({sort: count * self._EXACT for sort, count in sorts.items()})
+
+    def _root(self, name: Hashable) -> Hashable:
+        while (parent := self._parents.setdefault(name, name)) != name:
+            name = parent
+        return name

@@ -1,0 +1,221 @@
+"""Games steered toward what has hardly been seen, with no knowledge of any game.
+
+Each position has features: the branches of either side's code that it ran, the cells that changed, how many
+of a value are left, the number of actions, and at the end the length and the result. An archive keeps one
+route to each feature. A game starts from part of the route to a rare one, and goes on in a random style. This is
+Go-Explore (Ecoffet and others, 2021) with the branch feedback of a fuzzer.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from cwm.checks.purity import watched
+from cwm.compare.twin import Twin
+from cwm.compare.twin_step import side_at, twin_at
+from cwm.contract.abi import ACTIONS, CELLS, COUNT, LENGTH, MOVER, OK, OVER, PAYOFFS, STAY, Words
+from cwm.contract.native import below, call, entry, helper, mix, octets, reals, words
+from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE, Route
+from cwm.pairing.pair import Pair
+from cwm.planners.playout import move, play_out, random_index
+from cwm.running.evidence import Found
+
+_STATE_FEATURES = 1 << 13
+#: The most actions that are tried at a position, to find one that does not end the game.
+_OPTIONS = 16
+# The fields of an archive row, which the steps follow. Rows for branches come after those for states.
+_HITS, _DEAL, _DEPTH, _STEPS = range(4)
+
+
+@watched
+def steered_games(
+    pair: Pair, games: int, horizon: int, seed: int, leads: list[Route]
+) -> Found[tuple[int, int]]:
+    """Play from a fresh archive, after following some routes. Gives the positions compared, and wrong.
+
+    Past the horizon play is random, since steering may keep a sound game going for ever.
+    """
+    twin = Twin(pair)
+    arrays = [array for loaded in reversed(pair.sides) for array in loaded.probes()]
+    probes = np.array(
+        [array.ctypes.data + index for array in arrays for index in range(len(array))], np.int64
+    )
+    before = np.concatenate([np.zeros(0, np.uint8), *arrays])
+    for array in arrays:
+        array[:] = 0
+    archive = np.zeros((_STATE_FEATURES + len(probes), _STEPS + horizon), np.int64)
+    scripts = np.zeros((len(leads), _STEPS + horizon), np.int64)
+    for script, (deal, steps) in zip(scripts, leads, strict=True):
+        script[_DEAL : _STEPS + len(steps[:horizon])] = deal, len(steps[:horizon]), *steps[:horizon]
+    deals = twin.deals
+    status = _explore(
+        twin.step,
+        twin.context,
+        deals.ctypes.data,
+        len(deals),
+        twin.rows(2).ctypes.data,
+        deals.strides[0],
+        twin.answer.ctypes.data,
+        probes,
+        archive.ctypes.data,
+        scripts.ctypes.data,
+        len(scripts),
+        horizon,
+        games,
+        seed,
+    )
+    ran = before | (archive[_STATE_FEATURES:, _HITS] > 0)
+    for array in arrays:
+        array |= ran[: len(array)]
+        ran = ran[len(array) :]
+    return Found((int(twin.record["checked"]), int(twin.record["wrong"])), twin.witnesses(status))
+
+
+@helper
+def _hit(archive: int, width: int, known: Words, feature: int, trail: Any, dice: int) -> None:
+    """Count a feature, and now and then make this the route to it. `known` is a count and that many features."""
+    row = words(archive + 8 * width * feature)
+    row[_HITS] += 1
+    if row[_HITS] == 1:
+        known[0] += 1
+        known[known[0]] = feature
+    if below(dice, row[_HITS] // 4 + 1) == 0:
+        row[_DEAL], row[_DEPTH] = trail[DEAL], trail[DEPTH]
+        for index in range(trail[DEPTH]):
+            row[_STEPS + index] = trail[STEPS + index]
+
+
+@helper
+def _feature(sort: int, first: int, second: int) -> int:
+    return below(mix(mix(mix(sort) ^ first) ^ second), _STATE_FEATURES)
+
+
+@helper
+def _features(old: Any, new: Any, answer: int, trail: Any, found: Words) -> int:
+    """List the features of a move that are not branches, and give their number."""
+    if words(answer)[MOVER] == OVER:
+        found[0] = _feature(-1, trail[DEPTH], int(np.sign(reals(answer)[PAYOFFS])))
+        found[1] = _feature(-2, words(answer)[PAYOFFS], trail[STEPS + trail[DEPTH] - 1])
+    else:
+        found[0] = _feature(-3, words(answer)[COUNT], words(answer)[MOVER])
+        found[1] = _feature(-4, trail[DEPTH], words(answer)[COUNT])
+    count, end = 2, CELLS + min(old[LENGTH], new[LENGTH])
+    for cell in range(CELLS, end):
+        if old[cell] != new[cell] and count + 3 <= len(found):
+            left = alike = 0
+            for other in range(CELLS, end):
+                left += new[other] == old[cell]
+                alike += new[other] == new[cell]
+            found[count] = _feature(cell, old[cell], new[cell])
+            found[count + 1] = _feature(-5, old[cell], left)
+            found[count + 2] = _feature(-6, new[cell], alike)
+            count += 3
+    return count
+
+
+@helper
+def _rare(archive: int, width: int, known: Words, dice: int) -> int:
+    """The address of the row of the least often hit among a few random features."""
+    best = 0
+    for _ in range(1 << below(mix(~dice), 8)):
+        dice = mix(dice)
+        row = archive + 8 * width * known[1 + below(dice, known[0])]
+        if best == 0 or words(row)[_HITS] < words(best)[_HITS]:
+            best = row
+    return best
+
+
+@helper
+def _one_in(count: int, roll: int, question: int) -> int:
+    """1 with a chance of one in `count`, independently for each question about a roll."""
+    return int(below(mix(roll + question), count) == 0)
+
+
+@helper
+def _choose(answer: int, wish: int, taste: int, tries: int, dice: int) -> int:
+    """The index of the wished action if it is legal, else of the favourite among some random ones."""
+    actions = words(answer + 8 * ACTIONS)
+    for index in range(words(answer)[COUNT] if wish != STAY else 0):
+        if actions[index] == wish:
+            return index
+    best = random_index(answer, dice)
+    for _ in range(tries):
+        dice = mix(dice)
+        other = below(dice, words(answer)[COUNT])
+        if mix(taste ^ actions[other]) > mix(taste ^ actions[best]):
+            best = other
+    return best
+
+
+@entry
+def _explore(
+    step: int,
+    context: int,
+    deals: int,
+    deal_count: int,
+    states: int,
+    stride: int,
+    answer: int,
+    probes: Words,
+    archive: int,
+    leads: int,
+    lead_count: int,
+    horizon: int,
+    games: int,
+    dice: int,
+) -> int:
+    """`archive` and `leads` are rows with room for `horizon` steps. `states` has room for two states."""
+    twin, width = twin_at(context), _STEPS + horizon
+    trail, board = words(twin.trail), side_at(twin.game).offset
+    known, branches = np.zeros(_STATE_FEATURES + 1, np.int64), np.zeros(len(probes) + 1, np.int64)
+    script, options, found = np.zeros(width, np.int64), np.zeros(_OPTIONS, np.int64), np.zeros(32, np.int64)
+    trail[TREE] = -1
+    for game in range(games):
+        dice = mix(dice)
+        roll, row = mix(~dice), leads + 8 * width * game if game < lead_count else 0
+        if row == 0 and known[0] and _one_in(8, roll, 1) == 0:
+            row = _rare(archive, width, branches if branches[0] and _one_in(2, roll, 2) else known, dice)
+        script[_DEAL], script[_DEPTH] = below(dice, deal_count), 0
+        for index in range(_DEAL, _STEPS + words(row)[_DEPTH] if row else 0):
+            script[index] = words(row)[index]
+        # The script is followed up to `cut`, and perhaps again from `resume`; elsewhere the style decides.
+        cut = script[_DEPTH]
+        if game >= lead_count:
+            cut -= below(mix(roll), 1 + (cut >> below(mix(roll + 3), 4) * 2))
+            script[_DEAL] = below(mix(roll + 4), deal_count) if _one_in(16, roll, 5) else script[_DEAL]
+        resume = cut + 1 + _one_in(2, roll, 6) if _one_in(2, roll, 7) else horizon
+        tries = (0, 0, 3, 12)[below(mix(roll + 8), 4)]
+        prolong, shared_taste = _one_in(2, roll, 9), _one_in(2, roll, 10)
+
+        here, there = states, states + stride
+        trail[DEAL], trail[DEPTH] = script[_DEAL], 0
+        status = call(step, context, deals + trail[DEAL] * stride, STAY, here, answer, 0)
+        while status == OK and words(here)[0] and words(answer)[MOVER] != OVER and trail[DEPTH] < horizon:
+            depth, count, dice = trail[DEPTH], words(answer)[COUNT], mix(dice)
+            wish = script[_STEPS + depth] if depth < cut or resume <= depth < script[_DEPTH] else STAY
+            first = _choose(answer, wish, roll if shared_taste else roll ^ words(answer)[MOVER], tries, ~dice)
+            # To prolong a game, try further actions until one does not end it.
+            tried = min(count, _OPTIONS) if prolong and depth >= cut else 1
+            for index in range(tried):
+                options[index] = words(answer)[ACTIONS + (first + index) % count]
+            for option in range(tried):
+                trail[DEPTH] = depth
+                status = move(step, context, here, options[option], there, answer, twin.trail)
+                if status != OK or not words(there)[0]:
+                    break
+                for index in range(len(probes)):
+                    if octets(probes[index])[0]:
+                        octets(probes[index])[0] = 0
+                        _hit(archive, width, branches, _STATE_FEATURES + index, trail, dice)
+                for index in range(
+                    _features(words(here + board), words(there + board), answer, trail, found)
+                ):
+                    _hit(archive, width, known, found[index], trail, dice)
+                if words(answer)[MOVER] != OVER:
+                    break
+            here, there = there, here
+        if status == OK and words(here)[0]:
+            status = play_out(step, context, here, here, answer, twin.trail, dice)
+        if status != OK and not (twin.alone and twin.aspect):
+            return status
+    return OK

@@ -1,0 +1,1 @@
+"""Holding the two sides against each other: natively to raise suspicions, and in CPython to confirm them."""

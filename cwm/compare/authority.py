@@ -1,0 +1,277 @@
+"""The comparison of module and game in CPython, which is the authority for every finding."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from cwm.compare import differences
+from cwm.compare.differences import Difference
+from cwm.contract.cursor import Cursor, OffRoute
+from cwm.contract.errors import Fault, ModuleFault
+from cwm.contract.rules import CHANCE, Action, Rules, State, code
+from cwm.contract.trail import IMAGINE, Route
+from cwm.contract.values import brief, frozen, plain
+from cwm.pairing.guesses import inferred_by_mover, own_guess
+from cwm.pairing.pair import Pair
+from cwm.reports.model import Finding
+from cwm.trajectories.reference import Unrecorded
+
+#: How often a wrong answer is asked for again, to tell a wrong rule from a random one.
+_REPEATS = 12
+
+
+class Witness(Struct):
+    """A finding that still lacks its deal, actions and lines, and the route that shows it."""
+
+    route: Route
+    finding: Finding
+
+    @classmethod
+    def of(cls, fault: Fault, route: Route) -> "Witness":
+        return cls(route, Finding.of(fault))
+
+    @property
+    def sort(self) -> tuple[str, str]:
+        return self.finding.function, self.finding.kind
+
+
+class Position(NamedTuple):
+    """The module and the game at the end of one route."""
+
+    mine: Cursor
+    truth: Cursor
+
+    @property
+    def route(self) -> Route:
+        return self.truth.route
+
+
+def examine(pair: Pair, route: Route, *, thorough: bool = True) -> Witness | None:
+    """The first disagreement along a route; or, if not thorough, the one at its end."""
+    try:
+        for position in walk(pair, route):
+            if thorough or position.route == route:
+                compare(pair, position)
+    except ModuleFault as fault:
+        return Witness.of(fault, pair.trail.route)
+    except OffRoute:
+        pass
+    return None
+
+
+def blame(pair: Pair, fault: Fault, route: Route) -> Witness:
+    """The witness of a module's fault, or of the earlier disagreement that led to it."""
+    return examine(pair, route) or Witness.of(fault, route)
+
+
+def walk(pair: Pair, route: Route) -> Iterator[Position]:
+    """Each position of a route, reached by each side's own `apply_action`."""
+    position, steps = Position(*pair.starts(route.deal)), iter(route.steps)
+    yield position
+    for step in steps:
+        position = _imagine(pair, position, next(steps)) if step == IMAGINE else advance(pair, position, step)
+        yield position
+
+
+def advance(pair: Pair, position: Position, step: int) -> Position:
+    """Make a move on both sides. In the same layout, the states that they give must be equal."""
+    if (action := position.truth.legal(step)) is None:
+        raise OffRoute
+    pair.trail.follow(route := position.route.then(step))
+
+    def differs(mine: State, truth: State) -> Difference | None:
+        key = pair.module.key
+        if not pair.same_layout or key(mine) == key(truth):
+            return None
+        if key({**mine, "current_player": 0}) == key({**truth, "current_player": 0}) and _is_over(
+            pair, truth
+        ):
+            return None
+        return differences.of_states(plain(mine), plain(truth))
+
+    mine, truth = _ask(pair, "apply_action", position, differs, action)
+    return Position(Cursor(pair.module, mine, route, action), Cursor(pair.game, truth, route, action))
+
+
+def _is_over(pair: Pair, truth: State) -> bool:
+    try:
+        return pair.game.is_terminal(truth)
+    except Unrecorded:
+        return pair.module.is_terminal(dict(truth))
+
+
+def _imagine(pair: Pair, position: Position, index: int) -> Position:
+    guesses = inferred_by_mover(pair.game, position.truth.state) if pair.same_views else []
+    if index >= len(guesses):
+        raise OffRoute
+    mine, route = (
+        own_guess(pair.module, position.mine.state, guesses[index]),
+        position.route.then(IMAGINE, index),
+    )
+    return Position(Cursor(pair.module, mine, route), Cursor(pair.game, guesses[index], route).visit())
+
+
+def compare(pair: Pair, position: Position) -> None:
+    """Put every question about a position to both sides, and raise ModuleFault at the first difference."""
+    if not compare_result(pair, position):
+        with suppress(Unrecorded):
+            compare_turn(pair, position)
+
+
+def compare_result(pair: Pair, position: Position) -> bool:
+    """Compare whether the game is over, which is the answer, and what it has paid."""
+    try:
+        over: bool = _ask(pair, "is_terminal", position, differences.of_endings)[1]
+    except Unrecorded:
+        over = position.mine.over
+
+    def differs(got: dict[int, float], expected: dict[int, float]) -> Difference | None:
+        if (
+            not over
+            and pair.scale.agree(got.values(), [0] * len(got), over=False)
+            and not pair.game.has_board
+        ):
+            return None
+        if not over and (pair.alone or not pair.game.reports_early):
+            return differences.of_early_payoffs(got)
+        if pair.scale.agree(got.values(), expected.values(), over=over):
+            return None
+        return differences.of_payoffs(got, _renumbered(pair, expected))
+
+    # Only a module with a board promises anything about its payoffs before the end.
+    with suppress(Unrecorded):
+        if over or (pair.module.has_board and pair.game.reports_early):
+            _ask(pair, "returns", position, differs)
+        elif pair.module.has_board and (
+            early := differences.of_early_payoffs(pair.module.returns(position.mine.state))
+        ):
+            raise pair.module.fault(
+                "returns", "mismatch", early.message, arguments=[plain(position.mine.state)]
+            )
+    return over
+
+
+def pays_otherwise_early(pair: Pair, position: Position) -> bool:
+    """Whether a module that promises nothing about its payoffs before the end fails or differs there."""
+    if pair.module.has_board or position.truth.over:
+        return False
+    paid = []
+    for cursor in position:
+        try:
+            paid.append(cursor.rules.returns(cursor.state).values())
+        except Fault as fault:
+            if fault.kind not in ("raises", "invalid"):
+                raise
+            return not paid
+    return not pair.scale.agree(*paid, over=False)
+
+
+def compare_turn(pair: Pair, position: Position) -> None:
+    """Before the end: compare who moves, what they may do, and what the players see."""
+    module, game, (mine, truth) = pair.module, pair.game, position
+
+    def other_mover(got: int, expected: int) -> Difference | None:
+        return differences.of_movers(got, _as_module_numbers(pair, expected))
+
+    def other_actions(got: list[Action], expected: list[Action]) -> Difference | None:
+        return (
+            differences.of_actions(got, expected)
+            if game.lists_all(truth.state)
+            else differences.of_taken(got, expected[0])
+        )
+
+    mover = None
+    with suppress(Unrecorded):
+        _, mover = _ask(pair, "current_player", position, other_mover)
+    _require_distinct(truth, game.moves(truth.state))
+    _require_distinct(mine, _ask(pair, "legal_actions", position, other_actions)[0])
+    if mover == CHANCE:
+        outcomes = game.legal_actions(truth.state)
+        _ask(
+            pair,
+            "chance_weights",
+            position,
+            lambda got, expected: differences.of_odds(outcomes, got, expected),
+        )
+    elif mine.mover != CHANCE:
+        game.audit(truth.state)
+        module.audit(mine.state)
+    for player in game.players if pair.same_views else ():
+        _compare_views(pair, position, player)
+
+
+def _compare_views(pair: Pair, position: Position, player: int) -> None:
+    key, truth = pair.game.key, position.truth.state
+    sights = _ask(pair, "observation", position, differences.of_observations, player)
+
+    def differs(got: list[State], expected: list[State]) -> Difference | None:
+        mine, true = ({key(state): state for state in states} for states in (got, expected))
+        if pair.alone and key(truth) not in mine:
+            return Difference(f"omits the true state, {brief(plain(truth))}")
+        return differences.of_sets(
+            [plain(true[name]) for name in true if name not in mine],
+            [plain(mine[name]) for name in mine if name not in true],
+        )
+
+    seen = Position(*(cursor._replace(state=sight) for cursor, sight in zip(position, sights, strict=True)))
+    _ask(pair, "infer_states", seen, differs, player)
+
+
+def _ask(
+    pair: Pair, method: str, position: Position, differs: Callable[[Any, Any], Difference | None], *rest: Any
+) -> tuple[Any, Any]:
+    """Both sides' answers to one question. `differs` says how the module's is wrong, if it is."""
+    expected, (mine, truth) = None, position
+    try:
+        expected = getattr(pair.game, method)(truth.state, *rest)
+        got = getattr(pair.module, method)(mine.state, *rest)
+        if (difference := differs(got, expected)) is None:
+            return got, expected
+        _require_steady(pair.game, method, (truth.state, *rest), expected)
+        _require_steady(pair.module, method, (mine.state, *rest), got)
+        raise pair.module.fault(
+            method, "mismatch", difference.message, **{"got": plain(got)} | difference.details
+        )
+    except ModuleFault as fault:
+        if fault.expected is None and expected is not None and not pair.alone:
+            fault.expected = plain(_renumbered(pair, expected) if method == "returns" else expected)
+        fault.arguments = plain((mine.state, *rest))
+        raise
+
+
+def _require_steady(rules: Rules, method: str, arguments: tuple[Any, ...], first: Any) -> None:
+    for _ in range(_REPEATS):
+        if frozen(again := plain(getattr(rules, method)(*arguments))) != frozen(plain(first)):
+            message = f"is not deterministic: it gave {brief(plain(first))} and then {brief(again)}"
+            raise rules.fault(method, "nondeterministic", message, got=again)
+
+
+def _require_distinct(cursor: Cursor, actions: list[Action]) -> None:
+    if len(set(actions)) < len(actions):
+        repeated = next(action for action, following in pairwise(actions) if action == following)
+        raise cursor.rules.fault(
+            "legal_actions",
+            "repeated",
+            f"lists action {repeated!r} more than once, which biases a planner",
+            got=actions,
+            expected=list(dict.fromkeys(actions)),
+            arguments=[plain(cursor.state)],
+        )
+
+
+def _as_module_numbers(pair: Pair, player: int) -> int:
+    return player if player == CHANCE else pair.module.players[pair.game.players.index(player)]
+
+
+def _renumbered(pair: Pair, payoffs: dict[int, float]) -> dict[int, float]:
+    return {_as_module_numbers(pair, player): payoff for player, payoff in payoffs.items()}
+
+
+def children(pair: Pair, position: Position) -> Iterator[Position]:
+    """The positions after each legal action."""
+    for action in [] if position.truth.visit().over else pair.game.legal_actions(position.truth.state):
+        position.truth.visit()
+        yield advance(pair, position, code(action))

@@ -1,0 +1,104 @@
+"""How a module's answer differs from the game's. Each function takes them in that order, and gives None if alike."""
+
+from typing import Any
+
+from cwm.contract.rules import CHANCE, Action
+from cwm.contract.values import brief, frozen
+from cwm.pairing.payoffs import TOLERANCE
+
+_OWN_LAYOUT = ". If the layout is its own, say --layout own"
+
+
+class Difference:
+    """A finding's message, and those of its other fields that the two answers do not give as they are."""
+
+    def __init__(self, message: str, **details: Any) -> None:
+        self.message, self.details = message, details
+
+
+def of_endings(got: bool, expected: bool) -> Difference | None:
+    if got == expected:
+        return None
+    return Difference(
+        "is wrong: it " + ("ends a game that goes on" if got else "goes on with a game that is over")
+    )
+
+
+def of_payoffs(got: dict[int, float], expected: dict[int, float]) -> Difference:
+    return _versus(_tidy(got), _tidy(expected))
+
+
+def of_early_payoffs(got: dict[int, float]) -> Difference | None:
+    if all(abs(payoff) <= TOLERANCE for payoff in got.values()):
+        return None
+    return Difference(f"gives {_tidy(got)} before the end, where both must be 0")
+
+
+def of_movers(got: int, expected: int) -> Difference | None:
+    if got == expected:
+        return None
+    names = ["chance" if player == CHANCE else f"player {player}" for player in (got, expected)]
+    return Difference(
+        "gives the turn to {}, where it is {}'s".format(*names), reason="turn", expected=expected
+    )
+
+
+def of_actions(got: list[Action], expected: list[Action]) -> Difference | None:
+    mine, true = set(got), set(expected)
+    return of_sets(
+        [action for action in expected if action not in mine],
+        [action for action in got if action not in true],
+    )
+
+
+def of_taken(got: list[Action], taken: Action) -> Difference | None:
+    """Where only the action that was taken is known to be legal."""
+    message = f"is wrong: it lacks the recorded action {taken!r}, and has {brief(got)}"
+    return None if taken in got else Difference(message, reason="lacks action")
+
+
+def of_odds(outcomes: list[Action], got: list[float], expected: list[float]) -> Difference | None:
+    if all(abs(mine - true) <= TOLERANCE for mine, true in zip(got, expected, strict=True)):
+        return None
+    mine, true = (brief([float(f"{weight:.4g}") for weight in weights]) for weights in (got, expected))
+    return Difference(
+        f"gives chance the wrong odds: expected {true}, got {mine}",
+        got=dict(zip(outcomes, got, strict=True)),
+        expected=dict(zip(outcomes, expected, strict=True)),
+    )
+
+
+def of_observations(got: Any, expected: Any) -> Difference | None:
+    return None if repr(frozen(got)) == repr(frozen(expected)) else _versus(got, expected)
+
+
+def of_sets(missing: list[Any], extra: list[Any]) -> Difference | None:
+    parts = [
+        f"{verb} {brief(items)}" for verb, items in (("lacks", missing), ("should not have", extra)) if items
+    ]
+    return Difference(f"is wrong: it {' and '.join(parts)}") if parts else None
+
+
+def of_states(mine: dict[str, Any], truth: dict[str, Any]) -> Difference:
+    """Only the fields and cells that differ."""
+    got, expected = dict(mine), dict(truth)
+    boards = mine["board"], truth["board"]
+    if all(isinstance(board, list) for board in boards) and len(boards[0]) == len(boards[1]):
+        for state in (got, expected):
+            state.update({f"board[{index}]": cell for index, cell in enumerate(state.pop("board"))})
+    names = [name for name in expected | got if repr(got.get(name, ...)) != repr(expected.get(name, ...))]
+    shown = (
+        ", ".join(f"{name} = {brief(state[name], 60)}" for name in names[:6] if name in state)
+        or "nothing more"
+        for state in (expected, got)
+    )
+    advice = _OWN_LAYOUT if mine.keys() != truth.keys() else None
+    return Difference("is wrong: expected {}, got {}".format(*shown) + (advice or ""), advice=advice)
+
+
+def _versus(got: Any, expected: Any) -> Difference:
+    return Difference(f"is wrong: expected {brief(expected)}, got {brief(got)}")
+
+
+def _tidy(payoffs: dict[int, float]) -> dict[int, float]:
+    return {player: int(payoff) if payoff == int(payoff) else payoff for player, payoff in payoffs.items()}

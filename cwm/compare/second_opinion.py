@@ -1,0 +1,75 @@
+"""Having CPython answer a fixed share of a compiled module's steps as well, wherever they are taken."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+
+from cwm.contract import abi
+from cwm.contract.native import call, step_function, words
+from cwm.loading import Loaded
+
+#: One step in so many is answered twice. A prime, so that it keeps no beat with the length of games.
+_EVERY = 16_381
+# The words of the sampling step's context.
+_LEFT, _STEP, _CONTEXT, _TWICE = range(4)
+
+
+@step_function
+def _sampling_step(context: int, source: int, action: int, target: int, answer: int, flags: int) -> int:
+    own = words(context)
+    own[_LEFT] -= 1
+    return call(
+        own[_STEP] if own[_LEFT] else own[_TWICE], own[_CONTEXT], source, action, target, answer, flags
+    )
+
+
+class SecondOpinion:
+    """Stands between an engine and its compiled step."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        self._loaded, engine = loaded, loaded.rules.engine
+        #: Whether the two have ever answered differently.
+        self.differed = False
+        self._native, self._python, self._twice = (
+            abi.Step(engine.step),
+            abi.Step(engine.fallback),
+            abi.Step(self._ask_both),
+        )
+        self._row, self._answer = np.zeros(engine.width, np.int64), np.zeros(abi.ANSWER_WORDS, np.int64)
+        twice = ctypes.cast(self._twice, ctypes.c_void_p).value
+        self._context = np.array([_EVERY, engine.step, engine.context, twice], np.int64)
+        engine.step, engine.context = _sampling_step.address, self._context.ctypes.data
+
+    def rewind(self) -> None:
+        """Count afresh, so that the same steps of a job are taken whatever came before it."""
+        self._context[_LEFT] = _EVERY
+
+    def _ask_both(self, context: int, source: int, action: int, target: int, answer: int, flags: int) -> int:
+        self.rewind()
+        row, second = self._row.ctypes.data, self._answer.ctypes.data
+        marks = self._loaded.probes()[0]
+        unmarked = marks.copy()  # the hunt steers by the lines that run, and must not notice this
+        answered = self._python(0, source, action, row, second, flags) == abi.OK
+        marks[:] = unmarked
+        status: int = self._native(context, source, action, target, answer, flags)
+        if answered != (status == abi.OK):
+            self.differed = True
+        elif answered:
+            self.differed |= self._gist(row, second, flags) != self._gist(target, answer, flags)
+        return status
+
+    def _gist(self, state: int, answer: int, flags: int) -> list[Any]:
+        rules = self._loaded.rules
+        told = np.ctypeslib.as_array((ctypes.c_int64 * abi.ANSWER_WORDS).from_address(answer))
+        mover, count = told[abi.MOVER], told[abi.COUNT]
+        paid = len(rules.players) * (mover == abi.OVER or bool(flags & abi.AUDIT))
+        rest = told[abi.ACTIONS + count :]
+        return [
+            rules.key(rules.engine.get(state)),
+            mover,
+            told[abi.PAYOFFS : abi.PAYOFFS + paid].view(np.float64).tolist(),
+            told[abi.ACTIONS : abi.ACTIONS + count].tolist(),
+            rest[: count * (mover == abi.CHANCE)].view(np.float64).tolist(),
+            set(rest[: told[abi.VIEW_COUNT] * (mover >= 0 and bool(flags & abi.VIEWS))].tolist()),
+        ]

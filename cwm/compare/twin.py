@@ -1,0 +1,159 @@
+"""The twin step as Python sees it: an engine whose states are pairs, with counts and suspects to collect."""
+
+from functools import cached_property
+
+import numpy as np
+
+from cwm.compare import twin_step
+from cwm.compare.authority import Witness, blame, examine
+from cwm.contract import abi
+from cwm.contract.abi import Words
+from cwm.contract.errors import CwmError, ModuleFault, NativeDiffers
+from cwm.contract.native import call, entry
+from cwm.contract.rules import State
+from cwm.contract.trail import IMAGINE, Route
+from cwm.pairing.pair import Pair
+from cwm.planners.mcts import require_ok
+
+_METHODS = {
+    twin_step.OTHER_MOVER: "is_terminal",
+    twin_step.OTHER_ACTIONS: "legal_actions",
+    twin_step.OTHER_RESULT: "returns",
+    twin_step.OTHER_PAYOFFS: "returns",
+    twin_step.OTHER_VIEWS: "infer_states",
+}
+
+
+@entry
+def _step(step: int, context: int, state: int, action: int, answer: int, flags: int) -> int:
+    return call(step, context, state, action, state, answer, flags)
+
+
+class Twin:
+    """A state is (the module's, the game's); the follower's is None once it has fallen out of step."""
+
+    def __init__(self, pair: Pair, *, game_leads: bool = True, audit: bool = True) -> None:
+        """With `audit`, every step also compares what a planner asks only at its root, or never."""
+        self.pair, self.game_leads = pair, game_leads
+        self.rules = pair.game if game_leads else pair.module
+        self._engines = pair.module.engine, pair.game.engine
+        self._offsets = 1, 1 + pair.module.engine.width
+        self.width = self._offsets[1] + pair.game.engine.width
+        self._audit = abi.AUDIT | abi.VIEWS * pair.same_views
+        self.answer, self._echo = np.zeros((2, abi.ANSWER_WORDS), np.int64)
+        self._rows, self._current = np.zeros((0, self.width), np.int64), np.zeros(self.width, np.int64)
+        #: Positions compared, and wrong, by depth.
+        self.by_depth = np.zeros((twin_step.DEPTHS, 2), np.int64)
+        self._suspects = np.zeros(twin_step.SUSPECTS, twin_step.SUSPECT)
+        self._routes = np.zeros((twin_step.SUSPECTS, pair.trail.limit + 2), np.int64)
+        sides = zip(self._engines, self._offsets, strict=True)
+        self._sides = np.array(
+            [(e.step, e.context, 8 * at, self._echo.ctypes.data) for e, at in sides], twin_step.SIDE
+        )
+        memory = np.zeros(1, twin_step.TWIN)
+        self.step, self.context = twin_step.twin_step.address, memory.ctypes.data
+        #: The native record, with the running counts.
+        self.record = memory[0]
+        zero = pair.alone or not pair.game.has_board
+        for name, value in {
+            "module": self._sides[0:].ctypes.data,
+            "game": self._sides[1:].ctypes.data,
+            "game_leads": game_leads,
+            "trail": pair.trail.address,
+            "flags": self._audit * audit,
+            "players": len(pair.game.players),
+            "same_layout": pair.same_layout,
+            "alone": pair.alone,
+            "early": pair.module.has_board
+            * (twin_step.EARLY_ZERO * zero | twin_step.EARLY_EQUAL * (not pair.alone)),
+            "factor": pair.scale.factor,
+            "offset": pair.scale.offset,
+            "by_depth": self.by_depth.ctypes.data,
+            "suspects": self._suspects.ctypes.data,
+            "routes": self._routes.ctypes.data,
+            "route_words": self._routes.shape[1],
+        }.items():
+            self.record[name] = value
+
+    def rows(self, count: int) -> Words:
+        if len(self._rows) < count:
+            self._rows = np.zeros((count, self.width), np.int64)
+        return self._rows
+
+    def put(self, state: tuple[State, State], row: Words) -> None:
+        row[0] = all(side is not None for side in state)
+        for engine, offset, side in zip(self._engines, self._offsets, state, strict=True):
+            if side is not None:
+                engine.put(side, row[offset:])
+
+    def error(self) -> BaseException:
+        return self.rules.engine.error()
+
+    @cached_property
+    def deals(self) -> Words:
+        """Each deal as a twin state."""
+        rows = np.zeros((len(self.pair.deals), self.width), np.int64)
+        for deal, row in zip(self.pair.deals, rows, strict=True):
+            self.put(deal, row)
+        return rows
+
+    def start(self, deal: int) -> bool:
+        """Begin a game, and compare all of its first position. Gives whether the sides are in step."""
+        self.put(self.pair.deals[deal], self._current)
+        return self.move(Route(deal))
+
+    def move(self, route: Route) -> bool:
+        """Go on by the last step of a route, and compare all of the position."""
+        self.pair.trail.follow(route)
+        address, action = self._current.ctypes.data, route.steps[-1] if route.steps else abi.STAY
+        _step(self.step, self.context, address, action, self.answer.ctypes.data, self._audit)
+        return bool(self._current[0])
+
+    def replay(self, route: Route) -> None:
+        """Compare every position of a game that the referee allowed."""
+        in_step = self.start(route.deal)
+        for depth in range(len(route.steps)):
+            in_step = in_step and self.move(Route(route.deal, route.steps[: depth + 1]))
+
+    def counts(self) -> Words:
+        """So far: the positions compared and wrong, then the same for those in a search tree."""
+        return np.array([self.record[name] for name in ("checked", "wrong", "tree_checked", "tree_wrong")])
+
+    def witnesses(self, status: int = abi.OK) -> list[Witness]:
+        """A witness for each sort of disagreement so far, and for the fault behind the status of native work."""
+        found = []
+        try:
+            require_ok(status, self)
+        except ModuleFault as fault:
+            found.append(blame(self.pair, fault, self.pair.trail.route))
+        return found + [self._confirm(route, aspect) for route, aspect in self._suspicions().items()]
+
+    def _suspicions(self) -> dict[Route, int]:
+        """The shortest route to each sort of disagreement, with its aspect."""
+        return {
+            Route(int(suspect["deal"]), tuple(steps[: suspect["depth"]].tolist())): int(suspect["aspect"])
+            for suspect, steps in zip(self._suspects, self._routes, strict=True)
+            if suspect["aspect"]
+        }
+
+    def _confirm(self, route: Route, aspect: int) -> Witness:
+        """Turn a suspicion into a witness. One that CPython cannot repeat is never dropped."""
+        pair = self.pair
+        for attempt in range(8):
+            if witness := examine(pair, route, thorough=attempt > 0):
+                return witness
+        again = Twin(pair)
+        if IMAGINE not in route.steps:
+            again.replay(route)
+        if pair.module.engine.kind == "native" or (pair.game.engine.kind == "native" and again._suspicions()):
+            raise NativeDiffers("compiled code gave an answer that CPython did not")
+        game = pair.loaded_game
+        if not pair.alone and game.outside and game.outside.doubt:
+            raise CwmError(
+                f"{pair.module.name} and {pair.game.name} disagreed once and then agreed, so one of them is not "
+                "deterministic. Check each by itself, without --game"
+            )
+        message = "is not deterministic: it gave a wrong answer here, and the right one when asked again"
+        return Witness.of(
+            pair.module.fault(_METHODS.get(aspect, "apply_action"), "nondeterministic", message), route
+        )

@@ -1,0 +1,247 @@
+"""A native step that moves the module and the game together, and counts where they disagree.
+
+It answers as its leader does, so any search that runs on it checks every question that it asks. It only
+raises suspicions: `examine` says in CPython what is wrong.
+
+A twin state is one word, which is 1 while the follower is still in step, then the two sides' states.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import carray
+
+from cwm.contract import abi
+from cwm.contract.abi import (
+    ACTIONS,
+    CELLS,
+    CHANCE,
+    COUNT,
+    LENGTH,
+    MOVER,
+    OK,
+    OVER,
+    PAYOFFS,
+    PLAYER,
+    VIEW_COUNT,
+)
+from cwm.contract.native import call, helper, pointer, reals, step_function, words
+from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE
+from cwm.pairing.payoffs import TOLERANCE
+
+# The ways to disagree. After one that is not soft, the sides are no longer compared on that route.
+FAULTED, OTHER_STATE, OTHER_MOVER, OTHER_ACTIONS, OTHER_RESULT, OTHER_PAYOFFS, OTHER_VIEWS = range(1, 8)
+SOFT = OTHER_PAYOFFS
+
+# What the module's payoffs may be before the end. With neither bit they are not compared.
+EARLY_ZERO, EARLY_EQUAL = 1, 2
+
+#: Positions deeper than this share the last entry of the counts by depth.
+DEPTHS = 256
+#: The shortest route is kept for each of this many sorts of disagreement.
+SUSPECTS = 16
+
+SIDE = np.dtype([("step", "i8"), ("context", "i8"), ("offset", "i8"), ("answer", "i8")])
+SUSPECT = np.dtype([("sort", "i8"), ("aspect", "i8"), ("deal", "i8"), ("depth", "i8")])
+TWIN = np.dtype(
+    [
+        (name, "i8")
+        for name in (
+            "module",
+            "game",
+            "game_leads",
+            "trail",
+            "flags",
+            "players",
+            "same_layout",
+            "alone",
+            "early",
+        )
+    ]
+    + [("factor", "f8"), ("offset", "f8")]
+    + [(name, "i8") for name in ("checked", "wrong", "tree_checked", "tree_wrong", "wrong_views", "aspect")]
+    + [(name, "i8") for name in ("by_depth", "suspects", "routes", "route_words")]
+)
+
+
+@helper
+def twin_at(context: int) -> Any:
+    return carray(pointer(context), 1, TWIN)[0]
+
+
+@helper
+def side_at(address: int) -> Any:
+    return carray(pointer(address), 1, SIDE)[0]
+
+
+@helper
+def _differ(first: int, second: int, count: int) -> bool:
+    difference = 0
+    for index in range(count):
+        difference |= words(first)[index] ^ words(second)[index]
+    return difference != 0
+
+
+@helper
+def _views(answer: int) -> int:
+    return answer + 8 * (ACTIONS + int(words(answer)[COUNT]))
+
+
+@helper
+def _sort_distinct(address: int, count: int) -> int:
+    """Shell sort, which Numba compiles far sooner than its own. Drops repeats, and gives the number left."""
+    items, gap, kept = words(address), count, 0
+    while gap > 1:
+        gap = gap // 3 + 1 if gap > 2 else 1
+        for index in range(gap, count):
+            while index >= gap and items[index - gap] > items[index]:
+                items[index - gap], items[index] = items[index], items[index - gap]
+                index -= gap
+    for index in range(count):
+        if kept == 0 or items[index] != items[kept - 1]:
+            items[kept], kept = items[index], kept + 1
+    return kept
+
+
+@helper
+def _other_views(mine: int, true: int) -> bool:
+    first, second, count = _views(mine), _views(true), words(true)[VIEW_COUNT]
+    if words(mine)[VIEW_COUNT] == count and not _differ(first, second, count):
+        return False
+    count = _sort_distinct(second, count)
+    return _sort_distinct(first, words(mine)[VIEW_COUNT]) != count or _differ(first, second, count)
+
+
+@helper
+def _omits_truth(state: int, answer: int) -> bool:
+    """Whether some player's inference lacks the state itself, by its `abi.digest`."""
+    for viewer in range(1, 3):
+        value, found = np.uint64(4 * viewer + words(state)[PLAYER]) * np.uint64(abi.DIGEST_FACTOR), False
+        for index in range(CELLS, CELLS + words(state)[LENGTH]):
+            value = (value + np.uint64(words(state)[index])) * np.uint64(abi.DIGEST_FACTOR) + np.uint64(1)
+            value ^= value >> np.uint64(29)
+        for index in range(words(answer)[VIEW_COUNT]):
+            found |= words(_views(answer))[index] == np.int64(value)
+        if not found:
+            return True
+    return False
+
+
+@helper
+def _pays(twin: Any, mine: int, true: int, offset: float, share: float) -> bool:
+    """Whether the module's payoffs, on the game's scale, are this share of the game's."""
+    alike = True
+    for index in range(PAYOFFS, PAYOFFS + twin.players):
+        expected = share * reals(true)[index]
+        alike &= abs(twin.factor * reals(mine)[index] + offset - expected) <= TOLERANCE * (1 + abs(expected))
+    return alike
+
+
+@helper
+def _aspect(twin: Any, state: int, true_state: int, mine: int, true: int, flags: int) -> int:
+    """How the module's state and answer differ from the game's, or 0."""
+    mover, count = words(true)[MOVER], words(true)[COUNT]
+    if twin.same_layout:
+        first = LENGTH if mover == OVER else PLAYER
+        if words(state)[LENGTH] != words(true_state)[LENGTH]:
+            return OTHER_STATE
+        if _differ(state + 8 * first, true_state + 8 * first, CELLS - first + words(state)[LENGTH]):
+            return OTHER_STATE
+    if words(mine)[MOVER] != mover:
+        return OTHER_MOVER
+    if words(mine)[COUNT] != count or _differ(mine + 8 * ACTIONS, true + 8 * ACTIONS, count):
+        return OTHER_ACTIONS
+    for index in range(ACTIONS + 1, ACTIONS + count):
+        if words(mine)[index] == words(mine)[index - 1]:
+            return OTHER_ACTIONS
+    if mover == CHANCE:
+        for index in range(ACTIONS + count, ACTIONS + 2 * count):
+            if abs(reals(mine)[index] - reals(true)[index]) > TOLERANCE:
+                return OTHER_ACTIONS
+    if mover == OVER and not _pays(twin, mine, true, twin.offset, 1.0):
+        return OTHER_RESULT
+    if mover != OVER and flags & abi.AUDIT and twin.early:
+        equal = twin.early & EARLY_EQUAL and _pays(twin, mine, true, 0.0, 1.0)
+        if not (equal or (twin.early & EARLY_ZERO and _pays(twin, mine, true, 0.0, 0.0))):
+            return OTHER_PAYOFFS
+    if (
+        mover >= 0
+        and flags & abi.VIEWS
+        and (_other_views(mine, true) or (twin.alone and _omits_truth(state, mine)))
+    ):
+        return OTHER_VIEWS
+    return 0
+
+
+@helper
+def _suspect(twin: Any, aspect: int, mine: int, true: int) -> None:
+    """Keep the trail's route if it is the shortest of its sort."""
+    sort = aspect
+    if aspect == OTHER_RESULT:
+        sort += 8 * int(3 * np.sign(reals(mine)[PAYOFFS]) + np.sign(reals(true)[PAYOFFS]) + 4)
+    elif aspect != FAULTED:
+        sort += 8 * min(max(words(mine)[COUNT] - words(true)[COUNT], -2), 2)
+    trail = words(twin.trail)
+    sort = 2 * sort + trail[DEPTH] % 2
+    suspects, slot = carray(pointer(twin.suspects), SUSPECTS, SUSPECT), 0
+    while slot < SUSPECTS - 1 and suspects[slot].aspect and suspects[slot].sort != sort:
+        slot += 1
+    suspect = suspects[slot]
+    if suspect.aspect == 0 or trail[DEPTH] < suspect.depth:
+        suspect.sort, suspect.aspect, suspect.deal, suspect.depth = sort, aspect, trail[DEAL], trail[DEPTH]
+        for index in range(trail[DEPTH]):
+            words(twin.routes)[slot * twin.route_words + index] = trail[STEPS + index]
+
+
+@helper
+def _count(twin: Any, aspect: int) -> None:
+    depth, wrong = words(twin.trail)[DEPTH], aspect != 0
+    twin.checked += 1
+    twin.wrong += wrong
+    twin.wrong_views += aspect == OTHER_VIEWS
+    if depth <= words(twin.trail)[TREE]:
+        twin.tree_checked += 1
+        twin.tree_wrong += wrong
+    counts = words(twin.by_depth + 16 * min(depth, DEPTHS - 1))
+    counts[0] += 1
+    counts[1] += wrong
+
+
+@step_function
+def twin_step(context: int, source: int, action: int, target: int, answer: int, flags: int) -> int:
+    twin = twin_at(context)
+    module, game = side_at(twin.module), side_at(twin.game)
+    lead, follow = (
+        side_at(twin.game if twin.game_leads else twin.module),
+        side_at(twin.module if twin.game_leads else twin.game),
+    )
+    flags |= twin.flags
+    in_step = words(source)[0]
+    words(target)[0] = twin.aspect = 0
+    status = call(lead.step, lead.context, source + lead.offset, action, target + lead.offset, answer, flags)
+    if not in_step:
+        return status
+    echo = status
+    if status == OK:
+        echo = call(
+            follow.step,
+            follow.context,
+            source + follow.offset,
+            action,
+            target + follow.offset,
+            follow.answer,
+            flags,
+        )
+    mine, true = (follow.answer, answer) if twin.game_leads else (answer, follow.answer)
+    aspect = (
+        FAULTED
+        if echo != OK
+        else _aspect(twin, target + module.offset, target + game.offset, mine, true, flags)
+    )
+    if aspect or action != abi.STAY:
+        _count(twin, aspect)
+    if aspect:
+        _suspect(twin, aspect, mine, true)
+    twin.aspect = aspect
+    words(target)[0] = aspect == 0 or aspect >= SOFT
+    return status

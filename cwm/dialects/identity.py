@@ -1,0 +1,80 @@
+"""Reading a state in full, so that a proof takes two states as one only if no code could tell them apart."""
+
+from collections import defaultdict, deque
+from collections.abc import Container, Hashable
+from enum import Enum
+from types import BuiltinFunctionType, FunctionType, SimpleNamespace
+from typing import Any
+
+from cwm.contract.values import attributes, is_array
+from cwm.dialects.snapshot import ATOMS
+
+_COLLECTIONS = (list, tuple, set, frozenset, deque, bytearray)
+#: The flag of a class that is written in C.
+_IMMUTABLE_TYPE = 1 << 8
+
+
+class _Unreadable(Exception):
+    """A value keeps something where Python cannot look, as an iterator or an extension's object does."""
+
+
+def read_in_full(state: Any, constants: Container[int]) -> Hashable | None:
+    """All of a state: types, order, attributes and what is held twice. None where that cannot be had.
+
+    `constants` are the ids of objects made on import, which a module may tell apart by `is`.
+    """
+    places: dict[int, int] = {}
+
+    def read(value: Any) -> Hashable:
+        kind = type(value)
+        if kind in ATOMS:
+            return repr(value)
+        if isinstance(value, Enum | type | range):
+            return repr(value)
+        if id(value) in constants or kind is object:
+            return ("is", id(value))
+        if kind is not tuple:
+            if id(value) in places:
+                return ("again", places[id(value)])
+            places[id(value)] = len(places)
+        if kind in (list, tuple):
+            return repr(value) if ATOMS.issuperset(map(type, value)) else (kind.__name__, *map(read, value))
+        if kind is dict:
+            return ("dict", *map(read, value), *map(read, value.values()))
+        return (kind.__qualname__, read(_content(value)), read_new(attributes(value)))
+
+    def read_new(made: dict[str, Any]) -> Hashable:
+        return (*made, *map(read, made.values()))
+
+    try:
+        return read(state)
+    except (_Unreadable, RecursionError):
+        return None
+
+
+def _content(value: Any) -> tuple[Any, ...]:
+    """What an object holds by virtue of the built-in class that it extends."""
+    if isinstance(value, dict):
+        return (value.default_factory if isinstance(value, defaultdict) else None, *value.items())
+    if isinstance(value, _COLLECTIONS):
+        return (getattr(value, "maxlen", None), *value)
+    if is_array(value) and not value.dtype.hasobject:
+        return (str(value.dtype), value.shape, value.tobytes())
+    if isinstance(value, FunctionType) and not value.__closure__:
+        return (
+            value.__qualname__,
+            repr(value.__code__.co_code),
+            value.__code__.co_firstlineno,
+            value.__defaults__,
+        )
+    for base in (int, float, str):
+        if isinstance(value, base):
+            return (base.__repr__(value),)
+    written_in_c = (
+        base
+        for base in type(value).__mro__
+        if base.__flags__ & _IMMUTABLE_TYPE or isinstance(vars(base).get("__new__"), BuiltinFunctionType)
+    )
+    if next(written_in_c) not in (object, SimpleNamespace):
+        raise _Unreadable
+    return ()

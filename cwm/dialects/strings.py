@@ -1,0 +1,237 @@
+"""The string dialect (Lehrach and others, 2025): any dict as a state, strings as actions, and chance as a player."""
+
+import operator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from numbers import Integral
+from pprint import pformat
+from typing import Any, Literal, TypeAlias
+
+from cwm.contract.errors import CwmError, Fault
+from cwm.contract.rules import CHANCE, OVER, Action, Rules, State, code
+from cwm.contract.values import brief, frozen, plain
+from cwm.dialects.answers import is_payoff, listed, reject, require_functions
+from cwm.dialects.histories import Resampler
+from cwm.dialects.identity import read_in_full
+from cwm.dialects.randomness import drawing_functions
+from cwm.dialects.script import Script
+from cwm.dialects.snapshot import Snapshot
+
+STRING_FUNCTIONS = (
+    *("get_initial_state", "apply_action", "get_current_player", "get_legal_actions", "get_rewards"),
+    *("get_observations", "get_player_name"),
+)
+_OWN_NAMES = {
+    "initial_state": "get_initial_state",
+    "initial_states": "get_initial_state",
+    "is_terminal": "get_current_player",
+    "current_player": "get_current_player",
+    "legal_actions": "get_legal_actions",
+    "chance_weights": "get_legal_actions",
+    "returns": "get_rewards",
+    "observation": "get_observations",
+    "resample": "resample_history",
+}
+#: How often each question is put to a function that can reach a source of randomness.
+_REPEATED_DRAWS = 16
+
+#: What get_rewards gives: at the end, each player's total; or in every state, the rewards of the last step.
+Rewards: TypeAlias = Literal["total", "step"]
+#: The way to a state: the way to the one before, and the action. None at the start.
+Past: TypeAlias = "tuple[Past, Action] | None"
+
+
+class Node(dict[Any, Any]):
+    """A state of the module, which also knows the way to it. Calls get `given`, the module's own object."""
+
+    __slots__ = ("given", "paid", "past", "snapshot")
+
+    def __init__(self, given: dict[Any, Any], past: Past = None, paid: tuple[float, ...] = ()) -> None:
+        """`paid` is the sum of the step rewards of all earlier states, or empty if there were none."""
+        super().__init__(given)
+        self.given, self.past, self.paid, self.snapshot = given, past, paid, Snapshot([given])
+
+    def history(self) -> list[Action]:
+        actions, past = [], self.past
+        while past:
+            past, action = past
+            actions.append(action)
+        return actions[::-1]
+
+
+class StringRules(Rules):
+    """A module of the string dialect, with every answer validated. `conventions` finds the other arguments."""
+
+    observes = True
+    reports_early = False
+
+    def __init__(
+        self, name: str, script: Script, players: int, *, hidden: bool = False, rewards: Rewards = "total"
+    ) -> None:
+        self.name, self.script, self.guard = name, script, script.guard
+        self.trail, self.side = script.guard.trail, script.guard.side
+        self.functions = require_functions(self.guard, script.module, STRING_FUNCTIONS)
+        self.players, self.hidden, self.rewards = tuple(range(players)), hidden, rewards
+        self.resampler = Resampler(self)
+        self.inference = "histories" if self.resampler.function else None
+        self._drawing = drawing_functions(script.tree)
+
+    def function_name(self, method: str) -> str:
+        return _OWN_NAMES.get(method, method)
+
+    def why_unplannable(self) -> str | None:
+        if not self.hidden or (self.inference and not self.resampler.obstacle):
+            return None
+        return (
+            f"{self.name} has no {'working ' * bool(self.inference)}resample_history to sample hidden states"
+        )
+
+    def initial_state(self) -> State:
+        return Node(self._state("get_initial_state", self._ask("get_initial_state", None)))
+
+    def is_terminal(self, state: State) -> bool:
+        return self.current_player(state) == OVER
+
+    def current_player(self, state: State) -> int:
+        player = self._ask("get_current_player", state)
+        whole = type(player) is int or (type(player) is not bool and isinstance(player, Integral))
+        if not whole or not (0 <= player < len(self.players) or player in (CHANCE, OVER)):
+            wanted = f"a player from 0 to {self.players[-1]}, -1 for chance or -4 for the end"
+            reject(self.guard, "get_current_player", player, wanted)
+        return int(player)
+
+    def legal_actions(self, state: State) -> list[Action]:
+        actions = self._actions(state)
+        if len(set(actions)) < len(actions) and self.current_player(state) == CHANCE:
+            return list(dict.fromkeys(actions))
+        return actions
+
+    def chance_weights(self, state: State) -> list[float]:
+        """Chance is uniform over its list, so an outcome that is listed twice is twice as likely."""
+        actions = self._actions(state)
+        return [count / len(actions) for count in Counter(actions).values()]
+
+    def apply_action(self, state: State, action: Action) -> State:
+        state = self._node(state)
+        paid = state.paid
+        # A module that ends a game too soon may still be asked to follow it.
+        if self.rewards == "step" and any(rewards := self.reward(state)) and not self.is_terminal(state):
+            paid = _add(paid, rewards)
+        after = self._state("apply_action", self._ask("apply_action", state, action))
+        return Node(after, (state.past, action), paid)
+
+    def returns(self, state: State) -> dict[int, float]:
+        return dict(enumerate(_add(self._node(state).paid, self.reward(state))))
+
+    def reward(self, state: State) -> tuple[float, ...]:
+        """What get_rewards gives, however that is meant. While chance deals, it need not answer."""
+        try:
+            rewards = self.reward_list(state)
+            if len(rewards) != len(self.players) or not all(map(is_payoff, rewards)):
+                wanted = f"a finite number for each of {len(self.players)} players"
+                reject(self.guard, "get_rewards", rewards, wanted)
+        except Fault as fault:
+            if fault.kind in ("raises", "invalid") and self.current_player(state) == CHANCE:
+                return (0.0,) * len(self.players)
+            raise
+        return tuple(map(float, rewards))
+
+    def reward_list(self, state: State) -> list[Any]:
+        return listed(self.guard, "get_rewards", _by_player(self._ask("get_rewards", state)))
+
+    def observation(self, state: State, player: int) -> Any:
+        return plain(self.observations(state)[player])
+
+    def observations(self, state: State) -> list[Any]:
+        """Each player's observation, as the module gave it."""
+        seen = _by_player(self._ask("get_observations", state))
+        if not isinstance(seen, list | tuple) or len(seen) != len(self.players):
+            wanted = f"a list with an entry for each of {len(self.players)} players"
+            reject(self.guard, "get_observations", seen, wanted)
+        return list(seen)
+
+    def audit(self, state: State) -> None:
+        self.observations(state)
+        self._ask("get_player_name", None, self.current_player(state))
+
+    def resample(self, state: State, seeds: Iterable[int]) -> Iterator[list[Action]]:
+        if type(state) is not Node:
+            raise CwmError(
+                "hidden states can be sampled only from a state that these rules gave, which knows its past"
+            )
+        return self.resampler.sample(state.history(), seeds)
+
+    def key(self, state: State) -> Hashable:
+        """All that the state holds, where that can be read; or else its history."""
+        state = self._node(state)
+        content = read_in_full(state.given, self.script.constants)
+        return tuple(state.history()) if content is None else (content, *state.paid)
+
+    def draw(self, state: State) -> str:
+        return pformat(plain(state), width=60, compact=True, sort_dicts=False)[:2000]
+
+    def _actions(self, state: State) -> list[Action]:
+        actions = listed(self.guard, "get_legal_actions", self._ask("get_legal_actions", state))
+        if set(map(type, actions)) - {str}:
+            if not all(isinstance(action, str) for action in actions):
+                reject(self.guard, "get_legal_actions", actions, "a list of strings")
+            actions = list(map(str.__str__, actions))
+        return sorted(actions, key=code)
+
+    def _state(self, name: str, state: Any) -> dict[Any, Any]:
+        if not isinstance(state, dict):
+            reject(self.guard, name, state, "a state, which is a dict")
+        return state
+
+    def _node(self, state: State) -> Node:
+        """A state that comes from outside has no past. In the user's own process, they may have edited it."""
+        if type(state) is not Node:
+            return Node(state)
+        if not self.side and (state.snapshot.changed() or not _has_same_items(state, state.given)):
+            return Node(dict(state), state.past, state.paid)
+        if state.snapshot.changed():
+            left = plain(state.given)
+            state.snapshot.restore()
+            message = f"changes a state that it gave earlier: {brief(plain(state.given), 80)} became {brief(left, 80)}"
+            raise self.fault("apply_action", "nondeterministic", message, got=left)
+        return state
+
+    def _ask(self, name: str, state: State | None, *rest: Any) -> Any:
+        answer = self._ask_once(name, state, *rest)
+        for _ in range(1, _REPEATED_DRAWS if name in self._drawing else 0):
+            if frozen(_gist(name, answer)) != frozen(
+                again := _gist(name, self._ask_once(name, state, *rest))
+            ):
+                message = (
+                    "shuffles or draws at random inside the module, so it is not deterministic. Every random event "
+                    "must be a chance action: get_current_player gives -1, and get_legal_actions lists the outcomes"
+                )
+                raise self.fault(name, "nondeterministic", message, got=again, line=self._drawing[name])
+        return answer
+
+    def _ask_once(self, name: str, state: State | None, *rest: Any) -> Any:
+        if state is None:
+            return self.guard.call(name, self.functions[name], *rest)
+        node = self._node(state)
+        return self.guard.ask(name, self.functions[name], node.snapshot, node.given, *rest)
+
+
+def _has_same_items(first: dict[Any, Any], second: dict[Any, Any]) -> bool:
+    return first.keys() == second.keys() and all(map(operator.is_, first.values(), second.values()))
+
+
+def _add(paid: tuple[float, ...], rewards: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(map(operator.add, paid, rewards)) if paid else rewards
+
+
+def _by_player(given: Any) -> Any:
+    """A dict whose keys are the players, as a list."""
+    if isinstance(given, Mapping) and given and given.keys() == set(range(len(given))):
+        return [given[player] for player in range(len(given))]
+    return given
+
+
+def _gist(name: str, answer: Any) -> Any:
+    """An answer as plain data, without the order of actions, which never matters."""
+    shown = plain(answer)
+    return sorted(shown, key=repr) if name == "get_legal_actions" and isinstance(shown, list) else shown

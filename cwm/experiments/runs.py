@@ -1,0 +1,69 @@
+"""Runs that measure a module instead of vetting it. A fault that stops the work is an error here."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cwm import api
+from cwm.contract.errors import GAME, CwmError, Fault, NativeDiffers, broken_reference
+from cwm.contract.settings import Runtime, Settings, settings_from
+from cwm.pairing.pair import Task
+from cwm.reports.model import Finding
+from cwm.reports.text import count, headline
+from cwm.running.run import Progress, Run, Stopped, open_run
+from cwm.workers.saved import part
+from cwm.workers.worker import Died
+
+_REMEDY = "Mend that first: cwm check shows more"
+
+
+def task_for(
+    module: api.Spec, game: api.Spec | None, settings: Settings, actions: api.Spec | None = None
+) -> Task:
+    try:
+        return api.task_for(module, game, settings, actions)
+    except Fault as fault:
+        raise _unusable(str(module), Finding.of(fault)) from None
+
+
+@contextmanager
+def measuring(task: Task, runtime: Runtime, progress: Progress | None = None) -> Iterator[Run]:
+    try:
+        with open_run(task, runtime, progress) as run:
+            yield run
+    except Stopped as stopped:
+        raise _unusable(task.module.name, stopped.witness.finding) from None
+    except NativeDiffers as error:
+        raise CwmError(f"{error}. Measure it with --engine python") from None
+    except Died as died:
+        when = f", after {count(len(died.route.steps), 'move')}" if died.route.steps else ""
+        if died.caller == GAME and task.game:
+            raise broken_reference(task.game.name, f"{died}{when}") from None
+        raise CwmError(f"{task.module.name} cannot be measured: {died}{when}. {_REMEDY}") from None
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    """How the paper's experiments are to be run."""
+
+    runtime: Runtime
+    quick: bool = False
+    seed: int = 0
+    progress: Progress | None = None
+
+    def count(self, full: int, quick: int) -> int:
+        return quick if self.quick else full
+
+    def run(self, module: str, game: str | None = None, /, **settings: Any) -> AbstractContextManager[Run]:
+        """Each saves its work in a folder of its own, whatever else is run and in whatever order."""
+        task = task_for(module, game, settings_from({"seed": self.seed, **settings}))
+        return measuring(
+            task, part(self.runtime, f"{Path(module).name} {game} {self.seed} {settings}"), self.progress
+        )
+
+
+def _unusable(name: str, finding: Finding) -> CwmError:
+    where = f" (line {finding.lines[0]})" if finding.lines else ""
+    return CwmError(f"{name} cannot be measured: {headline(finding)}{where}. {_REMEDY}")

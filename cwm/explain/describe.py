@@ -1,0 +1,87 @@
+"""Spelling out a witness's deal and actions, and drawing its positions, without asking again what went wrong."""
+
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from cwm.compare.authority import Witness
+from cwm.contract.cursor import Cursor, OffRoute
+from cwm.contract.errors import Fault
+from cwm.contract.rules import Action
+from cwm.contract.trail import IMAGINE
+from cwm.contract.values import plain
+from cwm.pairing.guesses import inferred_by_mover
+from cwm.pairing.pair import Pair
+from cwm.reports.model import Finding, Frame, Imagined
+from cwm.running.evidence import Found
+
+_MOST_FRAMES = 200
+
+
+def described(pair: Pair, witness: Witness) -> Found[Finding]:
+    return Found(describe(pair, witness))
+
+
+def describe(pair: Pair, witness: Witness) -> Finding:
+    finding, (deal, route) = witness.finding, witness.route
+    mine: Cursor | None
+    truth: Cursor | None
+    mine, truth = pair.starts(deal := deal % len(pair.deals))
+    finding.lines = finding.lines or _definition(pair, finding.function)
+    finding.deal, finding.opening, finding.actions = _deal(pair, deal), pair.module.opening(mine.state), []
+    frames, steps = deque([_frame(pair, 0, None, mine, truth)], _MOST_FRAMES), enumerate(route, 1)
+    for depth, step in steps:
+        action: Action | None = None
+        if step == IMAGINE:
+            guess = _guess(truth if pair.same_views else mine, next(steps)[1])
+            mine, truth = guess and guess._replace(rules=pair.module), guess if pair.same_views else None
+            finding.imagined = Imagined(len(finding.actions), plain(guess and guess.state))
+        else:
+            true_action = None if pair.alone else _legal(truth, step)
+            action = _legal(mine, step) if true_action is None else true_action
+            fatal = depth == len(route) and finding.function == "apply_action" and finding.kind != "mismatch"
+            mine, truth = _after(None if fatal else mine, action), _after(truth, true_action)
+            finding.actions.append(action := step if action is None else action)
+        frames.append(_frame(pair, len(finding.actions), action, mine, truth))
+    finding.frames = list(frames)
+    return finding
+
+
+def _definition(pair: Pair, function: str) -> list[int]:
+    """The line of a function's `def`, for a finding whose calls cannot be traced."""
+    statements = pair.loaded_module.script.tree.body if pair.loaded_module.script else []
+    return [top.lineno for top in statements if getattr(top, "name", None) == function][-1:]
+
+
+def _deal(pair: Pair, index: int) -> Any:
+    """The deal as a board, or else as chance's opening moves. None where there is only one."""
+    if len(pair.deals) == 1:
+        return None
+    boards = [start.state["board"] for start in pair.starts(index) if start.rules.has_board]
+    return plain(boards[0]) if boards else pair.game.opening(pair.deals[index][1])
+
+
+def _guess(cursor: Cursor | None, index: int) -> Cursor | None:
+    with suppress(Fault, IndexError):
+        if cursor:
+            state = inferred_by_mover(cursor.visit().rules, cursor.state)[index]
+            return Cursor(cursor.rules, state, cursor.route.then(IMAGINE, index))
+    return None
+
+
+def _legal(cursor: Cursor | None, step: int) -> Action | None:
+    with suppress(Fault, OffRoute):
+        return cursor.visit().legal(step) if cursor else None
+    return None
+
+
+def _after(cursor: Cursor | None, action: Action | None) -> Cursor | None:
+    with suppress(Fault, OffRoute):
+        return cursor.after(action) if cursor and action is not None else None
+    return None
+
+
+def _frame(pair: Pair, ply: int, action: Action | None, mine: Cursor | None, truth: Cursor | None) -> Frame:
+    drawer = pair.game if pair.same_layout and pair.game.has_board else pair.module
+    game = pair.game.draw(truth.state) or None if truth and not pair.alone else None
+    return Frame(ply, action, drawer.draw(mine.state) if mine else None, game)

@@ -1,0 +1,141 @@
+"""From a name or a file to Rules, on the fastest engine that is exact for them."""
+
+import os
+import re
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from cwm import games
+from cwm.contract.errors import CwmError, ModuleFault
+from cwm.contract.rules import Rules
+from cwm.contract.trail import Trail
+from cwm.contract.values import plain
+from cwm.dialects.board import BoardRules
+from cwm.dialects.guard import Guard
+from cwm.dialects.outside import Outside
+from cwm.dialects.recognise import rules_of
+from cwm.dialects.script import Script
+from cwm.dialects.strings import Rewards
+
+OPENSPIEL = "openspiel:"
+
+
+class Origin(Struct, frozen=True):
+    """Rules in a form that can travel: the name of a game, or the name and text of a file."""
+
+    name: str
+    text: str | None = None
+
+
+def locate(spec: str | os.PathLike[str], max_bytes: int = 1_000_000) -> Origin:
+    """Read a file, or pass a game's name through. A file that can hold no module raises Fault."""
+    name = os.fspath(spec)
+    if name.startswith(OPENSPIEL):
+        return Origin(plain(name))
+    if isinstance(spec, str) and name.partition("(")[0].strip() in games.names():
+        return Origin(games.find(name).spec)
+    try:
+        with Path(name).open("rb") as file:
+            content = file.read(max_bytes + 1)
+    except OSError as error:
+        if isinstance(error, FileNotFoundError) and re.fullmatch(r"\w+\s*(\(.*)?", name):
+            games.find(name)  # raises, and suggests the game that was meant
+        raise CwmError(f"cannot read {name}: {error.strerror}") from None
+    if len(content) > max_bytes:
+        raise ModuleFault("import", "load", f"is refused: the file is over the limit of {max_bytes:,} bytes")
+    try:
+        return Origin(plain(name), decode_source(content))
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        message = f"fails: the file is not UTF-8 text ({error}). Save it as UTF-8"
+        raise ModuleFault("import", "load", message) from None
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """Rules, with the script or the built-in game behind them."""
+
+    rules: Rules
+    script: Script | None = None
+    #: In a worker, what the script keeps outside its arguments.
+    outside: Outside | None = None
+    builtin: games.Game | None = None
+
+    @property
+    def compiled(self) -> bool:
+        """Whether it runs on code that our compiler made from a user's."""
+        return self.script is not None and self.rules.engine.kind == "native"
+
+    def accelerate(self, *, probes: bool = False) -> None:
+        """Move to a tuned kernel or to compiled code. Where neither is possible, the engine says why."""
+        engine = self.rules.engine
+        if not self.rules.has_board:
+            engine.interpret("only the board dialect is compiled")
+        elif not isinstance(self.rules, BoardRules):
+            engine.interpret("its actions are translated")
+        elif self.builtin is None or self.rules.hidden or not self.builtin.accelerate(engine):
+            from cwm import compiler
+
+            self.rules.facts  # noqa: B018 (its games fill the caches that the compiler reads)
+            compiler.accelerate(engine, self.rules.functions, probes=probes)
+
+    def probes(self) -> list[NDArray[np.uint8]]:
+        """The bytes that running code sets: by line in CPython, and by branch in compiled code."""
+        marks = [np.frombuffer(self.script.ran, np.uint8)] if self.script else []
+        compiled = getattr(self.rules.engine.owner, "probes", None)
+        return marks if compiled is None else [*marks, compiled]
+
+    def take_lines(self) -> list[int]:
+        """The lines of the script that have run since this was last asked."""
+        if self.script is None:
+            return []
+        marks, *compiled = self.probes()
+        lines = set(np.flatnonzero(marks).tolist())
+        marks[:] = 0
+        for probes in compiled:
+            lines.update(*(self.rules.engine.owner.probe_lines[probe] for probe in np.flatnonzero(probes)))
+            probes[:] = 0
+        return sorted(lines)
+
+
+def open_rules(
+    origin: Origin,
+    trail: Trail,
+    side: int = 0,
+    hidden: bool | None = None,
+    rewards: Rewards | None = None,
+    play: bool = True,
+) -> Loaded:
+    """Run a file's top level, or set a game up. The last arguments are those of `rules_of`."""
+    if origin.text is not None:
+        script, outside = Script(origin.text, trail, side), None
+        if side:
+            from cwm.compiler import harmless_memos
+
+            outside = Outside(script, harmless_memos(script.tree))
+        return Loaded(rules_of(origin.name, script, hidden, rewards, play), script, outside)
+    if origin.name.startswith(OPENSPIEL):
+        from cwm.games.openspiel import OpenSpielRules
+
+        return Loaded(OpenSpielRules(origin.name.removeprefix(OPENSPIEL), trail=trail, side=side))
+    game = games.find(origin.name)
+    return Loaded(
+        BoardRules(origin.name, game, Guard("", trail, side), hidden, picture=game.draw), builtin=game
+    )
+
+
+def load(spec: str | os.PathLike[str], engine: Literal["auto", "native", "python"] = "auto") -> Rules:
+    """Load a rule module or a game. Its code runs in this process, so load only what you have vetted."""
+    if engine not in ("auto", "native", "python"):
+        raise CwmError(f"the engine must be auto, native or python, not {engine!r}")
+    loaded = open_rules(locate(spec), Trail())
+    if engine != "python":
+        loaded.accelerate()
+    if engine == "native" and loaded.rules.engine.kind != "native":
+        raise CwmError(f"{loaded.rules.name} cannot be compiled: {loaded.rules.engine.reason}")
+    return loaded.rules

@@ -1,0 +1,206 @@
+"""A module and the game that it is held against, loaded side by side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from msgspec import Struct
+
+from cwm.contract.cursor import Cursor
+from cwm.contract.engine import Engine
+from cwm.contract.errors import GAME, MODULE, CwmError
+from cwm.contract.rules import Rules, State
+from cwm.contract.settings import Settings
+from cwm.contract.trail import Route, Trail
+from cwm.dialects.adapters import with_deals
+from cwm.dialects.conventions import pays_early
+from cwm.dialects.strings import Rewards, StringRules
+from cwm.dialects.translation import Translation
+from cwm.loading import Loaded, Origin, open_rules
+from cwm.pairing.actions import align
+from cwm.pairing.deals import match_deals
+from cwm.pairing.payoffs import Scale, fit_scale
+
+#: Against a game, which will show up a module that never ends, sample games are cut at this length.
+_LONGEST_SAMPLE = 1000
+_MEANINGS = {"total": "each player's total so far", "step": "the rewards of the last step, which add up"}
+
+
+class Task(Struct, frozen=True):
+    """All that a worker is told at its start. Without a game, the module is held against itself."""
+
+    module: Origin
+    game: Origin | None
+    settings: Settings
+    #: The user's translation between the two sides' actions.
+    actions: Origin | None = None
+    #: The hash of the recorded games, which reach the worker a few at a time.
+    trajectories: str | None = None
+
+
+class Amendments(Struct, frozen=True, omit_defaults=True):
+    """What a run has learned that changes how its sides are paired."""
+
+    #: Why native code is not to be used.
+    interpret: str | None = None
+    #: How the module's rewards are to be read.
+    rewards: Rewards | None = None
+    #: Play the module no further than is needed to name its moves, since it may hang or crash.
+    unplayed: bool = False
+
+
+@dataclass(frozen=True)
+class Pair:
+    task: Task
+    #: "same" compares the states themselves, and "own" only what follows from them.
+    mode: Literal["alone", "same", "own"]
+    loaded_module: Loaded
+    loaded_game: Loaded
+    #: For each deal of the game, the module's state and the game's.
+    deals: list[tuple[State, State]]
+    #: False if no pairing of the deals makes the module agree, so that `deals` is only the closest one.
+    deals_agree: bool = True
+    scale: Scale = Scale()  # noqa: RUF009 (it is immutable)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def module(self) -> Rules:
+        return self.loaded_module.rules
+
+    @property
+    def game(self) -> Rules:
+        return self.loaded_game.rules
+
+    @property
+    def sides(self) -> tuple[Loaded, ...]:
+        return (self.loaded_module,) if self.alone else (self.loaded_game, self.loaded_module)
+
+    @property
+    def settings(self) -> Settings:
+        return self.task.settings
+
+    @property
+    def trail(self) -> Trail:
+        return self.module.trail
+
+    @property
+    def alone(self) -> bool:
+        return self.mode == "alone"
+
+    @property
+    def same_layout(self) -> bool:
+        """Whether states can be compared as they are."""
+        return self.mode != "own" and self.module.has_board
+
+    @property
+    def same_views(self) -> bool:
+        """Whether information is hidden, and observations and inferred states can be compared as they are."""
+        return self.same_layout and self.game.hidden
+
+    def starts(self, deal: int) -> tuple[Cursor, Cursor]:
+        """The module and the game at a deal."""
+        (mine, truth), route = self.deals[deal], Route(deal)
+        return Cursor(self.module, mine, route), Cursor(self.game, truth, route).visit()
+
+
+def pair_up(task: Task, trail: Trail, amendments: Amendments, side: int = MODULE) -> Pair:
+    """Load both sides, bring them to the same terms, and put them on their engines.
+
+    Raises ModuleFault if the module does not load, or its games do not start as the game's do.
+    """
+    rewards, play = task.settings.rewards or amendments.rewards, not amendments.unplayed
+    if task.game is None:
+        if task.actions:
+            raise CwmError("--actions needs a game to translate to: add --game GAME")
+        module = open_rules(task.module, trail, side, None, rewards, play)
+        _require_boards(task, module, module)
+        pair = Pair(
+            task, "alone", module, module, match_deals(module.rules, module.rules, same_layout=True)[0]
+        )
+        pair = replace(pair, notes=_reading_note(module.rules, amendments))
+    else:
+        trail.sample_limit = min(trail.limit, _LONGEST_SAMPLE)
+        game = open_rules(task.game, trail, GAME)
+        module = open_rules(task.module, trail, MODULE, game.rules.hidden, rewards, play)
+        pair = _best_fitting(task, module, game, amendments)
+    if play:
+        _start_engines(
+            pair,
+            "the Python engine was asked for" if task.settings.engine == "python" else amendments.interpret,
+        )
+    return pair
+
+
+def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendments) -> Pair:
+    """The pair under the reading of rewards with which the most sample games end alike."""
+    boards = _require_boards(task, module, game)
+    mode: Literal["same", "own"] = "same" if boards and task.settings.layout != "own" else "own"
+    file = task.actions
+    translation = Translation(file.name, file.text, game.rules.trail, GAME) if file else None
+    settled = bool(task.settings.rewards or amendments.rewards or amendments.unplayed)
+    candidates: list[tuple[float, Pair]] = []
+    for mine, true in _readings(module.rules, game.rules, settled):
+        notes = _reading_note(mine, amendments)
+        mine, true, hints = align(mine, true, translation)
+        deals, agree = match_deals(mine, true, same_layout=mode == "same")
+        mine = with_deals(mine, [deal for deal, _ in deals])
+        scale, share = (
+            fit_scale(mine, true, deals) if mode == "own" and not amendments.unplayed else (Scale(), 1)
+        )
+        notes += (*hints, *scale.notes)
+        if not agree:
+            notes += ("No pairing of the deals makes the module agree, so findings use the closest one.",)
+        sides = replace(module, rules=mine), replace(game, rules=true)
+        candidates.append((share, Pair(task, mode, *sides, deals, agree, scale, notes)))
+        if share == 1:
+            break
+    return max(candidates, key=lambda candidate: candidate[0])[1]
+
+
+def _readings(module: Rules, game: Rules, settled: bool) -> Iterator[tuple[Rules, Rules]]:
+    """Both sides under each way to read their rewards, the likeliest first.
+
+    A game's step rewards are given up only for a module that has none, or else a wrong step would pass.
+    """
+    modules = [module] if settled else [module, *_read_otherwise(module)]
+    yield from ((mine, game) for mine in modules)
+    for true in _read_otherwise(game):
+        sums = isinstance(module, StringRules) and module.rewards == "step"
+        if true.rewards == "step" or (not sums and (settled or len(game.players) > 1)):
+            yield from ((mine, true) for mine in modules)
+
+
+def _read_otherwise(rules: Rules) -> list[StringRules]:
+    if not isinstance(rules, StringRules) or not pays_early(rules):
+        return []
+    other: Rewards = "step" if rules.rewards == "total" else "total"
+    return [StringRules(rules.name, rules.script, len(rules.players), hidden=rules.hidden, rewards=other)]
+
+
+def _reading_note(rules: Rules, amendments: Amendments) -> tuple[str, ...]:
+    if (
+        isinstance(rules, StringRules)
+        and not amendments.unplayed
+        and (rules.rewards == "step" or pays_early(rules))
+    ):
+        return (f"get_rewards is read as {_MEANINGS[rules.rewards]}.",)
+    return ()
+
+
+def _require_boards(task: Task, module: Loaded, game: Loaded) -> bool:
+    """Whether both sides have boards, which they must if the user says that they share a layout."""
+    boards = module.rules.has_board and game.rules.has_board
+    if task.settings.layout == "same" and not boards:
+        raise CwmError("--layout same needs both the module and the game to be in the board dialect")
+    return boards
+
+
+def _start_engines(pair: Pair, why_interpreted: str | None) -> None:
+    capacity = max(loaded.rules.capacity for loaded in pair.sides)
+    for loaded in pair.sides:
+        loaded.rules.engine = Engine(loaded.rules, capacity)
+        loaded.rules.facts  # noqa: B018 (its games are played now, so that no job's lines depend on coming first)
+        if why_interpreted:
+            loaded.rules.engine.interpret(why_interpreted)
+        else:
+            loaded.accelerate(probes=True)

@@ -1,0 +1,1 @@
+"""Doing jobs on a pair in workers, and gathering their evidence."""

@@ -1,0 +1,68 @@
+"""What jobs bring to light, and the sum of it over a run."""
+
+from collections import defaultdict
+from typing import Generic, TypeVar
+
+from msgspec import Struct, field
+
+from cwm.compare.authority import Witness
+from cwm.reports.model import Premise
+
+Value = TypeVar("Value")
+Other = TypeVar("Other")
+
+#: How many witnesses of one function and kind are kept, to tell their causes apart.
+_KEPT = 24
+
+
+class Found(Struct, Generic[Value]):
+    """What every job gives: its value, and its evidence."""
+
+    value: Value
+    witnesses: list[Witness] = field(default_factory=list)
+    #: The premises of a proof that could not be established, each with the reason.
+    doubts: dict[Premise, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    #: The worker fills these in: the module's lines that ran, and why it is interpreted, if it is.
+    lines: list[int] = field(default_factory=list)
+    interpreted: str | None = None
+
+    def giving(self, value: Other) -> "Found[Other]":
+        """The same evidence, with another value."""
+        return Found(value, self.witnesses, self.doubts, self.notes)
+
+
+class Evidence:
+    """All that a run's jobs have found so far."""
+
+    def __init__(self) -> None:
+        #: By function and kind, the shortest distinct witnesses.
+        self.witnesses: dict[tuple[str, str], list[Witness]] = {}
+        self.doubts: dict[Premise, str] = {}
+        self.notes: set[str] = set()
+        #: By stage.
+        self.lines: defaultdict[str, set[int]] = defaultdict(set)
+        self.interpreted: str | None = None
+
+    def add(self, stage: str, found: Found[Value]) -> None:
+        for witness in found.witnesses:
+            self._keep(stage, witness)
+        self.doubts = found.doubts | self.doubts
+        self.notes.update(found.notes)
+        self.lines[stage].update(found.lines)
+        self.interpreted = self.interpreted or found.interpreted
+
+    def _keep(self, stage: str, witness: Witness) -> None:
+        group = self.witnesses.setdefault(witness.sort, [])
+        kept = next((other for other in group if other.route == witness.route), witness)
+        if stage not in kept.finding.checks:
+            kept.finding.checks.append(stage)
+        if kept is witness:
+            group.append(witness)
+            group.sort(key=lambda other: (len(other.route.steps), other.route))
+        if len(group) > _KEPT:
+            # Drop the longest that says nothing new.
+            messages = [other.finding.message for other in group]
+            repeats = [index for index, message in enumerate(messages) if message in messages[:index]]
+            dropped = group.pop(repeats[-1] if repeats else -1)
+            group[0].finding.checks += [c for c in dropped.finding.checks if c not in group[0].finding.checks]

@@ -1,0 +1,119 @@
+"""The parent's side of a run: it hands out jobs, and gathers their evidence."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import msgspec
+from msgspec import Raw
+
+from cwm.compare.authority import Witness
+from cwm.contract.errors import CwmError
+from cwm.contract.settings import Runtime
+from cwm.pairing.pair import Amendments, Task
+from cwm.running.budget import Budget, plan
+from cwm.running.evidence import Evidence, Found
+from cwm.running.resume import SavedRun, still_wrong
+from cwm.running.sizing import Sizing, size_up
+from cwm.running.workplace import do_job, open_workplace
+from cwm.workers import jobs
+from cwm.workers.pool import Pool
+
+Value = TypeVar("Value")
+
+
+class Progress(Protocol):
+    """Told, as the work goes, how much of a stage is done."""
+
+    def __call__(self, stage: str, done: int, total: int, /) -> None: ...
+
+
+class Stopped(CwmError):
+    """A fault of the module leaves nothing to check: it cannot be paired, or by itself it never ends a game."""
+
+    def __init__(self, witness: Witness) -> None:
+        super().__init__(f"{witness.finding.function} {witness.finding.message}")
+        self.witness = witness
+
+
+class Run:
+    """One module's workers, and the evidence so far."""
+
+    def __init__(
+        self, task: Task, pool: Pool, saved: SavedRun | None, progress: Progress, amendments: Amendments
+    ) -> None:
+        self.task, self.settings, self.pool, self.saved = task, task.settings, pool, saved
+        self.progress, self.amendments, self.evidence = progress, amendments, Evidence()
+
+    def amended(self, **changes: Any) -> "Run":
+        """A run on the same workers, from the start."""
+        amendments = msgspec.structs.replace(self.amendments, **changes)
+        return Run(self.task, self.pool, self.saved, self.progress, amendments)
+
+    @cached_property
+    def sizing(self) -> Sizing:
+        self.progress("load", 0, 1)
+        sizing, *_ = self.map("load", size_up, [()] * self.pool.size)  # every worker compiles now
+        self.progress("load", 1, 1)
+        if self.settings.engine == "native" and sizing.module.engine != "native":
+            raise CwmError(f"{self.task.module.name} cannot be compiled: {self.evidence.interpreted}")
+        return sizing
+
+    @cached_property
+    def budget(self) -> Budget:
+        """The counts for this run. One that is resumed keeps those that it began with."""
+        budget = plan(self.settings, self.sizing)
+        if self.saved is None or self.amendments != Amendments():
+            return budget
+        if self.saved.is_older:
+            holds = self.do("load", still_wrong, self.saved.witnesses())
+            self.evidence.notes.add(self.saved.review(self.sizing, holds))
+        return self.saved.first_budget(budget)
+
+    def do(self, stage: str, job: Callable[..., Found[Value]], *arguments: Any) -> Value:
+        return next(self.map(stage, job, [arguments]))
+
+    def map(
+        self, stage: str, job: Callable[..., Found[Value]], calls: Iterable[tuple[Any, ...]]
+    ) -> Generator[Value, None, None]:
+        """Call `job(pair, *arguments)` in the workers. Only the results that are read count as evidence."""
+        wrapped = (
+            jobs.encode(do_job, self.amendments, Raw(jobs.encode(job, *arguments))) for arguments in calls
+        )
+        with closing(self.pool.map(wrapped, self.saved)) as replies:
+            for reply in replies:
+                if "finding" in msgspec.json.decode(reply, type=dict[str, Raw]):
+                    raise self._stopped(stage, msgspec.json.decode(reply, type=Witness))
+                found: Found[Value] = jobs.result(job, reply)
+                self.evidence.add(stage, found)
+                # Each further game would take as long, and show no more.
+                for witness in found.witnesses if self.task.game is None else ():
+                    if witness.finding.kind == "endless":
+                        raise Stopped(witness)
+                yield found.value
+
+    def spans(
+        self, stage: str, job: Callable[..., Found[Value]], total: int, size: int, *arguments: Any
+    ) -> Generator[Value, None, None]:
+        """Call `job(pair, start, stop, *arguments)` over `range(total)`, a span at a time, with progress."""
+        starts = range(0, total, size)
+        self.progress(stage, 0, total)
+        calls = ((start, min(start + size, total), *arguments) for start in starts)
+        with closing(self.map(stage, job, calls)) as values:
+            for start, value in zip(starts, values, strict=True):
+                self.progress(stage, min(start + size, total), total)
+                yield value
+
+    def _stopped(self, stage: str, witness: Witness) -> Stopped:
+        self.evidence.add(stage, Found(None, [witness]))
+        return Stopped(witness)
+
+
+@contextmanager
+def open_run(task: Task, runtime: Runtime, progress: Progress | None = None) -> Iterator[Run]:
+    """Start a module's workers, and kill them afterwards."""
+    saved = None if runtime.resume is None else SavedRun(Path(runtime.resume), task)
+    with Pool(jobs.encode(open_workplace, task), task.settings, runtime) as pool:
+        yield Run(task, pool, saved, progress or (lambda stage, done, total: None), Amendments())

@@ -1,0 +1,100 @@
+"""The first job of a run: what the parent needs to know about a pair in order to plan the work."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from cwm.compare.authority import Witness
+from cwm.dialects.adapters import innermost
+from cwm.dialects.conventions import pays_early
+from cwm.dialects.strings import Rewards, StringRules
+from cwm.loading import Loaded
+from cwm.pairing.pair import Pair
+from cwm.running.cost import step_costs
+from cwm.running.evidence import Found
+
+
+class Side(Struct):
+    engine: Literal["native", "python"]
+    #: As `step_costs` gives them.
+    step: float
+    audited_step: float
+    interpreted_step: float
+    #: Why no planner can run on this side, if none can.
+    unplannable: str | None
+
+
+class Sizing(Struct):
+    module: Side
+    game: Side
+    players: int
+    hidden: bool
+    same_layout: bool
+    #: Of the game's random samples.
+    mean_plies: float
+    most_plies: int
+    payoff_range: tuple[float, float]
+    #: Whether there are two players and their payoffs have a constant sum.
+    duel: bool
+    #: Whether there is more to a payoff than win, draw or loss.
+    chips: bool
+    #: Whether what the players know has to be compared by the histories that it tells apart.
+    compares_knowledge: bool = False
+    #: Whether planners on the two sides make the same moves for as long as they get the same answers.
+    plans_alike: bool = True
+    #: The module's function that guesses what is hidden, or else the one that makes its moves.
+    guesser: str = "apply_action"
+    deals_agree: bool = True
+    payoff_scale: tuple[float, float] = (1.0, 0.0)
+    #: How the module's get_rewards is read, and whether either side's pays anything before the end.
+    rewards: Rewards | None = None
+    pays_early: bool = False
+
+    @property
+    def unplannable(self) -> str | None:
+        return self.game.unplannable or self.module.unplannable
+
+
+def size_up(pair: Pair) -> Found[Sizing]:
+    game, module, facts = pair.game, pair.module, pair.game.facts
+    plies, (low, high) = [len(sample.actions) for sample in facts.samples], facts.payoff_range
+    own = innermost(module)
+    strings = [rules for side in pair.sides if isinstance(rules := innermost(side.rules), StringRules)]
+    sizing = Sizing(
+        module=_side(pair.loaded_module),
+        game=_side(pair.loaded_game),
+        players=len(game.players),
+        hidden=game.hidden,
+        same_layout=pair.same_layout,
+        mean_plies=max(sum(plies) / len(plies), 1),
+        most_plies=max(plies),
+        payoff_range=(low, high),
+        duel=len(game.players) == 2 and facts.constant_sum,
+        chips=any(
+            payoff not in (low, high, (low + high) / 2) for result in facts.results for payoff in result
+        ),
+        compares_knowledge=not pair.same_views
+        and (game.hidden or (not pair.alone and (module.observes or game.observes))),
+        plans_alike=(pair.same_views or not game.hidden)
+        and pair.scale.agree(module.facts.payoff_range, (low, high)),
+        guesser=module.function_name(
+            {"states": "infer_states", "histories": "resample", None: "apply_action"}[module.inference]
+        ),
+        deals_agree=pair.deals_agree,
+        payoff_scale=pair.scale,
+        rewards=own.rewards if isinstance(own, StringRules) else None,
+        pays_early=any(map(pays_early, strings)),
+    )
+    longest = max(module.facts.samples, key=lambda sample: len(sample.actions))
+    witnesses = []
+    if len(longest.actions) >= pair.trail.sample_limit and sizing.module.engine == "python":
+        if pair.alone:  # its states may grow with every move, so an endless game is too dear to play twice
+            witnesses.append(Witness.of(module.endless(), longest.route))
+            witnesses[0].finding.actions = longest.actions
+        elif 4 * max(plies) < len(longest.actions):
+            sizing.module.unplannable = "the module's random games go on long after the game's would be over"
+    return Found(sizing, witnesses, notes=list(pair.notes))
+
+
+def _side(loaded: Loaded) -> Side:
+    return Side(loaded.rules.engine.kind, *step_costs(loaded), loaded.rules.why_unplannable())

@@ -1,0 +1,57 @@
+"""A worker's side of a run: it pairs the two sides once, and hands the pair to each job."""
+
+from typing import Any
+
+from msgspec import Raw
+
+from cwm.compare.authority import Witness
+from cwm.compare.reference import require_sound_reference
+from cwm.compare.second_opinion import SecondOpinion
+from cwm.contract.errors import GameFault, ModuleFault, NativeDiffers, broken_reference
+from cwm.contract.trail import Route, Trail
+from cwm.pairing.pair import Amendments, Pair, Task, pair_up
+from cwm.running.evidence import Found
+from cwm.workers import jobs
+
+
+class Workplace:
+    def __init__(self, task: Task, trail: Trail) -> None:
+        self.task, self.trail = task, trail
+        self._paired: tuple[Amendments, Pair, list[SecondOpinion]] | None = None
+
+    def paired(self, amendments: Amendments) -> tuple[Pair, list[SecondOpinion]]:
+        if self._paired is None or self._paired[0] != amendments:
+            require_sound_reference(self.task, self.trail, [Route()])
+            pair = pair_up(self.task, self.trail, amendments)
+            self._paired = amendments, pair, [SecondOpinion(side) for side in pair.sides if side.compiled]
+        return self._paired[1:]
+
+
+def open_workplace(trail: Trail, task: Task) -> Workplace:
+    """The job that sets a worker up."""
+    return Workplace(task, trail)
+
+
+def do_job(workplace: Workplace, amendments: Amendments, job: Raw) -> Found[Any] | Witness:
+    """The job that wraps every other. A bare witness says that the module cannot be paired with the game."""
+    try:
+        try:
+            pair, opinions = workplace.paired(amendments)
+        except ModuleFault as fault:
+            return Witness.of(fault, Route())
+        for opinion in opinions:
+            opinion.rewind()
+        found: Found[Any] = jobs.perform(bytes(job), pair)
+    except GameFault as fault:
+        moves = f", after {len(steps)} moves" if (steps := workplace.trail.route.steps) else ""
+        raise broken_reference(
+            (workplace.task.game or workplace.task.module).name, fault.located + moves
+        ) from None
+    if any(opinion.differed for opinion in opinions):
+        raise NativeDiffers("compiled code gave an answer that CPython did not")
+    module = pair.loaded_module
+    if module.script:
+        found.notes += sorted(module.script.guard.notes)
+        module.script.guard.notes.clear()  # or those of a job that is never read would leak into the next
+    found.lines, found.interpreted = module.take_lines(), module.rules.engine.reason
+    return found

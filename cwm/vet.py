@@ -1,0 +1,306 @@
+"""One module's check from start to end: which parts run, in which order, and the report that they add up to."""
+
+import platform
+from hashlib import file_digest, sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from cwm.checks.gate import run_gate
+from cwm.checks.hunt import run_hunt
+from cwm.checks.knowledge import blame_the_deals, run_knowledge
+from cwm.checks.play import CutShort, cost_finding, run_play
+from cwm.checks.purity import check_purity
+from cwm.checks.recorded import Replayed, run_recorded_gate
+from cwm.checks.repeat import MOST_TRANSITIONS, repeat_proof
+from cwm.checks.rewards import steps_would_fit
+from cwm.checks.search import run_search
+from cwm.contract.errors import CwmError, NativeDiffers
+from cwm.contract.settings import Runtime, Settings
+from cwm.contract.values import plain
+from cwm.explain import lost_workers
+from cwm.explain.findings import explain, explain_recorded, reachable_lines
+from cwm.explain.harmless import UNASKED, harmless_differences
+from cwm.loading import Origin
+from cwm.pairing.pair import Task
+from cwm.reports.model import Engines, Finding, Hunt, Lines, Report, Subject
+from cwm.reports.verdict import not_checked, verdict
+from cwm.running.evidence import Found
+from cwm.running.run import Progress, Run, Stopped, open_run
+from cwm.workers.worker import Died
+
+_MOST_SORTS = 6
+_COUNTS = ("simulations", "gate_games", "search_games", "hunt_games", "proof_positions")
+_DIFFERS = "compiled code gave an answer that CPython did not"
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with what was known by then. Its report has no verdict worth the name."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report
+
+
+class _StartAgain(Exception):
+    """What was learned changes how the sides are paired, so all that was measured is void."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+
+def vet(
+    task: Task, runtime: Runtime, progress: Progress | None = None, trajectories: Path | None = None
+) -> Report:
+    if trajectories:
+        with trajectories.open("rb") as file:
+            task = replace(task, trajectories=file_digest(file, "sha256").hexdigest())
+    with open_run(task, runtime, progress) as run:
+        while True:
+            vetting = _Vetting(run, trajectories)
+            try:
+                return vetting.whole()
+            except _StartAgain as again:
+                run = again.run
+            except NativeDiffers:
+                if run.amendments.interpret:
+                    raise
+                run = run.amended(interpret=_DIFFERS)
+            except KeyboardInterrupt as interrupt:
+                raise Interrupted(vetting.so_far(interrupt)) from None
+
+
+def blank_report(module: Origin, game: Origin | None, settings: Settings) -> Report:
+    """The report of a module that fails before any check has run."""
+    libraries = {name: version(name) for name in ("cwm", "numba", "llvmlite", "numpy")}
+    return Report(
+        verdict="fail",
+        ground="The module does not load.",
+        module=_subject(module),
+        game=_subject(game) if game else None,
+        engine=Engines(module=None, game=None),
+        not_run=dict.fromkeys(settings.checks, "the module does not load"),
+        settings=settings,
+        versions={"python": platform.python_version(), **libraries},
+    )
+
+
+def _subject(origin: Origin) -> Subject:
+    return Subject(origin.name, origin.text and sha256(origin.text.encode()).hexdigest(), origin.text)
+
+
+class _Vetting:
+    """Goes through the stages, and keeps what each gives until the report is built."""
+
+    def __init__(self, run: Run, trajectories: Path | None) -> None:
+        self._run, self._trajectories, self._stage = run, trajectories, "load"
+        #: The report's fields that are known so far. A check that is absent has yet to run.
+        self._fields: dict[str, Any] = {}
+        self._not_run: dict[str, str] = {}
+        self._findings: list[Finding] = []
+        self._replayed = Replayed()
+
+    def whole(self) -> Report:
+        run, stalled = self._run, False
+        while True:
+            try:
+                self._check()
+                self._explain()
+                return self._report("")
+            except Stopped as stopped:
+                return self._report(self._stop(stopped))
+            except Died as died:
+                if not died.caller and not (run.evidence.interpreted or run.amendments.interpret):
+                    run.pool.restart()
+                    raise _StartAgain(
+                        run.amended(interpret=f"compiling it, or its compiled code, {died.message}")
+                    ) from None
+                again = lost_workers.dies_again(run, died)
+                if again or stalled:
+                    self._findings = [
+                        lost_workers.finding_for(run, again or died, self._stage),
+                        *self._unexplained(),
+                    ]
+                    return self._report(f"the module {died.message}")
+                stalled = True  # the machine may have: go on from this stage, once
+
+    def so_far(self, interrupt: KeyboardInterrupt) -> Report:
+        if isinstance(interrupt, CutShort):
+            self._fields["play"] = interrupt.play
+        self._findings += [first.finding for first, *_ in self._run.evidence.witnesses.values()]
+        report = self._assemble("interrupted")
+        return replace(
+            report, ground="The check was interrupted, so there is no verdict. This much is known."
+        )
+
+    def _check(self) -> None:
+        run, asked = self._run, self._run.settings.checks
+        self._prepare()
+        run.do("load", check_purity)
+        open_information = False
+        for check in ("gate", "search", "hunt", "play"):
+            if check == "play" and run.sizing.compares_knowledge and not open_information:
+                run_knowledge(run)
+            if check in asked and check not in self._fields:
+                self._stage = check
+                self._measure(check)
+            if check == "hunt" and (hunt := self._fields.get("hunt")):
+                open_information = self._repeat(hunt)
+        self._reconsider_rewards()
+        if not run.evidence.witnesses:
+            if not run.sizing.deals_agree:
+                run.do(self._stage, blame_the_deals)
+            elif len(self._not_run) == len(set(asked)):
+                raise CwmError(
+                    "; ".join(f"{check} cannot run: {why}" for check, why in self._not_run.items())
+                )
+            elif (play := self._fields.get("play")) and play.least_cost > 0:
+                self._findings.append(cost_finding(run.sizing))
+
+    def _prepare(self) -> None:
+        run, settings, sizing, budget = self._run, self._run.settings, self._run.sizing, self._run.budget
+        counts = {name: getattr(budget, name) for name in _COUNTS}
+        self._fields |= {
+            "engine": Engines(
+                module=sizing.module.engine, game=sizing.game.engine if run.task.game else None
+            ),
+            "settings": replace(settings, layout="same" if sizing.same_layout else "own", **counts),
+            "rewards": sizing.rewards,
+            "payoff_scale": sizing.payoff_scale,
+        }
+        slow = [name for name in ("module", "game") if getattr(sizing, name).engine == "python"]
+        if slow and any(getattr(settings, name) is None for name in _COUNTS):
+            run.evidence.notes.add(f"The {slow[0]} runs interpreted, so the default budgets are smaller.")
+
+    def _measure(self, check: str) -> None:
+        if obstacle := self._obstacle(check):
+            self._not_run[check] = obstacle
+        self._fields[check] = None if obstacle else self._result(check)
+        if self._fields[check] is None:
+            self._not_run.setdefault(check, "no position could be compared")
+
+    def _obstacle(self, check: str) -> str | None:
+        if check == "play" and self._run.task.game is None:
+            return "there is no game to play against"
+        plans = check in ("search", "play") or (check == "gate" and self._run.settings.mix)
+        return self._run.sizing.unplannable if plans else None
+
+    def _result(self, check: str) -> object:
+        run = self._run
+        if check == "gate" and self._trajectories:
+            gate, self._replayed, self._findings = run_recorded_gate(run, self._trajectories)
+            return gate
+        if check == "hunt":
+            return run_hunt(run, self._fields.get("gate"))
+        if check == "play":
+            return run_play(run, wary=True)
+        return run_gate(run) if check == "gate" else run_search(run)
+
+    def _repeat(self, hunt: Hunt) -> bool:
+        """Have CPython repeat a proof. Gives whether that showed that every player always knows the state."""
+        run = self._run
+        if not hunt.exhaustive or run.evidence.witnesses or run.task.game is None:
+            return False
+        if hunt.transitions > MOST_TRANSITIONS and "native" in (
+            run.sizing.module.engine,
+            run.sizing.game.engine,
+        ):
+            run.evidence.doubts["compiled"] = (
+                f"The proof rests on compiled code: CPython repeats one of up to {MOST_TRANSITIONS:,} transitions."
+            )
+            return False
+        repeated = run.do("hunt", repeat_proof, hunt.transitions)
+        if repeated.native_differs:
+            again = run.amended(interpret=_DIFFERS)
+            again.evidence.add("hunt", Found(None, [group[0] for group in run.evidence.witnesses.values()]))
+            raise _StartAgain(again)
+        return repeated.open_information
+
+    def _reconsider_rewards(self) -> None:
+        """Step rewards may be too rare for the sample games to show."""
+        run, wrong = self._run, self._run.evidence.witnesses.get(("get_rewards", "mismatch"), [])
+        unsettled = run.sizing.rewards == "total" and not (run.settings.rewards or run.amendments.rewards)
+        if wrong and unsettled and run.do("load", steps_would_fit, [witness.route for witness in wrong]):
+            raise _StartAgain(run.amended(rewards="step"))
+
+    def _explain(self) -> None:
+        run, evidence, sizing = self._run, self._run.evidence, self._run.sizing
+        run.progress("explain", 0, 1)
+        groups = sorted(evidence.witnesses.values(), key=lambda group: len(group[0].route.steps))[
+            :_MOST_SORTS
+        ]
+        explained = list(
+            run.map("explain", explain, [(group, run.budget.shrink_positions) for group in groups])
+        )
+        wrong, right = self._replayed.wrong, self._replayed.right
+        for sort in dict.fromkeys(each.witness.sort for each in wrong):
+            explained.append(
+                run.do(
+                    "explain", explain_recorded, [each for each in wrong if each.witness.sort == sort], right
+                )
+            )
+        self._findings += [finding for findings in explained for finding in findings]
+        self._findings.sort(key=lambda finding: len(finding.actions))
+        evidence.witnesses.clear()
+        if run.task.module.text is not None:
+            lines, ran = set(run.do("explain", reachable_lines)), evidence.lines
+            planned = ran["search"] | ran["play"] if self._fields.get("gate") else set()
+            self._fields["lines"] = Lines(
+                never_run=sorted(lines.difference(*ran.values())),
+                search_only=sorted(lines & planned - ran["load"] - ran["gate"]),
+            )
+        try:
+            run.do(
+                "explain",
+                harmless_differences,
+                4 * (sizing.game.engine == "native" and not sizing.game.unplannable),
+            )
+        except Died as died:
+            evidence.notes.add(f"After the end, {died}. {UNASKED}")
+        run.progress("explain", 1, 1)
+
+    def _stop(self, stopped: Stopped) -> str:
+        """Report what is known, and give the reason why no more is."""
+        kind = stopped.witness.finding.kind
+        if kind == "endless":
+            self._findings += self._unexplained()
+            return "the module never ends a game"
+        self._findings.append(stopped.witness.finding)
+        return (
+            "the module does not load"
+            if kind in ("load", "missing")
+            else "the module's games do not start rightly"
+        )
+
+    def _unexplained(self) -> list[Finding]:
+        firsts = [group[0] for group in self._run.evidence.witnesses.values()]
+        named = [first.finding for first in firsts if first.finding.actions]
+        return named + [
+            lost_workers.unexplained(self._run, first) for first in firsts if not first.finding.actions
+        ]
+
+    def _report(self, why_stopped: str) -> Report:
+        report = self._assemble(why_stopped)
+        report.not_checked = not_checked(report, self._run.evidence.doubts)
+        report.verdict, report.ground = verdict(report)
+        return report
+
+    def _assemble(self, why_stopped: str) -> Report:
+        run, task, evidence = self._run, self._run.task, self._run.evidence
+        report = replace(blank_report(task.module, task.game, task.settings), **self._fields)
+        report.actions = _subject(task.actions) if task.actions else None
+        report.trajectories = (
+            Subject(plain(str(self._trajectories)), task.trajectories) if self._trajectories else None
+        )
+        report.not_run = {
+            check: self._not_run.get(check, why_stopped)
+            for check in task.settings.checks
+            if not self._fields.get(check)
+        }
+        report.findings, report.notes = self._findings, sorted(evidence.notes)
+        report.unconfined = sorted(run.pool.unconfined)
+        if report.engine.module and evidence.interpreted:
+            report.engine.module, report.engine.reason = "python", evidence.interpreted
+        return report
