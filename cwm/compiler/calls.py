@@ -147,6 +147,9 @@ def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[
         maker, parts = recipe[:2]
         return call(c, call(c, Const(maker), list(map(Const, parts)), {}), arguments, keywords)
     if isinstance(thing, MethodDescriptorType | WrapperDescriptorType) and arguments:
+        if class_of(arguments[0]) is Spread:
+            first, rest = iteration.unpack(c, heap.item(c, arguments[0], Const(0)), 2, 1, Exception)
+            arguments = [first, Pack(Spread, (rest,))]
         run(c, library.check_receiver, arguments[0], Const(thing.__objclass__))
         return call(c, objects.attribute(c, arguments[0], thing.__name__), arguments[1:], keywords)
     if isinstance(thing, BuiltinMethodType | MethodWrapperType):

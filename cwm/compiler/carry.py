@@ -8,7 +8,7 @@ from functools import reduce
 
 import numpy as np
 
-from cwm.compiler import calls, flow, heap, iteration, numbers, operators
+from cwm.compiler import calls, flow, heap, iteration, numbers, operators, records
 from cwm.compiler.emit import ARENA_BYTES, ITEM, MACHINE, STATE_WORDS, Emitter, pointer
 from cwm.compiler.pool import MISSING, SMALL, Pool
 from cwm.compiler.prelude import pooling
@@ -29,7 +29,6 @@ from cwm.compiler.values import (
     Type,
     Value,
     class_of,
-    identity,
     ints,
     same,
 )
@@ -155,8 +154,8 @@ class _Writer(_Cursor):
         c = self.c
         if form.way == "constant" or form.cls is object:
             return operators.identical(c, one, Const(form.constant))
-        if form.keys and (keys := heap.kind_of(c, one).keys):
-            return Const([*map(identity, keys)] == [*map(identity, form.keys)])
+        if form.keys and heap.kind_of(c, one).keys:
+            return records.has_just(c, one, form.keys)
         if form.cls in TABLES:
             return calls.run(c, pooling.is_like, one, *map(Const, (form.length, form.keys, form.constant)))
         if form.length is None:
@@ -182,7 +181,7 @@ class _Writer(_Cursor):
                     self._put(c.op(f"ashr i64 {half}, 32"))
             case "fields" if form.keys and heap.kind_of(c, one).keys:
                 for key, part in zip(form.keys, form.places, strict=True):
-                    self.value(part, heap.field(c, one, key), exact=exact, listed=listed)
+                    self.value(part, flow.bound(c, heap.field(c, one, key)), exact=exact, listed=listed)
             case "fields":
                 items = calls.run(c, pooling.values_in, one) if form.keys else one
                 for index, part in enumerate(form.places):

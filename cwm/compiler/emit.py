@@ -154,7 +154,8 @@ class Emitter:
         self.handlers: tuple[tuple[Any, Label | None], ...] = ()
         #: How often the code here may run for each unit of fuel.
         self.trips = 1
-        self.looping = False
+        #: The number of loops around the code here.
+        self.loops = 0
         self._blocks: list[Block] = []
         self._exits = {0}
         self._names = 0

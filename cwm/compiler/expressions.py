@@ -7,11 +7,12 @@ import builtins
 import dis
 import json
 import logging
+import pickle
 import sys
 from collections.abc import Callable
 from functools import partial
 
-from cwm.compiler import calls, flow, heap, iteration, objects, operators, probes, statements
+from cwm.compiler import calls, flow, heap, iteration, objects, operators, probes, records, statements
 from cwm.compiler.emit import Emitter, Label
 from cwm.compiler.prelude import copies, core, mappings, sets, texts
 from cwm.compiler.source import Function, Unsupported, define, folded_sets, is_own_method
@@ -37,6 +38,7 @@ OPERATORS = {
     ast.Invert: "invert", ast.Eq: "eq", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge",
 }  # fmt: skip
 _MOST_SPREAD = 32
+_ROUND_TRIPS = ((json.loads, json.dumps, copies.through_json), (pickle.loads, pickle.dumps, copies.pickled))
 _LOGGERS = (logging.Logger, logging.RootLogger)
 
 
@@ -78,7 +80,7 @@ def evaluate(c: Emitter, node: ast.expr) -> Value:
         case ast.Set():
             return _set(c, node)
         case ast.Dict():
-            return objects.dictionary(c, lambda add: _entries(c, node, add))
+            return records.dictionary(c, lambda add: _entries(c, node, add))
         case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
             return iteration.comprehension(c, node)
         case ast.Slice(start, stop, step):
@@ -167,7 +169,7 @@ def closure(c: Emitter, node: Function) -> Value:
             if isinstance(part, ast.Name | ast.Attribute | ast.Call):
                 evaluate(c, part)
     captures = any(map(outer.owner, scope.definition.free)) or any([*wanted.defaults, *wanted.kw_defaults])
-    return Closure(scope, bare=not captures, once=not c.looping)
+    return Closure(scope, bare=not captures, once=not c.loops)
 
 
 def discard(c: Emitter, node: ast.expr) -> None:
@@ -222,8 +224,9 @@ def _call(c: Emitter, node: ast.Call) -> Value:
         return NONE
     match node:
         case ast.Call(_, [ast.Call(ast.Name() | ast.Attribute(ast.Name()) as inner, [value], [])], []):
-            if same(callee, Const(json.loads)) and same(evaluate(c, inner), Const(json.dumps)):
-                return calls.run(c, copies.through_json, evaluate(c, value))
+            for loads, dumps, both in _ROUND_TRIPS:
+                if same(callee, Const(loads)) and same(evaluate(c, inner), Const(dumps)):
+                    return calls.run(c, both, evaluate(c, value))
     if same(callee, Const(super)) and not node.args:
         method = c.frame.scope.definition.node
         if isinstance(method, ast.FunctionDef) and method.args.args:
@@ -281,7 +284,11 @@ def _known_items(c: Emitter, value: Value) -> list[Value] | None:
 
 def _known_keywords(c: Emitter, value: Value) -> list[tuple[str, Value]]:
     kind = c.image.type_of(value).kind
-    if kind and kind.keys and all(type(key) is str for key in kind.keys):
+    if (
+        kind
+        and kind.keys
+        and all(type(key) is str and records.always_has(c, value, key) for key in kind.keys)
+    ):
         return [(key, heap.field(c, value, key)) for key in kind.keys]
     if not kind or class_of(value) is not dict:
         raise Unsupported("** on a dict whose keys vary")

@@ -36,14 +36,14 @@ _TOO_LONG = "a loop that runs longer than a step may"
 
 def attempt(c: Emitter, action: Callable[[], object]) -> None:
     """Emit one path to its end. If it meets something unsupported, it gives up there."""
-    saved = c.frame, c.handlers, c.trips, c.looping
+    saved = c.frame, c.handlers, c.trips, c.loops
     try:
         action()
     except Unreachable:
         pass
     except Unsupported as error:
         c.close(f"br label {c.exit(str(error))}")
-    c.frame, c.handlers, c.trips, c.looping = saved
+    c.frame, c.handlers, c.trips, c.loops = saved
 
 
 def jump(c: Emitter, label: Label, value: Value | None = None) -> None:
@@ -213,7 +213,7 @@ def loop(c: Emitter, turn: Callable[[Dyn], object], most: int = HIGH, expected: 
     top, edges, inputs = c.env.copy(), [entry], [first]
 
     def go_round() -> None:
-        c.unit.loops = c.looping = True
+        c.unit.loops, c.loops = True, c.loops + 1
         c.trips *= max(most, 1)
         if c.trips > _FREE_TRIPS:
             c.trips = 1

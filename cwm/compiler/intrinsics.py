@@ -5,8 +5,20 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TypeAlias
 
-from cwm.compiler import boundary, calls, carry, flow, heap, iteration, numbers, objects, operators, recall
-from cwm.compiler.emit import ITEM, OUTGROWN, Emitter
+from cwm.compiler import (
+    boundary,
+    calls,
+    carry,
+    flow,
+    heap,
+    iteration,
+    numbers,
+    objects,
+    operators,
+    recall,
+    records,
+)
+from cwm.compiler.emit import ITEM, Emitter
 from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import machine
 from cwm.compiler.source import Unsupported
@@ -17,6 +29,7 @@ from cwm.compiler.values import (
     NONE,
     PAYLOAD_BITS,
     SMALLEST,
+    UNBOUND,
     Closure,
     Const,
     Dyn,
@@ -100,8 +113,13 @@ _emits(machine.blit, 0, 2)(heap.blit)
 _emits(machine.excerpt, 1)(lambda c, cls, *rest: heap.excerpt(c, _known(cls), *rest))
 _emits(machine.touch)(heap.touch)
 _emits(machine.keys_of)(lambda c, record: Const(heap.kind_of(c, record).keys))
-_emits(machine.field)(lambda c, record, key: heap.field(c, record, _known(key)))
+_emits(machine.field)(lambda c, record, key: flow.bound(c, heap.field(c, record, _known(key))))
 _emits(machine.set_field)(lambda c, record, key, value: heap.set_field(c, record, _known(key), value))
+_emits(machine.has)(lambda c, record, key: records.has(c, record, _known(key)))
+_emits(machine.change)(lambda c, record, key, value=UNBOUND: records.change(c, record, _known(key), value))
+_emits(machine.present)(records.present)
+_emits(machine.version_of)(records.version)
+_emits(machine.make_room)(records.make_room)
 _emits(machine.least)(lambda c, a, b: numbers.extreme(c, "min", a, b))
 _emits(machine.most)(lambda c, a, b: numbers.extreme(c, "max", a, b))
 _emits(machine.to_float)(lambda c, number: Dyn(FLOAT.type, numbers.real(c, number)))
@@ -168,18 +186,9 @@ def _new(c: Emitter, cls: Value, **fields: Value) -> Value:
 
 @_emits(machine.record)
 def _record(c: Emitter, pairs: Value) -> Value:
-    return objects.dictionary(
+    return records.dictionary(
         c, lambda add: iteration.iterate(c, pairs, lambda pair: add(*iteration.unpack(c, pair, 2)), 0)
     )
-
-
-@_emits(machine.outgrow)
-def _outgrow(c: Emitter, record: Value, surely: Value) -> None:
-    heap.touch(c, record)
-    for site in heap.sites(c, record) if _known(surely) or not c.program.hopeful else ():
-        if not site.frozen and not site.outgrown.value:
-            site.outgrown.set(True)
-    c.give_up(OUTGROWN)
 
 
 @_emits(machine.holds)

@@ -4,7 +4,18 @@ import ast
 from collections.abc import Callable
 from enum import EnumMeta
 
-from cwm.compiler import calls, expressions, flow, heap, numbers, objects, operators, statements, units
+from cwm.compiler import (
+    calls,
+    expressions,
+    flow,
+    heap,
+    numbers,
+    objects,
+    operators,
+    records,
+    statements,
+    units,
+)
 from cwm.compiler.emit import MACHINE, Consumer, Emitter, Frame, Label
 from cwm.compiler.prelude import core
 from cwm.compiler.source import HEAVY, Comprehension, Unsupported, define, measure
@@ -93,7 +104,7 @@ def comprehension(c: Emitter, node: Comprehension) -> Value:
         c.frame = outer
 
     if isinstance(node, ast.DictComp):
-        return objects.dictionary(c, lambda add: collect(lambda pair: add(*unpack(c, pair, 2))))
+        return records.dictionary(c, lambda add: collect(lambda pair: add(*unpack(c, pair, 2))))
     if isinstance(node, ast.SetComp):
         members = calls.call(c, Const(set), [], {})
         collect(lambda item: objects.send(c, members, "add", item))

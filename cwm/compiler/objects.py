@@ -21,16 +21,13 @@ from cwm.compiler.values import (
     UNBOUND,
     Closure,
     Const,
-    Fact,
     Lazy,
     Pack,
-    Unreachable,
     Value,
     class_of,
 )
 
 _MISSING = object()
-_MOST_KEYS = 16
 #: From Python 3.14 on, a signature evaluates annotations unless it is asked for them as text.
 _UNEVALUATED: dict[str, Any] = {"annotation_format": 4} if sys.version_info >= (3, 14) else {}
 _FIELD_GETTER = type(vars(namedtuple("Sample", "field"))["field"])
@@ -117,41 +114,6 @@ def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str,
     elif hasattr(cls, "__post_init__"):
         send(c, made, "__post_init__")
     return made
-
-
-def dictionary(c: Emitter, fill: Callable[[Callable[[Value, Value], None]], None]) -> Value:
-    """Make a dict from the pairs that `fill` adds. If their keys turn out to be known, it is a record."""
-    place = c.place("dict")
-    outgrown: Fact[bool] = flow.flag(c, place)
-    if c.read(outgrown):
-        table = calls.run(c, mappings.empty, Const(dict))
-        fill(lambda key, value: operators.set_item(c, table, key, value))
-        return table
-    variable = (place, "pairs")
-
-    def pairs() -> dict[Hashable, Value]:
-        so_far = c.env.get(variable)
-        if isinstance(so_far, Pack) and len(so_far.items) <= 2 * _MOST_KEYS:
-            keys = [key.value for key in so_far.items[::2] if isinstance(key, Const)]
-            if 2 * len(keys) == len(so_far.items) and all(type(key) in (int, str) for key in keys):
-                return dict(zip(keys, so_far.items[1::2], strict=True))
-        outgrown.set(True)
-        raise Unreachable
-
-    def add(key: Value, value: Value) -> None:
-        before = (part for name, item in pairs().items() for part in (Const(name), item))
-        c.env[variable] = Pack(tuple, (*before, key, value))
-        pairs()
-
-    c.env[variable] = Pack(tuple, ())
-    fill(add)
-    fields = pairs()
-    del c.env[variable]
-    if not fields:
-        return calls.run(c, mappings.empty, Const(dict))
-    site = c.site(c.image.kind(dict, "struct", tuple(fields)))
-    site.outgrown = outgrown
-    return heap.struct(c, site, fields)
 
 
 def _initialise(c: Emitter, made: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:

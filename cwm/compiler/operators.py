@@ -5,13 +5,13 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, EnumMeta
-from types import UnionType
+from types import MappingProxyType, UnionType
 from typing import Any
 
-from cwm.compiler import calls, flow, heap, numbers, objects
+from cwm.compiler import calls, flow, heap, numbers, objects, records
 from cwm.compiler.emit import Emitter
 from cwm.compiler.prelude import core
-from cwm.compiler.source import Unsupported
+from cwm.compiler.source import Unsupported, is_own_method
 from cwm.compiler.values import (
     BOOL,
     FALSE,
@@ -190,7 +190,7 @@ def compare(c: Emitter, name: str, left: Value, right: Value) -> Value:
 
 def unequal(c: Emitter, left: Value, right: Value) -> Value:
     for kind in c.image.type_of(left).kinds + c.image.type_of(right).kinds:
-        if kind.layout == "struct" and hasattr(kind.cls.__ne__, "__code__"):
+        if is_own_method(kind.cls, "__ne__"):
             raise Unsupported("a class that defines __ne__")
     return flow.negate(c, truth(c, compare(c, "eq", left, right)))
 
@@ -213,8 +213,10 @@ def contains(c: Emitter, container: Value, item: Value) -> Value:
 
 def get_item(c: Emitter, container: Value, key: Value) -> Value:
     def get(one: Value, index: Value) -> Value:
+        if isinstance(one, Const) and isinstance(one.value, EnumMeta):
+            one = objects.attribute(c, one, "__members__")
         if isinstance(one, Const) and isinstance(index, Const) and is_immutable(index.value):
-            if type(one.value) in (list, tuple, dict, str, range, EnumMeta):
+            if type(one.value) in (list, tuple, dict, str, range, MappingProxyType):
                 with suppress(LookupError, TypeError):
                     return Const(one.value[index.value])
         elif isinstance(index, Pack) and index.cls is slice and isinstance(one, Const | Pack):
@@ -282,7 +284,7 @@ def _constant_slice(sequence: Const | Pack, bounds: slice) -> Value | None:
 def _is_field(c: Emitter, container: Value, key: Value) -> bool:
     if class_of(container) is not dict or not isinstance(key, Const) or type(key.value) not in (int, str):
         return False
-    return key.value in (heap.kind_of(c, container).keys or ())
+    return records.always_has(c, container, key.value)
 
 
 def _is_cheap(name: str, a: Value, b: Value) -> bool:

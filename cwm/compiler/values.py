@@ -103,8 +103,6 @@ class Site:
     moved: Fact[bool] = field(default_factory=lambda: Fact(False))
     #: Whether a recursive generator shares its objects with the code that consumes it.
     fenced: Fact[bool] = field(default_factory=lambda: Fact(False))
-    #: Whether a record gains or loses keys, so that it has to be made as a hash table.
-    outgrown: Fact[bool] = field(default_factory=lambda: Fact(False))
 
     def slot(self, name: Hashable) -> Fact[Type]:
         if name not in self.slots:

@@ -121,6 +121,15 @@ def _as_data(value):
     return record((name, _as_data(getattr(value, name))) for name in each(names))
 
 
+def _needs_a_name(cls):
+    return cls not in (int, bool, float, str, type(None), list, tuple, dict, object)
+
+
+def pickled(value):
+    """What `pickle.loads(pickle.dumps(value))` gives."""
+    return give_up("a pickle of more than plain data") if holds(value, _needs_a_name) else deepcopy(value)
+
+
 def through_json(value):
     """What `json.loads(json.dumps(value))` gives."""
     if value is None or isinstance(value, (int, float, str)):

@@ -222,6 +222,14 @@ def log2(number, /):
     return libm("log2", float(number))
 
 
+replaces(math.trunc)(lambda number, /: int(+number))
+replaces(math.fabs)(lambda number, /: abs(to_float(number)))
+replaces(math.isinf)(lambda number, /: abs(to_float(number)) == math.inf)
+replaces(math.tanh)(lambda number, /: libm("tanh", to_float(number)))
+replaces(math.exp)(lambda number, /: libm("exp", to_float(number)) if number < 700 else give_up())
+replaces(math.log)(lambda number, /: libm("log", to_float(number)) if number > 0 else give_up())
+
+
 @replaces(math.gcd)
 def gcd(a, b, /):
     a, b = abs(index(a)), abs(index(b))

@@ -187,8 +187,10 @@ def reversed_(items, /):
         return _items(
             range(items.start + (len(items) - 1) * items.step, items.start - items.step, -items.step)
         )
-    if is_constant(items) and isinstance(items, (dict, EnumMeta)):
+    if is_constant(items) and isinstance(items, EnumMeta):
         return reversed(tuple(items))
+    if isinstance(items, dict):
+        return _while_unchanged(reversed(list(items)), (items,), _versions((items,)))
     return _backwards(items, len(items)) if isinstance(items, INDEXED) else give_up("this use of reversed")
 
 

@@ -132,7 +132,7 @@ def record(pairs):
 
 
 def keys_of(record):
-    """The keys of a record."""
+    """The keys for which a record has slots."""
 
 
 def field(record, key):
@@ -143,8 +143,24 @@ def set_field(record, key, value):
     """Change the value under a constant key of a record."""
 
 
-def outgrow(record, surely):
-    """Compile again, with this record made as a hash table; unless that is unsure, and no sample calls for it."""
+def has(record, key):
+    """Whether a record has a constant key, for which it has a slot."""
+
+
+def present(record):
+    """A bit for each slot of a record whose key it has."""
+
+
+def version_of(record):
+    """A number that changes whenever a record's keys do."""
+
+
+def change(record, key, value=None):
+    """Add such a key to a record, or without a value remove it."""
+
+
+def make_room(mapping, key):
+    """Prepare to store under a key that has no slot. A record gives up, and is then compiled another way."""
 
 
 def holds(value, test):

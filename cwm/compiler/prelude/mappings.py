@@ -5,22 +5,25 @@ from collections.abc import Hashable
 from types import MappingProxyType
 from typing import Any
 
-from cwm.compiler.prelude.core import occurs
+from cwm.compiler.prelude.core import occurs, places_of
 from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
 from cwm.compiler.prelude.machine import (
     at,
+    change,
     each,
     expect,
     field,
     give_up,
+    has,
     indices,
     is_constant,
     is_int,
     keys_of,
+    make_room,
     models,
     new,
-    outgrow,
     outlined,
+    present,
     put,
     put_expected,
     record,
@@ -31,6 +34,7 @@ from cwm.compiler.prelude.machine import (
     split,
     static,
     touch,
+    version_of,
     wrap,
 )
 from cwm.compiler.prelude.sets import SETS, unordered
@@ -217,38 +221,68 @@ class Mapping:
             self[key] = value
 
 
+_ones = static(lambda bits: bits.bit_count())
+
+
 class Record(Mapping):
     def __len__(self):
-        return size(keys_of(self))
+        return _ones(bits) if is_constant(bits := present(self)) else bits.bit_count()
 
     def __cwm_version__(self):
-        return 0
+        return version_of(self)
 
     def __cwm_items__(self):
-        for name in each(keys_of(self)):
-            yield name, field(self, name)
+        return _fields(self, version_of(self))
 
     def get(self, key, default=None, /):
         check_key(key)
         for name in each(keys_of(self)):
             if name == key:
-                return field(self, name)
+                return field(self, name) if has(self, name) else default
         return default
 
     def __setitem__(self, key, value):
         check_key(key)
-        for name in each(keys_of(self)):
-            if name == key:
-                return set_field(self, name, value)
-        return outgrow(self, is_constant(key))
+        for place in each(places_of(size(keys_of(self)))):
+            if (name := keys_of(self)[place]) == key:
+                if has(self, name):
+                    return set_field(self, name, value)
+                if is_last := type(key) is type(name) and present(self) >> place == 0:
+                    return change(self, name, value)
+                if is_constant(is_last) and is_constant(key):
+                    make_room(self, None)
+                if is_constant(key):
+                    give_up("a dict whose keys come in any order")
+        return make_room(self, key)
 
     def copy(self):
         return record(self.__cwm_items__())
 
-    def pop(self, *_):
-        outgrow(self, True)
+    def pop(self, key, default=_NOTHING, /):
+        check_key(key)
+        for name in each(keys_of(self)):
+            if name == key and has(self, name):
+                value = field(self, name)
+                change(self, name)
+                return value
+        if default is _NOTHING:
+            raise KeyError
+        return default
 
-    clear = popitem = pop
+    def clear(self):
+        make_room(self, None)
+
+    popitem = clear
+
+
+def _fields(mapping, version):
+    for name in each(keys_of(mapping)):
+        if version_of(mapping) != version:
+            give_up()
+        if has(mapping, name):
+            yield name, field(mapping, name)
+    if version_of(mapping) != version:
+        give_up()
 
 
 @models(dict, OrderedDict)
@@ -274,6 +308,7 @@ class Dict(Mapping):
         return at(self._values, position) if position >= 0 else default
 
     def __setitem__(self, key, value):
+        make_room(self, key)
         touch(self._values)
         expect(self._keys, key)
         expect(self._values, value)

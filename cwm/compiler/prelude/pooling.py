@@ -88,7 +88,13 @@ def take_cells(game, cells, count):
 
 
 def keys_in(mapping):
-    return keys_of(mapping) or mapping._keys
+    if not keys_of(mapping):
+        return mapping._keys
+    return (
+        keys_of(mapping)
+        if is_constant(len(mapping)) and len(mapping) == size(keys_of(mapping))
+        else list(mapping)
+    )
 
 
 def values_in(mapping):

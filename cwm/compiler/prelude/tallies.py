@@ -28,18 +28,22 @@ class Tally(Dict):
         self.pop(key, None)
 
     def __add__(self, other):
-        total = self.copy()
-        total.update(other if isinstance(other, Counter) else give_up())
-        return _positive(total)
+        return self.copy().__iadd__(other)
 
     def __sub__(self, other):
-        rest = self.copy()
-        rest.subtract(other if isinstance(other, Counter) else give_up())
-        return _positive(rest)
+        return self.copy().__isub__(other)
+
+    def __iadd__(self, other):
+        self.update(other if isinstance(other, Counter) else give_up())
+        return _keep_positive(self)
+
+    def __isub__(self, other):
+        self.subtract(other if isinstance(other, Counter) else give_up())
+        return _keep_positive(self)
 
     def __and__(self, other):
         other = other if isinstance(other, Counter) else give_up()
-        return _positive({item: min(other[item], count) for item, count in self.items()})
+        return _keep_positive(Counter({item: min(other[item], count) for item, count in self.items()}))
 
     def __le__(self, other):
         other = other if isinstance(other, Counter) else give_up()
@@ -76,8 +80,10 @@ class Tally(Dict):
         return ranked if n is None else ranked[: max(n, 0)]
 
 
-def _positive(counts):
-    return Counter({item: count for item, count in counts.items() if count > 0})
+def _keep_positive(counts):
+    for item in [item for item, count in counts.items() if not count > 0]:
+        del counts[item]
+    return counts
 
 
 @replaces(defaultdict)

@@ -395,3 +395,12 @@ def case_groupby_reads_keys_as_it_goes(xs):
         keys.append(key)
         size += 1
     return keys
+
+
+def case_a_key_is_put_back_while_its_dict_is_iterated(xs):
+    table, turns = {"a": 1, "b": 2}, 0
+    for key in table:
+        if key == "b" and turns < 3:
+            table["b"] = table.pop("b")
+        turns += 1
+    return turns

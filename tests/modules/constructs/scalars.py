@@ -32,3 +32,8 @@ def case_old_formats(xs):
 
 def case_the_lowest_word(xs):
     return (len("") - 2**63 if xs[0] > 0 else xs) is xs
+
+
+def case_rewards(xs):
+    x = xs[0] / 3
+    return math.trunc(x), math.fabs(x), math.isinf(x), math.tanh(x), math.exp(x), math.log(x + 1)

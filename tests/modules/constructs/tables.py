@@ -1,5 +1,6 @@
 import copy
 import json
+import pickle
 from collections import Counter, OrderedDict, defaultdict, deque
 from dataclasses import asdict, dataclass
 from enum import Enum
@@ -97,3 +98,36 @@ def case_asdict_and_json(xs):
     data = asdict(seat)
     data["hand"].append(1)
     return xs, data, json.loads(json.dumps({"a": [xs, xs], "b": (1.5, None), "c": {x: True for x in xs}}))
+
+
+def case_records_that_gain_and_lose_keys(xs):
+    new = {}
+    for key, value in {"cards": xs, "turn": 0, "name": "a"}.items():
+        new[key] = value
+    if xs[0] > 0:
+        new["last"] = (xs[0], 1)
+    if xs[1] > 0:
+        del new["turn"]
+    new.setdefault("log", []).append(new.pop("name") if xs[2] > 0 else new.pop("none", None))
+    view = {key: value for key, value in new.items() if value != xs[:3]}
+    return new, view, len(new), "turn" in new, new.get("last"), copy.deepcopy(new) == view, new["turn"]
+
+
+def case_keys_that_come_in_any_order(xs):
+    first, second, third = {}, {"a": 0, "b": 1}, {key: 1 for key, x in zip("abab", xs) if x > 0}
+    for x in xs:
+        first["odd" if x % 2 else "even"] = x
+        if x > 3:
+            second["a"] = second.pop("a")
+    for key in second:
+        if xs[0] == 7:
+            second["c"] = key
+    return first, second, third
+
+
+def case_more_of_counters_and_views(xs):
+    counts, table = Counter(xs), {x: -x for x in xs}
+    counts += Counter(xs[:2])
+    counts -= Counter([1, 1, 2])
+    shared = set.intersection(*[{x, 1} for x in xs]), set.union(*[{x, 8 * x} for x in xs])
+    return counts, counts != Counter(xs), shared, list(reversed(table)), pickle.loads(pickle.dumps([table]))

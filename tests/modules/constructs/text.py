@@ -69,7 +69,7 @@ def case_showing_containers(xs):
 
 def case_showing_objects(xs):
     suit, seat = list(Suit)[xs[0] % 2], Seat(xs[0] % 2)
-    return f"{suit} {seat} {seat!r} {Card(xs[0])}", str([Card(x) for x in xs]), str(suit)
+    return f"{suit} {seat} {seat!r} {Card(xs[0])}", str([Card(x) for x in xs]), str(suit), Seat[["NORTH", "SOUTH", "x"][xs[0] % 3]]
 
 
 def case_literals(xs):
