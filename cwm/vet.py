@@ -264,9 +264,9 @@ class _Vetting:
     def _stop(self, stopped: Stopped) -> str:
         """Report what is known, and give the reason why no more is."""
         kind = stopped.witness.finding.kind
-        if kind == "endless":
+        if kind == "endless" or self._fields:
             self._findings += self._unexplained()
-            return "the module never ends a game"
+            return "the module never ends a game" if kind == "endless" else "the module breaks the contract"
         self._findings.append(stopped.witness.finding)
         return (
             "the module does not load"

@@ -24,6 +24,11 @@ from cwm.running.evidence import Found
 #: The largest proof that is repeated, where it ran natively.
 MOST_TRANSITIONS = 200_000
 
+#: A hash of each side's state.
+Names = tuple[int, ...]
+#: The name of what comes before the deal.
+_START = 0
+
 
 class Repeated(Struct):
     #: Whether, on both sides, what a mover has seen always tells them the state.
@@ -44,14 +49,14 @@ def repeat_proof(pair: Pair, transitions: int) -> Found[Repeated]:
     # A second time, caches answer with whatever the first has done to their values.
     for _ in range(1 + any(side.outside.caches for side in pair.sides if side.outside)):
         try:
-            for count, (parent, position, new) in enumerate(_every_position(pair)):
+            for count, (origins, position, names, new) in enumerate(_every_position(pair)):
                 if count > 2 * transitions + len(pair.deals):
                     found.doubts["coverage"] = (
                         "The module's states could not be told apart in CPython as in the proof."
                     )
                     return found
                 for side, chart in charts.items():
-                    chart.add(parent and parent[side], position[side])
+                    chart.add(origins[side], position[side], names[side])
                 if new and unsure and not pair.settings.rewards and pays_otherwise_early(pair, position):
                     found.doubts["rewards"] = (
                         "Rewards before the end differ from the game's, which are taken as provisional. "
@@ -65,40 +70,37 @@ def repeat_proof(pair: Pair, transitions: int) -> Found[Repeated]:
     return found
 
 
-def _every_position(pair: Pair) -> Iterator[tuple[Position | None, Position, bool]]:
-    """Each transition, as the positions before and after it and whether the latter is new. New ones are compared."""
-    seen: set[tuple[int, int]] = set()
-    starts = (Position(*pair.starts(deal)) for deal in range(len(pair.deals)))
-    line: list[tuple[Position | None, Iterator[Position]]] = [(None, starts)]
+def _every_position(pair: Pair) -> Iterator[tuple[Names, Position, Names, bool]]:
+    """Each transition: the names of the states before it, the position after it, its names, and whether it is new.
+
+    A new position is compared.
+    """
+    seen: set[Names] = set()
+    line: list[tuple[Names, Iterator[Position]]]
+    line = [((_START, _START), (Position(*pair.starts(deal)) for deal in range(len(pair.deals))))]
     while line:
-        parent, rest = line[-1]
+        origins, rest = line[-1]
         if (position := next(rest, None)) is None:
             line.pop()
             continue
-        if new := (name := (_name(position.mine), _name(position.truth))) not in seen:
-            seen.add(name)
+        names = tuple(stream(repr(cursor.rules.identity(cursor.state))) for cursor in position)
+        if new := names not in seen:
+            seen.add(names)
             compare(pair, position)
-            line.append((position, children(pair, position)))
-        yield parent, position, new
-
-
-def _name(cursor: Cursor) -> int:
-    return stream(repr(cursor.rules.identity(cursor.state)))
+            line.append((names, children(pair, position)))
+        yield origins, position, names, new
 
 
 class _Chart:
     """One side's states, with the moves between them and what each player sees of each."""
 
     def __init__(self) -> None:
-        self._next: defaultdict[int | None, set[int]] = defaultdict(set)
+        self._next: defaultdict[int, set[int]] = defaultdict(set)
         #: For each state in which a player is to move: their seat, and every player's sight.
         self._turns: dict[int, tuple[int, list[int]]] = {}
-        self._latest: tuple[Cursor | None, int | None] = (None, None)
 
-    def add(self, parent: Cursor | None, cursor: Cursor) -> None:
-        if parent is not self._latest[0]:
-            self._latest = parent, None if parent is None else _name(parent)
-        self._next[self._latest[1]].add(name := _name(cursor))
+    def add(self, origin: int, cursor: Cursor, name: int) -> None:
+        self._next[origin].add(name)
         if name not in self._turns and not cursor.over and (mover := cursor.mover) != CHANCE:
             rules = cursor.rules
             sights = [stream(sight(rules, cursor.state, player)) for player in rules.players]
@@ -108,8 +110,8 @@ class _Chart:
         """Whether a mover's sight tells the state; or else every move shows to all who knew the state before it."""
         if len({(seat, sights[seat]) for seat, sights in self._turns.values()}) == len(self._turns):
             return True
-        for origin in (None, *self._turns):
-            turns = self._turns_after(origin) | ({origin} if origin is not None else set())
+        for origin in (_START, *self._turns):
+            turns = self._turns_after(origin) | ({origin} - {_START})
             if any(
                 len(set(seen)) < len(turns)
                 for seen in zip(*(self._turns[turn][1] for turn in turns), strict=True)
@@ -117,7 +119,7 @@ class _Chart:
                 return False
         return True
 
-    def _turns_after(self, origin: int | None) -> set[int]:
+    def _turns_after(self, origin: int) -> set[int]:
         """The states in which a player is next to move, once chance has had its turns."""
         reached = list(met := set(self._next[origin]))
         for name in reached:

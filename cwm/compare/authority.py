@@ -80,7 +80,11 @@ def advance(pair: Pair, position: Position, step: int) -> Position:
     """Make a move on both sides. In the same layout, the states that they give must be equal."""
     if (action := position.truth.legal(step)) is None:
         raise OffRoute
-    pair.trail.follow(route := position.route.then(step))
+    return _move(pair, position, action)
+
+
+def _move(pair: Pair, position: Position, action: Action) -> Position:
+    pair.trail.follow(route := position.route.then(code(action)))
 
     def differs(mine: State, truth: State) -> Difference | None:
         key = pair.module.key
@@ -273,5 +277,4 @@ def _renumbered(pair: Pair, payoffs: dict[int, float]) -> dict[int, float]:
 def children(pair: Pair, position: Position) -> Iterator[Position]:
     """The positions after each legal action."""
     for action in [] if position.truth.visit().over else pair.game.legal_actions(position.truth.state):
-        position.truth.visit()
-        yield advance(pair, position, code(action))
+        yield _move(pair, position, action)

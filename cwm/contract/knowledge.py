@@ -57,7 +57,7 @@ class Knowledge(NamedTuple):
 
 def sight(rules: Rules, state: State, player: int) -> str:
     """What a player sees now: their observation, or the state where the rules have none."""
-    seen = frozen(rules.observation(state, player)) if rules.observes else rules.key(state)
+    seen = frozen(rules.observation(state, player)) if rules.observes or rules.hidden else rules.key(state)
     return f"{player} sees {seen!r}"
 
 

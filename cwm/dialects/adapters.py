@@ -1,6 +1,7 @@
 """The same rules in another guise, so that two sides can be held against each other."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from cwm.contract.rules import Action, Rules, State, code
@@ -68,7 +69,8 @@ class Adapter(Rules):
         return self.inner.infer_states(observation, player)
 
     def resample(self, state: State, seeds: Iterable[int]) -> Iterator[list[Action]]:
-        return map(self.recount, self.inner.resample(state, seeds))
+        recounted = cache(lambda history: self.recount(list(history)))
+        return (recounted(tuple(history)) for history in self.inner.resample(state, seeds))
 
     def audit(self, state: State) -> None:
         self.inner.audit(state)

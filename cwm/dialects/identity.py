@@ -1,5 +1,6 @@
 """Reading a state in full, so that a proof takes two states as one only if no code could tell them apart."""
 
+from array import array
 from collections import defaultdict, deque
 from collections.abc import Container, Hashable
 from enum import Enum
@@ -9,13 +10,13 @@ from typing import Any
 from cwm.contract.values import attributes, is_array
 from cwm.dialects.snapshot import ATOMS
 
-_COLLECTIONS = (list, tuple, set, frozenset, deque, bytearray)
+_COLLECTIONS = (list, tuple, set, frozenset, deque, bytearray, array)
 #: The flag of a class that is written in C.
 _IMMUTABLE_TYPE = 1 << 8
 
 
 class _Unreadable(Exception):
-    """A value keeps something where Python cannot look, as an iterator or an extension's object does."""
+    pass
 
 
 def read_in_full(state: Any, constants: Container[int]) -> Hashable | None:
@@ -40,7 +41,7 @@ def read_in_full(state: Any, constants: Container[int]) -> Hashable | None:
         if kind in (list, tuple):
             return repr(value) if ATOMS.issuperset(map(type, value)) else (kind.__name__, *map(read, value))
         if kind is dict:
-            return ("dict", *map(read, value), *map(read, value.values()))
+            return ("dict", read(tuple(value)), *map(read, value.values()))
         return (kind.__qualname__, read(_content(value)), read_new(attributes(value)))
 
     def read_new(made: dict[str, Any]) -> Hashable:
@@ -67,14 +68,18 @@ def _content(value: Any) -> tuple[Any, ...]:
             value.__code__.co_firstlineno,
             value.__defaults__,
         )
-    for base in (int, float, str):
-        if isinstance(value, base):
-            return (base.__repr__(value),)
+    if is_opaque(value) or is_array(value):
+        raise _Unreadable
+    return tuple(base.__repr__(value) for base in (int, float, str) if isinstance(value, base))
+
+
+def is_opaque(value: Any) -> bool:
+    """Whether an object keeps something where Python cannot look, as an iterator or an extension's object does."""
+    if isinstance(value, (*_COLLECTIONS, dict, int, float, str)) or is_array(value):
+        return False
     written_in_c = (
         base
         for base in type(value).__mro__
         if base.__flags__ & _IMMUTABLE_TYPE or isinstance(vars(base).get("__new__"), BuiltinFunctionType)
     )
-    if next(written_in_c) not in (object, SimpleNamespace):
-        raise _Unreadable
-    return ()
+    return next(written_in_c) not in (object, SimpleNamespace)

@@ -3,39 +3,63 @@
 import ast
 import gc
 import logging
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from enum import Enum
 from functools import partial
-from types import CellType, FunctionType, MethodType, ModuleType
+from random import Random
+from types import (
+    BuiltinMethodType,
+    CellType,
+    FunctionType,
+    MappingProxyType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+    UnionType,
+)
 from typing import Any
 
 from cwm.contract.trail import FUNCTION, FUNCTIONS, Route
 from cwm.dialects.histories import RESAMPLE
+from cwm.dialects.identity import is_opaque
 from cwm.dialects.randomness import drawing_functions
 from cwm.dialects.script import CACHED, Script
 from cwm.dialects.snapshot import Snapshot
 
 #: The most changes that one watch records.
 _MOST_CHANGES = 48
-_WRAPPERS = (MethodType, partial, property, staticmethod, classmethod)
+#: Objects that are made of other objects, and hold nothing else.
+_WRAPPERS = (
+    CellType,
+    MethodType,
+    BuiltinMethodType,
+    MethodWrapperType,
+    MappingProxyType,
+    partial,
+    property,
+    staticmethod,
+    classmethod,
+)
+#: Objects that cannot be looked into, and need not be. The use of a random generator shows in the text.
+_STEADY = (re.Pattern, range, slice, complex, Decimal, UnionType, Random, *_WRAPPERS)
 
 
 class Outside:
     """What a script's functions can reach by name. Make it before any of them is called."""
 
-    def __init__(self, script: Script, harmless: Collection[str]) -> None:
-        """`harmless` names the dicts that are known to be caches, and to change no answer."""
-        self._script = script
+    def __init__(self, script: Script, memos: Collection[str]) -> None:
+        """`memos` names the dicts that are known to be caches with sound keys. Only their values are watched."""
+        self._script, self._memos, self._calls = script, memos, 0
         functions = (node for node in ast.walk(script.tree) if isinstance(node, ast.FunctionDef | ast.Lambda))
         used = {
             node.id for function in functions for node in ast.walk(function) if isinstance(node, ast.Name)
         }
-        self._names = sorted((used | set(FUNCTIONS)) - {*harmless, RESAMPLE})
+        self._names = sorted((used | set(FUNCTIONS)) - {RESAMPLE})
         self._photograph()
-        kept = [value for _, snapshot in self._snapshots for value in snapshot.objects]
-        #: Whether it has caches. Their keys are sound, but a caller might change a value that they hold.
-        self.caches = bool(harmless) or any(isinstance(value, CACHED) for value in kept)
+        self.caches = bool(memos) or any(isinstance(value, CACHED) for value in self._whole.objects)
         #: Why its answers may depend on more than their arguments, if there is a reason.
         self.doubt = self._unwatchable()
 
@@ -43,7 +67,6 @@ class Outside:
     def watched(self, items_a_call: int) -> Iterator[list[Route]]:
         """Give the routes at which something changed, looking as often as comparing so many items a call allows."""
         guard, routes = self._script.guard, list[Route]()
-        stride, calls = 1 + self._size // items_a_call, 0
 
         def look() -> None:
             if len(routes) < _MOST_CHANGES and (name := self._changed()):
@@ -53,8 +76,11 @@ class Outside:
                     routes.append(guard.trail.route)
 
         def look_in_turn() -> None:
-            nonlocal calls
-            if (calls := calls + 1) % stride == 0:
+            self._calls += 1
+            if self.caches and self._calls.bit_count() == 1:  # now and then, take in what they have gained
+                look()
+                self._photograph()
+            elif self._calls % (1 + self._size // items_a_call) == 0:
                 look()
 
         guard.after_call = look_in_turn
@@ -66,18 +92,17 @@ class Outside:
 
     def _photograph(self) -> None:
         namespace, seen = self._script.namespace, set[int]()
+        #: The dicts of the module, its classes and its imports, each with the prefix of its names.
         self._tables: list[tuple[str, Any]] = [("", namespace)]
         self._cells: list[tuple[str, Any, list[Any]]] = []
-        self._snapshots = [
-            (name, Snapshot([namespace[name]], partial(self._parts_of, name, seen)))
-            for name in self._names
-            if name in namespace
-        ]
-        self._live = [table for _, table in self._tables]
-        self._copies = [dict(table) for table in self._live]
+        self._snapshots: dict[str, Snapshot] = {}
         self._whole = Snapshot(())
-        for _, snapshot in self._snapshots:
-            self._whole.include(snapshot)
+        for name in filter(namespace.__contains__, self._names):
+            roots = namespace[name].values() if name in self._memos else [namespace[name]]
+            self._snapshots[name] = Snapshot(roots, partial(self._parts_of, name, seen))
+            self._whole.include(self._snapshots[name])
+        self._live = [table for _, table in self._tables]
+        self._copies = list(map(dict, self._live))
         self._size = sum(map(len, self._copies + self._whole.copies)) + 10 * len(self._cells)
 
     def _parts_of(self, name: str, seen: set[int], value: Any) -> Iterable[Any] | None:
@@ -88,12 +113,20 @@ class Outside:
         own = getattr(value, "__module__", None) == self._script.module.__name__
         if isinstance(value, ModuleType) or (isinstance(value, type) and own):
             self._tables.append((f"{name}.", vars(value)))
-            return [*vars(value).values(), *value.__bases__] if isinstance(value, type) else None
+            members = (
+                item
+                for key, item in vars(value).items()
+                if callable(item) or not key.startswith(("__", "_abc"))
+            )
+            return [*members, *value.__bases__] if isinstance(value, type) else None
         if isinstance(value, FunctionType) and (own or value.__closure__):
             return [value.__defaults__, value.__kwdefaults__, *(value.__closure__ or ())]
+        if isinstance(value, CACHED):
+            parts = (part.values() if type(part) is dict else [part] for part in gc.get_referents(value))
+            return [item for part in parts for item in part if type(item).__name__ != "_lru_list_elem"]
         if isinstance(value, CellType):
             self._cells.append((name, value, gc.get_referents(value)))
-        if isinstance(value, (CellType, *_WRAPPERS)):
+        if isinstance(value, _WRAPPERS):
             return gc.get_referents(value)
         if isinstance(value, type | FunctionType) or (isinstance(value, Enum) and not own):
             return None
@@ -103,7 +136,7 @@ class Outside:
         """The name of something that has changed since the last photograph."""
         try:
             same = self._live == self._copies
-        except Exception:
+        except Exception:  # an item was replaced by one that cannot be compared with it
             same = False
         if not same:
             for (owner, table), copy in zip(self._tables, self._copies, strict=True):
@@ -114,21 +147,23 @@ class Outside:
                     )
                     if table.get(name, self) is not copy.get(name, self) and not automatic:
                         return f"{owner}{name}"
-            self._copies = [dict(table) for table in self._live]
+            self._copies = list(map(dict, self._live))
         for name, cell, content in self._cells:
             if list(map(id, gc.get_referents(cell))) != list(map(id, content)):
                 return f"a variable that {name} closes over"
-        if self._whole.changed():
-            return next(self._holder(name) for name, snapshot in self._snapshots if snapshot.changed())
-        return None
-
-    def _holder(self, name: str) -> str:
+        if not self._whole.changed():
+            return None
+        name = next(name for name, snapshot in self._snapshots.items() if snapshot.changed())
         return f"something that {name} keeps" if callable(self._script.namespace.get(name)) else name
 
     def _unwatchable(self) -> str | None:
-        for name, snapshot in self._snapshots:
-            if any(isinstance(value, Iterator) for value in snapshot.objects):
-                return f"{name} holds an iterator, whose progress cannot be watched"
+        for name, snapshot in self._snapshots.items():
+            for value in snapshot.objects:
+                code = callable(value) or hasattr(type(value), "__get__")
+                if not code and not isinstance(value, _STEADY) and is_opaque(value):
+                    return (
+                        f"{name} holds an object of the type {type(value).__name__}, which cannot be watched"
+                    )
         drawing = drawing_functions(self._script.tree)
         if function := next((name for name in FUNCTIONS if name in drawing and name != RESAMPLE), None):
             return f"{function} can draw at random or read a clock (line {drawing[function]})"

@@ -4,6 +4,7 @@ A module is given its own objects, as a plain caller would give them. Copies wou
 between calls, and would break a comparison by `is`.
 """
 
+from array import array
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -15,7 +16,7 @@ from cwm.contract.values import is_array, slots_of
 
 #: Types whose values can neither change nor hold anything.
 ATOMS = frozenset({str, int, float, bool, bytes, type(None)})
-_CONTAINERS = (list, dict, set, deque, bytearray)
+_CONTAINERS = (list, dict, set, deque, bytearray, array)
 _UNSET = object()
 
 
@@ -61,7 +62,7 @@ class Snapshot:
         found = list(parts)
         if base := next((base for base in _CONTAINERS if isinstance(value, base)), None):
             self.containers.append(value)
-            self.copies.append(base(value))
+            self.copies.append(value[:] if base is array else base(value))
         elif is_array(value):
             self._arrays.append((value, value.copy()))
         if isinstance(value, (*_CONTAINERS, tuple, frozenset)):
@@ -85,21 +86,24 @@ class Snapshot:
             return True
         return bool(self._slots or self._arrays) and (
             any(_in_slot(owner, slot) is not item for owner, slot, item in self._slots)
-            or any(array.tobytes() != copy.tobytes() for array, copy in self._arrays)
+            or any(cells.tobytes() != copy.tobytes() for cells, copy in self._arrays)
         )
 
     def restore(self) -> None:
         """Undo any change in place, since other states may share the objects."""
         for container, copy in zip(self.containers, self.copies, strict=True):
-            container.clear()
-            (container.update if isinstance(container, dict | set) else container.extend)(copy)
+            if isinstance(container, list | bytearray | array):
+                container[:] = copy
+            else:
+                container.clear()
+                (container.extend if isinstance(container, deque) else container.update)(copy)
         for owner, slot, item in self._slots:
             slot.__set__(owner, item)
             if item is _UNSET:
                 slot.__delete__(owner)
-        for array, copy in self._arrays:
+        for cells, copy in self._arrays:
             with suppress(ValueError, TypeError):  # it is read-only, or a scalar
-                array[...] = copy
+                cells[...] = copy
 
 
 def _in_slot(owner: Any, slot: Any) -> Any:

@@ -73,7 +73,7 @@ def _positions(pair: Pair, route: Route) -> list[Position]:
 
 
 def _children(pair: Pair, parent: Position) -> list[Route]:
-    with suppress(OffRoute):
+    with suppress(Fault, OffRoute):
         if not parent.truth.visit().over:
             return [
                 parent.route.then(code(action))

@@ -23,7 +23,7 @@ _REASONS = {
 
 
 def upgraded(report: Report) -> Report:
-    if not report.versions.get("cwm", "").startswith("0.1."):
+    if report.payoff_scale is not None:  # which every later report has, if the module loaded
         return report
     notes = " ".join(report.notes)
     scale = re.search(r"are ([\d.e+-]+) × the module's ([+-][\d.e+-]*\d)", notes)

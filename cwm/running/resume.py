@@ -18,7 +18,7 @@ from cwm.running.budget import Budget, plan
 from cwm.running.evidence import Found
 from cwm.running.sizing import Sizing
 from cwm.workers.jobs import Job, Reply
-from cwm.workers.saved import RunFolder, cwm_version
+from cwm.workers.saved import FORMAT, RunFolder, cwm_version
 
 #: The jobs that play games, each with the name that it has in a folder of format 1.
 _GAMES = {
@@ -38,7 +38,7 @@ class SavedRun:
     def __init__(self, path: Path, task: Task) -> None:
         self._folder, self._task = RunFolder(path, task), task
         #: Whether the run was begun by another version.
-        self.is_older = self._folder.manifest.cwm != cwm_version()
+        self.is_older = (self._folder.manifest.format, self._folder.manifest.cwm) != (FORMAT, cwm_version())
         self._keeps_games = True
 
     def recall(self, job: bytes) -> Reply | None:

@@ -90,7 +90,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
     if len(longest.actions) >= pair.trail.sample_limit and sizing.module.engine == "python":
         if pair.alone:  # its states may grow with every move, so an endless game is too dear to play twice
             witnesses.append(Witness.of(module.endless(), longest.route))
-            witnesses[0].finding.actions = longest.actions
+            witnesses[0].finding.actions = [] if module.has_board else longest.actions
         elif 4 * max(plies) < len(longest.actions):
             sizing.module.unplannable = "the module's random games go on long after the game's would be over"
     return Found(sizing, witnesses, notes=list(pair.notes))

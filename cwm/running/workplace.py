@@ -33,15 +33,14 @@ def open_workplace(trail: Trail, task: Task) -> Workplace:
 
 
 def do_job(workplace: Workplace, amendments: Amendments, job: Raw) -> Found[Any] | Witness:
-    """The job that wraps every other. A bare witness says that the module cannot be paired with the game."""
+    """The job that wraps every other. A bare witness is of a fault that stopped it, such as a failed import."""
     try:
-        try:
-            pair, opinions = workplace.paired(amendments)
-        except ModuleFault as fault:
-            return Witness.of(fault, Route())
+        pair, opinions = workplace.paired(amendments)
         for opinion in opinions:
             opinion.rewind()
         found: Found[Any] = jobs.perform(bytes(job), pair)
+    except ModuleFault as fault:
+        return Witness.of(fault, workplace.trail.route)
     except GameFault as fault:
         moves = f", after {len(steps)} moves" if (steps := workplace.trail.route.steps) else ""
         raise broken_reference(

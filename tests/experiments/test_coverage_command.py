@@ -78,7 +78,7 @@ def test_a_big_game_gets_the_bounds_that_need_no_enumeration(cwm):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("def returns(", "def returns(:", "is broken"),
+        ("def returns(", "def returns(:", "syntax error"),
         ("def apply_action(", "def apply_action(state, action): raise KeyError(7)\ndef unused(", "KeyError"),
         (
             "def apply_action(",

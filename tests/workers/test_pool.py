@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import psutil
 import pytest
@@ -23,9 +23,13 @@ SAFE, FATAL = (Route(0, (0, 1)),), (Route(0, (4,)),)
 FOREVER = 3600
 
 
+@contextmanager
 def run_on(write, code, jobs):
     text = rigged("apply_action", code, "action == 4", "import os")
-    return open_run(task_for(write(text), "tictactoe", Settings(max_call_seconds=FOREVER)), Runtime(jobs))
+    with open_run(
+        task_for(write(text), "tictactoe", Settings(max_call_seconds=FOREVER)), Runtime(jobs)
+    ) as run:
+        yield run.amended(unplayed=True)
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
