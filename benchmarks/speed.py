@@ -1,20 +1,22 @@
 """Speed and memory, as ratios against peers in the same run.
 
-    python benchmarks/speed.py [planner] [checks] [defaults]
+    python benchmarks/speed.py [planner] [checks] [defaults] [FOLDER or FILE ...]
 
-Run it on an idle machine. With no argument it runs all three parts, in about ten minutes.
+Run it on an idle machine. With no argument it runs all three parts, in about ten minutes. Given rule modules of
+either dialect, it races each against textbook UCT, in CPython and also in PyPy where `pypy3` is installed.
 """
 
 import json
-import runpy
+import os
+import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial, reduce
 from pathlib import Path
 from statistics import median
-from types import SimpleNamespace
 from typing import Any
 
 import psutil
@@ -28,18 +30,28 @@ from cwm.planners import MCTS
 MODULES = Path(__file__).parents[1] / "tests" / "modules"
 CORRECT = [label for label in json.loads((MODULES / "labels.json").read_text()) if label["correct"]]
 SIMULATIONS = 600
+#: Our simulations a second over textbook UCT's in CPython and in PyPy, and with `--engine python` over CPython's.
+COLUMNS = ("compile s", "x CPython", "x PyPy", "uncompiled")
 Search = Callable[[int], object]
 
 
-def ours(rules: Any) -> Search:
-    """One search from the opening. Hidden information is left aside, as the textbook peer has none."""
-    planner, roots = MCTS(SIMULATIONS), [Cursor(rules, rules.initial_state())]
+def ours(rules: Any, simulations: int = SIMULATIONS, opening: Sequence[Any] = ()) -> Search:
+    """One search from a player's first move. Hidden information is left aside, as the textbook peer has none."""
+    state = reduce(rules.apply_action, opening, rules.initial_state())
+    planner, roots = MCTS(simulations), [Cursor(rules, state)]
     return lambda seed: planner.decide(rules.engine, roots, seed)
 
 
-def plain_python(file: str) -> Search:
-    rules = SimpleNamespace(**runpy.run_path(str(MODULES / file)))
-    return lambda seed: textbook.choose(rules, rules.initial_state(), SIMULATIONS, seed)
+def plain_python(game: textbook.Game, simulations: int = SIMULATIONS) -> Search:
+    return partial(textbook.choose, game, game.opening()[0], simulations)
+
+
+def pypy_rate(path: Path, simulations: int) -> float | None:
+    """None without PyPy, or if it cannot run the module."""
+    with suppress(OSError, ValueError):
+        command = ["pypy3", textbook.__file__, str(path), str(simulations)]
+        return float(subprocess.run(command, capture_output=True).stdout.split(b"\n")[-2:][0])
+    return None
 
 
 def openspiel() -> Search:
@@ -50,38 +62,63 @@ def openspiel() -> Search:
     return lambda _: bot.step(game.new_initial_state())
 
 
-def rate(search: Search) -> float:
-    """Simulations a second of this process's CPU time, over at least 50 ms."""
-    start, moves = time.process_time(), 0
-    while (spent := time.process_time() - start) < 0.05:
-        search(moves)
-        moves += 1
-    return moves * SIMULATIONS / spent
-
-
 def race(name: str, search: Search, peer: Search, rounds: int) -> float:
     """Print and give the median ratio of interleaved rounds."""
     search(0)
-    rates = [(rate(search), rate(peer)) for _ in range(rounds)]
+    rates = [[textbook.rate(one, SIMULATIONS, 0.05) for one in (search, peer)] for _ in range(rounds)]
     ratio = median(first / second for first, second in rates)
     first, second = map(median, zip(*rates, strict=True))
     print(f"{name:<58} {first:>11,.0f} {second:>9,.0f} {ratio:>7.1f}x")
     return ratio
 
 
-def planner() -> None:
-    print(f"{'simulations a second':<58} {'ours':>11} {'peer':>9}")
-    ratios, compiles = [], []
+def measure(path: Path) -> tuple[str | None, list[float | None]]:
+    """Why a module is not compiled, the CPU seconds to load it, and the ratios that COLUMNS names."""
+    start = sum(os.times()[:4])
+    rules = cwm.load(path)
+    seconds, game = sum(os.times()[:4]) - start, textbook.Game(path)
+    count = SIMULATIONS if textbook.rate(plain_python(game, 20), 20, 0.02) > 2000 else SIMULATIONS // 6
+    searches = [ours(one, count, game.opening()[1]) for one in (rules, cwm.load(path, engine="python"))]
+    searches[0](0)
+    rounds = [
+        [textbook.rate(one, count, 0.1) for one in (*searches, plain_python(game, count))] for _ in range(3)
+    ]
+    fast, slow, peer = map(max, zip(*rounds, strict=True))
+    pypy = pypy_rate(path, count)
+    return rules.engine.reason, [seconds, fast / peer, pypy and fast / pypy, slow / peer]
+
+
+def modules(paths: list[Path]) -> None:
+    """A module that stays interpreted counts in the medians too."""
+
+    def show(name: str, figures: Sequence[float | None], remark: str) -> None:
+        cells = [f"{figure:10.2f}" if figure else f"{'-':>10}" for figure in figures]
+        print(f"{name:<40}", *cells, remark, flush=True)
+
+    print(f"{'':<40}", *(f"{column:>10}" for column in COLUMNS))
     cwm.load("kuhn")  # the first compilation also loads LLVM
-    for label in CORRECT:
-        start = time.process_time()
-        rules = cwm.load(MODULES / label["file"])
-        compiles.append(time.process_time() - start)
-        name = f"{label['file']} ({rules.engine.kind}, {compiles[-1]:.2f} s)"
-        ratios.append(race(name, ours(rules), plain_python(label["file"]), 3))
-    print(
-        f"median against textbook UCT: {median(ratios):.1f}x; loaded and compiled in {median(compiles):.2f} s"
+    results = []
+    for path in paths:
+        try:
+            results.append(measure(path))
+        except Exception as error:
+            show(path.name, [None] * len(COLUMNS), f"not measured: {error}")
+        else:
+            show(path.name, results[-1][1], results[-1][0] or "compiled")
+    columns = (
+        [figure for figure in column if figure] for column in zip(*(row for _, row in results), strict=True)
     )
+    compiled = sum(reason is None for reason, _ in results)
+    show(
+        "median",
+        [median(column) if column else None for column in columns],
+        f"{compiled} of {len(paths)} compiled",
+    )
+
+
+def planner() -> None:
+    modules([MODULES / label["file"] for label in CORRECT])
+    print(f"{'simulations a second':<58} {'ours':>11} {'peer':>9}")
     race(
         "connect4__loops.py against OpenSpiel",
         ours(cwm.load(MODULES / "connect4__loops.py")),
@@ -89,7 +126,7 @@ def planner() -> None:
         25,
     )
     race("connect4 against OpenSpiel", ours(cwm.load("connect4")), openspiel(), 25)
-    peer = plain_python("army5x5a_material__tables.py")
+    peer = plain_python(textbook.Game(MODULES / "army5x5a_material__tables.py"))
     race("army5x5a_material against textbook UCT", ours(cwm.load("army5x5a_material")), peer, 15)
 
 
@@ -156,5 +193,9 @@ def defaults() -> None:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (planner, checks, defaults)}
+    given = [Path(name) for name in sys.argv[1:] if name not in parts]
+    if given:
+        modules([file for path in given for file in (sorted(path.glob("*.py")) if path.is_dir() else [path])])
     for name in sys.argv[1:] or parts:
-        parts[name]()
+        if name in parts:
+            parts[name]()

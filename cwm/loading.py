@@ -2,10 +2,10 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from msgspec import Struct
@@ -13,15 +13,20 @@ from numpy.typing import NDArray
 
 from cwm import games
 from cwm.contract.errors import CwmError, ModuleFault
-from cwm.contract.rules import Rules
+from cwm.contract.rules import Action, Rules
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
+from cwm.dialects.adapters import innermost, spellings_of
 from cwm.dialects.board import BoardRules
 from cwm.dialects.guard import Guard
 from cwm.dialects.outside import Outside
 from cwm.dialects.recognise import rules_of
 from cwm.dialects.script import Script
-from cwm.dialects.strings import Rewards
+from cwm.dialects.strings import Rewards, StringRules
+from cwm.dialects.translation import Translation
+
+if TYPE_CHECKING:
+    from cwm.compiler import Subject
 
 OPENSPIEL = "openspiel:"
 
@@ -71,18 +76,17 @@ class Loaded:
         """Whether it runs on code that our compiler made from a user's."""
         return self.script is not None and self.rules.engine.kind == "native"
 
-    def accelerate(self, *, probes: bool = False) -> None:
+    def accelerate(self, *, probes: bool = False, flat_only: bool = False) -> None:
         """Move to a tuned kernel or to compiled code. Where neither is possible, the engine says why."""
-        engine = self.rules.engine
-        if not self.rules.has_board:
-            engine.interpret("only the board dialect is compiled")
-        elif not isinstance(self.rules, BoardRules):
-            engine.interpret("its actions are translated")
-        elif self.builtin is None or self.rules.hidden or not self.builtin.accelerate(engine):
+        rules, own = self.rules, innermost(self.rules)
+        if not isinstance(own, BoardRules | StringRules):
+            rules.engine.interpret("only rule modules are compiled")
+        elif (
+            not self.builtin or rules is not own or rules.hidden or not self.builtin.accelerate(rules.engine)
+        ):
             from cwm import compiler
 
-            self.rules.facts  # noqa: B018 (its games fill the caches that the compiler reads)
-            compiler.accelerate(engine, self.rules.functions, probes=probes)
+            compiler.accelerate(rules.engine, _subject(rules, own), probes=probes, flat_only=flat_only)
 
     def probes(self) -> list[NDArray[np.uint8]]:
         """The bytes that running code sets: by line in CPython, and by branch in compiled code."""
@@ -101,6 +105,24 @@ class Loaded:
             lines.update(*(self.rules.engine.owner.probe_lines[probe] for probe in np.flatnonzero(probes)))
             probes[:] = 0
         return sorted(lines)
+
+
+def _subject(rules: Rules, own: BoardRules | StringRules) -> "Subject":
+    """What the compiler needs to know of some rules, given them without their adapters."""
+    from cwm.compiler import Subject
+
+    subject, spellings = Subject(own.functions), spellings_of(rules)
+    if isinstance(own, StringRules):
+        subject = Subject(own.functions, own.data_of, own.state_of, own.rewards == "step")
+    if spellings and isinstance(first := spellings[0], Translation) and first.reads_state:
+        subject, spellings = replace(subject, to_game=first.to_game), spellings[1:]
+
+    def spell(action: Action) -> Action:
+        for spelling in spellings:
+            (action,) = spelling(None, [action])
+        return action
+
+    return replace(subject, spell=spell) if spellings else subject
 
 
 def open_rules(

@@ -1,6 +1,7 @@
 """The twin step as Python sees it: an engine whose states are pairs, with counts and suspects to collect."""
 
-from functools import cached_property
+from ctypes import c_void_p, cast
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from cwm.compare import twin_step
 from cwm.compare.authority import Witness, blame, examine
 from cwm.contract import abi
 from cwm.contract.abi import Words
+from cwm.contract.engine import Engine
 from cwm.contract.errors import CwmError, ModuleFault, NativeDiffers
 from cwm.contract.native import call, entry
 from cwm.contract.rules import State
@@ -27,6 +29,14 @@ _METHODS = {
 @entry
 def _step(step: int, context: int, state: int, action: int, answer: int, flags: int) -> int:
     return call(step, context, state, action, state, answer, flags)
+
+
+def _are_equal(
+    module: Engine, game: Engine, _: int, state: int, over: int, true_state: int, *__: int
+) -> bool:
+    """Whether two boards are equal although their words are not: a codec also tells a list from a tuple."""
+    ended = {"current_player": 0} if over else {}
+    return module.rules.key(module.get(state) | ended) == game.rules.key(game.get(true_state) | ended)
 
 
 class Twin:
@@ -54,6 +64,7 @@ class Twin:
         self.step, self.context = twin_step.twin_step.address, memory.ctypes.data
         #: The native record, with the running counts.
         self.record = memory[0]
+        self._are_equal = abi.Step(partial(_are_equal, *self._engines))
         zero = pair.alone or not pair.game.has_board
         for name, value in {
             "module": self._sides[0:].ctypes.data,
@@ -63,6 +74,7 @@ class Twin:
             "flags": self._audit * audit,
             "players": len(pair.game.players),
             "same_layout": pair.same_layout,
+            "are_equal": cast(self._are_equal, c_void_p).value if pair.game.engine.codec else 0,
             "alone": pair.alone,
             "early": pair.module.has_board
             * (twin_step.EARLY_ZERO * zero | twin_step.EARLY_EQUAL * (not pair.alone)),

@@ -54,6 +54,7 @@ TWIN = np.dtype(
             "flags",
             "players",
             "same_layout",
+            "are_equal",
             "alone",
             "early",
         )
@@ -138,15 +139,20 @@ def _pays(twin: Any, mine: int, true: int, offset: float, share: float) -> bool:
 
 
 @helper
+def _other_state(twin: Any, state: int, true_state: int, over: bool) -> bool:
+    first, length = LENGTH if over else PLAYER, words(state)[LENGTH]
+    skipped, count = 8 * first, CELLS - first + length
+    if length == words(true_state)[LENGTH] and not _differ(state + skipped, true_state + skipped, count):
+        return False
+    return not twin.are_equal or not call(twin.are_equal, 0, state, int(over), true_state, 0, 0)
+
+
+@helper
 def _aspect(twin: Any, state: int, true_state: int, mine: int, true: int, flags: int) -> int:
     """How the module's state and answer differ from the game's, or 0."""
     mover, count = words(true)[MOVER], words(true)[COUNT]
-    if twin.same_layout:
-        first = LENGTH if mover == OVER else PLAYER
-        if words(state)[LENGTH] != words(true_state)[LENGTH]:
-            return OTHER_STATE
-        if _differ(state + 8 * first, true_state + 8 * first, CELLS - first + words(state)[LENGTH]):
-            return OTHER_STATE
+    if twin.same_layout and _other_state(twin, state, true_state, mover == OVER):
+        return OTHER_STATE
     if words(mine)[MOVER] != mover:
         return OTHER_MOVER
     if words(mine)[COUNT] != count or _differ(mine + 8 * ACTIONS, true + 8 * ACTIONS, count):

@@ -5,86 +5,142 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 from types import FunctionType, SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from cwm.compiler import caches, link, units
 from cwm.compiler.boundary import Limits
 from cwm.compiler.emit import OUTGROWN, Program, TooLarge
-from cwm.compiler.pool import Pool
-from cwm.compiler.prelude import step
+from cwm.compiler.pool import Pool, Table, Unfit
+from cwm.compiler.prelude import carried_step, listing, step
 from cwm.compiler.runtime import ANSWERED
 from cwm.compiler.samples import Bench, Sample, limits_of
+from cwm.compiler.shapes import Shape, require_no_identity
 from cwm.compiler.source import Unsupported, definition_of
-from cwm.compiler.values import Const, Dyn, Value, ints
+from cwm.compiler.values import LANES, Const, Dyn, Value, ints
 from cwm.contract import abi
 from cwm.contract.engine import Engine
+from cwm.contract.rules import Action, Rules, State
 
 _SAMPLES = 50
 #: The share of the samples that native code may leave to CPython.
 _TOLERATED = 0.05
 _DISAGREES = "native code and CPython disagree on a sampled state"
 _STACK = 20_000
+#: The memory that the prelude's steps keep between calls.
+_BUFFERS = ("codes", "own", "written", "words", "cells", "length")
 
 
-def accelerate(engine: Engine, functions: Mapping[str, Callable[..., Any]], *, probes: bool = False) -> None:
-    """Put an engine for the board dialect on native code, or else give it the reason why not.
+@dataclass(frozen=True)
+class Subject:
+    """What is compiled: a module's functions, and what its dialect and its adapters add to them."""
 
-    With `probes`, `engine.owner` shows which of the module's code has run.
+    functions: Mapping[str, Callable[..., Any]]
+    #: From a state to all the data in it, and back, given a name that only this data has.
+    data_of: Callable[[State], Any] = lambda state: state
+    state_of: Callable[[Any, str], State] = lambda data, _: data
+    #: Whether the rewards of all states add up. The data is then a pair: the state, and the sum before it.
+    sums: bool = False
+    #: Other names for the actions: by a function of the action alone, which CPython runs once for each...
+    spell: Callable[[Action], Action] | None = None
+    #: ... or by `to_game(action, state)`, which is compiled.
+    to_game: Callable[[Action, Any], Any] | None = None
+
+
+def accelerate(engine: Engine, subject: Subject, *, probes: bool = False, flat_only: bool = False) -> None:
+    """Put an engine on native code, or else give it the reason why not.
+
+    With `probes`, `engine.owner` shows which of the module's code has run. With `flat_only`, any state but a flat
+    board is left to CPython.
     """
-    interpreted = engine.interpreted
+    interpreted, rules = engine.interpreted, engine.rules
+    boards = [rules.flatten(state) for game in rules.facts.samples for state in game.states]
+    odd = sum(not board or not board[2] for board in boards)
+    flat = rules.has_board and (flat_only or odd <= _TOLERATED * len(boards))
     try:
-        bench = Bench(engine)
-        samples = list(bench.play(_SAMPLES))
-        build = partial(Compiled, engine, functions, limits_of(samples, engine.capacity), probes=probes)
-        compiled = build(hopeful=True)
-        samples += bench.play(_SAMPLES)
-        if any(reason.endswith(OUTGROWN) for reason in compiled.trial(bench, samples)):
-            compiled = build(hopeful=False)
-        reason = compiled.objection(bench, samples)
+        compiled, reason = _compile(engine, subject, flat=flat, probes=probes)
+    except Unsupported as error:
+        reason = str(error)
     except (TooLarge, RecursionError):
         reason = "the module is too large or too intricate to compile"
     except Exception as error:  # a slip of the compiler's must not cost the user their check
         reason = f"the compiler failed ({type(error).__name__}: {str(error)[:200]})"
     engine.interpreted = interpreted
     if reason:
+        engine.write_with(None)
         engine.interpret(reason)
     else:
         compiled.probes[:] = 0
         engine.adopt(compiled.code.step, 0, compiled)
 
 
+def _compile(engine: Engine, subject: Subject, *, flat: bool, probes: bool) -> tuple["Compiled", str | None]:
+    first = list(Bench(engine).play(_SAMPLES)) if flat else []
+    limits = limits_of(first, engine.capacity) if flat else None
+    for hopeful in (True, False):
+        compiled, bench = Compiled(engine, subject, limits, probes=probes, hopeful=hopeful), Bench(engine)
+        bench.dice.seed(1)
+        samples = first + list(bench.play(_SAMPLES if flat else 2 * _SAMPLES))
+        if not any(reason.endswith(OUTGROWN) for reason in compiled.trial(bench, samples)):
+            break
+    return compiled, compiled.objection(bench, samples)
+
+
+class _Codec:
+    """The engine's way to write the states of a module that has no flat board."""
+
+    def __init__(self, rules: Rules, subject: Subject, pool: Pool) -> None:
+        require_no_identity([*subject.functions.values(), subject.to_game])
+        states = [subject.data_of(state) for game in rules.facts.samples for state in game.states]
+        self.shape = Shape(states, {action for game in rules.facts.samples for action in game.actions}, pool)
+        self._subject, self.capacity = subject, self.shape.capacity
+        #: What was wrong with the last state that did not fit.
+        self.unfit = carried_step.UNFIT
+
+    @property
+    def layout(self) -> str:
+        return repr(self.shape.root)
+
+    def write(self, state: State) -> list[int] | None:
+        try:
+            return self.shape.write(self._subject.data_of(state))
+        except Unfit as error:
+            self.unfit = f"a state that holds {error}"
+            return None
+
+    def read(self, cells: list[int]) -> State:
+        return self._subject.state_of(self.shape.read(cells), repr(cells))
+
+
 class Compiled:
-    """A module's native step."""
+    """A module's native step. Without limits for a flat board, it also sets how the engine writes states."""
 
     def __init__(
-        self,
-        engine: Engine,
-        functions: Mapping[str, Callable[..., Any]],
-        limits: Limits,
-        *,
-        probes: bool,
-        hopeful: bool = True,
+        self, engine: Engine, subject: Subject, limits: Limits | None, *, probes: bool, hopeful: bool = True
     ) -> None:
         program = Program({} if probes else None, hopeful, facts={Limits: limits})
-        program.facts[Pool] = Pool(program.image)
-        game = SimpleNamespace(**functions, views="infer_states" in functions)
-        game.strings, game.respelled, game.to_game = False, False, None
-        arguments: dict[str, Value] = {"game": Const(game)}
+        self._engine, self._subject, self._image = engine, subject, program.image
+        self._pool = program.facts[Pool] = Pool(program.image)
+        self._pool.tables.update(codes=Table(self._code), actions=Table(self._action))
+        self._codec = None if limits else _Codec(engine.rules, subject, self._pool)
+        program.facts[Shape] = self._codec and self._codec.shape
+        arguments: dict[str, Value] = {"game": Const(self._game())}
         arguments |= dict.fromkeys(("source", "action", "target", "answer", "flags"), Dyn(ints()))
-        for function in functions.values():
+        for function in subject.functions.values():
             if isinstance(function := getattr(function, "__func__", function), FunctionType):
                 with suppress(Unsupported):
                     program.entries.add(definition_of(function))
+        program.unprobed = getattr(subject.to_game, "__globals__", None)
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _STACK)
         try:
-            emitted = units.start(program, step.step, arguments)
+            emitted = units.start(program, step.step if limits else carried_step.step, arguments)
         finally:
             sys.setrecursionlimit(limit)
-        self._engine, self._image, self._cached = engine, program.image, program.cached
-        self._recomputed = program.recomputed
+        self._cached, self._recomputed = program.cached, program.recomputed
         self.reasons = list(program.reasons)
         self._ask, self._callback = abi.Step(engine.fallback), abi.Step(self._fall_back)
         self.code = link.Code(program, emitted, ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
@@ -92,6 +148,7 @@ class Compiled:
         self.probes = self.code.probes
         #: For each probe, the lines of the statements that have run if it is set.
         self.probe_lines = [lines for _, lines in (program.probes or {}).values()]
+        engine.write_with(self._codec)
 
     def trial(self, bench: Bench, samples: list[Sample]) -> Counter[str]:
         """How often, and why, native code fails to answer a sample as CPython did."""
@@ -101,7 +158,8 @@ class Compiled:
             if code == ANSWERED and bench.outcome(sample.flags) != sample.outcome:
                 failures[_DISAGREES] += 1
             elif code != ANSWERED and sample.outcome:
-                failures[self.reasons[code] or "an operation that only CPython can follow"] += 1
+                reason = self.reasons[code] or "an operation that only CPython can follow"
+                failures[self._codec.unfit if self._codec and reason == carried_step.UNFIT else reason] += 1
         return failures
 
     def objection(self, bench: Bench, samples: list[Sample]) -> str | None:
@@ -114,6 +172,27 @@ class Compiled:
         if failures and self._cached:  # CPython may have changed it where native code gave up
             return self._cached
         return next((reason for cache, reason in self._recomputed.items() if caches.is_stale(cache)), None)
+
+    def _game(self) -> SimpleNamespace:
+        """All that the step takes as fixed."""
+        rules, subject = self._engine.rules, self._subject
+        game = SimpleNamespace(**subject.functions, players=len(rules.players), strings=not rules.has_board)
+        game.legal_actions = subject.functions["get_legal_actions" if game.strings else "legal_actions"]
+        game.views, game.sums = "infer_states" in subject.functions, subject.sums
+        game.respelled, game.to_game = bool(subject.spell or subject.to_game), subject.to_game
+        self._buffers = {name: np.zeros(listing.ROOM + LANES + 1, np.int64) for name in _BUFFERS}
+        vars(game).update({name: words.ctypes.data for name, words in self._buffers.items()})
+        if self._codec:
+            game.capacity, game.bound = self._codec.capacity, self._codec.shape.bound
+            self._buffers["length"][0] = -1
+        return game
+
+    def _code(self, word: int) -> int:
+        action, spell = self._pool.thing(word), self._subject.spell
+        return self._engine.code(spell(action) if spell else action)
+
+    def _action(self, code: int) -> int:
+        return self._pool.word(str.__str__(self._engine.action(code)))
 
     def _fall_back(self, *arguments: int) -> int:
         """Ask CPython, and retire if it may have changed what native code takes for constant."""

@@ -25,7 +25,8 @@ class Outcome:
     mover: int
     actions: tuple[int, ...]
     payoffs: tuple[int, ...]
-    views: frozenset[int]
+    #: Chance's weights, or the distinct digests of views.
+    extras: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,12 @@ class Bench:
         return tuple(self.row[: abi.CELLS + self.row[abi.LENGTH]].tolist())
 
     def outcome(self, flags: int) -> Outcome:
-        mover, count, views, *payoffs = self.answer[: abi.PAYOFFS + 2].tolist()
-        listed = self.answer[abi.ACTIONS : abi.ACTIONS + count + (views if flags & abi.VIEWS else 0)].tolist()
+        mover, count, views, *payoffs = self.answer[: abi.PAYOFFS + len(self.engine.rules.players)].tolist()
+        extra = count if mover == abi.CHANCE else views if flags & abi.VIEWS else 0
+        listed = self.answer[abi.ACTIONS : abi.ACTIONS + count + extra].tolist()
         paid = tuple(payoffs) if mover == abi.OVER or flags & abi.AUDIT else ()
-        return Outcome(self.state(), mover, tuple(listed[:count]), paid, frozenset(listed[count:]))
+        extras = tuple(listed[count:] if mover == abi.CHANCE else sorted(set(listed[count:])))
+        return Outcome(self.state(), mover, tuple(listed[:count]), paid, extras)
 
     def play(self, steps: int) -> Iterator[Sample]:
         """At least some steps, and the rest of the last game within reason."""
@@ -68,7 +71,8 @@ class Bench:
             deals = self.engine.rules.initial_states()
         except Fault:
             return
-        kinds = cycle([0, abi.AUDIT, abi.AUDIT | abi.VIEWS * self.engine.rules.hidden])
+        views = self.engine.rules.inference == "states" and not self.engine.codec
+        kinds = cycle([0, abi.AUDIT, abi.AUDIT | abi.VIEWS * views])
         left, trail = steps, self.engine.rules.trail
         for _ in range(_MOST_GAMES):
             trail.follow(Route(deal := self.dice.randrange(len(deals))))

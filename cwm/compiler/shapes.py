@@ -71,6 +71,9 @@ class Place:
         #: Whether the samples showed nothing here but None, so that only the code can tell what else may come.
         self.unknown = all(form.cls is type(None) for form in forms)
 
+    def __repr__(self) -> str:
+        return repr(self.forms.value)
+
     def marker(self, form: Form) -> int | None:
         forms = self.forms.value
         return None if len(forms) == 1 or form.way == "word" else FLOAT.word + forms.index(form)
@@ -165,7 +168,9 @@ class Shape:
         groups: dict[type, list[Any]] = {}
         for value in {id(value): value for value in values}.values() if depth < DEEPEST else ():
             groups.setdefault(type(value), []).append(value)
-        forms = [form for cls, group in groups.items() for form in self._forms(cls, group, depth + 1)]
+        forms = [
+            form for cls in sorted(groups, key=repr) for form in self._forms(cls, groups[cls], depth + 1)
+        ]
         return Place(depth, forms)
 
     def _forms(self, cls: type, group: list[Any], depth: int) -> list[Form]:

@@ -35,7 +35,7 @@ KEYED = 4  # the state's words must identify it, even where it has no board
 OK = 0
 FAULT = 1
 
-# The words of a state. The cells are followed by whatever else its engine keeps.
+# The words of a state. The cells are a flat board or what a Codec writes, followed by all else its engine keeps.
 HELD = 0  # not 0 where the state lives in CPython; under KEYED, a hash of what its cells leave out
 PLAYER = 1
 LENGTH = 2

@@ -3,7 +3,7 @@
 import ctypes
 from array import array
 from collections.abc import Hashable
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
@@ -18,6 +18,21 @@ _MEMORY = memoryview((ctypes.c_char * (2**60)).from_address(0)).cast("B")
 _WORDS, _REALS = _MEMORY.cast("q"), _MEMORY.cast("d")
 
 
+class Codec(Protocol):
+    """A way to write states of any shape as cells. Equal cells mean the very same state."""
+
+    capacity: int
+
+    @property
+    def layout(self) -> str:
+        """Two codecs with equal layouts write a state alike."""
+
+    def write(self, state: State) -> list[int] | None:
+        """None if the state does not fit, and has to stay in CPython."""
+
+    def read(self, cells: list[int]) -> State: ...
+
+
 class Engine:
     """The address of a step, and the way to write states for it."""
 
@@ -27,8 +42,10 @@ class Engine:
         #: What kept the rules interpreted.
         self.reason: str | None = None
         #: The most cells that a state's words can hold, and the number of those words.
-        self.capacity = max(rules.capacity, capacity)
+        self.capacity = self._board_capacity = max(rules.capacity, capacity)
         self.width = abi.CELLS + self.capacity
+        #: Without one, only a flat board leaves CPython.
+        self.codec: Codec | None = None
         self._callback = abi.Step(self._guarded_step)
         #: The step that asks CPython. It ignores its context.
         self.fallback = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
@@ -47,6 +64,11 @@ class Engine:
         """Run on a native step from now on."""
         self.kind, self.step, self.context, self.owner = "native", step, context, owner
         self.width = abi.CELLS + self.capacity + private_words
+
+    def write_with(self, codec: Codec | None) -> None:
+        """Change how states are written. No row that was written before may be used again."""
+        self.codec, self.capacity = codec, codec.capacity if codec else self._board_capacity
+        self.width = abi.CELLS + self.capacity
 
     def interpret(self, reason: str) -> None:
         """Go back to CPython."""
@@ -68,7 +90,14 @@ class Engine:
         if _WORDS[at + abi.HELD]:
             return self._held[address]
         cells = _WORDS[at + abi.CELLS : at + abi.CELLS + _WORDS[at + abi.LENGTH]]
+        if self.codec:
+            return self.codec.read(cells.tolist())
         return {"board": cells.tolist(), "current_player": _WORDS[at + abi.PLAYER]}
+
+    def code(self, action: Action) -> int:
+        """The code of an action that native code is about to list."""
+        self._actions[word := code(action)] = action
+        return word
 
     def action(self, word: int) -> Action:
         """The action behind a code that this engine has listed."""
@@ -97,9 +126,12 @@ class Engine:
         return abi.OK
 
     def _write(self, state: State, address: int, *, keyed: bool) -> None:
+        if self.codec and (written := self.codec.write(state)) is not None:
+            _store(address >> 3, [0, 0, len(written), *written])
+            return
         player, cells, plain = self._flatten(state, keyed=keyed)
         held = 0
-        if not plain:
+        if self.codec or not plain:
             self._held[address] = state
             held = stream(repr(self.rules.identity(state))) | 1 if keyed and self.rules.has_board else 1
         _store(address >> 3, [held, player, len(cells), *cells])

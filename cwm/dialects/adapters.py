@@ -163,6 +163,12 @@ def innermost(rules: Rules) -> Rules:
     return innermost(rules.inner) if isinstance(rules, Adapter) else rules
 
 
+def spellings_of(rules: Rules) -> list[Spelling]:
+    """The spellings of some rules' adapters, from the inside out."""
+    inner = spellings_of(rules.inner) if isinstance(rules, Adapter) else []
+    return [*inner, rules.spelling] if isinstance(rules, Respelled) else inner
+
+
 def with_deals(rules: Rules, deals: list[State]) -> Rules:
     """The same rules, with the deals of any Dealt among their adapters in this order."""
     if isinstance(rules, Respelled) and (inner := with_deals(rules.inner, deals)) is not rules.inner:

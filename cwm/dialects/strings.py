@@ -170,6 +170,16 @@ class StringRules(Rules):
     def draw(self, state: State) -> str:
         return pformat(plain(state), width=60, compact=True, sort_dicts=False)[:2000]
 
+    def data_of(self, state: State) -> Any:
+        """All that a state's future depends on: the module's own object, with any step rewards so far."""
+        node = self._node(state)
+        return (node.given, node.paid) if self.rewards == "step" else node.given
+
+    def state_of(self, data: Any, name: str) -> State:
+        """A state whose history is lost. Its name stands in for that, so that `key` tells it from others."""
+        given, paid = data if self.rewards == "step" else (data, ())
+        return Node(given, (None, name), paid)
+
     def _actions(self, state: State) -> list[Action]:
         actions = listed(self.guard, "get_legal_actions", self._ask("get_legal_actions", state))
         if set(map(type, actions)) - {str}:

@@ -1,5 +1,6 @@
 """Other names for a side's actions: numbers for decimal strings, or whatever the user's translation says."""
 
+import ast
 import re
 from numbers import Integral
 
@@ -39,6 +40,17 @@ class Translation:
             self.to_game = require_functions(self.script.guard, self.script.module, ["to_game"])["to_game"]
         except Fault as fault:
             raise self._broken(f"{fault.located}. It must define to_game(action, state)") from None
+
+    @property
+    def reads_state(self) -> bool:
+        """Whether to_game may look at its second argument."""
+        line = getattr(getattr(self.to_game, "__code__", None), "co_firstlineno", 0)
+        for node in self.script.tree.body:
+            match node:
+                case ast.FunctionDef("to_game", ast.arguments([], [_, state])) if node.lineno == line:
+                    names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+                    return not names.isdisjoint({state.arg, "eval", "locals", "vars"})
+        return True
 
     def __call__(self, state: State, actions: list[Action]) -> list[Action]:
         before = Snapshot([own := getattr(state, "given", state)])

@@ -203,4 +203,9 @@ def _start_engines(pair: Pair, why_interpreted: str | None) -> None:
         if why_interpreted:
             loaded.rules.engine.interpret(why_interpreted)
         else:
-            loaded.accelerate(probes=True)
+            loaded.accelerate(probes=True, flat_only=pair.same_views)
+    engines = [loaded.rules.engine for loaded in pair.sides]
+    if pair.same_layout and len({engine.codec and engine.codec.layout for engine in engines}) > 1:
+        for engine in (engine for engine in engines if engine.codec):
+            engine.write_with(None)
+            engine.interpret("the two sides' states differ in form, so only CPython can compare them")

@@ -27,6 +27,12 @@ def step_costs(loaded: Loaded) -> tuple[float, float, float]:
         return interpreted, interpreted_audit, interpreted_audit
     if not loaded.compiled:  # a tuned kernel
         return 30.0, 30.0, interpreted_audit
+    if not rules.has_board:  # fitted to 45 modules, most of which it meets within a factor of 1.6
+        turns = spread([state for sample in rules.facts.samples for state in sample.turns], 40)
+        step = (
+            20 + 1.2 * own + 22 * sum(len(rules.legal_actions(state)) for state in turns) / max(len(turns), 1)
+        )
+        return step, 1.1 * step, interpreted_audit
     # Fitted to compiled modules: tight loops are cheap by the line, and views allocate a lot.
     step = 40 + 22 * math.sqrt(own) + 0.4 * own
     return step, step + 40 + 6 * max(own_audited - own, 0), interpreted_audit

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from cwm.compiler.boundary import Limits
-from cwm.compiler.driver import Compiled
+from cwm.compiler.driver import Compiled, Subject
 from cwm.compiler.runtime import ANSWERED
 from cwm.compiler.samples import Bench
 from cwm.compiler.values import ints
@@ -67,7 +67,7 @@ def compare(tmp_path):
         (path := tmp_path / "cases.py").write_text(source + WRAPPER.format(dispatch=dispatch))
         rules = load(path, engine="python")
         limits = Limits(ints(0, rules.capacity), ints(1 - 2**62, 2**62 - 1), ints(1, 2))
-        compiled = Compiled(rules.engine, rules.functions, limits, probes=True, hopeful=False)
+        compiled = Compiled(rules.engine, Subject(rules.functions), limits, probes=True, hopeful=False)
         bench, endings = Bench(rules.engine), {case: Counter() for case in cases}
         for number, case in enumerate(cases):
             for board in boards:

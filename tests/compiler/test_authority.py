@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from llvmlite import binding as llvm
 
-from cwm.compiler import accelerate, assembler, expressions, harmless_memos, link
+from cwm.compiler import Subject, accelerate, assembler, expressions, harmless_memos, link
 from cwm.compiler.samples import Bench
 from cwm.contract import abi
 from cwm.loading import load
@@ -42,7 +42,7 @@ def compiled(tmp_path):
     def build(rare="pass", always="pass", top=""):
         (path := tmp_path / "count.py").write_text(GAME.format(rare=rare, always=always, top=top))
         rules = load(path, engine="python")
-        accelerate(rules.engine, rules.functions, probes=True)
+        accelerate(rules.engine, Subject(rules.functions), probes=True)
         return rules.engine
 
     return build
@@ -141,11 +141,6 @@ def test_native_code_retires_once_cpython_changes_a_constant(compiled, rare, alw
         ("global CALLS; CALLS += 1", "CALLS = 0", "line 5: a change to the global CALLS"),
         ("LOG.append(count)", "LOG = []", "line 5: a change to an argument, a global or a cached result"),
         ("count += (count + 1 << 70) % 1", "", "line 5: an integer beyond 64 bits"),
-        (
-            "return {**state, 'x': 0}",
-            "",
-            'line 1: a state that is more than {"board": [ints], "current_player": int}',
-        ),
     ],
 )
 def test_a_module_that_stays_interpreted_is_told_the_line(compiled, always, top, reason):

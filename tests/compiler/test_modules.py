@@ -2,7 +2,7 @@
 
 import pytest
 
-from cwm.compiler import accelerate
+from cwm.compiler import Subject, accelerate
 from cwm.compiler.samples import Bench
 from cwm.loading import load
 from support import CORRECT, MODULES, variant
@@ -25,7 +25,7 @@ def name_of(spec):
 def test_rules_compile_and_never_need_cpython(spec):
     rules = load(spec, engine="python")
     engine = rules.engine
-    accelerate(engine, rules.functions, probes=True)
+    accelerate(engine, Subject(rules.functions), probes=True)
     assert engine.reason == LIBRARIES.get(name_of(spec))
     if engine.reason is None:
         bench = Bench(engine)

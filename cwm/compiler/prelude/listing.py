@@ -110,11 +110,13 @@ def _checked(action, is_text):
 @outlined
 def _own_word(game, code, count):
     """The one action of the last list that has some code."""
-    found = abi.STAY
-    for i in range(count & 2**20 - 1):
+    found, word = False, 0
+    for i in range(count):
         if peek(game.codes, i) == code:
-            found = peek(game.own, i) if found in (abi.STAY, peek(game.own, i)) else give_up()
-    return give_up() if found == abi.STAY else found
+            if found and peek(game.own, i) != word:
+                give_up()
+            found, word = True, peek(game.own, i)
+    return word if found else give_up()
 
 
 def _sort_by_rank(codes, listed, count):
