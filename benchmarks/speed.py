@@ -39,7 +39,7 @@ def ours(rules: Any, simulations: int = SIMULATIONS, opening: Sequence[Any] = ()
     """One search from a player's first move. Hidden information is left aside, as the textbook peer has none."""
     state = reduce(rules.apply_action, opening, rules.initial_state())
     planner, roots = MCTS(simulations), [Cursor(rules, state)]
-    return lambda seed: planner.decide(rules.engine, roots, seed)
+    return lambda seed: planner.best(roots, seed)
 
 
 def plain_python(game: textbook.Game, simulations: int = SIMULATIONS) -> Search:

@@ -64,8 +64,7 @@ def play(planner: MCTS, truth: Cursor, seed: int, guest: Guest | None = None) ->
 
 
 def _choice(planner: MCTS, cursor: Cursor, seed: int, seen: Any = None) -> Action:
-    engine = cursor.rules.engine
-    return engine.action(planner.decide(engine, roots(cursor, planner.samples, seed, seen), seed))
+    return planner.best(roots(cursor, planner.samples, seed, seen), seed)
 
 
 def _guests_choice(planner: MCTS, mine: Cursor, truth: Cursor, seed: int, shares_layout: bool) -> Action:

@@ -12,9 +12,11 @@ from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError
 from cwm.contract.rules import Action, Rules, State
 from cwm.contract.settings import Settings
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.streams import stream
 from cwm.planners import ismcts, uct
 from cwm.planners.beliefs import roots
+from cwm.planners.direct import Direct, NotPlain
 from cwm.planners.playout import ENDLESS
 
 
@@ -66,7 +68,17 @@ class MCTS:
             raise CwmError("there is no action to choose: the game is over")
         if rules.current_player(state) == CHANCE:
             raise CwmError("there is no action to choose: chance is to move")
-        guesses = roots(Cursor(rules, state), self.samples, seed)
+        return self.best(roots(Cursor(rules, state), self.samples, seed), seed)
+
+    def best(self, guesses: list[Cursor], seed: int) -> Action:
+        """The action to take, given the states that the mover might be in."""
+        rules = guesses[0].rules
+        if rules.engine.kind == "python" and (bare := rules.bare()):
+            direct, before = Direct(rules, bare), Snapshot([bare.own(guess.state) for guess in guesses])
+            try:
+                return direct.action(self.decide(direct, guesses, seed))
+            except NotPlain:
+                before.restore()
         return rules.engine.action(self.decide(rules.engine, guesses, seed))
 
     def decide(self, engine: Steppable, guesses: list[Cursor], seed: int) -> int:

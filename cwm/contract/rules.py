@@ -1,10 +1,10 @@
 """The one interface that every dialect of rules is turned into."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from cwm.contract.errors import Fault, fault_of
 from cwm.contract.streams import stream
@@ -26,6 +26,18 @@ MAX_PLAYERS = 29
 def code(action: Action) -> int:
     """The word that stands for an action in native code. Actions are put in order by it."""
     return stream(action) >> 2 if isinstance(action, str) else action
+
+
+class Bare(NamedTuple):
+    """A module's own functions, with nothing validated."""
+
+    apply_action: Callable[[Any, Any], Any]
+    #: Gives a player, CHANCE or OVER.
+    mover: Callable[[Any], Any]
+    legal_actions: Callable[[Any], Any]
+    action_type: type
+    #: Gives the module's own object for a state of the rules.
+    own: Callable[[State], Any] = lambda state: state
 
 
 class Rules(ABC):
@@ -139,6 +151,10 @@ class Rules(ABC):
 
     def respelled(self) -> "Rules | None":
         """The same rules with their other names for actions, if they have any."""
+        return None
+
+    def bare(self) -> Bare | None:
+        """The functions behind these rules, where a search may call them directly."""
         return None
 
     def function_name(self, method: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from cwm.contract.rules import Action, Rules, State, code
+from cwm.contract.rules import Action, Bare, Rules, State, code
 
 #: Gives the other spelling of each of a state's legal actions.
 Spelling = Callable[[State, list[Action]], list[Action]]
@@ -146,6 +146,9 @@ class Dealt(Adapter):
 
     def opening(self, deal: State) -> list[Action]:
         return list(self._openings[id(deal)])
+
+    def bare(self) -> Bare | None:
+        return self.inner.bare()
 
     def reordered(self, deals: list[State]) -> "Dealt":
         """With the deals numbered as the other side's are, since a route names its deal by that number."""

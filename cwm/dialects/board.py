@@ -1,17 +1,17 @@
 """The board dialect: pure functions over {"board": [ints], "current_player": 1 or 2}."""
 
-from collections.abc import Callable, Container, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from itertools import count
 from numbers import Integral
 from typing import Any
 
-from cwm.contract.rules import Action, Rules, State
+from cwm.contract.rules import OVER, Action, Bare, Rules, State
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, is_array, plain
 from cwm.dialects.answers import is_payoff, listed, reject, require_functions
 from cwm.dialects.guard import Guard
 from cwm.dialects.identity import read_in_full
-from cwm.dialects.snapshot import Snapshot
 
 BOARD_FUNCTIONS = ("initial_state", "legal_actions", "apply_action", "is_terminal", "returns")
 _VIEW_FUNCTIONS = ("observation", "infer_states")
@@ -33,7 +33,7 @@ class BoardRules(Rules):
         owner: object,
         guard: Guard,
         hidden: bool | None = None,
-        constants: Container[int] = (),
+        constants: Mapping[int, int] | None = None,
         picture: Callable[[list[int]], str] = lambda cells: " ".join(map(str, cells)),
     ) -> None:
         """`owner` has the functions as attributes. Unless told, it is hidden if it observes or infers."""
@@ -45,7 +45,7 @@ class BoardRules(Rules):
         self.functions = require_functions(
             guard, owner, needed + ("initial_states",) * hasattr(owner, "initial_states")
         )
-        self._constants, self._picture = constants, picture
+        self._constants, self._picture = constants or {}, picture
         #: Recent observations that were not lists of ints, so that inference gets them back in their own type.
         self._observations: dict[Hashable, Any] = {}
 
@@ -148,6 +148,15 @@ class BoardRules(Rules):
     def identity(self, state: State) -> Hashable:
         """A state that cannot be read in full is like no other, so a proof visits it by every history."""
         return read_in_full(state, self._constants) or next(_unread_states)
+
+    def bare(self) -> Bare:
+        is_terminal = self.functions["is_terminal"]
+
+        def mover(state: State) -> Any:
+            over, player = is_terminal(state), state["current_player"]
+            return player if over is False and player != OVER else OVER if over is True else None
+
+        return Bare(self.functions["apply_action"], mover, self.functions["legal_actions"], int)
 
     def draw(self, state: State) -> str:
         cells = _cells(state["board"])

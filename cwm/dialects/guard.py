@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from cwm.contract.errors import Fault, fault_of
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Trail
 from cwm.contract.values import brief, plain
-from cwm.dialects.snapshot import Snapshot
 
 _FUNCTION_NUMBERS = {name: number for number, name in enumerate(FUNCTIONS)}
 

@@ -4,17 +4,17 @@ import inspect
 import random
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from cwm.contract.errors import Fault
 from cwm.contract.rules import CHANCE, Action, State
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, plain, spread
 from cwm.dialects.answers import is_same
 from cwm.dialects.script import Script
-from cwm.dialects.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from cwm.dialects.strings import StringRules
@@ -173,22 +173,14 @@ def _with_two_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
 @contextmanager
 def _seeded(script: Script, seed: int) -> Iterator[None]:
     """Seed the generators that a module can draw from. In the user's own process, put the global ones back."""
-    generators: list[Any] = [random]
-    if "numpy" in script.code and (numpy := sys.modules.get("numpy")):
-        generators.append(numpy.random)
-    saved = [] if script.guard.side else [_state_of(generator) for generator in generators]
-    for generator in generators + [
-        value for value in script.constants.values() if type(value) is random.Random
-    ]:
-        generator.seed(seed if generator is random or type(generator) is random.Random else seed % 2**32)
-    try:
+    numpy = sys.modules.get("numpy") if "numpy" in script.code else None
+    with ExitStack() as afterwards:
+        if not script.guard.side:
+            afterwards.callback(random.setstate, random.getstate())
+            if numpy:
+                afterwards.callback(numpy.random.set_state, numpy.random.get_state())
+        for reseed in (random.seed, *(generator.seed for generator in script.generators)):
+            reseed(seed)
+        if numpy:
+            numpy.random.seed(seed % 2**32)
         yield
-    finally:
-        for restore, state in saved:
-            restore(state)
-
-
-def _state_of(generator: Any) -> tuple[Callable[[Any], None], Any]:
-    if generator is random:
-        return random.setstate, random.getstate()
-    return generator.set_state, generator.get_state()

@@ -2,13 +2,13 @@
 
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Container, Hashable
+from collections.abc import Hashable, Mapping
 from enum import Enum
 from types import BuiltinFunctionType, FunctionType, SimpleNamespace
 from typing import Any
 
+from cwm.contract.snapshot import ATOMS
 from cwm.contract.values import attributes, is_array
-from cwm.dialects.snapshot import ATOMS
 
 _COLLECTIONS = (list, tuple, set, frozenset, deque, bytearray, array)
 #: The flag of a class that is written in C.
@@ -19,10 +19,10 @@ class _Unreadable(Exception):
     pass
 
 
-def read_in_full(state: Any, constants: Container[int]) -> Hashable | None:
+def read_in_full(state: Any, constants: Mapping[int, int]) -> Hashable | None:
     """All of a state: types, order, attributes and what is held twice. None where that cannot be had.
 
-    `constants` are the ids of objects made on import, which a module may tell apart by `is`.
+    `constants` numbers by their ids the objects made on import, which a module may tell apart by `is`.
     """
     places: dict[int, int] = {}
 
@@ -30,10 +30,12 @@ def read_in_full(state: Any, constants: Container[int]) -> Hashable | None:
         kind = type(value)
         if kind in ATOMS:
             return repr(value)
-        if isinstance(value, Enum | type | range):
+        if kind is range:
             return repr(value)
-        if id(value) in constants or kind is object:
-            return ("is", id(value))
+        if isinstance(value, Enum):
+            return (read(kind), repr(value))
+        if id(value) in constants or kind is object or isinstance(value, type):
+            return ("is", constants.get(id(value), id(value)))
         if kind is not tuple:
             if id(value) in places:
                 return ("again", places[id(value)])
@@ -42,7 +44,7 @@ def read_in_full(state: Any, constants: Container[int]) -> Hashable | None:
             return repr(value) if ATOMS.issuperset(map(type, value)) else (kind.__name__, *map(read, value))
         if kind is dict:
             return ("dict", read(tuple(value)), *map(read, value.values()))
-        return (kind.__qualname__, read(_content(value)), read_new(attributes(value)))
+        return (read(kind), read(_content(value)), read_new(attributes(value)))
 
     def read_new(made: dict[str, Any]) -> Hashable:
         return (*made, *map(read, made.values()))

@@ -22,12 +22,12 @@ from types import (
 )
 from typing import Any
 
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTION, FUNCTIONS, Route
 from cwm.dialects.histories import RESAMPLE
 from cwm.dialects.identity import is_opaque
 from cwm.dialects.randomness import drawing_functions
 from cwm.dialects.script import CACHED, Script
-from cwm.dialects.snapshot import Snapshot
 
 #: The most changes that one watch records.
 _MOST_CHANGES = 48

@@ -3,10 +3,10 @@
 import ast
 
 _UNSTEADY_LIBRARIES = ("random", "secrets", "time", "datetime", "uuid")
-#: The methods of a random generator, whatever its name.
+#: The methods of a random generator, whatever its name, and others whose answers vary.
 _DRAWING_METHODS = {
     *("random", "shuffle", "choice", "choices", "sample", "randint", "randrange", "getrandbits", "uniform"),
-    *("integers", "permutation", "rand", "default_rng", "urandom"),
+    *("integers", "permutation", "rand", "default_rng", "urandom", "cache_info"),
 }
 
 

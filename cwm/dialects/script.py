@@ -11,13 +11,14 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from itertools import count
+from random import Random
 from types import ModuleType
 from typing import Any
 
 from cwm.contract.errors import Fault
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import Trail
 from cwm.dialects.guard import Guard
-from cwm.dialects.snapshot import Snapshot
 from cwm.dialects.source import code_in
 
 # Names that models use without importing them, and the modules that have them.
@@ -84,8 +85,11 @@ class Script:
         if names := ", ".join(self.supplied):
             self.guard.notes.add(f"Used without being imported, and supplied here: {names}.")
         public = [value for name, value in self.namespace.items() if not name.startswith("__")]
-        #: By id, the objects that the top level made.
-        self.constants = {id(value): value for value in Snapshot(public).objects if not _is_data(value)}
+        self._made, by_is = Snapshot(public).met, _compares_by_identity(self.tree)
+        singular = (key for key, value in self._made.items() if by_is or type(value).__eq__ is object.__eq__)
+        #: By id, a number for each object of the top level that the module might tell from an equal one.
+        self.constants = {key: number for number, key in enumerate(singular)}
+        self.generators = [value for value in self._made.values() if type(value) is Random]
 
     @property
     def namespace(self) -> dict[str, Any]:
@@ -98,9 +102,16 @@ class Script:
                 value.cache_clear()
 
 
-def _is_data(value: object) -> bool:
-    """Whether it is compared by its content, so that nobody would compare it by `is`."""
-    return type(value).__eq__ is not object.__eq__
+def _compares_by_identity(tree: ast.Module) -> bool:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant()]):
+                pass
+            case ast.Compare(_, ops) if any(isinstance(op, ast.Is | ast.IsNot) for op in ops):
+                return True
+            case ast.Name("id", ast.Load()) | ast.Attribute(_, "is_" | "is_not"):
+                return True
+    return False
 
 
 @contextmanager

@@ -8,14 +8,14 @@ from pprint import pformat
 from typing import Any, Literal, TypeAlias
 
 from cwm.contract.errors import CwmError, Fault
-from cwm.contract.rules import CHANCE, OVER, Action, Rules, State, code
+from cwm.contract.rules import CHANCE, OVER, Action, Bare, Rules, State, code
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, plain
 from cwm.dialects.answers import is_payoff, listed, reject, require_functions
 from cwm.dialects.histories import Resampler
 from cwm.dialects.identity import read_in_full
 from cwm.dialects.randomness import drawing_functions
 from cwm.dialects.script import Script
-from cwm.dialects.snapshot import Snapshot
 
 STRING_FUNCTIONS = (
     *("get_initial_state", "apply_action", "get_current_player", "get_legal_actions", "get_rewards"),
@@ -166,6 +166,15 @@ class StringRules(Rules):
         state = self._node(state)
         content = read_in_full(state.given, self.script.constants)
         return tuple(state.history()) if content is None else (content, *state.paid)
+
+    def bare(self) -> Bare | None:
+        if self.rewards == "step" or self._drawing.keys() & STRING_FUNCTIONS:
+            return None
+        functions = (
+            self.functions[name] for name in ("apply_action", "get_current_player", "get_legal_actions")
+        )
+        apply_action, mover, legal_actions = functions
+        return Bare(apply_action, mover, legal_actions, str, lambda state: self._node(state).given)
 
     def draw(self, state: State) -> str:
         return pformat(plain(state), width=60, compact=True, sort_dicts=False)[:2000]

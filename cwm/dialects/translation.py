@@ -6,11 +6,11 @@ from numbers import Integral
 
 from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import Action, Rules, State
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import Trail
 from cwm.contract.values import brief, plain
 from cwm.dialects.answers import require_functions
 from cwm.dialects.script import Script
-from cwm.dialects.snapshot import Snapshot
 
 DECIMAL = re.compile(r"0|-?[1-9][0-9]{0,17}")
 

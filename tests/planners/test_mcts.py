@@ -167,3 +167,25 @@ def test_wrong_calls_are_refused():
         MCTS(simulations=0)
     with pytest.raises(cwm.CwmError, match=r"cwm\.load"):
         MCTS().choose(object(), {})
+
+
+@pytest.mark.parametrize("planner", PLANNERS)
+@pytest.mark.parametrize("module", ["strings/pig.py", "strings/kuhn_poker.py", "trike__rays.py"])
+def test_calling_a_module_directly_changes_no_move(planner, module, monkeypatch):
+    rules = cwm.load(MODULES / module, "python")
+    direct = arena.play(planner(15), Cursor(rules, rules.initial_state()), 1)
+    assert rules.engine.interpreted == 0
+    monkeypatch.setattr(rules, "bare", lambda: None)
+    assert arena.play(planner(15), Cursor(rules, rules.initial_state()), 1) == direct
+    assert rules.engine.interpreted > 0
+
+
+def test_a_change_to_an_argument_deep_in_a_search_is_named_and_undone(tmp_path):
+    text = (MODULES / "strings/nim.py").read_text()
+    wrong = "(dict if state['piles'] == [1, 3, 5, 6] else copy.deepcopy)(state)"
+    (tmp_path / "rules.py").write_text(text.replace("copy.deepcopy(state)", wrong))
+    rules = cwm.load(tmp_path / "rules.py", "python")
+    state = rules.apply_action(rules.initial_state(), "pile:4, take:1;")
+    with pytest.raises(cwm.CwmError, match="apply_action changes its argument"):
+        MCTS(50).choose(rules, state)
+    assert state["piles"] == [1, 3, 5, 6]

@@ -41,11 +41,13 @@ class Snapshot:
         self.objects: list[Any] = []
         self._slots: list[tuple[Any, Any, Any]] = []
         self._arrays: list[tuple[Any, Any]] = []
-        waiting, seen = list(roots), set[int]()
+        #: Everything that was met, other than atoms, by id.
+        self.met: dict[int, Any] = {}
+        waiting, seen = list(roots), self.met
         for value in waiting:
             if (kind := type(value)) in ATOMS or id(value) in seen:
                 continue
-            seen.add(id(value))
+            seen[id(value)] = value
             if kind is list or kind is dict:
                 self.containers.append(value)
                 self.copies.append(value.copy())
@@ -75,8 +77,8 @@ class Snapshot:
         return found
 
     def include(self, other: "Snapshot") -> None:
-        for name, items in vars(other).items():
-            getattr(self, name).extend(items)
+        for name in ("containers", "copies", "objects", "_slots", "_arrays"):
+            getattr(self, name).extend(getattr(other, name))
 
     def changed(self) -> bool:
         try:
