@@ -1,6 +1,7 @@
 """`cwm.check`."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -26,11 +27,13 @@ def check(
     cluster: str | None = None,
     resume: Spec | None = None,
     progress: Progress | None = None,
+    on_finding: Callable[[Finding], None] | None = None,
     **settings: Any,
 ) -> Report:
     """Vet a rule module against a game, against recorded games, or by itself. It runs confined.
 
     The keywords are the flags of `cwm check`, as in `gate_games=500` or `checks=["gate", "hunt"]`.
+    `on_finding` is told of the first fault as soon as it is met, before it has been shrunk or traced.
     Raises CwmError where the check cannot be made. A module that does not load gets a report that says `fail`.
     """
     chosen = settings_from(settings)
@@ -42,7 +45,7 @@ def check(
         report = blank_report(Origin(os.fspath(module)), _reference(game, chosen), chosen)
         report.findings = [Finding.of(fault)]
         return report
-    return vet(task, runtime, progress, recorded)
+    return vet(task, runtime, progress, recorded, on_finding)
 
 
 def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec | None = None) -> Task:

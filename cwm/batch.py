@@ -50,7 +50,8 @@ def _join_group(
     report: Report, founders: list[Report], resume: Spec | None, keywords: dict[str, Any]
 ) -> None:
     """Put a module with the first founder that it never disagrees with, or let it found a group."""
-    keywords = keywords | {"checks": ("gate", "hunt"), "trajectories": None, "max_cost": None}
+    keywords = keywords | {"checks": ("gate", "hunt"), "trajectories": None, "on_finding": None}
+    keywords |= dict.fromkeys(("max_cost", "precision", "simulations", "strengths"))
     keywords["layout"] = keywords.get("layout") or "own"
     partings = []
     for founder in founders:

@@ -1,6 +1,7 @@
 """One module's check from start to end: which parts run, in which order, and the report that they add up to."""
 
 import platform
+from collections.abc import Callable
 from hashlib import file_digest, sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -52,13 +53,18 @@ class _StartAgain(Exception):
 
 
 def vet(
-    task: Task, runtime: Runtime, progress: Progress | None = None, trajectories: Path | None = None
+    task: Task,
+    runtime: Runtime,
+    progress: Progress | None = None,
+    trajectories: Path | None = None,
+    on_finding: Callable[[Finding], None] | None = None,
 ) -> Report:
     if trajectories:
         with trajectories.open("rb") as file:
             task = replace(task, trajectories=file_digest(file, "sha256").hexdigest())
     with open_run(task, runtime, progress) as run:
         while True:
+            run.evidence.on_first = on_finding
             vetting = _Vetting(run, trajectories)
             try:
                 return vetting.whole()

@@ -39,7 +39,19 @@ def check(
     max_cost: Annotated[
         float | None, flag("Accept a wrong module whose play cost is shown to be under X.", "X")
     ] = None,
-    simulations: options.Simulations = None,
+    precision: Annotated[float | None, flag("Play until the 95% interval is at most 2W wide.", "W")] = None,
+    effort: Annotated[float | None, flag("Scale every default budget, as by 0.1 or 20.", "X")] = None,
+    search_plies: Annotated[
+        Count, flag("Cut each game of the search check after so many moves.", "N")
+    ] = None,
+    play_limit: Annotated[Count, flag("The most games of play that may stop early.", "N")] = None,
+    simulations: Annotated[
+        str | None,
+        flag(
+            "Simulations a move; a cost for each of several. Default: 600, or fewer for slow rules.",
+            "N[,N...]",
+        ),
+    ] = None,
     planner: options.Planner = None,
     samples: options.Samples = None,
     seed: options.Seed = 0,

@@ -1,5 +1,7 @@
 """Everything, besides the module and the game, that decides the result of a check."""
 
+import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
@@ -9,6 +11,7 @@ from cwm.contract.errors import CwmError
 
 Check = Literal["gate", "search", "play", "hunt"]
 Positive = Annotated[int, Meta(gt=0, lt=2**40)]
+Simulations = Annotated[int, Meta(gt=0, le=1_000_000)]
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -23,7 +26,17 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     proof_positions: Positive | None = None
     #: The share of the gate's games that the planner plays.
     mix: Annotated[float, Meta(ge=0, le=1)] = 0.0
-    simulations: Annotated[int, Meta(gt=0, le=1_000_000)] | None = None
+    simulations: Simulations | None = None
+    #: Where play is to be measured at several counts of simulations, those. `simulations` is the highest.
+    strengths: tuple[Simulations, ...] | None = None
+    #: The moves after which each game of the search check is cut.
+    search_plies: Positive | None = None
+    #: The most games of play that may stop early.
+    play_limit: Positive | None = None
+    #: Play until the 95% interval is at most twice this wide.
+    precision: Annotated[float, Meta(ge=0.0005, le=0.5)] | None = None
+    #: A factor on every default budget. None is 1.
+    effort: Annotated[float, Meta(ge=0.001, le=100_000)] | None = None
     planner: Literal["uct", "ismcts"] = "uct"
     #: How many states determinized UCT samples for each move.
     samples: Annotated[int, Meta(gt=0, le=1000)] = 4
@@ -44,6 +57,9 @@ def settings_from(options: dict[str, Any]) -> Settings:
     given = {name: value for name, value in options.items() if value is not None}
     if isinstance(given.get("checks"), str):
         given["checks"] = given["checks"].replace(",", " ").split()
+    if isinstance(given.get("simulations"), str | list | tuple):
+        strengths = _strengths(given["simulations"])
+        given |= {"simulations": strengths[-1], "strengths": strengths if strengths[1:] else None}
     try:
         settings = msgspec.convert(given, Settings)
     except msgspec.ValidationError as error:
@@ -54,9 +70,22 @@ def settings_from(options: dict[str, Any]) -> Settings:
         raise CwmError(
             f"bad {name} {given[name]!r}: {problem}" if name else f"bad setting: {problem}"
         ) from None
-    if settings.max_cost and "play" not in settings.checks:
-        raise CwmError("max_cost needs the play check")
+    for name in ("max_cost", "precision", "strengths") if "play" not in settings.checks else ():
+        if getattr(settings, name):
+            raise CwmError(f"{'a list of simulations' if name == 'strengths' else name} needs the play check")
+    if settings.precision and settings.play_games:
+        raise CwmError("precision and play_games both say when play stops: give one of them")
     return settings
+
+
+def _strengths(given: str | Sequence[Any]) -> list[int]:
+    words = given.replace(",", " ").split() if isinstance(given, str) else list(map(str, given))
+    # "1,000" is a thousand to some people, and two counts to others.
+    if not words or not all(re.fullmatch(r"[1-9][0-9]{0,8}", word) for word in words):
+        raise CwmError(
+            f"bad simulations {given!r}: give a count, or several such as 20,200,2000, with no comma inside one"
+        )
+    return sorted(set(map(int, words)))
 
 
 class Runtime(Struct, frozen=True):

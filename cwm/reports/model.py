@@ -101,6 +101,17 @@ class Gate(Accuracy, kw_only=True):
     miss_chance: tuple[float, float, float] | None = None
 
 
+class TreeStates(Struct, frozen=True):
+    """The paper's measure: the distinct states in one side's search trees, with every legal action tried at each."""
+
+    states: int
+    wrong: int
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - self.wrong / self.states
+
+
 class Search(Accuracy, kw_only=True):
     """The planner's own questions, half of the games on the module and half on the true game."""
 
@@ -113,6 +124,9 @@ class Search(Accuracy, kw_only=True):
     mu: float
     mu_tree: float
     mu_high: float
+    #: By the side that the planner ran on. `accuracy` instead pools every visit, rollouts included.
+    states_on_module: TreeStates | None = None
+    states_on_game: TreeStates | None = None
 
 
 class Play(Struct, kw_only=True):
@@ -138,6 +152,13 @@ class Play(Struct, kw_only=True):
     curve: list[tuple[int, float, float, float]] = field(default_factory=list)
     #: Of the intervals on the cost.
     confidence: float = 0.95
+    #: The planners' simulations a move.
+    simulations: int | None = None
+    #: The module's mean score in each pair of games, or with more players in each round of the seats.
+    scores: list[float] = field(default_factory=list)
+    #: Where the interval is too wide to mean anything: a --precision that would settle it, and the rough
+    #: seconds of one core that this would take.
+    inconclusive: tuple[float, float] | None = None
 
     @property
     def least_cost(self) -> float:
@@ -205,6 +226,8 @@ class Report(Struct, kw_only=True):
     gate: Gate | None = None
     search: Search | None = None
     play: Play | None = None
+    #: With several counts of simulations, the play at each, weakest first. `play` is the last of them.
+    plays: list[Play] = field(default_factory=list)
     hunt: Hunt | None = None
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -1,12 +1,13 @@
 """What jobs bring to light, and the sum of it over a run."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from msgspec import Struct, field
 
 from cwm.compare.authority import Witness
-from cwm.reports.model import Premise
+from cwm.reports.model import Finding, Premise
 
 Value = TypeVar("Value")
 Other = TypeVar("Other")
@@ -43,8 +44,12 @@ class Evidence:
         #: By stage.
         self.lines: defaultdict[str, set[int]] = defaultdict(set)
         self.interpreted: str | None = None
+        #: Told of the first witness's finding.
+        self.on_first: Callable[[Finding], None] | None = None
 
     def add(self, stage: str, found: Found[Value]) -> None:
+        if self.on_first and found.witnesses and not self.witnesses:
+            self.on_first(found.witnesses[0].finding)
         for witness in found.witnesses:
             self._keep(stage, witness)
         self.doubts = found.doubts | self.doubts
