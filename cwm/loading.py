@@ -16,7 +16,7 @@ from cwm.contract.errors import CwmError, ModuleFault
 from cwm.contract.rules import Action, Rules
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
-from cwm.dialects.adapters import innermost, spellings_of
+from cwm.dialects.adapters import Dealt, innermost, spellings_of
 from cwm.dialects.board import BoardRules
 from cwm.dialects.guard import Guard
 from cwm.dialects.outside import Outside
@@ -79,7 +79,11 @@ class Loaded:
     def accelerate(self, *, probes: bool = False, flat_only: bool = False) -> None:
         """Move to a tuned kernel or to compiled code. Where neither is possible, the engine says why."""
         rules, own = self.rules, innermost(self.rules)
-        if not isinstance(own, BoardRules | StringRules):
+        if own.name.startswith(OPENSPIEL):
+            from cwm.games import openspiel_engine
+
+            openspiel_engine.accelerate(rules, rules.inner if isinstance(rules, Dealt) else rules)
+        elif not isinstance(own, BoardRules | StringRules):
             rules.engine.interpret("only rule modules are compiled")
         elif (
             not self.builtin or rules is not own or rules.hidden or not self.builtin.accelerate(rules.engine)

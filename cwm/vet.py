@@ -258,11 +258,7 @@ class _Vetting:
                 search_only=sorted(lines & planned - ran["load"] - ran["gate"]),
             )
         try:
-            run.do(
-                "explain",
-                harmless_differences,
-                4 * (sizing.game.engine == "native" and not sizing.game.unplannable),
-            )
+            run.do("explain", harmless_differences, 4 * sizing.plans_quickly)
         except Died as died:
             evidence.notes.add(f"After the end, {died}. {UNASKED}")
         run.progress("explain", 1, 1)

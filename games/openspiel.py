@@ -30,9 +30,10 @@ _TRIAL_RESAMPLES = 200
 #: How the trail shows the methods that have no name of their own there.
 _SHOWN_AS = {
     **dict.fromkeys(("action_strings", "chance_weights"), "legal_actions"),
-    **dict.fromkeys(("key", "draw"), "observation"),
+    **dict.fromkeys(("key", "draw", "retell"), "observation"),
     "current_player": "get_current_player",
     "_resample": "resample_history",
+    "replay": "apply_action",
     "_open": "import",
 }
 
@@ -128,7 +129,7 @@ class OpenSpielRules(Rules):
         if spelling not in ("numbers", "strings"):
             raise CwmError(f"actions are spelled as numbers or strings, not {spelling!r}")
         spec = re.sub(r"\s*([(),=])\s*", r"\1", spec.strip())
-        self.name, self.spelling = f"openspiel:{spec}", spelling
+        self.spec, self.name, self.spelling = spec, f"openspiel:{spec}", spelling
         self.trail, self.side = trail or Trail(), side
         if "python_" in spec:
             import_module("open_spiel.python.games")
@@ -139,7 +140,7 @@ class OpenSpielRules(Rules):
             self.players = tuple(range(self.game.num_players()))
             self.hidden = kind.information != pyspiel.GameType.Information.PERFECT_INFORMATION
             self.observes, self.inference = self.hidden, "histories" if self.hidden else None
-            self._printed_in_full = kind.short_name in _PRINTED_IN_FULL
+            self.printed_in_full = kind.short_name in _PRINTED_IN_FULL
             self._unsafe_to_clone = any(name in spec for name in _UNSAFE_TO_CLONE)
             try:
                 if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
@@ -155,7 +156,7 @@ class OpenSpielRules(Rules):
 
     def respelled(self) -> "OpenSpielRules":
         """The same game, with OpenSpiel's strings as its actions."""
-        return OpenSpielRules(self.name.removeprefix("openspiel:"), "strings", self.trail, self.side)
+        return OpenSpielRules(self.spec, "strings", self.trail, self.side)
 
     @_faulting
     def initial_state(self) -> State:
@@ -192,12 +193,7 @@ class OpenSpielRules(Rules):
             raise self.fault(
                 "apply_action", "illegal", f"was given {action!r}, which is not legal", got=action
             )
-        if not self._unsafe_to_clone:
-            return state.child(number)
-        replayed = self.game.new_initial_state()
-        for step in [*state.history(), number]:
-            replayed.apply_action_with_legality_check(step)
-        return replayed
+        return self.replay([*state.history(), number]) if self._unsafe_to_clone else state.child(number)
 
     @_faulting
     def returns(self, state: State) -> dict[int, float]:
@@ -237,13 +233,33 @@ class OpenSpielRules(Rules):
 
     @_faulting
     def key(self, state: State) -> Hashable:
-        if self._printed_in_full:
+        if self.printed_in_full:
             return (state.current_player(), str(state), *state.returns())
         return tuple(state.history())
 
     @_faulting
     def draw(self, state: State) -> str:
         return str(state).rstrip()
+
+    @_faulting
+    def retell(self, state: State) -> tuple[list[int], str] | None:
+        """A state's history in OpenSpiel's numbers, and how it is printed. None if it is of another game."""
+        return (state.history(), str(state)) if str(state.get_game()) == str(self.game) else None
+
+    @_faulting
+    def replay(self, history: list[int]) -> State:
+        """The state after a history in OpenSpiel's numbers. It copies no state."""
+        state = self.game.new_initial_state()
+        for number in history:
+            state.apply_action_with_legality_check(number)
+        return state
+
+    @property
+    def why_not_native(self) -> str | None:
+        """What rules out the C++ step for this game."""
+        if self._unsafe_to_clone:
+            return f"OpenSpiel cannot safely copy the states of {self.spec}"
+        return f"{self.spec} is written in Python" if _in_python(self.game) else None
 
     @cached_property
     def _first(self) -> State:
@@ -325,6 +341,16 @@ class OpenSpielRules(Rules):
                         f"{self.name} draws its random events inside the game, so the same actions lead to "
                         "different states and no game can be replayed"
                     )
+
+
+def _in_python(game: Any) -> bool:
+    """Whether a game, or one that it is a transformation of, is written in Python."""
+    inner = (dict(value) for value in game.get_parameters().values() if isinstance(value, dict))
+    return not type(game).__module__.startswith("pyspiel") or any(
+        _in_python(pyspiel.load_game(parameters.pop("name"), parameters))
+        for parameters in inner
+        if "name" in parameters
+    )
 
 
 def _resampled(state: State, player: int, seed: int) -> list[int]:

@@ -36,7 +36,7 @@ def run_hunt(run: Run, gate: Gate | None) -> Hunt:
     steered = budget.hunt_games // (2 * _STEERED_COST * _STEERED_JOBS)
     sampled = budget.hunt_games - steered * _STEERED_JOBS * _STEERED_COST
     horizon = min(4 * sizing.most_plies + 20, 1000, run.settings.max_plies)
-    planned = _PLANNER_GAMES * (sizing.game.engine == "native" and sizing.game.unplannable is None)
+    planned = _PLANNER_GAMES * sizing.plans_quickly
     starts = range(0, sampled, budget.random_span)
     jobs = [
         ("deepest first", 0, budget.proof_positions),

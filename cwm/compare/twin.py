@@ -1,5 +1,6 @@
 """The twin step as Python sees it: an engine whose states are pairs, with counts and suspects to collect."""
 
+import weakref
 from ctypes import c_void_p, cast
 from functools import cached_property, partial
 
@@ -51,7 +52,7 @@ class Twin:
         self.width = self._offsets[1] + pair.game.engine.width
         self._audit = abi.AUDIT | abi.VIEWS * pair.same_views
         self.answer, self._echo = np.zeros((2, abi.ANSWER_WORDS), np.int64)
-        self._rows, self._current = np.zeros((0, self.width), np.int64), np.zeros(self.width, np.int64)
+        self._rows, self._current = self._new_rows(0), self._new_rows(1)[0]
         #: Positions compared, and wrong, by depth.
         self.by_depth = np.zeros((twin_step.DEPTHS, 2), np.int64)
         self._suspects = np.zeros(twin_step.SUSPECTS, twin_step.SUSPECT)
@@ -89,8 +90,15 @@ class Twin:
 
     def rows(self, count: int) -> Words:
         if len(self._rows) < count:
-            self._rows = np.zeros((count, self.width), np.int64)
+            self._rows = self._new_rows(count)
         return self._rows
+
+    def _new_rows(self, count: int) -> Words:
+        """Engines keep some states by the address of their row, and must let go of them with it."""
+        rows = np.zeros((count, self.width), np.int64)
+        for engine in self._engines:
+            weakref.finalize(rows, engine.release, rows.ctypes.data, rows.nbytes)
+        return rows
 
     def put(self, state: tuple[State, State], row: Words) -> None:
         row[0] = all(side is not None for side in state)
@@ -104,7 +112,7 @@ class Twin:
     @cached_property
     def deals(self) -> Words:
         """Each deal as a twin state."""
-        rows = np.zeros((len(self.pair.deals), self.width), np.int64)
+        rows = self._new_rows(len(self.pair.deals))
         for deal, row in zip(self.pair.deals, rows, strict=True):
             self.put(deal, row)
         return rows

@@ -74,11 +74,21 @@ class Engine:
         """Go back to CPython."""
         self.kind, self.step, self.context, self.reason = "python", self.fallback, 0, reason
 
+    def step_cost(self) -> float:
+        """Rough nanoseconds for a native step that our compiler did not make. This is a tuned kernel's."""
+        return 30.0
+
     def rows(self, count: int) -> Words:
         """Room for some states. It is the same room each time, so that held states do not pile up."""
         if len(self._rows) < count or self._rows.shape[1] != self.width:
+            self.release(self._rows.ctypes.data, self._rows.nbytes)
             self._rows = np.zeros((count, self.width), np.int64)
         return self._rows
+
+    def release(self, start: int, size: int) -> None:
+        """Forget the states of the rows in these bytes, which are about to be freed."""
+        for address in [address for address in list(self._held) if start <= address < start + size]:
+            del self._held[address]
 
     def put(self, state: State, row: Words) -> None:
         """Write a state into `width` words, ready for the STAY step."""

@@ -25,8 +25,9 @@ def step_costs(loaded: Loaded) -> tuple[float, float, float]:
     interpreted, interpreted_audit = (8000 + per_line * lines for lines in (every, 1.3 * every_audited))
     if rules.engine.kind == "python":
         return interpreted, interpreted_audit, interpreted_audit
-    if not loaded.compiled:  # a tuned kernel
-        return 30.0, 30.0, interpreted_audit
+    if not loaded.compiled:  # a tuned kernel, or OpenSpiel's own code
+        step = rules.engine.step_cost()
+        return step, step, interpreted_audit
     if not rules.has_board:  # fitted to 45 modules, most of which it meets within a factor of 1.6
         turns = spread([state for sample in rules.facts.samples for state in sample.turns], 40)
         step = (

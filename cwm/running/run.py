@@ -12,6 +12,7 @@ from msgspec import Raw
 from cwm.compare.authority import Witness
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime
+from cwm.loading import OPENSPIEL
 from cwm.pairing.pair import Amendments, Task
 from cwm.running.budget import Budget, plan
 from cwm.running.evidence import Evidence, Found
@@ -22,6 +23,9 @@ from cwm.workers import jobs
 from cwm.workers.pool import Pool
 
 Value = TypeVar("Value")
+
+#: A confined worker can neither build it nor read it from the cache.
+_OPENSPIEL_LIBRARY = "cwm.games.openspiel_library:library"
 
 
 class Progress(Protocol):
@@ -115,5 +119,9 @@ class Run:
 def open_run(task: Task, runtime: Runtime, progress: Progress | None = None) -> Iterator[Run]:
     """Start a module's workers, and kill them afterwards."""
     saved = None if runtime.resume is None else SavedRun(Path(runtime.resume), task)
-    with Pool(jobs.encode(open_workplace, task), task.settings, runtime) as pool:
+    names = [
+        origin.name for origin in (task.module, task.game) if origin and task.settings.engine != "python"
+    ]
+    preload = _OPENSPIEL_LIBRARY if any(name.startswith(OPENSPIEL) for name in names) else ""
+    with Pool(jobs.encode(open_workplace, task, preload=preload), task.settings, runtime) as pool:
         yield Run(task, pool, saved, progress or (lambda stage, done, total: None), Amendments())

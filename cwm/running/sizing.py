@@ -8,7 +8,7 @@ from cwm.compare.authority import Witness
 from cwm.dialects.adapters import innermost
 from cwm.dialects.conventions import pays_early
 from cwm.dialects.strings import Rewards, StringRules
-from cwm.loading import Loaded
+from cwm.loading import OPENSPIEL, Loaded
 from cwm.pairing.pair import Pair
 from cwm.running.cost import step_costs
 from cwm.running.evidence import Found
@@ -54,6 +54,12 @@ class Sizing(Struct):
     def unplannable(self) -> str | None:
         return self.game.unplannable or self.module.unplannable
 
+    @property
+    def plans_quickly(self) -> bool:
+        """Whether a few planned games on the reference, at 20 simulations a move, cost next to nothing."""
+        cheap = self.mean_plies**2 * self.game.step <= 1e7  # a fifth of a second each
+        return cheap and self.game.engine == "native" and self.game.unplannable is None
+
 
 def size_up(pair: Pair) -> Found[Sizing]:
     game, module, facts = pair.game, pair.module, pair.game.facts
@@ -93,7 +99,15 @@ def size_up(pair: Pair) -> Found[Sizing]:
             witnesses[0].finding.actions = [] if module.has_board else longest.actions
         elif 4 * max(plies) < len(longest.actions):
             sizing.module.unplannable = "the module's random games go on long after the game's would be over"
-    return Found(sizing, witnesses, notes=list(pair.notes))
+    notes = list(pair.notes)
+    if (
+        game.name.startswith(OPENSPIEL)
+        and game.engine.reason
+        and pair.settings.engine != "python"
+        and not pair.alone
+    ):
+        notes.append(f"{game.name} is not run natively: {game.engine.reason}.")
+    return Found(sizing, witnesses, notes=notes)
 
 
 def _side(loaded: Loaded) -> Side:

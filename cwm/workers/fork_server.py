@@ -13,6 +13,7 @@ import sys
 import threading
 from contextlib import suppress
 from importlib import import_module
+from pkgutil import resolve_name
 from typing import IO, ClassVar, NoReturn
 
 from cwm.contract.files import cache_folder
@@ -20,7 +21,17 @@ from cwm.workers import confinement
 
 #: A confined worker cannot read Numba's cache on disk, so the server loads all our Numba code before it forks.
 PRELOADED = ("cwm.vet", "cwm.compiler", "cwm.games.kernels", "cwm.workers.child")
-_INHERITED = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE")
+#: What the server needs to find Python's packages, and a C++ compiler. Workers see none of it.
+_INHERITED = (
+    "HOME",
+    "LD_LIBRARY_PATH",
+    "PYTHONHOME",
+    "PYTHONPATH",
+    "PYTHONUSERBASE",
+    "CXX",
+    "PATH",
+    "TMPDIR",
+)
 
 
 class ForkServer:
@@ -66,16 +77,18 @@ class Fork:
     """The parent's handle on one process that it has asked the server for.
 
     The server is sent three descriptors: a control socket, the process's `channel`, and the file that holds its
-    trail. On the control socket the server confirms their receipt. Once the parent shuts that socket for writing,
-    the server kills the process and answers with the exit status.
+    trail. On the control socket the server finds the name of a function to call before it forks, if there is one,
+    and confirms the receipt. Once the parent shuts that socket for writing, the server kills the process and
+    answers with the exit status.
     """
 
-    def __init__(self, trail_file: IO[bytes]) -> None:
+    def __init__(self, trail_file: IO[bytes], preload: str) -> None:
         self.server, self._received = ForkServer.shared(), False
         self._control, their_control = socket.socketpair()
         self.channel, their_channel = socket.socketpair()
         for end in (self._control, their_channel):
             end.setblocking(True)  # whatever default timeout the program has set
+        self._control.sendall(f"{preload}\n".encode())
         # macOS can lose a descriptor that its sender closes in transit, so these stay open until the receipt.
         self._in_transit = (their_control, their_channel, trail_file)
         with suppress(OSError):  # `wait` tells of a server that has ended
@@ -134,6 +147,9 @@ def _serve(parent: int) -> NoReturn:
                         _kill_and_report(key.data, key.fd)
                 os._exit(0)
             control, channel, trail_file = descriptors
+            with suppress(Exception):  # the worker will meet the same error, and can report it
+                if preload := os.read(control, 256).decode().strip():
+                    resolve_name(preload)()
             with suppress(OSError):  # the parent may have given this worker up already
                 os.write(control, b"+")
             if (pid := os.fork()) == 0:

@@ -15,11 +15,13 @@ from cwm.contract.trail import Route
 from cwm.contract.values import plain
 
 
-class Job(Struct):
+class Job(Struct, omit_defaults=True):
     """A call of one of our functions. Its first parameter is supplied by the worker, and is not listed."""
 
     function: str
     arguments: list[Raw]
+    #: In a set-up job: a function that the fork server calls first, to load what a confined worker could not.
+    preload: str = ""
 
 
 class Death(Struct):
@@ -50,10 +52,12 @@ _ERROR_TYPES: dict[str | None, type[CwmError]] = {
 _hints = cache(get_type_hints)
 
 
-def encode(function: Callable[..., Any], *arguments: Any) -> bytes:
+def encode(function: Callable[..., Any], *arguments: Any, preload: str = "") -> bytes:
     """The job that calls a module-level function, whose annotations say how to read its arguments."""
     name = f"{function.__module__}:{function.__name__}"
-    return msgspec.json.encode(Job(name, [Raw(msgspec.json.encode(argument)) for argument in arguments]))
+    return msgspec.json.encode(
+        Job(name, [Raw(msgspec.json.encode(argument)) for argument in arguments], preload)
+    )
 
 
 def perform(message: bytes, first: Any) -> Any:

@@ -15,7 +15,7 @@ from cwm.contract.settings import Settings
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Route, Trail
 from cwm.workers.confinement import Confinement
 from cwm.workers.fork_server import Fork
-from cwm.workers.jobs import Death, Reply
+from cwm.workers.jobs import Death, Job, Reply
 
 _MAX_REPLY = 1 << 28
 #: How long a worker may make no progress between calls of the rules. A module can hang it there too, as in
@@ -65,7 +65,7 @@ class Worker:
         trail_file = TemporaryFile()  # noqa: SIM115 (the Fork closes it)
         trail_file.truncate(Trail.size(limits.max_plies))
         self._trail = Trail(limits.max_plies, trail_file.fileno())
-        self._fork = Fork(trail_file)
+        self._fork = Fork(trail_file, msgspec.json.decode(setup, type=Job).preload)
         self._channel = self._fork.channel
 
     def do(self, job: bytes, unwanted: threading.Event) -> Reply:

@@ -15,6 +15,7 @@ import cwm
 from cwm.cli import COMMANDS, main
 from cwm.contract.settings import Settings
 from cwm.reports.storage import MAX_REPORT_BYTES, read_reports, write_json
+from cwm.workers import jobs
 from cwm.workers.confinement import NO_SECCOMP
 from cwm.workers.fork_server import ForkServer
 from cwm.workers.worker import Worker
@@ -136,7 +137,7 @@ def test_sent_descriptors_stay_open_until_their_receipt(monkeypatch):
     ForkServer.shared()
     sent = []
     monkeypatch.setattr(socket, "send_fds", lambda _socket, _message, descriptors: sent.extend(descriptors))
-    worker = Worker(b"", Settings())
+    worker = Worker(jobs.encode(print), Settings())
     assert len([os.fstat(descriptor) for descriptor in sent]) == 3
     worker.close()
     for descriptor in sent:
