@@ -12,7 +12,7 @@ from cwm.compiler import calls, flow, heap, iteration, numbers, operators, recor
 from cwm.compiler.emit import ARENA_BYTES, ITEM, MACHINE, STATE_WORDS, Emitter, pointer
 from cwm.compiler.pool import MISSING, SMALL, Pool
 from cwm.compiler.prelude import pooling
-from cwm.compiler.shapes import DEEPEST, MUTABLE, SCALARS, SETS, TABLES, Form, Place, Shape
+from cwm.compiler.shapes import DEEPEST, MUTABLE, SCALARS, SETS, TABLES, TOO_MUCH, Form, Place, Shape
 from cwm.compiler.source import HEAVY
 from cwm.compiler.values import (
     BOOL,
@@ -35,7 +35,7 @@ from cwm.compiler.values import (
 
 #: The variable that counts the words so far.
 _CURSOR = (0, "cursor")
-_TOO_LARGE = "a state that holds more than there is room for"
+_TOO_LARGE = f"a state that holds {TOO_MUCH}"
 
 
 def clear_arena(c: Emitter, top: int = STATE_WORDS) -> None:
@@ -142,7 +142,7 @@ class _Writer(_Cursor):
     def _among(self, place: Place, forms: tuple[Form, ...], one: Value, exact: bool, listed: bool) -> Value:
         c, cls = self.c, class_of(one)
         if not (forms := tuple(form for form in forms if form.cls is cls)):
-            c.give_up(f"a state that holds a {cls.__name__} unlike those sampled")
+            c.give_up(f"a state that holds an unexpected {cls.__name__}")
         return flow.choose(
             c,
             self._fits(forms[0], one),

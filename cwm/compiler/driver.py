@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import mode
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
@@ -97,8 +98,9 @@ class _Codec:
         states = [subject.data_of(state) for game in rules.facts.samples for state in game.states]
         self.shape = Shape(states, {action for game in rules.facts.samples for action in game.actions}, pool)
         self._subject, self.capacity = subject, self.shape.capacity
-        #: What was wrong with the last state that did not fit.
-        self.unfit = carried_step.UNFIT
+        misfits = [misfit for misfit in self.shape.misfits if misfit]
+        if len(misfits) > _TOLERATED * len(self.shape.misfits):
+            raise Unsupported(f"a state that holds {mode(misfits)}")
 
     @property
     def layout(self) -> str:
@@ -107,8 +109,7 @@ class _Codec:
     def write(self, state: State) -> list[int] | None:
         try:
             return self.shape.write(self._subject.data_of(state))
-        except Unfit as error:
-            self.unfit = f"a state that holds {error}"
+        except Unfit:
             return None
 
     def read(self, cells: list[int]) -> State:
@@ -158,8 +159,7 @@ class Compiled:
             if code == ANSWERED and bench.outcome(sample.flags) != sample.outcome:
                 failures[_DISAGREES] += 1
             elif code != ANSWERED and sample.outcome:
-                reason = self.reasons[code] or "an operation that only CPython can follow"
-                failures[self._codec.unfit if self._codec and reason == carried_step.UNFIT else reason] += 1
+                failures[self.reasons[code] or "an operation that only CPython can follow"] += 1
         return failures
 
     def objection(self, bench: Bench, samples: list[Sample]) -> str | None:

@@ -17,7 +17,8 @@ from cwm.contract.streams import stream
 MISSING = LOW
 #: The ints of a pooled tuple, and of most states, lie from -SMALL up to SMALL.
 SMALL = 2**31
-_MOST_ENTRIES = 1 << 16
+#: The words of memory that the pool may take, and what an entry takes besides its items.
+_MOST_WORDS, _ENTRY_WORDS = 1 << 23, 100
 _Filler = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)
 
 
@@ -57,7 +58,7 @@ class Pool:
     """In native code a pooled object is a pointer. In a row it is its name, a word made from its contents."""
 
     def __init__(self, image: Image) -> None:
-        self._image = image
+        self._image, self._used = image, 0
         self._names: dict[Hashable, int] = {}
         self._things: dict[int, Any] = {image.word(thing): thing for thing in (None, True, False, FREE, GONE)}
         self._string, _ = image.kind_of("").word, image.kind_of(())
@@ -79,7 +80,8 @@ class Pool:
         if type(thing) not in (str, tuple):
             return self._image.word(thing)
         if (key := identity(thing)) not in self._names:
-            if len(self._names) >= _MOST_ENTRIES:
+            self._used += _ENTRY_WORDS + len(thing)
+            if self._used > _MOST_WORDS:
                 raise Unfit("more different strings and tuples than are kept")
             contents = [*map(self.name, thing)] if type(thing) is tuple else [thing]
             word = self._image.word(thing)

@@ -20,16 +20,20 @@ from cwm.compiler.pool import SMALL, Pool, Unfit
 from cwm.compiler.prelude import FREE, GONE
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import FLOAT, LANES, MOST_WORDS, Fact, identity
+from cwm.contract.values import spread
 
 SCALARS = (int, bool, type(None))
 TABLES = (dict, Counter, defaultdict)
 SETS = (set, frozenset)
 MUTABLE = (list, set, *TABLES)
 DEEPEST = 8
+TOO_MUCH = "more than there is room for"
 #: A dict or a tuple is laid out item by item if the samples show no more layouts, and no more items, than this.
 _MOST_LAYOUTS, _MOST_ITEMS = 3, 16
 #: Strings and tuples are pooled if they are this short, or if the samples show this few.
 _SHORT, _FEW = 4, 200
+#: The most items from which one place is learnt.
+_MOST_LEARNT = 200_000
 _HALVES, _REAL = struct.Struct("ii"), struct.Struct("d")
 
 
@@ -88,11 +92,14 @@ class Shape:
         self.bound = SMALL
         self.root = self._place(states, 0)
         self.capacity, sizes = MOST_WORDS, []
-        for state in states[:: len(states) // 200 + 1] + states[-1:]:
+        #: For each of 200 of the states, None or else what it holds that does not fit.
+        self.misfits: list[str | None] = []
+        for state in spread(states, 200):
             try:
                 sizes.append(len(self.write(state)))
-            except Unfit:
-                continue
+                self.misfits.append(None)
+            except Unfit as error:
+                self.misfits.append(str(error))
         most = max(sizes, default=MOST_WORDS)
         self.capacity = min((4 * most - 3 * min(sizes, default=0)) // LANES * LANES + 32, MOST_WORDS)
 
@@ -101,7 +108,7 @@ class Shape:
         words: list[int] = []
         self._write(self.root, state, words, set())
         if len(words) > self.capacity:
-            raise Unfit("more than there is room for")
+            raise Unfit(TOO_MUCH)
         return words
 
     def read(self, words: Sequence[int]) -> Any:
@@ -111,8 +118,7 @@ class Shape:
         cls = type(value)
         form = next((form for form in place.forms.value if form.fits(value)), None)
         if form is None:
-            sampled = any(form.cls is cls for form in place.forms.value) or cls in (*SCALARS, str, float)
-            raise Unfit(f"a {cls.__name__}{' unlike those sampled' * sampled}")
+            raise Unfit(f"an unexpected {cls.__name__}")
         if cls in MUTABLE:
             if id(value) in seen:
                 raise Unfit(f"one {cls.__name__} twice")
@@ -136,6 +142,8 @@ class Shape:
                 for part, item in zip(form.places, value.values() if form.keys else value, strict=True):
                     self._write(part, item, words, seen)
             case "items" | "table":
+                if len(value) > self.capacity:
+                    raise Unfit(TOO_MUCH)
                 words += [len(_columns(value)[0])] if form.length is None else []
                 for part, column in zip(form.places, _columns(value)[bool(form.keys) :], strict=True):
                     for item in column:
@@ -192,7 +200,8 @@ class Shape:
         if forms := self._layouts(cls, group, depth):
             return forms
         lengths, factory = set(map(len, group)), getattr(group[0], "default_factory", None)
-        places = [self._place([*chain(*parts)], depth) for parts in zip(*map(_columns, group), strict=True)]
+        columns = map(_columns, spread(group, _MOST_LEARNT // (max(lengths) + 1) + 1))
+        places = [self._place([*chain(*parts)], depth) for parts in zip(*columns, strict=True)]
         length = (lengths.pop() or None) if len(lengths) == 1 else None
         if cls not in TABLES:
             return [Form(cls, "items", places, length)]
@@ -228,10 +237,9 @@ def require_no_identity(functions: Iterable[Any]) -> None:
             if isinstance(node, ast.Call) and ast.unparse(node.func) == "id":
                 raise Unsupported(f"line {node.lineno}: a call of id")
             if isinstance(node, ast.Compare):
-                for op, sides in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
-                    if isinstance(op, ast.Is | ast.IsNot) and not any(
-                        _is_unique(side, names) for side in sides
-                    ):
+                unique = [_is_unique(side, names) for side in (node.left, *node.comparators)]
+                for op, pair in zip(node.ops, pairwise(unique), strict=True):
+                    if isinstance(op, ast.Is | ast.IsNot) and not any(pair):
                         raise Unsupported(f"line {node.lineno}: `is` on what may be part of a state")
 
 
@@ -243,7 +251,7 @@ def _is_unique(node: ast.expr, names: dict[str, Any]) -> bool:
         case ast.Attribute(ast.Name(name)):
             return isinstance(names.get(name), EnumMeta)
         case ast.Name(name) if name in names:
-            return names[name] is None or isinstance(names[name], bool | Enum) or type(names[name]) is object
+            return isinstance(names[name], bool | Enum | type | None) or type(names[name]) is object
     return False
 
 

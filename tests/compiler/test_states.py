@@ -28,7 +28,7 @@ def get_initial_state():
     return {{"n": 0, {fields}}}
 
 def get_current_player(state):
-    return -4 if 9 <= state["n"] < 99 else state["n"] % 4 - 1
+    return Seat.END if 9 <= state["n"] < 99 else state["n"] % 4 - 1
 
 def get_legal_actions(state):
     return ["a", "bb", "a"] if get_current_player(state) == -1 else ["a", "b" * (state["n"] % 2 + 1)]
@@ -42,6 +42,7 @@ def get_observations(state):
 def get_player_name(player):
     return str(player)
 
+Seat = IntEnum("Seat", {{"END": -4}})
 {top}
 """
 
@@ -182,7 +183,7 @@ def test_a_change_to_the_state_that_was_given_is_still_a_fault(game):
     [
         ('"x": START', 'n += state["x"] is START', "line 5: `is` on what may be part of a state"),
         ('"x": [[0]] * 2', "pass", "a state that holds one list twice"),
-        ('"x": range(3)', "pass", "a state that holds a range"),
+        ('"x": range(3)', "pass", "a state that holds an unexpected range"),
     ],
 )
 def test_a_module_whose_states_cannot_be_carried_is_told_why(game, fields, rare, reason):

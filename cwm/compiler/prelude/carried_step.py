@@ -1,5 +1,6 @@
 """The step for states of any shape. Like the flat one, it takes a result only if that is plainly right."""
 
+from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.listing import list_actions, own_action, weigh
 from cwm.compiler.prelude.machine import (
     copy_lanes,
@@ -17,8 +18,6 @@ from cwm.compiler.prelude.pooling import take_cells, take_words
 from cwm.compiler.prelude.step import describe_board, payoff
 from cwm.contract import abi
 
-UNFIT = "a state unlike those sampled"
-
 
 def step(game, source, action, target, answer, flags):
     """`game.cells` and `game.words` spell the last step's target, and `game.length` has their number.
@@ -27,7 +26,7 @@ def step(game, source, action, target, answer, flags):
     """
     count, last = peek(source, abi.LENGTH), peek(game.length, 0)
     if peek(source, abi.HELD) or not 0 <= count <= game.capacity:
-        give_up(UNFIT)
+        give_up("a state unlike those sampled")
     poke(game.length, 0, -1)
     goes_on = not take_cells(game, source + 8 * abi.CELLS, count) and count == last and action != abi.STAY
     if not goes_on:
@@ -61,7 +60,7 @@ def _move(game, carried, code, listed):
     state, paid = _with_paid(game, carried)
     action = own_action(game, state, code, listed)
     if game.sums:
-        mover = game.get_current_player(state)
+        mover = _mover(game, state)
         if any(rewards := _rewards(game, state, mover)) and mover != abi.OVER:
             paid = _added(paid, rewards)
     moved = game.apply_action(state, action)
@@ -72,25 +71,19 @@ def _move(game, carried, code, listed):
 
 def _player(state):
     player = state["current_player"]
-    return (
+    if "board" not in state or not (player is None or is_int(player)):
         give_up()
-        if "board" not in state
-        else 0
-        if player is None
-        else player
-        if is_int(player)
-        else give_up()
-    )
+    return 0 if player is None else player
+
+
+def _mover(game, state):
+    mover = game.get_current_player(state)
+    mover = give_up() if isinstance(mover, bool) else index(mover)
+    return mover if abi.CHANCE <= mover < game.players or mover == abi.OVER else give_up()
 
 
 def _describe(game, state, paid, answer, flags):
-    mover, count, listed = game.get_current_player(state), 0, answer + 8 * abi.ACTIONS
-    if (
-        not is_int(mover)
-        or not (abi.CHANCE <= mover < game.players or mover == abi.OVER)
-        or flags & abi.VIEWS
-    ):
-        give_up()
+    mover, count, listed = _mover(game, state), 0, answer + 8 * abi.ACTIONS
     if mover == abi.OVER:
         for seat, reward in enumerate(_added(paid, _payoffs(game, game.get_rewards(state)))):
             poke(answer, abi.PAYOFFS + seat, reward)

@@ -108,7 +108,7 @@ def is_like(mapping, length, keys, factory):
     if (None if keys_of(mapping) else mapping._factory) is not factory:
         return False
     if keys is not None and any(holds(key, _cannot_be_pooled) for key in own):
-        give_up("a state that holds a dict unlike those sampled")
+        give_up("a state that holds an unexpected dict")
     for i in _differences(items_of(own), items_of(keys), length) if keys is not None else ():
         word = peek(items_of(own), i)
         if not _is_pooled(word) or _pooled(word) != peek(items_of(keys), i):
