@@ -66,7 +66,7 @@ def accelerate(engine: Engine, subject: Subject, *, probes: bool = False, flat_o
     except Unsupported as error:
         reason = str(error)
     except (TooLarge, RecursionError):
-        reason = "the module is too large or too intricate to compile"
+        reason = "the module is too large to compile within ten seconds"
     except Exception as error:  # a slip of the compiler's must not cost the user their check
         reason = f"the compiler failed ({type(error).__name__}: {str(error)[:200]})"
     engine.interpreted = interpreted

@@ -39,7 +39,7 @@ ARENA_BYTES = 1 << 23
 #: The words at the bottom of the arena, where the state that the functions are given lies.
 STATE_WORDS = 1 << 16
 OUTGROWN = "a dict that gains or loses keys"
-#: Instructions and inlined calls, over all passes: about twenty times what a typical module takes.
+#: Instructions and inlined calls, over all passes. With LLVM's share, this many take about ten seconds.
 _MOST_EFFORT = 200_000
 
 

@@ -36,9 +36,11 @@ def compared_fields(cls: Any) -> tuple[str, ...]:
 @static
 def initial_fields(cls):
     """The fields of a dataclass, if all of them are parameters of its __init__."""
-    if dataclasses.is_dataclass(cls) and all(field.init for field in dataclasses.fields(cls)):
-        return tuple(field.name for field in dataclasses.fields(cls))
-    return None
+    return (
+        field_names(cls)
+        if field_names(cls) and all(field.init for field in dataclasses.fields(cls))
+        else None
+    )
 
 
 @static

@@ -12,7 +12,6 @@ from cwm.compiler.prelude.machine import (
     give_up,
     is_constant,
     is_lazy,
-    least,
     libm,
     models,
     most,
@@ -195,71 +194,11 @@ def round_(number, /, ndigits=None):
     return whole + (rest > 0.5 or (rest == 0.5 and whole % 2 == 1))
 
 
-@replaces(math.isqrt)
-def isqrt(number, /):
-    if (number := index(number)) < 0:
-        raise ValueError
-    root, bit = 0, 1 << (most(number.bit_length() - 1, 0) & 62)
-    while bit:
-        if number >= root + bit:
-            number -= root + bit
-            root += 2 * bit
-        root, bit = root >> 1, bit >> 2
-    return root
-
-
 @replaces(math.sqrt)
 def sqrt(number, /):
     if number < 0:
         raise ValueError
     return libm("sqrt", float(number))
-
-
-@replaces(math.log2)
-def log2(number, /):
-    if number <= 0:
-        raise ValueError
-    return libm("log2", float(number))
-
-
-replaces(math.trunc)(lambda number, /: int(+number))
-replaces(math.fabs)(lambda number, /: abs(to_float(number)))
-replaces(math.isinf)(lambda number, /: abs(to_float(number)) == math.inf)
-replaces(math.tanh)(lambda number, /: libm("tanh", to_float(number)))
-replaces(math.exp)(lambda number, /: libm("exp", to_float(number)) if number < 700 else give_up())
-replaces(math.log)(lambda number, /: libm("log", to_float(number)) if number > 0 else give_up())
-
-
-@replaces(math.gcd)
-def gcd(a, b, /):
-    a, b = abs(index(a)), abs(index(b))
-    while b:
-        a, b = b, a % b
-    return a
-
-
-@replaces(math.factorial)
-def factorial(n, /):
-    if index(n) < 0:
-        raise ValueError
-    return math.prod(range(2, n + 1))
-
-
-@replaces(math.comb)
-def comb(n, k, /):
-    if index(n) < 0 or index(k) < 0:
-        raise ValueError
-    ways = int(k <= n)
-    for i in range(least(k, n - k)):
-        ways = ways * (n - i) // (i + 1)
-    return ways
-
-
-@replaces(math.copysign)
-def copysign(magnitude, sign, /):
-    if isinstance(sign, float) and sign == 0:
-        give_up("the sign of a zero")
-    return -abs(to_float(magnitude)) if sign < 0 else abs(to_float(magnitude))
 
 
 @models(int)

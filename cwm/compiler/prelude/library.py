@@ -1,8 +1,9 @@
-"""The rest of the library that rules use: operator, functools, heapq, bisect and typing."""
+"""The rest of the library that rules use: operator, functools, math, heapq, bisect and typing."""
 
 import bisect
 import functools
 import heapq
+import math
 import operator
 import typing
 
@@ -13,6 +14,15 @@ from cwm.compiler.prelude.machine import (
     replaces,
     size,
 )
+from cwm.compiler.prelude.texts import asking
+
+for names, annotation in (
+    ("comb factorial gcd isqrt lcm perm trunc", int),
+    ("copysign exp fabs hypot log log2 pow tanh", float),
+    ("isclose isinf isnan", bool),
+):
+    for name in names.split():
+        replaces(getattr(math, name))(asking(getattr(math, name), annotation))
 
 
 def check_receiver(receiver, cls):

@@ -23,10 +23,9 @@ from cwm.compiler.prelude.machine import (
     split,
 )
 from cwm.compiler.prelude.sequences import Ordered, equal, repeated, sliced, window
-from cwm.compiler.prelude.texts import TEXTS, ask, filled, joined, parsed
+from cwm.compiler.prelude.texts import TEXTS, ask, asking, filled, joined, parsed
 
 _ASCII = [chr(code) for code in range(128)]
-_THREE = tuple[str, ...]
 
 
 @replaces(chr)
@@ -47,11 +46,6 @@ def ord_(letter, /):
 @split
 def _text(value):
     return value if isinstance(value, str) else give_up()
-
-
-@split
-def _text_or_none(value):
-    return value if value is None else _text(value)
 
 
 @outlined
@@ -89,27 +83,9 @@ def _interpolated(template, *values):
     return template % values
 
 
-def _asking(method, annotation):
-    return lambda *values: ask(method, annotation, *values)
-
-
 @models(str)
 class Str(Ordered):
     """Methods that also suit text without bound, such as a game's history, are written out. Others are asked."""
-
-    capitalize, title, swapcase = (
-        _asking(str.capitalize, str),
-        _asking(str.title, str),
-        _asking(str.swapcase, str),
-    )
-    removeprefix, removesuffix = _asking(str.removeprefix, str), _asking(str.removesuffix, str)
-    casefold, center = _asking(str.casefold, str), _asking(str.center, str)
-    rfind, rindex = _asking(str.rfind, int), _asking(str.rindex, int)
-    partition, rpartition = _asking(str.partition, _THREE), _asking(str.rpartition, _THREE)
-    isdigit, isdecimal = _asking(str.isdigit, bool), _asking(str.isdecimal, bool)
-    isnumeric, isspace = _asking(str.isnumeric, bool), _asking(str.isspace, bool)
-    isalpha, isalnum = _asking(str.isalpha, bool), _asking(str.isalnum, bool)
-    isupper, islower = _asking(str.isupper, bool), _asking(str.islower, bool)
 
     def __cwm_akin__(self, other):
         return isinstance(other, str)
@@ -196,7 +172,7 @@ class Str(Ordered):
         return len(self.split(part)) - 1 if part else size(self) + 1
 
     def split(self, sep=None, maxsplit=-1):
-        return recall(str.split, TEXTS, _split, self, _text_or_none(sep), index(maxsplit))[:]
+        return recall(str.split, TEXTS, _split, self, None if sep is None else _text(sep), index(maxsplit))[:]
 
     def rsplit(self, sep=None, maxsplit=-1):
         return ask(str.rsplit, TEXTS, self, sep, maxsplit)[:]
@@ -207,34 +183,24 @@ class Str(Ordered):
     def replace(self, old, new, count=-1, /):
         return recall(str.replace, str, _replace, self, _text(old), _text(new), index(count))
 
-    def lstrip(self, letters=None, /):
-        return recall(
-            str.lstrip, str, lambda *given: _strip(*given, True, False), self, _text_or_none(letters)
-        )
-
-    def rstrip(self, letters=None, /):
-        return recall(
-            str.rstrip, str, lambda *given: _strip(*given, False, True), self, _text_or_none(letters)
-        )
-
-    def strip(self, letters=None, /):
-        return recall(str.strip, str, lambda *given: _strip(*given, True, True), self, _text_or_none(letters))
-
-    def rjust(self, width, fill=" ", /):
-        return chr(ord(fill)) * (index(width) - size(self)) + self
-
-    def ljust(self, width, fill=" ", /):
-        return self + chr(ord(fill)) * (index(width) - size(self))
-
-    def zfill(self, width, /):
-        signed = self.startswith(("-", "+"))
-        return self[:signed] + self[signed:].rjust(index(width) - signed, "0")
-
     def lower(self):
         return recall(str.lower, str, lambda text: _recased(text, 65, 32), self)
 
     def upper(self):
         return recall(str.upper, str, lambda text: _recased(text, 97, -32), self)
+
+
+for names, annotation in (
+    (
+        "capitalize casefold center ljust lstrip removeprefix removesuffix rjust rstrip strip swapcase title zfill",
+        str,
+    ),
+    ("isalnum isalpha isdecimal isdigit islower isnumeric isspace isupper", bool),
+    ("rfind rindex", int),
+    ("partition rpartition", tuple[str, ...]),
+):
+    for name in names.split():
+        setattr(Str, name, asking(getattr(str, name), annotation))
 
 
 def _is_enum(cls):
@@ -268,20 +234,6 @@ def _split(text, sep, most_cuts):
 @outlined
 def _replace(text, old, new, count):
     return new.join(_split(text, old, count)) if old else give_up("a search for nothing")
-
-
-@outlined
-def _strip(text, letters, left, right):
-    start, end = 0, size(text)
-    while left and start < end and _is_stripped(text[start], letters):
-        start += 1
-    while right and start < end and _is_stripped(text[end - 1], letters):
-        end -= 1
-    return excerpt(str, text, start, end - start)
-
-
-def _is_stripped(letter, letters):
-    return letter.isspace() if letters is None else letter in letters
 
 
 def _copy(target, start, text):

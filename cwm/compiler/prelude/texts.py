@@ -28,22 +28,21 @@ from cwm.compiler.prelude.pooling import interned
 from cwm.compiler.source import is_own_method
 
 TEXTS = list[str]
-_BASES = {"d": 10, "b": 2, "x": 16}
 _PART = int | tuple[int, ...]
 _LITERAL = int | tuple[_PART, ...] | list[_PART]
 
 
+@split
 def ask(function, annotation, *values):
     """What CPython gives for a call that native code cannot work out."""
     keys = ()
     for value in each(values):
-        keys += (_as_key(value),)
+        keys += (interned(value) if isinstance(value, str) else value,)
     return recall(function, annotation, None, *keys)
 
 
-@split
-def _as_key(value):
-    return interned(value) if isinstance(value, str) else value
+def asking(function, annotation):
+    return lambda *values: ask(function, annotation, *values)
 
 
 def piece(value):
@@ -73,20 +72,20 @@ def _join(*pieces):
 def _appended(text, part):
     if not isinstance(part, str):
         return _appended(
-            text, digits(part, 10) if is_int(part) else "None" if part is None else ask(str, str, part)
+            text, _digits(part, 10) if is_int(part) else "None" if part is None else ask(str, str, part)
         )
     return concatenate(str, (text, part))
 
 
 @outlined
-def digits(number, base):
+def _digits(number, base):
     count, rest = 1, abs(number)
     while rest >= base:
         count, rest = count + 1, rest // base
     made, rest = blank(str, count + (number < 0)), abs(number)
     put(made, 0, 45)
     for i in range(count):
-        put(made, size(made) - 1 - i, at("0123456789abcdef", rest % base))
+        put(made, size(made) - 1 - i, 48 + rest % base)
         rest //= base
     return made
 
@@ -144,19 +143,7 @@ def repr_(value, /):
 
 @replaces(bin)
 def bin_(number, /):
-    return ("-0b" if index(number) < 0 else "0b") + digits(abs(index(number)), 2)
-
-
-@static
-def _specification(spec):
-    """The padding, width and base of a format for ints, if it is one of the simple ones."""
-    simple = re.fullmatch(r"([0-9]*)([dbx]?)", spec)
-    return simple and (spec.startswith("0"), int(simple[1] or 0), _BASES[simple[2] or "d"])
-
-
-def _padded(number, spec):
-    zeros, width, base = _specification(spec)
-    return digits(number, base).zfill(width) if zeros else digits(number, base).rjust(width)
+    return ("-0b" if index(number) < 0 else "0b") + _digits(abs(index(number)), 2)
 
 
 @replaces(format)
@@ -169,11 +156,7 @@ def _formatted(value, spec):
         return _shown(value, format, "__format__")
     if _is_own(type(value), "__format__") or (isinstance(value, Enum) and spec):
         give_up("this format")
-    if not spec:
-        return str(value)
-    if is_int(value) and is_constant(spec) and _specification(spec) is not None:
-        return recall(format, str, _padded, value, spec)
-    return ask(format, str, value, spec)
+    return ask(format, str, value, spec) if spec else str(value)
 
 
 @static
