@@ -16,6 +16,8 @@ from cwm.analysis.intervals import Interval, around
 
 #: The most of the capital that one bet may lose, for a fixed count and for a sequence.
 _FIXED_STAKE, _SEQUENCE_STAKE = 0.9, 2 / 3
+#: The most orders that a fixed sample is taken in, and about the most bets over all of them.
+_ORDERS, _MOST_BETS = 32, 200_000
 #: The means that a sequence bets against. Its limits are rounded outward to these.
 _STEPS = 4000
 _CANDIDATES = np.arange(1, _STEPS + 1) / _STEPS
@@ -23,38 +25,38 @@ _LARGEST_BETS = _SEQUENCE_STAKE / _CANDIDATES
 
 
 def betting_interval(values: ArrayLike, confidence: float = 0.95) -> Interval:
-    """The interval for a number of values that was fixed beforehand. Give them in the order drawn."""
-    sample, goal = numbers("values", values, 0, 1), -math.log(tail(confidence))
+    """The interval for a number of independent values that was fixed beforehand. Their order does not matter.
+
+    A gambler's capital depends on the order, and a lucky start would make the interval lopsided. So the capital is
+    averaged over many random orders, which is as fair as each of them.
+    """
+    sample, goal = np.sort(numbers("values", values, 0, 1)), -math.log(tail(confidence))
+    orders = np.tile(sample, (min(max(_MOST_BETS // len(sample), 2), _ORDERS), 1))
+    orders = np.random.default_rng(0).permuted(orders, axis=1)
     steps = np.arange(1, len(sample) + 1)
-    means = (0.5 + sample.cumsum()) / (steps + 1)
-    squares = (sample - means) ** 2
-    variances_before = (0.25 + squares.cumsum() - squares) / steps
+    squares = (orders - (0.5 + orders.cumsum(axis=1)) / (steps + 1)) ** 2
+    variances_before = (0.25 + squares.cumsum(axis=1) - squares) / steps
     bets = np.sqrt(2 * goal / (len(sample) * variances_before))
-    return around(sample.mean(), _lower_limit(sample, bets, goal), 1 - _lower_limit(1 - sample, bets, goal))
+    return around(sample.mean(), _lower_limit(orders, bets, goal), 1 - _lower_limit(1 - orders, bets, goal))
 
 
-def _lower_limit(sample: NDArray[np.float64], bets: NDArray[np.float64], goal: float) -> float:
+def _lower_limit(orders: NDArray[np.float64], bets: NDArray[np.float64], goal: float) -> float:
     """The greatest mean that the bets rule out. The capital falls as the candidate rises."""
-
-    def log_capital(candidate: float) -> NDArray[np.float64]:
-        return np.log1p(np.minimum(bets, _FIXED_STAKE / candidate) * (sample - candidate)).cumsum()
-
-    low, high = 0.0, float(sample.mean())
-    if not high:
-        return 0.0
-    # The peak capital counts, unless it rules out the sample's own mean, as it may for sorted values.
-    since = 0 if log_capital(high).max() < goal else -1
-    for _ in range(24):
+    low, high = 0.0, float(orders[0].mean())
+    for _ in range(24 if high else 0):
         middle = (low + high) / 2
-        low, high = (middle, high) if log_capital(middle)[since:].max() >= goal else (low, middle)
+        log_capitals = np.log1p(np.minimum(bets, _FIXED_STAKE / middle) * (orders - middle)).sum(axis=1)
+        rich = np.logaddexp.reduce(log_capitals) - math.log(len(orders)) >= goal
+        low, high = (middle, high) if rich else (low, middle)
     return low
 
 
 class BettingSequence:
     """A confidence sequence: its intervals hold at all counts at once, so it may stop on what it sees."""
 
-    def __init__(self, confidence: float = 0.95) -> None:
-        self.count = 0
+    def __init__(self, confidence: float = 0.95, horizon: int | None = None) -> None:
+        """With a `horizon`, the interval is tighter near that count, and looser far beyond it."""
+        self.count, self._horizon = 0, horizon or math.inf
         self._goal = -math.log(tail(confidence))
         self._total = 0.0
         self._squares = 0.25
@@ -64,7 +66,8 @@ class BettingSequence:
         """Take the next value, from 0 to 1."""
         value = number("a value", value, 0, 1)
         self.count += 1
-        bet = math.sqrt(2 * self._goal / (self._squares * math.log1p(self.count)))
+        caution = min(math.log1p(self.count), max(self._horizon / self.count, 1))
+        bet = math.sqrt(2 * self._goal / (self._squares * caution))
         gains = np.array([[value], [1 - value]]) - _CANDIDATES
         self._log_capital += np.log1p(np.minimum(bet, _LARGEST_BETS) * gains)
         self._total += value

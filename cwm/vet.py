@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from cwm.checks.gate import run_gate
 from cwm.checks.hunt import run_hunt
 from cwm.checks.knowledge import blame_the_deals, run_knowledge
-from cwm.checks.play import CutShort, cost_finding, run_play
+from cwm.checks.play import CutShort, cost_finding, run_plays, why_unplayable
 from cwm.checks.purity import check_purity
 from cwm.checks.recorded import Replayed, run_recorded_gate
 from cwm.checks.repeat import MOST_TRANSITIONS, repeat_proof
-from cwm.checks.rewards import steps_would_fit
+from cwm.checks.rewards import reread
 from cwm.checks.search import run_search
 from cwm.contract.errors import CwmError, NativeDiffers
 from cwm.contract.settings import Runtime, Settings
@@ -26,7 +26,7 @@ from cwm.explain.findings import explain, explain_recorded, reachable_lines
 from cwm.explain.harmless import UNASKED, harmless_differences
 from cwm.loading import Origin
 from cwm.pairing.pair import Task
-from cwm.reports.model import Engines, Finding, Hunt, Lines, Report, Subject
+from cwm.reports.model import Engines, Finding, Gate, Hunt, Lines, Play, Report, Subject
 from cwm.reports.verdict import not_checked, verdict
 from cwm.running.evidence import Found
 from cwm.running.run import Progress, Run, Stopped, open_run
@@ -34,7 +34,6 @@ from cwm.workers.worker import Died
 
 _MOST_SORTS = 6
 _COUNTS = ("simulations", "gate_games", "search_games", "hunt_games", "proof_positions")
-_DIFFERS = "compiled code gave an answer that CPython did not"
 
 
 class Interrupted(KeyboardInterrupt):
@@ -73,7 +72,7 @@ def vet(
             except NativeDiffers:
                 if run.amendments.interpret:
                     raise
-                run = run.amended(interpret=_DIFFERS)
+                run = run.amended(interpret=str(NativeDiffers()))
             except KeyboardInterrupt as interrupt:
                 raise Interrupted(vetting.so_far(interrupt)) from None
 
@@ -106,7 +105,7 @@ class _Vetting:
         self._fields: dict[str, Any] = {}
         self._not_run: dict[str, str] = {}
         self._findings: list[Finding] = []
-        self._replayed = Replayed()
+        self._replayed, self._plays = Replayed(), list[Play]()
 
     def whole(self) -> Report:
         run, stalled = self._run, False
@@ -142,27 +141,28 @@ class _Vetting:
         )
 
     def _check(self) -> None:
-        run, asked = self._run, self._run.settings.checks
+        """Play comes last, since it gets the work that the others leave, and stops sooner for a faulty module."""
+        run = self._run
         self._prepare()
         run.do("load", check_purity)
-        open_information = False
-        for check in ("gate", "search", "hunt", "play"):
-            if check == "play" and run.sizing.compares_knowledge and not open_information:
-                run_knowledge(run)
-            if check in asked and check not in self._fields:
-                self._stage = check
-                self._measure(check)
-            if check == "hunt" and (hunt := self._fields.get("hunt")):
-                open_information = self._repeat(hunt)
-        self._reconsider_rewards()
+        self._measure("gate", self._gate)
+        self._measure("search", run_search)
+        self._measure("hunt", lambda _: run_hunt(run, self._fields.get("gate")))
+        if again := reread(run, self._trajectories, self._replayed.wrong):
+            raise _StartAgain(again)
+        open_information = self._repeat(self._fields.get("hunt"))
+        if run.sizing.compares_knowledge and not open_information:
+            run_knowledge(run)
+        self._measure("play", self._play)
+        self._record_counts()
         if not run.evidence.witnesses:
             if not run.sizing.deals_agree:
                 run.do(self._stage, blame_the_deals)
-            elif len(self._not_run) == len(set(asked)):
+            elif len(self._not_run) == len(set(run.settings.checks)):
                 raise CwmError(
                     "; ".join(f"{check} cannot run: {why}" for check, why in self._not_run.items())
                 )
-            elif (play := self._fields.get("play")) and play.least_cost > 0:
+            elif any(play.least_cost > 0 for play in self._plays):
                 self._findings.append(cost_finding(run.sizing))
 
     def _prepare(self) -> None:
@@ -180,34 +180,52 @@ class _Vetting:
         if slow and any(getattr(settings, name) is None for name in _COUNTS):
             run.evidence.notes.add(f"The {slow[0]} runs interpreted, so the default budgets are smaller.")
 
-    def _measure(self, check: str) -> None:
-        if obstacle := self._obstacle(check):
-            self._not_run[check] = obstacle
-        self._fields[check] = None if obstacle else self._result(check)
-        if self._fields[check] is None:
-            self._not_run.setdefault(check, "no position could be compared")
+    def _record_counts(self) -> None:
+        """Put what was done into the settings, so that they repeat the run."""
+        run, counts = self._run, dict[str, int | None]()
+        counts |= {
+            f"{check}_games": run.reached[check]
+            for check in ("gate", "search", "hunt")
+            if check in run.reached
+        }
+        if run.budget.search_plies and "search" in run.reached:
+            counts["search_plies"] = run.budget.search_plies
+        if len(self._plays) == 1 and not run.settings.play_games:
+            counts["play_limit"] = self._plays[0].games
+        self._fields["settings"] = replace(self._fields["settings"], **counts)
+
+    def _measure(self, check: str, measure: Callable[[Run], object]) -> None:
+        if check in self._run.settings.checks and check not in self._fields:
+            self._stage, obstacle = check, self._obstacle(check)
+            self._fields[check] = None if obstacle else measure(self._run)
+            if self._fields[check] is None:
+                self._not_run[check] = obstacle or "no position could be compared"
 
     def _obstacle(self, check: str) -> str | None:
-        if check == "play" and self._run.task.game is None:
-            return "there is no game to play against"
-        plans = check in ("search", "play") or (check == "gate" and self._run.settings.mix)
-        return self._run.sizing.unplannable if plans else None
-
-    def _result(self, check: str) -> object:
         run = self._run
-        if check == "gate" and self._trajectories:
-            gate, self._replayed, self._findings = run_recorded_gate(run, self._trajectories)
-            return gate
-        if check == "hunt":
-            return run_hunt(run, self._fields.get("gate"))
         if check == "play":
-            return run_play(run, wary=True)
-        return run_gate(run) if check == "gate" else run_search(run)
+            return (
+                (run.sizing.unplannable or why_unplayable(run))
+                if run.task.game
+                else "there is no game to play against"
+            )
+        return run.sizing.unplannable if check == "search" or (check == "gate" and run.settings.mix) else None
 
-    def _repeat(self, hunt: Hunt) -> bool:
+    def _gate(self, run: Run) -> Gate | None:
+        if self._trajectories is None:
+            return run_gate(run)
+        gate, self._replayed, self._findings = run_recorded_gate(run, self._trajectories)
+        return gate
+
+    def _play(self, run: Run) -> Play:
+        self._plays = run_plays(run)
+        self._fields["plays"] = self._plays if run.settings.strengths else []
+        return self._plays[-1]
+
+    def _repeat(self, hunt: Hunt | None) -> bool:
         """Have CPython repeat a proof. Gives whether that showed that every player always knows the state."""
         run = self._run
-        if not hunt.exhaustive or run.evidence.witnesses or run.task.game is None:
+        if not hunt or not hunt.exhaustive or run.evidence.witnesses or run.task.game is None:
             return False
         if hunt.transitions > MOST_TRANSITIONS and "native" in (
             run.sizing.module.engine,
@@ -217,19 +235,13 @@ class _Vetting:
                 f"The proof rests on compiled code: CPython repeats one of up to {MOST_TRANSITIONS:,} transitions."
             )
             return False
+        run.spent["hunt"] += 3 * hunt.transitions * run.rates.interpreted_step
         repeated = run.do("hunt", repeat_proof, hunt.transitions)
         if repeated.native_differs:
-            again = run.amended(interpret=_DIFFERS)
+            again = run.amended(interpret=str(NativeDiffers()))
             again.evidence.add("hunt", Found(None, [group[0] for group in run.evidence.witnesses.values()]))
             raise _StartAgain(again)
         return repeated.open_information
-
-    def _reconsider_rewards(self) -> None:
-        """Step rewards may be too rare for the sample games to show."""
-        run, wrong = self._run, self._run.evidence.witnesses.get(("get_rewards", "mismatch"), [])
-        unsettled = run.sizing.rewards == "total" and not (run.settings.rewards or run.amendments.rewards)
-        if wrong and unsettled and run.do("load", steps_would_fit, [witness.route for witness in wrong]):
-            raise _StartAgain(run.amended(rewards="step"))
 
     def _explain(self) -> None:
         run, evidence, sizing = self._run, self._run.evidence, self._run.sizing

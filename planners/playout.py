@@ -2,7 +2,7 @@
 
 from cwm.contract.abi import ACTIONS, CHANCE, COUNT, FAULT, MOVER, OK, OVER
 from cwm.contract.native import below, call, helper, mix, reals, words
-from cwm.contract.trail import DEPTH, LIMIT, STEPS
+from cwm.contract.trail import DEPTH, LIMIT, MOVES, ROLLOUTS, STEPS
 
 #: A status: the game has passed the trail's limit without ending.
 ENDLESS = FAULT + 1
@@ -44,11 +44,12 @@ def move(step: int, context: int, source: int, action: int, target: int, answer:
 @helper
 def play_out(step: int, context: int, source: int, scratch: int, answer: int, trail: int, dice: int) -> int:
     """Play at random from the state that `answer` describes until it describes the end. `source` is kept."""
-    while words(answer)[MOVER] != OVER:
+    status, start = OK, words(trail)[DEPTH]
+    while status == OK and words(answer)[MOVER] != OVER:
         dice = mix(dice)
         action = words(answer)[ACTIONS + random_index(answer, dice)]
         status = move(step, context, source, action, scratch, answer, trail)
-        if status != OK:
-            return status
         source = scratch
-    return OK
+    words(trail)[ROLLOUTS] += 1
+    words(trail)[MOVES] += 1 + words(trail)[DEPTH] - start
+    return status

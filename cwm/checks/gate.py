@@ -26,10 +26,22 @@ def run_gate(run: Run) -> Gate | None:
     budget, seed = run.budget, stream(run.settings.seed, "gate")
     planned = round(run.settings.mix * budget.gate_games)
     sampled = budget.gate_games - planned
-    tally = sum(run.spans("gate", random_games, sampled, budget.random_span, seed), Tally())
-    wrong = tally.wrong_games
+    share = run.share("gate", run.settings.gate_games or planned or None)
+    tally = sum(run.spans("gate", random_games, sampled, budget.random_span, seed, share=share), Tally())
+    wrong, sampled = tally.wrong_games, run.reached.get("gate", 0)
     if planned:
-        tally = sum(run.spans("gate", planner_games, planned, budget.game_span, budget.simulations), tally)
+        tally = sum(
+            run.spans(
+                "gate",
+                planner_games,
+                planned,
+                budget.game_span,
+                budget.simulations,
+                simulations=budget.simulations,
+            ),
+            tally,
+        )
+    run.reached["gate"] = sampled + planned
     if not tally.count.checked:
         return None
     gate = Gate(**tally.accuracy(), planner_games=planned, wrong_views=tally.wrong_views)

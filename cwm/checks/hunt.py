@@ -12,6 +12,7 @@ from cwm.contract.streams import stream
 from cwm.contract.trail import Route
 from cwm.pairing.pair import Pair
 from cwm.reports.model import Gate, Hunt
+from cwm.running.budget import round_count
 from cwm.running.evidence import Found
 from cwm.running.run import Run
 
@@ -19,6 +20,8 @@ from cwm.running.run import Run
 _STEERED_COST = 4
 #: Steered games share an archive within a job, so its jobs are long and few.
 _STEERED_JOBS = 2
+#: A short hunt is this many times shorter.
+_SHORT_HUNT = 8
 _PLANNER_GAMES, _PLANNER_SIMULATIONS = 8, 20
 
 
@@ -32,9 +35,22 @@ class Catch(Struct):
 
 
 def run_hunt(run: Run, gate: Gate | None) -> Hunt:
-    budget, sizing = run.budget, run.sizing
-    steered = budget.hunt_games // (2 * _STEERED_COST * _STEERED_JOBS)
-    sampled = budget.hunt_games - steered * _STEERED_JOBS * _STEERED_COST
+    """By default, a module that is already known to be wrong gets a long hunt only if a short one finds more."""
+    if run.settings.hunt_games or not run.budget.metered:
+        return _hunt(run, gate, run.budget.hunt_games)
+    metered = run.spent["gate"] / run.reached["gate"] if run.spent["gate"] and not run.settings.mix else 0
+    games = run.rates.hunt_games(max(metered, run.rates.random_game))
+    if known := set(run.evidence.witnesses):
+        short = _hunt(run, gate, round_count(games / _SHORT_HUNT, 2, games))
+        if short.exhaustive or run.evidence.witnesses.keys() == known:
+            return short
+    return _hunt(run, gate, games)
+
+
+def _hunt(run: Run, gate: Gate | None, games: int) -> Hunt:
+    budget, sizing, run.reached["hunt"] = run.budget, run.sizing, games
+    steered = games // (2 * _STEERED_COST * _STEERED_JOBS)
+    sampled = games - steered * _STEERED_JOBS * _STEERED_COST
     horizon = min(4 * sizing.most_plies + 20, 1000, run.settings.max_plies)
     planned = _PLANNER_GAMES * sizing.plans_quickly
     starts = range(0, sampled, budget.random_span)
@@ -61,6 +77,7 @@ def run_hunt(run: Run, gate: Gate | None) -> Hunt:
                     break
     run.progress("hunt", len(jobs), len(jobs))
     hunt.checked = dict(checked)
+    run.spent["hunt"] += checked.total() * run.rates.compared_step
     if hunt.wrong and missed_by:
         hunt.gate_miss_chance = miss_chance(hits, sampled, missed_by)
     return hunt

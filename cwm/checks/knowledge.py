@@ -6,7 +6,6 @@ of the player who is to move.
 
 import ast
 from collections import deque
-from math import prod
 from random import Random
 from typing import NamedTuple
 
@@ -31,7 +30,7 @@ _OPEN_POSITIONS = 1500
 #: How many near copies follow each random game.
 _VARIANTS = 5
 #: In such a game, how many pairs of histories are played out to see whether telling them apart matters.
-_PLAYED_OUT = 40
+_PLAYED_OUT = 200
 
 
 def run_knowledge(run: Run) -> None:
@@ -40,7 +39,9 @@ def run_knowledge(run: Run) -> None:
     stage = next(check for check in ("hunt", "gate", "search", "play") if check in settings.checks)
     if stage == "gate":
         positions = min(positions, int((1 + _VARIANTS) * run.budget.gate_games * (sizing.mean_plies + 1)))
-    run.do(stage, compare_knowledge, positions)
+    sampled = positions if settings.proof_positions else min(positions, run.budget.knowledge_positions)
+    run.do(stage, compare_knowledge, positions * (sizing.histories <= 2 * positions), sampled)
+    run.spent["knowledge"] += 4 * min(sampled, sizing.histories) * run.rates.interpreted_step
 
 
 def blame_the_deals(pair: Pair) -> Found[None]:
@@ -50,13 +51,13 @@ def blame_the_deals(pair: Pair) -> Found[None]:
 
 
 @watched
-def compare_knowledge(pair: Pair, positions: int) -> Found[None]:
-    """Visit every history if there are no more than so many, and otherwise a sample."""
+def compare_knowledge(pair: Pair, positions: int, sampled: int) -> Found[None]:
+    """Visit every history if there are no more than so many, and otherwise so many as a sample."""
     tour, found = _Tour(pair), Found(None)
-    finished = _likely_size(pair) <= 2 * positions and tour.enumerate(positions)
+    finished = positions > 0 and tour.enumerate(positions)
     if not finished:
         dice = Random(stream(pair.settings.seed, "knowledge"))
-        tour.sample(positions if pair.game.hidden else min(positions, _OPEN_POSITIONS), dice)
+        tour.sample(sampled if pair.game.hidden else min(sampled, _OPEN_POSITIONS), dice)
         found.doubts["knowledge"] = "What the players know was compared in only a sample of the histories."
     complete = finished and not tour.disagreements
     found.witnesses += [blame(pair, fault, route) for fault, route in tour.disagreements.values()]
@@ -73,6 +74,10 @@ def compare_knowledge(pair: Pair, positions: int) -> Found[None]:
         except ModuleFault as error:
             wrong.append((error, pair.trail.route))
         wrong += tour.inferred.unreachable() if complete else []
+    elif pair.module.inference == "states":
+        found.doubts["inference"] = (
+            "The game hides nothing, and infer_states is not shown to give only the true state."
+        )
     elif any(tour.differ(members[0].position, other.position) for members in sets for other in members[1:]):
         found.doubts["knowledge"] = "The game seems to hide something that its sample games did not show."
     for fault, route in wrong:
@@ -86,14 +91,6 @@ def _last_line(pair: Pair, function: str) -> int | None:
     script = pair.loaded_module.script
     definitions = [node for node in script.tree.body if isinstance(node, ast.FunctionDef)] if script else []
     return {node.name: node.body[-1].lineno for node in definitions}.get(function)
-
-
-def _likely_size(pair: Pair) -> float:
-    """The number of histories, by Knuth's (1975) estimate from the sample games."""
-    widths = [
-        [len(pair.game.legal_actions(state)) for state in sample.turns] for sample in pair.game.facts.samples
-    ]
-    return len(pair.deals) * sum(min(prod(row), 2**62) for row in widths) / len(widths)
 
 
 class _Visit(NamedTuple):

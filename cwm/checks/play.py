@@ -3,18 +3,24 @@
 from array import array
 from collections import Counter
 from contextlib import closing
+from functools import partial
 from itertools import chain
+from math import inf
 
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cwm.analysis import BettingSequence, Interval, betting_interval, betting_sequence, t_interval, wilson
 from cwm.compare.authority import blame
 from cwm.compare.twin import Twin
+from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
 from cwm.planners.mcts import planner_for
 from cwm.reports.model import Finding, Play
+from cwm.running.budget import WHOLE
 from cwm.running.evidence import Found
 from cwm.running.run import Run
 from cwm.running.sizing import Sizing
@@ -23,6 +29,10 @@ from cwm.running.sizing import Sizing
 NEGLIGIBLE = 0.01
 #: The confidence at which a cost above 0 fails a module in which nothing else was found.
 _CERTAIN = 0.9999
+#: An interval that holds 0 and is wider than this is inconclusive. The second is a precision that would settle it.
+_WIDEST, _SETTLING = 0.15, 0.05
+#: The most games, and the most work for one game in each seat, in play that has no count.
+_MOST_GAMES, _LONGEST_ROUND = 10**9, 20
 _SCORES = {"wins": 1, "draws": 0.5, "losses": 0, "forfeits": 0}
 
 
@@ -51,45 +61,101 @@ class CutShort(KeyboardInterrupt):
         self.play = play
 
 
-def run_play(run: Run, *, confidence: float = 0.95, fixed: bool = False, wary: bool = False) -> Play:
-    """Play the count that the user gave or, if `fixed`, the whole budget; or else until the answer is clear.
+def run_plays(run: Run) -> list[Play]:
+    """Play at each count of simulations, with the work that the other stages have left."""
+    settings, strengths = run.settings, run.settings.strengths or (run.budget.simulations,)
+    left = max(WHOLE * (settings.effort or 1) - sum(run.spent.values()), run.rates.share("play"))
+    # To show a cost under a limit takes what it takes.
+    left *= 3 if settings.max_cost else 1
+    costs = [run.rates.planned_game("play", simulations) for simulations in strengths]
+    shares = [left * cost / sum(costs) for cost in costs]  # so that each plays about as many games
+    return [run_play(run, count, share, guarded=True) for count, share in zip(strengths, shares, strict=True)]
 
-    If `wary`, a cost above 0 that no finding explains is stated only at the confidence that would fail the module.
+
+def why_unplayable(run: Run) -> str | None:
+    """A default check does not begin games that it could not finish in time."""
+    settings, simulations = run.settings, run.budget.simulations
+    seconds = run.sizing.players * run.rates.planned_game("play", simulations) * (1 if run.sizing.duel else 2)
+    asked = settings.play_games or settings.play_limit or settings.precision or settings.max_cost
+    if asked or not run.budget.metered or seconds < _LONGEST_ROUND * (settings.effort or 1):
+        return None
+    return (
+        f"one game in each seat would take about {seconds:,.0f} s at {simulations} simulations a move. "
+        f"Ask for it with --play-games {run.sizing.players}"
+    )
+
+
+def run_play(
+    run: Run,
+    simulations: int | None = None,
+    share: float | None = None,
+    *,
+    confidence: float = 0.95,
+    guarded: bool = False,
+) -> Play:
+    """Play until the answer is clear or a share of work is spent. With no share, play the budget's fixed count.
+
+    If `guarded`, a cost above 0 that no finding explains is stated only at the confidence that would fail the module.
     """
-    settings, sizing, budget = run.settings, run.sizing, run.budget
-    fixed, seats = fixed or settings.play_games is not None, sizing.players
-    rounds, span = -(-budget.play_games // seats), -(-budget.game_span // seats)
+    settings, sizing, budget, seats = run.settings, run.sizing, run.budget, run.sizing.players
+    simulations = simulations or budget.simulations
+    fixed = share is None or settings.play_games is not None
+    open_ended = not fixed and budget.metered and settings.play_limit is None
+    games = (
+        budget.play_games
+        if fixed or not (open_ended or settings.play_limit)
+        else settings.play_limit or _MOST_GAMES
+    )
+    span = budget.game_span if simulations == budget.simulations else run.rates.game_span(simulations)
+    rounds, spent_before = -(-games // seats), run.spent["play"]
     if settings.play_games not in (None, rounds * seats):
         run.evidence.notes.add(
             f"The module takes each seat in turn, so play was rounded up to {rounds * seats} games."
         )
-    sheets = [
-        _ScoreSheet(sizing, level)
-        for level in (confidence, _CERTAIN)[: 1 + (wary and not run.evidence.witnesses)]
-    ]
+    usual = _ScoreSheet(sizing, confidence, _horizon(run, simulations))
+    strict = _ScoreSheet(sizing, _CERTAIN, None) if guarded and not run.evidence.witnesses else None
 
-    def telling(low: float) -> _ScoreSheet:
-        return sheets[-1] if low > 0 and not run.evidence.witnesses else sheets[0]
+    def sheet_for(least_cost: float) -> _ScoreSheet:
+        return strict if strict and least_cost > 0 and not run.evidence.witnesses else usual
 
+    spans = run.spans(
+        "play", played_rounds, rounds, -(-span // seats), simulations, sizing.duel,
+        share=share if share and open_ended and not settings.precision else inf,
+        simulations=simulations,
+        goal=partial(usual.rounds_for, settings.precision) if settings.precision else None,
+    )  # fmt: skip
     try:
-        with closing(
-            run.spans("play", played_rounds, rounds, span, budget.simulations, sizing.duel)
-        ) as spans:
+        with closing(spans):
             for played in chain.from_iterable(spans):
-                for sheet in sheets:
+                for sheet in filter(None, (usual, strict)):
                     sheet.add(played)
-                if not fixed and _is_clear(telling(sheets[0].so_far[1]).so_far, settings.max_cost):
+                if not fixed and _is_clear(sheet_for(usual.so_far[1]).so_far, settings):
                     break
     except KeyboardInterrupt:
-        if not sheets[0].sequence.count:
+        if not usual.sequence.count:
             raise
-        raise CutShort(sheets[0].play(fixed=False)) from None
-    if sizing.chips and not sheets[0].chips.in_range:
+        raise CutShort(replace(usual.play(fixed=False), simulations=simulations)) from None
+    if sizing.chips and not usual.chips.in_range:
         run.evidence.notes.add(
             "Planners' payoffs left the range of random games, so no cost is given in payoffs."
         )
-    play = sheets[0].play(fixed=fixed)
-    return telling(play.least_cost).play(fixed=fixed)
+    play = replace(sheet_for(usual.play(fixed=fixed).least_cost).play(fixed=fixed), simulations=simulations)
+    if play.low <= 0 and play.high - play.low > _WIDEST and not settings.precision:
+        a_round = (run.spent["play"] - spent_before) / run.reached["play"] or seats * run.rates.planned_game(
+            "play", simulations
+        )
+        play.inconclusive = _SETTLING, round(a_round * usual.rounds_for(_SETTLING), 1)
+    return play
+
+
+def _horizon(run: Run, simulations: int) -> int | None:
+    """The rounds at which the interval should be tightest. It must not depend on what other stages have done."""
+    if run.settings.precision:
+        return int(0.5 / run.settings.precision**2)
+    if run.settings.max_cost or not run.budget.metered:
+        return None
+    a_round = run.sizing.players * run.rates.planned_game("play", simulations)
+    return max(int(min(2 * run.rates.share("play") / a_round, 1000)), 1)
 
 
 def cost_finding(sizing: Sizing) -> Finding:
@@ -101,16 +167,22 @@ def cost_finding(sizing: Sizing) -> Finding:
 
 
 class _ScoreSheet:
-    def __init__(self, sizing: Sizing, confidence: float) -> None:
+    def __init__(self, sizing: Sizing, confidence: float, horizon: int | None) -> None:
         self._sizing, self._confidence = sizing, confidence
         self._results: Counter[str] = Counter()
         self._scores = array("d")
         self._curve: list[tuple[int, float, float, float]] = []
-        self.sequence, self.chips = BettingSequence(confidence), _Chips(sizing)
+        self.sequence, self.chips = BettingSequence(confidence, horizon), _Chips(sizing)
 
     @property
     def so_far(self) -> tuple[float, float, float]:
         return _cost(self.sequence.interval)
+
+    def rounds_for(self, precision: float) -> int:
+        """A forecast of the rounds after which the interval is at most twice this wide."""
+        scores = np.asarray(self._scores)
+        variance = (0.1 + scores.var() * len(scores)) / (1 + len(scores)) if len(scores) else 0.1
+        return int(max(10 * variance / precision**2, 3 / precision))
 
     def add(self, played: Round) -> None:
         outcomes = played.outcomes()
@@ -135,6 +207,7 @@ class _ScoreSheet:
             low=low,
             high=high,
             confidence=self._confidence,
+            scores=scores.tolist(),
             interval="fixed" if fixed else "sequence",
             design="pairs" if self._sizing.duel else "arms",
             curve=[*(point for point in self._curve if point[0] < games), (games, *so_far)],
@@ -176,9 +249,11 @@ class _Chips:
         return cost, low, high
 
 
-def _is_clear(cost: tuple[float, float, float], max_cost: float | None) -> bool:
+def _is_clear(cost: tuple[float, float, float], settings: Settings) -> bool:
     _, low, high = cost
-    return low > (max_cost or 0) or high < (max_cost or NEGLIGIBLE)
+    if settings.precision:
+        return high - low <= 2 * settings.precision
+    return low > (settings.max_cost or 0) or high < (settings.max_cost or NEGLIGIBLE)
 
 
 def played_rounds(pair: Pair, start: int, stop: int, simulations: int, duel: bool) -> Found[list[Round]]:

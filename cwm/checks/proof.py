@@ -6,9 +6,9 @@ import numpy as np
 
 from cwm.checks.purity import watched
 from cwm.compare.twin import Twin
-from cwm.compare.twin_step import side_at, twin_at
-from cwm.contract.abi import ACTIONS, CELLS, COUNT, HELD, KEYED, LENGTH, OK, STAY, Words
-from cwm.contract.native import call, entry, helper, mix, words
+from cwm.compare.twin_step import enter, twin_at
+from cwm.contract.abi import ACTIONS, COUNT, KEYED, OK, STAY, Words
+from cwm.contract.native import call, entry, helper, words
 from cwm.contract.trail import DEAL, DEPTH, LIMIT, STEPS, TREE
 from cwm.pairing.pair import Pair
 from cwm.planners.playout import ENDLESS, play_out
@@ -50,23 +50,6 @@ def enumerate_states(pair: Pair, budget: int) -> Found[Enumeration]:
     return Found(
         Enumeration(states, transitions, int(twin.record["wrong"]), bool(finished)), twin.witnesses(status)
     )
-
-
-@helper
-def _enter(table: Words, context: int, state: int) -> tuple[int, bool]:
-    """The slot of a pair of states in an open table of 128-bit hashes, and whether it is new there."""
-    twin, first, second = twin_at(context), 1, 2
-    for side in (twin.module, twin.game):
-        own = words(state + side_at(side).offset)
-        for index in range(HELD, CELLS + own[LENGTH]):
-            first, second = mix(first ^ own[index]), mix(~second ^ own[index])
-    first |= 1
-    slot = second & (len(table) - 2)
-    while table[slot] and (table[slot] != first or table[slot + 1] != second):
-        slot = (slot + 2) & (len(table) - 2)
-    new = table[slot] == 0
-    table[slot], table[slot + 1] = first, second
-    return slot, new
 
 
 @helper
@@ -119,7 +102,7 @@ def _enumerate(
             return status
         if not words(target)[0]:
             continue
-        line[depth], new = _enter(table, context, target)
+        line[depth], new = enter(table, len(table), context, target, True, True)
         if new:
             totals[1] += 1
             for index in range(words(answer)[COUNT] - 1, -1, -1):

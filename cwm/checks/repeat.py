@@ -18,6 +18,7 @@ from cwm.contract.streams import stream
 from cwm.dialects.adapters import innermost
 from cwm.dialects.conventions import pays_early
 from cwm.dialects.strings import StringRules
+from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
 from cwm.running.evidence import Found
 
@@ -45,7 +46,9 @@ def repeat_proof(pair: Pair, transitions: int) -> Found[Repeated]:
         [] if pair.game.hidden else [side for side in (0, 1) if (pair.module, pair.game)[side].observes]
     )
     charts = {side: _Chart() for side in observing}
-    unsure = isinstance(game, StringRules) and game.rewards == "total" and pays_early(game)
+    provisional = isinstance(game, StringRules) and game.rewards == "total" and pays_early(game)
+    provisional &= pair.settings.rewards != "total"
+    guesses_rightly = True
     # A second time, caches answer with whatever the first has done to their values.
     for _ in range(1 + any(side.outside.caches for side in pair.sides if side.outside)):
         try:
@@ -57,7 +60,8 @@ def repeat_proof(pair: Pair, transitions: int) -> Found[Repeated]:
                     return found
                 for side, chart in charts.items():
                     chart.add(origins[side], position[side], names[side])
-                if new and unsure and not pair.settings.rewards and pays_otherwise_early(pair, position):
+                guesses_rightly &= not new or _infers_only_itself(position.mine)
+                if new and provisional and pays_otherwise_early(pair, position):
                     found.doubts["rewards"] = (
                         "Rewards before the end differ from the game's, which are taken as provisional. "
                         "If they add up, say --rewards step."
@@ -66,8 +70,17 @@ def repeat_proof(pair: Pair, transitions: int) -> Found[Repeated]:
             found.witnesses.append(blame(pair, fault, pair.trail.route))
             found.value.native_differs = any(side.compiled for side in pair.sides)
             return found
-    found.value.open_information = not pair.game.hidden and all(chart.is_open() for chart in charts.values())
+    found.value.open_information = (
+        guesses_rightly and not pair.game.hidden and all(chart.is_open() for chart in charts.values())
+    )
     return found
+
+
+def _infers_only_itself(cursor: Cursor) -> bool:
+    rules = cursor.rules
+    if rules.hidden or rules.inference != "states" or cursor.over:
+        return True
+    return list(map(rules.key, inferred_by_mover(rules, cursor.state))) == [rules.key(cursor.state)]
 
 
 def _every_position(pair: Pair) -> Iterator[tuple[Names, Position, Names, bool]]:

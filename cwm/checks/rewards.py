@@ -1,13 +1,32 @@
-"""Whether a module's wrong payoffs are step rewards that were not read as such."""
+"""Whether a module's wrong payoffs are right ones that were read wrongly, as when its step rewards are rare."""
 
 from contextlib import suppress
+from pathlib import Path
 
+from cwm.checks.recorded import Wrong, run_recorded_gate
 from cwm.compare.authority import walk
 from cwm.contract.cursor import OffRoute
 from cwm.contract.errors import ModuleFault
 from cwm.contract.trail import Route
 from cwm.pairing.pair import Pair
 from cwm.running.evidence import Found
+from cwm.running.run import Run
+
+_WRONG_PAYOFFS = ("get_rewards", "mismatch")
+
+
+def reread(run: Run, trajectories: Path | None, recorded: list[Wrong]) -> Run | None:
+    """A run under the other reading of the module's rewards, if that would mend its wrong payoffs."""
+    if run.settings.rewards or run.amendments.rewards or not run.sizing.rewards:
+        return None
+    other = "step" if run.sizing.rewards == "total" else "total"
+    if trajectories and any(wrong.witness.sort == _WRONG_PAYOFFS for wrong in recorded):
+        _, replayed, _ = run_recorded_gate(run.amended(rewards=other), trajectories)
+        fits = all(wrong.witness.sort != _WRONG_PAYOFFS for wrong in replayed.wrong)
+    else:
+        routes = [witness.route for witness in run.evidence.witnesses.get(_WRONG_PAYOFFS, [])]
+        fits = bool(routes) and other == "step" and run.do("load", steps_would_fit, routes)
+    return run.amended(rewards=other) if fits else None
 
 
 def steps_would_fit(pair: Pair, routes: list[Route]) -> Found[bool]:

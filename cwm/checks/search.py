@@ -1,5 +1,6 @@
 """The search check: every question that the planner asks while it plays whole games, put to both sides."""
 
+from contextlib import closing
 from random import Random
 
 import numpy as np
@@ -8,6 +9,7 @@ from msgspec import Struct, field
 from cwm.analysis import clopper_pearson
 from cwm.compare.authority import Position, blame
 from cwm.compare.tally import Tally
+from cwm.compare.trees import States, TreeTwin
 from cwm.compare.twin import Twin
 from cwm.contract.abi import Words
 from cwm.contract.cursor import Cursor
@@ -18,7 +20,7 @@ from cwm.pairing.guesses import counterpart, own_guess
 from cwm.pairing.pair import Pair
 from cwm.planners.beliefs import roots
 from cwm.planners.mcts import MCTS, planner_for
-from cwm.reports.model import Count, Search
+from cwm.reports.model import Count, Search, TreeStates
 from cwm.running.evidence import Found
 from cwm.running.run import Run
 
@@ -29,19 +31,37 @@ class Searched(Struct):
     #: The true game's self-play in which one player, drawn beforehand, got a wrong answer; and one in the tree.
     misled: int = 0
     misled_in_tree: int = 0
+    game_states: States = field(default_factory=States)
+    module_states: States = field(default_factory=States)
 
     def __add__(self, other: "Searched") -> "Searched":
         return Searched(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
 
 
 def run_search(run: Run) -> Search | None:
-    budget = run.budget
-    spans = run.spans("search", searched_games, budget.search_games, budget.game_span, budget.simulations)
-    total = sum(spans, Searched())
+    budget, total = run.budget, Searched()
+    simulations, cut = budget.simulations, [budget.search_plies] if budget.search_plies else []
+    share = run.share("search", run.settings.search_games)
+    with closing(
+        run.spans(
+            "search",
+            searched_games,
+            budget.search_games,
+            budget.game_span,
+            simulations,
+            *cut,
+            simulations=simulations,
+        )
+    ) as spans:
+        for searched in spans:
+            total += searched
+            if run.spent["search"] >= share and run.reached["search"] % 2 == 0:  # as many on each side
+                break
     both = total.on_game + total.on_module
     if not both.count.checked:
         return None
-    self_play = (budget.search_games + 1) // 2
+    self_play = (run.reached["search"] + 1) // 2
+    bounds_the_cost = run.sizing.plans_alike and not cut
     return Search(
         **both.accuracy(),
         tree=Count(*both.tree),
@@ -50,46 +70,57 @@ def run_search(run: Run) -> Search | None:
         on_game=total.on_game.count,
         mu=total.misled / self_play,
         mu_tree=total.misled_in_tree / self_play,
-        mu_high=clopper_pearson(total.misled, self_play, confidence=0.9).high
-        if run.sizing.plans_alike
-        else 1.0,
+        mu_high=clopper_pearson(total.misled, self_play, confidence=0.9).high if bounds_the_cost else 1.0,
+        states_on_module=_counted(total.module_states),
+        states_on_game=_counted(total.game_states),
     )
 
 
-def searched_games(pair: Pair, start: int, stop: int, simulations: int) -> Found[Searched]:
-    """Even games have the planner on the true game, and odd ones on the module."""
+def _counted(states: States) -> TreeStates | None:
+    return TreeStates(len(states.met), len(states.wrong)) if states.met else None
+
+
+def searched_games(pair: Pair, start: int, stop: int, simulations: int, plies: int = 0) -> Found[Searched]:
+    """Even games have the planner on the true game, and odd ones on the module. With `plies`, they are cut there."""
     found, planner = Found(Searched()), planner_for(pair.settings, simulations)
-    twins = [Twin(pair, game_leads=leads, audit=False) for leads in (True, False)]
-    for parity, twin in enumerate(twins):
-        games = []
-        for game in range(start + (start + parity) % 2, stop, 2):
-            seed, before = stream(pair.settings.seed, "search", game), twin.counts()
-            watched = twin.rules.players[stream(seed, "watched") % len(twin.rules.players)]
+    for parity in (0, 1):
+        if not (numbers := range(start + (start + parity) % 2, stop, 2)):
+            continue
+        twin, games = Twin(pair, game_leads=parity == 0, audit=False), []
+        trees = TreeTwin(twin)
+        for number in numbers:
+            seed, before = stream(pair.settings.seed, "search", number), twin.counts()
             told = np.zeros(4, np.int64)
             try:
-                _self_play(twin, planner, seed, watched, told)
+                _self_play(twin, trees, planner, seed, plies, told)
             except ModuleFault as fault:
                 found.witnesses.append(blame(pair, fault, pair.trail.route))
                 told[:] = 1
             checked, wrong = (twin.counts() - before)[:2].tolist()
             games.append((checked, wrong))
+            _, misled, _, misled_in_tree = (told > 0).tolist()
             if twin.game_leads:
-                found.value += Searched(misled=int(told[1] > 0), misled_in_tree=int(told[3] > 0))
-        tally = Tally.of(twin, [game for game in games if game[0]])
-        found.value += Searched(on_game=tally) if twin.game_leads else Searched(on_module=tally)
-    found.witnesses += [witness for twin in twins for witness in twin.witnesses()]
+                found.value += Searched(misled=int(misled), misled_in_tree=int(misled_in_tree))
+        tally, states = Tally.of(twin, [game for game in games if game[0]]), trees.states()
+        found.value += (
+            Searched(on_game=tally, game_states=states)
+            if twin.game_leads
+            else Searched(on_module=tally, module_states=states)
+        )
+        found.witnesses += twin.witnesses() or trees.tries.witnesses()
     return found
 
 
-def _self_play(twin: Twin, planner: MCTS, seed: int, watched: int, told: Words) -> None:
-    """Play a game, until the real position itself is wrong. `told` gets the counts of one player's questions."""
+def _self_play(twin: Twin, trees: TreeTwin, planner: MCTS, seed: int, plies: int, told: Words) -> None:
+    """Play a game, until the real position itself is wrong. `told` gets the twin's counts for one player."""
     rules, position, before = (
         twin.rules,
         Position(*twin.pair.starts(seed % len(twin.pair.deals))),
         twin.counts(),
     )
-    in_step = twin.start(position.route.deal)
-    while in_step and not (leader := position[twin.game_leads]).over:
+    watched = rules.players[stream(seed, "watched") % len(rules.players)]
+    in_step, decisions = twin.start(position.route.deal), 0
+    while in_step and not (leader := position[twin.game_leads]).over and not 0 < plies <= decisions:
         if leader.depth >= rules.trail.limit:
             raise rules.endless()
         told += twin.counts() - before
@@ -97,10 +128,11 @@ def _self_play(twin: Twin, planner: MCTS, seed: int, watched: int, told: Words) 
         if mover == CHANCE:
             action = rules.random_action(leader.state, Random(dice))
         else:
+            decisions += 1
             agreed = not twin.record["aspect"]
             guesses = [_paired(twin, position, root, agreed) for root in roots(leader, planner.samples, dice)]
             before = twin.counts()
-            action = rules.engine.action(planner.decide(twin, guesses, dice))
+            action = rules.engine.action(planner.decide(trees, guesses, dice))
             told += (twin.counts() - before) * (mover == watched)
         before = twin.counts()
         if in_step := twin.move(position.route.then(code(action))):

@@ -4,9 +4,8 @@ from typing import Any
 
 from cwm.contract.rules import CHANCE, Action
 from cwm.contract.values import brief, frozen
+from cwm.pairing.deals import OWN_LAYOUT
 from cwm.pairing.payoffs import TOLERANCE
-
-_OWN_LAYOUT = ". If the layout is its own, say --layout own"
 
 
 class Difference:
@@ -92,7 +91,7 @@ def of_states(mine: dict[str, Any], truth: dict[str, Any]) -> Difference:
         or "nothing more"
         for state in (expected, got)
     )
-    advice = _OWN_LAYOUT if mine.keys() != truth.keys() else None
+    advice = OWN_LAYOUT if mine.keys() != truth.keys() else None
     return Difference("is wrong: expected {}, got {}".format(*shown) + (advice or ""), advice=advice)
 
 

@@ -166,7 +166,7 @@ class Twin:
         if IMAGINE not in route.steps:
             again.replay(route)
         if pair.module.engine.kind == "native" or (pair.game.engine.kind == "native" and again._suspicions()):
-            raise NativeDiffers("compiled code gave an answer that CPython did not")
+            raise NativeDiffers
         game = pair.loaded_game
         if not pair.alone and game.outside and game.outside.doubt:
             raise CwmError(

@@ -25,7 +25,7 @@ from cwm.contract.abi import (
     PLAYER,
     VIEW_COUNT,
 )
-from cwm.contract.native import call, helper, pointer, reals, step_function, words
+from cwm.contract.native import call, helper, mix, pointer, reals, step_function, words
 from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE
 from cwm.pairing.payoffs import TOLERANCE
 
@@ -73,6 +73,23 @@ def twin_at(context: int) -> Any:
 @helper
 def side_at(address: int) -> Any:
     return carray(pointer(address), 1, SIDE)[0]
+
+
+@helper
+def enter(table: Any, size: int, context: int, state: int, game: bool, module: bool) -> tuple[int, bool]:
+    """The slot of a twin state in an open table of 128-bit hashes, by some of its sides, and whether it is new."""
+    twin, first, second = twin_at(context), 1, 2
+    for side, wanted in ((twin.module, bool(module)), (twin.game, bool(game))):
+        own = words(state + side_at(side).offset)
+        for index in range(abi.HELD, CELLS + own[LENGTH] if wanted else 0):
+            first, second = mix(first ^ own[index]), mix(~second ^ own[index])
+    first |= 1
+    slot = second & (size - 2)
+    while table[slot] and (table[slot] != first or table[slot + 1] != second):
+        slot = (slot + 2) & (size - 2)
+    new = table[slot] == 0
+    table[slot], table[slot + 1] = first, second
+    return slot, new
 
 
 @helper

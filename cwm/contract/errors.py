@@ -21,6 +21,9 @@ class UnmatchedActions(CwmError):
 class NativeDiffers(CwmError):
     """Native code gave an answer that CPython did not, so nothing that it has said can be trusted."""
 
+    def __init__(self, message: str = "compiled code gave an answer that CPython did not") -> None:
+        super().__init__(message)
+
 
 @dataclass(eq=False)
 class Fault(CwmError):

@@ -12,7 +12,7 @@ from enum import Enum
 from types import ModuleType
 from typing import Any
 
-from cwm.contract.values import is_array, slots_of
+from cwm.contract.values import cached_names, is_array, slots_of
 
 #: Types whose values can neither change nor hold anything.
 ATOMS = frozenset({str, int, float, bool, bytes, type(None)})
@@ -41,6 +41,8 @@ class Snapshot:
         self.objects: list[Any] = []
         self._slots: list[tuple[Any, Any, Any]] = []
         self._arrays: list[tuple[Any, Any]] = []
+        #: The cached properties that have yet to be read, which is no change: an object's dict, its copy, and a name.
+        self._caches: list[tuple[dict[str, Any], dict[str, Any], str]] = []
         #: Everything that was met, other than atoms, by id.
         self.met: dict[int, Any] = {}
         waiting, seen = list(roots), self.met
@@ -70,17 +72,25 @@ class Snapshot:
         if isinstance(value, (*_CONTAINERS, tuple, frozenset)):
             found += value.values() if isinstance(value, dict) else value
         if type(getattr(value, "__dict__", None)) is dict and not isinstance(value, ModuleType):
-            found.append(vars(value))
+            self.containers.append(fields := vars(value))
+            self.copies.append(fields.copy())
+            self._caches += [
+                (fields, self.copies[-1], name) for name in cached_names(type(value)) - fields.keys()
+            ]
+            found += fields.values()
         for slot in slots_of(type(value)):
             self._slots.append((value, slot, _in_slot(value, slot)))
             found.append(self._slots[-1][-1])
         return found
 
     def include(self, other: "Snapshot") -> None:
-        for name in ("containers", "copies", "objects", "_slots", "_arrays"):
+        for name in ("containers", "copies", "objects", "_slots", "_arrays", "_caches"):
             getattr(self, name).extend(getattr(other, name))
 
     def changed(self) -> bool:
+        for fields, copy, name in self._caches:
+            if name in fields:
+                copy.setdefault(name, fields[name])
         try:
             if self.containers != self.copies:
                 return True

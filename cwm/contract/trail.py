@@ -13,7 +13,9 @@ DEAL = 3
 DEPTH = 4  # the number of steps
 TREE = 5  # the depth at which the search left its tree for a rollout
 LIMIT = 6  # the most steps that a game may take
-STEPS = 7
+ROLLOUTS = 7  # the meter: how many random games have been played out, and with how many moves
+MOVES = 8
+STEPS = 9
 
 #: A step which says that the next one is no action, but an index into the states that the mover infers.
 IMAGINE = 1 - 2**63

@@ -3,9 +3,10 @@
 import math
 import re
 from collections import deque
-from collections.abc import Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
+from functools import cache, cached_property
 from numbers import Integral, Real
 from types import MemberDescriptorType
 from typing import Any, TypeVar
@@ -13,15 +14,31 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 
 
+def _remembered(function: Callable[[type], Item]) -> Callable[[type], Item]:
+    return cache(function)
+
+
 def is_array(value: Any) -> bool:
     """Whether a value is one of NumPy's arrays or scalars, without importing NumPy."""
     return hasattr(type(value), "__array_interface__") and hasattr(type(value), "tolist")
 
 
+@_remembered
 def slots_of(kind: type) -> list[Any]:
     """The descriptors of a class's `__slots__`, and of its bases'."""
     fields = (field for base in kind.__mro__ if "__slots__" in vars(base) for field in vars(base).values())
     return [field for field in fields if isinstance(field, MemberDescriptorType)]
+
+
+@_remembered
+def cached_names(kind: type) -> set[str]:
+    """The attributes that a class's cached properties add to an object when they are first read."""
+    return {
+        name
+        for base in kind.__mro__
+        for name, field in vars(base).items()
+        if isinstance(field, cached_property)
+    }
 
 
 def attributes(value: Any) -> dict[str, Any]:
@@ -55,7 +72,10 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
     if isinstance(value, Set):
         return sorted((plain(item, within) for item in value), key=repr)
     if not isinstance(value, Enum) and not callable(value) and (fields := attributes(value)):
-        return {type(value).__name__: plain(fields, within)}
+        cached = cached_names(type(value))
+        return {
+            type(value).__name__: plain({name: fields[name] for name in fields if name not in cached}, within)
+        }
     return plain(re.sub(r" at 0x[0-9a-f]+", "", repr(value)))
 
 

@@ -1,5 +1,6 @@
 """The board dialect: pure functions over {"board": [ints], "current_player": 1 or 2}."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from itertools import count
@@ -40,11 +41,15 @@ class BoardRules(Rules):
         self.name, self.guard, self.trail, self.side = name, guard, guard.trail, guard.side
         self.hidden = any(hasattr(owner, name) for name in _VIEW_FUNCTIONS) if hidden is None else hidden
         self.observes = self.hidden or callable(getattr(owner, "observation", None))
-        self.inference = "states" if self.hidden else None
-        needed = BOARD_FUNCTIONS + _VIEW_FUNCTIONS[: self.observes + self.hidden]
-        self.functions = require_functions(
-            guard, owner, needed + ("initial_states",) * hasattr(owner, "initial_states")
-        )
+        # Even in an open game its inference is checked, since `cwm.load` would plan with it.
+        infers = self.hidden or (self.observes and hasattr(owner, "infer_states"))
+        self.inference = "states" if infers else None
+        optional = {
+            "observation": self.observes,
+            "infer_states": infers,
+            "initial_states": hasattr(owner, "initial_states"),
+        }
+        self.functions = require_functions(guard, owner, [*BOARD_FUNCTIONS, *filter(optional.get, optional)])
         self._constants, self._picture = constants or {}, picture
         #: Recent observations that were not lists of ints, so that inference gets them back in their own type.
         self._observations: dict[Hashable, Any] = {}
@@ -129,7 +134,10 @@ class BoardRules(Rules):
         if self._observations:
             observation = self._observations.get(frozen(plain(observation)), observation)
         guesses = listed(self.guard, "infer_states", self._ask("infer_states", observation, player))
-        distinct = {self._order(self._state("infer_states", guess)): guess for guess in guesses}
+        orders = [self._order(self._state("infer_states", guess)) for guess in guesses]
+        distinct = dict(zip(orders, guesses, strict=True))
+        if len(distinct) < len(orders) and len(set(Counter(orders).values())) > 1:
+            self.guard.repeats_guesses = True
         return [distinct[order] for order in sorted(distinct)]
 
     def flatten(self, state: State) -> tuple[int, list[int] | None, bool]:
@@ -138,7 +146,12 @@ class BoardRules(Rules):
         if len(state) != 2:
             return number, None, False
         if _is_cells(board):
-            return number, board, type(player) is int and player == number and type(state) is dict
+            singular = id(board) in self._constants or id(state) in self._constants
+            return (
+                number,
+                board,
+                type(player) is int and player == number and type(state) is dict and not singular,
+            )
         return number, _cells(board), False
 
     def key(self, state: State) -> Hashable:

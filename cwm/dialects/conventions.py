@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice, pairwise, zip_longest
 from math import log
 from random import Random
+from statistics import correlation, fmean
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault
@@ -65,7 +66,8 @@ def pays_early(rules: StringRules) -> bool:
 def likely_rewards(rules: StringRules) -> Rewards:
     """How to read get_rewards, with nothing to hold it against. Only what looks like step rewards is summed.
 
-    A running total changes less than it varies. Standings among several players seldom return to zero.
+    A running total changes less than it varies. Standings among several players seldom return to zero, and whoever
+    is further ahead than usual tends to stay so.
     """
     if not pays_early(rules):
         return "total"
@@ -73,8 +75,19 @@ def likely_rewards(rules: StringRules) -> Rewards:
     values = Counter(tuple(round(reward, 9) for reward in after) for _, after in moves)
     changes = Counter(tuple(round(new - old, 9) for old, new in zip(*move, strict=True)) for move in moves)
     lasting = [any(after) for before, after in moves if any(before)]
-    standings = len(rules.players) > 1 and 2 * sum(lasting) >= len(lasting)
+    standings = len(rules.players) > 1 and 2 * sum(lasting) >= len(lasting) and _persistence(rules) > 0.3
     return "total" if standings or _entropy(changes) < _entropy(values) else "step"
+
+
+def _persistence(rules: StringRules) -> float:
+    """The correlation of the first player's rewards a round apart, once each ply's mean has been taken off."""
+    games, lag = [[rewards[0] for rewards in game] for game in sampled_rewards(rules)], len(rules.players)
+    means = [fmean(reward for reward in ply if reward is not None) for ply in zip_longest(*games)]
+    leads = [[reward - mean for reward, mean in zip(game, means, strict=False)] for game in games]
+    pairs = [(early, late) for game in leads for early, late in zip(game, game[lag:], strict=False) if early]
+    with suppress(ValueError, TypeError):  # nothing varies
+        return correlation(*zip(*pairs, strict=True))
+    return 0
 
 
 def _entropy(counts: Counter[tuple[float, ...]]) -> float:

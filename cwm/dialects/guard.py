@@ -22,6 +22,8 @@ class Guard:
         self.fault = fault_of(side)
         #: The harmless departures from the contract that calls have shown.
         self.notes: set[str] = set()
+        #: Whether infer_states has listed some states more often than others. We count each once.
+        self.repeats_guesses = False
         #: Called after each call that returns.
         self.after_call: Callable[[], None] | None = None
 

@@ -67,7 +67,8 @@ def _content(value: Any) -> tuple[Any, ...]:
         return (
             value.__qualname__,
             repr(value.__code__.co_code),
-            value.__code__.co_firstlineno,
+            repr(value.__code__.co_consts),
+            value.__code__.co_names,
             value.__defaults__,
         )
     if is_opaque(value) or is_array(value):

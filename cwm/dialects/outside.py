@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 from types import (
     BuiltinMethodType,
@@ -107,7 +107,7 @@ class Outside:
 
     def _parts_of(self, name: str, seen: set[int], value: Any) -> Iterable[Any] | None:
         """Follow the module's own functions and classes, and look into other modules only one level deep."""
-        if id(value) in seen or isinstance(value, logging.Logger):
+        if id(value) in seen or isinstance(value, logging.Logger | cached_property):
             return None
         seen.add(id(value))
         own = getattr(value, "__module__", None) == self._script.module.__name__
@@ -116,7 +116,7 @@ class Outside:
             members = (
                 item
                 for key, item in vars(value).items()
-                if callable(item) or not key.startswith(("__", "_abc"))
+                if callable(item) or not key.endswith(("__", "_abc_impl"))
             )
             return [*members, *value.__bases__] if isinstance(value, type) else None
         if isinstance(value, FunctionType) and (own or value.__closure__):
@@ -142,7 +142,7 @@ class Outside:
             for (owner, table), copy in zip(self._tables, self._copies, strict=True):
                 for name in table.keys() | copy.keys():
                     # Python adds such names by itself, and so does importing part of a package.
-                    automatic = name.startswith(("__", "_value2member")) or isinstance(
+                    automatic = name.endswith(("__", "_value2member_map_")) or isinstance(
                         table.get(name), ModuleType
                     )
                     if table.get(name, self) is not copy.get(name, self) and not automatic:

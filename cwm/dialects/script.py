@@ -86,7 +86,7 @@ class Script:
             self.guard.notes.add(f"Used without being imported, and supplied here: {names}.")
         public = [value for name, value in self.namespace.items() if not name.startswith("__")]
         self._made, by_is = Snapshot(public).met, _compares_by_identity(self.tree)
-        singular = (key for key, value in self._made.items() if by_is or type(value).__eq__ is object.__eq__)
+        singular = (key for key, value in self._made.items() if by_is or not _has_equality(value))
         #: By id, a number for each object of the top level that the module might tell from an equal one.
         self.constants = {key: number for number, key in enumerate(singular)}
         self.generators = [value for value in self._made.values() if type(value) is Random]
@@ -100,6 +100,10 @@ class Script:
         for value in list(self.namespace.values()):
             if isinstance(value, CACHED):
                 value.cache_clear()
+
+
+def _has_equality(value: object) -> bool:
+    return any("__eq__" in vars(base) for base in type(value).__mro__[:-1])
 
 
 def _compares_by_identity(tree: ast.Module) -> bool:

@@ -124,7 +124,7 @@ def measure_danger(run: Run, question: Question) -> DangerReport:
     if cost is None:
         if reason := sizing.unplannable:
             raise CwmError(f"the play cost cannot be measured: {reason}. Give it with --cost")
-        play = run_play(run, confidence=CONFIDENCE, fixed=True)
+        play = run_play(run, confidence=CONFIDENCE)
         cost = Interval(play.cost, play.low, play.high)
     rarity = question.rarity or measure_rarity(run, question.method, question.rarity_games)
     report = apply_law(question, rarity, cost)

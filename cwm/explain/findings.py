@@ -9,12 +9,12 @@ from cwm.contract.errors import broken_reference
 from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import plain
 from cwm.dialects.adapters import innermost
-from cwm.dialects.strings import StringRules
 from cwm.explain.causes import distinct_causes
 from cwm.explain.describe import describe
 from cwm.explain.lines import rule_lines
 from cwm.explain.shrink import realize
 from cwm.pairing.pair import Amendments, Pair, pair_up
+from cwm.pairing.rewards import reading_of
 from cwm.reports.model import Finding
 from cwm.running.evidence import Found
 from cwm.trajectories.files import Recorded
@@ -64,10 +64,10 @@ def _repeats_afresh(pair: Pair, route: Route) -> bool:
     """Whether a disagreement survives loading both sides again. Raises if the reference's answer changed."""
     if not any(side.outside and (side.outside.doubt or side.outside.caches) for side in pair.sides):
         return True
-    own = innermost(pair.module)
-    rewards = own.rewards if isinstance(own, StringRules) else None
-    fresh = pair_up(pair.task, pair.trail, Amendments(rewards=rewards, unplayed=True))
-    if examine(fresh := replace(fresh, scale=pair.scale), route):
+    fresh = pair_up(
+        pair.task, pair.trail, Amendments("it is only loaded afresh", reading_of(innermost(pair.module)))
+    )
+    if examine(fresh, route):
         return True
     if pair.mode == "same" and examine(replace(fresh, loaded_game=pair.loaded_game), route):
         raise broken_reference(

@@ -10,7 +10,7 @@ from cwm.contract.values import brief, frozen, plain
 from cwm.dialects.adapters import innermost
 from cwm.pairing.unfolding import Unfolding, pair_deals
 
-_OWN_LAYOUT = ". If the layout is its own, say --layout own"
+OWN_LAYOUT = ". If the layout is its own, say --layout own"
 
 
 def match_deals(module: Rules, game: Rules, *, same_layout: bool) -> tuple[list[tuple[State, State]], bool]:
@@ -96,7 +96,7 @@ def _other_odds(module: Rules, deal: State, got: Fraction, expected: Fraction) -
 
 def _other_deals(module: Rules, missing: list[State], extra: list[State]) -> Fault:
     expected, got = (plain(deals[0]) if deals else None for deals in (missing, extra))
-    advice = _OWN_LAYOUT if missing and extra else None
+    advice = OWN_LAYOUT if missing and extra else None
     if advice:
         message = f"is wrong: expected {brief(expected)}, got {brief(got)}{advice}"
     elif missing:

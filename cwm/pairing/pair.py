@@ -1,6 +1,5 @@
 """A module and the game that it is held against, loaded side by side."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,17 +12,16 @@ from cwm.contract.rules import Rules, State
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Route, Trail
 from cwm.dialects.adapters import with_deals
-from cwm.dialects.conventions import pays_early
-from cwm.dialects.strings import Rewards, StringRules
+from cwm.dialects.strings import Rewards
 from cwm.dialects.translation import Translation
 from cwm.loading import Loaded, Origin, open_rules
 from cwm.pairing.actions import align
 from cwm.pairing.deals import match_deals
 from cwm.pairing.payoffs import Scale, fit_scale
+from cwm.pairing.rewards import reading_notes, readings
 
 #: Against a game, which will show up a module that never ends, sample games are cut at this length.
 _LONGEST_SAMPLE = 1000
-_MEANINGS = {"total": "each player's total so far", "step": "the rewards of the last step, which add up"}
 
 
 class Task(Struct, frozen=True):
@@ -117,7 +115,7 @@ def pair_up(task: Task, trail: Trail, amendments: Amendments, side: int = MODULE
         pair = Pair(
             task, "alone", module, module, match_deals(module.rules, module.rules, same_layout=True)[0]
         )
-        pair = replace(pair, notes=_reading_note(module.rules, amendments))
+        pair = replace(pair, notes=reading_notes(module.rules) if play else ())
     else:
         trail.sample_limit = min(trail.limit, _LONGEST_SAMPLE)
         game = open_rules(task.game, trail, GAME)
@@ -137,16 +135,14 @@ def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendmen
     mode: Literal["same", "own"] = "same" if boards and task.settings.layout != "own" else "own"
     file = task.actions
     translation = Translation(file.name, file.text, game.rules.trail, GAME) if file else None
-    settled = bool(task.settings.rewards or amendments.rewards or amendments.unplayed)
     candidates: list[tuple[float, Pair]] = []
-    for mine, true in _readings(module.rules, game.rules, settled):
-        notes = _reading_note(mine, amendments)
+    told, play = task.settings.rewards or amendments.rewards, not amendments.unplayed
+    for mine, true in readings(module.rules, game.rules, told) if play else [(module.rules, game.rules)]:
+        notes = reading_notes(mine) if play else ()
         mine, true, hints = align(mine, true, translation)
         deals, agree = match_deals(mine, true, same_layout=mode == "same")
         mine = with_deals(mine, [deal for deal, _ in deals])
-        scale, share = (
-            fit_scale(mine, true, deals) if mode == "own" and not amendments.unplayed else (Scale(), 1)
-        )
+        scale, share = fit_scale(mine, true, deals) if mode == "own" and play else (Scale(), 1)
         notes += (*hints, *scale.notes)
         if not agree:
             notes += ("No pairing of the deals makes the module agree, so findings use the closest one.",)
@@ -155,36 +151,6 @@ def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendmen
         if share == 1:
             break
     return max(candidates, key=lambda candidate: candidate[0])[1]
-
-
-def _readings(module: Rules, game: Rules, settled: bool) -> Iterator[tuple[Rules, Rules]]:
-    """Both sides under each way to read their rewards, the likeliest first.
-
-    A game's step rewards are given up only for a module that has none, or else a wrong step would pass.
-    """
-    modules = [module] if settled else [module, *_read_otherwise(module)]
-    yield from ((mine, game) for mine in modules)
-    for true in _read_otherwise(game):
-        sums = isinstance(module, StringRules) and module.rewards == "step"
-        if true.rewards == "step" or (not sums and (settled or len(game.players) > 1)):
-            yield from ((mine, true) for mine in modules)
-
-
-def _read_otherwise(rules: Rules) -> list[StringRules]:
-    if not isinstance(rules, StringRules) or not pays_early(rules):
-        return []
-    other: Rewards = "step" if rules.rewards == "total" else "total"
-    return [StringRules(rules.name, rules.script, len(rules.players), hidden=rules.hidden, rewards=other)]
-
-
-def _reading_note(rules: Rules, amendments: Amendments) -> tuple[str, ...]:
-    if (
-        isinstance(rules, StringRules)
-        and not amendments.unplayed
-        and (rules.rewards == "step" or pays_early(rules))
-    ):
-        return (f"get_rewards is read as {_MEANINGS[rules.rewards]}.",)
-    return ()
 
 
 def _require_boards(task: Task, module: Loaded, game: Loaded) -> bool:

@@ -21,7 +21,9 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
     elif report.hunt is None:
         untried["coverage"] = "Not every state was compared, since the hunt did not run."
     elif not report.hunt.exhaustive:
-        untried["coverage"] = "Not every state was compared: the game has more than --proof-positions allows."
+        untried["coverage"] = (
+            "Not every state was compared: the proof was cut short. --proof-positions allows more."
+        )
     return untried | dict(sorted(doubts.items()))
 
 
@@ -30,7 +32,12 @@ def verdict(report: Report) -> tuple[Literal["proved", "pass", "fail"], str]:
     kinds = {finding.kind for finding in report.findings}
     if kinds:
         limit = report.settings.max_cost
-        if limit and report.play and report.play.high < limit and not kinds & _FATAL.keys():
+        if (
+            limit
+            and report.play
+            and all(play.high < limit for play in (report.play, *report.plays))
+            and not kinds & _FATAL.keys()
+        ):
             return "pass", f"It is wrong somewhere, but its play cost is shown to be under {limit:g}."
         if kinds & {"load", "missing"}:
             return "fail", "The module does not load."

@@ -1,69 +1,151 @@
-"""Default counts that suit the game and the engine. Counts that the user gave are kept as they are."""
+"""Default counts that suit the game and the engine. Counts that the user gave are kept as they are.
+
+Work is reckoned in seconds of one core, from counts of steps that are the same on every machine. It is never timed.
+"""
 
 from dataclasses import dataclass
+from math import inf
 
 from cwm.contract.settings import Settings
+from cwm.running.evidence import Work
 from cwm.running.sizing import Sizing
 
-# The estimated seconds of one core that each part gets by default.
-_GATE, _SEARCH, _PLAY, _HUNT, _PROOF, _UNIT = 4, 4, 9, 8, 3, 0.25
-_SIMULATIONS = (600, 200, 100, 50, 20)
+DEFAULT_SIMULATIONS = 600
+#: The work of a default check, and each stage's share of it. Play gets what the others leave, and at least its share.
+WHOLE = 36.0
+SHARES = {"gate": 3.0, "search": 5.0, "hunt": 7.0, "proof": 3.0, "knowledge": 4.0, "play": 9.0}
+_JOB = 0.25
+_FEWER_SIMULATIONS = (200, 100, 50, 20)
 
 
 @dataclass(frozen=True)
 class Budget:
     simulations: int
+    #: The most games. A stage whose count the user did not give stops sooner if its share is spent.
     gate_games: int
     search_games: int
-    #: Exact if the user gave it; otherwise the most that play may take.
-    play_games: int
     hunt_games: int
+    #: For play of a fixed count.
+    play_games: int
     proof_positions: int
     shrink_positions: int
-    #: The random games, and the searched games, in a unit of work.
+    #: The random games, and the searched games, in one job.
     random_span: int
     game_span: int
+    #: Where a searched game would take too long, the moves after which it is cut.
+    search_plies: int | None = None
+    #: The positions that the knowledge check may sample.
+    knowledge_positions: int = 20_000
+    #: False where the counts stand as they are, as in a run that an earlier version began.
+    metered: bool = True
+
+
+@dataclass(frozen=True)
+class Rates:
+    """What a pair's work costs, in seconds."""
+
+    settings: Settings
+    sizing: Sizing
+
+    def share(self, stage: str) -> float:
+        return SHARES[stage] * (self.settings.effort or 1)
+
+    @property
+    def compared_step(self) -> float:
+        return (self.sizing.module.audited_step + self.sizing.game.audited_step + 40) / 1e9
+
+    @property
+    def interpreted_step(self) -> float:
+        return (self.sizing.module.interpreted_step + self.sizing.game.interpreted_step) / 1e9
+
+    @property
+    def random_game(self) -> float:
+        return self.sizing.mean_plies * self.compared_step
+
+    def of(self, work: Work, stage: str, simulations: int = 0) -> float:
+        """The work that a job reports. In the search, both sides take each step; in play, one of them."""
+        module, game = self.sizing.module, self.sizing.game
+        fallbacks = work.fallbacks * module.interpreted_step / 1e9
+        if not simulations:
+            return work.moves * self.compared_step + fallbacks
+        step = module.step + game.step + 40 if stage == "search" else (module.step + game.step) / 2
+        searches = self.settings.samples if self.sizing.hidden and self.settings.planner == "uct" else 1
+        guessing = self.settings.samples * self.sizing.mean_plies * self.sizing.resamples
+        decision = (2 + guessing) * self.interpreted_step + 60e-6
+        choosing = (100 + 12 * self.sizing.mean_actions) / 1e9 + decision / (simulations * searches)
+        return work.moves * step / 1e9 + work.rollouts * choosing + fallbacks
+
+    def planned_move(self, stage: str, simulations: int, rollout: float = 0.6) -> float:
+        """A forecast. `rollout` is the share of a random game that is left to play."""
+        searches = self.settings.samples if self.sizing.hidden and self.settings.planner == "uct" else 1
+        rollouts = searches * simulations
+        return self.of(
+            Work(int(rollouts * (1 + rollout * self.sizing.mean_plies)), rollouts), stage, simulations
+        )
+
+    def planned_game(self, stage: str, simulations: int) -> float:
+        """A forecast. Planned games last longer than random ones."""
+        plies, most = self.sizing.mean_plies, self.sizing.most_plies
+        moves = min(1.5 * plies, most + 1) if plies > 10 else max(1.5 * plies, 2 * self.sizing.hidden * most)
+        return moves * self.planned_move(stage, simulations)
+
+    def game_span(self, simulations: int) -> int:
+        return round_count(_JOB / self.planned_game("play", simulations), 1, 100)
+
+    def hunt_games(self, random_game: float) -> int:
+        """Natively, up to twice the share goes to meeting a fault of one game in 30,000 nearly always."""
+        effort, affordable = self.settings.effort or 1, self.share("hunt") / random_game
+        native = self.sizing.module.engine == self.sizing.game.engine == "native"
+        wanted = max(affordable, min(400_000 * effort, 2 * affordable)) if native else affordable
+        return round_count(wanted, 4, 4_000_000 * effort)
 
 
 def plan(settings: Settings, sizing: Sizing) -> Budget:
-    module, game, plies = sizing.module, sizing.game, sizing.mean_plies
-    audited_step = (module.audited_step + game.audited_step + 40) / 1e9
-    random_game = plies * audited_step
-    searches = settings.samples if sizing.hidden and settings.planner == "uct" else 1
-
-    def searched_game(simulations: int, step: float) -> float:
-        """Planned games last longer than random ones, and their rollouts start half way."""
-        moves = (
-            min(1.5 * plies, sizing.most_plies + 1)
-            if plies > 10
-            else max(1.5 * plies, 2 * sizing.hidden * sizing.most_plies)
-        )
-        search = searches * simulations * (100 + (1 + 0.6 * plies) * step)
-        return moves * (search + module.interpreted_step + game.interpreted_step + 50_000) / 1e9
-
-    both = module.step + game.step
-    affordable = (count for count in _SIMULATIONS if searched_game(count, both) < 2)
-    simulations = settings.simulations or next(affordable, _SIMULATIONS[-1])
-    play_game = searched_game(simulations, both / 2)
-    # To show a cost under a limit takes what it takes.
-    play_seconds, most_play = (10 * _PLAY, 20_000) if settings.max_cost else (_PLAY, 1000)
-    # Enough to meet a fault of one game in 30,000 nearly always, unless that would take far too long.
-    least_hunt = min(400_000, 5 * _HUNT / random_game) if module.engine == game.engine == "native" else 0
+    rates, effort = Rates(settings, sizing), settings.effort or 1
+    simulations = settings.simulations or _simulations(rates)
+    gate_game = rates.random_game + settings.mix * rates.planned_game("play", simulations)
+    # Each side's planner plays a game, side by side.
+    too_long = not settings.search_games and rates.planned_game("search", simulations) > 1.5 * rates.share(
+        "search"
+    )
+    cut = int(rates.share("search") / 2 / rates.planned_move("search", simulations, rollout=1)) or 1
+    # A small game is worth a proof even where that takes more than its share.
+    least_proof = 20_000 * min(effort, 1) if sizing.histories < 1e8 else 100
     return Budget(
         simulations=simulations,
-        gate_games=settings.gate_games or _count(_GATE / random_game, 100, 2000),
-        search_games=settings.search_games or _count(_SEARCH / searched_game(simulations, both + 40), 2, 40),
-        play_games=settings.play_games or _count(play_seconds / play_game, 4, most_play),
-        hunt_games=settings.hunt_games or _count(max(_HUNT / random_game, least_hunt), 200, 4_000_000),
-        proof_positions=settings.proof_positions or _count(_PROOF / (audited_step + 1e-7), 20_000, 8_000_000),
-        shrink_positions=_count(0.3 / audited_step, 5000, 2_000_000),
-        random_span=_count(_UNIT / random_game, 1, 100_000),
-        game_span=_count(_UNIT / play_game, 1, 100),
+        gate_games=settings.gate_games
+        or round_count(rates.share("gate") / gate_game if settings.mix else inf, 2, 2000 * effort),
+        search_games=settings.search_games or round_count(inf, 2, 2 if too_long else 40 * effort),
+        search_plies=settings.search_plies or (cut if too_long else None),
+        hunt_games=settings.hunt_games or rates.hunt_games(rates.random_game),
+        play_games=settings.play_games
+        or round_count(rates.share("play") / rates.planned_game("play", simulations), 4, 1000 * effort),
+        proof_positions=settings.proof_positions
+        or round_count(rates.share("proof") / (rates.compared_step + 1e-7), least_proof, 8_000_000 * effort),
+        shrink_positions=round_count(
+            0.3 / rates.compared_step, min(5000, 2 / rates.compared_step), 2_000_000
+        ),
+        knowledge_positions=round_count(
+            rates.share("knowledge") / (4 * rates.interpreted_step), 100, 20_000 * effort
+        ),
+        random_span=round_count(_JOB / rates.random_game, 1, 100_000),
+        game_span=rates.game_span(simulations),
     )
 
 
-def _count(wanted: float, least: int, most: int) -> int:
+def _simulations(rates: Rates) -> int:
+    """The default, unless a game would take over a second. A limit on the cost is never judged on fewer."""
+    if rates.settings.max_cost:
+        return DEFAULT_SIMULATIONS
+    counts = (DEFAULT_SIMULATIONS, *_FEWER_SIMULATIONS)
+    return next(
+        (count for count in counts if rates.planned_game("play", count) < (rates.settings.effort or 1)),
+        counts[-1],
+    )
+
+
+def round_count(wanted: float, least: float, most: float) -> int:
     """A round number in a range: one or two digits and then zeros, and even from 2 up."""
-    count = int(min(max(wanted, least), most))
+    count = int(max(min(wanted, most), least))
     unit = max(10 ** (len(str(count)) - 2), 2)
     return int(count - count % unit) or 1

@@ -18,25 +18,22 @@ def step_costs(loaded: Loaded) -> tuple[float, float, float]:
     own_audited, every_audited = (
         _lines_a_step(loaded, views=True) if rules.inference == "states" else (own, every)
     )
-    # An operation on a NumPy array is a line's work many times over.
-    per_line = 500 if loaded.script and "numpy" in loaded.script.code else 70
-    if not rules.has_board:  # much of their work is in C
-        per_line = 160
-    interpreted, interpreted_audit = (8000 + per_line * lines for lines in (every, 1.3 * every_audited))
+    turns = spread([state for sample in rules.facts.samples for state in sample.turns], 40)
+    actions = sum(len(rules.legal_actions(state)) for state in turns) / max(len(turns), 1)
+    # Where there is no board, or an array is one, much of a line's work is in C.
+    per_line = 200 if loaded.script and "numpy" in loaded.script.code else 70 if rules.has_board else 120
+    interpreted, audited = (8000 + per_line * lines + 150 * actions for lines in (every, 1.3 * every_audited))
     if rules.engine.kind == "python":
-        return interpreted, interpreted_audit, interpreted_audit
+        return interpreted, audited, audited
     if not loaded.compiled:  # a tuned kernel, or OpenSpiel's own code
         step = rules.engine.step_cost()
-        return step, step, interpreted_audit
+        return step, step, audited
     if not rules.has_board:  # fitted to 45 modules, most of which it meets within a factor of 1.6
-        turns = spread([state for sample in rules.facts.samples for state in sample.turns], 40)
-        step = (
-            20 + 1.2 * own + 22 * sum(len(rules.legal_actions(state)) for state in turns) / max(len(turns), 1)
-        )
-        return step, 1.1 * step, interpreted_audit
+        step = 20 + 1.2 * own + 22 * actions
+        return step, 1.1 * step, audited
     # Fitted to compiled modules: tight loops are cheap by the line, and views allocate a lot.
-    step = 40 + 22 * math.sqrt(own) + 0.4 * own
-    return step, step + 40 + 6 * max(own_audited - own, 0), interpreted_audit
+    step = 40 + 22 * math.sqrt(own) + 0.4 * own + 3 * actions
+    return step, step + 40 + 6 * max(own_audited - own, 0), audited
 
 
 def _lines_a_step(loaded: Loaded, *, views: bool) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct, field
 
@@ -16,6 +16,15 @@ Other = TypeVar("Other")
 _KEPT = 24
 
 
+class Work(NamedTuple):
+    """What a job did, in counts that are the same on every machine."""
+
+    moves: int = 0
+    rollouts: int = 0
+    #: The steps that compiled code left to CPython.
+    fallbacks: int = 0
+
+
 class Found(Struct, Generic[Value]):
     """What every job gives: its value, and its evidence."""
 
@@ -24,9 +33,10 @@ class Found(Struct, Generic[Value]):
     #: The premises of a proof that could not be established, each with the reason.
     doubts: dict[Premise, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    #: The worker fills these in: the module's lines that ran, and why it is interpreted, if it is.
+    #: The worker fills these in: the module's lines that ran, why it is interpreted if it is, and the work done.
     lines: list[int] = field(default_factory=list)
     interpreted: str | None = None
+    work: Work = Work()
 
     def giving(self, value: Other) -> "Found[Other]":
         """The same evidence, with another value."""

@@ -12,9 +12,10 @@ import msgspec
 from msgspec import Raw
 
 from cwm.compare.authority import Witness, examine
+from cwm.contract.settings import Settings
 from cwm.contract.trail import Route
 from cwm.pairing.pair import Pair, Task
-from cwm.running.budget import Budget, plan
+from cwm.running.budget import Budget, round_count
 from cwm.running.evidence import Found
 from cwm.running.sizing import Sizing
 from cwm.workers.jobs import Job, Reply
@@ -72,7 +73,7 @@ class SavedRun:
         if reply := self._folder.recall(b"budget"):
             return msgspec.json.decode(reply.value, type=Budget)
         if self._keeps_games and (before := self._sizing_in_format_1()):
-            budget = plan(self._task.settings, before)
+            budget = _budget_in_format_1(self._task.settings, before)
         self._folder.keep(b"budget", Reply(Raw(msgspec.json.encode(budget))))
         return budget
 
@@ -108,6 +109,35 @@ def still_wrong(pair: Pair, witnesses: list[Witness]) -> Found[bool]:
 def _in_format_1(function: str, arguments: list[Raw]) -> bytes:
     job = Raw(msgspec.json.encode(Job(function, arguments)))
     return msgspec.json.encode(Job("cwm.checks.bench:do_unit", [job]))
+
+
+def _budget_in_format_1(settings: Settings, sizing: Sizing) -> Budget:
+    """The counts and spans that cwm 0.1 chose, which its folders do not hold."""
+    module, game, plies, most = sizing.module, sizing.game, sizing.mean_plies, sizing.most_plies
+    compared, both = (module.audited_step + game.audited_step + 40) / 1e9, module.step + game.step
+    searches = settings.samples if sizing.hidden and settings.planner == "uct" else 1
+    moves = min(1.5 * plies, most + 1) if plies > 10 else max(1.5 * plies, 2 * sizing.hidden * most)
+
+    def searched(simulations: int, step: float) -> float:
+        search = searches * simulations * (100 + (1 + 0.6 * plies) * step)
+        return moves * (search + module.interpreted_step + game.interpreted_step + 50_000) / 1e9
+
+    simulations = settings.simulations or next((n for n in (600, 200, 100, 50) if searched(n, both) < 2), 20)
+    played, sampled = searched(simulations, both / 2), plies * compared
+    least_hunt = min(400_000, 40 / sampled) if module.engine == game.engine == "native" else 0
+    return Budget(
+        simulations=simulations,
+        gate_games=settings.gate_games or round_count(4 / sampled, 100, 2000),
+        search_games=settings.search_games or round_count(4 / searched(simulations, both + 40), 2, 40),
+        hunt_games=settings.hunt_games or round_count(max(8 / sampled, least_hunt), 200, 4_000_000),
+        play_games=settings.play_games
+        or (round_count(90 / played, 4, 20_000) if settings.max_cost else round_count(9 / played, 4, 1000)),
+        proof_positions=settings.proof_positions or round_count(3 / (compared + 1e-7), 20_000, 8_000_000),
+        shrink_positions=round_count(0.3 / compared, 5000, 2_000_000),
+        random_span=round_count(0.25 / sampled, 1, 100_000),
+        game_span=round_count(0.25 / played, 1, 100),
+        metered=False,
+    )
 
 
 def _upgraded(reply: Reply) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """The parent's side of a run: it hands out jobs, and gathers their evidence."""
 
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -14,8 +16,8 @@ from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime
 from cwm.loading import OPENSPIEL
 from cwm.pairing.pair import Amendments, Task
-from cwm.running.budget import Budget, plan
-from cwm.running.evidence import Evidence, Found
+from cwm.running.budget import Budget, Rates, plan
+from cwm.running.evidence import Evidence, Found, Work
 from cwm.running.resume import SavedRun, still_wrong
 from cwm.running.sizing import Sizing, size_up
 from cwm.running.workplace import do_job, open_workplace
@@ -50,6 +52,10 @@ class Run:
     ) -> None:
         self.task, self.settings, self.pool, self.saved = task, task.settings, pool, saved
         self.progress, self.amendments, self.evidence = progress, amendments, Evidence()
+        #: By stage, the work done in seconds of one core, and the games that its latest spans came to.
+        self.spent: defaultdict[str, float] = defaultdict(float)
+        self.reached: dict[str, int] = {}
+        self._latest = Work()
 
     def amended(self, **changes: Any) -> "Run":
         """A run on the same workers, from the start."""
@@ -76,6 +82,14 @@ class Run:
             self.evidence.notes.add(self.saved.review(self.sizing, holds))
         return self.saved.first_budget(budget)
 
+    @property
+    def rates(self) -> Rates:
+        return Rates(self.settings, self.sizing)
+
+    def share(self, stage: str, count: int | None) -> float:
+        """The work after which a stage stops. One whose count the user gave has no limit."""
+        return self.rates.share(stage) if count is None and self.budget.metered else inf
+
     def do(self, stage: str, job: Callable[..., Found[Value]], *arguments: Any) -> Value:
         return next(self.map(stage, job, [arguments]))
 
@@ -92,6 +106,7 @@ class Run:
                     raise self._stopped(stage, msgspec.json.decode(reply, type=Witness))
                 found: Found[Value] = jobs.result(job, reply)
                 self.evidence.add(stage, found)
+                self._latest = found.work
                 # Each further game would take as long, and show no more.
                 for witness in found.witnesses if self.task.game is None else ():
                     if witness.finding.kind == "endless":
@@ -99,16 +114,34 @@ class Run:
                 yield found.value
 
     def spans(
-        self, stage: str, job: Callable[..., Found[Value]], total: int, size: int, *arguments: Any
+        self,
+        stage: str,
+        job: Callable[..., Found[Value]],
+        total: int,
+        size: int,
+        *arguments: Any,
+        share: float = inf,
+        simulations: int = 0,
+        goal: Callable[[], int] | None = None,
     ) -> Generator[Value, None, None]:
-        """Call `job(pair, start, stop, *arguments)` over `range(total)`, a span at a time, with progress."""
-        starts = range(0, total, size)
-        self.progress(stage, 0, total)
+        """Call `job(pair, start, stop, *arguments)` over `range(total)`, a span at a time, until the share is spent.
+
+        `simulations` is that of the job's planner, if it has one. `goal` forecasts where the reader will stop.
+        """
+        starts, spent = range(0, total, size), 0.0
+        self.progress(stage, 0, 0 if goal or share < inf else total)
         calls = ((start, min(start + size, total), *arguments) for start in starts)
         with closing(self.map(stage, job, calls)) as values:
             for start, value in zip(starts, values, strict=True):
-                self.progress(stage, min(start + size, total), total)
+                self.reached[stage] = done = min(start + size, total)
+                if self._latest.rollouts:
+                    spent += (work := self.rates.of(self._latest, stage, simulations))
+                    self.spent[stage] += work
+                forecast = min(total, goal() if goal else total, done * share / spent if spent else total)
+                self.progress(stage, done, max(int(forecast), done))
                 yield value
+                if spent >= share:
+                    return
 
     def _stopped(self, stage: str, witness: Witness) -> Stopped:
         self.evidence.add(stage, Found(None, [witness]))

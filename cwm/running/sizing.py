@@ -1,5 +1,7 @@
 """The first job of a run: what the parent needs to know about a pair in order to plan the work."""
 
+from math import prod
+from statistics import fmean
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +12,7 @@ from cwm.dialects.conventions import pays_early
 from cwm.dialects.strings import Rewards, StringRules
 from cwm.loading import OPENSPIEL, Loaded
 from cwm.pairing.pair import Pair
+from cwm.pairing.rewards import reading_of
 from cwm.running.cost import step_costs
 from cwm.running.evidence import Found
 
@@ -38,6 +41,11 @@ class Sizing(Struct):
     duel: bool
     #: Whether there is more to a payoff than win, draw or loss.
     chips: bool
+    #: The mean number of legal actions, and the number of histories by Knuth's (1975) estimate.
+    mean_actions: float = 1
+    histories: float = 0
+    #: Whether a planner guesses what is hidden by replaying histories, which CPython does.
+    resamples: bool = False
     #: Whether what the players know has to be compared by the histories that it tells apart.
     compares_knowledge: bool = False
     #: Whether planners on the two sides make the same moves for as long as they get the same answers.
@@ -64,7 +72,7 @@ class Sizing(Struct):
 def size_up(pair: Pair) -> Found[Sizing]:
     game, module, facts = pair.game, pair.module, pair.game.facts
     plies, (low, high) = [len(sample.actions) for sample in facts.samples], facts.payoff_range
-    own = innermost(module)
+    widths = [[len(game.legal_actions(state)) for state in sample.turns] for sample in facts.samples]
     strings = [rules for side in pair.sides if isinstance(rules := innermost(side.rules), StringRules)]
     sizing = Sizing(
         module=_side(pair.loaded_module),
@@ -79,6 +87,9 @@ def size_up(pair: Pair) -> Found[Sizing]:
         chips=any(
             payoff not in (low, high, (low + high) / 2) for result in facts.results for payoff in result
         ),
+        mean_actions=fmean([width for row in widths for width in row] or [1]),
+        histories=len(pair.deals) * fmean(min(prod(row), 2**62) for row in widths),
+        resamples=game.hidden and "histories" in (module.inference, game.inference),
         compares_knowledge=not pair.same_views
         and (game.hidden or (not pair.alone and (module.observes or game.observes))),
         plans_alike=(pair.same_views or not game.hidden)
@@ -88,7 +99,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
         ),
         deals_agree=pair.deals_agree,
         payoff_scale=pair.scale,
-        rewards=own.rewards if isinstance(own, StringRules) else None,
+        rewards=reading_of(innermost(module)),
         pays_early=any(map(pays_early, strings)),
     )
     longest = max(module.facts.samples, key=lambda sample: len(sample.actions))

@@ -1,5 +1,6 @@
 """A worker's side of a run: it pairs the two sides once, and hands the pair to each job."""
 
+import operator
 from typing import Any
 
 from msgspec import Raw
@@ -8,9 +9,9 @@ from cwm.compare.authority import Witness
 from cwm.compare.reference import require_sound_reference
 from cwm.compare.second_opinion import SecondOpinion
 from cwm.contract.errors import GameFault, ModuleFault, NativeDiffers, broken_reference
-from cwm.contract.trail import Route, Trail
+from cwm.contract.trail import MOVES, ROLLOUTS, Route, Trail
 from cwm.pairing.pair import Amendments, Pair, Task, pair_up
-from cwm.running.evidence import Found
+from cwm.running.evidence import Found, Work
 from cwm.workers import jobs
 
 
@@ -38,6 +39,7 @@ def do_job(workplace: Workplace, amendments: Amendments, job: Raw) -> Found[Any]
         pair, opinions = workplace.paired(amendments)
         for opinion in opinions:
             opinion.rewind()
+        before = _meter(pair)
         found: Found[Any] = jobs.perform(bytes(job), pair)
     except ModuleFault as fault:
         return Witness.of(fault, workplace.trail.route)
@@ -47,10 +49,20 @@ def do_job(workplace: Workplace, amendments: Amendments, job: Raw) -> Found[Any]
             (workplace.task.game or workplace.task.module).name, fault.located + moves
         ) from None
     if any(opinion.differed for opinion in opinions):
-        raise NativeDiffers("compiled code gave an answer that CPython did not")
+        raise NativeDiffers
     module = pair.loaded_module
     if module.script:
         found.notes += sorted(module.script.guard.notes)
+        if module.script.guard.repeats_guesses:
+            found.doubts["inference"] = (
+                "infer_states lists some states more often than others, and cwm counts each once."
+            )
         module.script.guard.notes.clear()  # or those of a job that is never read would leak into the next
     found.lines, found.interpreted = module.take_lines(), module.rules.engine.reason
+    found.work = Work(*map(operator.sub, _meter(pair), before))
     return found
+
+
+def _meter(pair: Pair) -> Work:
+    engine, view = pair.module.engine, pair.trail.view
+    return Work(view[MOVES], view[ROLLOUTS], engine.interpreted * (engine.owner is not None))
