@@ -1,5 +1,6 @@
 """`cwm check`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,15 +9,18 @@ import typer
 from cwm.cli import options
 from cwm.cli.options import flag
 from cwm.cli.outputs import require_distinct
-from cwm.cli.terminal import complain, progress_bars, show, start_workers
+from cwm.cli.report import show_reports, write_reports
+from cwm.cli.terminal import complain, progress_bars, remark, show, start_workers
+from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
-from cwm.reports.model import UNCHECKED, Report
+from cwm.reports.github import annotations
+from cwm.reports.model import UNCHECKED, Finding, Report
 from cwm.reports.storage import write_json
 from cwm.reports.table import render_table
-from cwm.reports.text import render
+from cwm.reports.text import headline, one_line, render
 
 Count = int | None
-_NOT_PASSED_ON = ("modules", "json", "html", "emit_test")
+_NOT_PASSED_ON = ("modules", "json", "html", "table", "plot", "emit_test", "verbose")
 
 
 def check(
@@ -67,18 +71,32 @@ def check(
     resume: options.Resume = None,
     json: options.Json = None,
     html: Annotated[Path | None, options.output("Write the report as one HTML page.")] = None,
+    table: options.Table = None,
+    plot: options.Plot = None,
+    verbose: options.Verbose = False,
     emit_test: Annotated[
         Path | None, options.output("Write a pytest file that fails until the module is mended.")
     ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
-    require_distinct((json, html, emit_test), (*modules, game, trajectories, actions))
+    require_distinct((json, html, table, plot, emit_test), (*modules, game, trajectories, actions))
+    if plot and not (game and "play" in (checks or "play")):
+        raise CwmError("--plot draws the play cost, so it needs a --game and the play check")
     start_workers()
     from cwm import api, batch
     from cwm.vet import Interrupted
 
     keywords = {name: value for name, value in context.params.items() if name not in _NOT_PASSED_ON}
     reports: list[Report] = []
+
+    def announce(finding: Finding) -> None:
+        remark(
+            one_line(
+                f"First finding in {modules[len(reports)]}, while the check goes on: {headline(finding)}"
+            )
+        )
+
+    keywords["on_finding"] = announce
     try:
         with progress_bars() as progress:
             if len(modules) == 1:
@@ -98,21 +116,21 @@ def check(
         raise typer.Exit(130) from None
 
     try:
-        show(render(reports[0], json) if len(reports) == 1 else render_table(reports))
+        show_reports(reports, json, verbose)
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            for line in annotations(reports, Path(os.environ.get("GITHUB_WORKSPACE", "."))):
+                print(line)
     finally:  # a closed pipe must not cost the files
-        _save(reports, json, html, emit_test)
+        _save(reports, json, emit_test)
+        write_reports(reports, html, table, plot)
     if any(finding.kind == UNCHECKED for report in reports for finding in report.findings):
         raise typer.Exit(2)
     raise typer.Exit(any(report.verdict == "fail" for report in reports))
 
 
-def _save(reports: list[Report], json: Path | None, html: Path | None, test: Path | None) -> None:
+def _save(reports: list[Report], json: Path | None, test: Path | None) -> None:
     if json:
         write_json(json, reports[0] if len(reports) == 1 else reports)
-    if html:
-        from cwm.reports.html import page
-
-        write_atomically(html, page(reports).encode())
     if test and any(report.findings for report in reports):
         from cwm.reports.regression import pytest_source
 

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from cwm.cli import llm, options
 from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct, require_picture
+from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import show
 from cwm.reports.storage import write_json
 from cwm.reports.text import count
@@ -33,7 +33,9 @@ def competence(
     trials: Annotated[int, llm.number("Syntheses for each cell.")] = 3,
     rounds: Annotated[int, llm.number("The most replies in a synthesis.")] = 3,
     examples: llm.Examples = 3,
-    plot: Annotated[Path | None, options.output("Draw the heat map, as PNG, SVG or PDF.")] = None,
+    plot: Annotated[
+        Path | None, options.output("Draw the heat map, as PNG, SVG or PDF.", suffixes=options.PICTURES)
+    ] = None,
     model: llm.ModelName = None,
     base_url: llm.BaseUrl = None,
     llm_command: llm.Command = None,
@@ -52,7 +54,6 @@ def competence(
     from cwm.synthesis.refinement import Recipe
     from cwm.synthesis.wordings import WORDINGS
 
-    require_picture(plot)
     require_distinct((plot, transcript, json))
     cells = lay_out(
         games or list(SIZES), list(WORDINGS) if wordings is None else wordings.replace(",", " ").split()

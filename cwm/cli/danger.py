@@ -7,11 +7,12 @@ import typer
 
 from cwm.cli import options
 from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct, require_picture
+from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.contract.settings import Runtime, Settings, settings_from
+from cwm.reports.sheets import write_sheet
 from cwm.reports.storage import write_json
 
 if TYPE_CHECKING:
@@ -60,16 +61,18 @@ def danger(
     cluster: options.Cluster = None,
     resume: options.Resume = None,
     json: options.Json = None,
-    plot: Annotated[Path | None, options.output("Draw the curve, as PNG, SVG or PDF.")] = None,
+    plot: Annotated[
+        Path | None, options.output("Draw the curve: .png, .svg or .pdf.", suffixes=options.PICTURES)
+    ] = None,
+    table: options.Table = None,
 ) -> None:
     """Give danger = play cost × (1 - rarity)^N, for a module and a game or for plain numbers."""
-    require_distinct((json, plot), (module, game, actions))
-    require_picture(plot)
+    require_distinct((json, plot, table), (module, game, actions))
     if module and game:
         start_workers()
     from cwm.experiments.danger import Question, apply_law, measure_danger
     from cwm.experiments.runs import measuring, task_for
-    from cwm.experiments.text import render_danger
+    from cwm.experiments.text import danger_rows, render_danger
 
     question = Question(
         gate_games=gate_games,
@@ -97,6 +100,8 @@ def danger(
     show(render_danger(report))
     if json:
         write_json(json, report)
+    if table:
+        write_sheet(table, danger_rows(report))
     if plot:
         from cwm.experiments.plots import danger_plot
 

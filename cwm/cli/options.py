@@ -1,11 +1,14 @@
 """The flags that several commands share."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from cwm.cli.outputs import require_suffix
 from cwm.contract.files import require_writable
+from cwm.reports.sheets import FORMATS
 from cwm.workers.memory import LEAST_WORKER_MIB
 
 
@@ -13,11 +16,13 @@ def flag(help: str, metavar: str | None = None, *names: str) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, show_default=False)
 
 
-def output(help: str, *names: str) -> Any:
+def output(help: str, *names: str, suffixes: Collection[str] = ()) -> Any:
     """A file to write. One that cannot be written is refused before the work starts."""
 
     def writable(path: Path | None) -> Path | None:
         if path is not None:
+            if suffixes:
+                require_suffix(path, suffixes)
             require_writable(path)
         return path
 
@@ -25,8 +30,13 @@ def output(help: str, *names: str) -> Any:
 
 
 GAME_HELP = "A built-in game such as 'beacon(T=6)', a reference module's path, or 'openspiel:NAME(params)'."
+TABLE_HELP = "Write the results as a table: .csv, .md or .tex."
+PICTURES = (".png", ".svg", ".pdf")
 
 Json = Annotated[Path | None, output("Write the result as JSON.", "--json")]
+Table = Annotated[Path | None, output(TABLE_HELP, suffixes=FORMATS)]
+Plot = Annotated[Path | None, output("Draw cost against simulations: .png, .svg or .pdf.", suffixes=PICTURES)]
+Verbose = Annotated[bool, flag("Add the statistics behind each check's line.", None, "--verbose", "-v")]
 Seed = Annotated[int, flag("The seed of every random stream. Default: 0.", "N")]
 Jobs = Annotated[int | None, flag("Worker processes. Default: one for each core.", "N")]
 Simulations = Annotated[int | None, flag("Simulations a move. Default: 600, or fewer for slow rules.", "N")]

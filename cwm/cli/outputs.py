@@ -1,11 +1,9 @@
-"""Refusing, before any work is spent, an output that would lose a file or cannot be drawn."""
+"""Refusing, before any work is spent, an output that would lose a file or has no known format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from cwm.contract.errors import CwmError
-
-_PICTURES = (".png", ".svg", ".pdf")
 
 
 def require_distinct(outputs: Sequence[Path | None], inputs: Sequence[str | Path | None] = ()) -> None:
@@ -21,6 +19,6 @@ def require_none_of(output: Path, files: Iterable[str | Path | None], why: str) 
         raise CwmError(f"cannot write {output}: {why}")
 
 
-def require_picture(plot: Path | None) -> None:
-    if plot and plot.suffix.lower() not in _PICTURES:
-        raise CwmError(f"cannot draw {plot}: its name must end in one of {', '.join(_PICTURES)}")
+def require_suffix(output: Path, suffixes: Collection[str]) -> None:
+    if output.suffix.lower() not in suffixes:
+        raise CwmError(f"cannot write {output}: its name must end in one of {', '.join(suffixes)}")

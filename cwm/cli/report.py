@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from cwm.cli.options import flag, output
-from cwm.cli.outputs import require_none_of
-from cwm.cli.terminal import show
+from cwm.cli.options import Plot, Table, Verbose, flag, output
+from cwm.cli.outputs import require_distinct, require_none_of
+from cwm.cli.terminal import complain, show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.model import Report
+from cwm.reports.sheets import report_rows, write_sheet
 from cwm.reports.storage import read_reports
-from cwm.reports.table import render_table
+from cwm.reports.table import ranked, render_table
 from cwm.reports.text import render
 
 Stored = Annotated[Path, typer.Argument(metavar="REPORT.json", help="A report saved by cwm check --json.")]
@@ -22,18 +23,48 @@ Module = Annotated[str | None, flag("Of a batch, only the module with this path 
 def report(
     stored: Stored,
     html: Annotated[Path | None, output("Write the report as one HTML file.", "--html")] = None,
+    table: Table = None,
+    plot: Plot = None,
     module: Module = None,
+    verbose: Verbose = False,
 ) -> None:
-    """Show a saved report, as text or as a page. No module is run."""
+    """Show a saved report, or write it as a page, a table or a plot. No module is run."""
     reports = chosen_reports(stored, module)
-    if html is None:
-        show(render_table(reports) if reports[1:] else render(reports[0], stored))
-        return
-    from cwm.reports.html import page
+    require_distinct((html, table, plot))
+    if not (files := [file for file in (html, table, plot) if file]):
+        show_reports(reports, stored, verbose)
+    for file in files:
+        refuse_to_overwrite(file, stored, reports)
+    for file in write_reports(reports, html, table, plot):
+        show(f"Wrote {file}")
 
-    refuse_to_overwrite(html, stored, reports)
-    write_atomically(html, page(reports).encode())
-    show(f"Wrote {html}")
+
+def show_reports(reports: list[Report], stored: Path | None, verbose: bool) -> None:
+    """One report, or a batch's table. With `verbose`, each of the batch's reports follows."""
+    show(render_table(reports) if reports[1:] else render(reports[0], stored, verbose=verbose))
+    for each in ranked(reports) if verbose and reports[1:] else ():
+        show()
+        show(render(each, stored, verbose=True))
+
+
+def write_reports(
+    reports: list[Report], html: Path | None, table: Path | None, plot: Path | None
+) -> list[Path]:
+    """Gives the files that were written."""
+    if html:
+        from cwm.reports.html import page
+
+        write_atomically(html, page(reports).encode())
+    if table:
+        write_sheet(table, report_rows(ranked(reports)))
+    if plot and (played := [report for report in reports if report.play]):
+        from cwm.experiments.plots import strength_plot
+
+        write_atomically(plot, strength_plot(played, plot.suffix[1:].lower()))
+    elif plot:
+        complain(f"{plot} was not drawn, since no games were played")
+        plot = None
+    return [file for file in (html, table, plot) if file]
 
 
 def chosen_reports(stored: Path, module: str | None) -> list[Report]:

@@ -1,4 +1,4 @@
-"""Plots of the danger curve, and of an experiment's figures beside the paper's."""
+"""Plots of the danger curve, of cost against simulations, and of an experiment's figures beside the paper's."""
 
 from collections.abc import Sequence
 from io import BytesIO
@@ -6,13 +6,18 @@ from textwrap import fill
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from msgspec.structs import astuple
 
-from cwm.analysis import danger_curve
+from cwm.analysis import clopper_pearson, danger_curve
 from cwm.experiments import text
 from cwm.experiments.danger import DangerReport
 from cwm.experiments.results import Result, Row
+from cwm.reports.model import Report
+from cwm.reports.plots import draw_costs, levels, mark_simulations
+from cwm.reports.text import matchup, one_line, plays
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
 
@@ -38,14 +43,10 @@ def danger_plot(report: DangerReport, kind: str) -> bytes:
             sizes, lows, highs, color=_COLOURS[0], alpha=0.15, linewidth=0, label="95% interval"
         )
     if fit := report.fit:
-        harm = [max(cost.estimate, 0) * passes / fit.gates for passes in fit.passes]
-        axes.plot(
-            fit.sizes,
-            harm,
-            "o",
-            color=_COLOURS[1],
-            label=f"cost × the share of {fit.gates} gates that passed",
-        )
+        shares = [astuple(clopper_pearson(passes, fit.gates)) for passes in fit.passes]
+        harm, low, high = max(cost.estimate, 0) * np.array(shares).T
+        label = f"cost × the share of {fit.gates} gates that passed (95%)"
+        axes.errorbar(fit.sizes, harm, (harm - low, high - harm), fmt="o", color=_COLOURS[1], label=label)
     needed = "" if report.required_n is None else f", met at N = {text.figure(report.required_n)}"
     axes.axhline(report.target, color="grey", linestyle=":", label=f"target {report.target:g}{needed}")
     axes.axvline(
@@ -55,13 +56,32 @@ def danger_plot(report: DangerReport, kind: str) -> bytes:
         xscale="log", xlabel="random games in the gate, N", ylabel="play cost × (1 − rarity)ᴺ", ylim=(0, None)
     )
     title = f"{report.module} against {report.game}" if report.module else "The danger law"
-    axes.set_title(title, parse_math=False, wrap=True)
+    simulations = text.simulations_of(report)
+    strength = f"\nat {simulations:,} simulations a move" if simulations else ""
+    axes.set_title(fill(one_line(title), 70) + strength, parse_math=False)
     _finish(axes)
     return _saved(figure, kind)
 
 
-def result_plot(result: Result, panels: Sequence[Panel]) -> bytes:
-    """A PNG. Ours are filled dots, and the paper's are hollow squares."""
+def strength_plot(reports: list[Report], kind: str) -> bytes:
+    """Each module's play cost against the planner's simulations."""
+    figure = Figure(figsize=(7, 4.5 + 0.2 * len(reports)), layout="constrained")
+    axes, played = figure.subplots(), [play for report in reports for play in plays(report)]
+    axes.axhline(0, color="grey", linewidth=0.8)
+    shifts = np.geomspace(0.87, 1.15, len(reports) + 2)[1:-1]
+    lines = [draw_costs(axes, plays(report), f"C{at}", shifts[at]) for at, report in enumerate(reports)]
+    mark_simulations(axes, played)
+    axes.set(xlabel="simulations a move", ylabel=f"play cost, in points a game ({levels(played)} intervals)")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.25)
+    names = [fill(one_line(matchup(report)), 80) for report in reports]
+    for name in figure.legend(lines, names, loc="outside lower center", frameon=False).get_texts():
+        name.set_parse_math(False)
+    return _saved(figure, kind)
+
+
+def result_plot(result: Result, panels: Sequence[Panel], kind: str) -> bytes:
+    """Ours are filled dots, and the paper's are hollow squares."""
     figure = Figure(figsize=(max(4.6 * len(panels), 6.4), 4.8), layout="constrained")
     figure.suptitle(result.title + " (quick mode)" * result.quick)
     for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
@@ -78,7 +98,7 @@ def result_plot(result: Result, panels: Sequence[Panel]) -> bytes:
         else:
             axes.axhline(0, color="grey", linewidth=0.8)
         _finish(axes)
-    return _saved(figure, "png")
+    return _saved(figure, kind)
 
 
 def _draw(axes: Axes, rows: list[Row], places: list[float], colour: str, prefix: str) -> None:
@@ -100,5 +120,6 @@ def _finish(axes: Axes) -> None:
 
 def _saved(figure: Figure, kind: str) -> bytes:
     image = BytesIO()
-    figure.savefig(image, format=kind, dpi=120)
+    with rc_context({"pdf.fonttype": 42}):  # journals refuse the default, Type 3
+        figure.savefig(image, format=kind, dpi=120)
     return image.getvalue()

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.experiments import paper
 from cwm.experiments.plots import Panel, result_plot
-from cwm.experiments.results import Result, Row, as_csv
+from cwm.experiments.results import Result, Row
 from cwm.experiments.runs import Reproduction
+from cwm.reports.sheets import write_sheet
 from cwm.reports.storage import write_json
 
 
@@ -102,8 +105,8 @@ def chosen(names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(names or EXPERIMENTS))
 
 
-def run(name: str, setup: Reproduction, folder: Path) -> Result:
-    """Run an experiment, and write NAME.csv, NAME.json and NAME.png."""
+def run(name: str, setup: Reproduction, folder: Path, picture: str = "png") -> Result:
+    """Run an experiment, and write NAME.csv, NAME.json and its plot."""
     experiment = EXPERIMENTS[name]
     rows = list(experiment.rows(setup))
     quantities = [row.quantity for row in rows]
@@ -112,6 +115,6 @@ def run(name: str, setup: Reproduction, folder: Path) -> Result:
         name=name, title=experiment.title, case=experiment.case, quick=setup.quick, seed=setup.seed, rows=rows
     )
     write_json(folder / f"{name}.json", result)
-    write_atomically(folder / f"{name}.csv", as_csv(result))
-    write_atomically(folder / f"{name}.png", result_plot(result, experiment.panels))
+    write_sheet(folder / f"{name}.csv", list(map(asdict, rows)))
+    write_atomically(folder / f"{name}.{picture}", result_plot(result, experiment.panels, picture))
     return result

@@ -1,11 +1,8 @@
 """An experiment's figures beside the paper's, as values and as tables."""
 
-import csv
-from io import StringIO
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import astuple
 from rich import box
 from rich.table import Table
 from rich.text import Text
@@ -56,12 +53,6 @@ class Result(Struct, kw_only=True):
     quick: bool
     seed: int
     rows: list[Row]
-
-
-def as_csv(result: Result) -> bytes:
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows([Row.__struct_fields__, *map(astuple, result.rows)])
-    return text.getvalue().encode()
 
 
 def as_table(result: Result) -> Table:

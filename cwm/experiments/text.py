@@ -1,5 +1,6 @@
-"""The results of `cwm danger` and `cwm coverage` as text for a terminal."""
+"""The results of `cwm danger` and `cwm coverage` as text for a terminal, and as rows of a table."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 
@@ -7,7 +8,8 @@ from cwm.analysis import Interval, any_strategy_bound
 from cwm.experiments.coverage import CoverageReport
 from cwm.experiments.danger import DangerReport, GateFit, Point
 from cwm.experiments.equilibrium import Equilibrium
-from cwm.reports.text import count
+from cwm.reports.sheets import SheetRow
+from cwm.reports.text import count, inconclusive
 
 _SHOWN_POINTS = 10
 
@@ -31,15 +33,42 @@ def _rows(rows: Mapping[str, Iterable[str]]) -> Iterator[str]:
         yield from (f"  {'' if index else name:<12} {line}" for index, line in enumerate(lines))
 
 
+def simulations_of(report: DangerReport) -> int | None:
+    """Those at which the cost was measured, unless it was given."""
+    return report.settings.simulations if report.play and report.settings else None
+
+
+def danger_rows(report: DangerReport) -> list[SheetRow]:
+    """A row for each size of gate on the curve."""
+
+    def columns(name: str, value: Interval | Point) -> SheetRow:
+        return {name: value.estimate, f"{name}_low": value.low, f"{name}_high": value.high}
+
+    return [
+        {"module": report.module, "game": report.game, "gate_games": point.games}
+        | columns("danger", point)
+        | columns("rarity", report.rarity)
+        | columns("cost", report.play_cost)
+        | {"simulations": simulations_of(report)}
+        for point in report.curve
+    ]
+
+
+def _cost(report: DangerReport) -> Iterator[str]:
+    play, cost = report.play, _interval(report.play_cost)
+    if play is None:
+        yield f"{cost}  given"
+        return
+    yield f"{cost}  in {count(play.games, 'game')} at {simulations_of(report)} simulations a move"
+    if play.inconclusive:
+        games = play.games * ((play.high - play.low) / (2 * play.inconclusive[0])) ** 2
+        yield from inconclusive(play, f"--play-games {math.ceil(games / 100) * 100}")
+
+
 def render_danger(report: DangerReport) -> str:
-    played = (
-        f"in {count(report.play.games, 'game')} at {report.settings.simulations} simulations a move"
-        if report.play and report.settings
-        else "given"
-    )
-    rows = {
+    rows: dict[str, Iterable[str]] = {
         "rarity": [f"{_interval(report.rarity)}  {_rarity_source(report)}"],
-        "play cost": [f"{_interval(report.play_cost)}  {played}"],
+        "play cost": _cost(report),
         "danger": [
             f"{_interval(report.danger)}  after a gate of {count(report.gate_games, 'game')}",
             _needed(report),
@@ -106,13 +135,22 @@ def render_coverage(report: CoverageReport) -> str:
         keyed = "with perfect recall" if report.perfect_recall else "keyed by observation"
         reached = "" if report.over == "all" else f" that the {report.over} reaches"
         lines = [f"{report.game} has {count(report.info_sets or 0, 'information set')}{reached}, {keyed}", ""]
-        lines += _rows(_coverage_rows(report))
+        lines += [*_advice(report), *_rows(_coverage_rows(report))]
     clean = f"  With δ = {report.delta:g}, a clean gate of {report.games:,} bounds the chance of a fault in a game of"
     bounds = {
         "random play": [f"{figure(report.gate_bound, 5)}, or {figure(report.error_mass, 5)} as ln(1/δ)/N"],
         "any strategy": [_any_strategy(report)],
     }
     return "\n".join([*lines, "", clean, *_rows(bounds)])
+
+
+def _advice(report: CoverageReport) -> Iterator[str]:
+    if least := report.least_n:
+        chance = f"{100 * (1 - report.delta):g}%"
+        yield f"  Use N = {figure(least)}: so many random games meet every set, with a chance of {chance} or more."
+        enough = "enough" if report.games >= least else "too small for that"
+        yield f"  A gate of {report.games:,} is {enough}. The loose and the tight N are cruder bounds on the same."
+        yield ""
 
 
 def _coverage_rows(report: CoverageReport) -> dict[str, Iterable[str]]:

@@ -7,12 +7,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
+from cwm.reports import text
 from cwm.reports.boards import marked
 from cwm.reports.model import Report
 from cwm.reports.plots import plots
 from cwm.reports.replay import answer
 from cwm.reports.table import ranked
-from cwm.reports.text import at_most, count, headline, inert, percent, remarks
 
 #: In a batch of more than this, each module gets no plots, only its last boards, and only its marked lines.
 _MOST_IN_FULL = 6
@@ -40,11 +40,10 @@ def page(reports: list[Report]) -> str:
         lstrip_blocks=True,
         finalize=_visible,
     )
-    templates.filters.update(
-        answer=answer, at_most=at_most, count=count, percent=percent, headline=headline, commas="{:,}".format
-    )
+    phrases = text.at_most, text.count, text.percent, text.headline
+    templates.filters.update({each.__name__: each for each in phrases}, answer=answer, commas="{:,}".format)
     templates.globals.update(
-        marked=marked, plots=plots, remarks=remarks, listing=_listing, fields=msgspec.structs.asdict
+        marked=marked, plots=plots, text=text, listing=_listing, fields=msgspec.structs.asdict
     )
     return templates.get_template("page.html").render(
         reports=ranked(reports), in_full=len(reports) <= _MOST_IN_FULL, ticks=_cost_ticks(reports)
@@ -53,7 +52,7 @@ def page(reports: list[Report]) -> str:
 
 def _visible(value: object) -> object:
     """Control characters are spelled out: they could reorder the text around them, or not encode."""
-    return value if isinstance(value, Markup) else inert(str(value).expandtabs(4))
+    return value if isinstance(value, Markup) else text.inert(str(value).expandtabs(4))
 
 
 def _listing(report: Report, in_full: bool) -> list[Line]:
@@ -67,8 +66,8 @@ def _listing(report: Report, in_full: bool) -> list[Line]:
     texts = report.module.source.rstrip("\n").split("\n") if report.module.source else []
     near = {line + offset for line in ranks for offset in range(-2, 3)}
     return [
-        Line(number, text, ranks.get(number), number in never_run, number in search_only)
-        for number, text in enumerate(texts, 1)
+        Line(number, code, ranks.get(number), number in never_run, number in search_only)
+        for number, code in enumerate(texts, 1)
         if number in near or (in_full and number <= _MOST_LINES)
     ]
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from cwm.analysis import Interval, clopper_pearson, danger_curve
 from cwm.reports.model import Gate, Play, Report
-from cwm.reports.text import count
+from cwm.reports.text import count, plays, strength
 
 # Each is replaced with the page's variable of that name, so that the plots follow a dark scheme.
 _COLOURS = {"muted": "#000001", "rule": "#000002", "accent": "#000003", "bad": "#000004", "doubt": "#000005"}
@@ -30,12 +31,43 @@ class Plot(NamedTuple):
 
 
 def plots(report: Report) -> Iterator[Plot]:
+    if report.plays[1:]:
+        yield _by_strength(plays(report))
     if report.play and report.play.curve:
-        yield _play_cost(report.play)
+        yield _play_cost(plays(report)[-1])
     if report.play and report.gate and report.verdict != "proved":
-        yield _danger(report.play, report.gate)
+        yield _danger(plays(report)[-1], report.gate)
     if any(check and check.by_depth for check in (report.gate, report.search)):
         yield _by_depth(report)
+
+
+def draw_costs(axes: Axes, played: list[Play], colour: str, shift: float = 1) -> Artist:
+    """Each cost with its interval, over the simulations. `shift` moves them aside, by a factor."""
+    counts = [play.simulations or 1 for play in played]
+    places = np.multiply(counts, shift)
+    axes.vlines(places, [play.low for play in played], [play.high for play in played], color=colour)
+    return axes.plot(places, [play.cost for play in played], "o-", color=colour, linewidth=1)[0]
+
+
+def mark_simulations(axes: Axes, played: list[Play]) -> None:
+    counts = sorted({play.simulations or 1 for play in played})
+    axes.set(xscale="log", xticks=counts, xlim=(counts[0] / 1.6, counts[-1] * 1.6))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def levels(played: list[Play]) -> str:
+    return " or ".join(f"{100 * level:g}%" for level in sorted({play.confidence for play in played}))
+
+
+def _by_strength(played: list[Play]) -> Plot:
+    def draw(axes: Axes) -> None:
+        axes.axhline(0, color=_MUTED, linewidth=0.8)
+        draw_costs(axes, played, _ACCENT)
+        mark_simulations(axes, played)
+
+    caption = f"Each bar is a {levels(played)} interval. A weak planner can hide what a fault costs."
+    return Plot("Cost by the planner's strength", caption, _svg(draw, "simulations a move", "cost a game"))
 
 
 def _play_cost(play: Play) -> Plot:
@@ -51,9 +83,8 @@ def _play_cost(play: Play) -> Plot:
         reach = 1.5 * max(play.high - play.low, 0.005)
         axes.set_ylim(max(min(play.low - reach, -reach / 3), -1), min(max(play.high, 0) + reach, 1))
 
-    caption = (
-        "The band is a 95% confidence sequence, which holds at every point at once. The bar is the result."
-    )
+    band = f"The band is a {levels([play])} confidence sequence, which holds at every point at once."
+    caption = f"At {strength(play)}. {band} The bar is the result."
     return Plot("Play cost", caption, _svg(draw, "games played", "cost a game"))
 
 
@@ -98,7 +129,7 @@ def _danger(play: Play, gate: Gate) -> Plot:
         else f"Only a bound: the gate saw nothing in {count(sampled, 'random game')}, so a fault may be too rare "
         f"for any gate. The danger is then at most the play cost's upper limit, {max(play.high, 0):.3f}."
     )
-    return Plot(title, caption, _svg(draw, "N, the gate's random games", "danger"))
+    return Plot(title, f"At {strength(play)}. {caption}", _svg(draw, "N, the gate's random games", "danger"))
 
 
 def _by_depth(report: Report) -> Plot:

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from cwm.reports.model import Accuracy, Report
-from cwm.reports.text import count, finding_lines, headline, inert, percent
+from cwm.reports.text import (
+    count,
+    finding_lines,
+    headline,
+    inconclusive,
+    inert,
+    one_line,
+    percent,
+    plays,
+    strength,
+)
 
 _VERDICTS = ("proved", "pass", "fail")
 
@@ -24,29 +34,41 @@ def ranked(reports: list[Report]) -> list[Report]:
 def render_table(reports: list[Report]) -> Text:
     game = reports[0].game
     rows = [["", "module", "gate", "search", "play cost" if game else "group", "engine", "first finding"]]
-    rows += [_row(report) for report in ranked(reports)]
+    rows += [row for report in ranked(reports) for row in _rows(report)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [f"{count(len(reports), 'module')} {f'against {game.name}' if game else 'by themselves'}", ""]
     lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    text = Text(inert("\n".join(lines if game else [*lines, *_groups(reports)])))
+    text = Text("\n".join(map(one_line, [*lines, *(_caveats(reports) if game else _groups(reports))])))
     text.highlight_regex(r"(?m)^(PROVED|PASS)\b", "bold green")
     text.highlight_regex(r"(?m)^FAIL\b", "bold red")
     return text
 
 
-def _row(report: Report) -> list[str]:
-    play = report.play
-    cost = f"{play.cost:.3f} [{play.low:.3f}, {play.high:.3f}]" if play else "-"
+def _rows(report: Report) -> Iterator[list[str]]:
+    """A module's row, and one more for each weaker planner."""
+    costs = [
+        f"{play.cost:.3f} ({100 * play.confidence:g}%: {play.low:.3f} to {play.high:.3f}) at {strength(play)}"
+        + ", inconclusive" * bool(play.inconclusive)
+        for play in reversed(plays(report))
+    ] or ["-"]
     cells = [
         report.verdict.upper(),
         report.module.name,
         _accuracy(report.gate),
-        _accuracy(report.search),
-        cost if report.game else str(report.group or "-"),
+        _accuracy(report.search) + " (cut)" * bool(report.search and report.settings.search_plies),
+        costs[0] if report.game else str(report.group or "-"),
         report.engine.module or "-",
         headline(report.findings[0])[:100] if report.findings else "",
     ]
-    return [inert(" ".join(cell.split("\n"))) for cell in cells]
+    yield [inert(" ".join(cell.split("\n"))) for cell in cells]
+    yield from (["", "", "", "", cost, "", ""] for cost in costs[1:])
+
+
+def _caveats(reports: list[Report]) -> Iterator[str]:
+    if played := [(report.module.name, report.play) for report in reports if report.play]:
+        yield ""
+        yield "The play cost is the points lost in a game, where a win is 1, against the true rules."
+        yield from (f"{name} is {line}" for name, play in played for line in inconclusive(play))
 
 
 def _accuracy(check: Accuracy | None) -> str:
@@ -66,5 +88,3 @@ def _groups(reports: list[Report]) -> Iterator[str]:
             yield ""
             yield f"Groups {groups[other]} and {report.group} part here, if {other} is taken as right:"
             yield from finding_lines(report, finding)
-            if finding.frames and (board := finding.frames[-1].game):
-                yield from (f"    {line}" for line in board.split("\n"))

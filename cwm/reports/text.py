@@ -6,18 +6,22 @@ from decimal import ROUND_CEILING, Context
 from itertools import groupby
 from pathlib import Path
 
+from msgspec.structs import replace
 from rich.text import Text
 
-from cwm.reports.model import Accuracy, Finding, Gate, Hunt, Play, Report, Search
+from cwm.reports.model import Finding, Gate, Hunt, Play, Report, Search
 
 _COLOURS = {"proved": "bold green", "pass": "bold green", "fail": "bold red"}
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_SHOWN_LINES, _SHOWN_ACTIONS = 3, 42
+#: GitHub Actions obeys a line that starts with :: or holds ##[, and may overlook invisible characters in them.
+_COMMAND = re.compile(r"(?m)^[^!-~\n]*:(?=[^ -~\n]*:)|#(?=[^ -~\n]*#[^ -~\n]*\[)")
+_SHOWN_LINES, _SHOWN_ACTIONS, _SHOWN_ROWS, _SHOWN_COLUMNS = 3, 42, 20, 100
 
 
 def inert(text: str) -> str:
-    """Text that cannot steer a terminal: control characters other than the newline are spelled out."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    """Text that cannot steer a terminal or a CI runner: what could, but for the newline, is spelled out."""
+    text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return _COMMAND.sub(lambda match: f"{match[0][:-1]}\\x{ord(match[0][-1]):x}", text)
 
 
 def one_line(text: str) -> str:
@@ -25,20 +29,23 @@ def one_line(text: str) -> str:
     return inert(text).replace("\n", "\\n")
 
 
-def render(report: Report, saved_as: Path | None = None, verdict: str | None = None) -> Text:
+def render(
+    report: Report, saved_as: Path | None = None, verdict: str | None = None, *, verbose: bool = False
+) -> Text:
+    """The findings, then a line for each check. `verbose` adds the statistics behind each line."""
     verdict = verdict or report.verdict
-    lines = [f"  {matchup(report)}", "", f"  {report.ground}", "", *_checks(report)]
-    for finding in report.findings:
-        lines += ["", *finding_lines(report, finding)]
+    paragraphs = [
+        *(list(finding_lines(report, finding)) for finding in report.findings),
+        [f"  {report.ground}"],
+        list(_checks(report, verbose)),
+        [f"  {remark}" for remark in remarks(report)],
+    ]
     if report.findings and report.findings[0].frames:
-        lines.append(
-            f"  See it: cwm replay {saved_as}"
-            if saved_as
-            else "  To step through it, add --json FILE and run cwm replay FILE."
-        )
-    if closing := list(remarks(report)):
-        lines += ["", *(f"  {remark}" for remark in closing)]
-    return Text.assemble((verdict.upper(), _COLOURS.get(verdict, "bold")), "\n".join(map(one_line, lines)))
+        command = f"cwm replay {saved_as}" if saved_as else "add --json FILE, and run cwm replay FILE"
+        paragraphs.append([f"  Step through it: {command}"])
+    body = "\n\n".join("\n".join(map(one_line, lines)) for lines in paragraphs if lines)
+    title = verdict.upper(), _COLOURS.get(verdict, "bold")
+    return Text.assemble(title, f"  {one_line(matchup(report))}\n\n{body}")
 
 
 def matchup(report: Report) -> str:
@@ -65,6 +72,10 @@ def headline(finding: Finding) -> str:
 
 def finding_lines(report: Report, finding: Finding) -> Iterator[str]:
     yield f"  {headline(finding)}"
+    if finding.frames and (board := finding.frames[-1].game or finding.frames[-1].module):
+        rows = board.splitlines()
+        if len(rows) <= _SHOWN_ROWS and max(map(len, rows)) <= _SHOWN_COLUMNS:
+            yield from (f"    {row}" for row in rows)
     if finding.deal is not None:
         yield f"    deal   {finding.deal}"
     if finding.actions:
@@ -105,14 +116,46 @@ def spans(lines: list[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
-def _checks(report: Report) -> Iterator[str]:
-    compared = report.game is not None
-    rows = {
-        "gate": _gate(report.gate, compared) if report.gate else None,
-        "search": _search(report.search, compared) if report.search else None,
-        "play": _play(report.play) if report.play else None,
-        "hunt": _hunt(report.hunt) if report.hunt else None,
-    }
+def duration(seconds: float) -> str:
+    """A rough time."""
+    units = ("day", 86_400), ("hour", 3600), ("minute", 60)
+    unit, size = next(((unit, size) for unit, size in units if seconds >= 1.5 * size), ("second", 1))
+    return count(max(round(seconds / size), 1), unit)
+
+
+def plays(report: Report) -> list[Play]:
+    """The play at each count of simulations, weakest first. Older reports have the count only in their settings."""
+    played = report.plays or ([report.play] if report.play else [])
+    return [replace(play, simulations=play.simulations or report.settings.simulations) for play in played]
+
+
+def strength(play: Play) -> str:
+    return f"{count(play.simulations, 'simulation')} a move" if play.simulations else "an unknown strength"
+
+
+def inconclusive(play: Play, flag: str | None = None) -> Iterator[str]:
+    """How to settle an interval that is too wide to mean anything, if this one is."""
+    if play.inconclusive:
+        precision, seconds = play.inconclusive
+        flag = flag or f"--precision {precision:g}"
+        yield f"inconclusive: {flag} would settle it, in about {duration(seconds)} of one core"
+
+
+def _checks(report: Report, verbose: bool) -> Iterator[str]:
+    right = "are right" if report.game else "keep the contract"
+    rows: dict[str, list[str]] = {name: [] for name in ("gate", "search", "play", "hunt")}
+    if gate := report.gate:
+        rows["gate"] += [_gate(gate, right), *(_gate_details(gate) if verbose else ())]
+    if search := report.search:
+        plies = report.settings.search_plies
+        cut = f"  (each game was cut after {count(plies, 'move')})" if plies else ""
+        looked = f"{count(search.checked, 'position')} that the planner looked at"
+        rows["search"] += [f"{percent(search.accuracy):<8} of the {looked} {right}{cut}"]
+        rows["search"] += search_details(search, report.game is not None) if verbose else ()
+    for play in plays(report):
+        rows["play"] += [*_play(play), *inconclusive(play), *(_play_details(play) if verbose else ())]
+    if report.hunt:
+        rows["hunt"] += [_hunt(report.hunt)]
     for name, row in rows.items():
         if row or name in report.not_run:
             first, *rest = row or [f"not run: {report.not_run[name]}"]
@@ -120,77 +163,85 @@ def _checks(report: Report) -> Iterator[str]:
             yield from (f"{'':11}{line}" for line in rest)
 
 
-def _score(accuracy: Accuracy, noun: str) -> str:
-    return f"{percent(accuracy.accuracy):<9} {accuracy.wrong:,} wrong of {count(accuracy.checked, noun)}"
-
-
-def _gate(gate: Gate, compared: bool) -> Iterator[str]:
+def _gate(gate: Gate, right: str) -> str:
     recorded = gate.source == "trajectories"
     sort = "recorded game" if recorded else "random game"
-    planned = f" and {count(gate.planner_games, 'planner game')}" if gate.planner_games else ""
-    yield f"{_score(gate, 'transition')} in {count(gate.games - gate.planner_games, sort)}{planned}"
+    games = count(gate.games - gate.planner_games, sort)
+    games += f" and {count(gate.planner_games, 'planner game')}" if gate.planner_games else ""
+    line = f"{percent(gate.accuracy):<8} of {count(gate.checked, 'move')} in {games} "
+    line += "are right" if recorded else right
+    if gate.bound is None:
+        return line
+    unseen = ", if the module's author never saw these" * recorded
+    return f"{line}  (95%: under {at_most(100 * gate.bound)}% of {sort}s show a fault{unseen})"
+
+
+def _gate_details(gate: Gate) -> Iterator[str]:
+    yield f"{gate.wrong:,} wrong, in {gate.wrong_games:,} of {count(gate.games, 'game')}"
     if gate.wrong_views:
         yield f"{gate.wrong_views:,} of them wrong only in an observation or an inference"
-    if gate.bound is not None:
-        fault = "shows a fault" if compared or recorded else "breaks the contract"
-        yield f"at 95%, the chance that a {sort} {fault} is under {at_most(gate.bound)}"
-        if recorded:
-            yield "(which holds only if the module's author never saw these games)"
     if gate.planner_bound is not None:
         empty = ", which is 1 or more and so says nothing" * (gate.planner_bound >= 1)
-        yield f"for a planner's game the bound is {at_most(gate.planner_bound)}{empty}"
+        yield f"at 95%, the chance that a planner's game shows a fault is under {at_most(gate.planner_bound)}{empty}"
 
 
-def _search(search: Search, compared: bool) -> Iterator[str]:
-    yield f"{_score(search, 'position')} in {count(search.games, 'searched game')}"
-    if search.wrong:
-        tree, rollout = search.tree, search.rollout
-        yield (
-            f"wrong at least once in {count(search.wrong_games, 'game')}: {tree.wrong:,} of {tree.checked:,} "
-            f"in trees, {rollout.wrong:,} of {rollout.checked:,} in rollouts"
-        )
+def search_details(search: Search, compared: bool) -> Iterator[str]:
+    tree, rollout = search.tree, search.rollout
+    yield f"{percent(search.accuracy)} pools every visit to a position, in {count(search.games, 'game')}"
+    yield f"wrong: {tree.wrong:,} of {tree.checked:,} in trees, {rollout.wrong:,} of {rollout.checked:,} in rollouts"
+    for side, states in (("module", search.states_on_module), ("true game", search.states_on_game)):
+        if states and states.states:
+            trees = f"{count(states.states, 'distinct state')} in the trees of the planner on the {side}"
+            yield f"{percent(states.accuracy)} by the paper's measure: {trees}"
     if compared:
         bound = f"so at 95% the play cost is at most {at_most(search.mu_high)}"
-        yield (
-            f"a player is misled in μ = {search.mu:.2f} of self-play ({search.mu_tree:.2f} in trees), "
-            + (bound if search.mu_high < 0.5 else "which does not bound the cost")
-        )
+        bound = bound if search.mu_high < 0.5 else "which does not bound the cost"
+        yield f"a player is misled in μ = {search.mu:.2f} of self-play ({search.mu_tree:.2f} in trees), {bound}"
 
 
 def _play(play: Play) -> Iterator[str]:
-    yield f"costs {play.cost:.3f} a game  {_limits(play.low, play.high)}" + f" at {play.confidence:.2%}" * (
-        play.confidence != 0.95
+    def points(cost: float) -> str:
+        return f"{abs(100 * cost):.{2 if 0 < abs(cost) < 0.001 else 1}f} {'fewer' if cost < 0 else 'more'}"
+
+    level, limits = f"{100 * play.confidence:g}%", f"{points(play.low)} to {points(play.high)}"
+    limits = limits.replace(" more", "") if play.low >= 0 else limits
+    yield (
+        f"loses {points(play.cost) if play.cost else 'no more'} points in 100 games than the true rules  "
+        f"({level}: {limits}; {strength(play)}; {count(play.games, 'game')})"
     )
-    results = f"{play.wins:,} won, {play.draws:,} drawn, {play.losses:,} lost"
-    forfeits = f", {play.forfeits:,} forfeited" if play.forfeits else ""
-    against = "" if play.design == "pairs" else ", against the true game's own results"
-    yield f"{count(play.games, 'game')}: {results}{forfeits}{against}"
+    if play.forfeits:
+        yield f"a fault forfeited {play.forfeits:,} of those games"
     if play.chips:
-        yield f"in the game's own payoffs, {play.chips[0]:.3f}  {_limits(*play.chips[1:])}"
+        cost, low, high = play.chips
+        yield f"in the game's own payoffs it loses {cost:.3f} a game  ({level}: {low:.3f} to {high:.3f})"
+
+
+def _play_details(play: Play) -> Iterator[str]:
+    results = f"{play.wins:,} won, {play.draws:,} drawn, {play.losses:,} lost"
+    against = "" if play.design == "pairs" else ", against the true game's own results"
+    yield f"the play cost is {play.cost:.3f} a game {_limits(play.low, play.high)}: {results}{against}"
     if play.wilson and play.t:
-        yield f"for comparison: Wilson {_limits(*play.wilson)}, t on pairs {_limits(*play.t)}"
+        yield f"for comparison, at 95%: Wilson {_limits(*play.wilson)}, t on pairs {_limits(*play.t)}"
 
 
 def _limits(low: float, high: float) -> str:
     return f"[{low:.3f}, {high:.3f}]"
 
 
-def _hunt(hunt: Hunt) -> Iterator[str]:
+def _hunt(hunt: Hunt) -> str:
     if hunt.exhaustive and not hunt.wrong:
-        states, transitions = count(hunt.states, "state"), count(hunt.transitions, "transition")
-        yield f"no wrong move or result in all {states} and {transitions}"
-    elif hunt.exhaustive:
-        yield f"{hunt.wrong:,} wrong of the {count(hunt.transitions, 'transition')} that both sides can reach"
-    else:
-        positions = count(sum(hunt.checked.values()), "position")
-        yield f"{hunt.wrong:,} wrong of {positions} in {count(hunt.games, 'game')}, random and steered"
+        return f"nothing is wrong in all {count(hunt.states, 'state')} and {count(hunt.transitions, 'move')}"
+    if hunt.exhaustive:
+        return f"{hunt.wrong:,} wrong of all {count(hunt.transitions, 'move')} that both sides can reach"
+    positions = count(sum(hunt.checked.values()), "position")
+    return f"{hunt.wrong:,} wrong of {positions} in {count(hunt.games, 'game')}, random and steered"
 
 
 def _miss_chance(gate: Gate, hunt: Hunt | None) -> Iterator[str]:
     games = count(gate.games - gate.planner_games, "game")
     if chances := gate.miss_chance or (hunt.gate_miss_chance if hunt else None):
         chance, low, high = (f"{value:.2g}" if value >= 1e-6 else "under 1e-06" for value in chances)
-        limits = "" if low == high else f"  [{low}, {high}]"
+        limits = "" if low == high else f"  (95%: {low} to {high})"
         yield f"The chance that a gate of {games} misses this: {chance}{limits}"
     elif gate.bound is not None:
         yield f"The gate of {games} missed this. `cwm danger` measures how likely that was."

@@ -31,7 +31,8 @@ def command(monkeypatch, capsys):
 
 def test_a_fail_exits_with_1_and_writes_the_fixed_fields(tmp_path):
     done = run_cwm("check", WRONG, "--game", "tictactoe", *FLAGS, "--json", tmp_path / "report.json")
-    assert (done.returncode, done.stderr) == (1, "")
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"First finding in {WRONG}, while the check goes on: returns is wrong")
     assert done.stdout.startswith("FAIL ")
     assert "returns is wrong after 9 moves" in done.stdout
     report = json.loads((tmp_path / "report.json").read_text())
@@ -56,7 +57,7 @@ def test_a_check_that_did_not_run_is_null(command, tmp_path):
     )
 
 
-def test_several_modules_give_a_table_a_list_a_page_and_a_test(command, tmp_path):
+def test_several_modules_give_a_table_a_list_a_page_and_a_test(command, tmp_path, monkeypatch):
     outputs = (
         "--json",
         tmp_path / "r.json",
@@ -64,13 +65,21 @@ def test_several_modules_give_a_table_a_list_a_page_and_a_test(command, tmp_path
         tmp_path / "r.html",
         "--emit-test",
         tmp_path / "test_r.py",
+        f"--table={tmp_path / 'r.md'}",
+        f"--plot={tmp_path / 'r.pdf'}",
     )
-    status, output, _ = command("check", WRONG, RIGHT, "--game", "tictactoe", *FLAGS, *outputs)
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(ROOT))
+    status, output, errors = command("check", WRONG, RIGHT, "--game", "tictactoe", *FLAGS, *outputs)
     assert status == 1
     assert output.index(RIGHT.name) < output.index(WRONG.name)
     assert [report.verdict for report in read_reports(tmp_path / "r.json")] == ["fail", "pass"]
     assert WRONG.name in (tmp_path / "r.html").read_text()
     assert "def test_" in (tmp_path / "test_r.py").read_text()
+    assert "| tictactoe | fail |" in (tmp_path / "r.md").read_text().splitlines()[3]
+    assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
+    assert f"\n::error file=tests/modules/{WRONG.name},line=78," in output
+    assert (WRONG.name in errors, RIGHT.name in errors) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -83,6 +92,11 @@ def test_several_modules_give_a_table_a_list_a_page_and_a_test(command, tmp_path
         ([RIGHT, "--game", "tictactoe", "--checks", "gates"], "choose among"),
         ([RIGHT, "--game", "tictactoe", "--json", "no/such/folder.json"], "there is no folder"),
         ([RIGHT, "--game", "tictactoe", "--json", RIGHT], "already uses that file"),
+        ([RIGHT, "--game", "tictactoe", "--table", "costs.xlsx"], "must end in one of .csv, .md, .tex"),
+        ([RIGHT, "--game", "tictactoe", "--table", "no/such/costs.csv"], "there is no folder"),
+        ([RIGHT, "--game", "tictactoe", "--table", "costs.md", "--json", "costs.md"], "already uses"),
+        ([RIGHT, "--game", "tictactoe", "--plot", "costs.gif"], "must end in one of .png, .svg, .pdf"),
+        ([RIGHT, "--game", "tictactoe", "--plot", "costs.png", "--checks", "gate"], "the play check"),
         ([RIGHT, "--game", MODULES / "labels.json"], "reference"),
         ([RIGHT, "--trajectories", "missing.jsonl"], "cannot read missing.jsonl"),
     ],

@@ -1,3 +1,4 @@
+import csv
 import json
 import math
 from pathlib import Path
@@ -5,10 +6,14 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from cwm.analysis import Interval
 from cwm.contract.settings import Runtime, Settings
 from cwm.experiments import rarity
-from cwm.experiments.danger import DangerReport, Question, measure_danger
-from cwm.experiments.study import open_study, task_for
+from cwm.experiments.danger import DangerReport, Question, apply_law, measure_danger
+from cwm.experiments.rarity import Rarity
+from cwm.experiments.runs import measuring, task_for
+from cwm.experiments.text import render_danger
+from cwm.reports.model import Play
 from support import MODULES
 
 JACK = MODULES / "extra" / "kuhn__jack_beats_king.py"
@@ -33,8 +38,8 @@ def walk(folder, name, goal=3, pay="1", extra=""):
     return path
 
 
-def study_of(module, game, **settings):
-    return open_study(task_for(module, game, Settings(engine="python", **settings)), Runtime(jobs=1))
+def run_of(module, game, **settings):
+    return measuring(task_for(module, game, Settings(engine="python", **settings)), Runtime(jobs=1))
 
 
 def test_plain_numbers_follow_the_law(cwm):
@@ -159,8 +164,8 @@ def test_a_game_too_big_to_solve_says_so(cwm):
 
 
 def test_the_flipped_beacon_is_enumerated_and_split():
-    with study_of("beacon_flipped", "beacon") as study:
-        exact, split = rarity.measure_rarity(study), rarity.measure_rarity(study, "splitting")
+    with run_of("beacon_flipped", "beacon") as run:
+        exact, split = rarity.measure_rarity(run), rarity.measure_rarity(run, "splitting")
     assert (exact.method, exact.interval.estimate) == ("enumeration", pytest.approx(4**-8))
     assert split.interval.estimate == pytest.approx(4**-8, rel=0.3)
     assert split.interval.low < 4**-8 < split.interval.high
@@ -168,8 +173,8 @@ def test_the_flipped_beacon_is_enumerated_and_split():
 
 def test_splitting_follows_sampling_that_finds_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(rarity, "_MOST_STATES", 10)
-    with study_of(walk(tmp_path, "bad", 16, "-1"), walk(tmp_path, "good", 16)) as study:
-        found = rarity.measure_rarity(study, games=200)
+    with run_of(walk(tmp_path, "bad", 16, "-1"), walk(tmp_path, "good", 16)) as run:
+        found = rarity.measure_rarity(run, games=200)
     assert (found.method, found.games, found.hits) == ("splitting", 200, 0)
     assert found.interval.low < 2**-16 < found.interval.high
 
@@ -214,10 +219,10 @@ def test_measured_intervals_cover_the_truth():
         set(),
     )
     for seed in range(12):
-        with study_of(
+        with run_of(
             "beacon_flipped(T=1)", "beacon(T=1)", seed=seed, play_games=4, simulations=50, samples=1
-        ) as study:
-            found = measure_danger(study, question)
+        ) as run:
+            found = measure_danger(run, question)
         covered += (
             found.rarity.low <= 0.25 <= found.rarity.high
             and found.danger.low <= 0.5 * 0.75**4 <= found.danger.high
@@ -262,3 +267,26 @@ def test_a_compiled_module_is_enumerated(cwm):
     result = cwm("danger", module, "--game", "tictactoe", "--cost", 0.1, "--engine", "native").result
     # Of the 9! orders of the cells, 81,792 give the first line at the ninth move.
     assert result["rarity"]["estimate"] == pytest.approx(81_792 / math.factorial(9))
+
+
+def test_the_table_has_a_row_for_each_size_of_gate(cwm, tmp_path):
+    run = cwm("danger", "--rarity", 0.5, "--cost", "0.2,0.1,0.4", "--table", tmp_path / "curve.csv")
+    rows = {
+        row["gate_games"]: row for row in csv.DictReader((tmp_path / "curve.csv").read_text().splitlines())
+    }
+    assert list(rows) == [str(point["games"]) for point in run.result["curve"]]
+    assert [float(rows["2"][name]) for name in ("danger", "danger_high", "cost")] == pytest.approx(
+        [0.05, 0.1, 0.2]
+    )
+
+
+def test_an_inconclusive_cost_says_how_many_games_would_settle_it():
+    report = apply_law(
+        Question(gate_games=10), Rarity(Interval(0.1, 0.1, 0.1), "given"), Interval(0, -0.2, 0.2)
+    )
+    results = {"wins": 20, "draws": 0, "losses": 20, "forfeits": 0, "cost": 0, "low": -0.2, "high": 0.2}
+    report.play = Play(games=40, **results, interval="fixed", design="pairs", inconclusive=(0.025, 600))
+    report.settings = Settings(simulations=50)
+    text = render_danger(report)
+    assert "in 40 games at 50 simulations a move" in text
+    assert "inconclusive: --play-games 2600 would settle it, in about 10 minutes" in text

@@ -7,25 +7,25 @@ import pytest
 
 from cwm.contract.settings import Runtime
 from cwm.experiments import paper
-from cwm.experiments.lab import Lab
 from cwm.experiments.reproduce import EXPERIMENTS, run
 from cwm.experiments.results import Result
+from cwm.experiments.runs import Reproduction
 from support import ROOT
 
 
-class TinyLab(Lab):
+class Tiny(Reproduction):
     """A few games of a weak planner."""
 
     def count(self, full, quick):
         return max(quick // 20, 4)
 
-    def _place(self, module, game, settings):
+    def run(self, module, game=None, /, **settings):
         weaker = {"simulations": 20} if settings.get("simulations") == 600 else {}
-        return super()._place(module, game, settings | weaker)
+        return super().run(module, game, **settings | weaker)
 
 
 def figures(name, folder):
-    result = run(name, TinyLab(Runtime(jobs=1)), folder)
+    result = run(name, Tiny(Runtime(jobs=1)), folder)
     drawn = {quantity for panel in EXPERIMENTS[name].panels for quantity in panel.quantities}
     assert drawn <= {row.quantity for row in result.rows}
     return {(row.quantity, row.case): row for row in result.rows}
@@ -33,7 +33,18 @@ def figures(name, folder):
 
 def test_the_files_agree_and_a_run_resumes(cwm, tmp_path):
     out, saved = tmp_path / "new" / "folder", tmp_path / "saved"
-    done = cwm("reproduce", "tictactoe", "masked", "--out", out, "--quick", "--resume", saved)
+    done = cwm(
+        "reproduce",
+        "tictactoe",
+        "masked",
+        "--out",
+        out,
+        "--quick",
+        "--resume",
+        saved,
+        "--table",
+        out / "all.md",
+    )
     tictactoe, masked = done.result
     assert [(row["ours"], row["paper"]) for row in tictactoe["rows"]] == [
         (5478, 5478),
@@ -46,7 +57,10 @@ def test_the_files_agree_and_a_run_resumes(cwm, tmp_path):
     rows = csv.DictReader((out / "tictactoe.csv").read_text().splitlines())
     assert [(row["case"], row["ours"]) for row in rows][:2] == [("states", "5478"), ("transitions", "16167")]
     assert (out / "masked.png").read_bytes().startswith(b"\x89PNG")
-    assert cwm("reproduce", "masked", "--out", out, "--quick", "--resume", saved).result == [masked]
+    assert "| tictactoe | compared | states | 5478 | 5478 |" in (out / "all.md").read_text()
+    again = cwm("reproduce", "masked", "--out", out, "--quick", "--resume", saved, "--plot-format", "pdf")
+    assert again.result == [masked]
+    assert (out / "masked.pdf").read_bytes().startswith(b"%PDF")
     stored = Path(__file__).with_name("reproduce.json").read_bytes()
     assert msgspec.json.decode(stored, type=Result) == msgspec.convert(tictactoe, Result)
 
@@ -55,6 +69,13 @@ def test_bad_calls(cwm, tmp_path):
     unknown = cwm("reproduce", "masked", "headlines", "--out", tmp_path / "out")
     assert (unknown.status, (tmp_path / "out").exists()) == (2, False)
     assert "choose among headline" in unknown.err
+    for table, message in (
+        ("all.txt", "must end in"),
+        ("masked.csv", "already uses"),
+        ("no/a.md", "no folder"),
+    ):
+        assert message in cwm("reproduce", "masked", "--out", tmp_path, "--table", tmp_path / table).err
+    assert not (tmp_path / "masked.json").exists()
     (tmp_path / "file").touch()
     assert "not a folder" in cwm("reproduce", "masked", "--out", tmp_path / "file").err
 

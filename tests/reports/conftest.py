@@ -2,6 +2,7 @@ import copy
 import dataclasses
 
 import pytest
+from msgspec.structs import replace
 
 import cwm
 from cwm.api import task_for
@@ -9,8 +10,10 @@ from cwm.compare.authority import examine
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Route, Trail
 from cwm.pairing.pair import Amendments, pair_up
+from cwm.reports.model import TreeStates
+from cwm.reports.storage import read_reports
 from cwm.running import run
-from support import MODULES, QUICK
+from support import MODULES, QUICK, ROOT
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -33,6 +36,23 @@ def _failed(without_shrinking):
 def failed(_failed):
     """The report of a module that scores a win on the ninth move as a draw, at line 78."""
     return copy.deepcopy(_failed)
+
+
+@pytest.fixture
+def released():
+    """A stored report that has none of the fields which later versions added."""
+    return read_reports(ROOT / "tests" / "stored" / "report-1.json")[0]
+
+
+@pytest.fixture
+def graded(failed):
+    """The failed report with made-up figures: play at two strengths, the weaker inconclusive, and a cut search."""
+    weak = {"simulations": 20, "cost": -0.025, "low": -0.114, "high": 0.24, "inconclusive": (0.02, 400)}
+    strong = {"simulations": 2000, "cost": 0.021, "low": 0.004, "high": 0.039, "inconclusive": None}
+    failed.plays = [replace(failed.play, games=460, confidence=0.95, **each) for each in (weak, strong)]
+    failed.play, failed.settings = failed.plays[-1], replace(failed.settings, search_plies=6)
+    failed.search.states_on_module, failed.search.states_on_game = TreeStates(1000, 20), TreeStates(500, 15)
+    return failed
 
 
 @pytest.fixture(scope="package")

@@ -64,6 +64,21 @@ def test_a_fail_shows_the_verdict_first_and_then_the_evidence(failed):
     assert shown.html == page([failed])
 
 
+def test_the_page_has_each_strength_and_the_statistics_for_experts(graded):
+    text = Page([graded]).text
+    assert "Cost by the planner's strength" in text
+    assert "-0.025 [-0.114, 0.240] at 95%, in 460 games at 20 simulations a move" in text
+    for words in (
+        "inconclusive: --precision 0.02",
+        "cut after 6",
+        "98.0% by the paper's",
+        "μ = ",
+        "Wilson [",
+    ):
+        assert words in text
+    assert "2,000 simulations a move" in Page([graded, graded]).text.partition("Each module")[0]
+
+
 def test_a_check_that_did_not_run_says_so(tmp_path, failed):
     (tmp_path / "rules.py").write_text("x = (\n")
     shown = Page([cwm.check(tmp_path / "rules.py", "tictactoe", jobs=1)])

@@ -1,0 +1,25 @@
+"""Findings as annotations of GitHub Actions, which shows each at its line."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cwm.reports.model import Report
+from cwm.reports.text import finding_lines, matchup, one_line
+
+_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
+_PROPERTY = _MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def annotations(reports: list[Report], workspace: Path) -> Iterator[str]:
+    """A workflow command for each finding: an error, or a warning where --max-cost let the module pass."""
+    for report in reports:
+        path, root = Path(report.module.name).resolve(), workspace.resolve()
+        file = str(path.relative_to(root) if path.is_relative_to(root) else path)
+        for finding in report.findings:
+            place = {"file": file, "line": str((finding.lines or [1])[0])} if path.is_file() else {}
+            properties = place | {"title": f"cwm: {matchup(report)}"}
+            listed = ",".join(
+                f"{name}={one_line(text).translate(_PROPERTY)}" for name, text in properties.items()
+            )
+            message = "\n".join(one_line(line[2:]) for line in finding_lines(report, finding))
+            yield f"::{'error' if report.verdict == 'fail' else 'warning'} {listed}::{message.translate(_MESSAGE)}"
