@@ -56,9 +56,12 @@ def _pooled(word):
 
 def _differences(first, second, count):
     """The places where two runs of words differ. A move changes few, so this saves work on all the rest."""
-    for start in range(0, count, LANES):
-        mask = compare_lanes("ne", first + 8 * start, second + 8 * start)
-        mask &= wrapping("shl", 1, least(count - start, LANES)) - 1
+    for start in range(0, count, 64):
+        mask, width = 0, least(count - start, 64)
+        for lane in range(0, width, LANES):
+            unequal = compare_lanes("ne", first + 8 * (start + lane), second + 8 * (start + lane))
+            mask |= wrapping("shl", unequal, lane)
+        mask &= wrapping("lshr", -1, 64 - width)
         while mask:
             yield start + count_bits("cttz", mask)
             mask = wrapping("and", mask, wrapping("sub", mask, 1))
