@@ -5,7 +5,7 @@ Native code finds them in hash tables. On a miss it calls CPython, which adds th
 
 import ctypes
 from array import array
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any
 
 from cwm.compiler.image import Image
@@ -59,8 +59,8 @@ class Pool:
 
     def __init__(self, image: Image) -> None:
         self._image, self._used = image, 0
-        self._names: dict[Hashable, int] = {}
         self._things: dict[int, Any] = {image.word(thing): thing for thing in (None, True, False, FREE, GONE)}
+        self._names = {identity(thing): word for word, thing in self._things.items()}
         self._string, _ = image.kind_of("").word, image.kind_of(())
         #: The tables that native code looks in: the pool's pointers by a hash of their items, and by name.
         self.tables = {
@@ -75,10 +75,10 @@ class Pool:
 
     def name(self, thing: Any) -> int:
         """What stands for such a value in a row."""
-        if type(thing) is int and not -SMALL <= thing < SMALL:
-            raise Unfit("a large integer")
-        if type(thing) not in (str, tuple):
-            return self._image.word(thing)
+        if type(thing) is int:
+            if not -SMALL <= thing < SMALL:
+                raise Unfit("a large integer")
+            return thing
         if (key := identity(thing)) not in self._names:
             self._used += _ENTRY_WORDS + len(thing)
             if self._used > _MOST_WORDS:

@@ -58,7 +58,7 @@ class Form:
     constant: Any = None
 
     def fits(self, value: Any) -> bool:
-        if type(value) is not self.cls or (self.length is not None and len(value) != self.length):
+        if self.length is not None and len(value) != self.length:
             return False
         if self.keys and [*map(identity, value)] != [*map(identity, self.keys)]:
             return False
@@ -116,8 +116,10 @@ class Shape:
 
     def _write(self, place: Place, value: Any, words: list[int], seen: set[int]) -> None:
         cls = type(value)
-        form = next((form for form in place.forms.value if form.fits(value)), None)
-        if form is None:
+        for form in place.forms.value:
+            if form.cls is cls and (cls in SCALARS or form.fits(value)):
+                break
+        else:
             raise Unfit(f"an unexpected {cls.__name__}")
         if cls in MUTABLE:
             if id(value) in seen:
@@ -131,8 +133,8 @@ class Shape:
                     raise Unfit("a large integer")
                 words.append(value)
             case "word":
-                for part, item in zip(form.places, value if form.places else (), strict=True):
-                    self._write(part, item, [], seen)
+                for index, part in enumerate(form.places):  # only to see that they fit
+                    self._write(part, value[index], [], seen)
                 words.append(self.pool.name(value))
             case "real":
                 if math.isnan(value):
