@@ -59,7 +59,7 @@ def game(tmp_path):
 
 
 def in_full(state):
-    return read_in_full(getattr(state, "given", state), ()), getattr(state, "paid", ())
+    return read_in_full(getattr(state, "given", state), {}), getattr(state, "paid", ())
 
 
 def play_both_ways(rules, steps=150, starts=None):
