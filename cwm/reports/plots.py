@@ -89,7 +89,7 @@ def _play_cost(play: Play) -> Plot:
 
 
 def _danger(play: Play, gate: Gate) -> Plot:
-    title = "Danger: the cost that gets past a gate"
+    title = "Danger: the cost past a gate"
     if gate.source != "random" or gate.planner_games == gate.games or (gate.planner_games and gate.wrong):
         return Plot(
             title, "Not drawn: it needs the fault's rarity in random games, which this gate does not give."

@@ -137,7 +137,7 @@ def inconclusive(play: Play, flag: str | None = None) -> Iterator[str]:
     """How to settle an interval that is too wide to mean anything, if this one is."""
     if play.inconclusive:
         precision, seconds = play.inconclusive
-        flag = flag or f"--precision {precision:g}"
+        flag = flag or f"--precision {precision:g}" + " in place of --play-games" * (play.interval == "fixed")
         yield f"inconclusive: {flag} would settle it, in about {duration(seconds)} of one core"
 
 

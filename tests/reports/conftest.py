@@ -49,7 +49,7 @@ def graded(failed):
     """The failed report with made-up figures: play at two strengths, the weaker inconclusive, and a cut search."""
     weak = {"simulations": 20, "cost": -0.025, "low": -0.114, "high": 0.24, "inconclusive": (0.02, 400)}
     strong = {"simulations": 2000, "cost": 0.021, "low": 0.004, "high": 0.039, "inconclusive": None}
-    failed.plays = [replace(failed.play, games=460, confidence=0.95, **each) for each in (weak, strong)]
+    failed.plays = [replace(failed.play, games=460, interval="sequence", **each) for each in (weak, strong)]
     failed.play, failed.settings = failed.plays[-1], replace(failed.settings, search_plies=6)
     failed.search.states_on_module, failed.search.states_on_game = TreeStates(1000, 20), TreeStates(500, 15)
     return failed

@@ -49,6 +49,11 @@ def test_each_cost_has_its_simulations_and_its_caveats(graded):
     ) in text
 
 
+def test_the_remedy_for_a_fixed_count_is_one_that_would_be_accepted(graded):
+    graded.plays[0].interval = "fixed"
+    assert "--precision 0.02 in place of --play-games would settle it" in render(graded).plain
+
+
 def test_a_batch_gives_the_simulations_beside_each_cost(graded):
     text = render_table([graded, replace(graded, plays=[], play=graded.plays[0])]).plain
     assert "0.021 (95%: 0.004 to 0.039) at 2,000 simulations a move  " in text
