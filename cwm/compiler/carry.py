@@ -194,7 +194,7 @@ class _Writer(_Cursor):
                     columns = [calls.run(c, column, one) for column in (pooling.keys_in, pooling.values_in)]
                 if form.length is None:
                     self._put(c.raw(heap.length(c, columns[0])))
-                for part, column in zip(form.places, columns[bool(form.keys) :], strict=True):
+                for part, column in zip(form.places, columns, strict=True):
                     self._items(part, column, form.length, exact)
         return NONE
 
@@ -280,19 +280,14 @@ class _Reader(_Cursor):
         count = Const(form.length) if form.length else Dyn(ints(0, self.shape.capacity), self._take())
         if form.way == "items" and form.cls not in SETS:
             return self._items(form.cls, form.places[0], count)
-        *keys, values = (self._items(list, part, count) for part in form.places)
-        if form.cls in SETS:
-            made = calls.run(c, pooling.set_of, Const(form.cls), values)
-        else:
-            fixed = Const(c.program.keep((form, "keys"), lambda: dict.fromkeys(form.keys or ())))
-            made = calls.run(
-                c, pooling.table_of, Const(form.cls), *keys or [fixed], values, Const(form.constant)
-            )
+        columns = [self._items(list, part, count) for part in form.places]
+        build = pooling.set_of if form.cls in SETS else pooling.table_of
+        made = calls.run(c, build, Const(form.cls), Const(form.constant), *columns)
         names = c.read(heap.kind_of(c, made).slots)
         return self._struct(form, {name: heap.field(c, made, name) for name in names})
 
     def _struct(self, form: Form, fields: dict[Hashable, Value]) -> Value:
-        kind = self.c.image.kind(form.cls, "struct", form.keys if form.way == "fields" else None)
+        kind = self.c.image.kind(form.cls, "struct", form.keys)
         return heap.struct(self.c, self.c.program.keep(form, lambda: Site(kind, frozen=True)), fields)
 
     def _items(self, cls: type, place: Place, count: Value) -> Value:

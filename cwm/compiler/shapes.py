@@ -46,7 +46,7 @@ class Form:
     constant: an enum's member needs no word.
     fields: a dict with just these keys, or a tuple of just this length, is one value after another.
     items: a list, tuple or string is its length, unless that is fixed, and its items. A set is its slots.
-    table: any other dict is its length likewise, its keys unless they are fixed too, and its values.
+    table: any other dict is its length likewise, its keys and its values.
     """
 
     cls: Any
@@ -147,7 +147,7 @@ class Shape:
                 if len(value) > self.capacity:
                     raise Unfit(TOO_MUCH)
                 words += [len(_columns(value)[0])] if form.length is None else []
-                for part, column in zip(form.places, _columns(value)[bool(form.keys) :], strict=True):
+                for part, column in zip(form.places, _columns(value), strict=True):
                     for item in column:
                         self._write(part, item, words, seen)
 
@@ -171,7 +171,7 @@ class Shape:
             return set_with_slots(form.cls, items)
         if form.way == "items":
             return "".join(map(chr, items)) if form.cls is str else form.cls(items)
-        table = dict(zip(form.keys or items, values[0] if values else items, strict=True))
+        table = dict(zip(items, *values, strict=True))
         return defaultdict(form.constant, table) if form.cls is defaultdict else form.cls(table)
 
     def _place(self, values: Sequence[Any], depth: int) -> Place:
@@ -205,12 +205,7 @@ class Shape:
         columns = map(_columns, spread(group, _MOST_LEARNT // (max(lengths) + 1) + 1))
         places = [self._place([*chain(*parts)], depth) for parts in zip(*columns, strict=True)]
         length = (lengths.pop() or None) if len(lengths) == 1 else None
-        if cls not in TABLES:
-            return [Form(cls, "items", places, length)]
-        keys = tuple(group[0]) if length and _ways(places[:1]) == {"word"} else None
-        if keys and all(tuple(value) == keys for value in group):
-            return [Form(cls, "table", places[1:], length, keys, factory)]
-        return [Form(cls, "table", places, length, None, factory)]
+        return [Form(cls, "table" if cls in TABLES else "items", places, length, constant=factory)]
 
     def _layouts(self, cls: type, group: list[Any], depth: int) -> list[Form]:
         """The forms that lay some dicts or tuples out item by item, if there are few."""
@@ -225,7 +220,8 @@ class Shape:
         forms = []
         for keys, rows in layouts.items():
             places = [self._place(column, depth) for column in zip(*rows, strict=True)]
-            pooled = cls is tuple and _ways(places) == {"word"} and len(set(map(repr, rows))) <= _FEW
+            ways = {frozenset(form.way for form in place.forms.value) for place in places}
+            pooled = cls is tuple and ways == {frozenset(["word"])} and len(set(map(repr, rows))) <= _FEW
             way: Any = "word" if pooled and self.bound == SMALL else "fields"
             forms.append(Form(cls, way, places, len(keys), keys if cls is dict else None))
         return forms
@@ -255,11 +251,6 @@ def _is_unique(node: ast.expr, names: dict[str, Any]) -> bool:
         case ast.Name(name) if name in names:
             return isinstance(names[name], bool | Enum | type | None) or type(names[name]) is object
     return False
-
-
-def _ways(places: list[Place]) -> set[str]:
-    ways: set[str] = {form.way for place in places for form in place.forms.value}
-    return ways if all(place.forms.value for place in places) else set()
 
 
 def _columns(value: Any) -> list[Any]:

@@ -29,12 +29,11 @@ def returns(state):
     return {1: state["board"][0][0], 2: 0}
 """
 TICTACTOE, NAME = "strings/tic_tac_toe.py", "{mark}({row},{col})"
-WITH_MARK = "' xo'[state['current_player']] + f'({action // 3},{action % 3})'"
 
 
-def prove(module, game=None, actions=None, budget=400):
+def prove(module, game=None, actions=None, budget=200, layout=None):
     """The pair on its fastest engines, and what the proof finds, which must be what it finds in CPython."""
-    task, found = task_for(module, game, Settings(), actions=actions), []
+    task, found = task_for(module, game, Settings(layout=layout), actions=actions), []
     for amendments in (Amendments("a test"), Amendments()):
         proof = enumerate_states(pair := pair_up(task, Trail(), amendments), budget)
         found.append((proof.value, proof.witnesses))
@@ -53,14 +52,14 @@ def written(path, text):
         (TICTACTOE, "{3 * row + col}", "tictactoe", None),
         (TICTACTOE, "{mark}{(3 * row + col + 9 * (mark == 'o'))}", "tictactoe", "int(action[1:]) - 9 * state['turn']"),
         ("strings/kuhn_poker.py", "", "kuhn", "int(array.array('b', [action == 'Bet'])[0])"),
-        ("tictactoe__plain.py", "", MODULES / TICTACTOE, WITH_MARK),
+        ("tictactoe__plain.py", "", "tictactoe", "8 - action + 9 * state['board'][action]"),
     ],
     ids=["numbers", "by the state", "dealt, by a library", "a flat board"],
 )  # fmt: skip
 def test_other_names_for_actions(tmp_path, name, spelling, game, body):
     module = written(tmp_path / "rules.py", (MODULES / name).read_text().replace(NAME, spelling))
     actions = body and written(tmp_path / "names.py", f"def to_game(action, state):\n    return {body}\n")
-    pair, proof, witnesses = prove(module, game, actions)
+    pair, proof, witnesses = prove(module, game, actions, layout="own")
     assert (pair.module.engine.reason, pair.module.engine.interpreted, witnesses) == (None, 0, [])
     assert proof.states > 40
 

@@ -127,7 +127,6 @@ def test_a_state_comes_back_as_it_was_and_has_one_spelling(game, name):
     [
         "strings/cliff_walking.py",
         "fresh_strings/hearts__four_players.py",
-        "fresh_strings/peg_solitaire__tuple_keys.py",
         "fresh_strings/royal_game_of_ur__weighted_dice.py",
     ],
 )

@@ -123,16 +123,12 @@ def _cannot_be_pooled(cls):
     return cls not in (int, bool, str, tuple, type(None))
 
 
-def table_of(cls, keys, values, factory):
-    """`keys` is a list, or a constant dict."""
-    if isinstance(keys, dict):
-        keys, index = keys._keys, keys._table
-    else:
-        index = _index(keys, None) if size(keys) > _FEW else None
+def table_of(cls, factory, keys, values):
+    index = _index(keys, None) if size(keys) > _FEW else None
     return new(cls, _keys=keys, _values=values, _table=index, _version=0, _factory=factory)
 
 
-def set_of(cls, slots):
+def set_of(cls, _, slots):
     used = free = bits = 0
     for entry in slots:
         free, used = free + (entry is FREE), used + ((entry is not FREE) & (entry is not GONE))
