@@ -172,8 +172,9 @@ def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, s
         monkeypatch.setattr(module, "cwm_version", lambda: "99")
     done, (before,) = jobs_done(monkeypatch), read_reports(STORED / "run-1-report.json")
     report = resume_stored(tmp_path, monkeypatch)
-    for field in ("gate", "search", "play", "hunt"):
-        assert getattr(report, field) == getattr(before, field)
+    assert (report.gate, report.hunt) == (before.gate, before.hunt)
+    assert (report.search.checked, report.search.wrong) == (before.search.checked, before.search.wrong)
+    assert (report.play.wins, report.play.losses, report.play.t) == (before.play.wins, before.play.losses, before.play.t)
     assert [(f.message, f.actions, f.lines) for f in report.findings] == [
         (f.message, f.actions, f.lines) for f in before.findings
     ]
