@@ -1,8 +1,8 @@
 """What a step costs, worked out from counts of lines. It is never timed, so it is the same on every machine."""
 
-import math
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
@@ -11,47 +11,66 @@ from cwm.contract.values import spread
 from cwm.loading import Loaded
 
 
+@dataclass
+class _Step:
+    """What CPython does in a step, on average."""
+
+    #: Lines of the rules' own files, and of all files.
+    own_lines: float = 0
+    lines: float = 0
+    #: Calls from the rules' own files to built-in functions and methods.
+    calls: float = 0
+
+
 def step_costs(loaded: Loaded) -> tuple[float, float, float]:
     """Rough nanoseconds for a planner's step, for one that also compares views, and for the latter in CPython."""
     rules = loaded.rules
-    own, every = _lines_a_step(loaded, views=False)
-    own_audited, every_audited = (
-        _lines_a_step(loaded, views=True) if rules.inference == "states" else (own, every)
-    )
+    plain = _count(loaded, views=False)
+    viewed = _count(loaded, views=True) if rules.inference == "states" else plain
     turns = spread([state for sample in rules.facts.samples for state in sample.turns], 40)
     actions = sum(len(rules.legal_actions(state)) for state in turns) / max(len(turns), 1)
     # Where there is no board, or an array is one, much of a line's work is in C.
     per_line = 200 if loaded.script and "numpy" in loaded.script.code else 70 if rules.has_board else 120
-    interpreted, audited = (8000 + per_line * lines + 150 * actions for lines in (every, 1.3 * every_audited))
+    interpreted, audited = (
+        8000 + per_line * lines + 150 * actions for lines in (plain.lines, 1.3 * viewed.lines)
+    )
     if rules.engine.kind == "python":
         return interpreted, audited, audited
     if not loaded.compiled:  # a tuned kernel, or OpenSpiel's own code
         step = rules.engine.step_cost()
         return step, step, audited
     if not rules.has_board:  # fitted to 45 modules, most of which it meets within a factor of 1.6
-        step = 20 + 1.2 * own + 22 * actions
+        step = 20 + 1.2 * plain.own_lines + 22 * actions
         return step, 1.1 * step, audited
-    # Fitted to compiled modules: tight loops are cheap by the line, and views allocate a lot.
-    step = 40 + 22 * math.sqrt(own) + 0.4 * own + 3 * actions
-    return step, step + 40 + 6 * max(own_audited - own, 0), audited
+    # Fitted to 12 modules, within a factor of 2.2: tight loops are cheap by the line, and views allocate a lot.
+    step = 140 + 0.15 * plain.own_lines + 6 * plain.calls + 3 * actions
+    return step, step + 40 + 6 * max(viewed.own_lines - plain.own_lines, 0), audited
 
 
-def _lines_a_step(loaded: Loaded, *, views: bool) -> tuple[float, float]:
-    """The mean number of lines of Python in a step: of the rules' own files, and of all."""
-    rules, counts = loaded.rules, [0, 0]
+def _count(loaded: Loaded, *, views: bool) -> _Step:
+    rules, step = loaded.rules, _Step()
+    moves = spread(
+        [(sample, ply) for sample in rules.facts.samples for ply in range(len(sample.actions))], 40
+    )
 
-    def count(frame: FrameType, event: str, _: Any) -> Any:
-        counts[0] += frame.f_globals.get("__name__", "").startswith(("cwm_rules", "cwm.games"))
-        counts[1] += 1
-        return count
+    def is_own(frame: FrameType) -> bool:
+        return str(frame.f_globals.get("__name__")).startswith(("cwm_rules", "cwm.games"))
 
-    moves = [(sample, ply) for sample in rules.facts.samples for ply in range(len(sample.actions))]
-    for sample, ply in (moves := spread(moves, 40)):
+    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+        step.own_lines += is_own(frame) / len(moves)
+        step.lines += 1 / len(moves)
+        return on_line
+
+    def on_call(frame: FrameType, event: str, _: Any) -> None:
+        step.calls += (event == "c_call" and is_own(frame)) / len(moves)
+
+    for sample, ply in moves:
         state, route = sample.states[ply], sample.route
         rules.trail.follow(route._replace(steps=route.steps[:ply]))
         if loaded.script:
             loaded.script.forget()
-        sys.settrace(count)
+        sys.settrace(on_line)
+        sys.setprofile(on_call)
         with suppress(Fault):
             rules.is_terminal(state)
             rules.legal_actions(state)
@@ -60,5 +79,6 @@ def _lines_a_step(loaded: Loaded, *, views: bool) -> tuple[float, float]:
             for player in rules.players if views else ():
                 rules.infer_states(rules.observation(state, player), player)
             rules.apply_action(state, sample.actions[ply])
+        sys.setprofile(None)
         sys.settrace(None)
-    return counts[0] / max(len(moves), 1), counts[1] / max(len(moves), 1)
+    return step

@@ -174,7 +174,11 @@ def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, s
     report = resume_stored(tmp_path, monkeypatch)
     assert (report.gate, report.hunt) == (before.gate, before.hunt)
     assert (report.search.checked, report.search.wrong) == (before.search.checked, before.search.wrong)
-    assert (report.play.wins, report.play.losses, report.play.t) == (before.play.wins, before.play.losses, before.play.t)
+    assert (report.play.wins, report.play.losses, report.play.t) == (
+        before.play.wins,
+        before.play.losses,
+        before.play.t,
+    )
     assert [(f.message, f.actions, f.lines) for f in report.findings] == [
         (f.message, f.actions, f.lines) for f in before.findings
     ]
