@@ -51,6 +51,8 @@ def pin(module, game, settings):
     for part in (report["gate"], report["search"], *report["findings"]):
         for name in {"by_depth", "frames"} & set(part or ()):
             part[name] = sha256(json.dumps(part[name]).encode()).hexdigest()[:12]
+    if report["play"]:
+        del report["play"]["inconclusive"]  # a forecast of time, which may be refitted
     kept = ("verdict", "gate", "search", "play", "hunt", "findings", "notes", "not_run")
     return {"case": [module, game, settings], **{name: report[name] for name in kept}}
 
