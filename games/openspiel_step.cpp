@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -19,16 +18,15 @@ using Word = int64_t;
 using Step = Word (*)(Word, Word *, Word, Word *, Word *, Word);
 using Spell = void (*)(const char *text, Word size, Word *code);
 
-// A legal action: the word that native code knows it by, OpenSpiel's number for it, and chance's weight.
 struct Move {
     Word code, number;
     double weight;
-    bool operator<(const Move &other) const { return code < other.code; }
 };
 
 struct Position {
     std::unique_ptr<State> state;
-    std::vector<Move> moves;
+    // OpenSpiel's number for each legal action, and their codes, which are left out where they are the same.
+    std::vector<Word> numbers, codes;
     // A step that fails half way spoils the state. The first `depth` actions of its history still tell what it was.
     bool spoiled = false;
     size_t depth = 0;
@@ -41,9 +39,12 @@ struct Context {
     volatile Word *trail;
     Word side;
     bool printed_in_full;
-    std::map<Word *, Position> positions;
+    std::unordered_map<Word *, Position> positions;
     std::unordered_map<std::string, Word> codes;
+    // Room to work in.
     std::vector<Word> history;
+    std::vector<Move> moves;
+    std::vector<double> weights;
     // The row that was last written, and its position: a rollout stays in one row.
     Word *latest_row = nullptr;
     Position *latest = nullptr;
@@ -65,6 +66,8 @@ void require(bool holds) {
     if (!holds) throw std::runtime_error("left to CPython");
 }
 
+bool fits(size_t actions) { return actions > 0 && CWM_ACTIONS + 2 * actions <= CWM_ANSWER_WORDS; }
+
 Word code_of(Context &context, const std::string &text) {
     if (auto known = context.codes.find(text); known != context.codes.end()) return known->second;
     Word code = CWM_STAY;
@@ -73,37 +76,48 @@ Word code_of(Context &context, const std::string &text) {
     return context.codes[text] = code;
 }
 
-// The moves as OpenSpielRules lists them: in order of their codes, each once, and none that cannot happen.
-void list_moves(Context &context, const State &state, int player, std::vector<Move> &moves) {
-    if (player == CWM_CHANCE) {
-        for (auto [number, weight] : state.ChanceOutcomes())
-            if (weight > 0) moves.push_back({number, number, weight});
-    } else {
-        std::vector<Word> numbers = state.LegalActions();
-        moves.resize(numbers.size());
-        std::transform(numbers.begin(), numbers.end(), moves.begin(), [](Word n) { return Move{n, n, 0}; });
+// List actions as OpenSpielRules does: in order of their codes, each once, and none that cannot happen.
+void list_sorted(Context &context, Position &position, int player, Word *listed) {
+    std::vector<Move> &moves = context.moves;
+    std::vector<double> &weights = context.weights;
+    moves.clear(), weights.clear();
+    auto add = [&](Word number, double weight) {
+        if (!(weight > 0)) return;
+        Word code = context.spell ? code_of(context, position.state->ActionToString(player, number)) : number;
+        moves.push_back({code, number, weight});
+    };
+    if (player == CWM_CHANCE)
+        for (auto [number, weight] : position.state->ChanceOutcomes()) add(number, weight);
+    else
+        for (Word number : position.numbers) add(number, 1);
+    auto before = [](const Move &left, const Move &right) { return left.code < right.code; };
+    if (!std::is_sorted(moves.begin(), moves.end(), before)) std::stable_sort(moves.begin(), moves.end(), before);
+    position.numbers.clear();
+    for (const Move &move : moves) {
+        if (position.codes.empty() || position.codes.back() != move.code)
+            position.codes.push_back(move.code), position.numbers.push_back(move.number), weights.push_back(0);
+        require(position.numbers.back() == move.number);  // two actions may have one string
+        weights.back() += move.weight;
     }
-    if (context.spell)
-        for (Move &move : moves) move.code = code_of(context, state.ActionToString(player, move.number));
-    auto out_of_order = [](const Move &left, const Move &right) { return !(left < right); };
-    if (std::adjacent_find(moves.begin(), moves.end(), out_of_order) == moves.end()) return;
-    std::stable_sort(moves.begin(), moves.end());
-    size_t last = 0;
-    for (size_t index = 1; index < moves.size(); index++) {
-        if (moves[last] < moves[index]) {
-            moves[++last] = moves[index];
-        } else {
-            require(moves[last].number == moves[index].number);
-            moves[last].weight += moves[index].weight;
-        }
+    require(fits(weights.size()));
+    listed = std::copy(position.codes.begin(), position.codes.end(), listed);
+    if (player == CWM_CHANCE) std::memcpy(listed, weights.data(), weights.size() * sizeof(double));
+}
+
+void list_actions(Context &context, Position &position, int player, Word *listed) {
+    bool plain = player != CWM_CHANCE && !context.spell;
+    if (player != CWM_CHANCE) {
+        position.numbers = position.state->LegalActions();
+        require(fits(position.numbers.size()));
+        Word previous = CWM_STAY, *next = listed;
+        for (Word number : position.numbers) plain &= previous < number, *next++ = previous = number;
     }
-    moves.resize(last + 1);
+    if (!plain) list_sorted(context, position, player, listed);
 }
 
 void describe(Context &context, Position &position, Word *answer, Word flags) {
     const State &state = *position.state;
-    std::vector<Move> &moves = position.moves;
-    moves.clear();
+    position.numbers.clear(), position.codes.clear();
     context.trail[CWM_FUNCTION] = CWM_IS_TERMINAL;
     bool over = state.IsTerminal();
     if (over || flags & CWM_AUDIT) {
@@ -118,14 +132,9 @@ void describe(Context &context, Position &position, Word *answer, Word flags) {
         player = state.CurrentPlayer();
         require(CWM_CHANCE <= player && player < state.NumPlayers());
         context.trail[CWM_FUNCTION] = CWM_LEGAL_ACTIONS;
-        list_moves(context, state, player, moves);
-        require(!moves.empty() && CWM_ACTIONS + 2 * moves.size() <= CWM_ANSWER_WORDS);
+        list_actions(context, position, player, answer + CWM_ACTIONS);
     }
-    Word *next = answer + CWM_ACTIONS;
-    for (const Move &move : moves) *next++ = move.code;
-    if (player == CWM_CHANCE)
-        for (const Move &move : moves) std::memcpy(next++, &move.weight, sizeof(double));
-    answer[CWM_MOVER] = player, answer[CWM_COUNT] = moves.size(), answer[CWM_VIEW_COUNT] = 0;
+    answer[CWM_MOVER] = player, answer[CWM_COUNT] = position.numbers.size(), answer[CWM_VIEW_COUNT] = 0;
 }
 
 // SplitMix64's output function, as in cwm/contract/native.py.
@@ -156,13 +165,14 @@ void advance(Context &context, Word *source, Word action, Word *target, Word *an
     Position &from = source == context.latest_row ? *context.latest : context.positions.at(source);
     Position &to = source == target ? from : context.positions[target];
     context.latest_row = target, context.latest = &to;
-    auto move = from.moves.begin();  // counting is quicker than a search, whose branches cannot be predicted
-    for (const Move &other : from.moves) move += other.code < action;
+    const std::vector<Word> &codes = from.codes.empty() ? from.numbers : from.codes;
+    size_t index = 0;  // counting is quicker than a search, whose branches cannot be predicted
+    for (Word code : codes) index += code < action;
     // OpenSpiel may accept an illegal action, or crash the process.
-    require(!from.spoiled && (action == CWM_STAY || (move != from.moves.end() && move->code == action)));
+    require(!from.spoiled && (action == CWM_STAY || (index < codes.size() && codes[index] == action)));
     if (source != target) to.state = from.state->Clone(), to.depth = from.depth;
     to.spoiled = true;
-    if (action != CWM_STAY) to.state->ApplyAction(move->number);
+    if (action != CWM_STAY) to.state->ApplyAction(from.numbers[index]);
     if (flags & CWM_KEYED) write_key(context, *to.state, target + CWM_CELLS);
     describe(context, to, answer, flags);
     to.spoiled = false, to.depth = to.state->FullHistory().size();
@@ -187,7 +197,7 @@ Word cwm_step(Context *context, Word *source, Word action, Word *target, Word *a
 // A context for the game, or null if it does not load.
 Context *cwm_open(const char *spec, Step fallback, Spell spell, Word *trail, Word side, Word printed_in_full) try {
     auto first = open_spiel::LoadGame(spec)->NewInitialState();
-    return new Context{std::move(first), fallback, spell, trail, side, bool(printed_in_full), {}, {}, {}};
+    return new Context{std::move(first), fallback, spell, trail, side, bool(printed_in_full)};
 } catch (...) {
     return nullptr;
 }
@@ -204,7 +214,7 @@ Word cwm_put(Context *context, Word *row, const Word *history, Word depth, const
         state->ApplyAction(history[index]);
     }
     require(state->ToString() == printed);
-    context->positions[row] = {std::move(state), {}, false, size_t(depth)};
+    context->positions[row] = {std::move(state), {}, {}, false, size_t(depth)};
     row[CWM_HELD] = row[CWM_PLAYER] = row[CWM_LENGTH] = 0;
     return CWM_OK;
 } catch (...) {
@@ -225,7 +235,7 @@ const Word *cwm_history(Context *context, Word *row) try {
 // Free the states of the rows in these bytes.
 void cwm_release(Context *context, Word *start, Word size) {
     context->latest_row = nullptr;
-    auto &positions = context->positions;
-    positions.erase(positions.lower_bound(start), positions.lower_bound(start + size / sizeof(Word)));
+    Word *stop = start + size / sizeof(Word);
+    std::erase_if(context->positions, [&](auto &entry) { return start <= entry.first && entry.first < stop; });
 }
 }
