@@ -73,9 +73,9 @@ def planner() -> None:
 
 
 def memory() -> None:
-    spec = "openspiel:breakthrough"
-    for games in (40, 400):
-        _, took, size = measured(spec, spec, "search", search_games=games, simulations=50, jobs=1)
+    spec = "openspiel:connect_four"
+    for games in (20, 200):
+        _, took, size = measured(spec, spec, "search", search_games=games, simulations=200, jobs=1)
         print(f"{games} searched games of {spec}: {took:.1f} s, and {size:.0f} MB a worker")
 
 

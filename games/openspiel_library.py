@@ -82,7 +82,7 @@ def _build(folder: Path) -> Path:
     if not shutil.which(compiler[0]):
         raise CwmError(
             f"there is no C++ compiler ({compiler[0]} was not found). With one, OpenSpiel's games run natively, "
-            "3 to 50 times as fast"
+            "often over ten times as fast"
         )
     package, built = Path(str(files("open_spiel"))), folder / "step.so"
     # The wheel has the JSON library only as a single header, and its own headers look for it elsewhere.

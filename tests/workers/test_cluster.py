@@ -59,6 +59,14 @@ def test_the_report_is_the_local_one_and_no_worker_is_left(dask, write, text):
     wait_for(lambda: not any(workers_of(worker.pid) for worker in dask.workers), 10)
 
 
+def test_a_dask_worker_runs_openspiel_as_this_machine_does(dask):
+    settings = SMALL | {"engine": "auto", "checks": "gate"}
+    there, here = (
+        cwm.check("tictactoe", "openspiel:tic_tac_toe", cluster=at, **settings) for at in (dask.address, None)
+    )
+    assert there == here
+
+
 def test_a_broken_reference_is_told_as_it_is_here(dask, write):
     with pytest.raises(cwm.CwmError, match=r"^the reference .* is broken"):
         cwm.check(PLAIN, write("1 / 0"), cluster=dask.address, **SMALL)
