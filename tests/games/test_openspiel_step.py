@@ -116,6 +116,7 @@ def test_a_check_reports_alike_on_both_engines(module, game, states):
     fast, slow = (cwm.check(module, game, engine=engine, **settings) for engine in ("auto", "python"))
     assert [report.engine.game for report in (fast, slow)] == ["native", "python"]
     assert (fast.verdict, fast.hunt.states) == ("proved", states)
+    fast.play.inconclusive = slow.play.inconclusive  # it says how long more games would take
     assert (fast.gate, fast.search, fast.hunt, fast.play) == (slow.gate, slow.search, slow.hunt, slow.play)
 
 
