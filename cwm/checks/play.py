@@ -76,7 +76,8 @@ def why_unplayable(run: Run) -> str | None:
     """A default check does not begin games that it could not finish in time."""
     settings, simulations = run.settings, run.budget.simulations
     seconds = run.sizing.players * run.rates.planned_game("play", simulations) * (1 if run.sizing.duel else 2)
-    asked = settings.play_games or settings.play_limit or settings.precision or settings.max_cost
+    counted = settings.play_games or settings.play_limit or settings.simulations
+    asked = counted or settings.precision or settings.max_cost or settings.checks == ("play",)
     if asked or not run.budget.metered or seconds < _LONGEST_ROUND * (settings.effort or 1):
         return None
     return (
@@ -108,7 +109,7 @@ def run_play(
     )
     span = budget.game_span if simulations == budget.simulations else run.rates.game_span(simulations)
     rounds, spent_before = -(-games // seats), run.spent["play"]
-    if settings.play_games not in (None, rounds * seats):
+    if (settings.play_games or settings.play_limit) not in (None, rounds * seats):
         run.evidence.notes.add(
             f"The module takes each seat in turn, so play was rounded up to {rounds * seats} games."
         )
@@ -129,7 +130,8 @@ def run_play(
             for played in chain.from_iterable(spans):
                 for sheet in filter(None, (usual, strict)):
                     sheet.add(played)
-                if not fixed and _is_clear(sheet_for(usual.so_far[1]).so_far, settings):
+                spent = open_ended and run.spent["play"] - spent_before >= (share or 0)
+                if not fixed and _is_clear(sheet_for(usual.so_far[1]).so_far, settings, spent=spent):
                     break
     except KeyboardInterrupt:
         if not usual.sequence.count:
@@ -140,11 +142,13 @@ def run_play(
             "Planners' payoffs left the range of random games, so no cost is given in payoffs."
         )
     play = replace(sheet_for(usual.play(fixed=fixed).least_cost).play(fixed=fixed), simulations=simulations)
-    if play.low <= 0 and play.high - play.low > _WIDEST and not settings.precision:
+    settled = play.low > 0 or play.high < (settings.max_cost or 0) or settings.precision
+    if not settled and play.high - play.low > _WIDEST:
+        precision = min(_SETTLING, (settings.max_cost or 1) / 2)
         a_round = (run.spent["play"] - spent_before) / run.reached["play"] or seats * run.rates.planned_game(
             "play", simulations
         )
-        play.inconclusive = _SETTLING, round(a_round * usual.rounds_for(_SETTLING), 1)
+        play.inconclusive = precision, round(a_round * usual.rounds_for(precision), 1)
     return play
 
 
@@ -249,11 +253,13 @@ class _Chips:
         return cost, low, high
 
 
-def _is_clear(cost: tuple[float, float, float], settings: Settings) -> bool:
+def _is_clear(cost: tuple[float, float, float], settings: Settings, *, spent: bool) -> bool:
+    """A narrow interval that still holds the limit on the cost is clear only once play's share is spent."""
     _, low, high = cost
+    decided = low > (settings.max_cost or 0) or high < (settings.max_cost or NEGLIGIBLE)
     if settings.precision:
-        return high - low <= 2 * settings.precision
-    return low > (settings.max_cost or 0) or high < (settings.max_cost or NEGLIGIBLE)
+        return high - low <= 2 * settings.precision and (decided or spent or not settings.max_cost)
+    return decided
 
 
 def played_rounds(pair: Pair, start: int, stop: int, simulations: int, duel: bool) -> Found[list[Round]]:

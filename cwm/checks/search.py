@@ -71,8 +71,8 @@ def run_search(run: Run) -> Search | None:
         mu=total.misled / self_play,
         mu_tree=total.misled_in_tree / self_play,
         mu_high=clopper_pearson(total.misled, self_play, confidence=0.9).high if bounds_the_cost else 1.0,
-        states_on_module=_counted(total.module_states),
-        states_on_game=_counted(total.game_states),
+        states_on_module=_counted(total.module_states) if run.task.game else None,
+        states_on_game=_counted(total.game_states) if run.task.game else None,
     )
 
 

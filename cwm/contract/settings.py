@@ -73,8 +73,9 @@ def settings_from(options: dict[str, Any]) -> Settings:
     for name in ("max_cost", "precision", "strengths") if "play" not in settings.checks else ():
         if getattr(settings, name):
             raise CwmError(f"{'a list of simulations' if name == 'strengths' else name} needs the play check")
-    if settings.precision and settings.play_games:
-        raise CwmError("precision and play_games both say when play stops: give one of them")
+    for name in ("precision", "play_limit") if settings.play_games else ():
+        if getattr(settings, name):
+            raise CwmError(f"{name} and play_games both say when play stops: give one of them")
     return settings
 
 

@@ -148,7 +148,7 @@ def _checks(report: Report, verbose: bool) -> Iterator[str]:
         rows["gate"] += [_gate(gate, right), *(_gate_details(gate) if verbose else ())]
     if search := report.search:
         plies = report.settings.search_plies
-        cut = f"  (each game was cut after {count(plies, 'move')})" if plies else ""
+        cut = f"  (games were cut after {count(plies, 'move')})" if plies else ""
         looked = f"{count(search.checked, 'position')} that the planner looked at"
         rows["search"] += [f"{percent(search.accuracy):<8} of the {looked} {right}{cut}"]
         rows["search"] += search_details(search, report.game is not None) if verbose else ()

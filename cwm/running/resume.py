@@ -15,7 +15,7 @@ from cwm.compare.authority import Witness, examine
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Route
 from cwm.pairing.pair import Pair, Task
-from cwm.running.budget import Budget, round_count
+from cwm.running.budget import DEFAULT_SIMULATIONS, Budget, round_count
 from cwm.running.evidence import Found
 from cwm.running.sizing import Sizing
 from cwm.workers.jobs import Job, Reply
@@ -62,7 +62,14 @@ class SavedRun:
         """Decide whether the games of an earlier version still stand, and give a note that says so."""
         before = self._sizing_in_format_1()
         read_otherwise = before and (sizing.pays_early or before.hidden != sizing.hidden)
-        self._keeps_games = findings_hold and not read_otherwise
+        settings = self._task.settings
+        too_weak = (
+            before
+            and settings.max_cost
+            and _budget_in_format_1(settings, before).simulations
+            != (settings.simulations or DEFAULT_SIMULATIONS)
+        )
+        self._keeps_games = findings_hold and not read_otherwise and not too_weak
         begun = f"This run was begun by cwm {self._folder.manifest.cwm}."
         if self._keeps_games:
             return f"{begun} Its games were kept, and the proof and the findings were worked out again."

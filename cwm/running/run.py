@@ -129,7 +129,7 @@ class Run:
         `simulations` is that of the job's planner, if it has one. `goal` forecasts where the reader will stop.
         """
         starts, spent = range(0, total, size), 0.0
-        self.progress(stage, 0, 0 if goal or share < inf else total)
+        self.progress(stage, 0, min(size, total) if goal or share < inf else total)
         calls = ((start, min(start + size, total), *arguments) for start in starts)
         with closing(self.map(stage, job, calls)) as values:
             for start, value in zip(starts, values, strict=True):

@@ -43,6 +43,21 @@ def test_games_that_are_too_long_cut_the_search_and_leave_out_play():
     assert "--play-games 2" in report.not_run["play"]
 
 
+def test_play_that_was_asked_for_is_not_left_out():
+    report = cwm.check(WRONG, "tictactoe", checks="gate,play", simulations="20,5000", effort=0.001, jobs=1)
+    assert [play.simulations for play in report.plays] == [20, 5000]
+
+
+def test_a_precision_does_not_stop_play_before_the_limit_on_the_cost_is_decided():
+    settings = {"checks": "play", "simulations": 5, "max_cost": 0.03, "effort": 0.1, "jobs": 1}
+    assert cwm.check(WRONG, "tictactoe", precision=0.05, **settings).play.high < 0.03
+
+
+def test_with_no_game_there_is_no_accuracy_by_the_papers_measure():
+    search = cwm.check(RIGHT, checks="search", search_games=2, simulations=20, jobs=1).search
+    assert (search.states_on_game, search.states_on_module) == (None, None)
+
+
 def test_a_limit_on_the_cost_is_judged_at_the_default_simulations():
     slow = {"checks": "play", "effort": 0.001, "play_games": 2, "jobs": 1}
     assert cwm.check(WRONG, "tictactoe", **slow).play.simulations < 600
@@ -77,6 +92,7 @@ def test_each_strength_gets_the_cost_that_it_would_get_alone():
         ({"simulations": "1,000"}, "no comma inside one"),
         ({"simulations": [20, 200], "checks": "gate"}, "needs the play check"),
         ({"precision": 0.1, "play_games": 10}, "give one of them"),
+        ({"play_limit": 4, "play_games": 10}, "give one of them"),
         ({"effort": 0}, "bad effort"),
     ],
 )
@@ -101,10 +117,10 @@ def test_the_first_finding_is_told_once_and_before_the_end():
     events = []
     tell = {
         "on_finding": lambda finding: events.append(finding.function),
-        "progress": lambda stage, *_: events.append(stage),
+        "progress": lambda stage, done, total: events.append(stage if done <= total > 0 else "no total"),
     }
     cwm.check(WRONG, "tictactoe", checks="gate,search", effort=0.1, jobs=1, **tell)
-    assert events.count("returns") == 1
+    assert (events.count("returns"), events.count("no total")) == (1, 0)
     assert events.index("returns") < events.index("search")
 
 

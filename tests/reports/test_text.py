@@ -39,7 +39,7 @@ def test_statistics_for_experts_wait_behind_verbose(graded):
 
 def test_each_cost_has_its_simulations_and_its_caveats(graded):
     text = render(graded).plain
-    assert "(each game was cut after 6 moves)" in text
+    assert "(games were cut after 6 moves)" in text
     assert (
         "  play     loses 2.5 fewer points in 100 games than the true rules  "
         "(95%: 11.4 fewer to 24.0 more; 20 simulations a move; 460 games)\n"
