@@ -198,6 +198,14 @@ def test_games_are_played_again_where_an_earlier_finding_no_longer_holds(tmp_pat
     assert any("played again" in note for note in report.notes)
 
 
+def test_an_earlier_folders_weak_planner_does_not_judge_a_limit_on_the_cost(tmp_path, monkeypatch):
+    shutil.copytree(STORED / "run-1-weak", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(MODULES)
+    settings = {"engine": "python", "checks": "play", "play_games": 2, "max_cost": 0.5}
+    report = cwm.check("connect4__only_column_zero.py", "connect4", resume=tmp_path, jobs=1, **settings)
+    assert report.play.simulations == 600
+
+
 def test_no_unit_depends_on_what_its_worker_did_before(unbroken, monkeypatch):
     take = LocalWorkers._take
     monkeypatch.setattr(LocalWorkers, "_take", lambda workers: take(workers, fresh=True))
