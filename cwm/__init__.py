@@ -10,14 +10,15 @@ if TYPE_CHECKING:
     from cwm.api import check
     from cwm.contract.errors import CwmError
     from cwm.loading import load
-    from cwm.reports.model import Finding, Report
+    from cwm.reports.finding import Finding
+    from cwm.reports.model import Report
 
 __all__ = ["CwmError", "Finding", "Report", "check", "load"]
 
 # Imported on first use, since Numba takes a second to load.
 _HOMES = {
     "CwmError": "cwm.contract.errors",
-    "Finding": "cwm.reports.model",
+    "Finding": "cwm.reports.finding",
     "Report": "cwm.reports.model",
     "check": "cwm.api",
     "load": "cwm.loading",

@@ -9,7 +9,8 @@ from cwm.contract.errors import Fault, SetupError, broken_reference
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.loading import Origin, locate
 from cwm.pairing.pair import Task
-from cwm.reports.model import Finding, Report
+from cwm.reports.finding import Finding
+from cwm.reports.model import Report
 from cwm.running.run import Progress
 from cwm.trajectories.files import read_games
 from cwm.vet import blank_report, vet

@@ -7,7 +7,8 @@ from typing import Any
 from cwm.api import Spec, check, task_for
 from cwm.contract.errors import CwmError, Fault, SetupError
 from cwm.contract.settings import Runtime, Settings, settings_from
-from cwm.reports.model import UNCHECKED, Finding, Parting, Report
+from cwm.reports.finding import UNCHECKED, Finding
+from cwm.reports.model import Parting, Report
 from cwm.running.run import Progress
 from cwm.vet import blank_report
 from cwm.workers.saved import part

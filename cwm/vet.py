@@ -26,7 +26,8 @@ from cwm.explain.findings import explain, explain_recorded, reachable_lines
 from cwm.explain.harmless import UNASKED, harmless_differences
 from cwm.loading import Origin
 from cwm.pairing.pair import Task
-from cwm.reports.model import Engines, Finding, Gate, Hunt, Lines, Play, Report, Subject
+from cwm.reports.finding import Finding
+from cwm.reports.model import Engines, Gate, Hunt, Lines, Play, Report, Subject
 from cwm.reports.verdict import not_checked, verdict
 from cwm.running.evidence import Found
 from cwm.running.run import Progress, Run, Stopped, open_run

@@ -19,7 +19,8 @@ from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
 from cwm.planners.mcts import planner_for
-from cwm.reports.model import Finding, Play
+from cwm.reports.finding import Finding
+from cwm.reports.model import Play
 from cwm.running.budget import WHOLE
 from cwm.running.evidence import Found
 from cwm.running.run import Run

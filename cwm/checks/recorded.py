@@ -19,7 +19,8 @@ from cwm.contract.trail import Route
 from cwm.contract.values import brief
 from cwm.loading import Loaded
 from cwm.pairing.pair import Pair
-from cwm.reports.model import Finding, Gate
+from cwm.reports.finding import Finding
+from cwm.reports.model import Gate
 from cwm.running.evidence import Found
 from cwm.running.run import Run
 from cwm.trajectories.files import BoardState, Recorded, read_games

@@ -13,11 +13,14 @@ from cwm.cli.report import show_reports, write_reports
 from cwm.cli.terminal import complain, progress_bars, remark, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
+from cwm.reports.finding import UNCHECKED, Finding
+from cwm.reports.finding_text import headline
 from cwm.reports.github import annotations
-from cwm.reports.model import UNCHECKED, Finding, Report
+from cwm.reports.model import Report
 from cwm.reports.storage import write_json
 from cwm.reports.table import render_table
-from cwm.reports.text import headline, one_line, render
+from cwm.reports.text import render
+from cwm.reports.words import one_line
 
 Count = int | None
 _NOT_PASSED_ON = ("modules", "json", "html", "table", "plot", "emit_test", "verbose")

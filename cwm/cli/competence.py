@@ -13,7 +13,7 @@ from cwm.cli.options import flag
 from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import show
 from cwm.reports.storage import write_json
-from cwm.reports.text import count
+from cwm.reports.words import count
 
 if TYPE_CHECKING:
     from cwm.synthesis.competence import Cell, Grid

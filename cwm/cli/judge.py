@@ -12,7 +12,7 @@ from cwm.cli.outputs import require_distinct
 from cwm.cli.terminal import progress_bars, show
 from cwm.contract.errors import CwmError, Fault
 from cwm.reports.storage import write_json
-from cwm.reports.text import count
+from cwm.reports.words import count
 
 if TYPE_CHECKING:
     from cwm.synthesis.judge import Judge, Opinion, Separation

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from cwm.cli.options import flag, output
 from cwm.contract.errors import CwmError
-from cwm.reports.text import count, inert
+from cwm.reports.words import count, inert
 
 if TYPE_CHECKING:
     from cwm.synthesis.ledger import Ledger, Usage

@@ -11,7 +11,7 @@ from cwm.cli.terminal import progress_bars, show
 from cwm.contract.errors import Fault, broken_reference
 from cwm.contract.settings import Runtime, settings_from
 from cwm.reports.storage import write_json
-from cwm.reports.text import count
+from cwm.reports.words import count
 
 
 def record(

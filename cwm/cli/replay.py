@@ -15,7 +15,7 @@ from cwm.cli.terminal import show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.model import Report
-from cwm.reports.text import count
+from cwm.reports.words import count
 
 _PROMPT = "Enter: next   b: back   a number: that move   e: the end   q: quit > "
 

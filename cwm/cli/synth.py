@@ -14,7 +14,8 @@ from cwm.cli.terminal import show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import require_writable, write_atomically
 from cwm.reports.storage import write_json
-from cwm.reports.text import count, percent, render
+from cwm.reports.text import render
+from cwm.reports.words import count, percent
 
 if TYPE_CHECKING:
     from cwm.synthesis.models import Model

@@ -12,7 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextC
 from rich.text import Text
 
 from cwm.contract.files import cache_folder
-from cwm.reports.text import duration, inert
+from cwm.reports.words import duration, inert
 
 #: What to write for cwm's own symbols where the output's encoding lacks them.
 _IN_ASCII = {"μ": "mu", "δ": "delta", "λ": "lambda", "×": "x", "½": "1/2", "±": "+/-", "–": "-", "…": "..."}

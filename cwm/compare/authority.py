@@ -16,7 +16,7 @@ from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import brief, frozen, plain
 from cwm.pairing.guesses import inferred_by_mover, own_guess
 from cwm.pairing.pair import Pair
-from cwm.reports.model import Finding
+from cwm.reports.finding import Finding
 from cwm.trajectories.reference import Unrecorded
 
 #: How often a wrong answer is asked for again, to tell a wrong rule from a random one.

@@ -17,7 +17,8 @@ from cwm.experiments.danger import DangerReport
 from cwm.experiments.results import Result, Row
 from cwm.reports.model import Report
 from cwm.reports.plots import draw_costs, levels, mark_simulations
-from cwm.reports.text import matchup, one_line, plays
+from cwm.reports.text import matchup, plays
+from cwm.reports.words import one_line
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
 

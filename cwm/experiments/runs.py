@@ -10,8 +10,9 @@ from cwm import api
 from cwm.contract.errors import GAME, CwmError, Fault, NativeDiffers, broken_reference
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.pairing.pair import Task
-from cwm.reports.model import Finding
-from cwm.reports.text import count, headline
+from cwm.reports.finding import Finding
+from cwm.reports.finding_text import headline
+from cwm.reports.words import count
 from cwm.running.run import Progress, Run, Stopped, open_run
 from cwm.workers.saved import part
 from cwm.workers.worker import Died

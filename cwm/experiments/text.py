@@ -9,7 +9,8 @@ from cwm.experiments.coverage import CoverageReport
 from cwm.experiments.danger import DangerReport, GateFit, Point
 from cwm.experiments.equilibrium import Equilibrium
 from cwm.reports.sheets import SheetRow
-from cwm.reports.text import count, inconclusive
+from cwm.reports.text import inconclusive
+from cwm.reports.words import count
 
 _SHOWN_POINTS = 10
 

@@ -12,7 +12,7 @@ from cwm.contract.trail import IMAGINE
 from cwm.contract.values import plain
 from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
-from cwm.reports.model import Finding, Frame, Imagined
+from cwm.reports.finding import Finding, Frame, Imagined
 from cwm.running.evidence import Found
 
 _MOST_FRAMES = 200

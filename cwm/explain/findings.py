@@ -15,7 +15,7 @@ from cwm.explain.lines import rule_lines
 from cwm.explain.shrink import realize
 from cwm.pairing.pair import Amendments, Pair, pair_up
 from cwm.pairing.rewards import reading_of
-from cwm.reports.model import Finding
+from cwm.reports.finding import Finding
 from cwm.running.evidence import Found
 from cwm.trajectories.files import Recorded
 

@@ -8,7 +8,7 @@ from cwm.contract.errors import GAME, MODULE, CwmError, ModuleFault, broken_refe
 from cwm.contract.trail import Route
 from cwm.explain.describe import described
 from cwm.pairing.pair import Pair
-from cwm.reports.model import Finding
+from cwm.reports.finding import Finding
 from cwm.running.evidence import Found
 from cwm.running.run import Run, Stopped
 from cwm.workers.worker import Died

@@ -4,8 +4,8 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from cwm.reports.model import Frame
-from cwm.reports.text import inert
+from cwm.reports.finding import Frame
+from cwm.reports.words import inert
 
 _TOKEN = re.compile(r"-?\w+|\s+|\S")
 _MOST_CHARACTERS = 4000

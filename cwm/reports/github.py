@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from cwm.reports.finding_text import finding_lines
 from cwm.reports.model import Report
-from cwm.reports.text import finding_lines, matchup, one_line
+from cwm.reports.text import matchup
+from cwm.reports.words import one_line
 
 _MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _PROPERTY = _MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
-from cwm.reports import text
+from cwm.reports import finding_text, text, words
 from cwm.reports.boards import marked
 from cwm.reports.model import Report
 from cwm.reports.plots import plots
@@ -40,7 +40,7 @@ def page(reports: list[Report]) -> str:
         lstrip_blocks=True,
         finalize=_visible,
     )
-    phrases = text.at_most, text.count, text.percent, text.headline
+    phrases = words.at_most, words.count, words.percent, finding_text.headline
     templates.filters.update({each.__name__: each for each in phrases}, answer=answer, commas="{:,}".format)
     templates.globals.update(
         marked=marked, plots=plots, text=text, listing=_listing, fields=msgspec.structs.asdict
@@ -52,7 +52,7 @@ def page(reports: list[Report]) -> str:
 
 def _visible(value: object) -> object:
     """Control characters are spelled out: they could reorder the text around them, or not encode."""
-    return value if isinstance(value, Markup) else text.inert(str(value).expandtabs(4))
+    return value if isinstance(value, Markup) else words.inert(str(value).expandtabs(4))
 
 
 def _listing(report: Report, in_full: bool) -> list[Line]:

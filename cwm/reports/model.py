@@ -1,67 +1,16 @@
 """The report of a check, as a value. Its JSON form has these fields under these names."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct, field
 
-from cwm.contract.errors import Fault
 from cwm.contract.settings import Settings
+from cwm.reports.finding import Finding
 
 FORMAT = 1
-#: The kind of finding that fills the row of a module in a batch which could not be checked.
-UNCHECKED = "unchecked"
 
 #: What a proof rests on.
 Premise = Literal["rules", "coverage", "purity", "rewards", "knowledge", "inference", "compiled"]
-
-
-class Frame(Struct, frozen=True):
-    """One position on the way to a finding, drawn by each side. A side that has no state there is None."""
-
-    ply: int
-    action: int | str | None
-    module: str | None
-    game: str | None
-
-
-class Imagined(Struct, frozen=True):
-    """The point where a planner left the real game for a state that the game's inference offered."""
-
-    after: int
-    state: Any
-
-
-class Finding(Struct, kw_only=True):
-    """One way in which the module is wrong, with the actions that show it."""
-
-    function: str
-    kind: str
-    message: str
-    deal: list[Any] | None = None
-    actions: list[int | str] = field(default_factory=list)
-    expected: Any = None
-    got: Any = None
-    #: Suspect lines of the module, likeliest first.
-    lines: list[int] = field(default_factory=list)
-    #: The checks that met it.
-    checks: list[str] = field(default_factory=list)
-    #: The arguments of the call that went wrong, as plain data.
-    arguments: list[Any] | None = None
-    imagined: Imagined | None = None
-    #: Where the module deals by chance moves and the game does not in the same way: its own for this deal.
-    opening: list[int | str] | None = None
-    frames: list[Frame] = field(default_factory=list)
-    #: Where the function and the kind do not say what sort of fault it is, a word that does.
-    reason: str | None = None
-    #: The end of the message, where that suggests a flag.
-    advice: str | None = None
-
-    @classmethod
-    def of(cls, fault: Fault) -> "Finding":
-        shared = ("function", "kind", "message", "reason", "advice", "got", "expected", "arguments")
-        return cls(
-            **{name: getattr(fault, name) for name in shared}, lines=[fault.line] if fault.line else []
-        )
 
 
 class Count(Struct, frozen=True):

@@ -14,7 +14,8 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from cwm.analysis import Interval, clopper_pearson, danger_curve
 from cwm.reports.model import Gate, Play, Report
-from cwm.reports.text import count, plays, strength
+from cwm.reports.text import plays, strength
+from cwm.reports.words import count
 
 # Each is replaced with the page's variable of that name, so that the plots follow a dark scheme.
 _COLOURS = {"muted": "#000001", "rule": "#000002", "accent": "#000003", "bad": "#000004", "doubt": "#000005"}

@@ -13,10 +13,12 @@ from typing import Any
 import msgspec
 
 from cwm.reports.bundle import bundle
+from cwm.reports.finding import UNCHECKED, Finding
+from cwm.reports.finding_text import headline
 from cwm.reports.harness import ranking
-from cwm.reports.model import UNCHECKED, Finding, Report
-from cwm.reports.text import headline, inert
+from cwm.reports.model import Report
 from cwm.reports.upgrade import upgraded
+from cwm.reports.words import inert
 
 _PREAMBLE = '''\
 """Regression tests written by cwm. Each fails until the fault that it names is mended.

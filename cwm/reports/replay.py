@@ -8,8 +8,11 @@ from rich.text import Text
 
 from cwm.contract.values import brief
 from cwm.reports.boards import Piece, marked
-from cwm.reports.model import Finding, Frame, Report
-from cwm.reports.text import headline, inert, matchup, quoted
+from cwm.reports.finding import Finding, Frame
+from cwm.reports.finding_text import headline, quoted
+from cwm.reports.model import Report
+from cwm.reports.text import matchup
+from cwm.reports.words import inert
 
 _SHOWN_LINES = 5
 _GAP = 6

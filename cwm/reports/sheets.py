@@ -7,8 +7,10 @@ from io import StringIO
 from pathlib import Path
 
 from cwm.contract.files import write_atomically
+from cwm.reports.finding_text import headline
 from cwm.reports.model import Play, Report, Search, TreeStates
-from cwm.reports.text import headline, one_line, plays
+from cwm.reports.text import plays
+from cwm.reports.words import one_line
 
 Cell = str | int | float | None
 SheetRow = dict[str, Cell]

@@ -4,18 +4,10 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from cwm.reports.finding_text import finding_lines, headline
 from cwm.reports.model import Accuracy, Report
-from cwm.reports.text import (
-    count,
-    finding_lines,
-    headline,
-    inconclusive,
-    inert,
-    one_line,
-    percent,
-    plays,
-    strength,
-)
+from cwm.reports.text import inconclusive, plays, strength
+from cwm.reports.words import count, inert, one_line, percent
 
 _VERDICTS = ("proved", "pass", "fail")
 

@@ -1,32 +1,16 @@
 """A report as text for a terminal."""
 
-import re
 from collections.abc import Iterator
-from decimal import ROUND_CEILING, Context
-from itertools import groupby
 from pathlib import Path
 
 from msgspec.structs import replace
 from rich.text import Text
 
-from cwm.reports.model import Finding, Gate, Hunt, Play, Report, Search
+from cwm.reports.finding_text import finding_lines
+from cwm.reports.model import Gate, Hunt, Play, Report, Search
+from cwm.reports.words import at_most, count, duration, one_line, percent, spans
 
 _COLOURS = {"proved": "bold green", "pass": "bold green", "fail": "bold red"}
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-#: GitHub Actions obeys a line that starts with :: or holds ##[, and may overlook invisible characters in them.
-_COMMAND = re.compile(r"(?m)^[^!-~\n]*:(?=[^ -~\n]*:)|#(?=[^ -~\n]*#[^ -~\n]*\[)")
-_SHOWN_LINES, _SHOWN_ACTIONS, _SHOWN_ROWS, _SHOWN_COLUMNS = 3, 42, 20, 100
-
-
-def inert(text: str) -> str:
-    """Text that cannot steer a terminal or a CI runner: what could, but for the newline, is spelled out."""
-    text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
-    return _COMMAND.sub(lambda match: f"{match[0][:-1]}\\x{ord(match[0][-1]):x}", text)
-
-
-def one_line(text: str) -> str:
-    """The same, with newlines spelled out too, so that a module's message cannot pass for a line of ours."""
-    return inert(text).replace("\n", "\\n")
 
 
 def render(
@@ -52,75 +36,6 @@ def matchup(report: Report) -> str:
     """The module, and what it was held against."""
     reference = report.game or report.trajectories
     return f"{report.module.name} {f'against {reference.name}' if reference else 'by itself'}"
-
-
-def headline(finding: Finding) -> str:
-    """What went wrong and when, in a line."""
-    subject = "the module" if finding.function == "import" else finding.function
-    message = finding.message.replace("\n", "\\n")
-    if finding.function == "import" and finding.kind != "load":
-        message += " on import"
-    if finding.kind == "load" and finding.message.startswith("raises"):
-        message += ", on import"
-    if not finding.frames and not finding.actions:
-        return f"{subject} {message}"
-    when = f"after {count(len(finding.actions), 'move')}" if finding.actions else "at the start"
-    if message.startswith("is wrong: "):
-        return f"{subject} is wrong {when}: {message.removeprefix('is wrong: ')}"
-    return f"{subject} {message}, {when}"
-
-
-def finding_lines(report: Report, finding: Finding) -> Iterator[str]:
-    yield f"  {headline(finding)}"
-    if finding.frames and (board := finding.frames[-1].game or finding.frames[-1].module):
-        rows = board.splitlines()
-        if len(rows) <= _SHOWN_ROWS and max(map(len, rows)) <= _SHOWN_COLUMNS:
-            yield from (f"    {row}" for row in rows)
-    if finding.deal is not None:
-        yield f"    deal   {finding.deal}"
-    if finding.actions:
-        shown = [str(action) if isinstance(action, int) else repr(action) for action in finding.actions]
-        if finding.imagined:
-            shown.insert(finding.imagined.after, "(then, in a state that the planner imagined)")
-        if len(shown) > _SHOWN_ACTIONS:
-            shown[10:-6] = ["…"]
-        yield f"    moves  {' '.join(shown)}"
-    yield from (f"    {line}" for line in quoted(report, finding.lines[:_SHOWN_LINES]))
-
-
-def quoted(report: Report, lines: list[int]) -> Iterator[str]:
-    """Lines of the module, each after its file and number."""
-    source = (report.module.source or "").split("\n")
-    for line in lines:
-        yield f"{report.module.name}:{line}   {''.join(source[line - 1 : line]).strip()[:120]}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def percent(share: float) -> str:
-    """A share, never rounded up to 100% or down to 0%."""
-    digits = next((d for d in range(1, 9) if 0 < round(100 * share, d) < 100), 0)
-    return f"{100 * share:.{digits + (1 < digits < 8 or share > 0.99) if digits else 0}f}%"
-
-
-def at_most(bound: float) -> str:
-    """A bound to two digits, rounded up."""
-    return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(bound)):f}"
-
-
-def spans(lines: list[int]) -> str:
-    """Line numbers, with each run of them as a range."""
-    runs = [[line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0])]
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-
-
-def duration(seconds: float) -> str:
-    """A rough time."""
-    units = ("day", 86_400), ("hour", 3600), ("minute", 60)
-    unit, size = next(((unit, size) for unit, size in units if seconds >= 1.5 * size), ("second", 1))
-    return count(max(round(seconds / size), 1), unit)
 
 
 def plays(report: Report) -> list[Play]:

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from cwm.reports.model import Finding, Report
+from cwm.reports.finding import Finding
+from cwm.reports.model import Report
 
 _REASONS = {
     "turn": r"gives the turn to .*, where it is (?:chance|player (?P<expected>\d+))'s",

@@ -7,7 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec import Struct, field
 
 from cwm.compare.authority import Witness
-from cwm.reports.model import Finding, Premise
+from cwm.reports.finding import Finding
+from cwm.reports.model import Premise
 
 Value = TypeVar("Value")
 Other = TypeVar("Other")

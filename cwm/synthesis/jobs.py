@@ -14,7 +14,7 @@ from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
 from cwm.planners.mcts import planner_for
-from cwm.reports.model import Finding
+from cwm.reports.finding import Finding
 from cwm.running.evidence import Found
 
 #: Of a long game, this many positions are shown from each end.

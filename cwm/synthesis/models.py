@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 
 from cwm.contract.errors import CwmError
-from cwm.reports.text import inert
+from cwm.reports.words import inert
 
 if TYPE_CHECKING:
     from openai.types.chat.chat_completion import Choice

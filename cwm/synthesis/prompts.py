@@ -4,8 +4,8 @@ import re
 
 from cwm.contract.values import brief
 from cwm.dialects.prompt import contract_text
-from cwm.reports.model import Finding
-from cwm.reports.text import headline
+from cwm.reports.finding import Finding
+from cwm.reports.finding_text import headline
 
 _ANSWER = """\
 Reply with the whole module in one fenced Python block. Then examine it as a sceptic would: write a paragraph

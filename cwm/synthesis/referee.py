@@ -16,7 +16,8 @@ from cwm.contract.streams import stream
 from cwm.loading import Origin, locate
 from cwm.pairing.actions import TRANSLATE
 from cwm.pairing.pair import Task
-from cwm.reports.model import Finding, Report
+from cwm.reports.finding import Finding
+from cwm.reports.model import Report
 from cwm.running.evidence import Found
 from cwm.running.run import Stopped, open_run
 from cwm.synthesis import jobs

@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 
 from cwm.contract.streams import stream
+from cwm.reports.finding_text import headline
 from cwm.reports.model import Report
-from cwm.reports.text import headline
 from cwm.synthesis import prompts
 from cwm.synthesis.judge import Judge, Opinion
 from cwm.synthesis.ledger import FORMAT, Ledger, Spent, Usage

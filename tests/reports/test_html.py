@@ -11,8 +11,9 @@ import pytest
 from msgspec.structs import replace
 
 import cwm
+from cwm.reports.finding import Finding, Frame, Imagined
 from cwm.reports.html import page
-from cwm.reports.model import Finding, Frame, Imagined, Parting, Subject
+from cwm.reports.model import Parting, Subject
 from support import QUICK
 
 HOSTILE = "</title></pre></svg>\"'><script>alert(1)</script><img src=x>{{ 7 * 7 }}$\\frac$\u202e\ud800"

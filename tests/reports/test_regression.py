@@ -10,7 +10,7 @@ from msgspec.structs import replace
 import cwm
 from cwm.contract.settings import Settings
 from cwm.explain.describe import describe
-from cwm.reports.model import Finding, Imagined
+from cwm.reports.finding import Finding, Imagined
 from cwm.reports.regression import pytest_source
 from cwm.reports.storage import read_reports, write_json
 from cwm.vet import blank_report

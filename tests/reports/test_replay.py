@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from cwm.cli import main
-from cwm.reports.model import Frame
+from cwm.reports.finding import Frame
 from cwm.reports.replay import position
 from cwm.reports.storage import write_json
 

@@ -3,11 +3,13 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from cwm.reports.finding import Finding, Frame
 from cwm.reports.github import annotations
-from cwm.reports.model import Finding, Frame, Subject
+from cwm.reports.model import Subject
 from cwm.reports.replay import ending, position
 from cwm.reports.table import render_table
-from cwm.reports.text import duration, inert, render
+from cwm.reports.text import render
+from cwm.reports.words import duration, inert
 
 EXPERT = ("μ", "Wilson", "t on pairs", "in rollouts", "paper's measure")
 COMMANDS = "::add-mask::a\n  ::error::b\r::error::c\n\u200b:\u200b:error::d ##[error]e ###[group]f"

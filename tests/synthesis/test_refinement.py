@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from synthesis.scripted import BROKEN, GAME, RIGHT, WORSE, WRONG, Scripted, reply
 
 from cwm import CwmError, api, games
-from cwm.reports.model import Imagined
+from cwm.reports.finding import Imagined
 from cwm.synthesis.judge import Judge
 from cwm.synthesis.ledger import Ledger
 from cwm.synthesis.models import Reply
