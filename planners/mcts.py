@@ -133,7 +133,11 @@ class ISMCTS(MCTS):
 
 
 def planner_for(settings: Settings, simulations: int) -> MCTS:
-    return ISMCTS(simulations) if settings.planner == "ismcts" else MCTS(simulations, settings.samples)
+    """The built-in planner that some settings ask for."""
+    exploration = MCTS.exploration if settings.exploration is None else settings.exploration
+    if settings.planner == "ismcts":
+        return ISMCTS(simulations, settings.ismcts_samples or ISMCTS.samples, exploration)
+    return MCTS(simulations, settings.samples, exploration)
 
 
 def _scale(rules: Rules) -> tuple[float, float]:

@@ -61,6 +61,10 @@ def check(
     ] = None,
     planner: options.Planner = None,
     samples: options.Samples = None,
+    exploration: Annotated[float | None, flag("The built-in planner's constant. Default: 1.41.", "C")] = None,
+    value: Annotated[
+        bool, flag("Check value_function, and weigh it against rollouts.", None, "--value")
+    ] = False,
     seed: options.Seed = 0,
     engine: options.Engine = None,
     layout: options.Layout = None,

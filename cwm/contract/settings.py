@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from os import PathLike, fspath
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
@@ -37,9 +38,16 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     precision: Annotated[float, Meta(ge=0.0005, le=0.5)] | None = None
     #: A factor on every default budget. None is 1.
     effort: Annotated[float, Meta(ge=0.001, le=100_000)] | None = None
-    planner: Literal["uct", "ismcts"] = "uct"
+    #: "uct", "ismcts", or the name of a file that defines `choose`.
+    planner: str = "uct"
+    #: The weight of doubt in a built-in planner's bounds. None is 1.41.
+    exploration: Annotated[float, Meta(ge=0, le=1e6)] | None = None
+    #: How many states information-set MCTS samples for each move. None is 64.
+    ismcts_samples: Annotated[int, Meta(gt=0, le=100_000)] | None = None
     #: How many states determinized UCT samples for each move.
     samples: Annotated[int, Meta(gt=0, le=1000)] = 4
+    #: Whether to check the module's value function, and weigh it against rollouts.
+    value: bool | None = None
     seed: int = 0
     engine: Literal["auto", "native", "python"] = "auto"
     layout: Literal["same", "own"] | None = None
@@ -51,10 +59,19 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     max_memory_mib: Positive = 2048
     max_plies: Annotated[int, Meta(gt=0, le=1_000_000)] = 10_000
 
+    @property
+    def own_planner(self) -> bool:
+        """Whether the planner is the user's."""
+        return self.planner not in ("uct", "ismcts")
+
 
 def settings_from(options: dict[str, Any]) -> Settings:
     """Validate options as a user gave them. None stands for the default."""
     given = {name: value for name, value in options.items() if value is not None}
+    if given.get("value") is False:
+        del given["value"]
+    if isinstance(given.get("planner"), PathLike):
+        given["planner"] = fspath(given["planner"])
     if isinstance(given.get("checks"), str):
         given["checks"] = given["checks"].replace(",", " ").split()
     if isinstance(given.get("simulations"), str | list | tuple):
@@ -76,7 +93,17 @@ def settings_from(options: dict[str, Any]) -> Settings:
     for name in ("precision", "play_limit") if settings.play_games else ():
         if getattr(settings, name):
             raise CwmError(f"{name} and play_games both say when play stops: give one of them")
+    if settings.own_planner:
+        _require_planner_file(settings)
     return settings
+
+
+def _require_planner_file(settings: Settings) -> None:
+    if not settings.planner.lower().endswith(".py"):
+        raise CwmError(f"bad planner {settings.planner!r}: choose uct, ismcts or a file such as planner.py")
+    for name in ("simulations", "exploration", "ismcts_samples", "mix"):
+        if getattr(settings, name):
+            raise CwmError(f"{name} is for the built-in planners, and {settings.planner} is your own")
 
 
 def _strengths(given: str | Sequence[Any]) -> list[int]:

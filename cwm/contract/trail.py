@@ -27,6 +27,7 @@ FUNCTIONS = (
     *("import", "initial_state", "initial_states", "legal_actions", "apply_action", "is_terminal", "returns"),
     *("observation", "infer_states", "get_initial_state", "get_current_player", "get_legal_actions"),
     *("get_rewards", "get_observations", "get_player_name", "resample_history", "to_game"),
+    *("get_chance_outcomes", "value_function", "choose"),
 )
 
 

@@ -115,6 +115,20 @@ class Play(Struct, kw_only=True):
         return max(self.low, self.chips[1]) if self.chips else self.low
 
 
+class Value(Struct, kw_only=True):
+    """The planner that uses the value function at its leaves against the one that uses rollouts, both on the module."""
+
+    #: The former's mean score less ½, and its 95% interval.
+    gain: float
+    low: float
+    high: float
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    simulations: int
+
+
 class Hunt(Struct, kw_only=True):
     """The search for any disagreement at all. Its games are no uniform sample, so they bound nothing."""
 
@@ -178,6 +192,7 @@ class Report(Struct, kw_only=True):
     #: With several counts of simulations, the play at each, weakest first. `play` is the last of them.
     plays: list[Play] = field(default_factory=list)
     hunt: Hunt | None = None
+    value: Value | None = None
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     not_run: dict[str, str] = field(default_factory=dict)
