@@ -14,7 +14,7 @@ import numpy as np
 
 from cwm.contract import abi
 from cwm.contract.abi import Words
-from cwm.contract.rules import CHANCE, OVER, Action, Bare, Rules, State, code
+from cwm.contract.rules import CHANCE, OVER, Action, Bare, Rules, State, code, text_of
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS
 
 #: A version of `marshal` whose bytes depend only on the values.
@@ -32,7 +32,7 @@ class _Codes(dict[Action, int]):
         self._bare, self.actions = bare, dict[int, Action]()
 
     def __missing__(self, action: Action) -> int:
-        if type(action) is not self._bare.action_type:
+        if type(action) is not self._bare.action_type and not isinstance(action, tuple):
             raise NotPlain
         word = self[action] = code(action)
         if self.actions.setdefault(word, action) != action or abs(word) >= 2**62:
@@ -63,7 +63,8 @@ class Direct:
             raise NotPlain from None
 
     def action(self, word: int) -> Action:
-        return self._codes.actions[word]
+        action = self._codes.actions[word]
+        return text_of(action) if isinstance(action, tuple) else action
 
     def error(self) -> BaseException:
         return self._error
@@ -72,6 +73,7 @@ class Direct:
         """A closure, since this runs for every move and local names are the quickest."""
         rules, held, actions, code_of = self.rules, self._held, self._codes.actions, self._codes.__getitem__
         apply_action, mover_of, legal_actions = self._bare[:3]
+        weighted = self._bare.weighted
         moving, asking, listing = (
             FUNCTIONS.index(rules.function_name(name))
             for name in ("apply_action", "is_terminal", "legal_actions")
@@ -102,12 +104,17 @@ class Direct:
                 if mover == OVER:
                     self._describe_end(state, before)
                     return abi.OK
+                if mover == CHANCE and weighted:
+                    self._describe_odds(state)
+                    return abi.OK
                 view[FUNCTION] = listing
                 if type(listed := legal_actions(state)) is not list or not listed:
                     raise NotPlain
                 words = sorted(map(code_of, listed))
                 if mover == CHANCE:
-                    self._describe_chance(words)
+                    self._describe_chance(
+                        {word: count / len(words) for word, count in Counter(words).items()}
+                    )
                 else:
                     told[abi.COUNT] = len(words)
                     told[abi.ACTIONS : abi.ACTIONS + len(words)] = array("q", words)
@@ -127,9 +134,11 @@ class Direct:
         self.answer[abi.COUNT] = 0
         self.answer[abi.PAYOFFS : abi.PAYOFFS + len(payoffs)].view(np.float64)[:] = payoffs
 
-    def _describe_chance(self, words: list[int]) -> None:
-        counts = Counter(words)
-        weights = array("d", [count / len(words) for count in counts.values()])
-        listed = array("q", counts) + array("q", weights.tobytes())
-        self.answer[abi.COUNT] = len(counts)
+    def _describe_odds(self, state: Any) -> None:
+        words = [self._codes[self.rules.tuples.get(action, action)] for action in self.rules.moves(state)]
+        self._describe_chance(dict(zip(words, self.rules.chance_weights(state), strict=True)))
+
+    def _describe_chance(self, odds: dict[int, float]) -> None:
+        listed = array("q", odds) + array("q", array("d", odds.values()).tobytes())
+        self.answer[abi.COUNT] = len(odds)
         self.answer[abi.ACTIONS : abi.ACTIONS + len(listed)] = listed

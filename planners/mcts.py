@@ -10,7 +10,7 @@ import numpy as np
 from cwm.contract.abi import CHANCE, OK, Words
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError
-from cwm.contract.rules import Action, Rules, State
+from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.settings import Settings
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.streams import stream
@@ -68,7 +68,8 @@ class MCTS:
             raise CwmError("there is no action to choose: the game is over")
         if rules.current_player(state) == CHANCE:
             raise CwmError("there is no action to choose: chance is to move")
-        return self.best(roots(Cursor(rules, state), self.samples, seed), seed)
+        action = self.best(roots(here := Cursor(rules, state), self.samples, seed), seed)
+        return here.legal(code(action)) or action if rules.tuples else action
 
     def best(self, guesses: list[Cursor], seed: int) -> Action:
         """The action to take, given the states that the mover might be in."""

@@ -24,7 +24,7 @@ from cwm.compiler.source import Unsupported, definition_of
 from cwm.compiler.values import LANES, Const, Dyn, Value, ints
 from cwm.contract import abi
 from cwm.contract.engine import Engine
-from cwm.contract.rules import Action, Rules, State
+from cwm.contract.rules import Action, Rules, State, text_of
 
 _SAMPLES = 50
 #: The share of the samples that native code may leave to CPython.
@@ -124,6 +124,7 @@ class Compiled:
     ) -> None:
         program = Program({} if probes else None, hopeful, facts={Limits: limits})
         self._engine, self._subject, self._image = engine, subject, program.image
+        self._tuples = bool(engine.rules.tuples)
         self._pool = program.facts[Pool] = Pool(program.image)
         self._pool.tables.update(codes=Table(self._code), actions=Table(self._action))
         self._codec = None if limits else _Codec(engine.rules, subject, self._pool)
@@ -180,6 +181,7 @@ class Compiled:
         game.legal_actions = subject.functions["get_legal_actions" if game.strings else "legal_actions"]
         game.views, game.sums = "infer_states" in subject.functions, subject.sums
         game.respelled, game.to_game = bool(subject.spell or subject.to_game), subject.to_game
+        game.tuples, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
         self._buffers = {name: np.zeros(listing.ROOM + LANES + 1, np.int64) for name in _BUFFERS}
         vars(game).update({name: words.ctypes.data for name, words in self._buffers.items()})
         if self._codec:
@@ -189,7 +191,10 @@ class Compiled:
 
     def _code(self, word: int) -> int:
         action, spell = self._pool.thing(word), self._subject.spell
-        return self._engine.code(spell(action) if spell else action)
+        if spell and type(action) is tuple:
+            self._engine.rules.tuples.setdefault(text_of(action), action)
+        name = text_of(action) if type(action) is tuple else action
+        return self._engine.code(spell(name) if spell else name)
 
     def _action(self, code: int) -> int:
         return self._pool.word(str.__str__(self._engine.action(code)))
@@ -203,6 +208,8 @@ class Compiled:
             except BaseException:  # nothing can be raised through native code
                 where = "a global"
             reason = f"{where} changes during play" if where else self._cached if status == abi.OK else None
+            if self._engine.rules.tuples and not self._tuples:  # it would take their codes for the actions
+                reason = "an action is a tuple, and none that was sampled is"
             if reason:
                 self.code.retired[0] = 1
                 self._engine.interpret(reason)

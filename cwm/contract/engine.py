@@ -16,6 +16,7 @@ from cwm.contract.values import frozen
 #: All of this process's memory, by word: native code hands over addresses, and this reads them quickest.
 _MEMORY = memoryview((ctypes.c_char * (2**60)).from_address(0)).cast("B")
 _WORDS, _REALS = _MEMORY.cast("q"), _MEMORY.cast("d")
+_INT = {int}
 
 
 class Codec(Protocol):
@@ -167,7 +168,7 @@ class Engine:
             return
         player, actions = rules.current_player(state), rules.moves(state)
         codes: list[Any] = actions
-        if isinstance(actions[0], str):
+        if not _INT.issuperset(map(type, actions)):
             codes = [code(action) for action in actions]
             self._actions.update(zip(codes, actions, strict=True))
         extra: list[int] = []

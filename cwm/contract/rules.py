@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 from cwm.contract.errors import Fault, fault_of
 from cwm.contract.streams import stream
 from cwm.contract.trail import Trail
+from cwm.contract.values import plain
 
 if TYPE_CHECKING:
     from cwm.contract.engine import Engine
     from cwm.contract.facts import Facts
 
 State: TypeAlias = Any
+#: A module's tuple goes by its text. Only the rules that `cwm.load` gives have the tuple itself in its place.
 Action: TypeAlias = int | str
 
 # Who is to move, where it is no player.
@@ -25,7 +27,16 @@ MAX_PLAYERS = 29
 @lru_cache(1 << 16, typed=True)
 def code(action: Action) -> int:
     """The word that stands for an action in native code. Actions are put in order by it."""
-    return stream(action) >> 2 if isinstance(action, str) else action
+    return stream(text_of(action)) >> 2 if isinstance(action, str | tuple) else action
+
+
+def text_of(action: Any) -> str:
+    """An action as text. A tuple is written as a plain one, whatever its class or that of its numbers."""
+
+    def simple(part: Any) -> Any:
+        return tuple(map(simple, part)) if isinstance(part, tuple) else plain(part)
+
+    return str.__str__(action) if isinstance(action, str) else str(simple(action))
 
 
 class Bare(NamedTuple):
@@ -38,6 +49,8 @@ class Bare(NamedTuple):
     action_type: type
     #: Gives the module's own object for a state of the rules.
     own: Callable[[State], Any] = lambda state: state
+    #: Whether chance has odds of its own, and is not uniform over its list.
+    weighted: bool = False
 
 
 class Rules(ABC):
@@ -64,6 +77,8 @@ class Rules(ABC):
     inference: Literal["states", "histories"] | None = None
     #: The most cells that native code keeps for a state. Longer boards stay in CPython.
     capacity: int = 2
+    #: By its text, each tuple that the module has listed as an action. The dialect keeps it up to date.
+    tuples: dict[Action, Any] = {}  # noqa: RUF012 (rules that list any have their own)
 
     @abstractmethod
     def initial_state(self) -> State:

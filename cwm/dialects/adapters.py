@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from cwm.contract.rules import Action, Bare, Rules, State, code
+from cwm.dialects.translation import Translation
 
 #: Gives the other spelling of each of a state's legal actions.
 Spelling = Callable[[State, list[Action]], list[Action]]
@@ -27,7 +28,7 @@ class Adapter(Rules):
 
     def __init__(self, inner: Rules) -> None:
         self.inner = inner
-        vars(self).update({name: getattr(inner, name) for name in (*_TRAITS, "capacity")})
+        vars(self).update({name: getattr(inner, name) for name in (*_TRAITS, "capacity", "tuples")})
 
     def function_name(self, method: str) -> str:
         return self.inner.function_name(method)
@@ -98,6 +99,8 @@ class Respelled(Adapter):
     def __init__(self, inner: Rules, spelling: Spelling) -> None:
         super().__init__(inner)
         self.spelling = spelling
+        if isinstance(spelling, Translation):
+            spelling.tuples = inner.tuples
 
     def legal_actions(self, state: State) -> list[Action]:
         if self.inner.is_terminal(state):

@@ -1,6 +1,7 @@
 """Reading what a module gives, and refusing it clearly."""
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Set, ValuesView
 from contextlib import suppress
 from numbers import Real
 from typing import Any, NoReturn, cast
@@ -23,7 +24,7 @@ def listed(guard: Guard, name: str, items: Any) -> list[Any]:
         return items
     if is_array(items) and items.ndim:
         return list(items.tolist())
-    if not isinstance(items, list | tuple | range | set | frozenset):
+    if not isinstance(items, list | tuple | range | Set | deque | ValuesView):
         reject(guard, name, items, "a list")
     guard.notes.add(f"{name} gives a {type(items).__name__}, which is read as a list.")
     return list(items)

@@ -7,12 +7,13 @@ from itertools import count
 from numbers import Integral
 from typing import Any
 
-from cwm.contract.rules import OVER, Action, Bare, Rules, State
+from cwm.contract.rules import OVER, Action, Bare, Rules, State, code
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, is_array, plain
 from cwm.dialects.answers import is_payoff, listed, reject, require_functions
 from cwm.dialects.guard import Guard
 from cwm.dialects.identity import read_in_full
+from cwm.dialects.listings import Listings
 
 BOARD_FUNCTIONS = ("initial_state", "legal_actions", "apply_action", "is_terminal", "returns")
 _VIEW_FUNCTIONS = ("observation", "infer_states")
@@ -50,6 +51,9 @@ class BoardRules(Rules):
             "initial_states": hasattr(owner, "initial_states"),
         }
         self.functions = require_functions(guard, owner, [*BOARD_FUNCTIONS, *filter(optional.get, optional)])
+        self._listings = listings = Listings(guard, int)
+        self.tuples = listings.tuples
+        self._callables = self.functions | listings.gathering("legal_actions", self.functions)
         self._constants, self._picture = constants or {}, picture
         #: Recent observations that were not lists of ints, so that inference gets them back in their own type.
         self._observations: dict[Hashable, Any] = {}
@@ -89,18 +93,14 @@ class BoardRules(Rules):
         return "apply_action" if method == "current_player" else method
 
     def legal_actions(self, state: State) -> list[Action]:
-        actions = listed(self.guard, "legal_actions", self._ask("legal_actions", state))
-        if set(map(type, actions)) - _INT:
-            if not all(not isinstance(action, bool) and isinstance(action, Integral) for action in actions):
-                reject(self.guard, "legal_actions", actions, "a list of ints")
-            actions = list(map(int, actions))
-        actions = sorted(actions)
-        if actions and not (actions[0] > -_BIG and actions[-1] < _BIG):
+        actions = self._listings.actions("legal_actions", self._ask("legal_actions", state))
+        if actions and not (code(actions[0]) > -_BIG and code(actions[-1]) < _BIG):
             reject(self.guard, "legal_actions", actions, "a list of ints under 2**62")
         return actions
 
     def apply_action(self, state: State, action: Action) -> State:
-        return self._state("apply_action", self._ask("apply_action", state, action))
+        own = self._listings.own(action, self.legal_actions, state)
+        return self._state("apply_action", self._ask("apply_action", state, own))
 
     def returns(self, state: State) -> dict[int, float]:
         given = self._ask("returns", state)
@@ -183,7 +183,7 @@ class BoardRules(Rules):
         return self.guard.call(name, self.functions[name], *arguments)
 
     def _ask(self, name: str, subject: Any, *rest: Any) -> Any:
-        return self.guard.ask(name, self.functions[name], Snapshot([subject]), subject, *rest)
+        return self.guard.ask(name, self._callables[name], Snapshot([subject]), subject, *rest)
 
     def _state(self, name: str, state: Any) -> State:
         if not isinstance(state, dict) or "board" not in state or "current_player" not in state:

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from cwm.contract.errors import Fault
-from cwm.contract.rules import CHANCE, Action, State
+from cwm.contract.rules import CHANCE, Action, State, text_of
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, plain, spread
 from cwm.dialects.answers import is_same
@@ -91,8 +91,8 @@ class Resampler:
         states = list(accumulate(played, rules.apply_action, initial=rules.initial_state()))
         player = rules.current_player(states[-1])
         record = self._record(states, played, player, convention)
-        last = rules.moves(states[-1])[0] if convention.echoes else None
-        given = [*record[:-1], (record[-1][0], last)]
+        last = text_of(rules.moves(states[-1])[0]) if convention.echoes else None
+        given = self._as_given([*record[:-1], (record[-1][0], last)])
         before, fitted = Snapshot([given]), dict[str, list[Action]]()
         for seed in seeds:
             try:
@@ -104,6 +104,10 @@ class Resampler:
                 fault.arguments = plain([given, player]) if fault.function == RESAMPLE else None
                 raise
             yield fitted[text]
+
+    def _as_given(self, record: Record) -> Record:
+        """With the module's own tuples in place of their text."""
+        return [(seen, action and self._rules.tuples.get(action, action)) for seen, action in record]
 
     def _record(
         self, states: list[State], actions: list[Action], player: int, convention: Convention
@@ -127,29 +131,30 @@ class Resampler:
         stub = "as a placeholder would, in place of all the actions since the start of a game"
         if answer is None:
             refuse(stub)
-        if not isinstance(answer, list | tuple) or not all(isinstance(action, str) for action in answer):
-            refuse("where it should give a list of actions, which are strings")
-        history, states, turns = list(answer), [state := rules.initial_state()], 0
-        for number, action in enumerate(answer, 1):
+        if not isinstance(answer, list | tuple) or not all(isinstance(each, str | tuple) for each in answer):
+            refuse("where it should give a list of actions, which are strings or tuples")
+        history: list[Action] = list(map(text_of, answer))
+        states, turns = [state := rules.initial_state()], 0
+        for number, action in enumerate(history[:], 1):
             if (mover := rules.current_player(state)) < CHANCE:
                 refuse(f"which is not legal: the game is over before action {number}")
             if (turns := turns + (mover == player)) == len(record) and action == last:
                 del history[number - 1 :]
                 break
-            if action not in (legal := rules.legal_actions(state)):
+            if action not in (legal := list(map(text_of, rules.legal_actions(state)))):
                 refuse(f"which is not legal: action {number} must be one of {brief(sorted(legal), 80)}")
             states.append(state := rules.apply_action(state, action))
         if rules.current_player(state) != player:
             refuse(f"which does not lead to a turn of player {player}" if answer else stub)
         replayed = self._record(states, history, player, convention)
-        for (seen, action), (true_seen, true_action) in zip(replayed, record, strict=False):
+        for (seen, taken), (true_seen, true_action) in zip(replayed, record, strict=False):
             if not is_same(seen, true_seen):
                 refuse(
                     f"which does not explain the observations: player {player} saw {brief(plain(true_seen))}, "
                     f"and would have seen {brief(plain(seen))}"
                 )
-            if action != true_action and None not in (action, true_action):
-                refuse(f"in which player {player} plays {action!r}, where they played {true_action!r}")
+            if taken != true_action and None not in (taken, true_action):
+                refuse(f"in which player {player} plays {taken!r}, where they played {true_action!r}")
         if len(replayed) != len(record):
             refuse(f"which explains {len(replayed)} observations of {len(record)}" if answer else stub)
         return history

@@ -8,12 +8,13 @@ from pprint import pformat
 from typing import Any, Literal, TypeAlias
 
 from cwm.contract.errors import CwmError, Fault
-from cwm.contract.rules import CHANCE, OVER, Action, Bare, Rules, State, code
+from cwm.contract.rules import CHANCE, OVER, Action, Bare, Rules, State, text_of
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, plain
 from cwm.dialects.answers import is_payoff, listed, reject, require_functions
 from cwm.dialects.histories import Resampler
 from cwm.dialects.identity import read_in_full
+from cwm.dialects.listings import OUTCOMES, Listings
 from cwm.dialects.randomness import drawing_functions
 from cwm.dialects.script import Script
 
@@ -70,14 +71,24 @@ class StringRules(Rules):
     ) -> None:
         self.name, self.script, self.guard = name, script, script.guard
         self.trail, self.side = script.guard.trail, script.guard.side
-        self.functions = require_functions(self.guard, script.module, STRING_FUNCTIONS)
+        self._weighted = hasattr(script.module, OUTCOMES)
+        functions = require_functions(
+            self.guard, script.module, STRING_FUNCTIONS + (OUTCOMES,) * self._weighted
+        )
+        self._listings = listings = Listings(self.guard, str)
+        self.functions, self.tuples = functions, listings.tuples
+        self._callables = (
+            functions
+            | listings.gathering("get_legal_actions", functions)
+            | listings.gathering(OUTCOMES, functions)
+        )
         self.players, self.hidden, self.rewards = tuple(range(players)), hidden, rewards
         self.resampler = Resampler(self)
         self.inference = "histories" if self.resampler.function else None
         self._drawing = drawing_functions(script.tree)
 
     def function_name(self, method: str) -> str:
-        return _OWN_NAMES.get(method, method)
+        return OUTCOMES if method == "chance_weights" and self._weighted else _OWN_NAMES.get(method, method)
 
     def why_unplannable(self) -> str | None:
         if not self.hidden or (self.inference and not self.resampler.obstacle):
@@ -102,14 +113,12 @@ class StringRules(Rules):
 
     def legal_actions(self, state: State) -> list[Action]:
         actions = self._actions(state)
-        if len(set(actions)) < len(actions) and self.current_player(state) == CHANCE:
-            return list(dict.fromkeys(actions))
+        if (self._weighted or len(set(actions)) < len(actions)) and self.current_player(state) == CHANCE:
+            return list(self._odds(state, actions))
         return actions
 
     def chance_weights(self, state: State) -> list[float]:
-        """Chance is uniform over its list, so an outcome that is listed twice is twice as likely."""
-        actions = self._actions(state)
-        return [count / len(actions) for count in Counter(actions).values()]
+        return list(self._odds(state, self._actions(state)).values())
 
     def apply_action(self, state: State, action: Action) -> State:
         state = self._node(state)
@@ -117,8 +126,9 @@ class StringRules(Rules):
         # A module that ends a game too soon may still be asked to follow it.
         if self.rewards == "step" and any(rewards := self.reward(state)) and not self.is_terminal(state):
             paid = _add(paid, rewards)
-        after = self._state("apply_action", self._ask("apply_action", state, action))
-        return Node(after, (state.past, action), paid)
+        own = self._listings.own(action, self.legal_actions, state)
+        after = self._state("apply_action", self._ask("apply_action", state, own))
+        return Node(after, (state.past, text_of(own) if isinstance(own, tuple) else own), paid)
 
     def returns(self, state: State) -> dict[int, float]:
         return dict(enumerate(_add(self._node(state).paid, self.reward(state))))
@@ -168,13 +178,15 @@ class StringRules(Rules):
         return tuple(state.history()) if content is None else (content, *state.paid)
 
     def bare(self) -> Bare | None:
-        if self.rewards == "step" or self._drawing.keys() & STRING_FUNCTIONS:
+        if self.rewards == "step" or self._drawing.keys() & self.functions:
             return None
         functions = (
             self.functions[name] for name in ("apply_action", "get_current_player", "get_legal_actions")
         )
         apply_action, mover, legal_actions = functions
-        return Bare(apply_action, mover, legal_actions, str, lambda state: self._node(state).given)
+        return Bare(
+            apply_action, mover, legal_actions, str, lambda state: self._node(state).given, self._weighted
+        )
 
     def draw(self, state: State) -> str:
         return pformat(plain(state), width=60, compact=True, sort_dicts=False)[:2000]
@@ -190,12 +202,13 @@ class StringRules(Rules):
         return Node(given, (None, name), paid)
 
     def _actions(self, state: State) -> list[Action]:
-        actions = listed(self.guard, "get_legal_actions", self._ask("get_legal_actions", state))
-        if set(map(type, actions)) - {str}:
-            if not all(isinstance(action, str) for action in actions):
-                reject(self.guard, "get_legal_actions", actions, "a list of strings")
-            actions = list(map(str.__str__, actions))
-        return sorted(actions, key=code)
+        return self._listings.actions("get_legal_actions", self._ask("get_legal_actions", state))
+
+    def _odds(self, state: State, actions: list[Action]) -> dict[Action, float]:
+        """With no odds given, chance is uniform over its list, so an outcome listed twice is twice as likely."""
+        if self._weighted:
+            return self._listings.odds(self._ask(OUTCOMES, state), actions)
+        return {action: count / len(actions) for action, count in Counter(actions).items()}
 
     def _state(self, name: str, state: Any) -> dict[Any, Any]:
         if not isinstance(state, dict):
@@ -232,7 +245,7 @@ class StringRules(Rules):
         if state is None:
             return self.guard.call(name, self.functions[name], *rest)
         node = self._node(state)
-        return self.guard.ask(name, self.functions[name], node.snapshot, node.given, *rest)
+        return self.guard.ask(name, self._callables[name], node.snapshot, node.given, *rest)
 
 
 def _has_same_items(first: dict[Any, Any], second: dict[Any, Any]) -> bool:
@@ -253,4 +266,8 @@ def _by_player(given: Any) -> Any:
 def _gist(name: str, answer: Any) -> Any:
     """An answer as plain data, without the order of actions, which never matters."""
     shown = plain(answer)
-    return sorted(shown, key=repr) if name == "get_legal_actions" and isinstance(shown, list) else shown
+    return (
+        sorted(shown, key=repr)
+        if name in ("get_legal_actions", OUTCOMES) and isinstance(shown, list)
+        else shown
+    )

@@ -3,9 +3,10 @@
 import ast
 import re
 from numbers import Integral
+from typing import Any
 
 from cwm.contract.errors import CwmError, Fault
-from cwm.contract.rules import Action, Rules, State
+from cwm.contract.rules import Action, Rules, State, text_of
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import Trail
 from cwm.contract.values import brief, plain
@@ -33,6 +34,8 @@ class Translation:
 
     def __init__(self, name: str, text: str | None, trail: Trail, side: int) -> None:
         self._name = name
+        #: Those of the rules that it translates, since to_game is given the module's own action.
+        self.tuples: dict[Action, Any] = {}
         if text is None:
             raise self._broken("it is a game, and not a file that defines to_game(action, state)")
         try:
@@ -57,7 +60,7 @@ class Translation:
         names = [self._translate(action, own) for action in actions]
         if before.changed():
             before.restore()
-        if len(set(map(type, names))) > 1:
+        if len(set(map(type, names))) > 1 and not any(str(name).startswith("(") for name in names):
             raise self._broken(f"to_game gives both numbers and strings: {brief(names)}")
         if len(set(names)) < len(set(actions)):
             raise self._broken(f"to_game gives two actions one name: {brief(actions)} become {brief(names)}")
@@ -65,15 +68,17 @@ class Translation:
 
     def _translate(self, action: Action, state: State) -> Action:
         try:
-            name = self.script.guard.call("to_game", self.to_game, action, state)
+            name = self.script.guard.call("to_game", self.to_game, self.tuples.get(action, action), state)
         except Fault as fault:
             raise self._broken(f"given {brief(action)}, {fault.located}") from None
         if isinstance(name, str):
             return str.__str__(name)
+        if isinstance(name, tuple):
+            return text_of(name)
         if isinstance(name, Integral) and abs(int(name)) < 2**62:
             return int(name)
         raise self._broken(
-            f"given {brief(action)}, to_game gives {brief(plain(name))}, not an int or a string"
+            f"given {brief(action)}, to_game gives {brief(plain(name))}, not an int, a string or a tuple"
         )
 
     def _broken(self, problem: str) -> CwmError:

@@ -70,7 +70,7 @@ def test_a_broken_module_gets_its_diagnosis(check, edited, name, old, new, funct
     [
         ('-4 if state["winner"] is not None else state["current_player"]', "None", "get_current_player", "-4"),
         ('else state["current_player"]', "else 2", "get_current_player", "from 0 to 1"),
-        ('f"pile:{index + 1}, take:{take};"', "(index, take)", "get_legal_actions", "a list of strings"),
+        ('f"pile:{index + 1}, take:{take};"', "[index, take]", "get_legal_actions", "a list of strings"),
         ("return [0.0, 0.0]", 'return [0.0, float("nan")]', "get_rewards", "nan"),
         ("return [view, dict(view)]", "return view", "get_observations", "each of 2 players"),
         ("    actions = []", '    actions = []\n    state["piles"].sort(reverse=True)', "get_legal_actions", "changes"),

@@ -1,7 +1,7 @@
 """The step for states of any shape. Like the flat one, it takes a result only if that is plainly right."""
 
 from cwm.compiler.prelude.core import index
-from cwm.compiler.prelude.listing import list_actions, own_action, weigh
+from cwm.compiler.prelude.listing import list_actions, own_action, weigh, weigh_outcomes
 from cwm.compiler.prelude.machine import (
     copy_lanes,
     current_state,
@@ -93,6 +93,8 @@ def _describe(game, state, paid, answer, flags):
             poke(answer, abi.PAYOFFS + seat, 0.0)
         if mover == abi.CHANCE:
             count = weigh(listed, count)
+            if game.weighted:
+                weigh_outcomes(game, state, listed, count)
         elif flags & abi.AUDIT:
             _check_by_player(game, game.get_observations(state))
             game.get_player_name(mover)

@@ -4,6 +4,8 @@ Unless actions are their own codes, the last list is kept: `game.codes` has its 
 with their number at the very end.
 """
 
+from collections import deque
+
 from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.machine import (
     as_pooled,
@@ -11,6 +13,7 @@ from cwm.compiler.prelude.machine import (
     copy_words,
     count_bits,
     give_up,
+    is_lazy,
     items_of,
     look_up,
     outlined,
@@ -18,10 +21,11 @@ from cwm.compiler.prelude.machine import (
     poke,
     sort_words,
     split,
+    to_float,
     word_of,
     wrapping,
 )
-from cwm.compiler.prelude.pooling import interned
+from cwm.compiler.prelude.pooling import interned, pooled_tuple
 from cwm.compiler.prelude.sets import unordered
 from cwm.compiler.values import LANES
 from cwm.contract import abi
@@ -30,14 +34,15 @@ BIG = 2**62
 #: The most actions. Chance's are followed by as many weights.
 ROOM = (abi.ANSWER_WORDS - abi.ACTIONS) // 2
 _LISTS = (list, tuple, range, set, frozenset)
+_OTHER_LISTS = (dict, type({}.keys()), type({}.values()), type({}.items()), deque)
 #: The most codes that are sorted by counting, and what follows them meanwhile.
 _FEW, _PADDING = 256, (2**63 - 1,) * LANES
 
 
 def list_actions(game, state, listed):
     """Write the codes of the legal actions in ascending order, and give their number."""
-    if not game.strings and not game.respelled:
-        count = _enter(game, state, game.legal_actions(state), listed)
+    if not game.strings and not game.respelled and not game.tuples:
+        count = _enter(game, state, _actions(game, state), listed)
         sort_words(listed, count)
         return count
     count = _keep_list(game, state)
@@ -54,6 +59,8 @@ def list_actions(game, state, listed):
 
 def own_action(game, state, code, listed):
     """The module's action for a code. `listed` says whether the last list was this state's."""
+    if game.tuples:  # a word does not tell a tuple's types, so it is taken from a new list
+        return _own_among(game, state, _actions(game, state), code)
     if game.respelled:
         word = _own_word(game, code, peek(game.own, ROOM) if listed else _keep_list(game, state))
     else:
@@ -75,36 +82,110 @@ def weigh(listed, count):
     return distinct
 
 
+def weigh_outcomes(game, state, listed, count):
+    """Put the module's own probabilities in place of those that `weigh` gave."""
+    weights, total, named = [0.0] * count, 0.0, {}
+    for action, weight in _outcomes(game, state):
+        action, total = _checked(game, action), total + weight
+        named[action] = weight > 0 or named.get(action, False)
+        if weight > 0:
+            code, place = _code(game, _name(game, state, action)), 0
+            while place < count and peek(listed, place) != code:
+                place += 1
+            weights[place] += weight
+    legal = {_checked(game, action): True for action in _as_list(game.legal_actions(state))}
+    if not abs(total - 1) < 5e-7 or any(action not in named for action in legal):
+        give_up()
+    if legal and any(possible and action not in legal for action, possible in named.items()):
+        give_up()
+    for place, weight in enumerate(weights):
+        poke(listed, count + place, weight)
+
+
+def _outcomes(game, state):
+    given = game.get_chance_outcomes(state)
+    return [_outcome(pair) for pair in (given.items() if isinstance(given, dict) else given)]
+
+
+@split
+def _outcome(pair):
+    return (pair[0], _weight(pair[1])) if isinstance(pair, (list, tuple)) and len(pair) == 2 else give_up()
+
+
+@split
+def _weight(number):
+    return to_float(number) if isinstance(number, (int, float)) and number >= 0 else give_up()
+
+
+def _actions(game, state):
+    if game.weighted and game.get_current_player(state) == abi.CHANCE:
+        return [action for action, weight in _outcomes(game, state) if weight > 0]
+    return _as_list(game.legal_actions(state))
+
+
+def _as_list(actions):
+    if is_lazy(actions) or isinstance(actions, _OTHER_LISTS):
+        return list(actions)
+    return actions if isinstance(actions, _LISTS) else give_up("actions in a collection of this class")
+
+
 @outlined
 def _keep_list(game, state):
-    poke(game.own, ROOM, count := _enter(game, state, game.legal_actions(state), game.codes))
+    poke(game.own, ROOM, count := _enter(game, state, _actions(game, state), game.codes))
     return count
 
 
 @split
 def _enter(game, state, actions, codes):
-    if not isinstance(actions, _LISTS) or not 0 < len(actions) <= ROOM:
+    if not 0 < len(actions) <= ROOM:
         give_up()
     count = texts = 0
     for action in unordered(actions):
-        name = action = _checked(action, game.strings)
+        name = _name(game, state, action := _checked(game, action))
         if game.respelled:
-            poke(game.own, count, word_of(action))
-        if game.to_game is not None:
-            name = game.to_game(action, state)
-            name = _checked(name, True) if type(name) is str else _checked(name, False)
-            texts += type(name) is str
-        if type(name) is str or (game.respelled and game.to_game is None):
-            name = look_up("codes", word_of(name), word_of(name))
-        poke(codes, count, name)
+            poke(game.own, count, _word(action))
+            texts += game.to_game is not None and type(name) is str
+        poke(codes, count, _code(game, name))
         count += 1
     return count if texts in (0, count) else give_up()
 
 
-def _checked(action, is_text):
+@split
+def _own_among(game, state, actions, code):
+    for action in unordered(actions):
+        if _code(game, _name(game, state, action := _checked(game, action))) == code:
+            return action
+    return give_up()
+
+
+def _checked(game, action):
+    if game.tuples and isinstance(action, tuple):
+        # CPython runs a translation of the action alone on the pool's copy, which is a plain tuple.
+        return action if type(action) is tuple or not game.respelled else give_up("a translated named tuple")
+    return _usual(action, game.strings)
+
+
+def _usual(action, is_text):
     if is_text:
         return interned(action) if type(action) is str else give_up()
     return give_up() if isinstance(action, bool) or not -BIG < (action := index(action)) < BIG else action
+
+
+def _name(game, state, action):
+    if game.to_game is None:
+        return action
+    name = game.to_game(action, state)
+    return name if type(name) is tuple else _usual(name, True) if type(name) is str else _usual(name, False)
+
+
+def _word(name):
+    return pooled_tuple(tuple(name)) if isinstance(name, tuple) else word_of(name)
+
+
+def _code(game, name):
+    if isinstance(name, (str, tuple)) or (game.respelled and game.to_game is None):
+        return look_up("codes", word := _word(name), word)
+    return name
 
 
 @outlined

@@ -32,6 +32,14 @@ def interned(text):
     return as_pooled(word if peek(word & PAYLOAD, NAME) < 0 else _pooled(word))
 
 
+def pooled_tuple(items):
+    """The word of the pool's copy of a tuple."""
+    if holds(items, _cannot_be_pooled):
+        give_up("an action that holds more than ints, strings and tuples")
+    word = word_of(items)
+    return word if peek(word & PAYLOAD, NAME) < 0 else _pooled(word)
+
+
 def _is_pooled(word):
     return (word < SMALLEST) & (word & PAYLOAD >= FIRST_POOLED)
 

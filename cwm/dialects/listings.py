@@ -1,0 +1,99 @@
+"""Reading the actions that a module lists, in either dialect, and chance's odds."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from math import fsum
+from numbers import Integral
+from typing import Any, cast
+
+from cwm.contract.rules import Action, State, code, text_of
+from cwm.contract.values import brief, is_array
+from cwm.dialects.answers import is_payoff, listed, reject
+from cwm.dialects.guard import Guard
+
+OUTCOMES = "get_chance_outcomes"
+#: How far from 1 the sum of chance's probabilities may be.
+_ROUNDING = 1e-6
+
+
+class Listings:
+    """One module's actions. In a worker a tuple goes by its text, and in the user's own process as itself."""
+
+    def __init__(self, guard: Guard, kind: type[int] | type[str]) -> None:
+        """`kind` is the dialect's usual class of actions."""
+        self._guard, self._kind = guard, kind
+        #: By its text, each tuple that the module has listed.
+        self.tuples: dict[Action, Any] = {}
+        self._strings: set[str] = set()
+
+    def gathering(
+        self, name: str, functions: Mapping[str, Callable[..., Any]]
+    ) -> dict[str, Callable[..., Any]]:
+        """By name, a function whose collection is made a list within the call, since that may run its code."""
+
+        def gather(state: Any) -> Any:
+            given = functions[name](state)
+            if type(given) is list or not isinstance(given, Iterable) or isinstance(given, str | bytes):
+                return given
+            if name == OUTCOMES:
+                return list(given.items() if isinstance(given, Mapping) else given)
+            if is_array(given):
+                return given
+            self._guard.notes.add(f"{name} gives a {type(given).__name__}, which is read as a list.")
+            return list(given)
+
+        return {name: gather} if name in functions else {}
+
+    def actions(self, name: str, given: Any) -> list[Action]:
+        """A function's answer, in ascending order of `code`."""
+        actions = listed(self._guard, name, given)
+        if not {self._kind}.issuperset(map(type, actions)):
+            return sorted((self._read(name, action, actions) for action in actions), key=code)
+        return sorted(actions, key=code if self._kind is str else None)
+
+    def odds(self, given: Any, legal: list[Action]) -> dict[Action, float]:
+        """The outcomes that can happen, in order. Unless `legal` is empty, it must be of the same ones."""
+        odds: dict[Action, float] = {}
+        for pair in given if type(given) is list else [given]:
+            if not isinstance(pair, list | tuple) or len(pair) != 2 or not is_payoff(pair[1]) or pair[1] < 0:
+                reject(self._guard, OUTCOMES, given, "pairs of an action and its probability, or a dict")
+            action = self._read(OUTCOMES, pair[0], given)
+            odds[action] = odds.get(action, 0.0) + float(pair[1])
+        possible = {action: odds[action] for action in sorted(odds, key=code) if odds[action]}
+        if abs((total := fsum(odds.values())) - 1) > _ROUNDING:
+            problem = f"gives probabilities that add up to {total:.9g}, and not to 1"
+        elif lacking := [action for action in legal if action not in odds]:
+            problem = f"gives no probability for {brief(lacking)}, which get_legal_actions lists"
+        elif legal and (extra := sorted(possible.keys() - legal, key=code)):
+            problem = f"gives a probability to {brief(extra)}, which get_legal_actions does not list"
+        else:
+            return possible
+        raise self._guard.fault(OUTCOMES, "invalid", problem, got=brief(odds))
+
+    def own(self, action: Action, relist: Callable[[State], object], state: State) -> Any:
+        """The module's own form of an action. It may be a tuple that the module has yet to list."""
+        if type(action) is not str or not action.startswith("("):
+            return action
+        if action not in self.tuples and action not in self._strings:
+            relist(state)
+            self._strings.add(action)
+        return self.tuples.get(action, action)
+
+    def _read(self, name: str, action: Any, given: Any) -> Action:
+        if self._kind is str and isinstance(action, str):
+            return str.__str__(action)
+        if self._kind is int and isinstance(action, Integral) and not isinstance(action, bool):
+            return int(action)
+        if not isinstance(action, tuple) or not _is_hashable(action):
+            usual = "strings" if self._kind is str else "ints"
+            reject(
+                self._guard,
+                name,
+                given,
+                f"{'pairs with' if name == OUTCOMES else 'a list of'} {usual} or tuples",
+            )
+        self.tuples[text := text_of(action)] = action
+        return text if self._guard.side else cast(Action, action)
+
+
+def _is_hashable(action: Any) -> bool:
+    return all(map(_is_hashable, action)) if isinstance(action, tuple) else isinstance(action, Hashable)
