@@ -5,12 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from cwm.contract.errors import Fault, SetupError, broken_reference
+from cwm.contract.errors import CwmError, Fault, SetupError, broken_reference
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.loading import Origin, locate
 from cwm.pairing.pair import Task
+from cwm.planners import ISMCTS, MCTS
 from cwm.reports.finding import Finding
 from cwm.reports.model import Report
+from cwm.running.own_planner import broken_planner
 from cwm.running.run import Progress
 from cwm.trajectories.files import read_games
 from cwm.vet import blank_report, vet
@@ -37,7 +39,7 @@ def check(
     `on_finding` is told of the first fault as soon as it is met, before it has been shrunk or traced.
     Raises CwmError where the check cannot be made. A module that does not load gets a report that says `fail`.
     """
-    chosen = settings_from(settings)
+    chosen = settings_from(spelled_out(settings))
     runtime = Runtime(jobs, cluster, None if resume is None else os.fspath(resume))
     recorded = None if trajectories is None else _recorded(Path(trajectories), chosen)
     try:
@@ -49,19 +51,46 @@ def check(
     return vet(task, runtime, progress, recorded, on_finding)
 
 
+def spelled_out(settings: dict[str, Any]) -> dict[str, Any]:
+    """The same keywords, with a planner object as the settings that stand for it."""
+    planner = settings.get("planner")
+    if planner is None or isinstance(planner, str | os.PathLike):
+        return settings
+    if type(planner) not in (MCTS, ISMCTS):
+        raise CwmError(
+            "planner must be an MCTS or ISMCTS, or the name of a file that defines choose(rules, state, seed). "
+            "Other objects cannot go to the confined workers"
+        )
+    if getattr(planner, "value", False):
+        raise CwmError("both sides are searched by rollouts: check the value function with value=True")
+    name, samples = ("ismcts", "ismcts_samples") if type(planner) is ISMCTS else ("uct", "samples")
+    own = {
+        "simulations": int(planner.simulations),
+        samples: int(planner.samples),
+        "exploration": float(planner.exploration),
+    }
+    for key in ("simulations", "samples", "ismcts_samples", "exploration"):
+        if settings.get(key) is not None:
+            raise CwmError(f"the planner has its own {key}, so leave that keyword out")
+    return settings | own | {"planner": name}
+
+
 def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec | None = None) -> Task:
     """Read the files. Raises Fault if the module's cannot hold a module."""
     reference, translation = _reference(game, settings), _reference(actions, settings)
-    return Task(locate(module, settings.max_source_bytes), reference, settings, translation)
+    planner = _reference(Path(settings.planner), settings, broken_planner) if settings.own_planner else None
+    return Task(locate(module, settings.max_source_bytes), reference, settings, translation, planner=planner)
 
 
-def _reference(spec: Spec | None, settings: Settings) -> Origin | None:
+def _reference(
+    spec: Spec | None, settings: Settings, broken: Callable[[str, str], CwmError] = broken_reference
+) -> Origin | None:
     if spec is None:
         return None
     try:
         return locate(spec, settings.max_source_bytes)
     except Fault as fault:
-        raise broken_reference(os.fspath(spec), f"it {fault.message}") from None
+        raise broken(os.fspath(spec), f"it {fault.message}") from None
 
 
 def _recorded(path: Path, settings: Settings) -> Path:

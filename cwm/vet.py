@@ -30,6 +30,7 @@ from cwm.reports.finding import Finding
 from cwm.reports.model import Engines, Gate, Hunt, Lines, Play, Report, Subject
 from cwm.reports.verdict import not_checked, verdict
 from cwm.running.evidence import Found
+from cwm.running.own_planner import PLANNER, broken_planner
 from cwm.running.run import Progress, Run, Stopped, open_run
 from cwm.workers.worker import Died
 
@@ -118,6 +119,8 @@ class _Vetting:
             except Stopped as stopped:
                 return self._report(self._stop(stopped))
             except Died as died:
+                if died.caller == PLANNER:
+                    raise broken_planner(run.settings.planner, died) from None
                 if not died.caller and not (run.evidence.interpreted or run.amendments.interpret):
                     run.pool.restart()
                     raise _StartAgain(
@@ -169,6 +172,8 @@ class _Vetting:
     def _prepare(self) -> None:
         run, settings, sizing, budget = self._run, self._run.settings, self._run.sizing, self._run.budget
         counts = {name: getattr(budget, name) for name in _COUNTS}
+        if settings.own_planner:
+            del counts["simulations"]
         self._fields |= {
             "engine": Engines(
                 module=sizing.module.engine, game=sizing.game.engine if run.task.game else None
@@ -306,6 +311,7 @@ class _Vetting:
         run, task, evidence = self._run, self._run.task, self._run.evidence
         report = replace(blank_report(task.module, task.game, task.settings), **self._fields)
         report.actions = _subject(task.actions) if task.actions else None
+        report.planner = _subject(task.planner) if task.planner else None
         report.trajectories = (
             Subject(plain(str(self._trajectories)), task.trajectories) if self._trajectories else None
         )

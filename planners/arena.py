@@ -1,7 +1,7 @@
 """Games between planners that each believe their own rules, with the true game as referee."""
 
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault, ModuleFault
@@ -9,7 +9,14 @@ from cwm.contract.rules import CHANCE, Action
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
 from cwm.planners.beliefs import roots
-from cwm.planners.mcts import MCTS
+
+
+class Planner(Protocol):
+    """Whatever chooses a move, given `samples` states that the mover might be in."""
+
+    @property
+    def samples(self) -> int: ...
+    def best(self, guesses: list[Cursor], seed: int) -> Action: ...
 
 
 class Guest(NamedTuple):
@@ -32,7 +39,7 @@ class Outcome(NamedTuple):
     forfeit: Fault | None = None
 
 
-def play(planner: MCTS, truth: Cursor, seed: int, guest: Guest | None = None) -> Outcome:
+def play(planner: Planner, truth: Cursor, seed: int, guest: Guest | None = None) -> Outcome:
     """Play from a deal. The guest takes its seat, and planners on the true game take the others.
 
     A move's random stream depends on the seed, its seat and its number, and chance's on the count of chance
@@ -63,11 +70,11 @@ def play(planner: MCTS, truth: Cursor, seed: int, guest: Guest | None = None) ->
     return Outcome(truth.route, list(game.returns(truth.state).values()))
 
 
-def _choice(planner: MCTS, cursor: Cursor, seed: int, seen: Any = None) -> Action:
+def _choice(planner: Planner, cursor: Cursor, seed: int, seen: Any = None) -> Action:
     return planner.best(roots(cursor, planner.samples, seed, seen), seed)
 
 
-def _guests_choice(planner: MCTS, mine: Cursor, truth: Cursor, seed: int, shares_layout: bool) -> Action:
+def _guests_choice(planner: Planner, mine: Cursor, truth: Cursor, seed: int, shares_layout: bool) -> Action:
     legal, seen = truth.rules.moves(truth.state), None
     if shares_layout and truth.rules.hidden:
         seen = truth.rules.observation(truth.state, truth.mover)

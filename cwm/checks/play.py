@@ -18,11 +18,11 @@ from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
-from cwm.planners.mcts import planner_for
 from cwm.reports.finding import Finding
 from cwm.reports.model import Play
 from cwm.running.budget import WHOLE
 from cwm.running.evidence import Found
+from cwm.running.own_planner import planner_of
 from cwm.running.run import Run
 from cwm.running.sizing import Sizing
 
@@ -34,6 +34,12 @@ _CERTAIN = 0.9999
 _WIDEST, _SETTLING = 0.15, 0.05
 #: The most games, and the most work for one game in each seat, in play that has no count.
 _MOST_GAMES, _LONGEST_ROUND = 10**9, 20
+#: The most games by default for the user's planner, whose own work cannot be metered.
+_MOST_OWN_GAMES = 200
+_UNSTEADY = (
+    "The planner {} is not deterministic for its seed, so a right module no longer costs exactly 0, and this run "
+    "cannot be repeated. Draw from random.Random(seed), and keep no count or clock between choices."
+)
 _SCORES = {"wins": 1, "draws": 0.5, "losses": 0, "forfeits": 0}
 
 
@@ -81,8 +87,9 @@ def why_unplayable(run: Run) -> str | None:
     asked = counted or settings.precision or settings.max_cost or settings.checks == ("play",)
     if asked or not run.budget.metered or seconds < _LONGEST_ROUND * (settings.effort or 1):
         return None
+    strength = f"with {settings.planner}" if settings.own_planner else f"at {simulations} simulations a move"
     return (
-        f"one game in each seat would take about {seconds:,.0f} s at {simulations} simulations a move. "
+        f"one game in each seat would take about {seconds:,.0f} s {strength}. "
         f"Ask for it with --play-games {run.sizing.players}"
     )
 
@@ -103,17 +110,14 @@ def run_play(
     simulations = simulations or budget.simulations
     fixed = share is None or settings.play_games is not None
     open_ended = not fixed and budget.metered and settings.play_limit is None
-    games = (
-        budget.play_games
-        if fixed or not (open_ended or settings.play_limit)
-        else settings.play_limit or _MOST_GAMES
-    )
+    games = budget.play_games if fixed or not (open_ended or settings.play_limit) else _most_games(settings)
     span = budget.game_span if simulations == budget.simulations else run.rates.game_span(simulations)
     rounds, spent_before = -(-games // seats), run.spent["play"]
     if (settings.play_games or settings.play_limit) not in (None, rounds * seats):
         run.evidence.notes.add(
             f"The module takes each seat in turn, so play was rounded up to {rounds * seats} games."
         )
+    strength = {"planner": settings.planner} if settings.own_planner else {"simulations": simulations}
     usual = _ScoreSheet(sizing, confidence, _horizon(run, simulations))
     strict = _ScoreSheet(sizing, _CERTAIN, None) if guarded and not run.evidence.witnesses else None
 
@@ -137,12 +141,12 @@ def run_play(
     except KeyboardInterrupt:
         if not usual.sequence.count:
             raise
-        raise CutShort(replace(usual.play(fixed=False), simulations=simulations)) from None
+        raise CutShort(replace(usual.play(fixed=False), **strength)) from None
     if sizing.chips and not usual.chips.in_range:
         run.evidence.notes.add(
             "Planners' payoffs left the range of random games, so no cost is given in payoffs."
         )
-    play = replace(sheet_for(usual.play(fixed=fixed).least_cost).play(fixed=fixed), simulations=simulations)
+    play = replace(sheet_for(usual.play(fixed=fixed).least_cost).play(fixed=fixed), **strength)
     settled = play.low > 0 or play.high < (settings.max_cost or 0) or settings.precision
     if not settled and play.high - play.low > _WIDEST:
         precision = min(_SETTLING, (settings.max_cost or 1) / 2)
@@ -151,6 +155,12 @@ def run_play(
         )
         play.inconclusive = precision, round(a_round * usual.rounds_for(precision), 1)
     return play
+
+
+def _most_games(settings: Settings) -> int:
+    if settings.own_planner and not (settings.play_limit or settings.precision or settings.max_cost):
+        return max(int(_MOST_OWN_GAMES * (settings.effort or 1)), 1)
+    return settings.play_limit or _MOST_GAMES
 
 
 def _horizon(run: Run, simulations: int) -> int | None:
@@ -264,13 +274,19 @@ def _is_clear(cost: tuple[float, float, float], settings: Settings, *, spent: bo
 
 
 def played_rounds(pair: Pair, start: int, stop: int, simulations: int, duel: bool) -> Found[list[Round]]:
-    found, planner, twin = Found(list[Round]()), planner_for(pair.settings, simulations), Twin(pair)
+    found, planner, twin = Found(list[Round]()), planner_of(pair, simulations), Twin(pair)
+    # Once in a job, where the games of a round differ, the user's planner has to repeat one.
+    doubted = pair.settings.own_planner
     for number in range(start, stop):
         seed = stream(pair.settings.seed, "play", number)
         mine, truth = pair.starts(seed % len(pair.deals))
-        alone = None if duel else arena.play(planner, truth, seed).payoffs
-        guests = (arena.Guest(mine, seat, pair.same_layout) for seat in range(len(pair.game.players)))
+        alone = None if duel else arena.play(planner, truth, seed)
+        guests = [arena.Guest(mine, seat, pair.same_layout) for seat in range(len(pair.game.players))]
         outcomes = [arena.play(planner, truth, seed, guest) for guest in guests]
+        if doubted and len({outcome.route for outcome in (*outcomes, alone) if outcome}) > 1:
+            doubted = False
+            if arena.play(planner, truth, seed, guests[0]).route != outcomes[0].route:
+                found.notes.append(_UNSTEADY.format(pair.settings.planner))
         for route, fault in {outcome.route: outcome.forfeit for outcome in outcomes}.items():
             if fault is None:
                 twin.replay(route)
@@ -282,6 +298,6 @@ def played_rounds(pair: Pair, start: int, stop: int, simulations: int, duel: boo
         rivals = [
             0 if outcome.forfeit else outcome.payoffs[seat - 1] for seat, outcome in enumerate(outcomes)
         ]
-        found.value.append(Round(payoffs, alone or rivals))
+        found.value.append(Round(payoffs, alone.payoffs if alone else rivals))
     found.witnesses += twin.witnesses()
     return found

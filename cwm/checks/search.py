@@ -1,6 +1,8 @@
 """The search check: every question that the planner asks while it plays whole games, put to both sides."""
 
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -11,17 +13,19 @@ from cwm.compare.authority import Position, blame
 from cwm.compare.tally import Tally
 from cwm.compare.trees import States, TreeTwin
 from cwm.compare.twin import Twin
-from cwm.contract.abi import Words
+from cwm.contract.abi import STAY, Step, Words
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
 from cwm.contract.rules import CHANCE, code
 from cwm.contract.streams import stream
-from cwm.pairing.guesses import counterpart, own_guess
+from cwm.contract.trail import IMAGINE
+from cwm.pairing.guesses import counterpart, inferred_by_mover, own_guess
 from cwm.pairing.pair import Pair
 from cwm.planners.beliefs import roots
-from cwm.planners.mcts import MCTS, planner_for
+from cwm.planners.mcts import MCTS, require_ok
 from cwm.reports.model import Count, Search, TreeStates
 from cwm.running.evidence import Found
+from cwm.running.own_planner import OwnPlanner, Question, planner_of
 from cwm.running.run import Run
 
 
@@ -82,7 +86,7 @@ def _counted(states: States) -> TreeStates | None:
 
 def searched_games(pair: Pair, start: int, stop: int, simulations: int, plies: int = 0) -> Found[Searched]:
     """Even games have the planner on the true game, and odd ones on the module. With `plies`, they are cut there."""
-    found, planner = Found(Searched()), planner_for(pair.settings, simulations)
+    found, planner = Found(Searched()), planner_of(pair, simulations)
     for parity in (0, 1):
         if not (numbers := range(start + (start + parity) % 2, stop, 2)):
             continue
@@ -111,7 +115,9 @@ def searched_games(pair: Pair, start: int, stop: int, simulations: int, plies: i
     return found
 
 
-def _self_play(twin: Twin, trees: TreeTwin, planner: MCTS, seed: int, plies: int, told: Words) -> None:
+def _self_play(
+    twin: Twin, trees: TreeTwin, planner: MCTS | OwnPlanner, seed: int, plies: int, told: Words
+) -> None:
     """Play a game, until the real position itself is wrong. `told` gets the twin's counts for one player."""
     rules, position, before = (
         twin.rules,
@@ -129,15 +135,37 @@ def _self_play(twin: Twin, trees: TreeTwin, planner: MCTS, seed: int, plies: int
             action = rules.random_action(leader.state, Random(dice))
         else:
             decisions += 1
-            agreed = not twin.record["aspect"]
-            guesses = [_paired(twin, position, root, agreed) for root in roots(leader, planner.samples, dice)]
-            before = twin.counts()
-            action = rules.engine.action(planner.decide(trees, guesses, dice))
+            paired = partial(_paired, twin, position, agreed=not twin.record["aspect"])
+            guesses, before = roots(leader, planner.samples, dice), twin.counts()
+            if isinstance(planner, OwnPlanner):
+                guesses += _others_inferred(leader)
+                action, questions = planner.think(guesses, dice)
+                _ask_both(trees, questions, lambda index: paired(guesses[index]))  # noqa: B023 (called now)
+            else:
+                action = rules.engine.action(planner.decide(trees, list(map(paired, guesses)), dice))
             told += (twin.counts() - before) * (mover == watched)
         before = twin.counts()
         if in_step := twin.move(position.route.then(code(action))):
             position = Position(*(cursor.after(action) for cursor in position))
     told += twin.counts() - before
+
+
+def _others_inferred(real: Cursor) -> list[Cursor]:
+    """The states that a planner gets if it infers for itself."""
+    states = inferred_by_mover(real.rules, real.state) if real.rules.inference == "states" else []
+    return [Cursor(real.rules, state, real.route.then(IMAGINE, index)) for index, state in enumerate(states)]
+
+
+def _ask_both(trees: TreeTwin, questions: list[Question], root_of: Callable[[int], Cursor]) -> None:
+    """Reach each position again on the twin. A row holds the latest position at its depth."""
+    rows, step = trees.rows(1 + max(len(question.steps) for question in questions)), Step(trees.step)
+    for index, steps in questions:
+        if not steps:
+            trees.put((root := root_of(index).visit()).state, rows[0])
+        trees.rules.trail.follow(root.route.then(*steps))
+        source, target = (rows[max(depth, 0)].ctypes.data for depth in (len(steps) - 1, len(steps)))
+        action = steps[-1] if steps else STAY
+        require_ok(step(trees.context, source, action, target, trees.answer.ctypes.data, 0), trees)
 
 
 def _paired(twin: Twin, real: Position, root: Cursor, agreed: bool) -> Cursor:

@@ -40,7 +40,12 @@ Verbose = Annotated[bool, flag("Add the statistics behind each check's line.", N
 Seed = Annotated[int, flag("The seed of every random stream. Default: 0.", "N")]
 Jobs = Annotated[int | None, flag("Worker processes. Default: one for each core.", "N")]
 Simulations = Annotated[int | None, flag("Simulations a move. Default: 600, or fewer for slow rules.", "N")]
-Planner = Annotated[str | None, flag("Default: uct, determinized where information is hidden.", "uct|ismcts")]
+Planner = Annotated[
+    str | None,
+    flag(
+        "Default: uct, determinized where information is hidden. A file defines choose.", "uct|ismcts|FILE.py"
+    ),
+]
 Engine = Annotated[
     str | None,
     flag("Compile the module if possible (default), or else fail, or never.", "auto|native|python"),

@@ -18,8 +18,8 @@ from cwm.contract.streams import stream
 from cwm.experiments.equilibrium import ITERATIONS, LARGE
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
-from cwm.planners.mcts import planner_for
 from cwm.running.evidence import Found
+from cwm.running.own_planner import planner_of
 from cwm.running.run import Run
 
 Over = Literal["all", "planner", "equilibrium"]
@@ -158,7 +158,7 @@ def self_play_visits(
     pair: Pair, start: int, stop: int, simulations: int, perfect_recall: bool
 ) -> Found[dict[str, int]]:
     """The visits to each set in games of the planner against itself."""
-    planner, visits = planner_for(pair.settings, simulations), Counter[str]()
+    planner, visits = planner_of(pair, simulations), Counter[str]()
     for game in range(start, stop):
         seed = stream(pair.settings.seed, "coverage", game)
         first, actions = pair.starts(seed % len(pair.deals))[1], list[Action]()

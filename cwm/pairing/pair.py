@@ -34,6 +34,8 @@ class Task(Struct, frozen=True):
     actions: Origin | None = None
     #: The hash of the recorded games, which reach the worker a few at a time.
     trajectories: str | None = None
+    #: The user's own planner.
+    planner: Origin | None = None
 
 
 class Amendments(Struct, frozen=True, omit_defaults=True):

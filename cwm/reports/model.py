@@ -103,6 +103,8 @@ class Play(Struct, kw_only=True):
     confidence: float = 0.95
     #: The planners' simulations a move.
     simulations: int | None = None
+    #: The file of the user's own planner, which has no count of simulations.
+    planner: str | None = None
     #: The module's mean score in each pair of games, or with more players in each round of the seats.
     scores: list[float] = field(default_factory=list)
     #: Where the interval is too wide to mean anything: a --precision that would settle it, and the rough
@@ -185,6 +187,7 @@ class Report(Struct, kw_only=True):
     game: Subject | None
     trajectories: Subject | None = None
     actions: Subject | None = None
+    planner: Subject | None = None
     engine: Engines
     gate: Gate | None = None
     search: Search | None = None

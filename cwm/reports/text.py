@@ -45,6 +45,8 @@ def plays(report: Report) -> list[Play]:
 
 
 def strength(play: Play) -> str:
+    if play.planner:
+        return f"the strength of {play.planner}"
     return f"{count(play.simulations, 'simulation')} a move" if play.simulations else "an unknown strength"
 
 

@@ -68,6 +68,9 @@ class Rates:
         fallbacks = work.fallbacks * module.interpreted_step / 1e9
         if not simulations:
             return work.moves * self.compared_step + fallbacks
+        if self.sizing.own_planner is not None:  # it asks from Python, and a rollout stands for a choice
+            guessing = self.sizing.mean_plies * self.sizing.resamples
+            return (work.moves + work.rollouts * (4 + guessing)) * 2 * self.interpreted_step + fallbacks
         step = module.step + game.step + 40 if stage == "search" else (module.step + game.step) / 2
         searches = self.settings.samples if self.sizing.hidden and self.settings.planner == "uct" else 1
         guessing = self.settings.samples * self.sizing.mean_plies * self.sizing.resamples
@@ -77,6 +80,8 @@ class Rates:
 
     def planned_move(self, stage: str, simulations: int, rollout: float = 0.6) -> float:
         """A forecast. `rollout` is the share of a random game that is left to play."""
+        if self.sizing.own_planner is not None:
+            return self.of(Work(int(self.sizing.own_planner), 1), stage, simulations)
         searches = self.settings.samples if self.sizing.hidden and self.settings.planner == "uct" else 1
         rollouts = searches * simulations
         return self.of(

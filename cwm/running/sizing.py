@@ -15,6 +15,7 @@ from cwm.pairing.pair import Pair
 from cwm.pairing.rewards import reading_of
 from cwm.running.cost import step_costs
 from cwm.running.evidence import Found
+from cwm.running.own_planner import moves_a_choice
 
 
 class Side(Struct):
@@ -57,6 +58,8 @@ class Sizing(Struct):
     #: How the module's get_rewards is read, and whether either side's pays anything before the end.
     rewards: Rewards | None = None
     pays_early: bool = False
+    #: With the user's own planner, the moves that it tries for one choice.
+    own_planner: float | None = None
 
     @property
     def unplannable(self) -> str | None:
@@ -93,6 +96,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
         compares_knowledge=not pair.same_views
         and (game.hidden or (not pair.alone and (module.observes or game.observes))),
         plans_alike=(pair.same_views or not game.hidden)
+        and not pair.settings.own_planner  # which may read a state, or remember one
         and pair.scale.agree(module.facts.payoff_range, (low, high)),
         guesser=module.function_name(
             {"states": "infer_states", "histories": "resample", None: "apply_action"}[module.inference]
@@ -110,6 +114,8 @@ def size_up(pair: Pair) -> Found[Sizing]:
             witnesses[0].finding.actions = [] if module.has_board else longest.actions
         elif 4 * max(plies) < len(longest.actions):
             sizing.module.unplannable = "the module's random games go on long after the game's would be over"
+    if pair.settings.own_planner and {"search", "play"} & {*pair.settings.checks} and not sizing.unplannable:
+        sizing.own_planner = moves_a_choice(pair)
     notes = list(pair.notes)
     if (
         game.name.startswith(OPENSPIEL)

@@ -11,7 +11,7 @@ FLIPPED = MODULES / "beacon__flipped.py"
 
 
 def test_the_headline_cost():
-    play = cwm.check("army5x5a", "army5x5a_material", checks="play", play_games=200, simulations=600).play
+    play = cwm.check("army5x5a", "army5x5a_material", checks="play", play_games=400, simulations=600).play
     assert play.low < 0.112 < play.high
     assert play.low > 0
     assert (play.games, play.wins + play.draws + play.losses, play.interval) == (200, 200, "fixed")
@@ -129,6 +129,7 @@ def test_one_seed_gives_one_result_on_either_engine_and_any_jobs(module, game):
     def result(**settings):
         counts = QUICK | {"checks": "gate,search,play", "play_games": 8, "seed": 3}
         report = cwm.check(MODULES / module, game, **counts | settings)
+        report.play.inconclusive = None  # the time that further play would take depends on the engine
         return msgspec.json.encode((report.gate, report.search, report.play, report.verdict))
 
     assert result() == result(jobs=3) == result(engine="python", jobs=2) != result(seed=4)
@@ -183,7 +184,7 @@ def test_bad_settings_are_named(settings, message):
 def test_a_module_that_never_ends_is_shown_up_by_the_game_and_not_searched(tmp_path):
     text = (MODULES / "strings" / "kuhn_poker.py").read_text()
     (module := tmp_path / "kuhn.py").write_text(text.replace('["Pass", "Pass"], ', "", 1))
-    report = cwm.check(module, "openspiel:kuhn_poker", **QUICK)
+    report = cwm.check(module, "openspiel:kuhn_poker", engine="python", **QUICK)
     assert (report.verdict, report.findings[0].kind, report.play) == ("fail", "mismatch", None)
     assert "long after" in report.not_run["play"]
 
