@@ -1,57 +1,91 @@
 """`cwm.check`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
-from cwm.contract.errors import CwmError, Fault, SetupError, broken_reference
+from cwm.batch import Vote, check_each, require_one_group
+from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime, Settings, settings_from
-from cwm.loading import Origin, locate
 from cwm.pairing.pair import Task
 from cwm.planners import ISMCTS, MCTS
 from cwm.reports.finding import Finding
 from cwm.reports.model import Report
-from cwm.running.own_planner import broken_planner
 from cwm.running.run import Progress
-from cwm.trajectories.files import read_games
-from cwm.vet import blank_report, vet
+from cwm.running.task import Request
+from cwm.running.task import Spec as Spec
+from cwm.vet import check_module
 
-Spec = str | os.PathLike[str]
+Specs = list[str] | list[Path] | list[Spec] | tuple[Spec, ...]
 
 
-def check(
-    module: Spec,
-    game: Spec | None = None,
+@overload
+def check(module: Spec, game: Spec | None = None, **keywords: Any) -> Report: ...
+@overload
+def check(module: Specs, game: Spec | None = None, **keywords: Any) -> list[Report]: ...
+def check(module: Spec | Specs, game: Spec | None = None, **keywords: Any) -> Report | list[Report]:
+    """Vet a rule module against a game, against recorded games, or by itself. It runs confined.
+
+    The keywords are the flags of `cwm check`, as in `gate_games=500` or `checks=["gate", "hunt"]`.
+    `on_finding` is told of the first fault as soon as it is met, before it has been shrunk or traced.
+    A list of modules gives a list of reports. Without a game, they are held against each other too.
+    Raises CwmError where the check cannot be made. A module that does not load gets a report that says `fail`.
+    """
+    reports: list[Report] = []
+    check_into(reports, module, game, **keywords)
+    return reports[0] if isinstance(module, str | os.PathLike) else reports
+
+
+def check_into(
+    reports: list[Report],
+    module: Spec | Iterable[Spec],
+    game: Spec | None,
     *,
     trajectories: Spec | None = None,
     actions: Spec | None = None,
+    path: Spec | Iterable[Spec] | None = None,
+    require_agreement: bool = False,
     jobs: int | None = None,
     cluster: str | None = None,
     resume: Spec | None = None,
     progress: Progress | None = None,
     on_finding: Callable[[Finding], None] | None = None,
     **settings: Any,
-) -> Report:
-    """Vet a rule module against a game, against recorded games, or by itself. It runs confined.
-
-    The keywords are the flags of `cwm check`, as in `gate_games=500` or `checks=["gate", "hunt"]`.
-    `on_finding` is told of the first fault as soon as it is met, before it has been shrunk or traced.
-    Raises CwmError where the check cannot be made. A module that does not load gets a report that says `fail`.
-    """
-    chosen = settings_from(spelled_out(settings))
+) -> None:
+    """Add each report to a list as it is made, so that Ctrl-C keeps them."""
+    modules, recorded = _several(module), None if trajectories is None else Path(trajectories)
+    request = Request(game, settings_from(_spelled_out(settings)), actions, recorded, _several(path or ()))
     runtime = Runtime(jobs, cluster, None if resume is None else os.fspath(resume))
-    recorded = None if trajectories is None else _recorded(Path(trajectories), chosen)
-    try:
-        task = task_for(module, game, chosen, actions)
-    except Fault as fault:
-        report = blank_report(Origin(os.fspath(module)), _reference(game, chosen), chosen)
-        report.findings = [Finding.of(fault)]
-        return report
-    return vet(task, runtime, progress, recorded, on_finding)
+    if require_agreement and (game or len(modules) < 2):
+        raise CwmError("agreement is among two or more modules, and needs no game")
+    if isinstance(module, str | os.PathLike):
+        reports.append(check_module(module, request, runtime, progress, on_finding))
+        return
+    if not modules:
+        raise CwmError("the list of modules is empty")
+    progress = progress or (lambda stage, done, total: None)
+    reports.extend(check_each(modules, request, runtime, progress, on_finding))
+    if game is None:
+        Vote(request, runtime, progress).take(reports)
+    if require_agreement:
+        require_one_group(reports)
 
 
-def spelled_out(settings: dict[str, Any]) -> dict[str, Any]:
+def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec | None = None) -> Task:
+    """Read the files. Raises Fault if the module's cannot hold a module."""
+    return Request(game, settings, actions).task(module)
+
+
+def _several(given: Spec | Iterable[Spec]) -> tuple[Spec, ...]:
+    specs = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    for spec in specs:
+        if not isinstance(spec, str | os.PathLike):
+            raise CwmError(f"a path or a name is wanted, not {spec!r:.80}")
+    return specs
+
+
+def _spelled_out(settings: dict[str, Any]) -> dict[str, Any]:
     """The same keywords, with a planner object as the settings that stand for it."""
     planner = settings.get("planner")
     if planner is None or isinstance(planner, str | os.PathLike):
@@ -73,32 +107,3 @@ def spelled_out(settings: dict[str, Any]) -> dict[str, Any]:
         if settings.get(key) is not None:
             raise CwmError(f"the planner has its own {key}, so leave that keyword out")
     return settings | own | {"planner": name}
-
-
-def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec | None = None) -> Task:
-    """Read the files. Raises Fault if the module's cannot hold a module."""
-    reference, translation = _reference(game, settings), _reference(actions, settings)
-    planner = _reference(Path(settings.planner), settings, broken_planner) if settings.own_planner else None
-    return Task(locate(module, settings.max_source_bytes), reference, settings, translation, planner=planner)
-
-
-def _reference(
-    spec: Spec | None, settings: Settings, broken: Callable[[str, str], CwmError] = broken_reference
-) -> Origin | None:
-    if spec is None:
-        return None
-    try:
-        return locate(spec, settings.max_source_bytes)
-    except Fault as fault:
-        raise broken(os.fspath(spec), f"it {fault.message}") from None
-
-
-def _recorded(path: Path, settings: Settings) -> Path:
-    if "gate" not in settings.checks or settings.gate_games or settings.mix:
-        raise SetupError(
-            "recorded games are the gate: they need the gate check, and take no gate_games or mix"
-        )
-    if path.exists() and not path.is_file():
-        raise SetupError(f"cannot read {path}: recorded games must be in a regular file")
-    next(read_games(path, settings.max_plies))
-    return path

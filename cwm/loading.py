@@ -18,6 +18,7 @@ from cwm.contract.trail import Trail
 from cwm.contract.values import plain
 from cwm.dialects.adapters import Dealt, innermost, spellings_of
 from cwm.dialects.board import BoardRules
+from cwm.dialects.folding import unfolded
 from cwm.dialects.guard import Guard
 from cwm.dialects.outside import Outside
 from cwm.dialects.recognise import rules_of
@@ -82,7 +83,8 @@ class Loaded:
         if own.name.startswith(OPENSPIEL):
             from cwm.games import openspiel_engine
 
-            openspiel_engine.accelerate(rules, rules.inner if isinstance(rules, Dealt) else rules)
+            game, rename = unfolded(rules)
+            openspiel_engine.accelerate(rules, game.inner if isinstance(game, Dealt) else game, rename)
         elif not isinstance(own, BoardRules | StringRules):
             rules.engine.interpret("only rule modules are compiled")
         elif (

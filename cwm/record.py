@@ -14,7 +14,7 @@ from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair, Task
 from cwm.running.evidence import Found
 from cwm.running.run import Progress, Stopped, open_run
-from cwm.trajectories.files import FORMAT, BoardState, Line
+from cwm.trajectories.files import FORMAT, Line
 from cwm.workers.worker import Died
 
 _GAMES_A_JOB = 50
@@ -58,6 +58,6 @@ def _play(pair: Pair, game: int) -> list[Line]:
     return [Line(format=FORMAT, game=game, actions=actions, returns=lines[-1].returns)]
 
 
-def _board(rules: Rules, state: State) -> BoardState | None:
+def _board(rules: Rules, state: State) -> dict[str, object] | None:
     player, cells, _ = rules.flatten(state) or (0, None, False)
-    return None if cells is None else BoardState(cells, player)
+    return None if cells is None else {"board": cells, "current_player": player}

@@ -1,5 +1,6 @@
 """One module's check from start to end: which parts run, in which order, and the report that they add up to."""
 
+import os
 import platform
 from collections.abc import Callable
 from hashlib import file_digest, sha256
@@ -18,7 +19,8 @@ from cwm.checks.recorded import Replayed, run_recorded_gate
 from cwm.checks.repeat import MOST_TRANSITIONS, repeat_proof
 from cwm.checks.rewards import reread
 from cwm.checks.search import run_search
-from cwm.contract.errors import CwmError, NativeDiffers
+from cwm.checks.spelling import respell
+from cwm.contract.errors import CwmError, Fault, NativeDiffers
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.values import plain
 from cwm.explain import lost_workers
@@ -32,6 +34,7 @@ from cwm.reports.verdict import not_checked, verdict
 from cwm.running.evidence import Found
 from cwm.running.own_planner import PLANNER, broken_planner
 from cwm.running.run import Progress, Run, Stopped, open_run
+from cwm.running.task import Request, Spec
 from cwm.workers.worker import Died
 
 _MOST_SORTS = 6
@@ -51,6 +54,23 @@ class _StartAgain(Exception):
 
     def __init__(self, run: Run) -> None:
         self.run = run
+
+
+def check_module(
+    module: Spec,
+    request: Request,
+    runtime: Runtime,
+    progress: Progress | None = None,
+    on_finding: Callable[[Finding], None] | None = None,
+) -> Report:
+    """Read the files, and vet the module. A file that can hold no module gets a report too."""
+    try:
+        task = request.task(module)
+    except Fault as fault:
+        report = blank_report(Origin(os.fspath(module)), request.trusted(request.game), request.settings)
+        report.findings = [Finding.of(fault)]
+        return report
+    return vet(task, runtime, progress, request.trajectories, on_finding)
 
 
 def vet(
@@ -150,10 +170,10 @@ class _Vetting:
         self._prepare()
         run.do("load", check_purity)
         self._measure("gate", self._gate)
+        self._pair_anew(respell(run, (wrong.witness for wrong in self._replayed.wrong)))
         self._measure("search", run_search)
         self._measure("hunt", lambda _: run_hunt(run, self._fields.get("gate")))
-        if again := reread(run, self._trajectories, self._replayed.wrong):
-            raise _StartAgain(again)
+        self._pair_anew(respell(run, ()) or reread(run, self._trajectories, self._replayed.wrong))
         open_information = self._repeat(self._fields.get("hunt"))
         if run.sizing.compares_knowledge and not open_information:
             run_knowledge(run)
@@ -169,6 +189,10 @@ class _Vetting:
             elif any(play.least_cost > 0 for play in self._plays):
                 self._findings.append(cost_finding(run.sizing))
 
+    def _pair_anew(self, amended: Run | None) -> None:
+        if amended:
+            raise _StartAgain(amended)
+
     def _prepare(self) -> None:
         run, settings, sizing, budget = self._run, self._run.settings, self._run.sizing, self._run.budget
         counts = {name: getattr(budget, name) for name in _COUNTS}
@@ -181,6 +205,7 @@ class _Vetting:
             "settings": replace(settings, layout="same" if sizing.same_layout else "own", **counts),
             "rewards": sizing.rewards,
             "payoff_scale": sizing.payoff_scale,
+            "folding": sizing.folding,
         }
         slow = [name for name in ("module", "game") if getattr(sizing, name).engine == "python"]
         if slow and any(getattr(settings, name) is None for name in _COUNTS):

@@ -3,6 +3,7 @@
 import ctypes
 import re
 import weakref
+from collections.abc import Callable
 from itertools import islice
 from statistics import fmean
 from typing import Any
@@ -13,7 +14,7 @@ from cwm.contract import abi
 from cwm.contract.abi import Words
 from cwm.contract.engine import Engine
 from cwm.contract.errors import CwmError
-from cwm.contract.rules import Rules, State
+from cwm.contract.rules import Action, Rules, State
 from cwm.contract.values import spread
 from cwm.games.openspiel import OpenSpielRules
 from cwm.games.openspiel_library import library
@@ -34,12 +35,12 @@ _DEAR_STEPS = {
 _DEAR_STRINGS = {6: "antichess checkers dark_chess gomoku", 30: "backgammon chess crazyhouse"}
 
 
-def accelerate(rules: Rules, game: Rules) -> None:
-    """Put `rules`, which are `game` or its deals, on the C++ step. Where that fails, their engine says why."""
+def accelerate(rules: Rules, game: Rules, rename: Callable[[str], Action] = str) -> None:
+    """Put `rules`, which are `game` or its deals with each string renamed, on the C++ step, or say why not."""
     try:
         if not isinstance(game, OpenSpielRules):
             raise CwmError("its actions are translated")
-        engine = OpenSpielEngine(rules, game)
+        engine = OpenSpielEngine(rules, game, rename)
         _check_against_pyspiel(engine)
         rules.engine = engine
     except CwmError as error:
@@ -49,11 +50,11 @@ def accelerate(rules: Rules, game: Rules) -> None:
 class OpenSpielEngine(Engine):
     """A state crosses between Python and C++ as its history, which the other side plays again."""
 
-    def __init__(self, rules: Rules, game: OpenSpielRules) -> None:
+    def __init__(self, rules: Rules, game: OpenSpielRules, rename: Callable[[str], Action]) -> None:
         super().__init__(rules)
         if isinstance(found := game.why_not_native or library(), str):
             raise CwmError(found)
-        self._game, self._library, speller = game, found, _Spell(self._spell)
+        self._game, self._rename, self._library, speller = game, rename, found, _Spell(self._spell)
         found.cwm_open.argtypes, found.cwm_open.restype = [_TEXT, *[_WORD] * 5], _WORD
         found.cwm_put.argtypes, found.cwm_put.restype = [*[_WORD] * 4, _TEXT], _WORD
         found.cwm_history.argtypes, found.cwm_history.restype = [_WORD] * 2, ctypes.POINTER(_WORD)
@@ -96,7 +97,7 @@ class OpenSpielEngine(Engine):
         return max((factor for factor, games in dear.items() if named.intersection(games.split())), default=1)
 
     def _spell(self, text: int, size: int, result: Any) -> None:
-        result[0] = self.code(ctypes.string_at(text, size).decode())
+        result[0] = self.code(self._rename(ctypes.string_at(text, size).decode()))
 
 
 def _address(function: Any) -> int:

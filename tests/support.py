@@ -29,7 +29,7 @@ def variant(folder, name, *edits):
     for old, new in edits:
         assert old in text
         text = text.replace(old, new, 1)
-    path = folder / name
+    path = folder / Path(name).name
     path.write_text(text)
     return path
 

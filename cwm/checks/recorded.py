@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from msgspec import Struct, field, to_builtins
+from msgspec import Struct, field
 
 from cwm.analysis import gate_bound
 from cwm.compare.authority import Position, Witness, advance, compare_result, compare_turn
@@ -16,17 +17,23 @@ from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, ModuleFault
 from cwm.contract.rules import State, code
 from cwm.contract.trail import Route
-from cwm.contract.values import brief
+from cwm.contract.values import brief, plain
+from cwm.dialects.folding import folding_of
 from cwm.loading import Loaded
 from cwm.pairing.pair import Pair
+from cwm.pairing.payoffs import Scale, fit_scale
 from cwm.reports.finding import Finding
 from cwm.reports.model import Gate
 from cwm.running.evidence import Found
 from cwm.running.run import Run
-from cwm.trajectories.files import BoardState, Recorded, read_games
+from cwm.trajectories.files import Recorded, read_games
 from cwm.trajectories.reference import Moment, RecordedRules
+from cwm.trajectories.terms import Terms
 
-_STEPS_A_JOB = 2000
+#: The recorded moves in one job, and those that the scale of payoffs is fitted to.
+_STEPS_A_JOB, _STEPS_TO_FIT = 2000, 5000
+#: Some scale fits any one result, so fewer finished games than this must be paid as they stand.
+_FEWEST_TO_FIT = 10
 #: So many of the games that show each sort of fault, and of those that show none, are kept to explain it.
 _KEPT_WRONG, _KEPT_RIGHT = 8, 60
 
@@ -46,7 +53,7 @@ class Replayed(Struct):
     whole: int = 0
     #: The games that start from a state that is none of the module's deals, and two of those states.
     strange: int = 0
-    strange_starts: list[BoardState] = field(default_factory=list)
+    strange_starts: list[Any] = field(default_factory=list)
     #: The games that stop before their end.
     unfinished: int = 0
 
@@ -64,14 +71,21 @@ class Replayed(Struct):
 def run_recorded_gate(run: Run, file: Path) -> tuple[Gate, Replayed, list[Finding]]:
     """The gate, the games that explain its faults, and any finding about where the games start."""
     total, findings = Replayed(), []
-    for part in run.map("gate", replay_games, _batches(file, run.settings.max_plies)):
+    most_plies, exact = run.settings.max_plies, run.settings.layout == "same"
+    scale = (
+        Scale() if exact else run.do("load", recorded_scale, next(_batches(file, most_plies, _STEPS_TO_FIT)))
+    )
+    run.evidence.notes.update(scale.notes)
+    for part in run.map(
+        "gate", replay_games, ((games, scale) for games in _batches(file, most_plies, _STEPS_A_JOB))
+    ):
         total += part
         run.progress("gate", total.tally.count.checked, 0)
     gate = Gate(**total.tally.accuracy(), source="trajectories")
     # Excerpts start anywhere too. But they do not all start alike, nor mix with whole games and all reach an end.
     alike = total.strange == gate.games > 1 and len(total.strange_starts) == 1
     if alike or (total.strange and total.whole and not total.unfinished):
-        start = to_builtins(total.strange_starts[0])
+        start = total.strange_starts[0]
         message = f"is wrong: it lacks {brief(start)}, from which recorded games start"
         findings = [
             Finding(
@@ -88,15 +102,15 @@ def run_recorded_gate(run: Run, file: Path) -> tuple[Gate, Replayed, list[Findin
     return gate, total, findings
 
 
-def _batches(file: Path, max_plies: int) -> Iterator[tuple[list[Recorded]]]:
+def _batches(file: Path, max_plies: int, size: int) -> Iterator[list[Recorded]]:
     games, steps = [], 0
     for game in read_games(file, max_plies):
         games.append(game)
-        if (steps := steps + len(game.steps)) >= _STEPS_A_JOB:
-            yield (games,)
+        if (steps := steps + len(game.steps)) >= size:
+            yield games
             games, steps = [], 0
     if games:
-        yield (games,)
+        yield games
 
 
 @dataclass
@@ -115,20 +129,38 @@ class Replay:
 def against(alone: Pair, games: list[Recorded], starts: list[State]) -> Pair:
     """A module by itself, paired with recorded games instead. Each game is a deal, from the given state."""
     records = RecordedRules(alone.module, games)
-    same = all(_by_states(alone, game) for game in games)
+    same = all(_has_states(game) for game in games)
     deals = list(zip(starts, records.initial_states(), strict=False))
     return replace(alone, mode="same" if same else "own", loaded_game=Loaded(records), deals=deals)
 
 
-def replay_games(alone: Pair, games: list[Recorded]) -> Found[Replayed]:
+def recorded_scale(alone: Pair, games: list[Recorded]) -> Found[Scale]:
+    """The scale of the recorded payoffs, going by the games that say how they ended."""
+    terms = _terms(alone, Scale())
+    games = [terms.game(game) for game in games if game.steps[-1][1].terminal and game.steps[-1][1].returns]
+    if len(games) < _FEWEST_TO_FIT:
+        return Found(Scale())
+    pair = against(alone, games, [replay.start for replay in replays(alone, games)])
+    return Found(fit_scale(pair.module, pair.game, pair.deals)[0])
+
+
+def _terms(alone: Pair, scale: Scale) -> Terms:
+    states = alone.settings.layout != "own"
+    return Terms(alone.module, folding_of(alone.module), (scale.factor, scale.offset), states=states)
+
+
+def replay_games(alone: Pair, recorded: list[Recorded], scale: Scale) -> Found[Replayed]:
+    games, notes = list(map(_terms(alone, scale).game, recorded)), set[str]()
     result, counts, depths = Replayed(), Counter[tuple[int, int]](), [[0, 0] for _ in range(DEPTHS)]
     unfinished: dict[str, bool] = {}
-    for game, replay in zip(games, replays(alone, games), strict=True):
-        if not _by_states(alone, game):
+    for as_read, game, replay in zip(recorded, games, replays(alone, games), strict=True):
+        if _has_states(as_read) and not _has_states(game):
             _require_unbroken(game, unfinished)
+            if alone.module.has_board and alone.settings.layout != "own":
+                notes.add(_in_another_layout(alone, game))
         result.unfinished += not replay.ended
         result.whole += replay.deal is not None and replay.ended
-        if replay.deal is None and (start := game.steps[0][1].state):
+        if replay.deal is None and (start := game.steps[0][1].state) is not None:
             result.strange += 1
             result.strange_starts.append(start)
         if replay.witness:
@@ -143,7 +175,7 @@ def replay_games(alone: Pair, games: list[Recorded]) -> Found[Replayed]:
     result.tally = Tally(
         [(*game, n) for game, n in counts.items()], [(c, w) for c, w in depths[: deepest + 1]]
     )
-    return Found(Replayed() + result)
+    return Found(Replayed() + result, notes=list(notes))
 
 
 def replays(alone: Pair, games: list[Recorded]) -> Iterator[Replay]:
@@ -151,7 +183,7 @@ def replays(alone: Pair, games: list[Recorded]) -> Iterator[Replay]:
     module, pair = alone.module, against(alone, [], [])
     numbers = {module.key(deal): number for number, (deal, _) in enumerate(alone.deals)}
     for game in games:
-        if _by_states(alone, game):
+        if _has_states(game):
             start = dict(Moment(game))
             yield _replay(pair, game, Replay(start, numbers.get(module.key(start)), []))
             continue
@@ -163,8 +195,16 @@ def replays(alone: Pair, games: list[Recorded]) -> Iterator[Replay]:
         yield max(tried, key=lambda replay: (replay.witness is None, len(replay.verdicts)))
 
 
-def _by_states(alone: Pair, game: Recorded) -> bool:
-    return game.steps[0][1].state is not None and alone.module.has_board and alone.settings.layout != "own"
+def _has_states(game: Recorded) -> bool:
+    return game.steps[0][1].state is not None
+
+
+def _in_another_layout(alone: Pair, game: Recorded) -> str:
+    """The note for a module with a board that cannot take up the recorded states."""
+    other = f"states have another form than the module's, {brief(plain(alone.deals[0][0]), 60)}"
+    if alone.settings.layout == "same":
+        raise CwmError(f"--layout same cannot be kept: from line {game.steps[0][0]}, the recorded {other}")
+    return f"The recorded {other}, so it follows the actions in its own layout."
 
 
 def _replay(pair: Pair, game: Recorded, replay: Replay) -> Replay:
@@ -200,7 +240,7 @@ def _replay(pair: Pair, game: Recorded, replay: Replay) -> Replay:
 def _require_unbroken(game: Recorded, unfinished: dict[str, bool]) -> None:
     """A module that follows the actions by itself cannot take a game up again half way."""
     (number, first), (_, last) = game.steps[0], game.steps[-1]
-    if first.state and unfinished.get(repr(first.game)):
+    if unfinished.get(repr(first.game)):
         raise CwmError(
             f"line {number} of the recorded games goes on with an earlier game. For a module in its own layout, "
             "keep each game's lines together and in order"

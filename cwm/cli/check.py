@@ -13,6 +13,7 @@ from cwm.cli.report import show_reports, write_reports
 from cwm.cli.terminal import complain, progress_bars, remark, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
+from cwm.reports.agreement import with_partings
 from cwm.reports.finding import UNCHECKED, Finding
 from cwm.reports.finding_text import headline
 from cwm.reports.github import annotations
@@ -32,6 +33,12 @@ def check(
     game: Annotated[str | None, flag(options.GAME_HELP, "GAME", "--game")] = None,
     trajectories: Annotated[Path | None, flag("Recorded games, to serve as the gate.", "FILE")] = None,
     actions: options.Actions = None,
+    path: Annotated[
+        list[Path] | None, flag("A folder from which files may be imported. Repeatable.", "DIR", "--path")
+    ] = None,
+    require_agreement: Annotated[
+        bool, flag("With several modules and no game, fail unless all agree.", None, "--require-agreement")
+    ] = False,
     checks: Annotated[str | None, flag("Which checks to run. Default: all.", "gate,search,play,hunt")] = None,
     gate_games: Annotated[Count, flag("Random games in the gate. Default: up to 2,000.", "N")] = None,
     search_games: Annotated[Count, flag("Games of the search check. Default: up to 40.", "N")] = None,
@@ -86,11 +93,11 @@ def check(
     ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
-    require_distinct((json, html, table, plot, emit_test), (*modules, game, trajectories, actions))
+    require_distinct((json, html, table, plot, emit_test), (*modules, game, trajectories, actions, planner))
     if plot and not (game and "play" in (checks or "play")):
         raise CwmError("--plot draws the play cost, so it needs a --game and the play check")
     start_workers()
-    from cwm import api, batch
+    from cwm import api
     from cwm.vet import Interrupted
 
     keywords = {name: value for name, value in context.params.items() if name not in _NOT_PASSED_ON}
@@ -106,11 +113,7 @@ def check(
     keywords["on_finding"] = announce
     try:
         with progress_bars() as progress:
-            if len(modules) == 1:
-                reports.append(api.check(modules[0], progress=progress, **keywords))
-            else:
-                for report in batch.check_each(modules, progress=progress, **keywords):
-                    reports.append(report)  # one by one, so that Ctrl-C keeps them
+            api.check_into(reports, modules if modules[1:] else modules[0], progress=progress, **keywords)
     except KeyboardInterrupt as interrupt:
         if reports:
             show(render_table(reports))
@@ -138,6 +141,7 @@ def check(
 def _save(reports: list[Report], json: Path | None, test: Path | None) -> None:
     if json:
         write_json(json, reports[0] if len(reports) == 1 else reports)
+    reports = [with_partings(report, reports) for report in reports]
     if test and any(report.findings for report in reports):
         from cwm.reports.regression import pytest_source
 

@@ -10,6 +10,7 @@ from cwm.cli.outputs import require_distinct, require_none_of
 from cwm.cli.terminal import complain, show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
+from cwm.reports.agreement import with_partings
 from cwm.reports.model import Report
 from cwm.reports.sheets import report_rows, write_sheet
 from cwm.reports.storage import read_reports
@@ -29,7 +30,7 @@ def report(
     verbose: Verbose = False,
 ) -> None:
     """Show a saved report, or write it as a page, a table or a plot. No module is run."""
-    reports = chosen_reports(stored, module)
+    reports = chosen_reports(stored, module, as_parted=module is not None)
     require_distinct((html, table, plot))
     if not (files := [file for file in (html, table, plot) if file]):
         show_reports(reports, stored, verbose)
@@ -67,9 +68,10 @@ def write_reports(
     return [file for file in (html, table, plot) if file]
 
 
-def chosen_reports(stored: Path, module: str | None) -> list[Report]:
-    """Every report in a file, or the one of a module."""
-    reports = read_reports(stored)
+def chosen_reports(stored: Path, module: str | None, *, as_parted: bool = True) -> list[Report]:
+    """Every report in a file, or the one of a module. With `as_parted`, partings from other modules are findings."""
+    batch = read_reports(stored)
+    reports = [with_partings(report, batch) for report in batch] if as_parted else batch
     if module is None:
         return reports
     matches = [report for report in reports if report.module.name == module][:1] or [
@@ -87,6 +89,8 @@ def chosen_reports(stored: Path, module: str | None) -> list[Report]:
 
 
 def refuse_to_overwrite(target: Path, stored: Path, reports: list[Report]) -> None:
-    subjects = (each for r in reports for each in (r.module, r.game, r.trajectories, r.actions) if each)
+    subjects = (
+        each for r in reports for each in (r.module, r.game, r.trajectories, r.actions, r.planner) if each
+    )
     inputs = [str(stored), *(subject.name for subject in subjects)]
     require_none_of(target, inputs, "it is the report, or a file that it names. Choose another file")

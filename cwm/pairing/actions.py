@@ -11,6 +11,7 @@ from cwm.contract.errors import CwmError, Fault, UnmatchedActions
 from cwm.contract.rules import CHANCE, Action, Rules, State
 from cwm.contract.values import brief
 from cwm.dialects.adapters import Dealt, Respelled
+from cwm.dialects.folding import Folding, folded, folding_for
 from cwm.dialects.strings import StringRules
 from cwm.dialects.translation import AsNumbers, Translation
 
@@ -34,26 +35,36 @@ class Fit(NamedTuple):
         return self.depth, len(self.mine & self.true), same_type
 
     def __str__(self) -> str:
-        mine, true = (brief(sorted(actions), 200) for actions in (self.mine, self.true))
+        lists = (
+            sorted(each, key=lambda name: (isinstance(name, str), name)) for each in (self.mine, self.true)
+        )
+        mine, true = (brief(actions, 200) for actions in lists)
         return f"{self.first}, the module lists {mine} and the game lists {true}. {TRANSLATE}"
 
 
-def align(module: Rules, game: Rules, translation: Translation | None) -> tuple[Rules, Rules, list[str]]:
+def align(
+    module: Rules, game: Rules, translation: Translation | None, folding: Folding | None = None
+) -> tuple[Rules, Rules, list[str]]:
     """The two sides, each adapted only if it has to be, and any notes. Raises CwmError where they cannot be."""
     if (got := len(module.players)) != (expected := len(game.players)):
         message = f"is for {got} player{'s' * (got != 1)}, where the game has {expected}"
         raise module.fault("returns", "mismatch", message, got=got, expected=expected)
     if module.has_board and game.has_board and translation is None:
-        return module, game, []
-    deal_module, deal_game = _to_deal(module, game)
-    games = list(_spellings(game, deal_game, None))
-    fit, *sides = _best_spelling(_spellings(module, deal_module, translation), games)
+        return folded(module, folding), folded(game, folding), []
+
+    def best(deal_module: bool, deal_game: bool) -> tuple[Fit, Rules, Rules]:
+        games = list(_spellings(game, deal_game, None))
+        fit, mine, true = _best_spelling(_spellings(module, deal_module, translation), games)
+        if translation or not (wanted := folding_for(fit.mine, fit.true, folding)):
+            return fit, mine, true
+        mine, true = folded(mine, wanted), folded(true, wanted)
+        return _try(mine, true), mine, true
+
+    fit, *sides = best(*_to_deal(module, game))
     if fit.first and not fit.mine & fit.true and _only_deals(game) and _only_deals(module):
         # Chance's moves have other names, but they can still be told by what follows them.
         with suppress(CwmError):
-            fit, *sides = _best_spelling(
-                _spellings(module, True, translation), list(_spellings(game, True, None))
-            )
+            fit, *sides = best(True, True)
     if fit.first and not fit.mine & fit.true:
         raise UnmatchedActions(f"the two sides' actions cannot be matched: at {fit}")
     return sides[0], sides[1], [f"At {fit}."] * bool(fit.first and len(fit.mine) == len(fit.true))

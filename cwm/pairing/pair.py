@@ -11,7 +11,8 @@ from cwm.contract.errors import GAME, MODULE, CwmError
 from cwm.contract.rules import Rules, State
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Route, Trail
-from cwm.dialects.adapters import with_deals
+from cwm.dialects.adapters import Respelled, with_deals
+from cwm.dialects.folding import Folding, folded
 from cwm.dialects.strings import Rewards
 from cwm.dialects.translation import Translation
 from cwm.loading import Loaded, Origin, open_rules
@@ -47,6 +48,8 @@ class Amendments(Struct, frozen=True, omit_defaults=True):
     rewards: Rewards | None = None
     #: Play the module no further than is needed to name its moves, since it may hang or crash.
     unplayed: bool = False
+    #: What to overlook in the names of actions, even if the first moves do not call for it.
+    folding: Folding | None = None
 
 
 @dataclass(frozen=True)
@@ -110,14 +113,20 @@ def pair_up(task: Task, trail: Trail, amendments: Amendments, side: int = MODULE
     """
     rewards, play = task.settings.rewards or amendments.rewards, not amendments.unplayed
     if task.game is None:
-        if task.actions:
-            raise CwmError("--actions needs a game to translate to: add --game GAME")
+        if task.actions and not task.trajectories:
+            raise CwmError(
+                "--actions needs something to translate to: add --game GAME or --trajectories FILE"
+            )
         module = open_rules(task.module, trail, side, None, rewards, play)
+        translation, own = _translation(task, trail), module.rules
+        module = replace(
+            module, rules=Respelled(own, translation) if translation else folded(own, amendments.folding)
+        )
         _require_boards(task, module, module)
         pair = Pair(
             task, "alone", module, module, match_deals(module.rules, module.rules, same_layout=True)[0]
         )
-        pair = replace(pair, notes=reading_notes(module.rules) if play else ())
+        pair = replace(pair, notes=reading_notes(own) if play else ())
     else:
         trail.sample_limit = min(trail.limit, _LONGEST_SAMPLE)
         game = open_rules(task.game, trail, GAME)
@@ -135,13 +144,12 @@ def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendmen
     """The pair under the reading of rewards with which the most sample games end alike."""
     boards = _require_boards(task, module, game)
     mode: Literal["same", "own"] = "same" if boards and task.settings.layout != "own" else "own"
-    file = task.actions
-    translation = Translation(file.name, file.text, game.rules.trail, GAME) if file else None
+    translation = _translation(task, game.rules.trail)
     candidates: list[tuple[float, Pair]] = []
     told, play = task.settings.rewards or amendments.rewards, not amendments.unplayed
     for mine, true in readings(module.rules, game.rules, told) if play else [(module.rules, game.rules)]:
         notes = reading_notes(mine) if play else ()
-        mine, true, hints = align(mine, true, translation)
+        mine, true, hints = align(mine, true, translation, amendments.folding)
         deals, agree = match_deals(mine, true, same_layout=mode == "same")
         mine = with_deals(mine, [deal for deal, _ in deals])
         scale, share = fit_scale(mine, true, deals) if mode == "own" and play else (Scale(), 1)
@@ -153,6 +161,10 @@ def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendmen
         if share == 1:
             break
     return max(candidates, key=lambda candidate: candidate[0])[1]
+
+
+def _translation(task: Task, trail: Trail) -> Translation | None:
+    return Translation(task.actions.name, task.actions.text, trail, GAME) if task.actions else None
 
 
 def _require_boards(task: Task, module: Loaded, game: Loaded) -> bool:

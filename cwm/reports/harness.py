@@ -22,6 +22,7 @@ from cwm.contract.rules import CHANCE, Rules
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
 from cwm.dialects.adapters import Respelled, innermost
+from cwm.dialects.folding import folded
 from cwm.dialects.recognise import rules_of
 from cwm.dialects.script import Script
 from cwm.dialects.translation import Translation
@@ -224,7 +225,7 @@ class Module:
     def __init__(
         self, file: str, *, seconds: float, memory_mib: int, source_bytes: int, **readings: Any
     ) -> None:
-        """`readings` may have `rewards`, `hidden`, and `translation`, the text of the file given as --actions."""
+        """`readings` may have `rewards`, `hidden`, `folding`, and `translation`, the text given as --actions."""
         self.path = Path(os.path.normpath(Path(__file__).resolve().parent / file))
         self.seconds, self.memory_mib, self.source_bytes, self.readings = (
             seconds,
@@ -297,4 +298,6 @@ class Module:
         hidden = self.readings.get("hidden")
         rules = rules_of(self.path.name, script, hidden, self.readings.get("rewards"))
         text = self.readings.get("translation")
-        return Respelled(rules, Translation("file", text, trail, 0)) if text else rules
+        if text:
+            return Respelled(rules, Translation("file", text, trail, 0))
+        return folded(rules, self.readings.get("folding"))

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
-from cwm.reports import finding_text, text, words
+from cwm.reports import agreement, finding_text, text, words
 from cwm.reports.boards import marked
 from cwm.reports.model import Report
 from cwm.reports.plots import plots
@@ -43,7 +43,12 @@ def page(reports: list[Report]) -> str:
     phrases = words.at_most, words.count, words.percent, finding_text.headline
     templates.filters.update({each.__name__: each for each in phrases}, answer=answer, commas="{:,}".format)
     templates.globals.update(
-        marked=marked, plots=plots, text=text, listing=_listing, fields=msgspec.structs.asdict
+        agreement=agreement,
+        marked=marked,
+        plots=plots,
+        text=text,
+        listing=_listing,
+        fields=msgspec.structs.asdict,
     )
     return templates.get_template("page.html").render(
         reports=ranked(reports), in_full=len(reports) <= _MOST_IN_FULL, ticks=_cost_ticks(reports)

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from cwm.contract.settings import Settings
+from cwm.dialects.folding import Folding
 from cwm.reports.finding import Finding
 
 FORMAT = 1
@@ -174,6 +175,11 @@ class Parting(Struct, frozen=True):
 
     other: str
     finding: Finding
+    #: How the two were compared, as in a report.
+    layout: Literal["same", "own"] = "own"
+    rewards: Literal["total", "step"] | None = None
+    payoff_scale: tuple[float, float] | None = None
+    folding: Folding | None = None
 
 
 class Report(Struct, kw_only=True):
@@ -205,9 +211,11 @@ class Report(Struct, kw_only=True):
     rewards: Literal["total", "step"] | None = None
     #: The factor and the offset that turn the module's final payoffs into the game's.
     payoff_scale: tuple[float, float] | None = None
+    #: What was overlooked in the names of actions. Findings have the names without it.
+    folding: Folding | None = None
     lines: Lines | None = None
-    #: In a batch without a game: modules that behave alike share a number, and a group's first module says
-    #: where it parts from each earlier group.
+    #: In a batch without a game: modules that behave alike share a number, the largest group first. Each module
+    #: says where it parts from the largest groups, and a group's first module from each earlier one.
     group: int | None = None
     partings: list[Parting] = field(default_factory=list)
     #: The layers of confinement that this system lacks.

@@ -59,6 +59,7 @@ def pytest_source(reports: list[Report], destination: Path) -> str:
         file = os.path.relpath(Path(report.module.name).absolute(), destination.resolve().parent)
         readings = f", rewards={report.rewards or 'total'!r}, hidden={_must_hide(report)!r}"
         readings += f", translation={report.actions.source!r}" if report.actions else ""
+        readings += f", folding={report.folding!r}" if report.folding else ""
         parts.append(
             f"{module} = Module({file!r}, seconds={min(limits.max_call_seconds, 1e6)!r}, "
             f"memory_mib={limits.max_memory_mib!r}, source_bytes={limits.max_source_bytes!r}{readings})"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from cwm.reports.finding_text import finding_lines, headline
+from cwm.reports.agreement import agreement_lines
+from cwm.reports.finding_text import headline
 from cwm.reports.model import Accuracy, Report
 from cwm.reports.text import inconclusive, plays, strength
 from cwm.reports.words import count, inert, one_line, percent
@@ -18,9 +19,9 @@ def ranked(reports: list[Report]) -> list[Report]:
     def standing(report: Report) -> tuple[float, ...]:
         accuracies = (-check.accuracy if check else 1 for check in (report.search, report.gate))
         cost = max(report.play.cost, 0) if report.play else 2
-        return _VERDICTS.index(report.verdict), bool(report.findings), cost, *accuracies
+        return _VERDICTS.index(report.verdict), bool(report.findings), report.group or 0, cost, *accuracies
 
-    return sorted(reports, key=standing)
+    return sorted(reports, key=lambda report: (standing(report), report.module.name))
 
 
 def render_table(reports: list[Report]) -> Text:
@@ -30,7 +31,9 @@ def render_table(reports: list[Report]) -> Text:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [f"{count(len(reports), 'module')} {f'against {game.name}' if game else 'by themselves'}", ""]
     lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    text = Text("\n".join(map(one_line, [*lines, *(_caveats(reports) if game else _groups(reports))])))
+    text = Text(
+        "\n".join(map(one_line, [*lines, *(_caveats(reports) if game else agreement_lines(reports))]))
+    )
     text.highlight_regex(r"(?m)^(PROVED|PASS)\b", "bold green")
     text.highlight_regex(r"(?m)^FAIL\b", "bold red")
     return text
@@ -43,6 +46,7 @@ def _rows(report: Report) -> Iterator[list[str]]:
         + ", inconclusive" * bool(play.inconclusive)
         for play in reversed(plays(report))
     ] or ["-"]
+    findings = report.findings or [parting.finding for parting in report.partings]
     cells = [
         report.verdict.upper(),
         report.module.name,
@@ -50,7 +54,7 @@ def _rows(report: Report) -> Iterator[list[str]]:
         _accuracy(report.search) + " (cut)" * bool(report.search and report.settings.search_plies),
         costs[0] if report.game else str(report.group or "-"),
         report.engine.module or "-",
-        headline(report.findings[0])[:100] if report.findings else "",
+        headline(findings[0])[:100] if findings else "",
     ]
     yield [inert(" ".join(cell.split("\n"))) for cell in cells]
     yield from (["", "", "", "", cost, "", ""] for cost in costs[1:])
@@ -65,18 +69,3 @@ def _caveats(reports: list[Report]) -> Iterator[str]:
 
 def _accuracy(check: Accuracy | None) -> str:
     return percent(check.accuracy) if check else "-"
-
-
-def _groups(reports: list[Report]) -> Iterator[str]:
-    groups = {report.module.name: report.group for report in reports if report.group}
-    yield ""
-    yield "With no game to compare them with, the rules themselves were not checked."
-    if len(set(groups.values())) == 1 and len(groups) > 1:
-        yield "The modules that keep the contract all behave alike."
-    elif len(groups) > 1:
-        yield "At most one group is right. Where they part, the rules text may be unclear."
-    for report in reports:
-        for other, finding in ((parting.other, parting.finding) for parting in report.partings):
-            yield ""
-            yield f"Groups {groups[other]} and {report.group} part here, if {other} is taken as right:"
-            yield from finding_lines(report, finding)

@@ -9,6 +9,7 @@ from msgspec import Struct
 from cwm.compare.authority import Witness
 from cwm.dialects.adapters import innermost
 from cwm.dialects.conventions import pays_early
+from cwm.dialects.folding import Folding, folding_of
 from cwm.dialects.strings import Rewards, StringRules
 from cwm.loading import OPENSPIEL, Loaded
 from cwm.pairing.pair import Pair
@@ -58,6 +59,7 @@ class Sizing(Struct):
     #: How the module's get_rewards is read, and whether either side's pays anything before the end.
     rewards: Rewards | None = None
     pays_early: bool = False
+    folding: Folding | None = None
     #: With the user's own planner, the moves that it tries for one choice.
     own_planner: float | None = None
 
@@ -105,6 +107,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
         payoff_scale=pair.scale,
         rewards=reading_of(innermost(module)),
         pays_early=any(map(pays_early, strings)),
+        folding=folding_of(module),
     )
     longest = max(module.facts.samples, key=lambda sample: len(sample.actions))
     witnesses = []
@@ -117,6 +120,10 @@ def size_up(pair: Pair) -> Found[Sizing]:
     if pair.settings.own_planner and {"search", "play"} & {*pair.settings.checks} and not sizing.unplannable:
         sizing.own_planner = moves_a_choice(pair)
     notes = list(pair.notes)
+    if sizing.folding:
+        notes.append(
+            f"Actions that differ only in {sizing.folding} are taken as the same, and are shown alike."
+        )
     if (
         game.name.startswith(OPENSPIEL)
         and game.engine.reason

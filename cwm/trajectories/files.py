@@ -15,20 +15,15 @@ FORMAT = 1
 _LONGEST_LINE = 1 << 24
 
 
-class BoardState(Struct, forbid_unknown_fields=True):
-    board: list[int]
-    current_player: int
-
-
 class Line(Struct, omit_defaults=True, kw_only=True):
     """A transition, or with `actions` a whole game. `terminal` and `returns` are about where it ends."""
 
     format: int | None = None
     game: Any = None
-    state: BoardState | None = None
+    state: Any = None
     legal_actions: list[int | str] | None = None
     action: int | str | None = None
-    next_state: BoardState | None = None
+    next_state: Any = None
     actions: list[int | str] | None = None
     terminal: bool | None = None
     returns: dict[int, float] | list[float] | None = None

@@ -1,9 +1,8 @@
 """Recorded games as a reference. They answer only about the positions that they passed through."""
 
 from collections.abc import Hashable
+from copy import deepcopy
 from typing import Any
-
-from msgspec import to_builtins
 
 from cwm.contract.cursor import OffRoute
 from cwm.contract.errors import GAME, CwmError
@@ -26,7 +25,7 @@ class Moment(dict[str, Any]):
         self.before: Line | None = game.steps[ply - 1][1] if ply else None
         self.next: Line | None = game.steps[ply][1] if ply < len(game.steps) else None
         state = self.before.next_state if self.before else game.steps[0][1].state
-        super().__init__(to_builtins(state) or {})
+        super().__init__(deepcopy(state) or {})
 
 
 class RecordedRules(Rules):
@@ -85,13 +84,13 @@ class RecordedRules(Rules):
         return id(state.game), state.ply
 
     def draw(self, state: Moment) -> str:
-        return self._module.draw(dict(state)) if state and self._module.has_board else ""
+        return self._module.draw(dict(state)) if state else ""
 
     def _spelled(self, action: Action) -> Action:
         return int(action) if self._in_numbers and DECIMAL.fullmatch(str(action)) else str(action)
 
     def _sample(self, deal: int) -> Sample:
         game = self._starts[deal].game
-        return Sample(
-            deal, [], [self._spelled(line.action) for _, line in game.steps if line.action is not None]
-        )
+        actions = [self._spelled(line.action) for _, line in game.steps if line.action is not None]
+        paid = game.steps[-1][1].terminal and game.steps[-1][1].returns
+        return Sample(deal, [Moment(game, ply) for ply in range(len(actions) + 1) if paid], actions)

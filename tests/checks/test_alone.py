@@ -3,7 +3,6 @@
 import pytest
 
 import cwm
-from cwm.batch import check_each
 from cwm.reports.table import ranked, render_table
 from support import MODULES, QUICK, variant
 
@@ -12,9 +11,7 @@ ALONE = QUICK | {"proof_positions": 20_000}
 
 
 def batch(names, game=None, **settings):
-    return list(
-        check_each([str(MODULES / name) for name in names], game, lambda *_: None, **ALONE | settings)
-    )
+    return cwm.check([str(MODULES / name) for name in names], game, **ALONE | settings)
 
 
 def test_a_pass_is_never_a_proof_and_says_what_was_not_checked():

@@ -106,3 +106,50 @@ def test_a_changed_file_is_refused_on_resuming(tmp_path):
     gate(RIGHT, rewritten(tmp_path, stored_lines()), resume=tmp_path / "run")
     with pytest.raises(cwm.CwmError, match="trajectories"):
         gate(RIGHT, rewritten(tmp_path, stored_lines()[:9]), resume=tmp_path / "run")
+
+
+def with_states(change):
+    return [line | {key: change(line[key]) for key in ("state", "next_state")} for line in stored_lines()]
+
+
+@pytest.mark.parametrize(
+    ("change", "noted"),
+    [
+        (lambda state: state | {"clock": sum(state["board"]), "id": "x"}, False),
+        (lambda state: state | {"board": list(map(float, state["board"]))}, False),
+        (lambda state: state | {"board": [".XO"[cell] for cell in state["board"]]}, True),
+        (lambda state: "".join(map(str, state["board"])), True),
+    ],
+)
+def test_states_may_have_more_keys_or_another_form(tmp_path, change, noted):
+    file = rewritten(tmp_path, with_states(change))
+    report = gate(RIGHT, file)
+    assert (report.verdict, report.gate.games, bool(report.notes)) == ("pass", 20, noted)
+    assert gate(WRONG, file).findings[0].function == "returns"
+
+
+def test_an_extra_key_that_the_module_has_too_is_compared(tmp_path):
+    counts = ('"current_player": 1}', '"current_player": 1, "marks": 0}')
+    file = rewritten(tmp_path, with_states(lambda state: state | {"marks": 9 - state["board"].count(0)}))
+    for step, verdict in ((1, "pass"), (2, "fail")):
+        moves = ("else 1}", f'else 1, "marks": state["marks"] + {step}}}')
+        assert gate(variant(tmp_path, RIGHT.name, counts, moves), file).verdict == verdict
+
+
+def test_payoffs_may_be_on_another_scale(tmp_path):
+    lines = stored_lines()
+    for line in lines:
+        line["returns"] = [(paid + 1) / 2 * line["terminal"] for paid in line["returns"].values()]
+    report = gate(RIGHT, rewritten(tmp_path, lines))
+    assert (report.verdict, "another scale" in report.notes[0]) == ("pass", True)
+    (finding,) = gate(WRONG, tmp_path / "games.jsonl").findings
+    assert sorted(finding.expected.values()) == [-1, 1]
+    assert gate(RIGHT, tmp_path / "games.jsonl", layout="same").verdict == "fail"
+
+
+def test_actions_may_be_translated(tmp_path):
+    (actions := tmp_path / "cells.py").write_text(
+        "def to_game(action, state):\n    return 3 * int(action[2]) + int(action[4])\n"
+    )
+    report = gate(MODULES / "strings" / "tic_tac_toe.py", STORED, actions=actions)
+    assert (report.verdict, report.gate.games, report.gate.wrong) == ("pass", 20, 0)

@@ -6,7 +6,6 @@ import pytest
 
 import cwm
 from cwm.api import task_for
-from cwm.batch import check_each
 from cwm.contract.settings import Runtime, Settings
 from cwm.record import record
 from support import MODULES, QUICK
@@ -191,7 +190,7 @@ def test_interleaved_games_are_refused_where_they_cannot_be_followed(write, tmp_
 
 def test_alike_refusals_cost_only_their_rows(write):
     names = [str(MODULES / "strings" / "kuhn_poker.py")] * 2 + [str(write(NIM))]
-    reports = list(check_each(names, write(NIM), lambda *_: None, **QUICK))
+    reports = cwm.check(names, write(NIM), **QUICK)
     assert [report.verdict for report in reports] == ["fail", "fail", "proved"]
 
 

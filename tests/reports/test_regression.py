@@ -145,6 +145,18 @@ def test_translated_actions_and_a_deal_made_by_chance(tmp_path):
     assert len(report.findings[0].opening) == 2
 
 
+def test_actions_in_other_letters(tmp_path):
+    right = (
+        source("trust/pile")
+        .replace("[str(n) for", "[f'Take {n}' for")
+        .replace("int(action)", "int(action[-1])")
+    )
+    (tmp_path / "game.py").write_text(right.replace("Take ", "take"))
+    fails_until_mended(
+        tmp_path, right, right.replace('["pile"]]', '["pile"] != 2 * n]'), tmp_path / "game.py"
+    )
+
+
 def test_payoffs_on_the_modules_own_scale(tmp_path):
     right = (
         source(PLAIN)
