@@ -2,8 +2,9 @@
 
 import os
 import re
+from bisect import bisect
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -12,7 +13,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from cwm import games
-from cwm.contract.errors import CwmError, ModuleFault
+from cwm.contract.errors import CwmError, SetupError
 from cwm.contract.rules import Action, Rules
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
@@ -20,6 +21,7 @@ from cwm.dialects.adapters import Dealt, innermost, spellings_of
 from cwm.dialects.board import BoardRules
 from cwm.dialects.folding import unfolded
 from cwm.dialects.guard import Guard
+from cwm.dialects.imports import File, first_lines, imported_files, read_source
 from cwm.dialects.outside import Outside
 from cwm.dialects.recognise import rules_of
 from cwm.dialects.script import Script
@@ -32,34 +34,44 @@ if TYPE_CHECKING:
 OPENSPIEL = "openspiel:"
 
 
-class Origin(Struct, frozen=True):
+class Origin(Struct, frozen=True, omit_defaults=True):
     """Rules in a form that can travel: the name of a game, or the name and text of a file."""
 
     name: str
     text: str | None = None
+    #: The files that it imports. Inside the program, line numbers run on through them from the end of `text`.
+    files: tuple[File, ...] = ()
+    #: The name by which those files would import it.
+    home: str = ""
+
+    def place(self, line: int) -> tuple[str, int]:
+        """The file that a line of the program is in, and its number there."""
+        starts = [1, *first_lines(self.text or "", self.files)]
+        index = max(bisect(starts, line) - 1, 0)
+        return self.files[index - 1].path if index else self.name, line - starts[index] + 1
 
 
-def locate(spec: str | os.PathLike[str], max_bytes: int = 1_000_000) -> Origin:
-    """Read a file, or pass a game's name through. A file that can hold no module raises Fault."""
-    name = os.fspath(spec)
+def locate(
+    spec: str | os.PathLike[str], max_bytes: int = 1_000_000, folders: Iterable[str | os.PathLike[str]] = ()
+) -> Origin:
+    """Read a file and those that it imports, or pass a game's name through.
+
+    `folders` are searched after the file's own. A file that can hold no module raises Fault.
+    """
+    name, places = (
+        os.fspath(spec),
+        list(map(Path, [folders] if isinstance(folders, str | os.PathLike) else folders)),
+    )
+    if missing := next((place for place in places if not os.path.isdir(place)), None):  # noqa: PTH112
+        raise SetupError(f"--path takes a folder, and {missing} is none")
     if name.startswith(OPENSPIEL):
         return Origin(plain(name))
     if isinstance(spec, str) and name.partition("(")[0].strip() in games.names():
         return Origin(games.find(name).spec)
-    try:
-        with Path(name).open("rb") as file:
-            content = file.read(max_bytes + 1)
-    except OSError as error:
-        if isinstance(error, FileNotFoundError) and re.fullmatch(r"\w+\s*(\(.*)?", name):
-            games.find(name)  # raises, and suggests the game that was meant
-        raise CwmError(f"cannot read {name}: {error.strerror}") from None
-    if len(content) > max_bytes:
-        raise ModuleFault("import", "load", f"is refused: the file is over the limit of {max_bytes:,} bytes")
-    try:
-        return Origin(plain(name), decode_source(content))
-    except (SyntaxError, UnicodeError, LookupError) as error:
-        message = f"fails: the file is not UTF-8 text ({error}). Save it as UTF-8"
-        raise ModuleFault("import", "load", message) from None
+    if re.fullmatch(r"\w+\s*(\(.*)?", name) and not os.path.lexists(name):
+        games.find(name)  # raises, and suggests the game that was meant
+    text = read_source(Path(name), max_bytes)
+    return Origin(plain(name), text, *imported_files(Path(name), text, places, max_bytes))
 
 
 @dataclass(frozen=True)
@@ -141,7 +153,7 @@ def open_rules(
 ) -> Loaded:
     """Run a file's top level, or set a game up. The last arguments are those of `rules_of`."""
     if origin.text is not None:
-        script, outside = Script(origin.text, trail, side), None
+        script, outside = Script(origin.text, trail, side, origin.files, origin.home), None
         if side:
             from cwm.compiler import harmless_memos
 
@@ -157,11 +169,18 @@ def open_rules(
     )
 
 
-def load(spec: str | os.PathLike[str], engine: Literal["auto", "native", "python"] = "auto") -> Rules:
-    """Load a rule module or a game. Its code runs in this process, so load only what you have vetted."""
+def load(
+    spec: str | os.PathLike[str],
+    engine: Literal["auto", "native", "python"] = "auto",
+    path: Iterable[str | os.PathLike[str]] = (),
+) -> Rules:
+    """Load a rule module or a game. Its code runs in this process, so load only what you have vetted.
+
+    It may import the files beside it, and those in the folders of `path`.
+    """
     if engine not in ("auto", "native", "python"):
         raise CwmError(f"the engine must be auto, native or python, not {engine!r}")
-    loaded = open_rules(locate(spec), Trail())
+    loaded = open_rules(locate(spec, folders=path), Trail())
     if engine != "python":
         loaded.accelerate()
     if engine == "native" and loaded.rules.engine.kind != "native":

@@ -47,7 +47,8 @@ def drop_memos(tree: ast.Module) -> None:
 
 def _memos(tree: ast.Module) -> Iterator[tuple[str, ast.FunctionDef, ast.expr]]:
     """Each provable memo, with its function and its key."""
-    for name in _empty_dicts(tree):
+    shared = _reached_in_other_files(tree)
+    for name in (name for name in _empty_dicts(tree) if name not in shared):
         users = [node for node in tree.body if _uses(node, name)]
         for function in users if len(users) == 2 else []:
             if not isinstance(function, ast.FunctionDef) or function.name in _run_before_play(tree):
@@ -59,7 +60,8 @@ def _memos(tree: ast.Module) -> Iterator[tuple[str, ast.FunctionDef, ast.expr]]:
 
 def _run_before_play(tree: ast.Module) -> set[str]:
     """The names that the top level or a deal may call. What these store may be stale, or have been changed."""
-    names, known = {"initial_state", "initial_states"}, 0
+    renamed = {node.name for node in ast.walk(tree) if isinstance(node, ast.alias) and node.asname}
+    names, known = {"initial_state", "initial_states", *renamed}, 0
     calls_at_top = {
         node: any(isinstance(part, ast.Call) for part in ast.walk(node))
         for node in tree.body
@@ -69,10 +71,17 @@ def _run_before_play(tree: ast.Module) -> set[str]:
         known = len(names)
         for node in tree.body:
             found = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+            found |= _reached_in_other_files(node)
             defined = found if node in calls_at_top else {getattr(node, "name", "")}
             if calls_at_top.get(node) or defined & names:
                 names |= found
     return names
+
+
+def _reached_in_other_files(tree: ast.AST) -> set[str]:
+    """The names that are imported, or read as attributes."""
+    nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute | ast.alias))
+    return {node.attr if isinstance(node, ast.Attribute) else node.name for node in nodes}
 
 
 def _is_main_block(node: ast.stmt) -> bool:

@@ -12,6 +12,10 @@ from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY
 from cwm.contract.values import brief, plain
 
 _FUNCTION_NUMBERS = {name: number for number, name in enumerate(FUNCTIONS)}
+_CONFINED_IMPORTS = (
+    "Confinement allows only installed packages, and Python files that an import statement names: "
+    "install it, put it beside the module, or give its folder with --path DIR"
+)
 
 
 class Guard:
@@ -70,6 +74,8 @@ class Guard:
             message = "recurses without end (RecursionError)"
         elif isinstance(error, EOFError):
             message = f"waits for input ({raised})"
+        elif self.side and isinstance(error, ModuleNotFoundError):
+            message = f"raises {raised}. {_CONFINED_IMPORTS}"
         else:
             message = f"raises {raised}"
         return self.fault(name, "raises", message, got=raised, line=lines[-1] if lines else None)

@@ -26,7 +26,7 @@ from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTION, FUNCTIONS, Route
 from cwm.dialects.histories import RESAMPLE
 from cwm.dialects.identity import is_opaque
-from cwm.dialects.randomness import drawing_functions
+from cwm.dialects.randomness import drawing_functions, names_in
 from cwm.dialects.script import CACHED, Script
 
 #: The most changes that one watch records.
@@ -54,9 +54,7 @@ class Outside:
         """`memos` names the dicts that are known to be caches with sound keys. Only their values are watched."""
         self._script, self._memos, self._calls = script, memos, 0
         functions = (node for node in ast.walk(script.tree) if isinstance(node, ast.FunctionDef | ast.Lambda))
-        used = {
-            node.id for function in functions for node in ast.walk(function) if isinstance(node, ast.Name)
-        }
+        used = {name for function in functions for name in names_in(function)}
         self._names = sorted((used | set(FUNCTIONS)) - {RESAMPLE})
         self._photograph()
         self.caches = bool(memos) or any(isinstance(value, CACHED) for value in self._whole.objects)
@@ -91,14 +89,25 @@ class Outside:
             guard.after_call = None
 
     def _photograph(self) -> None:
-        namespace, seen = self._script.namespace, set[int]()
+        script, seen = self._script, set[int]()
         #: The dicts of the module, its classes and its imports, each with the prefix of its names.
-        self._tables: list[tuple[str, Any]] = [("", namespace)]
+        self._tables: list[tuple[str, Any]] = [
+            ("" if module is script.module else f"{name}.", vars(module))
+            for name, module in script.modules.items()
+        ]
+        self._globals = {
+            prefix + name: table[name]
+            for prefix, table in self._tables
+            for name in self._names
+            if name in table
+        }
         self._cells: list[tuple[str, Any, list[Any]]] = []
         self._snapshots: dict[str, Snapshot] = {}
         self._whole = Snapshot(())
-        for name in filter(namespace.__contains__, self._names):
-            roots = namespace[name].values() if name in self._memos else [namespace[name]]
+        for name, value in self._globals.items():
+            roots = (
+                value.values() if name.rpartition(".")[2] in self._memos and type(value) is dict else [value]
+            )
             self._snapshots[name] = Snapshot(roots, partial(self._parts_of, name, seen))
             self._whole.include(self._snapshots[name])
         self._live = [table for _, table in self._tables]
@@ -110,7 +119,7 @@ class Outside:
         if id(value) in seen or isinstance(value, logging.Logger | cached_property):
             return None
         seen.add(id(value))
-        own = getattr(value, "__module__", None) == self._script.module.__name__
+        own = self._script.defines(value)
         if isinstance(value, ModuleType) or (isinstance(value, type) and own):
             self._tables.append((f"{name}.", vars(value)))
             members = (
@@ -154,7 +163,7 @@ class Outside:
         if not self._whole.changed():
             return None
         name = next(name for name, snapshot in self._snapshots.items() if snapshot.changed())
-        return f"something that {name} keeps" if callable(self._script.namespace.get(name)) else name
+        return f"something that {name} keeps" if callable(self._globals[name]) else name
 
     def _unwatchable(self) -> str | None:
         for name, snapshot in self._snapshots.items():

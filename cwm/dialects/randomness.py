@@ -25,12 +25,12 @@ def drawing_functions(tree: ast.Module) -> dict[str, int]:
     drawing: dict[str, int] = {}
     for definition in ast.walk(tree):
         if isinstance(definition, ast.FunctionDef | ast.ClassDef):
-            names = uses.setdefault(definition.name, set())
+            uses.setdefault(definition.name, set()).update(names_in(definition))
             for node in ast.walk(definition):
-                if isinstance(node, ast.Name | ast.Attribute):
-                    names.add(node.id if isinstance(node, ast.Name) else node.attr)
                 if _draws(node, sources):
                     drawing.setdefault(definition.name, getattr(node, "lineno", 0))
+        elif isinstance(definition, ast.alias) and definition.asname:
+            uses.setdefault(definition.asname, set()).add(definition.name)
     while callers := {
         function: drawing[min(called)]
         for function, names in uses.items()
@@ -38,6 +38,12 @@ def drawing_functions(tree: ast.Module) -> dict[str, int]:
     }:
         drawing |= callers
     return drawing
+
+
+def names_in(tree: ast.AST) -> set[str]:
+    """The names that some code may find in a file: its own, or one that it imports."""
+    fields = {ast.Name: "id", ast.Attribute: "attr", ast.alias: "name"}
+    return {getattr(node, fields[type(node)]) for node in ast.walk(tree) if type(node) in fields}
 
 
 def _draws(node: ast.AST, sources: set[str]) -> bool:

@@ -6,19 +6,20 @@ import symtable
 import sys
 import typing
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from itertools import count
 from random import Random
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import Trail
 from cwm.dialects.guard import Guard
+from cwm.dialects.imports import File, Importer, first_lines
 from cwm.dialects.source import code_in
 
 # Names that models use without importing them, and the modules that have them.
@@ -46,46 +47,42 @@ _serials = count(1)
 
 
 class Script:
-    """A module whose top level has run.
+    """A module whose top level has run, with the files that it imports.
 
+    They count as one text, in which each file's lines follow those of the file before.
     If it is watched, each statement inside a function sets the byte of its line in `ran` as it starts.
     """
 
-    def __init__(self, text: str, trail: Trail, side: int = 0) -> None:
-        self.code = code_in(text)
-        self.module = ModuleType(f"cwm_rules_{next(_serials)}")
-        self.guard = Guard(f"<{self.module.__name__}>.py", trail, side)
+    def __init__(
+        self, text: str, trail: Trail, side: int = 0, files: Sequence[File] = (), home: str = ""
+    ) -> None:
+        """`home` is the name by which the files would import the module."""
+        self._name, self._home = f"cwm_rules_{next(_serials)}", home
+        self.guard = Guard(f"<{self._name}>.py", trail, side)
+        self.code, self.tree = "", ast.Module([], [])
+        #: The names that the module uses without importing them.
+        self.supplied: dict[str, Any] = {}
+        self._packages = {home: home.rpartition(".")[0]} | {file.module: file.package for file in files}
+        #: By file, where its statements are in the tree.
+        self._spans: dict[str, slice] = {}
+        with warnings.catch_warnings(action="ignore"), _room_to_recurse(_DEEPEST):
+            programs = {home: [self._add(home, code_in(text), 1)]}
+            for file, line in zip(files, first_lines(text, files), strict=True):
+                programs[file.module] = [self._add(file.module, file.text, line)]
         lines = [line + "\n" for line in self.code.split("\n")]
         linecache.cache[self.guard.filename] = (len(self.code), None, lines, self.guard.filename)
-        sys.modules[self.module.__name__] = self.module  # dataclasses and enums look themselves up there
         self.ran = bytearray(len(lines) + 1)
         try:
-            with warnings.catch_warnings(action="ignore"), _room_to_recurse(_DEEPEST):
-                self.tree = ast.parse(self.code)
-                marked = _marked(ast.parse(self.code)) if side else self.tree
-                program = compile(marked, self.guard.filename, "exec", dont_inherit=True)
-                #: The names that the module uses without importing them.
-                self.supplied = _missing_names(self.code, self.tree)
-        except SyntaxError as error:
-            raise self.guard.fault(
-                "import", "load", f"fails with a syntax error: {error.msg}", line=error.lineno
-            ) from None
-        except (ValueError, RecursionError, MemoryError) as error:
-            reason = str(error) or "it is nested too deeply"
-            raise self.guard.fault(
-                "import", "load", f"fails: Python cannot parse the file ({reason})"
-            ) from None
-        self.namespace.update(self.supplied, **{_MARKS: self.ran})
-        try:
             with _room_to_recurse(0):
-                self.guard.call("import", exec, program, self.namespace)
+                #: By the name that each is imported under.
+                self.modules = self.guard.call("import", self._run, programs, {_MARKS: self.ran})
         except Fault as fault:
             fault.kind = "load"
             raise
+        self.module: ModuleType = self.modules[home]
         if names := ", ".join(self.supplied):
             self.guard.notes.add(f"Used without being imported, and supplied here: {names}.")
-        public = [value for name, value in self.namespace.items() if not name.startswith("__")]
-        self._made, by_is = Snapshot(public).met, _compares_by_identity(self.tree)
+        self._made, by_is = Snapshot(self._globals()).met, _compares_by_identity(self.tree)
         singular = (key for key, value in self._made.items() if by_is or not _has_equality(value))
         #: By id, a number for each object of the top level that the module might tell from an equal one.
         self.constants = {key: number for number, key in enumerate(singular)}
@@ -95,11 +92,56 @@ class Script:
     def namespace(self) -> dict[str, Any]:
         return vars(self.module)
 
+    def copy(self, statements: list[CodeType], names: dict[str, Any]) -> dict[str, Any]:
+        """The namespace of a new run, with this code for each statement of `tree`, and `names` in every file."""
+        programs = {name: statements[span] for name, span in self._spans.items()}
+        return vars(self._run(programs, names)[self._home])
+
+    def defines(self, value: object) -> bool:
+        """Whether a function, a class or an object's class is from one of its files."""
+        return str(getattr(value, "__module__", None)).partition(".")[0] == self._name
+
     def forget(self) -> None:
         """Empty the module's `functools` caches, since a remembered answer hides the lines that made it."""
-        for value in list(self.namespace.values()):
+        for value in self._globals():
             if isinstance(value, CACHED):
                 value.cache_clear()
+
+    def _globals(self) -> list[Any]:
+        items = (item for module in self.modules.values() for item in vars(module).items())
+        return [value for name, value in items if not name.startswith("__")]
+
+    def _add(self, name: str, code: str, line: int) -> CodeType:
+        """Compile a file as if it began at a line, and add it to the text and the tree."""
+        code = "\n" * (line - 1) + code
+        try:
+            tree = ast.parse(code)
+            marked = _marked(ast.parse(code)) if self.guard.side else tree
+            program = compile(marked, self.guard.filename, "exec", dont_inherit=True)
+            self.supplied |= _missing_names(code, tree)
+        except SyntaxError as error:
+            message = f"fails with a syntax error: {error.msg}"
+            raise self.guard.fault("import", "load", message, line=error.lineno or line) from None
+        except (ValueError, RecursionError, MemoryError) as error:
+            message = f"fails: Python cannot parse the file ({str(error) or 'it is nested too deeply'})"
+            raise self.guard.fault("import", "load", message) from None
+        self.code += code[self.code.count("\n") :]
+        self._spans[name] = slice(len(self.tree.body), len(self.tree.body) + len(tree.body))
+        self.tree.body += tree.body
+        return program
+
+    def _run(self, programs: dict[str, list[CodeType]], names: dict[str, Any]) -> dict[str, ModuleType]:
+        def run(name: str, module: ModuleType) -> None:
+            vars(module).update(self.supplied | names)
+            for program in programs[name]:
+                exec(program, vars(module))
+
+        importer = Importer(self._name, self._packages, run)
+        importer.load(self._home)
+        for name in programs:  # a file that only a function imports must be there to be watched and compiled
+            with suppress(Exception):
+                importer.load(name)
+        return importer.modules
 
 
 def _has_equality(value: object) -> bool:
