@@ -2,7 +2,6 @@
 
 import os
 import re
-from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,7 +20,7 @@ from cwm.dialects.adapters import Dealt, innermost, spellings_of
 from cwm.dialects.board import BoardRules
 from cwm.dialects.folding import unfolded
 from cwm.dialects.guard import Guard
-from cwm.dialects.imports import File, first_lines, imported_files, read_source
+from cwm.dialects.imports import File, imported_files, read_source, with_files
 from cwm.dialects.outside import Outside
 from cwm.dialects.recognise import rules_of
 from cwm.dialects.script import Script
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
     from cwm.compiler import Subject
 
 OPENSPIEL = "openspiel:"
+Spec = str | os.PathLike[str]
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):
@@ -44,24 +44,13 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     #: The name by which those files would import it.
     home: str = ""
 
-    def place(self, line: int) -> tuple[str, int]:
-        """The file that a line of the program is in, and its number there."""
-        starts = [1, *first_lines(self.text or "", self.files)]
-        index = max(bisect(starts, line) - 1, 0)
-        return self.files[index - 1].path if index else self.name, line - starts[index] + 1
 
-
-def locate(
-    spec: str | os.PathLike[str], max_bytes: int = 1_000_000, folders: Iterable[str | os.PathLike[str]] = ()
-) -> Origin:
+def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ()) -> Origin:
     """Read a file and those that it imports, or pass a game's name through.
 
     `folders` are searched after the file's own. A file that can hold no module raises Fault.
     """
-    name, places = (
-        os.fspath(spec),
-        list(map(Path, [folders] if isinstance(folders, str | os.PathLike) else folders)),
-    )
+    name, places = os.fspath(spec), list(map(Path, folders))
     if missing := next((place for place in places if not os.path.isdir(place)), None):  # noqa: PTH112
         raise SetupError(f"--path takes a folder, and {missing} is none")
     if name.startswith(OPENSPIEL):
@@ -170,9 +159,9 @@ def open_rules(
 
 
 def load(
-    spec: str | os.PathLike[str],
+    spec: Spec,
     engine: Literal["auto", "native", "python"] = "auto",
-    path: Iterable[str | os.PathLike[str]] = (),
+    path: Spec | Iterable[Spec] = (),
 ) -> Rules:
     """Load a rule module or a game. Its code runs in this process, so load only what you have vetted.
 
@@ -180,9 +169,12 @@ def load(
     """
     if engine not in ("auto", "native", "python"):
         raise CwmError(f"the engine must be auto, native or python, not {engine!r}")
-    loaded = open_rules(locate(spec, folders=path), Trail())
+    origin = locate(spec, folders=[path] if isinstance(path, str | os.PathLike) else path)
+    loaded = open_rules(origin, Trail())
     if engine != "python":
         loaded.accelerate()
     if engine == "native" and loaded.rules.engine.kind != "native":
-        raise CwmError(f"{loaded.rules.name} cannot be compiled: {loaded.rules.engine.reason}")
+        raise CwmError(
+            with_files(f"{origin.name} cannot be compiled: {loaded.rules.engine.reason}", origin.files)
+        )
     return loaded.rules

@@ -23,13 +23,14 @@ from cwm.checks.spelling import respell
 from cwm.contract.errors import CwmError, Fault, NativeDiffers
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.values import plain
+from cwm.dialects.imports import with_files
 from cwm.explain import lost_workers
 from cwm.explain.findings import explain, explain_recorded, reachable_lines
 from cwm.explain.harmless import UNASKED, harmless_differences
 from cwm.loading import Origin
 from cwm.pairing.pair import Task
 from cwm.reports.finding import Finding
-from cwm.reports.model import Engines, Gate, Hunt, Lines, Play, Report, Subject
+from cwm.reports.model import Engines, Gate, Hunt, Imported, Lines, Play, Report, Subject
 from cwm.reports.verdict import not_checked, verdict
 from cwm.running.evidence import Found
 from cwm.running.own_planner import PLANNER, broken_planner
@@ -115,7 +116,11 @@ def blank_report(module: Origin, game: Origin | None, settings: Settings) -> Rep
 
 
 def _subject(origin: Origin) -> Subject:
-    return Subject(origin.name, origin.text and sha256(origin.text.encode()).hexdigest(), origin.text)
+    def digest(text: str) -> str:
+        return sha256(text.encode()).hexdigest()
+
+    imports = (Imported(path, digest(text), text, name, line) for name, path, text, line in origin.files)
+    return Subject(origin.name, origin.text and digest(origin.text), origin.text, tuple(imports))
 
 
 class _Vetting:
@@ -328,7 +333,10 @@ class _Vetting:
 
     def _report(self, why_stopped: str) -> Report:
         report = self._assemble(why_stopped)
-        report.not_checked = not_checked(report, self._run.evidence.doubts)
+        doubts, files = self._run.evidence.doubts, self._run.task.module.files
+        report.not_checked = not_checked(
+            report, {name: with_files(why, files) for name, why in doubts.items()}
+        )
         report.verdict, report.ground = verdict(report)
         return report
 
@@ -348,5 +356,8 @@ class _Vetting:
         report.findings, report.notes = self._findings, sorted(evidence.notes)
         report.unconfined = sorted(run.pool.unconfined)
         if report.engine.module and evidence.interpreted:
-            report.engine.module, report.engine.reason = "python", evidence.interpreted
+            report.engine.module, report.engine.reason = (
+                "python",
+                with_files(evidence.interpreted, task.module.files),
+            )
         return report

@@ -135,7 +135,7 @@ class Compiled:
             if isinstance(function := getattr(function, "__func__", function), FunctionType):
                 with suppress(Unsupported):
                     program.entries.add(definition_of(function))
-        program.unprobed = getattr(subject.to_game, "__globals__", None)
+        program.unprobed = getattr(getattr(subject.to_game, "__code__", None), "co_filename", None)
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _STACK)
         try:

@@ -70,7 +70,7 @@ class Program:
     #: The caches whose results it computes anew, each with what to say if one is stale.
     recomputed: dict[Any, str] = field(default_factory=dict)
     #: The globals of the functions that are not the module's, and get no probes.
-    unprobed: dict[str, Any] | None = None
+    unprobed: str | None = None
     effort: int = 0
 
     def work(self, amount: int) -> None:

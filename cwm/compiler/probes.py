@@ -22,7 +22,9 @@ def first_run(statements: Sequence[ast.stmt]) -> tuple[int, ...]:
 
 
 def mark(c: Emitter, key: Hashable, lines: tuple[int, ...]) -> None:
-    foreign = c.frame.scope.definition.trusted or c.frame.scope.function.__globals__ is c.program.unprobed
+    foreign = (
+        c.frame.scope.definition.trusted or c.frame.scope.function.__code__.co_filename == c.program.unprobed
+    )
     if (table := c.program.probes) is not None and not foreign:
         index = table.setdefault(key, (len(table), lines))[0]
         c.store(1, f"getelementptr (i8, ptr @probes, i64 {index})", PROBE, "i8")

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -24,6 +25,8 @@ class File(NamedTuple):
     module: str
     path: str
     text: str
+    #: The number of its first line, where the numbers run on from the module's own text through its files.
+    first_line: int
 
     @property
     def package(self) -> str:
@@ -31,10 +34,15 @@ class File(NamedTuple):
         return self.module if Path(self.path).stem == "__init__" else self.module.rpartition(".")[0]
 
 
-def first_lines(text: str, files: Sequence[File]) -> list[int]:
-    """The number of each file's first line, where the numbers run on from the module's own text."""
-    texts = [text, *(file.text for file in files)][:-1]
-    return [1 + total for total in accumulate(text.count("\n") + 2 for text in texts)]
+def with_files(message: str, files: Sequence[File]) -> str:
+    """A message in which each "line 40" that lies in an imported file has become "line 3 of lines.py"."""
+
+    def placed(match: re.Match[str]) -> str:
+        line = int(match[1])
+        file = next((file for file in reversed(files) if file.first_line <= line), None)
+        return f"line {line - file.first_line + 1} of {file.path}" if file else match[0]
+
+    return re.sub(r"\bline (\d{1,9})(?=[:)])", placed, message)
 
 
 def read_source(path: Path, max_bytes: int, called: str = "the file") -> str:
@@ -66,15 +74,16 @@ def imported_files(
     dotted = [*(package.name for package in reversed(packages)), main.stem]
     files: dict[str, File] = {}
     home, waiting = "", list(_imports(code_in(text), ".".join(dotted[:-1])))
+    line = text.count("\n") + 3
     for name in waiting:
         top = name.partition(".")[0]
-        if name in files or top in sys.stdlib_module_names:
+        if name in files or top in sys.stdlib_module_names or top == "cwm":
             continue
         found = _find(name, above if packages and top == dotted[0] else [main.parent, *folders, *above])
         if found is None:
             continue
         shown = plain(os.path.relpath(found) if not path.is_absolute() else str(found))
-        file = File(name, shown, read_source(found, max_bytes, shown))
+        file = File(name, shown, read_source(found, max_bytes, shown), line)
         wanted = list(_imports(file.text, file.package))
         if name == found.stem and name in wanted:  # a chess.py that imports chess means the library
             continue
@@ -83,6 +92,7 @@ def imported_files(
         else:
             files[name] = file
             waiting += wanted
+            line += file.text.count("\n") + 2
     return tuple(files.values()), ".".join(dotted) if packages and dotted[0] in files else home
 
 
@@ -143,6 +153,9 @@ class Importer:
         self.modules[name] = module = ModuleType(f"{self._prefix}.{name}".rstrip("."))
         sys.modules.setdefault(module.__name__, module)  # dataclasses and enums look themselves up there
         vars(module).update(__builtins__=vars(builtins) | {"__import__": self._import})
+        module.__file__ = (
+            f"/no/folder/of/its/own/{name or 'rules'}.py"  # for those that add theirs to sys.path
+        )
         try:
             if name in self._packages:
                 self._run(name, module)

@@ -19,7 +19,7 @@ from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import Trail
 from cwm.dialects.guard import Guard
-from cwm.dialects.imports import File, Importer, first_lines
+from cwm.dialects.imports import File, Importer
 from cwm.dialects.source import code_in
 
 # Names that models use without importing them, and the modules that have them.
@@ -67,8 +67,7 @@ class Script:
         self._spans: dict[str, slice] = {}
         with warnings.catch_warnings(action="ignore"), _room_to_recurse(_DEEPEST):
             programs = {home: [self._add(home, code_in(text), 1)]}
-            for file, line in zip(files, first_lines(text, files), strict=True):
-                programs[file.module] = [self._add(file.module, file.text, line)]
+            programs |= {file.module: [self._add(file.module, file.text, file.first_line)] for file in files}
         lines = [line + "\n" for line in self.code.split("\n")]
         linecache.cache[self.guard.filename] = (len(self.code), None, lines, self.guard.filename)
         self.ran = bytearray(len(lines) + 1)
@@ -139,7 +138,7 @@ class Script:
         importer = Importer(self._name, self._packages, run)
         importer.load(self._home)
         for name in programs:  # a file that only a function imports must be there to be watched and compiled
-            with suppress(Exception):
+            with suppress(Exception, SystemExit):
                 importer.load(name)
         return importer.modules
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
@@ -11,6 +12,7 @@ from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import Trail
 from cwm.contract.values import brief, plain
 from cwm.dialects.answers import require_functions
+from cwm.dialects.imports import File, with_files
 from cwm.dialects.script import Script
 
 DECIMAL = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -32,14 +34,16 @@ class AsNumbers:
 class Translation:
     """The spelling of the user's file with `to_game(action, state)`. Its faults are never the module's."""
 
-    def __init__(self, name: str, text: str | None, trail: Trail, side: int) -> None:
-        self._name = name
+    def __init__(
+        self, name: str, text: str | None, trail: Trail, side: int, files: Sequence[File] = (), home: str = ""
+    ) -> None:
+        self._name, self._files = name, files
         #: Those of the rules that it translates, since to_game is given the module's own action.
         self.tuples: dict[Action, Any] = {}
         if text is None:
             raise self._broken("it is a game, and not a file that defines to_game(action, state)")
         try:
-            self.script = Script(text, trail, side)
+            self.script = Script(text, trail, side, files, home)
             self.to_game = require_functions(self.script.guard, self.script.module, ["to_game"])["to_game"]
         except Fault as fault:
             raise self._broken(f"{fault.located}. It must define to_game(action, state)") from None
@@ -82,4 +86,5 @@ class Translation:
         )
 
     def _broken(self, problem: str) -> CwmError:
+        problem = with_files(problem, self._files)
         return CwmError(f"the translation {self._name} is broken, so the module was not judged: {problem}")

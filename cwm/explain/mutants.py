@@ -96,23 +96,18 @@ class Mutants:
     def _load(self, edit: Edit | None) -> bool:
         program = list(self._program)
         self._ticks += _MUTANT
-        self._namespace = {"combinations": itertools.combinations, "permutations": itertools.permutations}
-        self._namespace |= {
-            **self._script.supplied,
-            "__name__": self._script.module.__name__,
+        names = {
+            "combinations": itertools.combinations,
+            "permutations": itertools.permutations,
             _TICK: self._tick,
         }
         with suppress(_Spent, Fault, SyntaxError, RecursionError), self._bounded():
             if edit:
                 with edit.made():
                     program[edit.statement] = _compile(self._tree.body[edit.statement])
-            self._script.guard.call("import", self._execute, program)
+            self._namespace = self._script.guard.call("import", self._script.copy, program, names)
             return True
         return False
-
-    def _execute(self, program: list[CodeType]) -> None:
-        for statement in program:
-            exec(statement, self._namespace)
 
     def _tick(self) -> bool:
         self._ticks += self._stride

@@ -164,7 +164,8 @@ def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendmen
 
 
 def _translation(task: Task, trail: Trail) -> Translation | None:
-    return Translation(task.actions.name, task.actions.text, trail, GAME) if task.actions else None
+    file = task.actions
+    return Translation(file.name, file.text, trail, GAME, file.files, file.home) if file else None
 
 
 def _require_boards(task: Task, module: Loaded, game: Loaded) -> bool:

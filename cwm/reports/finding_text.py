@@ -45,6 +45,5 @@ def finding_lines(report: Report, finding: Finding) -> Iterator[str]:
 
 def quoted(report: Report, lines: list[int]) -> Iterator[str]:
     """Lines of the module, each after its file and number."""
-    source = (report.module.source or "").split("\n")
     for line in lines:
-        yield f"{report.module.name}:{line}   {''.join(source[line - 1 : line]).strip()[:120]}"
+        yield f"{report.module.where(line)}   {report.module.quote(line).strip()[:120]}"

@@ -15,10 +15,11 @@ _PROPERTY = _MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 def annotations(reports: list[Report], workspace: Path) -> Iterator[str]:
     """A workflow command for each finding: an error, or a warning where --max-cost let the module pass."""
     for report in reports:
-        path, root = Path(report.module.name).resolve(), workspace.resolve()
-        file = str(path.relative_to(root) if path.is_relative_to(root) else path)
         for finding in report.findings:
-            place = {"file": file, "line": str((finding.lines or [1])[0])} if path.is_file() else {}
+            suspect, number = report.module.place((finding.lines or [1])[0])
+            path, root = Path(suspect.name).resolve(), workspace.resolve()
+            file = str(path.relative_to(root) if path.is_relative_to(root) else path)
+            place = {"file": file, "line": str(number)} if path.is_file() else {}
             properties = place | {"title": f"cwm: {matchup(report)}"}
             listed = ",".join(
                 f"{name}={one_line(text).translate(_PROPERTY)}" for name, text in properties.items()

@@ -23,6 +23,7 @@ from cwm.contract.trail import Trail
 from cwm.contract.values import plain
 from cwm.dialects.adapters import Respelled, innermost
 from cwm.dialects.folding import folded
+from cwm.dialects.imports import File, imported_files
 from cwm.dialects.recognise import rules_of
 from cwm.dialects.script import Script
 from cwm.dialects.translation import Translation
@@ -225,7 +226,9 @@ class Module:
     def __init__(
         self, file: str, *, seconds: float, memory_mib: int, source_bytes: int, **readings: Any
     ) -> None:
-        """`readings` may have `rewards`, `hidden`, `folding`, and `translation`, the text given as --actions."""
+        """`readings` may have `rewards`, `hidden`, `folding`, the `folders` that it imports from, and
+        `translation` and `translation_imports`: the text of the file given as --actions, and the files it imports.
+        """
         self.path = Path(os.path.normpath(Path(__file__).resolve().parent / file))
         self.seconds, self.memory_mib, self.source_bytes, self.readings = (
             seconds,
@@ -293,11 +296,14 @@ class Module:
 
     def _load(self, tick: Callable[[], None]) -> Rules:
         tick()
-        script = Script(decode_source(self.path.read_bytes()), trail := Trail())
+        source, trail = decode_source(self.path.read_bytes()), Trail()
+        folders = [self.path.parent / folder for folder in self.readings.get("folders", ())]
+        script = Script(source, trail, 0, *imported_files(self.path, source, folders, self.source_bytes))
         script.guard.after_call = tick
         hidden = self.readings.get("hidden")
         rules = rules_of(self.path.name, script, hidden, self.readings.get("rewards"))
         text = self.readings.get("translation")
         if text:
-            return Respelled(rules, Translation("file", text, trail, 0))
+            files = [File(*fields) for fields in self.readings.get("translation_imports", ())]
+            return Respelled(rules, Translation("file", text, trail, 0, files))
         return folded(rules, self.readings.get("folding"))

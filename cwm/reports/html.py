@@ -68,11 +68,12 @@ def _listing(report: Report, in_full: bool) -> list[Line]:
             ranks[line] = min(rank, ranks.get(line, rank))
     never_run = set(report.lines.never_run if report.lines else ())
     search_only = set(report.lines.search_only if report.lines else ())
-    texts = report.module.source.rstrip("\n").split("\n") if report.module.source else []
+    files = [(report.module.source, 1), *((file.source, file.first_line) for file in report.module.imports)]
     near = {line + offset for line in ranks for offset in range(-2, 3)}
     return [
         Line(number, code, ranks.get(number), number in never_run, number in search_only)
-        for number, code in enumerate(texts, 1)
+        for source, first in files
+        for number, code in enumerate(source.rstrip("\n").split("\n") if source else [], first)
         if number in near or (in_full and number <= _MOST_LINES)
     ]
 

@@ -162,12 +162,43 @@ class Engines(Struct, kw_only=True):
     reason: str | None = None
 
 
+class Imported(Struct, frozen=True):
+    """A file that a module or a game imports."""
+
+    name: str
+    sha256: str
+    source: str
+    #: The dotted name by which it is imported.
+    module: str
+    #: The number that a report gives its first line. The numbers run on from the file that imports it.
+    first_line: int
+
+
 class Subject(Struct, frozen=True):
     """A module or game as it was named, with the hash and text of its file if it has one."""
 
     name: str
     sha256: str | None = None
     source: str | None = None
+    imports: tuple[Imported, ...] = ()
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        """What is equal only for the same rules, whatever their files are called."""
+        return (self.sha256 or self.name, *(file.sha256 for file in self.imports))
+
+    def place(self, line: int) -> tuple["Subject | Imported", int]:
+        """The file that a line is in, and its number there."""
+        file = next((file for file in reversed(self.imports) if file.first_line <= line), None)
+        return (file, line - file.first_line + 1) if file else (self, line)
+
+    def where(self, line: int) -> str:
+        file, number = self.place(line)
+        return f"{file.name}:{number}"
+
+    def quote(self, line: int) -> str:
+        file, number = self.place(line)
+        return "".join((file.source or "").split("\n")[number - 1 : number])
 
 
 class Parting(Struct, frozen=True):

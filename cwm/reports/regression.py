@@ -57,9 +57,7 @@ def pytest_source(reports: list[Report], destination: Path) -> str:
     for index, report in enumerate(faulty, 1):
         module, limits = f"MODULE_{index}" if faulty[1:] else "MODULE", report.settings
         file = os.path.relpath(Path(report.module.name).absolute(), destination.resolve().parent)
-        readings = f", rewards={report.rewards or 'total'!r}, hidden={_must_hide(report)!r}"
-        readings += f", translation={report.actions.source!r}" if report.actions else ""
-        readings += f", folding={report.folding!r}" if report.folding else ""
+        readings = "".join(f", {name}={value!r}" for name, value in _readings(report))
         parts.append(
             f"{module} = Module({file!r}, seconds={min(limits.max_call_seconds, 1e6)!r}, "
             f"memory_mib={limits.max_memory_mib!r}, source_bytes={limits.max_source_bytes!r}{readings})"
@@ -71,6 +69,25 @@ def pytest_source(reports: list[Report], destination: Path) -> str:
             head = f"@{module}.checks\ndef test_{name}(rules):\n"
             parts.append(head + indent(body, "    "))
     return "\n\n\n".join([*parts, _ENDING])
+
+
+def _readings(report: Report) -> Iterator[tuple[str, Any]]:
+    yield from (("rewards", report.rewards or "total"), ("hidden", _must_hide(report)))
+    if report.folding:
+        yield "folding", report.folding
+    if imports := report.module.imports:
+        # The folder in which each was found is as many levels up as its dotted name has parts.
+        paths = ((Path(file.name).absolute(), file.module.count(".")) for file in imports)
+        roots = (path.parents[dots + (path.stem == "__init__")] for path, dots in paths)
+        beside = Path(report.module.name).parent
+        yield "folders", list(dict.fromkeys(os.path.relpath(root, beside) for root in roots))
+    if report.actions:
+        yield "translation", report.actions.source
+        if imports := report.actions.imports:
+            yield (
+                "translation_imports",
+                [(file.module, file.name, file.source, file.first_line) for file in imports],
+            )
 
 
 def _must_hide(report: Report) -> bool | None:

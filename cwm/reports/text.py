@@ -1,13 +1,14 @@
 """A report as text for a terminal."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from msgspec.structs import replace
 from rich.text import Text
 
 from cwm.reports.finding_text import finding_lines
-from cwm.reports.model import Gate, Hunt, Play, Report, Search
+from cwm.reports.model import Gate, Hunt, Play, Report, Search, Subject
 from cwm.reports.words import at_most, count, duration, one_line, percent, spans
 
 _COLOURS = {"proved": "bold green", "pass": "bold green", "fail": "bold red"}
@@ -164,15 +165,22 @@ def _miss_chance(gate: Gate, hunt: Hunt | None) -> Iterator[str]:
         yield f"The gate of {games} missed this. `cwm danger` measures how likely that was."
 
 
+def _by_file(module: Subject, lines: list[int]) -> str:
+    return "; ".join(
+        spans([number for _, number in places]) + f" of {file.name}" * bool(module.imports)
+        for file, places in groupby(map(module.place, lines), lambda place: place[0])
+    )
+
+
 def remarks(report: Report) -> Iterator[str]:
     if report.gate and any(finding.kind != "knowledge" for finding in report.findings):
         yield from _miss_chance(report.gate, report.hunt)
     if report.engine.module == "python":
         yield f"Interpreted: {report.engine.reason}"
     if report.lines and report.lines.never_run:
-        yield f"Lines that no check ran: {spans(report.lines.never_run)}"
+        yield f"Lines that no check ran: {_by_file(report.module, report.lines.never_run)}"
     if report.lines and report.lines.search_only:
-        yield f"Lines that the planner ran and the gate did not: {spans(report.lines.search_only)}"
+        yield f"Lines that the planner ran and the gate did not: {_by_file(report.module, report.lines.search_only)}"
     if report.unconfined:
         yield f"This system lacks some confinement: {'; '.join(report.unconfined)}"
     if report.verdict != "fail":

@@ -59,9 +59,7 @@ def _offence(report: Report, kinds: set[str]) -> str:
         return _FATAL[min(fatal)]
     if not kinds & {"mismatch", "knowledge"}:
         return "breaks the contract"
-    if report.game and (report.game.sha256 or report.game.name) != (
-        report.module.sha256 or report.module.name
-    ):
+    if report.game and report.game.content != report.module.content:
         return "disagrees with the game"
     recorded = report.trajectories and any("gate" in finding.checks for finding in report.findings)
     return "disagrees with the recorded games" if recorded else "contradicts itself"

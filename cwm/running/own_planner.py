@@ -15,6 +15,7 @@ from cwm.contract.trail import CALLER, FUNCTION, FUNCTIONS, MOVES, ROLLOUTS, Rou
 from cwm.contract.values import brief, plain, spread
 from cwm.dialects.adapters import Adapter
 from cwm.dialects.answers import require_functions
+from cwm.dialects.imports import with_files
 from cwm.dialects.script import Script
 from cwm.pairing.pair import Pair
 from cwm.planners.beliefs import roots
@@ -172,15 +173,20 @@ class OwnPlanner:
             file = self._pair.task.planner
             assert file and file.text is not None
             try:
-                script = self._scripts[rules.side] = Script(file.text, rules.trail, PLANNER)
+                script = self._scripts[rules.side] = Script(
+                    file.text, rules.trail, PLANNER, file.files, file.home
+                )
                 require_functions(script.guard, script.module, ["choose"])
             except Fault as fault:
                 raise self._broken(f"{fault.located}. It must define choose(rules, state, seed)") from None
-            del sys.modules[script.module.__name__]  # so that what it remembers goes with this planner
+            for module in script.modules.values():  # so that what it remembers goes with this planner
+                del sys.modules[module.__name__]
         return self._scripts[rules.side]
 
-    def _broken(self, problem: object) -> SetupError:
-        return broken_planner(self._pair.settings.planner, problem)
+    def _broken(self, problem: str) -> SetupError:
+        file = self._pair.task.planner
+        assert file
+        return broken_planner(self._pair.settings.planner, with_files(problem, file.files))
 
 
 def broken_planner(name: str, problem: object) -> SetupError:

@@ -41,7 +41,9 @@ class Request(Struct, frozen=True):
         """Read the files. Raises Fault if the module's cannot hold a module."""
         settings, game, actions = self.settings, self.trusted(self.game), self.trusted(self.actions)
         planner = self.trusted(Path(settings.planner), broken_planner) if settings.own_planner else None
-        return Task(locate(module, settings.max_source_bytes), game, settings, actions, planner=planner)
+        return Task(
+            locate(module, settings.max_source_bytes, self.path), game, settings, actions, planner=planner
+        )
 
     def trusted(
         self, spec: Spec | None, broken: Callable[[str, str], CwmError] = broken_reference
@@ -50,6 +52,6 @@ class Request(Struct, frozen=True):
         if spec is None:
             return None
         try:
-            return locate(spec, self.settings.max_source_bytes)
+            return locate(spec, self.settings.max_source_bytes, self.path)
         except Fault as fault:
             raise broken(os.fspath(spec), f"it {fault.message}") from None

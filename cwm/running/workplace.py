@@ -10,6 +10,7 @@ from cwm.compare.reference import require_sound_reference
 from cwm.compare.second_opinion import SecondOpinion
 from cwm.contract.errors import GameFault, ModuleFault, NativeDiffers, broken_reference
 from cwm.contract.trail import MOVES, ROLLOUTS, Route, Trail
+from cwm.dialects.imports import with_files
 from cwm.pairing.pair import Amendments, Pair, Task, pair_up
 from cwm.running.evidence import Found, Work
 from cwm.workers import jobs
@@ -45,9 +46,8 @@ def do_job(workplace: Workplace, amendments: Amendments, job: Raw) -> Found[Any]
         return Witness.of(fault, workplace.trail.route)
     except GameFault as fault:
         moves = f", after {len(steps)} moves" if (steps := workplace.trail.route.steps) else ""
-        raise broken_reference(
-            (workplace.task.game or workplace.task.module).name, fault.located + moves
-        ) from None
+        game = workplace.task.game or workplace.task.module
+        raise broken_reference(game.name, with_files(fault.located, game.files) + moves) from None
     if any(opinion.differed for opinion in opinions):
         raise NativeDiffers
     module = pair.loaded_module
