@@ -1,7 +1,7 @@
 """`cwm judge`."""
 
 from collections.abc import Iterator
-from textwrap import shorten
+from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,6 +16,8 @@ from cwm.reports.words import count
 
 if TYPE_CHECKING:
     from cwm.synthesis.judge import Judge, Opinion, Separation
+
+_INDENT = " " * 29
 
 
 def judge(
@@ -34,6 +36,7 @@ def judge(
     temperature: llm.Temperature = None,
     max_tokens: llm.MaxTokens = None,
     timeout: llm.Timeout = 600,
+    parallel: llm.Parallel = 8,
     max_calls: llm.MaxCalls = None,
     transcript: llm.Transcript = None,
     resume: llm.Resume = None,
@@ -113,6 +116,15 @@ def _opinion(panel: "Judge", name: str, opinion: "Opinion", verdict: str | None)
     for clause in opinion.clauses:
         advice = "" if clause.mean is None else panel.advice(clause.mean).replace("plausible", "")
         yield f"  {_score(clause.mean, clause.spread):<12} {advice:<11} {shorten(clause.text, 80, placeholder='…')}"
+        if advice and clause.objection:
+            yield fill(
+                shorten(clause.objection, 600, placeholder="…"),
+                110,
+                initial_indent=_INDENT,
+                subsequent_indent=_INDENT,
+            )
+    for text in opinion.dismissed:
+        yield f"  {'states no rule':<24} {shorten(text, 80, placeholder='…')}"
     if missing := sum(panel.repeats - len(clause.scores) for clause in opinion.clauses):
         yield f"\n  Left out for want of a grade: {missing:,} of the replies."
     if opinion.sampled:

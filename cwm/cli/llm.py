@@ -26,14 +26,17 @@ Command = Annotated[str | None, flag("Or a program: prompt on standard input, re
 Temperature = Annotated[float | None, flag("Default: the server's.", "T")]
 MaxTokens = Annotated[int | None, number("The longest reply. Default: the server's.")]
 Timeout = Annotated[int, number("The seconds that a reply may take.")]
+Parallel = Annotated[int, number("The most calls that are made side by side.")]
 MaxCalls = Annotated[int | None, number("The most calls to pay for. Reused replies are free.", least=0)]
 Transcript = Annotated[Path | None, output("Append every prompt and reply here, as JSON Lines.")]
 Resume = Annotated[Path | None, flag("Save replies here, and reuse those that are here.", "DIR")]
 Rules = Annotated[Path | None, flag("The rules as text. Default: a built-in game's own.", "FILE")]
 Examples = Annotated[int, number("Sample games in a prompt.", least=0)]
 Repeats = Annotated[int, number("How often the judge grades each clause.")]
-RegenerateUnder = Annotated[float, typer.Option(help="A lower score means regenerate.", metavar="X")]
-ReviewUpTo = Annotated[float, typer.Option(help="A score up to this means review.", metavar="X")]
+RegenerateUnder = Annotated[
+    float, typer.Option(help="A clause that scores lower means regenerate.", metavar="X")
+]
+ReviewUpTo = Annotated[float, typer.Option(help="One that scores up to this means review.", metavar="X")]
 
 
 def connect(flags: dict[str, Any], model: str | None, command: str | None) -> "Model":
@@ -50,7 +53,8 @@ def connect(flags: dict[str, Any], model: str | None, command: str | None) -> "M
 def open_ledger(flags: dict[str, Any], transcript: Path | None) -> "Ledger":
     from cwm.synthesis.ledger import Ledger
 
-    return Ledger(flags["max_calls"], transcript, flags["resume"] and Path(flags["resume"]))
+    resume = flags["resume"] and Path(flags["resume"])
+    return Ledger(flags["max_calls"], transcript, resume, flags.get("parallel", 1))
 
 
 def read_rules(file: Path | None, game: str | None) -> str:
@@ -78,6 +82,8 @@ def tell(progress: str) -> None:
 
 def usage_line(usage: "Usage") -> str:
     parts = [count(usage.calls, "call") + f" paid for and {usage.reused:,} reused" * bool(usage.reused)]
+    if usage.requests > usage.calls:
+        parts.append(count(usage.requests, "request"))
     if usage.uncounted < usage.calls:
         parts.append(f"{usage.prompt_tokens:,} tokens in and {usage.reply_tokens:,} out")
     if usage.uncounted:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _OUTCOMES = {
     "rounds": "The round limit was reached.",
     "budget": "The budget of calls is spent.",
-    "question": "The same fault survived every repair, so its rule is probably not in the text.",
+    "question": "A fault survived every repair, or the model is in doubt: a rule is probably not in the text.",
 }
 
 
@@ -55,9 +55,13 @@ def synth(
     model: llm.ModelName = None,
     base_url: llm.BaseUrl = None,
     llm_command: llm.Command = None,
+    agent_command: Annotated[
+        str | None, flag("Or a coding agent: prompt on standard input, module in rules.py.", "CMD")
+    ] = None,
     temperature: llm.Temperature = None,
     max_tokens: llm.MaxTokens = None,
     timeout: llm.Timeout = 600,
+    parallel: llm.Parallel = 8,
     max_calls: llm.MaxCalls = None,
     transcript: llm.Transcript = None,
     resume: llm.Resume = None,
@@ -67,6 +71,8 @@ def synth(
 ) -> None:
     """Have a language model write a rule module. Exits with 0 only if one is accepted."""
     from cwm.synthesis.judge import Judge
+    from cwm.synthesis.models import Agent
+    from cwm.synthesis.prompts import doubt
     from cwm.synthesis.referee import Referee
     from cwm.synthesis.refinement import Recipe, Refinement
 
@@ -81,7 +87,13 @@ def synth(
     require_distinct((out, kept, transcript, json), (game, rules))
     require_writable(kept)
     require_writable(transcript)
-    writer = llm.connect(context.params, model, llm_command)
+    if [model, llm_command, agent_command].count(None) != 2:
+        raise CwmError("name one model: give --model NAME, --llm-command CMD or --agent-command CMD")
+    writer = (
+        llm.connect(context.params, model, llm_command)
+        if agent_command is None
+        else Agent(agent_command, timeout)
+    )
     ledger = llm.open_ledger(context.params, transcript)
     refinement = Refinement(
         writer,
@@ -107,6 +119,9 @@ def synth(
         if json:
             write_json(json, result)
     show("\n".join(_summary(result, saved)))
+    if result.best and result.best.opinion and refinement.judge:
+        for clause in refinement.judge.doubted(result.best.opinion):
+            show(f"\n{doubt(clause.text, clause.objection)}")
     if result.report:
         show()
         shown = replace(result.report, findings=[replace(f, frames=[]) for f in result.report.findings])
@@ -153,7 +168,7 @@ def _measured(attempt: "Attempt") -> str:
     gate = "" if attempt.accuracy is None or attempt.accuracy == 1 else f", gate {percent(attempt.accuracy)}"
     judged = ""
     if opinion := attempt.opinion:
-        judged = ", no grade" if opinion.mean is None else f", judge {opinion.mean:.2f}"
+        judged = ", no grade" if opinion.mean is None else f", judge {opinion.mean:.2f} ({opinion.advice})"
     return f"{attempt.verdict or 'no verdict'} in a {attempt.check or 'stopped'} check{gate}{judged}{mishap}"
 
 

@@ -19,19 +19,27 @@ Advice = Literal["regenerate", "review", "plausible"]
 _VALUES = {letter: 1 - step / 19 for step, letter in enumerate("ABCDEFGHIJKLMNOPQRST")}
 #: The letter after "Grade:" that ends a line, or a reply that is one letter.
 GRADE = re.compile(r"(?:(?i:grade)[*: ]+|\A\W*(?=\w\W*\Z))([A-T])[^\w\n]*$", re.MULTILINE)
+_NO_RULE = re.compile(rf"(?i:grade)[*: ]+{prompts.NOTHING}\W*\Z")
+_GRADE_LINE = re.compile(r"^\W*(?i:final )?(?i:grade)[*: ]+[A-T]\W*$", re.MULTILINE)
 
 
 class Clause(Struct, frozen=True):
-    """The score of each repeat that gave a grade, their mean and their standard deviation."""
+    """The score of each repeat that gave a grade, with its reason; their mean and their standard deviation."""
 
     text: str
     scores: list[float]
     mean: float | None
     spread: float | None
+    reasons: list[str] = []
+
+    @property
+    def objection(self) -> str:
+        """The reason for the lowest grade."""
+        return min(zip(self.scores, self.reasons, strict=True), default=(0, ""))[1]
 
 
 class Opinion(Struct, kw_only=True):
-    """The mean over the graded clauses, and its standard deviation from one repeat to the next."""
+    """The mean over the graded clauses, its standard deviation between repeats, and the worst clause's advice."""
 
     mean: float | None
     spread: float | None
@@ -39,6 +47,8 @@ class Opinion(Struct, kw_only=True):
     clauses: list[Clause]
     #: How many grades are one sampled letter, as there were no token probabilities.
     sampled: int
+    #: The clauses that state no rule, as every repeat agreed.
+    dismissed: list[str] = []
 
 
 class Judge(Struct, frozen=True):
@@ -57,25 +67,42 @@ class Judge(Struct, frozen=True):
             return "regenerate"
         return "review" if score <= self.review_up_to else "plausible"
 
+    def doubted(self, opinion: Opinion) -> list[Clause]:
+        """The clauses that are not plausible, worst first."""
+        clauses = [c for c in opinion.clauses if c.mean is None or self.advice(c.mean) != "plausible"]
+        return sorted(clauses, key=lambda clause: 1 if clause.mean is None else clause.mean)
+
     def opinion(self, rules: str, code: str) -> Opinion:
-        graded, sampled = [], 0
-        for clause in clauses(rules):
-            prompt = prompts.grading(rules, code, clause)
-            replies = [self.ledger.ask(self.model, "grade", prompt, GRADE) for _ in range(self.repeats)]
-            scores = [value for reply in replies if (value := score(reply)) is not None]
-            sampled += sum(score(reply) is not None and not _letters(reply) for reply in replies)
-            spread = stdev(scores) if len(scores) > 1 else None
-            graded.append(Clause(clause, scores, fmean(scores) if scores else None, spread))
-        means = [clause.mean for clause in graded if clause.mean is not None]
-        if not means:
-            return Opinion(mean=None, spread=None, advice=None, clauses=graded, sampled=0)
-        # The calls are independent, so their variances add.
-        variances = [clause.spread**2 for clause in graded if clause.spread is not None]
-        spread = (fmean(variances) / len(means)) ** 0.5 if variances else None
-        advice = self.advice(fmean(means))
-        if advice == "plausible" and (len(means) < len(graded) or min(means) < self.regenerate_under):
-            advice = "review"  # many good clauses must not hide one that is bad, or has no grade
-        return Opinion(mean=fmean(means), spread=spread, advice=advice, clauses=graded, sampled=sampled)
+        texts = clauses(rules)
+        questions = [
+            (self.model, prompts.grading(rules, code, t)) for t in texts for _ in range(self.repeats)
+        ]
+        answers = list(self.ledger.ask_all("grade", questions, GRADE))
+        sampled = sum(score(reply) is not None and not _letters(reply) for reply in answers)
+        opinion = Opinion(mean=None, spread=None, advice=None, clauses=[], sampled=sampled)
+        for at, text in enumerate(texts):
+            replies = answers[at * self.repeats : (at + 1) * self.repeats]
+            if all(_NO_RULE.search(spoken(reply.text)) for reply in replies):
+                opinion.dismissed.append(text)
+            else:
+                opinion.clauses.append(_graded(text, replies))
+        if means := [clause.mean for clause in opinion.clauses if clause.mean is not None]:
+            # The calls are independent, so their variances add.
+            variances = [clause.spread**2 for clause in opinion.clauses if clause.spread is not None]
+            opinion.mean = fmean(means)
+            opinion.spread = (fmean(variances) / len(means)) ** 0.5 if variances else None
+            # One wrong rule makes a wrong module, however many are right.
+            opinion.advice = self.advice(min(means))
+            if opinion.advice == "plausible" and len(means) < len(opinion.clauses):
+                opinion.advice = "review"
+        return opinion
+
+
+def _graded(text: str, replies: list[Reply]) -> Clause:
+    scores = [value for reply in replies if (value := score(reply)) is not None]
+    reasons = [_GRADE_LINE.sub("", spoken(r.text)).strip() for r in replies if score(r) is not None]
+    mean, spread = fmean(scores) if scores else None, stdev(scores) if len(scores) > 1 else None
+    return Clause(text, scores, mean, spread, reasons)
 
 
 def score(reply: Reply) -> float | None:

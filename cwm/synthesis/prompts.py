@@ -2,25 +2,50 @@
 
 import re
 
+from msgspec.structs import replace
+
 from cwm.contract.values import brief
 from cwm.dialects.prompt import contract_text
 from cwm.reports.finding import Finding
 from cwm.reports.finding_text import headline
+from cwm.reports.words import count
+from cwm.synthesis.models import MODULE_FILE
 
-_ANSWER = """\
-Reply with the whole module in one fenced Python block. Then examine it as a sceptic would: write a paragraph
-that starts with "Critique:" and names every rule that you may have got wrong. End with a line that is
-"Score: 1" if the module is right in every case, "Score: 0.5" if you have doubts, or "Score: 0" if it is wrong."""
+#: Raise it with any change of wording, so that replies which were paid for are still matched, by `gist`.
+EDITION = 2
 
-_QUESTION = """\
-Many repairs have failed to mend this, so the rule behind it is probably missing from the rules above. Write one
-short question that would get you that rule. Its reader sees nothing but the question, so it must stand on its
-own: describe the game and the situation in words, and use no code. Reply with the question alone."""
+_IN_REPLY = "Reply with the whole module in one fenced Python block."
+_IN_FILE = (
+    f"Edit {MODULE_FILE} in the current folder, so that it holds the whole module. No other file is kept."
+)
+_CRITIQUE = """
+Then examine it as a sceptic would: reply with a paragraph that starts with "Critique:" and names every rule that
+you may have got wrong. End with a line that is "Score: 1" if the module is right in every case, "Score: 0.5" if
+you have doubts, or "Score: 0" if it is wrong."""
 
-_GRADE = """\
+#: What someone who is asked a question says to pass it on, and what a model says where there is nothing to say.
+UNKNOWN, NOTHING = "UNKNOWN", "NONE"
+
+_STUCK = (
+    "Many repairs have failed to mend this, so the rule behind it is probably missing from the rules above."
+)
+_UNSURE = (
+    f"You had doubts about your module. Reply {NOTHING} if the rules above settle them all. If not, go on."
+)
+_QUESTION = """
+Write one short question that would get you the rule that you lack. Its reader sees nothing but the question, so
+it must stand on its own: describe the game and the situation in words, and use no code.
+Reply with the question alone."""
+
+_GRADE = f"""\
 How faithfully does the module implement that one clause, in every case? Reason briefly. Then end with a line
 such as "Grade: K", which holds one of the 20 capital letters from A to T: A if it is certainly right, T if it is
-certainly wrong, and evenly spaced between."""
+certainly wrong, and evenly spaced between. If the clause states no rule that a module could break, as with a
+title, a greeting or a piece of history, end with "Grade: {NOTHING}"."""
+
+_TITLE = re.compile(
+    r"^# (Rules|Contract|Sample games|Your [a-z ]+|What is wrong|Module|Clause)\n\n", re.MULTILINE
+)
 
 _MISHAPS = {
     "truncated": "Your last reply was cut off. Write less.",
@@ -28,13 +53,24 @@ _MISHAPS = {
     "refused": "Your last reply was a refusal. The task is only to program the rules of a game.",
 }
 
-#: What someone who is asked a question says to pass it on.
-UNKNOWN = "UNKNOWN"
+SETTLED = (
+    "You found that the rules settle your doubts. Mend the module where they say so, and score it again."
+)
 
 
 def _sections(**sections: str | None) -> str:
     titled = (f"# {name.replace('_', ' ').capitalize()}\n\n{text}" for name, text in sections.items() if text)
     return "\n\n".join(titled) + "\n"
+
+
+def gist(prompt: str) -> list[str]:
+    """What a prompt is about, whatever its wording: the rules, the module and the clause."""
+    lead, *parts = _TITLE.split(prompt)
+    sections = dict(zip(parts[::2], parts[1::2], strict=True))
+    return [
+        lead,
+        *(sections.get(title, "").strip() for title in ("Rules", "Your last module", "Module", "Clause")),
+    ]
 
 
 def _fenced(code: str) -> str:
@@ -52,14 +88,16 @@ def task(rules: str, hidden: bool | None, examples: list[str]) -> str:
     )
 
 
-def attempt(task: str, last: str | None, critique: str, score: float | None, problems: list[str]) -> str:
+def attempt(
+    task: str, last: str | None, critique: str, score: float | None, problems: list[str], *, in_file: bool
+) -> str:
     """The request for a module, or for a repair of the last one."""
     return f"{task}\n" + _sections(
         your_last_module=last and _fenced(last),
         your_critique_of_it=critique,
         your_score_for_it=None if score is None else f"{score:g}",
         what_is_wrong="\n\n".join(problems),
-        your_reply=_ANSWER,
+        your_reply=(_IN_FILE if in_file else _IN_REPLY) + _CRITIQUE,
     )
 
 
@@ -91,14 +129,30 @@ def _call(finding: Finding) -> str:
     return f"{finding.function}({', '.join(map(_literal, finding.arguments or ()))})"
 
 
-def doubt(clause: str) -> str:
-    return f"A judge doubts that the module keeps this rule: {clause}"
+def doubt(clause: str, reason: str) -> str:
+    return f"A judge doubts that the module keeps this rule: {clause}" + f"\nIts reason: {reason}" * bool(
+        reason
+    )
+
+
+def repeated(times: int) -> str:
+    return (
+        f"You have been sent this very request {count(times, 'time')} before, in vain. Try another reading."
+    )
 
 
 def question(rules: str, finding: Finding) -> str:
-    return _sections(
-        rules=rules or "None are given.", what_is_wrong=problem(finding, ""), your_reply=_QUESTION
-    )
+    wrong = problem(replace(finding, lines=[]), "")
+    return _sections(rules=rules or "None are given.", what_is_wrong=wrong, your_reply=_STUCK + _QUESTION)
+
+
+def question_of_doubt(rules: str, critique: str) -> str:
+    return _sections(rules=rules, your_doubts=critique or "None were named.", your_reply=_UNSURE + _QUESTION)
+
+
+def plain_doubt(critique: str) -> str:
+    """For when the model writes no usable question."""
+    return f"Which rule settles this doubt about a game? {critique}"
 
 
 def plain_question(game: str, finding: Finding) -> str:

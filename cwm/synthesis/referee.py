@@ -21,12 +21,12 @@ from cwm.reports.model import Report
 from cwm.running.evidence import Found
 from cwm.running.run import Stopped, open_run
 from cwm.synthesis import jobs
+from cwm.synthesis.models import MODULE_FILE
 from cwm.vet import blank_report
 from cwm.workers.worker import Died
 
 Result = TypeVar("Result")
 
-_NAME = "module.py"
 _QUICK_GAMES = 200
 
 
@@ -90,20 +90,20 @@ class Referee:
             report = self._check_as_file(code, seed=seed, jobs=self.runtime.jobs, **settings)
             for finding in report.findings:  # a model should keep to the game's layout and actions
                 finding.message = finding.message.removesuffix(finding.advice or "")
-            self._reports[code, full] = replace(report, module=replace(report.module, name=_NAME))
+            self._reports[code, full] = replace(report, module=replace(report.module, name=MODULE_FILE))
         return self._reports[code, full]
 
     def _check_as_file(self, code: str, **settings: Any) -> Report:
         with TemporaryDirectory() as folder:
-            Path(folder, _NAME).write_bytes(code.encode())
+            Path(folder, MODULE_FILE).write_bytes(code.encode())
             try:
-                return api.check(Path(folder, _NAME), self.game, **settings)
+                return api.check(Path(folder, MODULE_FILE), self.game, **settings)
             except UnmatchedActions as error:
                 # The model was told the game's actions, so here that is the module's fault.
                 message, advice = f"cannot be compared: {error}", f". {TRANSLATE}"
                 finding = Finding(function="import", kind="load", message=message, advice=advice)
                 return replace(
-                    blank_report(Origin(_NAME, code), self.reference, Settings()), findings=[finding]
+                    blank_report(Origin(MODULE_FILE, code), self.reference, Settings()), findings=[finding]
                 )
 
     def _retry(self, code: str, report: Report) -> dict[int, Finding] | None:
@@ -122,7 +122,7 @@ class Referee:
         return standing
 
     def _task(self, code: str, **settings: Any) -> Task:
-        return Task(Origin(_NAME, code), self.reference, Settings(**settings))
+        return Task(Origin(MODULE_FILE, code), self.reference, Settings(**settings))
 
     def _ask_reference(
         self, job: Callable[..., Found[Result]], calls: Iterable[tuple[Any, ...]]

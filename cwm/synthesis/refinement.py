@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Literal
 
 from msgspec import Struct
@@ -13,7 +14,7 @@ from cwm.reports.model import Report
 from cwm.synthesis import prompts
 from cwm.synthesis.judge import Judge, Opinion
 from cwm.synthesis.ledger import FORMAT, Ledger, Spent, Usage
-from cwm.synthesis.models import Ending, Model
+from cwm.synthesis.models import Agent, Ending, Model, Reply
 from cwm.synthesis.referee import Measure, Referee
 from cwm.synthesis.replies import read_draft, spoken
 
@@ -89,6 +90,8 @@ class _Thread:
     mishaps: list[str] = field(default_factory=list)
     #: By place in `Referee.known`, the repairs that each finding has survived.
     survived: dict[int, int] = field(default_factory=dict)
+    #: How often each prompt has been made.
+    sent: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass
@@ -109,8 +112,10 @@ class Refinement:
         self.result = Result(
             rules_checked=self.referee.game is not None, recipe=self.recipe, usage=self.ledger.usage
         )
-        #: By finding, how many of the ladder have been asked about it.
-        self._climbed = Counter[int]()
+        #: By finding or by doubt, how many of the ladder have been asked about it.
+        self._climbed = Counter[int | str]()
+        #: A module that is sent again under the same rules gains no second chance with the judge.
+        self._opinion = self.judge and cache(self.judge.opinion)
         self._reports: dict[tuple[int, int], Report] = {}
 
     def run(self) -> Result:
@@ -129,18 +134,21 @@ class Refinement:
         examples = self.referee.random_games(self._seeds())
         threads = [_Thread(number + 1, examples) for number in range(self.recipe.threads)]
         for round in range(1, self.recipe.rounds + 1):
-            for thread in threads:
-                self._attempt(thread, round)
+            questions = [
+                (self.model.holding(t.last.code if t.last else None), self._prompt(t, round)) for t in threads
+            ]
+            for thread, reply in zip(threads, self.ledger.ask_all("write", questions), strict=True):
+                self._attempt(thread, round, reply)
                 self._reconsider(threads)
             if any(thread.last and thread.last.accepted for thread in threads):
                 return "accepted"
+            ladder, rules = self.ladder if round < self.recipe.rounds else (), self.rules
             for thread in list(threads):
-                stuck = [at for at, repairs in thread.survived.items() if repairs >= self.recipe.repairs]
-                if stuck and self._consult(stuck[0], self.ladder if round < self.recipe.rounds else ()):
-                    for other in threads:
-                        other.survived = dict.fromkeys(other.survived, 0)
-                elif stuck:
+                # Once the rules have grown, every thread tries them before it asks again.
+                if self.rules == rules and not self._can_go_on(thread, round, ladder):
                     threads.remove(thread)
+            for thread in threads if self.rules != rules else ():
+                thread.survived = dict.fromkeys(thread.survived, 0)
             if not threads:
                 return "question"
         return "rounds"
@@ -148,9 +156,8 @@ class Refinement:
     def _seeds(self, *name: int) -> list[int]:
         return [stream(self.recipe.seed, "example", *name, game) for game in range(self.recipe.examples)]
 
-    def _attempt(self, thread: _Thread, round: int) -> None:
-        reply = self.ledger.ask(self.model, "write", self._prompt(thread, round))
-        code, critique, score = read_draft(reply.text)
+    def _attempt(self, thread: _Thread, round: int, reply: Reply) -> None:
+        code, critique, score = read_draft(reply.text, reply.file)
         attempt = Attempt(
             round=round,
             thread=thread.number,
@@ -184,7 +191,10 @@ class Refinement:
             thread.examples = list(dict.fromkeys(thread.examples + self.referee.own_games(last.code, seeds)))
         task = prompts.task(self.rules, self.referee.hidden, thread.examples)
         said = (last.code, last.critique, last.self_score) if last else (None, "", None)
-        return prompts.attempt(task, *said, thread.mishaps + thread.problems)
+        write = partial(prompts.attempt, task, *said, in_file=isinstance(self.model, Agent))
+        problems = thread.mishaps + thread.problems
+        thread.sent[prompt := write(problems)] += 1
+        return write([*problems, prompts.repeated(before)]) if (before := thread.sent[prompt] - 1) else prompt
 
     def _assess(self, attempt: Attempt, thread: _Thread, code: str, measure: Measure) -> None:
         report, findings = measure.report, measure.report.findings
@@ -193,13 +203,10 @@ class Refinement:
         self._reports[attempt.round, attempt.thread] = report
         thread.last, thread.problems = attempt, [prompts.problem(finding, code) for finding in findings]
         passed = measure.full and report.verdict != "fail"
-        if passed and self.judge:
-            attempt.opinion = opinion = self.judge.opinion(self.rules, code)
+        if passed and self.judge and self._opinion:
+            attempt.opinion = opinion = self._opinion(self.rules, code)
             passed = opinion.advice in ("review", "plausible")
-            doubted = [
-                c for c in opinion.clauses if c.mean is None or self.judge.advice(c.mean) != "plausible"
-            ]
-            thread.problems = [prompts.doubt(clause.text) for clause in doubted]
+            thread.problems = [prompts.doubt(c.text, c.objection) for c in self.judge.doubted(opinion)]
         attempt.accepted = passed
 
     def _count_survivors(self, thread: _Thread, measure: Measure) -> None:
@@ -234,21 +241,34 @@ class Refinement:
         judged = attempt.opinion.mean or 0 if attempt.opinion else 0
         return attempt.accepted, attempt.verdict in ("proved", "pass"), self_score, judged, accuracy
 
-    def _consult(self, at: int, ladder: Sequence[Model]) -> bool:
-        """Ask about a finding. Whoever has answered it in vain is not asked again."""
-        finding = self.referee.known[at]
-        reply = self.ledger.ask(self.model, "question", prompts.question(self.rules, finding))
-        question = spoken(reply.text)
+    def _can_go_on(self, thread: _Thread, round: int, ladder: Sequence[Model]) -> bool:
+        """Ask about a finding that survives its repairs, or about a doubt that no reference can settle."""
+        if stuck := [at for at, repairs in thread.survived.items() if repairs >= self.recipe.repairs]:
+            finding = self.referee.known[stuck[0]]
+            reply = self.ledger.ask(self.model, "question", prompts.question(self.rules, finding))
+            plain = prompts.plain_question(self.referee.game or "", finding)
+            return self._consult(stuck[0], _question_in(reply) or plain, ladder)
+        last = thread.last
         if (
-            reply.ending != "complete"
-            or "?" not in question
-            or "```" in question
-            or question[_LONGEST_QUESTION:]
+            self.result.rules_checked
+            or not last
+            or (last.round, last.self_score) != (round, 0.5)
+            or last.findings
         ):
-            question = prompts.plain_question(self.referee.game or "", finding)
+            return True
+        reply = self.ledger.ask(self.model, "question", prompts.question_of_doubt(self.rules, last.critique))
+        question = _question_in(reply)
+        if question is None and (prompts.NOTHING in spoken(reply.text) or not last.critique):
+            thread.problems = [prompts.SETTLED]
+            return True
+        question = question or prompts.plain_doubt(last.critique)
+        return self._consult(question, question, ladder)
+
+    def _consult(self, topic: int | str, question: str, ladder: Sequence[Model]) -> bool:
+        """Whether anyone answers. Whoever has answered on this topic in vain is not asked again."""
         self.result.question = question
-        for rung in ladder[self._climbed[at] :]:
-            self._climbed[at] += 1
+        for rung in ladder[self._climbed[topic] :]:
+            self._climbed[topic] += 1
             reply = self.ledger.ask(rung, "answer", prompts.consultation(question))
             answer = spoken(reply.text)
             if reply.ending == "complete" and answer and prompts.UNKNOWN not in answer:
@@ -258,3 +278,9 @@ class Refinement:
                 self.watch(self.result.additions[-1])
                 return True
         return False
+
+
+def _question_in(reply: Reply) -> str | None:
+    text = spoken(reply.text)
+    usable = reply.ending == "complete" and "?" in text and "```" not in text and not text[_LONGEST_QUESTION:]
+    return text if usable else None

@@ -3,9 +3,12 @@
 import re
 from typing import NamedTuple
 
+from msgspec import UNSET, UnsetType
+
 from cwm.dialects.source import code_in
 
-_THOUGHTS = re.compile(r"\A<think>.*?(</think>|\Z)", re.DOTALL)
+#: Many chat templates put the opening tag in the prompt, so a reply has only the closing one.
+_THOUGHTS = re.compile(r"\A(.*</think>|\s*<think>.*)", re.DOTALL)
 _FENCED = re.compile(r"^[ \t]*(```+|~~~+).*?(^[ \t]*\1|\Z)", re.DOTALL | re.MULTILINE)
 _LABEL = r"^(?:#+ )?\**(?:self-|final )?"
 _CRITIQUE = re.compile(_LABEL + r"critique\**(?::\**|$)", re.IGNORECASE | re.MULTILINE)
@@ -26,7 +29,8 @@ def spoken(text: str) -> str:
     return _THOUGHTS.sub("", text).strip()
 
 
-def read_draft(text: str) -> Draft:
+def read_draft(text: str, file: str | UnsetType = UNSET) -> Draft:
+    """Where an agent left a file, that is the module, whatever its reply quotes."""
     text = spoken(text)
     prose = _FENCED.sub(lambda block: "`" * len(block[0]), text)
     critique, score = _CRITIQUE.search(prose), [None, *_SCORE.finditer(prose)][-1]
@@ -34,8 +38,9 @@ def read_draft(text: str) -> Draft:
     before = min((label.start() for label in (critique, score) if label), default=len(text))
     codes = (code_in(part + "\n").strip("\n") + "\n" for part in (text[:before], text))
     end = score.start() if critique and score and score.start() > critique.start() else len(text)
+    written = next((code for code in codes if re.search(r"^\s*def \w+\(", code, re.MULTILINE)), None)
     return Draft(
-        next((code for code in codes if re.search(r"^\s*def \w+\(", code, re.MULTILINE)), None),
+        written if file is UNSET else file if file.strip() else None,
         text[critique.end() : end].strip() if critique else "",
         score and (0.5 if score[1] else float(score[2])),
     )

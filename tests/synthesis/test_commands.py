@@ -25,6 +25,18 @@ def test_an_accepted_module_is_written_after_a_real_full_check(cli):
 
 
 @pytest.mark.usefixtures("checks")
+def test_an_agent_mends_its_file_and_can_be_resumed(cli):
+    Path("agent.py").write_text(
+        "import pathlib, sys\nfile = pathlib.Path('rules.py')\nassert 'Edit rules.py' in sys.stdin.read()\n"
+        f"file.write_text(file.read_text().replace('== board[2]', 'in (board[0], board[2])') or {WRONG!r})"
+    )
+    command = (*SYNTH[:-1], "--agent-command", f"{sys.executable} -S agent.py", "--resume", "paid")
+    assert (cli(*command, "--rounds", 1).status, Path("rules.py").exists()) == (1, False)
+    ran = cli(*command)
+    assert (ran.status, Path("rules.py").read_text()) == (0, RIGHT) and "1 reused" in ran.out
+
+
+@pytest.mark.usefixtures("checks")
 def test_a_question_leaves_the_output_alone_and_can_be_answered_on_resuming(cli):
     Path("rules.py").write_text("mine")
     model = program(reply(WRONG), alone="Does the left win?\x1b[2J", Certainly=reply(RIGHT))
@@ -78,12 +90,13 @@ def test_the_judge_is_measured_against_a_game(cli):
     Path("right.py").write_text(RIGHT)
     Path("wrong.py").write_text(WRONG)
     Path("rules.txt").write_text("Two win.")
-    model = program("Grade: A", **{"== board[2]": "Grade: P"})
+    model = program("Grade: A", **{"== board[2]": "It skips the left.\nGrade: P"})
     flags = ("--rules", "rules.txt", "--llm-command", model, "--repeats", 1)
     ran = cli("judge", "right.py", *flags)
     assert ran.status == 0 and "PLAUSIBLE  right.py: 1.00" in ran.out and "PASS" not in ran.out
     ran = cli("judge", "right.py", "wrong.py", *flags, "--game", GAME, "--json", "judged.json")
     assert ran.status == 1 and "REGENERATE  wrong.py: 0.21; the check says fail" in ran.out
+    assert "It skips the left." in ran.out and "It skips the left." in Path("judged.json").read_text()
     assert read_json("judged.json")["separation"]["auc"] == 1
     assert cli("judge", "right.py", *flags, "--regenerate-under", 1, "--review-up-to", 1).out.startswith(
         "REVIEW"
@@ -134,6 +147,7 @@ def test_competence_needs_every_cell(cli):
         ("synth --out out.py --rules game.py --regime dagger", "needs a --game"),
         ("synth --out out.py --game kuhn --judge", "the check decides"),
         ("synth --out out.py --game kuhn --model m", "name one model"),
+        ("synth --out out.py --game kuhn --agent-command true", "name one model"),
         ("synth --out out.py --game kuhn --resume game.py", "is a file"),
         ("synth --out out.py --game kuhn --rounds 0", "--rounds"),
         ("judge game.py", "give the rules as text"),

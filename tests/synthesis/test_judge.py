@@ -52,7 +52,7 @@ def test_mean_and_spread():
     assert [(c.text, c.mean, c.spread) for c in opinion.clauses] == [("One.", 1, 0), ("Two.", 0.5, 0.5**0.5)]
     # The two repeats give the module 1 and ½.
     assert (opinion.mean, opinion.spread) == pytest.approx((0.75, 0.125**0.5))
-    assert (opinion.advice, opinion.sampled) == ("review", 4)
+    assert (opinion.advice, opinion.sampled) == ("regenerate", 4)
     assert "````python\ncode = '```'\n````" in model.prompts[0]
 
 
@@ -65,7 +65,20 @@ def test_a_missing_grade_is_never_a_good_one():
 
 def test_one_bad_clause_is_not_lost_in_the_mean():
     opinion = Judge(Scripted("Grade: T", "Grade: A"), Ledger(), repeats=1).opinion("Rule. " * 10, "")
-    assert (opinion.mean, opinion.advice) == (0.9, "review")
+    assert (opinion.mean, opinion.advice) == (0.9, "regenerate")
+
+
+def test_the_reasons_are_kept():
+    model = Scripted("Fine.\nGrade: A", "Hm.", "Draft</think>Line 3 forgets it.\n**Grade:** T")
+    [clause] = Judge(model, Ledger()).opinion("One.", "").clauses
+    assert (clause.reasons, clause.objection) == (["Fine.", "Line 3 forgets it."], "Line 3 forgets it.")
+
+
+def test_a_clause_is_dismissed_only_if_no_repeat_finds_a_rule_in_it():
+    model = Scripted("Grade: NONE", "Grade: NONE", "Grade: NONE", "Grade: T")
+    opinion = Judge(model, Ledger(), repeats=2).opinion("Have fun! Two win.", "")
+    assert (opinion.dismissed, opinion.mean, opinion.advice) == (["Have fun!"], 0, "regenerate")
+    assert Judge(Scripted("Grade: NONE"), Ledger()).opinion("Two win.", "").advice is None
 
 
 def test_thresholds():

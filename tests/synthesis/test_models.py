@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from synthesis.scripted import Scripted
 from cwm import CwmError
 from cwm.synthesis.judge import GRADE, score
 from cwm.synthesis.ledger import Call, Ledger, Spent, Usage
-from cwm.synthesis.models import Program, Reply, Server, redact
+from cwm.synthesis.models import Agent, Program, Reply, Server, redact
 from support import ROOT
 
 KEY = "sk-test-4f9c2a7e1b"
@@ -74,13 +75,18 @@ def python(script):
         (completion(" \n"), "", "empty"),
         (completion(None, refusal="No."), "No.", "refused"),
         (completion(None, "content_filter"), "", "refused"),
+        (
+            completion([{"type": "thinking", "text": "Hm"}, *({"type": "text", "text": t} for t in "OK")]),
+            "OK",
+            "complete",
+        ),
     ],
 )
 def test_how_replies_end(serve, answer, text, ending):
     url, _ = serve(lambda _: answer)
     ledger = Ledger()
     assert ledger.ask(Server("m", url, 5), "write", "Hello") == Reply(text, ending, 7, 3)
-    assert ledger.usage == Usage(calls=1, prompt_tokens=7, reply_tokens=3)
+    assert ledger.usage == Usage(calls=1, prompt_tokens=7, reply_tokens=3, requests=1)
 
 
 def test_only_the_options_that_were_given_are_sent(serve, monkeypatch):
@@ -102,6 +108,63 @@ def test_the_odds_are_those_of_the_grade_and_not_of_another_letter(serve):
     url, requests = serve(lambda _: completion("A slip.\nGrade: A\nI", logprobs={"content": tokens}))
     assert score(Server("m", url, 5).reply("Hello", GRADE)) == pytest.approx(0.75)
     assert (requests[0]["logprobs"], requests[0]["top_logprobs"]) == (True, 20)
+
+
+@pytest.mark.parametrize(("null", "value"), [(" T", 1), (" A", 1), (" B", 0.5)])
+def test_a_log_probability_may_be_null(serve, null, value):
+    tops = [{"token": token, "logprob": None if token == null else -1} for token in {" A", " T", null}]
+    tokens = [{"token": "Grade:", "logprob": None}, {"token": " A", "logprob": None, "top_logprobs": tops}]
+    url, _ = serve(lambda _: completion("Grade: A", logprobs={"content": tokens}))
+    assert score(Server("m", url, 5).reply("Hello", GRADE)) == value
+
+
+def test_a_limit_goes_by_its_older_name_until_a_server_refuses_that(serve):
+    refusal = 400, {"error": {"message": "'max_tokens' is not supported. Use 'max_completion_tokens'."}}
+    url, requests = serve(lambda request: refusal if "max_tokens" in request else completion("Grade: T"))
+    server = Server("m", url, 5, max_completion_tokens=9)
+    assert [score(server.reply("Hello", GRADE)) for _ in range(2)] == [0, 0]
+    sent = [(r.get("max_tokens"), r.get("max_completion_tokens"), r["logprobs"]) for r in requests]
+    assert sent == [(9, None, True), (None, 9, True), (None, 9, True)]
+    assert server.identity == "m [('max_completion_tokens', 9)]"  # which names its saved replies
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The pauses that were asked for. None is made."""
+    asked = []
+    monkeypatch.setattr(time, "sleep", asked.append)
+    return asked
+
+
+def test_a_busy_server_is_waited_for_and_every_request_is_counted(serve, waits):
+    url, requests = serve(lambda _: completion("Yes") if sum(waits) > 60 else (429, {}))
+    ledger = Ledger(1)
+    assert ledger.ask(Server("m", url, 5), "write", "Hello").text == "Yes"
+    assert (ledger.usage.calls, ledger.usage.requests) == (1, len(requests))
+
+
+@pytest.mark.parametrize(("code", "count"), [("rate_limit_exceeded", 18), ("insufficient_quota", 3)])
+def test_waiting_ends(serve, waits, code, count):
+    url, requests = serve(lambda _: (429, {"error": {"message": "Slow down", "code": code}}))
+    ledger = Ledger()
+    with pytest.raises(CwmError, match="Slow down"):
+        ledger.ask(Server("m", url, 5), "write", "Hello")
+    assert ledger.usage.requests == len(requests) <= count
+
+
+@pytest.mark.parametrize(
+    ("answer", "complaint"),
+    [
+        ((200, {"error": {"message": "Provider is down", "code": 502}}), "error: Provider is down$"),
+        (completion("def half(", "error", error={"message": "Upstream closed"}), "error: Upstream closed$"),
+        (completion("def half(", "error"), "does not say why"),
+    ],
+)
+def test_an_error_with_status_200_is_shown_and_never_saved(serve, tmp_path, answer, complaint):
+    url, _ = serve(lambda _: answer)
+    with pytest.raises(CwmError, match=complaint):
+        Ledger(None, tmp_path / "log", tmp_path).ask(Server("m", url, 5), "write", "Hello")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_server_that_rejects_log_probabilities_is_asked_for_them_once(serve):
@@ -156,6 +219,39 @@ def test_programs_that_fail(monkeypatch, command, complaint):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with pytest.raises(CwmError, match=complaint):
         Program(command, 1).reply("Hello")
+
+
+def test_an_agent_edits_the_last_module_in_a_folder_of_its_own(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    Path("rules.py").write_text("mine")
+    Path("agent.py").write_text(
+        "import os, sys; print(input(), file=open(sys.argv[1], 'a')); print(os.getcwd())"
+    )
+    agent = Agent(f"{sys.executable} -S agent.py rules.py", 10)
+    replies = list(Ledger().ask_all("write", [(agent.holding("old\n"), "new"), (agent, "first")]))
+    assert [reply.file for reply in replies] == ["old\nnew\n", "first\n"]
+    assert Path("rules.py").read_text() == "mine" and not any(Path(reply.text).exists() for reply in replies)
+    assert Ledger().ask(Agent("rm rules.py", 10), "write", "Hello") == Reply("", "empty", file="")
+
+
+def test_calls_are_made_side_by_side_and_kept_in_order(tmp_path):
+    together = threading.Barrier(3, timeout=30)
+    model = Scripted(lambda prompt: prompt * (together.wait() >= 0))
+    ledger, texts = Ledger(3, tmp_path / "log", parallel=4), []
+    with pytest.raises(Spent):
+        texts.extend(reply.text for reply in ledger.ask_all("write", [(model, text) for text in "abcd"]))
+    logged = [json.loads(line)["prompt"] for line in (tmp_path / "log").read_text().splitlines()]
+    assert texts == logged == list("abc") and ledger.usage.calls == 3
+
+
+def test_a_call_that_fails_loses_none_beside_it(tmp_path):
+    together = threading.Barrier(2, timeout=30)
+    model = Scripted(
+        lambda prompt: Program("false", 5).reply("") if together.wait() >= 0 and prompt == "a" else prompt
+    )
+    with pytest.raises(CwmError, match="status 1"):
+        next(Ledger(resume=tmp_path, parallel=2).ask_all("write", [(model, "a"), (model, "b")]))
+    assert Ledger(0, resume=tmp_path).ask(model, "write", "b").text == "b"
 
 
 def test_a_resumed_run_gets_the_same_replies_and_pays_only_for_new_ones(tmp_path):

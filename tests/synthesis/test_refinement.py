@@ -112,6 +112,7 @@ def test_without_a_reference_the_self_score_chooses_and_accepts():
     script = [
         reply(RIGHT, 0),
         reply(WRONG, 0.5),
+        "NONE",
         reply(BROKEN, 1),
         reply(RIGHT),
         reply(WORSE, 1),
@@ -121,11 +122,24 @@ def test_without_a_reference_the_self_score_chooses_and_accepts():
     assert (result.outcome, result.best_by_round, result.rules_checked) == ("accepted", [1, 1, 4], False)
 
 
-def test_the_judge_can_send_a_module_back():
-    model = Scripted(reply(WRONG, 1), reply(RIGHT, 1))
-    result = refine(model, game=None, judge=Judge(Scripted("Grade: T", "Grade: A"), Ledger(), repeats=1))
-    assert [attempt.accepted for attempt in result.attempts] == [False, True]
-    assert f"doubts that the module keeps this rule: {RULES}" in model.prompts[1]
+def test_one_wrong_rule_sends_a_module_back_by_name_and_sending_it_again_gains_nothing():
+    model = Scripted(reply(WRONG, 1), reply(WRONG, 1), reply(RIGHT, 1))
+    judge = Judge(Scripted("It misses the left.\nGrade: T", "Grade: A"), Ledger(), repeats=1)
+    result = Refinement(
+        model, Ledger(), Referee(None, jobs=1), RULES + " Move." * 9, Recipe(), (), judge
+    ).run()
+    assert [attempt.accepted for attempt in result.attempts] == [False, False, True]
+    assert f"keeps this rule: {RULES}\nIts reason: It misses the left." in model.prompts[1]
+    assert len(set(model.prompts)) == 3
+
+
+def test_without_a_reference_a_doubt_becomes_a_question():
+    script = reply(WRONG, 0.5, "Does the left count"), QUESTION, reply(RIGHT, 1)
+    result = refine(model := Scripted(*script), game=None, ladder=[Scripted("They do.")])
+    assert (result.outcome, len(result.attempts)) == ("accepted", 2)
+    assert "Does the left count" in model.prompts[1] and "Answer: They do." in model.prompts[2]
+    result = refine(Scripted(script[0]), game=None)
+    assert (result.outcome, len(result.attempts)) == ("question", 1) and "the left count" in result.question
 
 
 def test_the_budget_ends_a_run_and_keeps_its_best():

@@ -38,6 +38,7 @@ def test_scores(line, score):
         f"{CODE}\nCritique: Fine.\nScore: 1",
         f"### Critique\nFine.\n\nScore: 1\n\n{FENCED}",
         f"<think>```python\ndef draft(): pass\n```\nScore: 0</think>{FENCED}Critique: Fine.\nScore: 1",
+        f"Hm.\n```python\ndef draft(): pass\n```\nCritique: Bad.\n</think>\n{FENCED}Critique: Fine.\nScore: 1",
     ],
 )
 def test_layouts_of_a_reply(text):
@@ -46,6 +47,11 @@ def test_layouts_of_a_reply(text):
 
 def test_code_quoted_in_a_critique_is_not_part_of_the_module():
     assert read_draft(f"{FENCED}Critique: not\n```python\ndef f(): pass\n```\nScore: 1").code == CODE
+
+
+def test_an_agents_file_is_the_module_whatever_it_says():
+    assert read_draft(f"{FENCED}Critique: Fine.\nScore: 1", "x = 1") == ("x = 1", "Fine.", 1)
+    assert read_draft(FENCED, "\n").code is None
 
 
 def test_a_block_that_was_cut_off_is_still_read():
