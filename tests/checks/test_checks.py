@@ -14,7 +14,7 @@ def test_the_headline_cost():
     play = cwm.check("army5x5a", "army5x5a_material", checks="play", play_games=400, simulations=600).play
     assert play.low < 0.112 < play.high
     assert play.low > 0
-    assert (play.games, play.wins + play.draws + play.losses, play.interval) == (200, 200, "fixed")
+    assert (play.games, play.wins + play.draws + play.losses, play.interval) == (400, 400, "fixed")
 
 
 def test_the_gate_meets_the_missing_rule_at_its_known_rarity():
