@@ -17,7 +17,7 @@ from cwm.checks.play import CutShort, cost_finding, run_plays, why_unplayable
 from cwm.checks.purity import check_purity
 from cwm.checks.recorded import Replayed, run_recorded_gate
 from cwm.checks.repeat import MOST_TRANSITIONS, repeat_proof
-from cwm.checks.rewards import reread
+from cwm.checks.rewards import reread, rescale
 from cwm.checks.search import run_search
 from cwm.checks.spelling import respell
 from cwm.contract.errors import CwmError, Fault, NativeDiffers
@@ -178,7 +178,9 @@ class _Vetting:
         self._pair_anew(respell(run, (wrong.witness for wrong in self._replayed.wrong)))
         self._measure("search", run_search)
         self._measure("hunt", lambda _: run_hunt(run, self._fields.get("gate")))
-        self._pair_anew(respell(run, ()) or reread(run, self._trajectories, self._replayed.wrong))
+        self._pair_anew(
+            respell(run, ()) or reread(run, self._trajectories, self._replayed.wrong) or rescale(run)
+        )
         open_information = self._repeat(self._fields.get("hunt"))
         if run.sizing.compares_knowledge and not open_information:
             run_knowledge(run)

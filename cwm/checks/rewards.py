@@ -1,4 +1,4 @@
-"""Whether a module's wrong payoffs are right ones that were read wrongly, as when its step rewards are rare."""
+"""Whether a module's wrong payoffs are right ones that were read wrongly, as when its step rewards or its draws are rare."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +9,7 @@ from cwm.contract.cursor import OffRoute
 from cwm.contract.errors import ModuleFault
 from cwm.contract.trail import Route
 from cwm.pairing.pair import Pair
+from cwm.pairing.payoffs import Scale, fit_scale
 from cwm.running.evidence import Found
 from cwm.running.run import Run
 
@@ -27,6 +28,20 @@ def reread(run: Run, trajectories: Path | None, recorded: list[Wrong]) -> Run | 
         routes = [witness.route for witness in run.evidence.witnesses.get(_WRONG_PAYOFFS, [])]
         fits = bool(routes) and other == "step" and run.do("load", steps_would_fit, routes)
     return run.amended(rewards=other) if fits else None
+
+
+def rescale(run: Run) -> Run | None:
+    """A run on another scale of payoffs, if the wrong ones are of a kind that the sample games lacked and show one."""
+    groups = run.evidence.witnesses
+    wrong = groups.get(_WRONG_PAYOFFS, []) + groups.get(("returns", "mismatch"), [])
+    if not wrong or run.amendments.scale or run.task.game is None or run.sizing.same_layout:
+        return None
+    scale = run.do("load", refitted, [witness.route for witness in wrong])
+    return None if scale == run.sizing.payoff_scale else run.amended(scale=scale)
+
+
+def refitted(pair: Pair, routes: list[Route]) -> Found[Scale]:
+    return Found(fit_scale(pair.module, pair.game, pair.deals, routes)[0])
 
 
 def steps_would_fit(pair: Pair, routes: list[Route]) -> Found[bool]:

@@ -16,6 +16,7 @@ from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import brief, frozen, plain
 from cwm.pairing.guesses import inferred_by_mover, own_guess
 from cwm.pairing.pair import Pair
+from cwm.pairing.payoffs import Scale
 from cwm.reports.finding import Finding
 from cwm.trajectories.reference import Unrecorded
 
@@ -143,7 +144,7 @@ def compare_result(pair: Pair, position: Position) -> bool:
             return differences.of_early_payoffs(got)
         if pair.scale.agree(got.values(), expected.values(), over=over):
             return None
-        return differences.of_payoffs(got, _renumbered(pair, expected))
+        return differences.of_payoffs(got, _as_module_pays(pair, position, expected))
 
     # Only a module with a board promises anything about its payoffs before the end.
     with suppress(Unrecorded):
@@ -241,7 +242,10 @@ def _ask(
         )
     except ModuleFault as fault:
         if fault.expected is None and expected is not None and not pair.alone:
-            fault.expected = plain(_renumbered(pair, expected) if method == "returns" else expected)
+            if method == "returns":
+                expected = _as_module_pays(pair, position, expected)
+                fault.reason = fault.reason or ("own scale" if pair.scale != Scale() else None)
+            fault.expected = plain(expected)
         fault.arguments = plain((mine.state, *rest))
         raise
 
@@ -270,8 +274,11 @@ def _as_module_numbers(pair: Pair, player: int) -> int:
     return player if player == CHANCE else pair.module.players[pair.game.players.index(player)]
 
 
-def _renumbered(pair: Pair, payoffs: dict[int, float]) -> dict[int, float]:
-    return {_as_module_numbers(pair, player): payoff for player, payoff in payoffs.items()}
+def _as_module_pays(pair: Pair, position: Position, payoffs: dict[int, float]) -> dict[int, float]:
+    """The game's payoffs, for the module's players and on its scale."""
+    over = pair.scale.offset != 0 and position.truth.over
+    scaled = (pair.scale.as_module_pays(payoff, over=over) for payoff in payoffs.values())
+    return dict(zip(pair.module.players, scaled, strict=True))
 
 
 def children(pair: Pair, position: Position) -> Iterator[Position]:

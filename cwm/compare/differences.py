@@ -1,9 +1,10 @@
 """How a module's answer differs from the game's. Each function takes them in that order, and gives None if alike."""
 
+from os.path import commonprefix
 from typing import Any
 
 from cwm.contract.rules import CHANCE, Action
-from cwm.contract.values import brief, frozen
+from cwm.contract.values import brief, cut, frozen
 from cwm.pairing.deals import OWN_LAYOUT
 from cwm.pairing.payoffs import TOLERANCE
 
@@ -59,12 +60,10 @@ def of_taken(got: list[Action], taken: Action) -> Difference | None:
 def of_odds(outcomes: list[Action], got: list[float], expected: list[float]) -> Difference | None:
     if all(abs(mine - true) <= TOLERANCE for mine, true in zip(got, expected, strict=True)):
         return None
-    mine, true = (brief([float(f"{weight:.4g}") for weight in weights]) for weights in (got, expected))
-    return Difference(
-        f"gives chance the wrong odds: expected {true}, got {mine}",
-        got=dict(zip(outcomes, got, strict=True)),
-        expected=dict(zip(outcomes, expected, strict=True)),
-    )
+    mine, true = ([float(f"{weight:.4g}") for weight in weights] for weights in (got, expected))
+    odds = dict(zip(outcomes, got, strict=True)), dict(zip(outcomes, expected, strict=True))
+    contrast = _contrast(*odds) if brief(mine) == brief(true) else _contrast(mine, true)
+    return Difference(f"gives chance the wrong odds: {contrast}", got=odds[0], expected=odds[1])
 
 
 def of_observations(got: Any, expected: Any) -> Difference | None:
@@ -86,17 +85,31 @@ def of_states(mine: dict[str, Any], truth: dict[str, Any]) -> Difference:
         for state in (got, expected):
             state.update({f"board[{index}]": cell for index, cell in enumerate(state.pop("board"))})
     names = [name for name in expected | got if repr(got.get(name, ...)) != repr(expected.get(name, ...))]
+    texts = {name: _apart(got.get(name), expected.get(name), 60) for name in names[:6]}
     shown = (
-        ", ".join(f"{name} = {brief(state[name], 60)}" for name in names[:6] if name in state)
-        or "nothing more"
-        for state in (expected, got)
+        ", ".join(f"{name} = {both[side]}" for name, both in texts.items() if name in state) or "nothing more"
+        for side, state in ((1, expected), (0, got))
     )
     advice = OWN_LAYOUT if mine.keys() != truth.keys() else None
     return Difference("is wrong: expected {}, got {}".format(*shown) + (advice or ""), advice=advice)
 
 
 def _versus(got: Any, expected: Any) -> Difference:
-    return Difference(f"is wrong: expected {brief(expected)}, got {brief(got)}")
+    return Difference(f"is wrong: {_contrast(got, expected)}")
+
+
+def _contrast(got: Any, expected: Any) -> str:
+    mine, true = _apart(got, expected, 160)
+    return f"expected {true}, got {mine}"
+
+
+def _apart(got: Any, expected: Any, width: int) -> tuple[str, str]:
+    """Two values, each cut to a width, but so that the first place where they differ is shown."""
+    mine, true = repr(got), repr(expected)
+    alike = len(commonprefix([mine, true]))
+    if mine != true and alike > width - 10 and max(len(mine), len(true)) > width:
+        mine, true = ("…" + text[alike - width // 3 :] for text in (mine, true))
+    return cut(mine, width), cut(true, width)
 
 
 def _tidy(payoffs: dict[int, float]) -> dict[int, float]:

@@ -95,7 +95,10 @@ def frozen(value: Any) -> Hashable:
 
 def brief(value: Any, width: int = 160) -> str:
     """Plain data on one line, cut to a width."""
-    text = repr(value)
+    return cut(repr(value), width)
+
+
+def cut(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 

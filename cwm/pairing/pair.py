@@ -50,6 +50,8 @@ class Amendments(Struct, frozen=True, omit_defaults=True):
     unplayed: bool = False
     #: What to overlook in the names of actions, even if the first moves do not call for it.
     folding: Folding | None = None
+    #: The scale of the module's payoffs, where rare results have shown another than the sample games do.
+    scale: Scale | None = None
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,7 @@ def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendmen
         deals, agree = match_deals(mine, true, same_layout=mode == "same")
         mine = with_deals(mine, [deal for deal, _ in deals])
         scale, share = fit_scale(mine, true, deals) if mode == "own" and play else (Scale(), 1)
+        scale = amendments.scale or scale
         notes += (*hints, *scale.notes)
         if not agree:
             notes += ("No pairing of the deals makes the module agree, so findings use the closest one.",)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import combinations
-from math import isclose
 from typing import NamedTuple
 
 from cwm.contract.cursor import Cursor
@@ -30,40 +29,68 @@ class Scale(NamedTuple):
             for got, expected in zip(mine, true, strict=True)
         )
 
+    def as_module_pays(self, true: float, *, over: bool) -> float:
+        return true if self == Scale() else round((true - self.offset * over) / self.factor, 12) + 0.0
+
     @property
     def notes(self) -> tuple[str, ...]:
         note = f"Final payoffs are on another scale: the game's are {self.factor:g} × the module's {self.offset:+g}."
         return (note,) * (self != Scale())
 
 
-def fit_scale(module: Rules, game: Rules, deals: list[tuple[State, State]]) -> tuple[Scale, float]:
+def fit_scale(
+    module: Rules, game: Rules, deals: list[tuple[State, State]], rarer: Iterable[Route] = ()
+) -> tuple[Scale, float]:
     """The increasing scale that the game's sample games show, and the share of their payoffs that it fits.
 
     A scale that fits most of them will do, so that a wrong result is reported as that, and not as every result.
+    But any two results fit some scale, so it must also fit more kinds of result, however rare, than the game's own
+    does. The `rarer` games stand for the kinds that no sample has.
     """
-    points: Counter[tuple[float, float]] = Counter()
-    for sample in game.facts.samples:
-        end = Cursor(module, deals[sample.deal][0], Route(sample.deal)).reach(sample.route.steps)
-        with suppress(ModuleFault):
-            if end and sample.ended and end.over:
-                mine, true = module.returns(end.state), game.returns(sample.states[-1])
-                points.update(zip(mine.values(), true.values(), strict=True))
+    sampled = _payoffs(module, game, deals, (sample.route for sample in game.facts.samples if sample.ended))
+    kinds = {true for _, true in sampled}
+    rare = Counter(point for point in _payoffs(module, game, deals, rarer) if point[1] not in kinds)
+    points = sampled + rare if len(kinds | {true for _, true in rare}) > 2 else sampled
+    paid = Counter(true for _, true in points.elements())
+
+    def fitting(scale: Scale) -> list[tuple[float, float]]:
+        return [(got, true) for got, true in points if scale.agree([got], [true])]
 
     def share(scale: Scale) -> float:
-        fitting = (
-            count
-            for (got, expected), count in points.items()
-            if isclose(scale.factor * got + scale.offset, expected, rel_tol=1e-10, abs_tol=1e-10)
+        return sum(sampled[point] for point in fitting(scale)) / sampled.total() if sampled else 1
+
+    def merit(scale: Scale) -> tuple[float, bool, float]:
+        return (
+            round(sum(points[point] / paid[point[1]] for point in fitting(scale)), 6),
+            scale == Scale(),
+            share(scale),
         )
-        return sum(fitting) / points.total() if points else 1
 
     # Where all the samples are draws they show no factor, so the commonest scale is tried too: 1, ½, 0.
-    scales = [Scale(), Scale(2.0, -1.0)]
+    scales = [Scale(2.0, -1.0)]
     commonest = sorted(point for point, _ in points.most_common(6))
     for (low, true_low), (high, true_high) in combinations(commonest, 2):
         if low < high and true_low < true_high:
             factor = (true_high - true_low) / (high - low)
             scales.append(Scale(factor, true_low - factor * low))
-    best = max(scales, key=share)
-    best = best if share(best) >= _MOST_FIT else Scale()
+    best = max([Scale(), *(scale for scale in scales if share(scale) >= _MOST_FIT)], key=merit)
     return best, share(best)
+
+
+def _payoffs(
+    module: Rules, game: Rules, deals: list[tuple[State, State]], routes: Iterable[Route]
+) -> Counter[tuple[float, float]]:
+    """What the module and the game pay each player, where both end a game at the end of a route."""
+    points: Counter[tuple[float, float]] = Counter()
+    known = {sample.route: sample.states[-1] for sample in game.facts.samples if sample.ended}
+    for route in routes:
+        mine, true = (
+            Cursor(*side, Route(route.deal)) for side in zip((module, game), deals[route.deal], strict=True)
+        )
+        truth = Cursor(game, known[route], route) if route in known else true.reach(route.steps)
+        with suppress(ModuleFault):
+            if (end := mine.reach(route.steps)) and truth and end.over and truth.over:
+                points.update(
+                    zip(module.returns(end.state).values(), game.returns(truth.state).values(), strict=True)
+                )
+    return points

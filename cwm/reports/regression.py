@@ -201,7 +201,7 @@ def _assertion(report: Report, finding: Finding) -> str | None:
         case "legal_actions" | "get_legal_actions", list():
             return f"expect_in_any_order(rules.actions(state), {_wrapped(list(map(str, expected)))})"
         case "returns" | "get_rewards", dict():
-            return _payoffs(report, list(expected.values()), finding.got)
+            return _payoffs(report, list(expected.values()), finding)
         case "returns", None if finding.kind == "mismatch":
             return "assert rules.is_terminal(state) or not any(rules.returns(state).values())"
         case "apply_action", dict() if same_layout:
@@ -213,16 +213,16 @@ def _assertion(report: Report, finding: Finding) -> str | None:
     return None
 
 
-def _payoffs(report: Report, expected: list[float], got: Any) -> str:
-    """In a layout of its own, a module may pay on a scale of its own."""
+def _payoffs(report: Report, expected: list[float], finding: Finding) -> str:
+    """In a layout of its own, a module may pay on a scale of its own. Older findings expect the game's payoffs."""
     paid, (factor, offset) = "rules.returns(state).values()", report.payoff_scale or (1.0, 0.0)
-    if (factor, offset) != (1, 0):
+    if (factor, offset) != (1, 0) and finding.reason != "own scale":
         scaled = f"[{factor!r} * payoff + {offset!r} * rules.is_terminal(state) for payoff in {paid}]"
         return f"expect_close({scaled}, {expected!r}, tolerance=1e-5)"
     if (
         report.settings.layout == "own"
-        and isinstance(got, dict)
-        and ranking(got.values()) != ranking(expected)
+        and isinstance(finding.got, dict)
+        and ranking(finding.got.values()) != ranking(expected)
     ):
         return f"expect(ranking({paid}), ranking({expected!r}))"
     return f"expect_close({paid}, {expected!r})"
