@@ -61,8 +61,8 @@ def miss_chance(hits: int, trials: int, games: int) -> tuple[float, float, float
 
 @watched
 def random_games(pair: Pair, start: int, stop: int, seed: int) -> Found[Tally]:
-    """Uniformly random games, each on the stream of its own number."""
-    twin = Twin(pair)
+    """Uniformly random games, each on the stream of its own number. Only what comes before a parting is counted."""
+    twin = Twin(pair, onward=True)
     counts = np.zeros((stop - start, 2), np.int64)
     scratch, deals = twin.rows(1).ctypes.data, twin.deals
     status = _random_games(

@@ -22,6 +22,8 @@ _STEERED_COST = 4
 _STEERED_JOBS = 2
 #: A short hunt is this many times shorter.
 _SHORT_HUNT = 8
+#: The steered games that go on past what the enumeration of a small game found.
+_ONWARD_GAMES = 1000
 _PLANNER_GAMES, _PLANNER_SIMULATIONS = 8, 20
 
 
@@ -68,13 +70,15 @@ def _hunt(run: Run, gate: Gate | None, games: int) -> Hunt:
             run.progress("hunt", done, len(jobs))
             hits += catch.wrong_random_games
             if hunt.exhaustive:
-                continue  # only to learn how likely the gate was to miss what the enumeration found
+                continue  # only for what lies behind its faults, and how likely the gate was to miss them
             checked[strategy] += catch.checked
             hunt.games, hunt.wrong = hunt.games + catch.games, hunt.wrong + catch.wrong
             if catch.all_states is not None:
                 hunt.exhaustive, hunt.states, hunt.transitions = True, catch.all_states, catch.checked
-                if not (hunt.wrong and missed_by):
+                if not (hunt.wrong and (missed_by or not sizing.is_small)):
                     break
+    if hunt.exhaustive and hunt.wrong and sizing.is_small:
+        run.do("hunt", pursue, "steered", _STEERED_JOBS, min(steered, _ONWARD_GAMES), horizon, 0)
     run.progress("hunt", len(jobs), len(jobs))
     hunt.checked = dict(checked)
     run.spent["hunt"] += checked.total() * run.rates.compared_step

@@ -1,4 +1,4 @@
-"""Whether a module's wrong payoffs are right ones that were read wrongly, as when its step rewards or its draws are rare."""
+"""Whether a module's wrong payoffs are right ones that were misread, as when step rewards or draws are rare."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -35,7 +35,7 @@ def steered_games(
 
     Past the horizon play is random, since steering may keep a sound game going for ever.
     """
-    twin = Twin(pair)
+    twin = Twin(pair, onward=True, resets=20_000)
     arrays = [array for loaded in reversed(pair.sides) for array in loaded.probes()]
     probes = np.array(
         [array.ctypes.data + index for array in arrays for index in range(len(array))], np.int64

@@ -5,7 +5,8 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+import numpy as np
+from msgspec import Struct, field
 
 from cwm.compare import differences
 from cwm.compare.differences import Difference
@@ -14,7 +15,7 @@ from cwm.contract.errors import Fault, ModuleFault
 from cwm.contract.rules import CHANCE, Action, Rules, State, code
 from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import brief, frozen, plain
-from cwm.pairing.guesses import inferred_by_mover, own_guess
+from cwm.pairing.guesses import handed_over, inferred_by_mover, own_guess
 from cwm.pairing.pair import Pair
 from cwm.pairing.payoffs import Scale
 from cwm.reports.finding import Finding
@@ -24,11 +25,15 @@ from cwm.trajectories.reference import Unrecorded
 _REPEATS = 12
 
 
-class Witness(Struct):
+class Witness(Struct, omit_defaults=True):
     """A finding that still lacks its deal, actions and lines, and the route that shows it."""
 
     route: Route
     finding: Finding
+    #: Whether the way here led past another disagreement. In an own layout, this may then be a symptom of that.
+    behind: bool = False
+    #: The module's lines that the last move and the questions after it ran, where that is known.
+    ran: list[int] = field(default_factory=list)
 
     @classmethod
     def of(cls, fault: Fault, route: Route) -> "Witness":
@@ -51,16 +56,58 @@ class Position(NamedTuple):
 
 
 def examine(pair: Pair, route: Route, *, thorough: bool = True) -> Witness | None:
-    """The first disagreement along a route; or, if not thorough, the one at its end."""
+    """The first disagreement along a route; or, if not thorough, the first at its end."""
+    if not thorough:
+        return next(iter(examine_end(pair, route)), None)
     try:
-        for position in walk(pair, route):
-            if thorough or position.route == route:
-                compare(pair, position)
+        for position, slip in _walk(pair, route):
+            if slip:
+                return slip
+            compare(pair, position)
     except ModuleFault as fault:
         return Witness.of(fault, pair.trail.route)
     except OffRoute:
         pass
     return None
+
+
+def examine_end(pair: Pair, route: Route) -> list[Witness]:
+    """Every disagreement at the end of a route, or else the fault that keeps the module from getting there."""
+    script, found = pair.loaded_module.script, list[Witness]()
+    marks = np.frombuffer(script.ran if script else bytearray(1), np.uint8)
+    earlier = marks.copy()
+    try:
+        for position, slip in _walk(pair, route):
+            if position.route == route:
+                found = [*filter(None, [slip]), *_disagreements(pair, position)]
+            else:
+                earlier |= marks
+                marks[:] = 0
+    except ModuleFault as fault:
+        found = [Witness.of(fault, pair.trail.route)]
+    except OffRoute:
+        pass
+    for index, witness in enumerate(found):
+        witness.behind, witness.ran = index > 0, np.flatnonzero(marks).tolist()
+    marks |= earlier
+    return found
+
+
+def _disagreements(pair: Pair, position: Position) -> Iterator[Witness]:
+    """As `compare`, but one wrong answer does not stop the questions, while both sides say that the game goes on."""
+    try:
+        if compare_result(pair, position):
+            return
+    except ModuleFault as fault:
+        yield Witness.of(fault, pair.trail.route)
+        if fault.function != pair.module.function_name("returns") or _is_over(pair, position.truth.state):
+            return
+    for questions in (_compare_moves, _compare_views):
+        try:
+            with suppress(Unrecorded):
+                questions(pair, position)
+        except ModuleFault as fault:
+            yield Witness.of(fault, pair.trail.route)
 
 
 def blame(pair: Pair, fault: Fault, route: Route) -> Witness:
@@ -69,12 +116,28 @@ def blame(pair: Pair, fault: Fault, route: Route) -> Witness:
 
 
 def walk(pair: Pair, route: Route) -> Iterator[Position]:
-    """Each position of a route, reached by each side's own `apply_action`."""
+    """Each position of a route. In the same layout, a module that makes a move wrongly is handed the game's state."""
+    return (position for position, _ in _walk(pair, route))
+
+
+def _walk(pair: Pair, route: Route) -> Iterator[tuple[Position, Witness | None]]:
+    """With each position, what was wrong with the move that led to it."""
     position, steps = Position(*pair.starts(route.deal)), iter(route.steps)
-    yield position
+    yield position, None
     for step in steps:
-        position = _imagine(pair, position, next(steps)) if step == IMAGINE else advance(pair, position, step)
-        yield position
+        slip = None
+        try:
+            position = (
+                _imagine(pair, position, next(steps)) if step == IMAGINE else advance(pair, position, step)
+            )
+        except ModuleFault as fault:
+            if pair.mode != "same" or step == IMAGINE:
+                raise
+            slip, (*_, truth) = Witness.of(fault, pair.trail.route), position.truth.along([step])
+            position = Position(
+                truth._replace(rules=pair.module, state=handed_over(pair, truth.state)), truth
+            )
+        yield position, slip
 
 
 def advance(pair: Pair, position: Position, step: int) -> Position:
@@ -176,6 +239,11 @@ def pays_otherwise_early(pair: Pair, position: Position) -> bool:
 
 def compare_turn(pair: Pair, position: Position) -> None:
     """Before the end: compare who moves, what they may do, and what the players see."""
+    _compare_moves(pair, position)
+    _compare_views(pair, position)
+
+
+def _compare_moves(pair: Pair, position: Position) -> None:
     module, game, (mine, truth) = pair.module, pair.game, position
 
     def other_mover(got: int, expected: int) -> Difference | None:
@@ -204,11 +272,14 @@ def compare_turn(pair: Pair, position: Position) -> None:
     elif mine.mover != CHANCE:
         game.audit(truth.state)
         module.audit(mine.state)
-    for player in game.players if pair.same_views else ():
-        _compare_views(pair, position, player)
 
 
-def _compare_views(pair: Pair, position: Position, player: int) -> None:
+def _compare_views(pair: Pair, position: Position) -> None:
+    for player in pair.game.players if pair.same_views else ():
+        _compare_view(pair, position, player)
+
+
+def _compare_view(pair: Pair, position: Position, player: int) -> None:
     key, truth = pair.game.key, position.truth.state
     sights = _ask(pair, "observation", position, differences.of_observations, player)
 

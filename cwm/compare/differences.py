@@ -1,6 +1,6 @@
 """How a module's answer differs from the game's. Each function takes them in that order, and gives None if alike."""
 
-from os.path import commonprefix
+from itertools import zip_longest
 from typing import Any
 
 from cwm.contract.rules import CHANCE, Action
@@ -106,8 +106,8 @@ def _contrast(got: Any, expected: Any) -> str:
 def _apart(got: Any, expected: Any, width: int) -> tuple[str, str]:
     """Two values, each cut to a width, but so that the first place where they differ is shown."""
     mine, true = repr(got), repr(expected)
-    alike = len(commonprefix([mine, true]))
-    if mine != true and alike > width - 10 and max(len(mine), len(true)) > width:
+    alike = next((index for index, both in enumerate(zip_longest(mine, true)) if both[0] != both[1]), 0)
+    if alike > width - 10 and max(len(mine), len(true)) > width:
         mine, true = ("…" + text[alike - width // 3 :] for text in (mine, true))
     return cut(mine, width), cut(true, width)
 

@@ -1,13 +1,13 @@
 """The twin step as Python sees it: an engine whose states are pairs, with counts and suspects to collect."""
 
 import weakref
-from ctypes import c_void_p, cast
+from ctypes import c_int64, c_void_p, cast
 from functools import cached_property, partial
 
 import numpy as np
 
 from cwm.compare import twin_step
-from cwm.compare.authority import Witness, blame, examine
+from cwm.compare.authority import Witness, blame, examine, examine_end
 from cwm.contract import abi
 from cwm.contract.abi import Words
 from cwm.contract.engine import Engine
@@ -15,6 +15,7 @@ from cwm.contract.errors import CwmError, ModuleFault, NativeDiffers
 from cwm.contract.native import call, entry
 from cwm.contract.rules import State
 from cwm.contract.trail import IMAGINE, Route
+from cwm.pairing.guesses import handed_over
 from cwm.pairing.pair import Pair
 from cwm.planners.mcts import require_ok
 
@@ -25,6 +26,8 @@ _METHODS = {
     twin_step.OTHER_PAYOFFS: "returns",
     twin_step.OTHER_VIEWS: "infer_states",
 }
+#: How often a twin hands the module the game's state, unless it is told otherwise. CPython does that.
+_RESETS = 2000
 
 
 @entry
@@ -40,11 +43,33 @@ def _are_equal(
     return module.rules.key(module.get(state) | ended) == game.rules.key(game.get(true_state) | ended)
 
 
+def _reset(pair: Pair, _: int, true_state: int, __: int, state: int, *___: int) -> int:
+    """Write the game's state over the module's."""
+    row = np.ctypeslib.as_array((c_int64 * pair.module.engine.width).from_address(state))
+    try:
+        pair.module.engine.put(handed_over(pair, pair.game.engine.get(true_state)), row)
+    except Exception:  # nothing can be raised through native code, and the sides can simply part
+        return abi.FAULT
+    return abi.OK
+
+
 class Twin:
     """A state is (the module's, the game's); the follower's is None once it has fallen out of step."""
 
-    def __init__(self, pair: Pair, *, game_leads: bool = True, audit: bool = True) -> None:
-        """With `audit`, every step also compares what a planner asks only at its root, or never."""
+    def __init__(
+        self,
+        pair: Pair,
+        *,
+        game_leads: bool = True,
+        audit: bool = True,
+        onward: bool = False,
+        resets: int = _RESETS,
+    ) -> None:
+        """With `audit`, every step also compares what a planner asks only at its root, or never.
+
+        With `onward`, it goes on past a disagreement: along the actions that both sides allow, which are then all
+        that its answer lists, and in the same layout, up to `resets` times, from the game's state.
+        """
         self.pair, self.game_leads = pair, game_leads
         self.rules = pair.game if game_leads else pair.module
         self._engines = pair.module.engine, pair.game.engine
@@ -66,11 +91,15 @@ class Twin:
         #: The native record, with the running counts.
         self.record = memory[0]
         self._are_equal = abi.Step(partial(_are_equal, *self._engines))
+        self._reset = abi.Step(partial(_reset, pair))
         zero = pair.alone or not pair.game.has_board
         for name, value in {
             "module": self._sides[0:].ctypes.data,
             "game": self._sides[1:].ctypes.data,
             "game_leads": game_leads,
+            "onward": onward and game_leads,
+            "reset": cast(self._reset, c_void_p).value,
+            "resets": resets * (pair.mode == "same"),
             "trail": pair.trail.address,
             "flags": self._audit * audit,
             "players": len(pair.game.players),
@@ -140,28 +169,46 @@ class Twin:
         return np.array([self.record[name] for name in ("checked", "wrong", "tree_checked", "tree_wrong")])
 
     def witnesses(self, status: int = abi.OK) -> list[Witness]:
-        """A witness for each sort of disagreement so far, and for the fault behind the status of native work."""
+        """Witnesses of each sort of disagreement so far, and for the fault behind the status of native work."""
         found = []
         try:
             require_ok(status, self)
         except ModuleFault as fault:
             found.append(blame(self.pair, fault, self.pair.trail.route))
-        return found + [self._confirm(route, aspect) for route, aspect in self._suspicions().items()]
+        for route, suspect in self._suspicions().items():
+            for witness in self._confirm(route, int(suspect["aspect"])):
+                witness.behind |= bool(suspect["behind"]) and witness.route == route
+                found.append(witness)
+        return found
 
-    def _suspicions(self) -> dict[Route, int]:
-        """The shortest route to each sort of disagreement, with its aspect."""
-        return {
-            Route(int(suspect["deal"]), tuple(steps[: suspect["depth"]].tolist())): int(suspect["aspect"])
+    def _suspicions(self) -> dict[Route, np.void]:
+        """The shortest route to each sort of disagreement, and as many others as CPython can soon confirm."""
+        compared, chosen, sorts = int(self.record["compared"]), dict[Route, np.void](), set[tuple[int, int]]()
+        spare = min(compared // 4, 1000 + compared // 400)
+        kept = [
+            (suspect, steps)
             for suspect, steps in zip(self._suspects, self._routes, strict=True)
             if suspect["aspect"]
-        }
+        ]
+        for suspect, steps in sorted(kept, key=lambda one: (one[0]["sort"] >= 0, one[0]["depth"])):
+            route = Route(int(suspect["deal"]), tuple(steps[: suspect["depth"]].tolist()))
+            sort = int(suspect["sort"]) // twin_step.VARIETY, int(suspect["behind"])
+            if sort in sorts or suspect["sort"] < 0:
+                if route in chosen or spare < len(route.steps):
+                    continue
+                spare -= len(route.steps)
+            chosen.setdefault(route, suspect)
+            sorts.add(sort)
+        return chosen
 
-    def _confirm(self, route: Route, aspect: int) -> Witness:
-        """Turn a suspicion into a witness. One that CPython cannot repeat is never dropped."""
+    def _confirm(self, route: Route, aspect: int) -> list[Witness]:
+        """Turn a suspicion into witnesses. One that CPython cannot repeat is never dropped."""
         pair = self.pair
-        for attempt in range(8):
-            if witness := examine(pair, route, thorough=attempt > 0):
-                return witness
+        if found := examine_end(pair, route):
+            return found if self.record["onward"] else found[:1]
+        for _ in range(7):
+            if witness := examine(pair, route):
+                return [witness]
         again = Twin(pair)
         if IMAGINE not in route.steps:
             again.replay(route)
@@ -174,6 +221,5 @@ class Twin:
                 "deterministic. Check each by itself, without --game"
             )
         message = "is not deterministic: it gave a wrong answer here, and the right one when asked again"
-        return Witness.of(
-            pair.module.fault(_METHODS.get(aspect, "apply_action"), "nondeterministic", message), route
-        )
+        fault = pair.module.fault(_METHODS.get(aspect, "apply_action"), "nondeterministic", message)
+        return [Witness.of(fault, route)]

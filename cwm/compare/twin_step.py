@@ -3,7 +3,9 @@
 It answers as its leader does, so any search that runs on it checks every question that it asks. It only
 raises suspicions: `examine` says in CPython what is wrong.
 
-A twin state is one word, which is 1 while the follower is still in step, then the two sides' states.
+A twin state is one word and then the two sides' states. The word is 0 once the sides have parted, and 1 while
+they are in step. A twin that goes onward adds 1 for each disagreement that it passes: what lies behind one is
+compared, but not counted.
 """
 
 from typing import Any
@@ -25,11 +27,11 @@ from cwm.contract.abi import (
     PLAYER,
     VIEW_COUNT,
 )
-from cwm.contract.native import call, helper, mix, pointer, reals, step_function, words
-from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE
+from cwm.contract.native import below, call, helper, mix, pointer, reals, step_function, words
+from cwm.contract.trail import DEAL, DEPTH, LIMIT, STEPS, TREE
 from cwm.pairing.payoffs import TOLERANCE
 
-# The ways to disagree. After one that is not soft, the sides are no longer compared on that route.
+# The ways to disagree. One that is not soft parts the sides, unless the twin goes onward.
 FAULTED, OTHER_STATE, OTHER_MOVER, OTHER_ACTIONS, OTHER_RESULT, OTHER_PAYOFFS, OTHER_VIEWS = range(1, 8)
 SOFT = OTHER_PAYOFFS
 
@@ -39,29 +41,20 @@ EARLY_ZERO, EARLY_EQUAL = 1, 2
 #: Positions deeper than this share the last entry of the counts by depth.
 DEPTHS = 256
 #: The shortest route is kept for each of this many sorts of disagreement.
-SUSPECTS = 16
+SUSPECTS = 128
+#: A twin that goes onward keeps up to so many routes to one sort.
+VARIETY = 4
+#: The most disagreements that one game passes, since the actions that both sides allow may never end it.
+_MOST_PASSED = 200
 
 SIDE = np.dtype([("step", "i8"), ("context", "i8"), ("offset", "i8"), ("answer", "i8")])
-SUSPECT = np.dtype([("sort", "i8"), ("aspect", "i8"), ("deal", "i8"), ("depth", "i8")])
+SUSPECT = np.dtype([(name, "i8") for name in ("sort", "behind", "aspect", "deal", "depth")])
+_SETUP = "module game game_leads onward trail flags players same_layout are_equal reset resets alone early"
+_COUNTS = (
+    "compared checked wrong tree_checked tree_wrong wrong_views aspect by_depth suspects routes route_words"
+)
 TWIN = np.dtype(
-    [
-        (name, "i8")
-        for name in (
-            "module",
-            "game",
-            "game_leads",
-            "trail",
-            "flags",
-            "players",
-            "same_layout",
-            "are_equal",
-            "alone",
-            "early",
-        )
-    ]
-    + [("factor", "f8"), ("offset", "f8")]
-    + [(name, "i8") for name in ("checked", "wrong", "tree_checked", "tree_wrong", "wrong_views", "aspect")]
-    + [(name, "i8") for name in ("by_depth", "suspects", "routes", "route_words")]
+    [(name, "i8") for name in f"{_SETUP} {_COUNTS}".split()] + [("factor", "f8"), ("offset", "f8")]
 )
 
 
@@ -197,23 +190,72 @@ def _aspect(twin: Any, state: int, true_state: int, mine: int, true: int, flags:
 
 
 @helper
-def _suspect(twin: Any, aspect: int, mine: int, true: int) -> None:
-    """Keep the trail's route if it is the shortest of its sort."""
-    sort = aspect
+def _sort(twin: Any, aspect: int, mine: int, true: int) -> int:
+    """A number that is alike for disagreements that look alike, plus one below VARIETY."""
+    trail, sort = words(twin.trail), aspect
     if aspect == OTHER_RESULT:
         sort += 8 * int(3 * np.sign(reals(mine)[PAYOFFS]) + np.sign(reals(true)[PAYOFFS]) + 4)
     elif aspect != FAULTED:
-        sort += 8 * min(max(words(mine)[COUNT] - words(true)[COUNT], -2), 2)
-    trail = words(twin.trail)
-    sort = 2 * sort + trail[DEPTH] % 2
-    suspects, slot = carray(pointer(twin.suspects), SUSPECTS, SUSPECT), 0
-    while slot < SUSPECTS - 1 and suspects[slot].aspect and suspects[slot].sort != sort:
+        sort += 8 * (2 + min(max(words(mine)[COUNT] - words(true)[COUNT], -2), 2))
+    variety = below(mix(trail[DEAL] ^ mix(trail[STEPS + trail[DEPTH] - 1])), VARIETY) if trail[DEPTH] else 0
+    return int(VARIETY * (2 * sort + trail[DEPTH] % 2) + twin.onward * variety)
+
+
+@helper
+def suspect(twin: Any, aspect: int, sort: int, behind: bool) -> None:
+    """Keep the trail's route if it is the shortest of its sort."""
+    trail, suspects, slot = words(twin.trail), carray(pointer(twin.suspects), SUSPECTS, SUSPECT), 0
+    while (
+        slot < SUSPECTS - 1
+        and suspects[slot].aspect
+        and (suspects[slot].sort != sort or suspects[slot].behind != behind)
+    ):
         slot += 1
-    suspect = suspects[slot]
-    if suspect.aspect == 0 or trail[DEPTH] < suspect.depth:
-        suspect.sort, suspect.aspect, suspect.deal, suspect.depth = sort, aspect, trail[DEAL], trail[DEPTH]
+    kept = suspects[slot]
+    if kept.aspect == 0 or trail[DEPTH] < kept.depth:
+        kept.sort, kept.behind, kept.aspect, kept.deal, kept.depth = (
+            sort,
+            behind,
+            aspect,
+            trail[DEAL],
+            trail[DEPTH],
+        )
         for index in range(trail[DEPTH]):
             words(twin.routes)[slot * twin.route_words + index] = trail[STEPS + index]
+
+
+@helper
+def _keep_shared(mine: int, true: int) -> bool:
+    """Strike from the game's answer the actions that the module lacks, unless it lacks them all."""
+    actions, count, kept, other, total = words(true + 8 * ACTIONS), words(true)[COUNT], 0, 0, 0.0
+    weights, chance = reals(true + 8 * ACTIONS), words(true)[MOVER] == CHANCE
+    for index in range(count):
+        while other < words(mine)[COUNT] and words(mine)[ACTIONS + other] < actions[index]:
+            other += 1
+        if other < words(mine)[COUNT] and words(mine)[ACTIONS + other] == actions[index]:
+            actions[kept], weights[count + kept] = actions[index], weights[count + index] if chance else 0.0
+            total, kept = total + weights[count + kept], kept + 1
+    for index in range(kept if chance else 0):
+        weights[kept + index] = weights[count + index] / total
+    words(true)[COUNT] = kept or count
+    return kept > 0
+
+
+@helper
+def _go_on(twin: Any, target: int, true: int, flags: int) -> bool:
+    """Bring the sides back in step after a disagreement, if that can be done. The game leads."""
+    module, aspect = side_at(twin.module), twin.aspect
+    state, true_state = target + module.offset, target + side_at(twin.game).offset
+    if aspect <= OTHER_STATE and twin.resets:
+        twin.resets -= 1
+        if call(twin.reset, 0, true_state, 0, state, 0, 0) != OK:
+            return False
+        echo = call(module.step, module.context, state, abi.STAY, state, module.answer, flags)
+        aspect = FAULTED if echo != OK else _aspect(twin, state, true_state, module.answer, true, flags)
+        if aspect:
+            twin.aspect = aspect
+            suspect(twin, aspect, _sort(twin, aspect, module.answer, true), True)
+    return aspect == 0 or aspect >= SOFT or (aspect == OTHER_ACTIONS and _keep_shared(module.answer, true))
 
 
 @helper
@@ -261,10 +303,14 @@ def twin_step(context: int, source: int, action: int, target: int, answer: int, 
         if echo != OK
         else _aspect(twin, target + module.offset, target + game.offset, mine, true, flags)
     )
-    if aspect or action != abi.STAY:
+    twin.aspect, twin.compared = aspect, twin.compared + 1
+    if in_step == 1 and (aspect or action != abi.STAY):
         _count(twin, aspect)
     if aspect:
-        _suspect(twin, aspect, mine, true)
-    twin.aspect = aspect
-    words(target)[0] = aspect == 0 or aspect >= SOFT
+        suspect(twin, aspect, _sort(twin, aspect, mine, true), in_step > 1)
+    if aspect == 0 or aspect >= SOFT:
+        words(target)[0] = in_step
+    elif twin.onward and status == OK and in_step <= _MOST_PASSED:
+        has_room = 2 * words(twin.trail)[DEPTH] < words(twin.trail)[LIMIT]
+        words(target)[0] = in_step + 1 if has_room and _go_on(twin, target, answer, flags) else 0
     return status

@@ -10,7 +10,7 @@ from cwm.contract.errors import Fault
 from cwm.contract.rules import Action
 from cwm.contract.trail import IMAGINE
 from cwm.contract.values import plain
-from cwm.pairing.guesses import inferred_by_mover
+from cwm.pairing.guesses import handed_over, inferred_by_mover
 from cwm.pairing.pair import Pair
 from cwm.reports.finding import Finding, Frame, Imagined
 from cwm.running.evidence import Found
@@ -41,6 +41,13 @@ def describe(pair: Pair, witness: Witness) -> Finding:
             action = _legal(mine, step) if true_action is None else true_action
             fatal = depth == len(route) and finding.function == "apply_action" and finding.kind != "mismatch"
             mine, truth = _after(None if fatal else mine, action), _after(truth, true_action)
+            if (
+                truth
+                and witness.behind
+                and pair.mode == "same"
+                and (depth < len(route) or finding.function != "apply_action")
+            ):
+                mine = truth._replace(rules=pair.module, state=handed_over(pair, truth.state))
             finding.actions.append(action := step if action is None else action)
         frames.append(_frame(pair, len(finding.actions), action, mine, truth))
     finding.frames = list(frames)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cwm.compare.authority import Witness, examine
+from cwm.compare.authority import Witness, examine, examine_end
 from cwm.compare.twin import Twin
 from cwm.compare.twin_step import twin_at
 from cwm.contract.abi import ACTIONS, COUNT, MOVER, OK, OVER, STAY, Words
@@ -32,7 +32,7 @@ def shrink(pair: Pair, witness: Witness, same_cause: Callable[[Witness], bool], 
     """The shortest witness of the same cause that is found within a budget of positions."""
     if IMAGINE in witness.route.steps or not budget:
         return witness
-    twin = Twin(pair)
+    twin = Twin(pair, onward=witness.behind)
     twin.replay(witness.route)
     aspect, deals, rejections = int(twin.record["aspect"]), twin.deals, 0
     while aspect and witness.route.steps and rejections < _REJECTIONS:
@@ -51,9 +51,9 @@ def shrink(pair: Pair, witness: Witness, same_cause: Callable[[Witness], bool], 
         )
         if not found:
             break
-        shorter = examine(pair, pair.trail.route, thorough=False)
-        if shorter and shorter.sort == witness.sort and same_cause(shorter):
-            witness = shorter
+        shorter = next((one for one in examine_end(pair, pair.trail.route) if one.sort == witness.sort), None)
+        if shorter and same_cause(shorter):
+            shorter.behind, witness = witness.behind, shorter
         else:
             rejections += 1
     return witness
@@ -88,8 +88,8 @@ def _propose(
     twin = twin_at(context)
     trail, dropped = words(twin.trail), np.zeros(len(steps), np.bool_)
     dice = mix(twin.checked)
-    while twin.checked < budget:
-        twin.checked += 1
+    while twin.compared < budget:
+        twin.compared += 1
         dice = mix(dice)
         roll, dropped[:] = mix(~dice), False
         for _ in range(1 + (roll & 3)):

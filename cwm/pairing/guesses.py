@@ -1,6 +1,10 @@
-"""The other side's state for one side's guess at what is hidden."""
+"""The other side's state for one side's own, or for its guess at what is hidden."""
 
 from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault
@@ -20,6 +24,23 @@ def own_guess(rules: Rules, state: State, guess: State) -> State:
         key = rules.key(guess)
         return next((own for own in inferred_by_mover(rules, state) if rules.key(own) == key), guess)
     return guess
+
+
+def handed_over(pair: Pair, truth: State) -> State:
+    """In the same layout, a copy of the game's state with the sorts of sequence that the module uses."""
+
+    def like(own: Any, true: Any) -> Any:
+        if isinstance(own, np.ndarray):
+            return np.array(true, own.dtype)
+        if isinstance(true, np.ndarray):
+            true = true.tolist()
+        if type(own) in (list, tuple) and isinstance(true, list | tuple):
+            return type(own)(
+                like(own[index % len(own)] if own else None, item) for index, item in enumerate(true)
+            )
+        return deepcopy(true)
+
+    return {name: like(pair.deals[0][0].get(name), value) for name, value in truth.items()}
 
 
 def counterpart(pair: Pair, guess: Cursor) -> tuple[State | None, Route]:

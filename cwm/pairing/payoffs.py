@@ -50,7 +50,7 @@ def fit_scale(
     sampled = _payoffs(module, game, deals, (sample.route for sample in game.facts.samples if sample.ended))
     kinds = {true for _, true in sampled}
     rare = Counter(point for point in _payoffs(module, game, deals, rarer) if point[1] not in kinds)
-    points = sampled + rare if len(kinds | {true for _, true in rare}) > 2 else sampled
+    points = sampled + rare if not kinds or len(kinds | {true for _, true in rare}) > 2 else sampled
     paid = Counter(true for _, true in points.elements())
 
     def fitting(scale: Scale) -> list[tuple[float, float]]:

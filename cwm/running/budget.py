@@ -115,7 +115,7 @@ def plan(settings: Settings, sizing: Sizing) -> Budget:
     )
     cut = int(rates.share("search") / 2 / rates.planned_move("search", simulations, rollout=1)) or 1
     # A small game is worth a proof even where that takes more than its share.
-    least_proof = 20_000 * min(effort, 1) if sizing.histories < 1e8 else 100
+    least_proof = 20_000 * min(effort, 1) if sizing.is_small else 100
     return Budget(
         simulations=simulations,
         gate_games=settings.gate_games

@@ -1,5 +1,6 @@
 """What jobs bring to light, and the sum of it over a run."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
@@ -48,7 +49,7 @@ class Evidence:
     """All that a run's jobs have found so far."""
 
     def __init__(self) -> None:
-        #: By function and kind, the shortest distinct witnesses.
+        #: By function and kind, varied witnesses: those behind another disagreement last, and else the shortest first.
         self.witnesses: dict[tuple[str, str], list[Witness]] = {}
         self.doubts: dict[Premise, str] = {}
         self.notes: set[str] = set()
@@ -75,10 +76,19 @@ class Evidence:
             kept.finding.checks.append(stage)
         if kept is witness:
             group.append(witness)
-            group.sort(key=lambda other: (len(other.route.steps), other.route))
+            group.sort(key=lambda other: (other.behind, len(other.route.steps), other.route))
         if len(group) > _KEPT:
-            # Drop the longest that says nothing new.
-            messages = [other.finding.message for other in group]
-            repeats = [index for index, message in enumerate(messages) if message in messages[:index]]
-            dropped = group.pop(repeats[-1] if repeats else -1)
+            dropped = group.pop(_least_telling(group))
             group[0].finding.checks += [c for c in dropped.finding.checks if c not in group[0].finding.checks]
+
+
+def _least_telling(group: list[Witness]) -> int:
+    """The index of the last witness that adds least to those before it: no line, shape of message or message."""
+    traits, messages, news = set[object](), set[str](), []
+    for witness in group:
+        message = witness.finding.message
+        own = {re.sub(r"\[.*?[\]…]|\d", "", message), *witness.ran}
+        news.append((not own <= traits, message not in messages))
+        traits |= own
+        messages.add(message)
+    return min(reversed(range(len(group))), key=news.__getitem__)

@@ -68,6 +68,10 @@ class Sizing(Struct):
         return self.game.unplannable or self.module.unplannable
 
     @property
+    def is_small(self) -> bool:
+        return self.histories < 1e8
+
+    @property
     def plans_quickly(self) -> bool:
         """Whether a few planned games on the reference, at 20 simulations a move, cost next to nothing."""
         cheap = self.mean_plies**2 * self.game.step <= 1e7  # a fifth of a second each
