@@ -1,7 +1,7 @@
 """What the commands that call a language model share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from rich.console import Console
@@ -31,6 +31,9 @@ MaxCalls = Annotated[int | None, number("The most calls to pay for. Reused repli
 Transcript = Annotated[Path | None, output("Append every prompt and reply here, as JSON Lines.")]
 Resume = Annotated[Path | None, flag("Save replies here, and reuse those that are here.", "DIR")]
 Rules = Annotated[Path | None, flag("The rules as text. Default: a built-in game's own.", "FILE")]
+Dialect = Annotated[
+    Literal["board", "string"] | None, flag("Default: board, unless the game needs string.", "board|string")
+]
 Examples = Annotated[int, number("Sample games in a prompt.", least=0)]
 Repeats = Annotated[int, number("How often the judge grades each clause.")]
 RegenerateUnder = Annotated[
@@ -59,14 +62,15 @@ def open_ledger(flags: dict[str, Any], transcript: Path | None) -> "Ledger":
 
 def read_rules(file: Path | None, game: str | None) -> str:
     from cwm import games
-    from cwm.loading import OPENSPIEL, locate
+    from cwm.dialects.prompt import without_contract
+    from cwm.loading import locate
 
     if file is None:
-        if game is None or game.startswith(OPENSPIEL) or locate(game).text is not None:
+        if game is None or locate(game).text is not None or ":" in game:
             raise CwmError("give the rules as text, with --rules FILE. Only a built-in --game brings its own")
         return games.find(game).text()
     try:
-        text = file.read_text(encoding="utf-8-sig").strip()
+        text = without_contract(file.read_text(encoding="utf-8-sig")).strip()
     except OSError as error:
         raise CwmError(f"cannot read {file}: {error.strerror}") from None
     except UnicodeError:
@@ -74,6 +78,14 @@ def read_rules(file: Path | None, game: str | None) -> str:
     if not text:
         raise CwmError(f"{file} is empty. Write the rules in it")
     return text
+
+
+def rules_or_name(game: str) -> str:
+    """A built-in game's own text. A library's game is only named."""
+    from cwm.loading import locate
+    from cwm.synthesis.prompts import unwritten
+
+    return unwritten(game) if ":" in game and locate(game).text is None else read_rules(None, game)
 
 
 def tell(progress: str) -> None:

@@ -32,7 +32,9 @@ def synth(
     context: typer.Context,
     out: Annotated[Path, options.output("Where the module goes, if it is accepted.")],
     game: Annotated[str | None, flag(options.GAME_HELP, "GAME", "--game")] = None,
+    trajectories: Annotated[Path | None, flag("Or learn from these recorded games.", "FILE")] = None,
     rules: llm.Rules = None,
+    dialect: llm.Dialect = None,
     no_rules: Annotated[bool, flag("Give no rules text, only sample games.", None, "--no-rules")] = False,
     examples: llm.Examples = 3,
     regime: Annotated[
@@ -73,18 +75,25 @@ def synth(
     from cwm.synthesis.judge import Judge
     from cwm.synthesis.models import Agent
     from cwm.synthesis.prompts import doubt
+    from cwm.synthesis.records import RecordedReferee
     from cwm.synthesis.referee import Referee
     from cwm.synthesis.refinement import Recipe, Refinement
 
-    if no_rules and (rules or not game):
-        raise CwmError("--no-rules needs a --game to take samples from, and no --rules")
-    if judge and game:
-        raise CwmError("--judge is for when there is no reference: with --game, the check decides")
-    if regime != "same" and not (game and examples):
+    if game and trajectories:
+        raise CwmError("name one reference: give either --game or --trajectories")
+    if no_rules and (rules or not (game or trajectories)):
+        raise CwmError("--no-rules needs a --game or --trajectories to take samples from, and no --rules")
+    if judge and (game or trajectories):
+        raise CwmError("--judge is for when there is no reference: with one, the check decides")
+    if regime != "same" and not (examples and (game or (trajectories and regime == "fresh"))):
         raise CwmError(f"--regime {regime} needs a --game, and at least one of --examples")
+    if no_rules or (trajectories and not rules):
+        text = ""
+    else:
+        text = llm.rules_or_name(game) if game and not rules else llm.read_rules(rules, game)
     kept = out.with_name(f"{out.stem}.best{out.suffix}")
     transcript = transcript or out.with_name(f"{out.stem}.transcript.jsonl")
-    require_distinct((out, kept, transcript, json), (game, rules))
+    require_distinct((out, kept, transcript, json), (game, rules, trajectories))
     require_writable(kept)
     require_writable(transcript)
     if [model, llm_command, agent_command].count(None) != 2:
@@ -98,8 +107,10 @@ def synth(
     refinement = Refinement(
         writer,
         ledger,
-        Referee(game, seed, jobs),
-        "" if no_rules else llm.read_rules(rules, game),
+        RecordedReferee(trajectories, seed, jobs, dialect)
+        if trajectories
+        else Referee(game, seed, jobs, dialect),
+        text,
         Recipe(rounds=rounds, threads=threads, repairs=repairs, examples=examples, regime=regime, seed=seed),
         _ladder(context.params, ask),
         Judge(writer, ledger, repeats, regenerate_under, review_up_to) if judge else None,
@@ -182,7 +193,7 @@ def _summary(result: "Result", saved: Path | None) -> Iterator[str]:
         yield f"NOT ACCEPTED  {_OUTCOMES[result.outcome]}"
         yield f"  The best attempt is in {saved}." if saved else "  No reply held a module."
     if not result.rules_checked:
-        yield "  The rules were not checked: without --game there is only the contract, and the model's own word."
+        yield "  The rules were not checked: without a reference there is only the contract, and the model's own word."
     if best:
         yield f"\n  The best of {count(result.recipe.threads, 'thread')}, up to each round:"
         yield "  round  thread  self-score  measured"

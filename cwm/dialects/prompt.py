@@ -1,22 +1,115 @@
-"""The board dialect, told to a language model."""
+"""The contract of either dialect, told to a language model."""
 
-_FUNCTIONS = """\
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+Dialect = Literal["board", "string"]
+
+# A statement is one line, by whose opening `without_contract` knows it.
+_MODULE = """\
 Write one Python module that uses only the standard library and defines these functions at its top level.
-They must be pure: no randomness, no input or output, no state kept between calls, and no change to an argument.
-A state is a dict with exactly the keys "board" and "current_player".
-
+They must be pure: no randomness, no input or output, no state kept between calls, and no change to an argument."""
+_BOARD = """\
+A state is a dict with exactly the keys "board", a flat list of ints, and "current_player".
+The players are the ints 1 and 2, and every action is an int."""
+_STRING = """\
+A state is any dict of your own design, and every action is a string.
+The players are ints that count from 0.
+Every random event, such as a roll or the dealing of a card, is an action of chance."""
+_PLAYERS = "The number of players is {}."
+_FROM_BOARD = """\
+The rules above count players from 1, and may describe a state. Keep their game, but follow this contract.
+Where they speak of deals, open the game with actions of chance that make one, under any names."""
+_SAME_LAYOUT = (
+    "States are compared number for number, so keep to the layout of the rules and the sample games."
+)
+_OWN_LAYOUT = (
+    "The layout of a state is free: only what follows from it is compared. A sample's positions are pictures."
+)
+_ACTIONS = "Actions must be exactly those of the sample games, and payoffs on their scale."
+_BOARD_FUNCTIONS = """
 - initial_state() gives the first state.
 - legal_actions(state) gives the list of legal actions, each once.
 - apply_action(state, action) gives the new state after a legal action.
 - is_terminal(state) gives True if the game is over, and False otherwise.
 - returns(state) gives {1: payoff, 2: payoff}, both 0 before the end."""
-
-_HIDDEN = """
-- initial_states() gives the list of all the deals, which are equally likely.
+_DEALS = "- initial_states() gives the list of all the deals, which are equally likely. The first state is one of them."
+_VIEWS = """\
 - observation(state, player) gives the board as that player sees it: a list with -1 for what is hidden.
 - infer_states(obs, player) gives the list of all the full states that fit that observation, each with the
   current player that its board implies."""
+_STRING_FUNCTIONS = """
+- get_initial_state() gives the first state, before any action of chance.
+- get_current_player(state) gives the player to move, -1 if it is chance, or -4 if the game is over.
+- get_legal_actions(state) gives the list of legal actions, each once. For chance, they are the possible outcomes.
+- get_chance_outcomes(state) gives a dict of their probabilities. Leave it out if chance is always uniform.
+- apply_action(state, action) gives the new state after a legal action.
+- get_rewards(state) gives a list with a number for each player: at the end their total payoff, and before it 0.
+- get_observations(state) gives a list with what each player sees, as plain data: all that they know and no more.
+- get_player_name(player) gives a name for a player."""
+_RESAMPLE = """\
+- resample_history(history, player) gives a list of all the actions from the start, chance's too, that fits what
+  that player has seen. `history` has a pair (observation, action) for each of their turns, and its last action is
+  None. This function alone may use `random`: it picks what they have not seen, by its true odds."""
+_IF_HIDDEN = "Define what follows only if the rules hide something from a player."
+
+_TITLE, _SAMPLES = "# The contract", "# Sample games"
 
 
-def contract_text(hidden: bool) -> str:
-    return _FUNCTIONS + _HIDDEN * hidden
+class Contract(Struct, frozen=True, kw_only=True):
+    """What a module will be held to. None stands for what no reference tells."""
+
+    dialect: Dialect = "board"
+    players: int | None = None
+    hidden: bool | None = None
+    #: Whether a game can start from more than one state.
+    deals: bool = False
+    #: Whether the reference's states are boards.
+    boards: bool | None = None
+
+    @property
+    def same_layout(self) -> bool:
+        return self.dialect == "board" and bool(self.boards)
+
+    def text(self) -> str:
+        return "\n".join(self._statements())
+
+    def _statements(self) -> Iterator[str]:
+        board = self.dialect == "board"
+        yield from (_MODULE, _BOARD if board else _STRING)
+        if self.players and not board:
+            yield _PLAYERS.format(self.players)
+        if self.boards and not board:
+            yield _FROM_BOARD
+        yield _SAME_LAYOUT if self.same_layout else _OWN_LAYOUT
+        if self.boards is not None and not self.same_layout:
+            yield _ACTIONS
+        yield _BOARD_FUNCTIONS if board else _STRING_FUNCTIONS
+        if board and self.deals:
+            yield _DEALS
+        if self.hidden is None:
+            yield f"\n{_IF_HIDDEN}\n"
+        if self.hidden is not False:
+            yield from [_DEALS] * (board and not self.deals) + [_VIEWS if board else _RESAMPLE]
+
+
+def handout(name: str, rules: str, contract: Contract, samples: list[str]) -> str:
+    """What `cwm games GAME` prints."""
+    games = "\n\n".join(samples)
+    text = f"# The rules of {name}\n\n{rules}\n\n{_TITLE}\n\n{contract.text()}"
+    return text + f"\n\n{_SAMPLES}\n\n```\n{games}\n```" * bool(samples)
+
+
+def without_contract(text: str) -> str:
+    """The rules in a handout. Whatever a user has added to it stays, wherever it stands."""
+    rules, title, rest = text.partition(f"\n{_TITLE}\n")
+    if not title:
+        return text
+    contracts = Contract(players=2), Contract(boards=True), Contract(dialect="string", players=2, boards=True)
+    openings = tuple(line[:24] for each in contracts for line in each.text().split("\n") if line)
+    rest = re.sub(rf"(?ms)^{_SAMPLES}\n\n```$.*?^```$", "", rest)
+    added = "\n".join(line for line in rest.split("\n") if not line.startswith(openings))
+    return f"{re.sub('^# The rules of .*', '', rules).strip()}\n\n{added.strip()}".strip()

@@ -28,7 +28,7 @@ def describe(pair: Pair, witness: Witness) -> Finding:
     truth: Cursor | None
     mine, truth = pair.starts(deal := deal % len(pair.deals))
     finding.lines = finding.lines or _definition(pair, finding.function)
-    finding.deal, finding.opening, finding.actions = _deal(pair, deal), pair.module.opening(mine.state), []
+    finding.deal, finding.opening, finding.actions = deal_of(pair, deal), pair.module.opening(mine.state), []
     frames, steps = deque([_frame(pair, 0, None, mine, truth)], _MOST_FRAMES), enumerate(route, 1)
     for depth, step in steps:
         action: Action | None = None
@@ -60,7 +60,7 @@ def _definition(pair: Pair, function: str) -> list[int]:
     return [top.lineno for top in statements if getattr(top, "name", None) == function][-1:]
 
 
-def _deal(pair: Pair, index: int) -> Any:
+def deal_of(pair: Pair, index: int) -> Any:
     """The deal as a board, or else as chance's opening moves. None where there is only one."""
     if len(pair.deals) == 1:
         return None

@@ -1,15 +1,19 @@
 """All that is said to a model."""
 
 import re
+from collections.abc import Sequence
+from textwrap import dedent
 
 from msgspec.structs import replace
 
 from cwm.contract.values import brief
-from cwm.dialects.prompt import contract_text
+from cwm.dialects.prompt import Contract, without_contract
 from cwm.reports.finding import Finding
-from cwm.reports.finding_text import headline
+from cwm.reports.finding_text import finding_lines
+from cwm.reports.model import Report
 from cwm.reports.words import count
 from cwm.synthesis.models import MODULE_FILE
+from cwm.synthesis.positions import RIGHT
 
 #: Raise it with any change of wording, so that replies which were paid for are still matched, by `gist`.
 EDITION = 2
@@ -53,6 +57,12 @@ _MISHAPS = {
     "refused": "Your last reply was a refusal. The task is only to program the rules of a game.",
 }
 
+OVERRULE = """\
+These findings come from running the module against the true game. Where they disagree with the rules above, or
+show something that those leave out, the findings are right. Infer the rule behind them: do not list special cases."""
+HELD_BACK = """\
+The module agrees with every game that you may be shown, but not with all the others. Look for a rule that you
+have made too narrow or too wide."""
 SETTLED = (
     "You found that the rules settle your doubts. Mend the module where they say so, and score it again."
 )
@@ -67,6 +77,7 @@ def gist(prompt: str) -> list[str]:
     """What a prompt is about, whatever its wording: the rules, the module and the clause."""
     lead, *parts = _TITLE.split(prompt)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
+    sections["Rules"] = without_contract(sections.get("Rules", ""))
     return [
         lead,
         *(sections.get(title, "").strip() for title in ("Rules", "Your last module", "Module", "Clause")),
@@ -78,12 +89,10 @@ def _fenced(code: str) -> str:
     return f"{fence}python\n{code.rstrip()}\n{fence}"
 
 
-def task(rules: str, hidden: bool | None, examples: list[str]) -> str:
-    """`hidden` is None where there is no reference to tell it."""
-    proviso = "\n\nDefine the last three only if the rules hide something from a player." * (hidden is None)
+def task(rules: str, contract: Contract, examples: list[str]) -> str:
     return _sections(
         rules=rules or "The rules are not given. Infer them from the sample games.",
-        contract=contract_text(hidden is not False) + proviso,
+        contract=contract.text(),
         sample_games="\n\n".join(examples),
     )
 
@@ -107,17 +116,19 @@ def mishap(ending: str, has_code: bool) -> list[str]:
     return [] if has_code else ["Your last reply held no module."]
 
 
-def problem(finding: Finding, code: str) -> str:
-    """A finding, with all that it takes to repeat the call."""
-    lines, source = [headline(finding)], code.split("\n")
-    if finding.actions:
-        lines.append(f"actions from the start: {brief(finding.actions, 1000)}")
-    if finding.arguments is not None:
-        lines.append(f"call: {_call(finding)}")
+def problem(report: Report, finding: Finding, others: Sequence[Finding] = ()) -> str:
+    """A finding as a check prints it, with the whole call; then its other positions, and the right ones."""
+    lines = list(finding_lines(report, finding))
+    if finding.arguments is not None and finding.function != "apply_action":
+        lines.append(f"    call   {_call(finding)}")
     if finding.expected is not None:
-        lines += [f"expected: {_literal(finding.expected)}", f"got: {_literal(finding.got)}"]
-    lines += [f"suspect line {n}: {''.join(source[n - 1 : n]).strip()[:200]}" for n in finding.lines[:3]]
-    return "\n  ".join(lines)
+        lines.append(f"    should give {_literal(finding.expected)}")
+    for right, title in ((False, "The same fault at other positions:"), (True, "Close by, it is right:")):
+        more = [
+            line for each in others if (each.kind == RIGHT) == right for line in finding_lines(report, each)
+        ]
+        lines += [f"    {line}" for line in [title, *more] if more]
+    return dedent("\n".join(lines))
 
 
 def _literal(value: object) -> str:
@@ -141,8 +152,9 @@ def repeated(times: int) -> str:
     )
 
 
-def question(rules: str, finding: Finding) -> str:
-    wrong = problem(replace(finding, lines=[]), "")
+def question(rules: str, report: Report, finding: Finding) -> str:
+    """Its reader is not shown the module, so no line of it is named."""
+    wrong = problem(report, replace(finding, lines=[]))
     return _sections(rules=rules or "None are given.", what_is_wrong=wrong, your_reply=_STUCK + _QUESTION)
 
 
@@ -155,9 +167,14 @@ def plain_doubt(critique: str) -> str:
     return f"Which rule settles this doubt about a game? {critique}"
 
 
-def plain_question(game: str, finding: Finding) -> str:
+def plain_question(game: str | None, finding: Finding) -> str:
     """For when the model writes no usable question."""
-    return f"In the game {game}, which rule makes {_call(finding)} give {_literal(finding.expected)}?"
+    return f"In the game{f' {game}' * bool(game)}, which rule makes {_call(finding)} give {_literal(finding.expected)}?"
+
+
+def unwritten(game: str) -> str:
+    """In place of the rules of a game that is known by its name."""
+    return f"The game is {game}. Its rules are not written out: recall them, and hold them against the sample games."
 
 
 def consultation(question: str) -> str:

@@ -10,17 +10,18 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from cwm import api
-from cwm.contract.errors import CwmError, UnmatchedActions, broken_reference
+from cwm.contract.errors import CwmError, GameFault, SetupError, broken_reference
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.streams import stream
+from cwm.dialects.prompt import Contract, Dialect
 from cwm.loading import Origin, locate
 from cwm.pairing.actions import TRANSLATE
 from cwm.pairing.pair import Task
 from cwm.reports.finding import Finding
 from cwm.reports.model import Report
 from cwm.running.evidence import Found
-from cwm.running.run import Stopped, open_run
-from cwm.synthesis import jobs
+from cwm.running.run import Run, Stopped, open_run
+from cwm.synthesis import positions, samples
 from cwm.synthesis.models import MODULE_FILE
 from cwm.vet import blank_report
 from cwm.workers.worker import Died
@@ -38,31 +39,42 @@ class Measure(NamedTuple):
     accuracy: float | None
     #: By place in `Referee.known`, what the module gets wrong there. None if it could not be asked.
     standing: dict[int, Finding] | None
+    #: The report from which a prompt may be written.
+    told: Report
 
 
 class Referee:
     """Without a game there are no examples, and a module is held to the contract alone."""
 
-    def __init__(self, game: str | None, seed: int = 0, jobs: int | None = None) -> None:
-        self.game, self.seed, self.runtime = game, seed, Runtime(jobs)
+    def __init__(
+        self, game: str | None, seed: int = 0, jobs: int | None = None, dialect: Dialect | None = None
+    ) -> None:
+        self.game, self.seed, self.runtime, self.dialect = game, seed, Runtime(jobs), dialect
         self.reference = None if game is None else locate(game)
         #: Every finding so far. A rare fault that one check met must not slip past the next.
         self.known: list[Finding] = []
         self._reports: dict[tuple[str, bool], Report] = {}
 
+    @property
+    def checks_rules(self) -> bool:
+        return self.game is not None
+
     @cached_property
-    def hidden(self) -> bool | None:
-        return self._ask_reference(jobs.is_hidden, [()])[0] if self.game else None
+    def contract(self) -> Contract:
+        if self.game is None:
+            return Contract(dialect=self.dialect or "board")
+        return self._ask_reference(samples.contract_of, [(self.dialect,)])[0]
 
     def random_games(self, seeds: list[int]) -> list[str]:
-        return self._ask_reference(jobs.random_game, [(seed,) for seed in seeds]) if self.game else []
+        return (
+            self._ask_reference(samples.random_game, [(self.contract, s) for s in seeds]) if self.game else []
+        )
 
     def own_games(self, code: str, seeds: list[int]) -> list[str]:
         """Games of the module's own play, or random ones where it cannot play."""
         with suppress(CwmError), open_run(self._task(code), self.runtime) as run:
-            return list(
-                run.map("examples", jobs.own_game, [(seed, run.budget.simulations) for seed in seeds])
-            )
+            calls = [(self.contract, seed, run.budget.simulations) for seed in seeds]
+            return list(run.map("examples", samples.own_game, calls))
         return self.random_games(seeds)
 
     def measure(self, code: str, *, candidate: bool = True) -> Measure:
@@ -71,11 +83,27 @@ class Referee:
         accuracy, standing = report.gate.accuracy if report.gate else None, self._retry(code, report)
         if standing and report.verdict != "fail":
             ground = "It is wrong where an earlier attempt was."
-            report = replace(report, verdict="fail", ground=ground, findings=list(standing.values())[:3])
+            sorts = {(finding.function, finding.kind): finding for finding in reversed(standing.values())}
+            report = replace(report, verdict="fail", ground=ground, findings=list(sorts.values()))
         elif report.verdict != "fail" and candidate:
             report, full = self._check(code, full=True), True
         self.known += [f for f in report.findings if _is_placed(f) and self.place(f) is None]
-        return Measure(report, full, accuracy, standing)
+        return Measure(report, full, accuracy, standing, report)
+
+    def positions(self, report: Report, shown: set[int], seed: int) -> list[list[Finding]]:
+        """For each finding, more positions like its own and right ones close by. `shown` gains their marks."""
+        found: list[list[Finding]] = [[] for _ in report.findings]
+        shown.update(map(positions.mark, report.findings))
+        task = self._task(report.module.source or "", engine="python", rewards=report.rewards)
+        with suppress(CwmError, Died), open_run(task, self.runtime) as run:
+            for finding, more in zip(report.findings, found, strict=True):
+                if finding.frames and finding.kind in ("mismatch", "raises"):
+                    more += self._around(run, finding, sorted(shown), stream(seed, len(shown)))
+                    shown.update(map(positions.mark, more))
+        return found
+
+    def _around(self, run: Run, finding: Finding, shown: list[int], seed: int) -> list[Finding]:
+        return run.do("explain", positions.around, finding, shown, seed)
 
     def place(self, finding: Finding) -> int | None:
         """Where in `known` a finding at that position is."""
@@ -87,24 +115,32 @@ class Referee:
         if (code, full) not in self._reports:
             settings = {} if full else {"checks": ["gate"], "gate_games": _QUICK_GAMES}
             seed = stream(self.seed, "check", code if full else "") % 2**31
-            report = self._check_as_file(code, seed=seed, jobs=self.runtime.jobs, **settings)
-            for finding in report.findings:  # a model should keep to the game's layout and actions
-                finding.message = finding.message.removesuffix(finding.advice or "")
-            self._reports[code, full] = replace(report, module=replace(report.module, name=MODULE_FILE))
+            self._reports[code, full] = self._check_file(code, seed=seed, **settings)
         return self._reports[code, full]
 
-    def _check_as_file(self, code: str, **settings: Any) -> Report:
+    def _check_file(self, code: str, **settings: Any) -> Report:
         with TemporaryDirectory() as folder:
             Path(folder, MODULE_FILE).write_bytes(code.encode())
             try:
-                return api.check(Path(folder, MODULE_FILE), self.game, **settings)
-            except UnmatchedActions as error:
-                # The model was told the game's actions, so here that is the module's fault.
-                message, advice = f"cannot be compared: {error}", f". {TRANSLATE}"
-                finding = Finding(function="import", kind="load", message=message, advice=advice)
-                return replace(
-                    blank_report(Origin(MODULE_FILE, code), self.reference, Settings()), findings=[finding]
-                )
+                report = api.check(Path(folder, MODULE_FILE), self.game, jobs=self.runtime.jobs, **settings)
+            except (SetupError, GameFault):
+                raise
+            except (
+                CwmError
+            ) as error:  # the model was told the game's terms, so here that is the module's fault
+                why = str(error).replace(f"{folder}/", "").removesuffix(f". {TRANSLATE}")
+                return self._refusal(code, f"cannot be compared: {why}")
+        if self.dialect and report.verdict != "fail":
+            with open_run(self._task(code, engine="python"), self.runtime) as run:
+                if run.do("load", positions.has_board) != (self.dialect == "board"):
+                    return self._refusal(code, "does not define the functions of the contract")
+        for finding in report.findings:  # a model should keep to the game's layout and actions
+            finding.message = finding.message.removesuffix(finding.advice or "")
+        return replace(report, module=replace(report.module, name=MODULE_FILE))
+
+    def _refusal(self, code: str, message: str) -> Report:
+        report = blank_report(Origin(MODULE_FILE, code), self.reference, Settings())
+        return replace(report, findings=[Finding(function="import", kind="load", message=message)])
 
     def _retry(self, code: str, report: Report) -> dict[int, Finding] | None:
         if report.gate is None and not all(f.kind == "mismatch" for f in report.findings):
@@ -113,7 +149,7 @@ class Referee:
         with open_run(self._task(code, engine="python"), self.runtime) as run:
             for at, known in enumerate(self.known):
                 try:
-                    if finding := run.do("retry", jobs.retry, known):
+                    if finding := run.do("retry", positions.retry, known):
                         standing[at] = finding
                 except Stopped as stopped:
                     standing[at] = stopped.witness.finding

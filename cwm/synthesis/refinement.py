@@ -86,11 +86,13 @@ class _Thread:
     examples: list[str]
     #: The latest attempt that held a module, and what is wrong with it.
     last: Attempt | None = None
+    told: Report | None = None
     problems: list[str] = field(default_factory=list)
     mishaps: list[str] = field(default_factory=list)
     #: By place in `Referee.known`, the repairs that each finding has survived.
     survived: dict[int, int] = field(default_factory=dict)
-    #: How often each prompt has been made.
+    #: The marks of the positions that its prompts have shown, and how often each prompt has been made.
+    shown: set[int] = field(default_factory=set)
     sent: Counter[str] = field(default_factory=Counter)
 
 
@@ -110,7 +112,7 @@ class Refinement:
 
     def __post_init__(self) -> None:
         self.result = Result(
-            rules_checked=self.referee.game is not None, recipe=self.recipe, usage=self.ledger.usage
+            rules_checked=self.referee.checks_rules, recipe=self.recipe, usage=self.ledger.usage
         )
         #: By finding or by doubt, how many of the ladder have been asked about it.
         self._climbed = Counter[int | str]()
@@ -130,7 +132,7 @@ class Refinement:
         return self.result
 
     def _refine(self) -> Literal["accepted", "rounds", "question"]:
-        self.referee.hidden  # noqa: B018 (a game that cannot serve is refused before any call)
+        self.referee.contract  # noqa: B018 (a game that cannot serve is refused before any call)
         examples = self.referee.random_games(self._seeds())
         threads = [_Thread(number + 1, examples) for number in range(self.recipe.threads)]
         for round in range(1, self.recipe.rounds + 1):
@@ -189,19 +191,28 @@ class Refinement:
             thread.examples = self.referee.random_games(seeds)
         elif self.recipe.regime == "dagger" and last and last.code:
             thread.examples = list(dict.fromkeys(thread.examples + self.referee.own_games(last.code, seeds)))
-        task = prompts.task(self.rules, self.referee.hidden, thread.examples)
+        task = prompts.task(self.rules, self.referee.contract, thread.examples)
         said = (last.code, last.critique, last.self_score) if last else (None, "", None)
         write = partial(prompts.attempt, task, *said, in_file=isinstance(self.model, Agent))
-        problems = thread.mishaps + thread.problems
+        problems = thread.mishaps + self._feedback(thread, round) + thread.problems
         thread.sent[prompt := write(problems)] += 1
         return write([*problems, prompts.repeated(before)]) if (before := thread.sent[prompt] - 1) else prompt
+
+    def _feedback(self, thread: _Thread, round: int) -> list[str]:
+        if not (report := thread.told) or not report.findings:
+            return []
+        others = self.referee.positions(report, thread.shown, stream(self.recipe.seed, thread.number, round))
+        problems = list(map(partial(prompts.problem, report), report.findings, others))
+        disagrees = self.result.rules_checked and any(f.kind != "load" for f in report.findings)
+        return [prompts.OVERRULE] * disagrees + problems
 
     def _assess(self, attempt: Attempt, thread: _Thread, code: str, measure: Measure) -> None:
         report, findings = measure.report, measure.report.findings
         attempt.check, attempt.verdict = "full" if measure.full else "quick", report.verdict
         attempt.accuracy, attempt.findings = measure.accuracy, list(map(headline, findings))
         self._reports[attempt.round, attempt.thread] = report
-        thread.last, thread.problems = attempt, [prompts.problem(finding, code) for finding in findings]
+        thread.last, thread.told = attempt, measure.told
+        thread.problems = [prompts.HELD_BACK] * (report.verdict != measure.told.verdict)
         passed = measure.full and report.verdict != "fail"
         if passed and self.judge and self._opinion:
             attempt.opinion = opinion = self._opinion(self.rules, code)
@@ -217,7 +228,7 @@ class Refinement:
         for at, repairs in thread.survived.items():
             if now := measure.standing.get(at):
                 survived[at] = repairs + (now.kind == "mismatch" and self.referee.place(now) == at)
-        for finding in measure.report.findings:
+        for finding in measure.told.findings:
             if finding.kind == "mismatch" and (place := self.referee.place(finding)) is not None:
                 survived.setdefault(place, 0)
         thread.survived = survived
@@ -243,10 +254,13 @@ class Refinement:
 
     def _can_go_on(self, thread: _Thread, round: int, ladder: Sequence[Model]) -> bool:
         """Ask about a finding that survives its repairs, or about a doubt that no reference can settle."""
-        if stuck := [at for at, repairs in thread.survived.items() if repairs >= self.recipe.repairs]:
+        stuck = [at for at, repairs in thread.survived.items() if repairs >= self.recipe.repairs]
+        if stuck and thread.told:
             finding = self.referee.known[stuck[0]]
-            reply = self.ledger.ask(self.model, "question", prompts.question(self.rules, finding))
-            plain = prompts.plain_question(self.referee.game or "", finding)
+            reply = self.ledger.ask(
+                self.model, "question", prompts.question(self.rules, thread.told, finding)
+            )
+            plain = prompts.plain_question(self.referee.game, finding)
             return self._consult(stuck[0], _question_in(reply) or plain, ladder)
         last = thread.last
         if (

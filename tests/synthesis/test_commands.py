@@ -148,6 +148,11 @@ def test_competence_needs_every_cell(cli):
         ("synth --out out.py --game kuhn --judge", "the check decides"),
         ("synth --out out.py --game kuhn --model m", "name one model"),
         ("synth --out out.py --game kuhn --agent-command true", "name one model"),
+        ("synth --out out.py --game kuhn --trajectories one.jsonl", "name one reference"),
+        ("synth --out out.py --trajectories one.jsonl", "two different games"),
+        ("synth --out out.py --trajectories none.jsonl", "cannot read none.jsonl"),
+        ("synth --out out.py --trajectories game.py", "game.py, line 1"),
+        ("synth --out one.jsonl --trajectories one.jsonl", "already uses that file"),
         ("synth --out out.py --game kuhn --resume game.py", "is a file"),
         ("synth --out out.py --game kuhn --rounds 0", "--rounds"),
         ("judge game.py", "give the rules as text"),
@@ -161,6 +166,7 @@ def test_competence_needs_every_cell(cli):
 )
 def test_a_wrong_call_is_refused_before_the_model_is_called(cli, arguments, complaint):
     Path("game.py").write_text(RIGHT)
+    Path("one.jsonl").write_text('{"actions": [0, 1]}\n' * 2)
     Path("empty.txt").write_text("\n")
     Path("latin.txt").write_bytes(b"\xe9t\xe9")
     ran = cli(*arguments.split(), "--llm-command", "touch called")

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import shutil
+from functools import reduce
 
 import pytest
 from msgspec.structs import replace
@@ -10,11 +12,11 @@ from synthesis.scripted import BROKEN, GAME, RIGHT, WORSE, WRONG, Scripted, repl
 from cwm import CwmError, api, games
 from cwm.reports.finding import Imagined
 from cwm.synthesis.judge import Judge
-from cwm.synthesis.ledger import Ledger
+from cwm.synthesis.ledger import Ledger, Spent
 from cwm.synthesis.models import Reply
 from cwm.synthesis.referee import Referee
 from cwm.synthesis.refinement import Recipe, Refinement
-from support import MODULES
+from support import MODULES, ROOT
 
 pytestmark = pytest.mark.usefixtures("checks")
 
@@ -47,7 +49,7 @@ def test_the_next_round_sees_the_module_its_critique_its_score_and_the_finding()
         "I doubt the payoffs.",
         "\n0.5\n",
         "expected {1: 1, 2: -1}, got {1: 0, 2: 0}",
-        "call: returns(",
+        "call   returns(",
     ):
         assert part in second and part not in first
 
@@ -171,6 +173,7 @@ def test_a_finding_that_survives_eight_repairs_becomes_a_question():
     model = stubborn()
     result = refine(model)
     assert (result.outcome, result.question, len(result.attempts)) == ("question", QUESTION, 9)
+    assert len(set(model.prompts)) == 10 and "rules.py:" not in model.prompts[-1]
 
 
 def test_repairs_that_meet_other_faults_are_not_counted():
@@ -226,7 +229,7 @@ def test_sample_games_are_true_and_show_what_each_player_sees():
         actions = map(int, re.findall(r"; action (\d)", text))
         assert states[1:] == list(map(game.apply_action, states, actions))
         assert f"player 2 observes {game.observation(states[0], 2)}" in text
-    assert referee.hidden
+    assert referee.contract.hidden
 
 
 def test_a_finding_is_replayed_from_its_own_deal_and_through_an_imagined_state():
@@ -248,6 +251,60 @@ def test_a_broken_reference_is_met_before_any_call(tmp_path, reference):
         refine(Scripted(), str(tmp_path / "game.py"))
 
 
-def test_a_game_that_no_board_module_can_match_is_refused():
+def test_a_game_that_no_board_module_can_match_is_refused_in_that_dialect():
     with pytest.raises(CwmError, match="does not fit the board dialect"):
-        refine(Scripted(), "openspiel:pig")
+        Referee("openspiel:pig", jobs=1, dialect="board").random_games([1])
+
+
+def test_liars_dice_is_accepted_once_its_rule_is_right_and_not_before():
+    right = (MODULES / "extra" / "liars_dice__openspiel.py").read_text()
+    model = Scripted(reply(right.replace("die in (face, WILD)", "die == face"), 1), reply(right))
+    result = refine(model, "openspiel:liars_dice(dice_sides=3)", examples=1)
+    assert [attempt.accepted for attempt in result.attempts] == [False, True]
+    for part in ("resample_history(history, player)", "'Roll 1': 0.333333", "player 0 observes", "'Liar'"):
+        assert part in model.prompts[0]
+    assert "get_rewards is wrong" in model.prompts[1] and "get_rewards is right" in model.prompts[1]
+
+
+def test_a_dialect_that_was_asked_for_is_enforced():
+    report = Referee(GAME, jobs=1, dialect="string").measure(RIGHT).report
+    assert report.verdict == "fail" and "functions of the contract" in report.findings[0].message
+
+
+def test_a_board_module_is_shown_openspiel_in_its_own_terms_and_a_bad_start_is_blamed_on_the_start():
+    plain = (MODULES / "tictactoe__plain.py").read_text()
+    model = Scripted(
+        reply(plain + 'def initial_state(): return {"board": [0] * 9, "current_player": 0}\n'), ""
+    )
+    refine(model, "openspiel:tic_tac_toe", rounds=2, examples=1)
+    [sample] = samples(model.prompts[0])
+    assert re.findall(r"player (\d)'s turn", sample)[:2] == ["1", "2"] and "(which is x(" in sample
+    assert "layout of a state is free" in model.prompts[0]
+    assert "initial_state gives {" in model.prompts[1] and "apply_action gives {" not in model.prompts[1]
+
+
+def test_each_round_shows_new_wrong_positions_and_right_ones_close_by():
+    game, model = (
+        games.find("tictactoe"),
+        Scripted(reply((MODULES / "tictactoe__full_board_draw.py").read_text())),
+    )
+    refine(model, "tictactoe", rounds=3, examples=0)
+    boards = []
+    for prompt in model.prompts[1:]:
+        assert "the findings are right" in prompt
+        wrong, right = prompt.partition("at other positions:")[2].split("Close by")
+        for text, won, count in ((wrong, True, 3), (right, False, 2)):
+            routes = [map(int, moves.split()) for moves in re.findall(r"moves +([\d ]+)", text)]
+            ends = [reduce(game.apply_action, route, game.initial_state()) for route in routes]
+            assert [0 not in end["board"] and game.returns(end)[1] != 0 for end in ends] == [won] * count
+            boards += [tuple(end["board"]) for end in ends]
+    assert len(set(boards)) == 10
+
+
+def test_a_folder_from_before_the_prompts_were_reworded_resumes_for_free(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "synthesis" / "stored" / "synthesis", tmp_path / "paid")
+    ledger, ladder = Ledger(0, resume=folder), [Scripted(name="expert")]
+    result = Refinement(Scripted(), ledger, Referee(GAME, jobs=1), RULES, Recipe(repairs=1), ladder).run()
+    assert (result.outcome, result.best.code, ledger.usage.reused) == ("accepted", RIGHT, 5)
+    with pytest.raises(Spent):
+        Ledger(0, resume=folder).ask(Scripted(name="other"), "write", f"# Rules\n\n{RULES}\n")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cwm import games
-from cwm.dialects.prompt import contract_text
+from cwm.dialects.prompt import Contract
 from cwm.synthesis.competence import SIZES, lay_out
 from cwm.synthesis.wordings import RENAMED, WORDINGS, clauses
 
@@ -33,4 +33,6 @@ def test_renaming_is_one_to_one_and_leaves_no_old_name(game):
     text, old = games.find(game).text(), {new: old for old, new in RENAMED.items()}
     renamed = WORDINGS["renamed"](text)
     assert re.sub(rf"\b({'|'.join(old)})", lambda word: old[word[1]], renamed) == text
-    assert not re.search(rf"(?i)\b({'|'.join(RENAMED)})s?\b", renamed + contract_text(hidden=True))
+    assert not re.search(
+        rf"(?i)\b({'|'.join(RENAMED)})s?\b", renamed + Contract(hidden=True, boards=True).text()
+    )

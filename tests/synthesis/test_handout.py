@@ -1,0 +1,28 @@
+"""What `cwm games GAME` prints, given back as the rules."""
+
+import json
+
+import pytest
+
+from cwm import games
+from cwm.cli.llm import read_rules
+from cwm.dialects.prompt import Contract, handout
+from support import ROOT
+
+RULES = games.find("kuhn").text()
+
+
+@pytest.mark.parametrize("dialect", ["board", "string"])
+@pytest.mark.parametrize("known", [None, False, True])
+def test_only_the_rules_and_what_was_added_to_them_are_kept(tmp_path, dialect, known):
+    contract = Contract(dialect=dialect, players=13, hidden=known, boards=known, deals=bool(known))
+    text = handout("kuhn", RULES, contract, ["A game.", "Another."] * bool(known))
+    (tmp_path / "rules.txt").write_text(f"{text}\n- A tie pays 0.\n", newline="\r\n")
+    assert read_rules(tmp_path / "rules.txt", None) == f"{RULES}\n\n- A tie pays 0."
+
+
+def test_the_contract_of_an_earlier_release_is_dropped_too(tmp_path):
+    prompt = json.loads(next((ROOT / "tests/synthesis/stored/synthesis").glob("c61a*")).read_text())["prompt"]
+    contract = prompt.partition("# Contract")[2].partition("# Sample")[0]
+    (tmp_path / "rules.txt").write_text(f"# The rules of kuhn\n\n{RULES}\n\n# The contract{contract}")
+    assert "returns(state)" in contract and read_rules(tmp_path / "rules.txt", None) == RULES
