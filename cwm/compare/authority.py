@@ -318,6 +318,9 @@ def _ask(
                 fault.reason = fault.reason or ("own scale" if pair.scale != Scale() else None)
             fault.expected = plain(expected)
         fault.arguments = plain((mine.state, *rest))
+        if method == "current_player" and pair.module.has_board and not mine.depth:
+            # The player is part of a board state, and no move has made this one.
+            fault.function, fault.arguments = pair.module.function_name("initial_states"), []
         raise
 
 
