@@ -163,7 +163,7 @@ def test_the_trail_shows_whose_call_is_running(side, monkeypatch):
         seen.add((view[CALLER], FUNCTIONS[view[FUNCTION]]))
         return code(action)
 
-    engine = openspiel_engine.OpenSpielEngine(rules, rules)
+    engine = openspiel_engine.OpenSpielEngine(rules, rules, str)
     monkeypatch.setattr(engine, "code", spy)
     engine.put(rules.initial_state(), engine.rows(2)[0])
     calls = view[CALLS]
