@@ -79,7 +79,8 @@ def examine_end(pair: Pair, route: Route) -> list[Witness]:
     try:
         for position, slip in _walk(pair, route):
             if position.route == route:
-                found = [*filter(None, [slip]), *_disagreements(pair, position)]
+                found = [slip] if slip else []
+                found += [Witness.of(fault, route) for fault in faults_at(pair, position)]
             else:
                 earlier |= marks
                 marks[:] = 0
@@ -93,21 +94,23 @@ def examine_end(pair: Pair, route: Route) -> list[Witness]:
     return found
 
 
-def _disagreements(pair: Pair, position: Position) -> Iterator[Witness]:
+def faults_at(pair: Pair, position: Position) -> list[ModuleFault]:
     """As `compare`, but one wrong answer does not stop the questions, while both sides say that the game goes on."""
+    faults = list[ModuleFault]()
     try:
         if compare_result(pair, position):
-            return
+            return []
     except ModuleFault as fault:
-        yield Witness.of(fault, pair.trail.route)
+        faults.append(fault)
         if fault.function != pair.module.function_name("returns") or _is_over(pair, position.truth.state):
-            return
+            return faults
     for questions in (_compare_moves, _compare_views):
         try:
             with suppress(Unrecorded):
                 questions(pair, position)
         except ModuleFault as fault:
-            yield Witness.of(fault, pair.trail.route)
+            faults.append(fault)
+    return faults
 
 
 def blame(pair: Pair, fault: Fault, route: Route) -> Witness:

@@ -303,9 +303,11 @@ def twin_step(context: int, source: int, action: int, target: int, answer: int, 
         if echo != OK
         else _aspect(twin, target + module.offset, target + game.offset, mine, true, flags)
     )
-    twin.aspect, twin.compared = aspect, twin.compared + 1
-    if in_step == 1 and (aspect or action != abi.STAY):
-        _count(twin, aspect)
+    twin.aspect = aspect
+    if aspect or action != abi.STAY:
+        twin.compared += 1
+        if in_step == 1:
+            _count(twin, aspect)
     if aspect:
         suspect(twin, aspect, _sort(twin, aspect, mine, true), in_step > 1)
     if aspect == 0 or aspect >= SOFT:

@@ -87,7 +87,7 @@ def _propose(
     """
     twin = twin_at(context)
     trail, dropped = words(twin.trail), np.zeros(len(steps), np.bool_)
-    dice = mix(twin.checked)
+    dice = mix(twin.compared)
     while twin.compared < budget:
         twin.compared += 1
         dice = mix(dice)
