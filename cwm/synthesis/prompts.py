@@ -59,7 +59,8 @@ _MISHAPS = {
 
 OVERRULE = """\
 These findings come from running the module against the true game. Where they disagree with the rules above, or
-show something that those leave out, the findings are right. Infer the rule behind them: do not list special cases."""
+show something that those leave out, the findings are right. Infer the rule behind them: do not list special cases.
+The lines that a finding quotes are suspects, likeliest first."""
 HELD_BACK = """\
 The module agrees with every game that you may be shown, but not with all the others. Look for a rule that you
 have made too narrow or too wide."""
