@@ -20,6 +20,7 @@ from cwm.checks.repeat import MOST_TRANSITIONS, repeat_proof
 from cwm.checks.rewards import reread, rescale
 from cwm.checks.search import run_search
 from cwm.checks.spelling import respell
+from cwm.checks.value import require_value_function, run_value
 from cwm.contract.errors import CwmError, Fault, NativeDiffers
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.values import plain
@@ -173,6 +174,7 @@ class _Vetting:
         """Play comes last, since it gets the work that the others leave, and stops sooner for a faulty module."""
         run = self._run
         self._prepare()
+        require_value_function(run)
         run.do("load", check_purity)
         self._measure("gate", self._gate)
         self._pair_anew(respell(run, (wrong.witness for wrong in self._replayed.wrong)))
@@ -195,6 +197,12 @@ class _Vetting:
                 )
             elif any(play.least_cost > 0 for play in self._plays):
                 self._findings.append(cost_finding(run.sizing))
+        if run.settings.value:
+            self._stage = "value"
+            if isinstance(weighed := run_value(run), str):
+                self._not_run["value"] = weighed
+            else:
+                self._fields["value"] = weighed
 
     def _pair_anew(self, amended: Run | None) -> None:
         if amended:
@@ -352,7 +360,7 @@ class _Vetting:
         )
         report.not_run = {
             check: self._not_run.get(check, why_stopped)
-            for check in task.settings.checks
+            for check in (*task.settings.checks, *["value"] * bool(task.settings.value))
             if not self._fields.get(check)
         }
         report.findings, report.notes = self._findings, sorted(evidence.notes)

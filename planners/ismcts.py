@@ -63,6 +63,7 @@ def search(
     middle: float,
     radius: float,
     exploration: float,
+    valued: int,
     simulations: int,
     dice: int,
     votes: Words,
@@ -97,7 +98,7 @@ def search(
             status = move(step, context, scratch, action, scratch, answer, trail)
         if status == OK:
             dice = mix(dice)
-            status = play_out(step, context, scratch, scratch, answer, trail, ~dice)
+            status = play_out(step, context, scratch, scratch, answer, trail, ~dice, valued)
         if status != OK:
             return status
 

@@ -43,7 +43,7 @@ def require_ok(status: int, engine: Steppable) -> None:
 
 @dataclass(frozen=True)
 class MCTS:
-    """UCT with uniformly random rollouts.
+    """UCT with uniformly random rollouts, or with `value` the module's value function in their place.
 
     Where information is hidden, it searches `samples` states that the mover might be in, each with all the
     simulations, and they vote.
@@ -52,6 +52,7 @@ class MCTS:
     simulations: int = 600
     samples: int = 4
     exploration: float = 1.41
+    value: bool = False
 
     def __post_init__(self) -> None:
         for name in ("simulations", "samples"):
@@ -59,6 +60,8 @@ class MCTS:
                 raise CwmError(f"{name} must be a whole number of 1 or more, not {value!r}")
         if not 0 <= self.exploration < np.inf:
             raise CwmError(f"exploration must be 0 or more, not {self.exploration!r}")
+        if self.value not in (True, False):
+            raise CwmError("value must be True or False: the function itself is the module's value_function")
 
     def choose(self, rules: Rules, state: State, seed: int = 0) -> Action:
         """The action to take. Equal rules, states and seeds give equal actions."""
@@ -73,8 +76,8 @@ class MCTS:
 
     def best(self, guesses: list[Cursor], seed: int) -> Action:
         """The action to take, given the states that the mover might be in."""
-        rules = guesses[0].rules
-        if rules.engine.kind == "python" and (bare := rules.bare()):
+        rules = guesses[0].rules.valuing if self.value else guesses[0].rules
+        if rules.engine.kind == "python" and not self.value and (bare := rules.bare()):
             direct, before = Direct(rules, bare), Snapshot([bare.own(guess.state) for guess in guesses])
             try:
                 return direct.action(self.decide(direct, guesses, seed))
@@ -96,6 +99,7 @@ class MCTS:
                 middle,
                 radius,
                 self.exploration,
+                rules.valued,
                 self.simulations,
                 stream(seed, "search", index),
                 votes,
@@ -125,6 +129,7 @@ class ISMCTS(MCTS):
             middle,
             radius,
             self.exploration,
+            engine.rules.valued,
             self.simulations,
             stream(seed, "search"),
             votes,

@@ -42,10 +42,15 @@ def move(step: int, context: int, source: int, action: int, target: int, answer:
 
 
 @helper
-def play_out(step: int, context: int, source: int, scratch: int, answer: int, trail: int, dice: int) -> int:
-    """Play at random from the state that `answer` describes until it describes the end. `source` is kept."""
+def play_out(
+    step: int, context: int, source: int, scratch: int, answer: int, trail: int, dice: int, valued: int = 0
+) -> int:
+    """Play at random from the state that `answer` describes until it has payoffs. `source` is kept.
+
+    That is at the end, or for `valued` rules as soon as a player is to move.
+    """
     status, start = OK, words(trail)[DEPTH]
-    while status == OK and words(answer)[MOVER] != OVER:
+    while status == OK and words(answer)[MOVER] != OVER and not (valued and words(answer)[MOVER] >= 0):
         dice = mix(dice)
         action = words(answer)[ACTIONS + random_index(answer, dice)]
         status = move(step, context, source, action, scratch, answer, trail)

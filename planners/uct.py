@@ -66,6 +66,7 @@ def search(
     middle: float,
     radius: float,
     exploration: float,
+    valued: int,
     simulations: int,
     dice: int,
     votes: Words,
@@ -120,7 +121,7 @@ def search(
             _open(nodes[node], edges, used, answer)
             used += nodes[node].count
             dice = mix(dice)
-            status = play_out(step, context, states + node * stride, scratch, answer, trail, ~dice)
+            status = play_out(step, context, states + node * stride, scratch, answer, trail, ~dice, valued)
             if status != OK:
                 return status
             for seat in range(players):

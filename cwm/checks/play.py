@@ -33,7 +33,7 @@ _CERTAIN = 0.9999
 #: An interval that holds 0 and is wider than this is inconclusive. The second is a precision that would settle it.
 _WIDEST, _SETTLING = 0.15, 0.05
 #: The most games, and the most work for one game in each seat, in play that has no count.
-_MOST_GAMES, _LONGEST_ROUND = 10**9, 20
+_MOST_GAMES, LONGEST_ROUND = 10**9, 20
 #: The most games by default for the user's planner, whose own work cannot be metered.
 _MOST_OWN_GAMES = 200
 _UNSTEADY = (
@@ -58,6 +58,9 @@ class Round(Struct, array_like=True):
             "forfeits" if got is None else "wins" if got > rival else "losses" if got < rival else "draws"
             for got, rival in zip(self.payoffs, self.rivals, strict=True)
         ]
+
+    def score(self) -> float:
+        return sum(_SCORES[outcome] for outcome in self.outcomes()) / len(self.payoffs)
 
 
 class CutShort(KeyboardInterrupt):
@@ -85,7 +88,7 @@ def why_unplayable(run: Run) -> str | None:
     seconds = run.sizing.players * run.rates.planned_game("play", simulations) * (1 if run.sizing.duel else 2)
     counted = settings.play_games or settings.play_limit or settings.simulations
     asked = counted or settings.precision or settings.max_cost or settings.checks == ("play",)
-    if asked or not run.budget.metered or seconds < _LONGEST_ROUND * (settings.effort or 1):
+    if asked or not run.budget.metered or seconds < LONGEST_ROUND * (settings.effort or 1):
         return None
     strength = f"with {settings.planner}" if settings.own_planner else f"at {simulations} simulations a move"
     return (
@@ -200,9 +203,8 @@ class _ScoreSheet:
         return int(max(10 * variance / precision**2, 3 / precision))
 
     def add(self, played: Round) -> None:
-        outcomes = played.outcomes()
-        self._results.update(outcomes)
-        self._scores.append(sum(_SCORES[outcome] for outcome in outcomes) / len(outcomes))
+        self._results.update(played.outcomes())
+        self._scores.append(played.score())
         self.chips.add(played)
         self.sequence.add(self._scores[-1])
         if not self._curve or self._results.total() >= 1.05 * self._curve[-1][0]:

@@ -115,6 +115,8 @@ def _questions_along(start: Cursor, route: Route, last: int | None) -> Iterator[
                 yield (seen := ask(cursor, "observation", state, player))
                 if rules.inference == "states":
                     yield ask(cursor, "infer_states", seen.answer, player)
+            for player in rules.players if rules.valued and cursor.mover != CHANCE else ():
+                yield ask(cursor, "value", state, player)
             action: Action | None = None if step is None else cursor.legal(step)
             if action is not None:
                 yield ask(

@@ -275,6 +275,8 @@ def _compare_moves(pair: Pair, position: Position) -> None:
     elif mine.mover != CHANCE:
         game.audit(truth.state)
         module.audit(mine.state)
+        for player in module.players if module.valued else ():
+            _ask(pair, "value", position, lambda got, expected: None, player)
 
 
 def _compare_views(pair: Pair, position: Position) -> None:

@@ -5,7 +5,8 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from statistics import mode
 from types import FunctionType, SimpleNamespace
 from typing import Any
@@ -24,7 +25,7 @@ from cwm.compiler.source import Unsupported, definition_of
 from cwm.compiler.values import LANES, Const, Dyn, Value, ints
 from cwm.contract import abi
 from cwm.contract.engine import Engine
-from cwm.contract.rules import Action, Rules, State, text_of
+from cwm.contract.rules import VALUE, Action, Rules, State, text_of
 
 _SAMPLES = 50
 #: The share of the samples that native code may leave to CPython.
@@ -58,6 +59,9 @@ def accelerate(engine: Engine, subject: Subject, *, probes: bool = False, flat_o
     board is left to CPython.
     """
     interpreted, rules = engine.interpreted, engine.rules
+    engine.compile = partial(accelerate, subject=subject, probes=probes, flat_only=flat_only)
+    if rules.valued and rules.value_function:
+        subject = replace(subject, functions={**subject.functions, VALUE: rules.value_function})
     boards = [rules.flatten(state) for game in rules.facts.samples for state in game.states]
     odd = sum(not board or not board[2] for board in boards)
     flat = rules.has_board and (flat_only or odd <= _TOLERATED * len(boards))
@@ -181,6 +185,7 @@ class Compiled:
         game.legal_actions = subject.functions["get_legal_actions" if game.strings else "legal_actions"]
         game.views, game.sums = "infer_states" in subject.functions, subject.sums
         game.respelled, game.to_game = bool(subject.spell or subject.to_game), subject.to_game
+        game.valued = rules.valued
         game.tuples, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
         self._buffers = {name: np.zeros(listing.ROOM + LANES + 1, np.int64) for name in _BUFFERS}
         vars(game).update({name: words.ctypes.data for name, words in self._buffers.items()})

@@ -61,7 +61,8 @@ class Bench:
         mover, count, views, *payoffs = self.answer[: abi.PAYOFFS + len(self.engine.rules.players)].tolist()
         extra = count if mover == abi.CHANCE else views if flags & abi.VIEWS else 0
         listed = self.answer[abi.ACTIONS : abi.ACTIONS + count + extra].tolist()
-        paid = tuple(payoffs) if mover == abi.OVER or flags & abi.AUDIT else ()
+        valued = self.engine.rules.valued and mover >= 0
+        paid = tuple(payoffs) if mover == abi.OVER or flags & abi.AUDIT or valued else ()
         extras = tuple(listed[count:] if mover == abi.CHANCE else sorted(set(listed[count:])))
         return Outcome(self.state(), mover, tuple(listed[:count]), paid, extras)
 

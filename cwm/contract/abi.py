@@ -45,7 +45,7 @@ CELLS = 3
 MOVER = 0  # the seat to move, counted from 0; or CHANCE or OVER
 COUNT = 1  # the number of legal actions; 0 after the end
 VIEW_COUNT = 2  # the number of view digests; written only under VIEWS
-PAYOFFS = 3  # a float for each seat; written at the end, and under AUDIT
+PAYOFFS = 3  # a float for each seat; written at the end, under AUDIT, and else by valued rules at a turn
 # Ascending, repeats kept; then as many float weights at a chance node, or else the view digests.
 ACTIONS = PAYOFFS + MAX_PLAYERS
 ANSWER_WORDS = 1 << 18

@@ -2,7 +2,7 @@
 
 import ctypes
 from array import array
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -53,6 +53,8 @@ class Engine:
         self.step, self.context = self.fallback, 0
         #: Whatever must stay alive for `step` to be callable.
         self.owner: Any = None
+        #: Compiles another engine as this one was compiled.
+        self.compile: Callable[[Engine], None] | None = None
         #: The number of steps that CPython has answered.
         self.interpreted = 0
         self.answer = np.zeros(abi.ANSWER_WORDS, np.int64)
@@ -60,6 +62,13 @@ class Engine:
         self._error: BaseException | None = None
         self._held: dict[int, State] = {}
         self._actions: dict[int, Action] = {}
+
+    def like(self, rules: Rules) -> "Engine":
+        """An engine for a copy of the rules, which is compiled if this one is."""
+        engine = Engine(rules, self._board_capacity)
+        if self.kind == "native" and self.compile:
+            self.compile(engine)
+        return engine
 
     def adopt(self, step: int, context: int, owner: Any, private_words: int = 0) -> None:
         """Run on a native step from now on."""
@@ -167,6 +176,10 @@ class Engine:
             _store(at, [abi.OVER, 0, 0])
             return
         player, actions = rules.current_player(state), rules.moves(state)
+        if rules.valued and player != abi.CHANCE:
+            for seat, value in enumerate([rules.value(state, each) for each in rules.players]):
+                if not flags & abi.AUDIT:
+                    _REALS[at + abi.PAYOFFS + seat] = value
         codes: list[Any] = actions
         if not _INT.issuperset(map(type, actions)):
             codes = [code(action) for action in actions]

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from copy import copy
 from functools import cached_property, lru_cache
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from cwm.contract.errors import Fault, fault_of
+from cwm.contract.errors import CwmError, Fault, fault_of
 from cwm.contract.streams import stream
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
@@ -22,6 +23,7 @@ Action: TypeAlias = int | str
 # Who is to move, where it is no player.
 CHANCE, OVER = -1, -4
 MAX_PLAYERS = 29
+VALUE = "value_function"
 
 
 @lru_cache(1 << 16, typed=True)
@@ -79,6 +81,10 @@ class Rules(ABC):
     capacity: int = 2
     #: By its text, each tuple that the module has listed as an action. The dialect keeps it up to date.
     tuples: dict[Action, Any] = {}  # noqa: RUF012 (rules that list any have their own)
+    #: The module's own guess at a player's final payoff, if it makes one.
+    value_function: Callable[[Any, int], Any] | None = None
+    #: Whether every step asks it. Only `valuing` gives such rules.
+    valued: bool = False
 
     @abstractmethod
     def initial_state(self) -> State:
@@ -120,6 +126,10 @@ class Rules(ABC):
     @abstractmethod
     def returns(self, state: State) -> dict[int, float]:
         """What each player has been paid so far, in the order of `players`."""
+
+    def value(self, state: State, player: int) -> float:
+        """What `value_function` gives."""
+        raise NotImplementedError(f"{self.name} has no {VALUE}")
 
     def observation(self, state: State, player: int) -> Any:
         """What a player sees of the state, as plain data."""
@@ -193,6 +203,16 @@ class Rules(ABC):
         from cwm.contract.engine import Engine
 
         return Engine(self)
+
+    @cached_property
+    def valuing(self) -> "Rules":
+        """The same rules on a second engine, so that a value function which does not compile slows nothing else."""
+        if not self.value_function:
+            raise CwmError(f"{self.name} does not define {VALUE}(state, player)")
+        rules = copy(self)
+        rules.valued, rules.valuing = True, rules
+        rules.engine = self.engine.like(rules)
+        return rules
 
     def moves(self, state: State) -> list[Action]:
         """The legal actions of a state before the end, where there must be some."""

@@ -20,6 +20,7 @@ _TRAITS = (
     "observes",
     "hidden",
     "inference",
+    "value_function",
 )
 
 
@@ -62,6 +63,9 @@ class Adapter(Rules):
 
     def returns(self, state: State) -> dict[int, float]:
         return self.inner.returns(state)
+
+    def value(self, state: State, player: int) -> float:
+        return self.inner.value(state, player)
 
     def observation(self, state: State, player: int) -> Any:
         return self.inner.observation(state, player)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from numbers import Real
 from typing import Any, NoReturn, cast
 
+from cwm.contract.rules import VALUE
 from cwm.contract.values import brief, frozen, is_array, plain
 from cwm.dialects.guard import Guard
 
@@ -16,6 +17,10 @@ def require_functions(guard: Guard, owner: object, names: Iterable[str]) -> dict
         others = f", nor {', '.join(missing[1:])}" if missing[1:] else ""
         raise guard.fault(missing[0], "missing", f"is not defined as a function{others}", expected=missing)
     return {name: getattr(owner, name) for name in names}
+
+
+def optional_function(owner: object, name: str) -> Callable[..., Any] | None:
+    return function if callable(function := getattr(owner, name, None)) else None
 
 
 def listed(guard: Guard, name: str, items: Any) -> list[Any]:
@@ -33,6 +38,10 @@ def listed(guard: Guard, name: str, items: Any) -> list[Any]:
 def is_payoff(value: Any) -> bool:
     """Whether a value is a finite number."""
     return (type(value) is float or isinstance(value, Real)) and -1e300 < cast(float, value) < 1e300
+
+
+def as_value(guard: Guard, given: Any) -> float:
+    return float(given) if is_payoff(given) else reject(guard, VALUE, given, "a finite number")
 
 
 def is_same(first: Any, second: Any) -> bool:

@@ -7,10 +7,10 @@ from itertools import count
 from numbers import Integral
 from typing import Any
 
-from cwm.contract.rules import OVER, Action, Bare, Rules, State, code
+from cwm.contract.rules import OVER, VALUE, Action, Bare, Rules, State, code
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, is_array, plain
-from cwm.dialects.answers import is_payoff, listed, reject, require_functions
+from cwm.dialects.answers import as_value, is_payoff, listed, optional_function, reject, require_functions
 from cwm.dialects.guard import Guard
 from cwm.dialects.identity import read_in_full
 from cwm.dialects.listings import Listings
@@ -53,7 +53,9 @@ class BoardRules(Rules):
         self.functions = require_functions(guard, owner, [*BOARD_FUNCTIONS, *filter(optional.get, optional)])
         self._listings = listings = Listings(guard, int)
         self.tuples = listings.tuples
-        self._callables = self.functions | listings.gathering("legal_actions", self.functions)
+        self.value_function = optional_function(owner, VALUE)
+        self._callables: dict[str, Any] = self.functions | {VALUE: self.value_function}
+        self._callables |= listings.gathering("legal_actions", self.functions)
         self._constants, self._picture = constants or {}, picture
         #: Recent observations that were not lists of ints, so that inference gets them back in their own type.
         self._observations: dict[Hashable, Any] = {}
@@ -90,7 +92,7 @@ class BoardRules(Rules):
     def function_name(self, method: str) -> str:
         if method == "initial_states" and method not in self.functions:
             return "initial_state"
-        return "apply_action" if method == "current_player" else method
+        return {"current_player": "apply_action", "value": VALUE}.get(method, method)
 
     def legal_actions(self, state: State) -> list[Action]:
         actions = self._listings.actions("legal_actions", self._ask("legal_actions", state))
@@ -117,6 +119,9 @@ class BoardRules(Rules):
         if not all(map(is_payoff, payoffs)):
             reject(self.guard, "returns", given, "two finite numbers")
         return {1: float(payoffs[0]), 2: float(payoffs[1])}
+
+    def value(self, state: State, player: int) -> float:
+        return as_value(self.guard, self._ask(VALUE, state, player))
 
     def observation(self, state: State, player: int) -> Any:
         if not self.observes:

@@ -174,6 +174,7 @@ class Outside:
                         f"{name} holds an object of the type {type(value).__name__}, which cannot be watched"
                     )
         drawing = drawing_functions(self._script.tree)
-        if function := next((name for name in FUNCTIONS if name in drawing and name != RESAMPLE), None):
+        rules = (name for name in FUNCTIONS if name not in (RESAMPLE, "value_function", "choose"))
+        if function := next(filter(drawing.__contains__, rules), None):
             return f"{function} can draw at random or read a clock (line {drawing[function]})"
         return None

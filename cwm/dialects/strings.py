@@ -8,10 +8,10 @@ from pprint import pformat
 from typing import Any, Literal, TypeAlias
 
 from cwm.contract.errors import CwmError, Fault
-from cwm.contract.rules import CHANCE, OVER, Action, Bare, Rules, State, text_of
+from cwm.contract.rules import CHANCE, OVER, VALUE, Action, Bare, Rules, State, text_of
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, plain
-from cwm.dialects.answers import is_payoff, listed, reject, require_functions
+from cwm.dialects.answers import as_value, is_payoff, listed, optional_function, reject, require_functions
 from cwm.dialects.histories import Resampler
 from cwm.dialects.identity import read_in_full
 from cwm.dialects.listings import OUTCOMES, Listings
@@ -31,6 +31,7 @@ _OWN_NAMES = {
     "chance_weights": "get_legal_actions",
     "returns": "get_rewards",
     "observation": "get_observations",
+    "value": VALUE,
     "resample": "resample_history",
 }
 #: How often each question is put to a function that can reach a source of randomness.
@@ -77,8 +78,10 @@ class StringRules(Rules):
         )
         self._listings = listings = Listings(self.guard, str)
         self.functions, self.tuples = functions, listings.tuples
-        self._callables = (
+        self.value_function = optional_function(script.module, VALUE)
+        self._callables: dict[str, Any] = (
             functions
+            | {VALUE: self.value_function}
             | listings.gathering("get_legal_actions", functions)
             | listings.gathering(OUTCOMES, functions)
         )
@@ -148,6 +151,9 @@ class StringRules(Rules):
 
     def reward_list(self, state: State) -> list[Any]:
         return listed(self.guard, "get_rewards", _by_player(self._ask("get_rewards", state)))
+
+    def value(self, state: State, player: int) -> float:
+        return as_value(self.guard, self._ask_once(VALUE, state, player))
 
     def observation(self, state: State, player: int) -> Any:
         return plain(self.observations(state)[player])

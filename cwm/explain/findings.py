@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from cwm.checks.recorded import Wrong, against, replays
+from cwm.checks.value import valued
 from cwm.compare.authority import Witness, examine
 from cwm.compare.reference import require_sound_reference
 from cwm.contract.errors import broken_reference
+from cwm.contract.rules import VALUE
 from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import plain
 from cwm.dialects.adapters import innermost
@@ -24,6 +26,7 @@ _SOUND_SAMPLES = 20
 
 def explain(pair: Pair, witnesses: list[Witness], budget: int) -> Found[list[Finding]]:
     """One finding for each cause among witnesses of one function and kind, which come shortest first."""
+    pair = valued(pair) if witnesses[0].finding.function == VALUE else pair
     checks = list(dict.fromkeys(check for witness in witnesses for check in witness.finding.checks))
     if witnesses[0].finding.kind in ("endless", "nondeterministic", "knowledge"):
         return Found([describe(pair, witnesses[0])])

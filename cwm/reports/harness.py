@@ -175,6 +175,19 @@ class Tested:
             if self.rules.current_player(state) >= 0:
                 self.resampled(state, range(8))
 
+    def expect_values(self, states: Iterable[Any]) -> None:
+        """value_function gives a finite number at every turn, and the same one after other calls."""
+        rules = self.rules
+        playing = (state for state in chain(states, self.random_states(200)) if not rules.is_terminal(state))
+        asked = [
+            (state, player)
+            for state in playing
+            if rules.current_player(state) >= 0
+            for player in rules.players
+        ]
+        first = [rules.value(*question) for question in asked]
+        assert [rules.value(*question) for question in asked[::-1]][::-1] == first, "it is not deterministic"
+
     def expect_blind(self, state: Any) -> None:
         """What resample_history gives is the same in every game that looks the same to the mover."""
         rules = innermost(self.rules)

@@ -130,6 +130,9 @@ class Value(Struct, kw_only=True):
     draws: int
     losses: int
     simulations: int
+    #: The positions in which the function was checked beforehand, and whether there are no others.
+    checked: int
+    exhaustive: bool
 
 
 class Hunt(Struct, kw_only=True):

@@ -128,6 +128,8 @@ def _in_play(report: Report, finding: Finding) -> Iterator[str]:
     if finding.kind == "knowledge" and (assertion := _knowledge(finding)):
         yield f"start, actions = {starts}[0], {moves}"
         yield assertion
+    elif finding.function == "value_function":
+        yield f"rules.expect_values(rules.along({starts}, {moves}))"
     elif finding.function == "resample_history":
         yield f"rules.expect_resampling(rules.along({starts}, {moves}))"
     elif finding.kind == "nondeterministic":
@@ -193,7 +195,7 @@ def _assertion(report: Report, finding: Finding) -> str | None:
     match finding.function, expected:
         case "is_terminal" | "get_current_player", bool():
             return f"expect(rules.is_terminal(state), {expected!r})"
-        case "get_legal_actions", dict():
+        case "get_legal_actions" | "get_chance_outcomes", dict():
             return (
                 "odds = dict(zip(rules.actions(state), rules.chance_weights(state)))\n"
                 f"expect_close([odds.get(action, 0) for action in {list(expected)!r}], {list(expected.values())!r})"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from cwm.reports.finding_text import finding_lines
-from cwm.reports.model import Gate, Hunt, Play, Report, Search, Subject
+from cwm.reports.model import Gate, Hunt, Play, Report, Search, Subject, Value
 from cwm.reports.words import at_most, count, duration, one_line, percent, spans
 
 _COLOURS = {"proved": "bold green", "pass": "bold green", "fail": "bold red"}
@@ -61,7 +61,7 @@ def inconclusive(play: Play, flag: str | None = None) -> Iterator[str]:
 
 def _checks(report: Report, verbose: bool) -> Iterator[str]:
     right = "are right" if report.game else "keep the contract"
-    rows: dict[str, list[str]] = {name: [] for name in ("gate", "search", "play", "hunt")}
+    rows: dict[str, list[str]] = {name: [] for name in ("gate", "search", "play", "hunt", "value")}
     if gate := report.gate:
         rows["gate"] += [_gate(gate, right), *(_gate_details(gate) if verbose else ())]
     if search := report.search:
@@ -74,6 +74,8 @@ def _checks(report: Report, verbose: bool) -> Iterator[str]:
         rows["play"] += [*_play(play), *inconclusive(play), *(_play_details(play) if verbose else ())]
     if report.hunt:
         rows["hunt"] += [_hunt(report.hunt)]
+    if report.value:
+        rows["value"] += [_value(report.value), value_extent(report.value)]
     for name, row in rows.items():
         if row or name in report.not_run:
             first, *rest = row or [f"not run: {report.not_run[name]}"]
@@ -117,14 +119,28 @@ def search_details(search: Search, compared: bool) -> Iterator[str]:
         yield f"a player is misled in μ = {search.mu:.2f} of self-play ({search.mu_tree:.2f} in trees), {bound}"
 
 
-def _play(play: Play) -> Iterator[str]:
-    def points(cost: float) -> str:
-        return f"{abs(100 * cost):.{2 if 0 < abs(cost) < 0.001 else 1}f} {'fewer' if cost < 0 else 'more'}"
+def _points(share: float) -> str:
+    return f"{abs(100 * share):.{2 if 0 < abs(share) < 0.001 else 1}f} {'fewer' if share < 0 else 'more'}"
 
-    level, limits = f"{100 * play.confidence:g}%", f"{points(play.low)} to {points(play.high)}"
+
+def _value(value: Value) -> str:
+    return (
+        f"wins {_points(value.gain) if value.gain else 'no more'} points in 100 games with value_function than with "
+        f"rollouts  (95%: {_points(value.low)} to {_points(value.high)}; "
+        f"{count(value.simulations, 'simulation')} a move; {count(value.games, 'game')})"
+    )
+
+
+def value_extent(value: Value) -> str:
+    where = f"all {count(value.checked, 'state')}" if value.exhaustive else count(value.checked, "position")
+    return f"value_function keeps the contract in {where}"
+
+
+def _play(play: Play) -> Iterator[str]:
+    level, limits = f"{100 * play.confidence:g}%", f"{_points(play.low)} to {_points(play.high)}"
     limits = limits.replace(" more", "") if play.low >= 0 else limits
     yield (
-        f"loses {points(play.cost) if play.cost else 'no more'} points in 100 games than the true rules  "
+        f"loses {_points(play.cost) if play.cost else 'no more'} points in 100 games than the true rules  "
         f"({level}: {limits}; {strength(play)}; {count(play.games, 'game')})"
     )
     if play.forfeits:
@@ -173,7 +189,7 @@ def _by_file(module: Subject, lines: list[int]) -> str:
 
 
 def remarks(report: Report) -> Iterator[str]:
-    if report.gate and any(finding.kind != "knowledge" for finding in report.findings):
+    if report.gate and any(f.kind != "knowledge" and f.function != "value_function" for f in report.findings):
         yield from _miss_chance(report.gate, report.hunt)
     if report.engine.module == "python":
         yield f"Interpreted: {report.engine.reason}"

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from cwm.contract.errors import CwmError
+from cwm.contract.rules import VALUE
 from cwm.reports.model import Premise, Report
 
 _FATAL = {"timeout": "hangs", "memory": "runs out of memory", "crash": "crashes its process"}
@@ -37,10 +38,13 @@ def verdict(report: Report) -> tuple[Literal["proved", "pass", "fail"], str]:
             and report.play
             and all(play.high < limit for play in (report.play, *report.plays))
             and not kinds & _FATAL.keys()
+            and all(finding.function != VALUE for finding in report.findings)  # which play never asks
         ):
             return "pass", f"It is wrong somewhere, but its play cost is shown to be under {limit:g}."
         if kinds & {"load", "missing"}:
             return "fail", "The module does not load."
+        if all(finding.function == VALUE for finding in report.findings):
+            return "fail", f"Its {VALUE} {_offence(report, kinds)}. Nothing else was found."
         unshown = f" Its play cost is not shown to be under {limit:g}." if limit else ""
         return "fail", f"It {_offence(report, kinds)}.{unshown}"
     if any(check and check.wrong for check in (report.gate, report.search, report.hunt)):

@@ -78,6 +78,8 @@ def _count(loaded: Loaded, *, views: bool) -> _Step:
                 rules.current_player(state)
             for player in rules.players if views else ():
                 rules.infer_states(rules.observation(state, player), player)
+            for player in rules.players if rules.valued and rules.current_player(state) >= 0 else ():
+                rules.value(state, player)
             rules.apply_action(state, sample.actions[ply])
         sys.setprofile(None)
         sys.settrace(None)

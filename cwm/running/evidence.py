@@ -44,6 +44,13 @@ class Found(Struct, Generic[Value]):
         """The same evidence, with another value."""
         return Found(value, self.witnesses, self.doubts, self.notes)
 
+    def take(self, other: "Found[Other]") -> Other:
+        """Add another job's evidence to this, and give its value."""
+        self.witnesses += other.witnesses
+        self.doubts |= other.doubts
+        self.notes += other.notes
+        return other.value
+
 
 class Evidence:
     """All that a run's jobs have found so far."""

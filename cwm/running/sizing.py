@@ -59,6 +59,7 @@ class Sizing(Struct):
     #: How the module's get_rewards is read, and whether either side's pays anything before the end.
     rewards: Rewards | None = None
     pays_early: bool = False
+    has_value_function: bool = False
     folding: Folding | None = None
     #: With the user's own planner, the moves that it tries for one choice.
     own_planner: float | None = None
@@ -111,6 +112,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
         payoff_scale=pair.scale,
         rewards=reading_of(innermost(module)),
         pays_early=any(map(pays_early, strings)),
+        has_value_function=module.value_function is not None,
         folding=folding_of(module),
     )
     longest = max(module.facts.samples, key=lambda sample: len(sample.actions))

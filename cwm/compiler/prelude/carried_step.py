@@ -15,7 +15,7 @@ from cwm.compiler.prelude.machine import (
     write_state,
 )
 from cwm.compiler.prelude.pooling import take_cells, take_words
-from cwm.compiler.prelude.step import describe_board, payoff
+from cwm.compiler.prelude.step import appraise, describe_board, payoff
 from cwm.contract import abi
 
 
@@ -95,9 +95,11 @@ def _describe(game, state, paid, answer, flags):
             count = weigh(listed, count)
             if game.weighted:
                 weigh_outcomes(game, state, listed, count)
-        elif flags & abi.AUDIT:
-            _check_by_player(game, game.get_observations(state))
-            game.get_player_name(mover)
+        else:
+            appraise(game, state, 0, answer, flags)
+            if flags & abi.AUDIT:
+                _check_by_player(game, game.get_observations(state))
+                game.get_player_name(mover)
     poke(answer, abi.MOVER, mover)
     poke(answer, abi.COUNT, count)
     poke(answer, abi.VIEW_COUNT, 0)

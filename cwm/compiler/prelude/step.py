@@ -51,6 +51,7 @@ def describe_board(game, state, player, answer, flags):
             give_up()
         mover, listed = player - 1, answer + 8 * abi.ACTIONS
         count = list_actions(game, state, listed)
+        appraise(game, state, 1, answer, flags)
         if game.views and flags & abi.VIEWS:
             views = _view(game, state, 1, listed, count)
             views = _view(game, state, 2, listed, views) - count
@@ -59,6 +60,14 @@ def describe_board(game, state, player, answer, flags):
     poke(answer, abi.MOVER, mover)
     poke(answer, abi.COUNT, count)
     poke(answer, abi.VIEW_COUNT, views)
+
+
+def appraise(game, state, first_player, answer, flags):
+    if game.valued:
+        for seat in range(game.players):
+            value = payoff(game.value_function(state, first_player + seat))
+            if not flags & abi.AUDIT:
+                poke(answer, abi.PAYOFFS + seat, value)
 
 
 @split
