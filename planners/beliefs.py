@@ -18,10 +18,16 @@ def roots(real: Cursor, count: int, seed: int, seen: Any = None) -> list[Cursor]
     rules = real.visit().rules
     if not rules.hidden:
         return [real]
-    if reason := rules.why_unplannable():
-        raise CwmError(f"nothing can plan: {reason}")
+    require_plannable(rules)
     seeds = [stream(seed, "guess", index) for index in range(count)]
     return _resampled(real, seeds) if rules.inference == "histories" else _inferred(real, seeds, seen)
+
+
+def require_plannable(rules: Rules) -> None:
+    if not isinstance(rules, Rules):
+        raise CwmError("a planner takes the rules that cwm.load gives")
+    if reason := rules.why_unplannable():
+        raise CwmError(f"nothing can plan: {reason}")
 
 
 def route_of(rules: Rules, history: list[Action]) -> Route:
@@ -34,7 +40,7 @@ def _inferred(real: Cursor, seeds: list[int], seen: Any) -> list[Cursor]:
     rules, mover = real.rules, real.mover
     states = rules.infer_states(rules.observation(real.state, mover) if seen is None else seen, mover)
     guesses = (Cursor(rules, state, real.route.then(IMAGINE, index)) for index, state in enumerate(states))
-    live = [guess for guess in guesses if _is_turn(guess.visit(), mover)]
+    live = [guess for guess in guesses if is_turn(guess.visit(), mover)]
     real.visit()
     if not live:
         message = f"gives no state that is still in play with player {mover} to move"
@@ -50,7 +56,7 @@ def _resampled(real: Cursor, seeds: list[int]) -> list[Cursor]:
         route: Cursor.start(rules, route.deal).reach(route.steps[: rules.trail.limit])
         for route in set(routes)
     }
-    live = [end for route in routes if (end := ends[route]) and _is_turn(end, mover)]
+    live = [end for route in routes if (end := ends[route]) and is_turn(end, mover)]
     real.visit()
     if not live:
         message = f"gives {brief(histories[0])}, which is no legal way to a turn of player {mover}"
@@ -58,5 +64,5 @@ def _resampled(real: Cursor, seeds: list[int]) -> list[Cursor]:
     return live
 
 
-def _is_turn(cursor: Cursor, mover: int) -> bool:
+def is_turn(cursor: Cursor, mover: int) -> bool:
     return not cursor.over and cursor.mover == mover

@@ -7,17 +7,18 @@ from typing import Protocol
 
 import numpy as np
 
-from cwm.contract.abi import CHANCE, OK, Words
+from cwm.contract.abi import OK, Words
 from cwm.contract.cursor import Cursor
-from cwm.contract.errors import CwmError
+from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.settings import Settings
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.streams import stream
 from cwm.planners import ismcts, uct
-from cwm.planners.beliefs import roots
+from cwm.planners.beliefs import require_plannable, roots
 from cwm.planners.direct import Direct, NotPlain
 from cwm.planners.playout import ENDLESS
+from cwm.planners.situations import History, at_history, at_state
 
 
 class Steppable(Protocol):
@@ -65,14 +66,18 @@ class MCTS:
 
     def choose(self, rules: Rules, state: State, seed: int = 0) -> Action:
         """The action to take. Equal rules, states and seeds give equal actions."""
-        if not isinstance(rules, Rules):
-            raise CwmError("a planner takes the rules that cwm.load gives")
-        if rules.is_terminal(state):
-            raise CwmError("there is no action to choose: the game is over")
-        if rules.current_player(state) == CHANCE:
-            raise CwmError("there is no action to choose: chance is to move")
-        action = self.best(roots(here := Cursor(rules, state), self.samples, seed), seed)
+        require_plannable(rules)
+        try:
+            guesses = roots(here := at_state(rules, state, seed), self.samples, seed)
+        except Fault as fault:
+            raise CwmError(f"{rules.name} cannot plan from this state: {fault.located}") from fault
+        action = self.best(guesses, seed)
         return here.legal(code(action)) or action if rules.tuples else action
+
+    def choose_from(self, rules: Rules, player: int, history: History, seed: int = 0) -> Action:
+        """The action to take, given `(observation, action)` for each of a player's turns, the last with None."""
+        require_plannable(rules)
+        return self.choose(rules, at_history(rules, player, history, seed).state, seed)
 
     def best(self, guesses: list[Cursor], seed: int) -> Action:
         """The action to take, given the states that the mover might be in."""

@@ -40,6 +40,14 @@ def test_the_python_example_plays_a_game():
     assert 0 not in names["state"]["board"]
 
 
+def test_the_planning_examples_play_openspiel(monkeypatch):
+    monkeypatch.chdir(MODULES)
+    connect_four, poker = {}, {}
+    exec(blocks("planning.md", "python")[0], connect_four)
+    exec(blocks("planning.md", "python")[1], poker)
+    assert connect_four["real"].returns() == [1, -1] and len(poker["winnings"]) == 20
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())

@@ -1,7 +1,7 @@
 """The one interface that every dialect of rules is turned into."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property, lru_cache
 from random import Random
@@ -145,6 +145,18 @@ class Rules(ABC):
         Where the rules have several deals, a history begins with the index of its own.
         """
         raise NotImplementedError(f"{self.name} does not resample histories")
+
+    def propose(self, history: Sequence[tuple[Any, Action | None]], player: int, seed: int) -> list[Action]:
+        """Actions from the start that may explain a player's observations and actions. Nothing is validated."""
+        return []
+
+    def past(self, state: State) -> list[Action] | None:
+        """The actions that a state claims to come from, where a caller can edit it or make one up."""
+        return None
+
+    def admit(self, state: State) -> State:
+        """A caller's state, as these rules would have it. Raises CwmError if it can be none of theirs."""
+        return state
 
     def why_unplannable(self) -> str | None:
         """Why no planner can run on these rules, if none can."""

@@ -7,6 +7,7 @@ from itertools import count
 from numbers import Integral
 from typing import Any
 
+from cwm.contract.errors import CwmError
 from cwm.contract.rules import OVER, VALUE, Action, Bare, Rules, State, code
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, is_array, plain
@@ -144,6 +145,18 @@ class BoardRules(Rules):
         if len(distinct) < len(orders) and len(set(Counter(orders).values())) > 1:
             self.guard.repeats_guesses = True
         return [distinct[order] for order in sorted(distinct)]
+
+    def admit(self, state: State) -> State:
+        """A tuple or an array of ints stands for the list that the module has."""
+        if not isinstance(state, dict) or not {"board", "current_player"} <= state.keys():
+            wanted = '{"board": [ints], "current_player": 1 or 2}'
+            raise CwmError(f"a state of {self.name} is {wanted}, not {brief(plain(state))}")
+        own, player = self.initial_state()["board"], state["current_player"]
+        if not _is_cells(state["board"]) and _is_cells(own) and (cells := _cells(state["board"])):
+            state = {**state, "board": cells}
+        if player not in self.players and not self.is_terminal(state):
+            raise CwmError(f"current_player must be 1 or 2, not {brief(plain(player))}")
+        return {**state, "current_player": int(player)} if is_array(player) else state
 
     def flatten(self, state: State) -> tuple[int, list[int] | None, bool]:
         board, player = state["board"], state["current_player"]

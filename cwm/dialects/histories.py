@@ -3,7 +3,7 @@
 import inspect
 import random
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from itertools import accumulate
@@ -52,6 +52,14 @@ class Resampler:
     def sample(self, played: list[Action], seeds: Iterable[int]) -> Iterator[list[Action]]:
         """For each seed, a legal history that explains what the mover has seen and done."""
         return self._sample(played, seeds, self._trial[0])
+
+    def propose(self, record: Sequence[tuple[Any, Action | None]], player: int, seed: int) -> list[Action]:
+        if self.function is None:
+            return []
+        given = [(seen, action) for seen, action in record]
+        with _seeded(self._rules.script, seed):
+            answer = self._rules.guard.ask(RESAMPLE, self.function, Snapshot([given]), given, player)
+        return list(map(text_of, answer)) if isinstance(answer, list | tuple) else []
 
     @property
     def obstacle(self) -> Fault | None:

@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from pprint import pformat
 from typing import Any, Literal, TypeAlias
@@ -171,11 +171,18 @@ class StringRules(Rules):
         self._ask("get_player_name", None, self.current_player(state))
 
     def resample(self, state: State, seeds: Iterable[int]) -> Iterator[list[Action]]:
-        if type(state) is not Node:
-            raise CwmError(
-                "hidden states can be sampled only from a state that these rules gave, which knows its past"
-            )
-        return self.resampler.sample(state.history(), seeds)
+        return self.resampler.sample(self.past(state), seeds)
+
+    def propose(self, history: Sequence[tuple[Any, Action | None]], player: int, seed: int) -> list[Action]:
+        return self.resampler.propose(history, player, seed)
+
+    def past(self, state: State) -> list[Action]:
+        return state.history() if type(state) is Node else []
+
+    def admit(self, state: State) -> State:
+        if not isinstance(state, dict):
+            raise CwmError(f"a state of {self.name} is a dict, not {brief(plain(state))}")
+        return self._node(state)
 
     def key(self, state: State) -> Hashable:
         """All that the state holds, where that can be read; or else its history."""

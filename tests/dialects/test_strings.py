@@ -152,8 +152,6 @@ def test_a_loaded_module_plans_by_its_seed_and_leaves_the_global_generator_alone
     assert set(histories) == {("Deal:0", "Deal:2", "Bet"), ("Deal:1", "Deal:2", "Bet")}
     assert MCTS(simulations=20).choose(rules, state) == "Bet"
     assert random.getstate() == before
-    with pytest.raises(CwmError, match="knows its past"):
-        rules.resample(dict(state), [0])
 
 
 def test_a_broken_string_reference_is_not_the_modules_fault(check, edited):
