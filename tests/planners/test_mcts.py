@@ -136,7 +136,7 @@ def test_the_search_is_textbook_uct(game):
         engine.answer.ctypes.data,
         rules.trail.address,
     )
-    assert uct.search(engine.step, engine.context, *addresses, 2, 0.0, 1.0, 1.41, 300, 7, votes) == 0
+    assert uct.search(engine.step, engine.context, *addresses, 2, 0.0, 1.0, 1.41, 0, 300, 7, votes) == 0
     found = votes[1 : 1 + 2 * votes[0]].reshape(-1, 2).tolist()
     assert list(map(tuple, found)) == textbook_visits(rules, rules.initial_state(), 300, 7)
 
