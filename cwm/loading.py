@@ -22,7 +22,8 @@ from cwm.dialects.folding import unfolded
 from cwm.dialects.guard import Guard
 from cwm.dialects.imports import File, imported_files, read_source, with_files
 from cwm.dialects.outside import Outside
-from cwm.dialects.recognise import rules_of
+from cwm.dialects.petting_zoo import PETTINGZOO, PettingZooRules
+from cwm.dialects.recognise import adopt_class, rules_of
 from cwm.dialects.script import Script
 from cwm.dialects.strings import Rewards, StringRules
 from cwm.dialects.translation import Translation
@@ -43,6 +44,8 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     files: tuple[File, ...] = ()
     #: The name by which those files would import it.
     home: str = ""
+    #: The class that the user chose, with any arguments.
+    call: str = ""
 
 
 def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ()) -> Origin:
@@ -53,14 +56,17 @@ def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ())
     name, places = os.fspath(spec), list(map(Path, folders))
     if missing := next((place for place in places if not os.path.isdir(place)), None):  # noqa: PTH112
         raise SetupError(f"--path takes a folder, and {missing} is none")
-    if name.startswith(OPENSPIEL):
+    if name.startswith((OPENSPIEL, PETTINGZOO)):
         return Origin(plain(name))
     if isinstance(spec, str) and name.partition("(")[0].strip() in games.names():
         return Origin(games.find(name).spec)
     if re.fullmatch(r"\w+\s*(\(.*)?", name) and not os.path.lexists(name):
         games.find(name)  # raises, and suggests the game that was meant
+    call = ""
+    if not os.path.lexists(name) and (parts := re.fullmatch(r"(.+?\.py):(.+)", name)):
+        name, call = parts.groups()
     text = read_source(Path(name), max_bytes)
-    return Origin(plain(name), text, *imported_files(Path(name), text, places, max_bytes))
+    return Origin(plain(name), text, *imported_files(Path(name), text, places, max_bytes), plain(call))
 
 
 @dataclass(frozen=True)
@@ -86,8 +92,8 @@ class Loaded:
 
             game, rename = unfolded(rules)
             openspiel_engine.accelerate(rules, game.inner if isinstance(game, Dealt) else game, rename)
-        elif not isinstance(own, BoardRules | StringRules):
-            rules.engine.interpret("only rule modules are compiled")
+        elif type(own) is not BoardRules and type(own) is not StringRules:
+            rules.engine.interpret("only the two dialects are compiled")
         elif (
             not self.builtin or rules is not own or rules.hidden or not self.builtin.accelerate(rules.engine)
         ):
@@ -143,6 +149,7 @@ def open_rules(
     """Run a file's top level, or set a game up. The last arguments are those of `rules_of`."""
     if origin.text is not None:
         script, outside = Script(origin.text, trail, side, origin.files, origin.home), None
+        adopt_class(origin.name, script, origin.call)
         if side:
             from cwm.compiler import harmless_memos
 
@@ -152,6 +159,8 @@ def open_rules(
         from cwm.games.openspiel import OpenSpielRules
 
         return Loaded(OpenSpielRules(origin.name.removeprefix(OPENSPIEL), trail=trail, side=side))
+    if origin.name.startswith(PETTINGZOO):
+        return Loaded(PettingZooRules(origin.name, Guard("", trail, side)))
     game = games.find(origin.name)
     return Loaded(
         BoardRules(origin.name, game, Guard("", trail, side), hidden, picture=game.draw), builtin=game

@@ -121,7 +121,7 @@ def _subject(origin: Origin) -> Subject:
         return sha256(text.encode()).hexdigest()
 
     imports = (Imported(path, digest(text), text, name, line) for name, path, text, line in origin.files)
-    return Subject(origin.name, origin.text and digest(origin.text), origin.text, tuple(imports))
+    return Subject(origin.name, origin.text and digest(origin.text), origin.text, tuple(imports), origin.call)
 
 
 class _Vetting:

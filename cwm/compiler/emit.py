@@ -69,7 +69,7 @@ class Program:
     cached: str | None = None
     #: The caches whose results it computes anew, each with what to say if one is stale.
     recomputed: dict[Any, str] = field(default_factory=dict)
-    #: The globals of the functions that are not the module's, and get no probes.
+    #: The file of the functions that are not the module's, and get no probes.
     unprobed: str | None = None
     effort: int = 0
 

@@ -229,7 +229,8 @@ class Shape:
 
 def require_no_identity(functions: Iterable[Any]) -> None:
     """A state is built anew for each step, so no code may ask whether part of it is some particular object."""
-    homes = {f.__code__.co_filename: f.__globals__ for f in functions if isinstance(f, FunctionType)}
+    unbound = (getattr(function, "__func__", function) for function in functions)
+    homes = {f.__code__.co_filename: f.__globals__ for f in unbound if isinstance(f, FunctionType)}
     for filename, names in homes.items():
         for node in ast.walk(ast.parse("".join(linecache.getlines(filename)))):
             if isinstance(node, ast.Call) and ast.unparse(node.func) == "id":

@@ -1,5 +1,6 @@
 """Turning whatever rules give into plain data, to compare it and to show it."""
 
+import ast
 import math
 import re
 from collections import deque
@@ -10,6 +11,8 @@ from functools import cache, cached_property
 from numbers import Integral, Real
 from types import MemberDescriptorType
 from typing import Any, TypeVar
+
+from cwm.contract.errors import SetupError
 
 Item = TypeVar("Item")
 
@@ -100,6 +103,18 @@ def brief(value: Any, width: int = 160) -> str:
 
 def cut(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def read_call(text: str) -> tuple[str, list[Any], dict[str, Any]]:
+    """The name, arguments and keywords in a text such as "Othello(6, passes=True)". Nothing is run."""
+    with suppress(SyntaxError, ValueError, TypeError):
+        match ast.parse(text.strip() + "()" * ("(" not in text), mode="eval").body:
+            case ast.Call(ast.Name() | ast.Attribute() as name, arguments, keywords):
+                named = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in keywords}
+                return ast.unparse(name), list(map(ast.literal_eval, arguments)), named
+    raise SetupError(
+        f"cannot read {text!r}: write a name and any constant arguments, as in Name(6, komi=0.5)"
+    )
 
 
 def spread(items: Sequence[Item], count: int) -> list[Item]:

@@ -28,10 +28,10 @@ def string_rules(
     trial = StringRules(name, script, _count_players(StringRules(name, script, MAX_PLAYERS)))
     if not play:
         hidden, rewards = bool(hidden), rewards or "total"
-    hidden = _hides_something(trial) if hidden is None else hidden
-    return StringRules(
-        name, script, len(trial.players), hidden=hidden, rewards=rewards or likely_rewards(trial)
-    )
+    trial.hidden = _hides_something(trial) if hidden is None else hidden
+    if (rewards := rewards or likely_rewards(trial)) == trial.rewards:
+        return trial  # whose sample games need not be played again
+    return StringRules(name, script, len(trial.players), hidden=trial.hidden, rewards=rewards)
 
 
 def _count_players(rules: StringRules) -> int:

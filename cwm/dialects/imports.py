@@ -70,6 +70,8 @@ def imported_files(
     """
     main = path.absolute()
     packages = list(takewhile(lambda folder: (folder / "__init__.py").is_file(), main.parents))
+    if packages and packages[-1].parent.name in ("site-packages", "dist-packages"):
+        packages = []  # what is installed is imported as usual
     above = [package.parent for package in packages[-1:]]
     dotted = [*(package.name for package in reversed(packages)), main.stem]
     files: dict[str, File] = {}

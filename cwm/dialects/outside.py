@@ -26,7 +26,7 @@ from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTION, FUNCTIONS, Route
 from cwm.dialects.histories import RESAMPLE
 from cwm.dialects.identity import is_opaque
-from cwm.dialects.randomness import drawing_functions, names_in
+from cwm.dialects.randomness import names_in
 from cwm.dialects.script import CACHED, Script
 
 #: The most changes that one watch records.
@@ -92,7 +92,7 @@ class Outside:
         script, seen = self._script, set[int]()
         #: The dicts of the module, its classes and its imports, each with the prefix of its names.
         self._tables: list[tuple[str, Any]] = [
-            ("" if module is script.module else f"{name}.", vars(module))
+            ("" if module is script.module or not name else f"{name}.", vars(module))
             for name, module in script.modules.items()
         ]
         self._globals = {
@@ -169,12 +169,19 @@ class Outside:
         for name, snapshot in self._snapshots.items():
             for value in snapshot.objects:
                 code = callable(value) or hasattr(type(value), "__get__")
-                if not code and not isinstance(value, _STEADY) and is_opaque(value):
+                steady = isinstance(value, _STEADY) or _describes_a_spiel(value)
+                if not code and not steady and is_opaque(value):
                     return (
                         f"{name} holds an object of the type {type(value).__name__}, which cannot be watched"
                     )
-        drawing = drawing_functions(self._script.tree)
+        drawing = self._script.drawing
         rules = (name for name in FUNCTIONS if name not in (RESAMPLE, "value_function", "choose"))
         if function := next(filter(drawing.__contains__, rules), None):
             return f"{function} can draw at random or read a clock (line {drawing[function]})"
         return None
+
+
+def _describes_a_spiel(value: Any) -> bool:
+    """Whether it is an OpenSpiel game or a part of its description, of which only Python attributes can change."""
+    bases = [base.__name__ for base in type(value).__mro__ if base.__module__ == "pyspiel"]
+    return not {"Game", "GameType", "GameInfo"}.isdisjoint(bases)

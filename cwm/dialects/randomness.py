@@ -1,6 +1,7 @@
 """Which of a module's functions can reach a source of randomness or a clock, going by its text."""
 
 import ast
+from collections.abc import Mapping
 
 _UNSTEADY_LIBRARIES = ("random", "secrets", "time", "datetime", "uuid")
 #: The methods of a random generator, whatever its name, and others whose answers vary.
@@ -10,8 +11,11 @@ _DRAWING_METHODS = {
 }
 
 
-def drawing_functions(tree: ast.Module) -> dict[str, int]:
-    """The functions that can reach such a source by name, each with the line where it is used."""
+def drawing_functions(tree: ast.Module, callees: Mapping[str, str]) -> dict[str, int]:
+    """The functions that can reach such a source by name, each with the line where it is used.
+
+    `callees` has functions from outside the tree, each with one in it that it calls.
+    """
     bound = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
     bound |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     sources = ({"random", "time"} - bound) | {
@@ -21,7 +25,7 @@ def drawing_functions(tree: ast.Module) -> dict[str, int]:
         for alias in node.names
         if (getattr(node, "module", None) or alias.name).rpartition(".")[2] in _UNSTEADY_LIBRARIES
     }
-    uses: dict[str, set[str]] = {}
+    uses = {function: {callee} for function, callee in callees.items()}
     drawing: dict[str, int] = {}
     for definition in ast.walk(tree):
         if isinstance(definition, ast.FunctionDef | ast.ClassDef):

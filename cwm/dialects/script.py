@@ -6,7 +6,7 @@ import symtable
 import sys
 import typing
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
@@ -17,9 +17,10 @@ from typing import Any
 
 from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
-from cwm.contract.trail import Trail
+from cwm.contract.trail import FUNCTIONS, Trail
 from cwm.dialects.guard import Guard
 from cwm.dialects.imports import File, Importer
+from cwm.dialects.randomness import drawing_functions
 from cwm.dialects.source import code_in
 
 # Names that models use without importing them, and the modules that have them.
@@ -39,6 +40,7 @@ _MEMBERS = {
     "operator": "attrgetter itemgetter",
 }
 _HOMES = {name: home for home, names in _MEMBERS.items() for name in names.split()}
+_DELEGATE = "<class>"
 _MARKS = "__cwm_ran__"
 #: Python compiles text that is nested this deep, such as a long chain of `elif`, but not its tree.
 _DEEPEST = 3000
@@ -71,16 +73,41 @@ class Script:
         lines = [line + "\n" for line in self.code.split("\n")]
         linecache.cache[self.guard.filename] = (len(self.code), None, lines, self.guard.filename)
         self.ran = bytearray(len(lines) + 1)
+        #: By the name that each is imported under.
+        self.modules: dict[str, ModuleType] = self._import(self._run, programs, {_MARKS: self.ran})
+        #: What has the contract's functions, and where those are methods, their object.
+        self.module, self.owner = self.modules[home], None
+        self._make: Callable[[dict[str, Any]], object] | None = None
+        self._methods: Mapping[str, str] = {}
+        if names := ", ".join(self.supplied):
+            self.guard.notes.add(f"Used without being imported, and supplied here: {names}.")
+        self._take_stock()
+
+    def delegate(self, make: Callable[[dict[str, Any]], object], methods: Mapping[str, str]) -> None:
+        """Take the contract's functions from the object that `make` gives, given the top level's names.
+
+        `methods` has, by function, the method of the file that it stands for.
+        """
+        self._make, self._methods = make, methods
+        self.owner, functions = self._import(_delegated, make, self.namespace)
+        self.module = self.modules[_DELEGATE] = ModuleType(self._name)  # the file may use those names itself
+        self.namespace.update(functions, owner=self.owner)
+        self._take_stock()
+
+    @property
+    def drawing(self) -> dict[str, int]:
+        """The functions that can reach a source of randomness or a clock, each with the line where it is used."""
+        return drawing_functions(self.tree, self._methods)
+
+    def _import(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
             with _room_to_recurse(0):
-                #: By the name that each is imported under.
-                self.modules = self.guard.call("import", self._run, programs, {_MARKS: self.ran})
+                return self.guard.call("import", function, *arguments)
         except Fault as fault:
             fault.kind = "load"
             raise
-        self.module: ModuleType = self.modules[home]
-        if names := ", ".join(self.supplied):
-            self.guard.notes.add(f"Used without being imported, and supplied here: {names}.")
+
+    def _take_stock(self) -> None:
         self._made, by_is = Snapshot(self._globals()).met, _compares_by_identity(self.tree)
         singular = (key for key, value in self._made.items() if by_is or not _has_equality(value))
         #: By id, a number for each object of the top level that the module might tell from an equal one.
@@ -94,7 +121,8 @@ class Script:
     def copy(self, statements: list[CodeType], names: dict[str, Any]) -> dict[str, Any]:
         """The namespace of a new run, with this code for each statement of `tree`, and `names` in every file."""
         programs = {name: statements[span] for name, span in self._spans.items()}
-        return vars(self._run(programs, names)[self._home])
+        namespace: dict[str, Any] = vars(self._run(programs, names)[self._home])
+        return _delegated(self._make, namespace)[1] if self._make else namespace
 
     def defines(self, value: object) -> bool:
         """Whether a function, a class or an object's class is from one of its files."""
@@ -141,6 +169,13 @@ class Script:
             with suppress(Exception, SystemExit):
                 importer.load(name)
         return importer.modules
+
+
+def _delegated(
+    make: Callable[[dict[str, Any]], object], namespace: dict[str, Any]
+) -> tuple[Any, dict[str, Any]]:
+    owner = make(namespace)
+    return owner, {name: getattr(owner, name) for name in FUNCTIONS if hasattr(owner, name)}
 
 
 def _has_equality(value: object) -> bool:

@@ -15,7 +15,6 @@ from cwm.dialects.answers import as_value, is_payoff, listed, optional_function,
 from cwm.dialects.histories import Resampler
 from cwm.dialects.identity import read_in_full
 from cwm.dialects.listings import OUTCOMES, Listings
-from cwm.dialects.randomness import drawing_functions
 from cwm.dialects.script import Script
 
 STRING_FUNCTIONS = (
@@ -88,7 +87,7 @@ class StringRules(Rules):
         self.players, self.hidden, self.rewards = tuple(range(players)), hidden, rewards
         self.resampler = Resampler(self)
         self.inference = "histories" if self.resampler.function else None
-        self._drawing = drawing_functions(script.tree)
+        self._drawing = script.drawing
 
     def function_name(self, method: str) -> str:
         return OUTCOMES if method == "chance_weights" and self._weighted else _OWN_NAMES.get(method, method)

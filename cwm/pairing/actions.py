@@ -150,7 +150,7 @@ def _spellings(rules: Rules, deal: bool, translation: Translation | None) -> Ite
     yield (own := Respelled(own, translation) if translation else own)
     if translation or isinstance(rules, StringRules):
         yield Respelled(own, AsNumbers(rules))
-    else:
+    if not translation:
         with suppress(CwmError):  # two of its actions have one string
             if other := rules.respelled():
                 yield _dealt(other) if deal else other

@@ -38,7 +38,7 @@ def reading_notes(rules: Rules) -> tuple[str, ...]:
 
 
 def _read_otherwise(rules: Rules) -> list[Rules]:
-    if not isinstance(rules, StringRules) or not pays_early(rules):
+    if type(rules) is not StringRules or not pays_early(rules):  # OpenSpiel says how to read its own
         return []
     other: Rewards = "step" if rules.rewards == "total" else "total"
     return [StringRules(rules.name, rules.script, len(rules.players), hidden=rules.hidden, rewards=other)]

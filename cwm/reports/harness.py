@@ -24,7 +24,7 @@ from cwm.contract.values import plain
 from cwm.dialects.adapters import Respelled, innermost
 from cwm.dialects.folding import folded
 from cwm.dialects.imports import File, imported_files
-from cwm.dialects.recognise import rules_of
+from cwm.dialects.recognise import adopt_class, rules_of
 from cwm.dialects.script import Script
 from cwm.dialects.translation import Translation
 
@@ -312,9 +312,11 @@ class Module:
         source, trail = decode_source(self.path.read_bytes()), Trail()
         folders = [self.path.parent / folder for folder in self.readings.get("folders", ())]
         script = Script(source, trail, 0, *imported_files(self.path, source, folders, self.source_bytes))
+        adopt_class(self.path.name, script, self.readings.get("call", ""))
         script.guard.after_call = tick
         hidden = self.readings.get("hidden")
         rules = rules_of(self.path.name, script, hidden, self.readings.get("rewards"))
+        rules = (rules.respelled() if self.readings.get("named") else None) or rules
         text = self.readings.get("translation")
         if text:
             files = [File(*fields) for fields in self.readings.get("translation_imports", ())]

@@ -184,11 +184,13 @@ class Subject(Struct, frozen=True):
     sha256: str | None = None
     source: str | None = None
     imports: tuple[Imported, ...] = ()
+    #: The class that was chosen from the file, with any arguments.
+    call: str = ""
 
     @property
     def content(self) -> tuple[str, ...]:
         """What is equal only for the same rules, whatever their files are called."""
-        return (self.sha256 or self.name, *(file.sha256 for file in self.imports))
+        return (self.sha256 or self.name, self.call, *(file.sha256 for file in self.imports))
 
     def place(self, line: int) -> tuple["Subject | Imported", int]:
         """The file that a line is in, and its number there."""

@@ -73,6 +73,11 @@ def pytest_source(reports: list[Report], destination: Path) -> str:
 
 def _readings(report: Report) -> Iterator[tuple[str, Any]]:
     yield from (("rewards", report.rewards or "total"), ("hidden", _must_hide(report)))
+    if report.module.call:
+        yield "call", report.module.call
+    if "pyspiel" in (report.module.source or "") and not report.actions:  # its actions have numbers and names
+        lists = (each for f in report.findings for each in (f.actions, f.expected) if isinstance(each, list))
+        yield "named", any(isinstance(name, str) and not name.isdecimal() for each in lists for name in each)
     if report.folding:
         yield "folding", report.folding
     if imports := report.module.imports:
