@@ -38,7 +38,7 @@ def argument(c: Emitter, slot: Value, address: Value, count: Value) -> Value:
     site = c.program.keep(
         "board", lambda: Site(kind, {ITEMS: Fact(limits.cells)}, Fact(limits.lengths), frozen=True)
     )
-    return Dyn(Type(frozenset([site])), header)
+    return Dyn(site.type, header)
 
 
 def state_of(c: Emitter, slot: Value, board: Value, player: Value) -> Value:
@@ -51,7 +51,7 @@ def state_of(c: Emitter, slot: Value, board: Value, player: Value) -> Value:
         "board": Fact(c.image.type_of(board)),
         "current_player": Fact(limits.players),
     }
-    return Dyn(Type(frozenset([c.program.keep("state", lambda: Site(kind, slots, frozen=True))])), state)
+    return Dyn(c.program.keep("state", lambda: Site(kind, slots, frozen=True)).type, state)
 
 
 def _room(c: Emitter, key: tuple[str, str], words: int) -> str:

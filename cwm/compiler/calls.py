@@ -30,7 +30,7 @@ from cwm.compiler import (
 from cwm.compiler.emit import Emitter, Frame
 from cwm.compiler.memos import had_memo
 from cwm.compiler.prelude import core, library
-from cwm.compiler.source import HEAVY, Function, Unsupported, definition_of
+from cwm.compiler.source import Function, Unsupported, definition_of
 from cwm.compiler.values import (
     TRUE,
     Closure,
@@ -57,7 +57,7 @@ class Spread:
 
 
 def run(c: Emitter, function: Callable[..., Any], *arguments: Value) -> Value:
-    """Call a function of the prelude."""
+    """Call a known function, such as one of the prelude, without keywords."""
     return call(c, Const(function), list(arguments), {})
 
 
@@ -83,17 +83,9 @@ def spread(c: Emitter, arguments: list[Value], count: int) -> list[Value]:
     return arguments
 
 
-def enter(c: Emitter, scope: Scope) -> Value:
-    """Emit the body of a function whose parameters are bound, and give its result."""
-    frame = c.frame = Frame(scope, c.frame, c.frame.line)
-    assert frame.caller
-    result = body(c, frame)
-    c.frame = frame.caller
-    return result
-
-
-def body(c: Emitter, frame: Frame) -> Value:
-    node = frame.scope.definition.node
+def body(c: Emitter) -> Value:
+    """Emit the current frame's function, whose parameters are bound, and give its result."""
+    frame, node = c.frame, c.frame.scope.definition.node
     assert isinstance(node, Function)
 
     def run_through() -> Value:
@@ -169,9 +161,7 @@ def _call_function(
 ) -> Value:
     origin = Scope(definition_of(function), 0, None, function)
     if origin.definition.trusted and hasattr(function, "static"):
-        things = [one.value for one in arguments if isinstance(one, Const)]
-        if len(things) < len(arguments):
-            raise Unsupported("a class, name or format that is not known in advance")
+        things = [intrinsics.known(one) for one in arguments]
         key = (function, *map(identity, things))
         return c.program.keep(key, lambda: (Const(function(*things)), things))[0]
     if had_memo(origin.definition.node):
@@ -212,10 +202,13 @@ def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[st
     scope = Scope(definition, c.place(definition), origin.parent, origin.function)
     forget(c, scope)
     c.env.update({(scope.path, name): value for name, value in bound.items()})
-    if not definition.is_generator:
-        return enter(c, scope)
-    c.env[scope.path, FRESH] = TRUE
-    return Lazy(scope)
+    if definition.is_generator:
+        c.env[scope.path, FRESH] = TRUE
+        return Lazy(scope)
+    outer, c.frame = c.frame, Frame(scope, c.frame, c.frame.line)
+    result = body(c)
+    c.frame = outer
+    return result
 
 
 def _invoke_by_count(
@@ -246,7 +239,7 @@ def _is_worth_a_call(c: Emitter, origin: Scope) -> bool:
         return not origin.path and hasattr(origin.function, "outlined")
     if any(label for _, label in c.handlers):  # exceptions do not cross calls
         return False
-    return definition.weight >= min(HEAVY, _LARGE) or definition in c.program.entries
+    return definition.weight >= _LARGE or definition in c.program.entries
 
 
 def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value]) -> dict[str, Value]:

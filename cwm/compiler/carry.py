@@ -64,10 +64,6 @@ def current_state(c: Emitter) -> Value:
     return c.from_word(c.load(cell, MACHINE), c.read(found))
 
 
-def pooled_strings(c: Emitter) -> Type:
-    return Type(frozenset([c.image.frozen_text]))
-
-
 def look_up(c: Emitter, name: str, key: Value, hint: Value) -> Value:
     table = pointer(c.program.facts[Pool].tables[name].address)
     found = c.op(f"call fastcc i64 @look_up(ptr {table}, i64 {c.raw(key)}, i64 {c.raw(hint)})")
@@ -81,7 +77,7 @@ def _current(c: Emitter) -> tuple[Fact[Type], str]:
 
 def _frozen(c: Emitter, cls: type, slots: dict[Hashable, Type], length: Type) -> Type:
     facts = {name: Fact(found) for name, found in slots.items()}
-    return Type(frozenset([Site(c.image.kind(cls, "sequence"), facts, Fact(length), frozen=True)]))
+    return Site(c.image.kind(cls, "sequence"), facts, Fact(length), frozen=True).type
 
 
 class _Cursor:
@@ -132,7 +128,7 @@ class _Writer(_Cursor):
                 return False
             if form.cls is not tuple:
                 return site.kind.only is None or same(site.kind.only, Const(form.constant))
-            one, length = Dyn(Type(frozenset([site]))), c.read(site.length)
+            one, length = Dyn(site.type), c.read(site.length)
             return length.low == length.high == form.length and all(
                 self._is_word(part, heap.contents(c, one, index)) for index, part in enumerate(form.places)
             )
@@ -256,7 +252,7 @@ class _Reader(_Cursor):
                 }
                 return c.program.keep(form, lambda: _frozen(c, tuple, slots, ints(len(slots), len(slots))))
             if form.cls is str:
-                return pooled_strings(c)
+                return c.image.frozen_text.type
             if form.cls is int:
                 return ints(-bound, bound - 1)
             return BOOL.type if form.cls is bool else c.image.kind_of(form.constant).type
@@ -295,7 +291,7 @@ class _Reader(_Cursor):
         site = c.program.keep(place, lambda: Site(kind, {ITEMS: Fact(NOTHING)}, frozen=True))
         site = c.image.fresh_text if cls is str else site
         flow.learn(site.length, c.image.type_of(count))
-        made = Dyn(Type(frozenset([site])), heap.blank(c, cls, count).ssa)
+        made = Dyn(site.type, heap.blank(c, cls, count).ssa)
 
         def put(index: Value) -> None:
             flow.learn(site.slot(ITEMS), c.image.type_of(item := self.value(place)))

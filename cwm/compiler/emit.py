@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeVar
 
-from cwm.compiler.image import Image
+from cwm.compiler.image import HEADER, Image
 from cwm.compiler.source import Definition
 from cwm.compiler.values import (
     BOOL,
@@ -39,6 +39,7 @@ ARENA_BYTES = 1 << 23
 #: The words at the bottom of the arena, where the state that the functions are given lies.
 STATE_WORDS = 1 << 16
 OUTGROWN = "a dict that gains or loses keys"
+NO_MEMORY = "more memory than a step may use"
 #: Instructions and inlined calls, over all passes. With LLVM's share, this many take about ten seconds.
 _MOST_EFFORT = 200_000
 
@@ -89,7 +90,11 @@ class Unit:
     """A native function: a Python function, specialised for one sort of arguments."""
 
     name: str
-    definition: Definition
+    scope: Scope
+    line: int
+    #: The variables that its arguments go into, and those of enclosing calls that it hands back.
+    inputs: list[Variable]
+    outputs: list[Variable]
     #: The shapes of its arguments and of its result; None until they are first met.
     takes: Fact[Value | None] = field(default_factory=lambda: Fact(None))
     gives: Fact[Value | None] = field(default_factory=lambda: Fact(None))
@@ -245,9 +250,15 @@ class Emitter:
         """Take words from the arena. A count that is not constant must be known to be small and positive."""
         start = self.load("@top", MACHINE)
         end = self.op(f"add nuw nsw i64 {start}, {words}")
-        self.guard(self.op(f"icmp ule i64 {end}, {ARENA_BYTES // 8}"), "more memory than a step may use")
+        self.guard(self.op(f"icmp ule i64 {end}, {ARENA_BYTES // 8}"), NO_MEMORY)
         self.store(end, "@top", MACHINE)
         return self.at("@arena", start)
+
+    def describe(self, header: str, count: int | str, items: str, room: int | str) -> None:
+        """Fill in a sequence's header."""
+        self.store(count, header, SHAPE)
+        self.store(items, self.at(header, 1), SHAPE, "ptr")
+        self.store(room, self.at(header, 2), SHAPE)
 
     def spend(self, counter: str, amount: int | str, reason: str) -> None:
         left = self.op(f"sub nsw i64 {self.load(counter, MACHINE)}, {amount}")
@@ -318,10 +329,8 @@ class Emitter:
 
     def _box(self, value: Pack) -> str:
         words = [self.word(item) for item in value.items]
-        header = self.allocate(3 + len(words))
-        self.store(len(words), header, SHAPE)
-        self.store(items := self.at(header, 3), self.at(header, 1), SHAPE, "ptr")
-        self.store(0, self.at(header, 2), SHAPE)
+        header = self.allocate(HEADER + len(words))
+        self.describe(header, len(words), items := self.at(header, HEADER), 0)
         for index, word in enumerate(words):
             self.store(word, self.at(items, index), ITEM)
         return header

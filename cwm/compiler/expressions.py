@@ -240,7 +240,7 @@ def _arguments(c: Emitter, node: ast.Call) -> tuple[list[Value], dict[str, Value
             return [value]
         if (items := _known_items(c, value)) is not None:
             return items
-        return [Pack(calls.Spread, (calls.call(c, Const(tuple), [value], {}),))]
+        return [Pack(calls.Spread, (calls.run(c, tuple, value),))]
 
     arguments: list[Value] = []
     lone = len(node.args) == 1  # CPython unpacks a lone argument only after the keywords
@@ -301,7 +301,7 @@ def _display(c: Emitter, cls: type, nodes: list[ast.expr]) -> Value:
         items = [evaluate(c, node) for node in nodes]
         return pack(items) if cls is tuple else heap.sequence_of(c, list, items)
     pieces = [
-        calls.call(c, Const(tuple), [evaluate(c, node.value)], {})
+        calls.run(c, tuple, evaluate(c, node.value))
         if isinstance(node, ast.Starred)
         else pack([evaluate(c, node)])
         for node in nodes
@@ -314,10 +314,10 @@ def _set(c: Emitter, node: ast.Set) -> Value:
     position = dis.Positions(node.lineno, node.end_lineno, node.col_offset, node.end_col_offset)
     if folded := folded_sets(c.frame.scope.function).get(position):
         constant, copied = folded
-        return calls.call(c, Const(set), [Const(constant)], {}) if copied else Const(constant)
+        return calls.run(c, set, Const(constant)) if copied else Const(constant)
     if not any(isinstance(part, ast.Starred) for part in node.elts):
         return calls.run(c, sets.display, pack(evaluate(c, part) for part in node.elts))
-    members = calls.call(c, Const(set), [], {})
+    members = calls.run(c, set)
     for part in node.elts:
         starred = isinstance(part, ast.Starred)
         item = evaluate(c, part.value if isinstance(part, ast.Starred) else part)

@@ -3,7 +3,7 @@
 A shape is a value with its registers left out: it says what is constant, and what a phi or a parameter carries.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import NoReturn
 
@@ -299,12 +299,7 @@ def leaves(shape: Value | None) -> Iterator[Type]:
 
 
 def learn(fact: Fact[Type], found: Type) -> None:
-    if (wider := fact.value.widened(found)) != fact.value:
-        fact.set(wider)
-
-
-def flag(c: Emitter, key: Hashable) -> Fact[bool]:
-    return c.program.keep(key, lambda: Fact(False))
+    fact.set(fact.value.widened(found))
 
 
 def _alike(values: Sequence[Value]) -> list[Pack]:
@@ -326,7 +321,7 @@ def _merge(
         columns = zip(*(one.items for one in packs), strict=True)
         return Pack(packs[0].cls, tuple(_merge(c, blocks, column, phis) for column in columns))
     if all(same(first, value) for value in values):
-        narrowed = isinstance(first, Dyn) and values.count(first) < len(values)
+        narrowed = values.count(first) < len(values)
         return first.origin or first if narrowed and isinstance(first, Dyn) else first
     found = reduce(Type.__or__, map(c.image.type_of, values))
     here, inputs = c.block, []

@@ -6,7 +6,17 @@ from functools import reduce
 from typing import Any
 
 from cwm.compiler import numbers
-from cwm.compiler.emit import ARENA_BYTES, FIELD, ITEM, MACHINE, SHAPE, STATE_WORDS, Emitter, pointer
+from cwm.compiler.emit import (
+    ARENA_BYTES,
+    FIELD,
+    ITEM,
+    MACHINE,
+    NO_MEMORY,
+    SHAPE,
+    STATE_WORDS,
+    Emitter,
+    pointer,
+)
 from cwm.compiler.flow import learn
 from cwm.compiler.image import HEADER
 from cwm.compiler.source import Unsupported
@@ -18,7 +28,6 @@ from cwm.compiler.values import (
     Closure,
     Const,
     Dyn,
-    Fact,
     Kind,
     Pack,
     Site,
@@ -30,7 +39,6 @@ from cwm.compiler.values import (
     scoped,
 )
 
-_MEMORY = "more memory than a step may use"
 _READ_ONLY = "a change to an argument, a global or a cached result"
 FENCED = "a recursive generator whose data is changed while it runs"
 _FIRST_ROOM, _SPARE_ROOM = 24, 4
@@ -84,8 +92,7 @@ def item(c: Emitter, sequence: Value, index: Value) -> Value:
             found = sequence.value[index.value : index.value + 1]
             items = [Const(ord(one) if isinstance(found, str) else one) for one in found]
         return items[0] if items else c.give_up()
-    if isinstance(sequence, Pack):
-        sequence = Dyn(_storable(c, sequence), c.raw(sequence))
+    sequence = _in_memory(c, sequence)
     kinds = contents(c, sequence, index.value if isinstance(index, Const) else ITEMS)
     return c.from_word(c.load(c.at(data(c, sequence), numbers.integer(c, index).ssa), ITEM), kinds)
 
@@ -103,11 +110,11 @@ def blank(c: Emitter, cls: type, count: Value, room: int = 0) -> Dyn:
     """A new sequence whose items are yet to be put."""
     site, size = _sequence_site(c, cls), numbers.integer(c, count)
     if size.type.low < 0 or size.type.high > LONGEST:
-        c.guard(c.op(f"icmp ule i64 {size.ssa}, {LONGEST}"), _MEMORY)
+        c.guard(c.op(f"icmp ule i64 {size.ssa}, {LONGEST}"), NO_MEMORY)
     learn(site.length, ints(max(size.type.low, 0), max(size.type.high, 0)))
     header = c.allocate(c.op(f"add i64 {room or size.ssa}, {HEADER}"))
-    _describe(c, header, size.ssa, c.at(header, HEADER), room or size.ssa)
-    return Dyn(Type(frozenset([site])), header)
+    c.describe(header, size.ssa, c.at(header, HEADER), room or size.ssa)
+    return Dyn(site.type, header)
 
 
 def sequence_of(c: Emitter, cls: type, items: Sequence[Value]) -> Dyn:
@@ -137,7 +144,7 @@ def resize(c: Emitter, sequence: Value, count: Value) -> None:
     """Change a sequence's length. New items are yet to be put."""
     _loosen(c, sequence)
     header, size = c.raw(sequence), numbers.integer(c, count).ssa
-    c.guard(c.op(f"call fastcc i1 @resize(ptr {header}, i64 {size})"), _MEMORY)
+    c.guard(c.op(f"call fastcc i1 @resize(ptr {header}, i64 {size})"), NO_MEMORY)
 
 
 def push(c: Emitter, sequence: Value, value: Value) -> None:
@@ -148,8 +155,7 @@ def push(c: Emitter, sequence: Value, value: Value) -> None:
 
 def blit(c: Emitter, target: Value, at: Value, source: Value, start: Value, count: Value) -> None:
     """Copy items from one sequence into another, or within one."""
-    if isinstance(source, Pack):
-        source = Dyn(_storable(c, source), c.raw(source))
+    source = _in_memory(c, source)
     admit(c, target, contents(c, source))
     to, origin = (c.at(data(c, one), numbers.integer(c, i).ssa) for one, i in ((target, at), (source, start)))
     size = c.op(f"shl i64 {numbers.integer(c, count).ssa}, 3")
@@ -168,22 +174,20 @@ def copy(c: Emitter, target: str, source: str, count: Value) -> None:
 
 def excerpt(c: Emitter, cls: type, source: Value, start: Value, count: Value) -> Value:
     """A new sequence of some items of another. If neither is ever changed, they share their items."""
-    copied: Fact[bool] = c.program.keep(c.place("excerpt"), lambda: Fact(False))
-    site = c.program.keep(copied, lambda: _sequence_site(c, cls))
-    if isinstance(source, Pack):
-        source = Dyn(_storable(c, source), c.raw(source))
-    made, size = Dyn(Type(frozenset([site])), ""), numbers.integer(c, count)
+    site = c.program.keep(c.place("excerpt"), lambda: _sequence_site(c, cls))
+    source = _in_memory(c, source)
+    made, size = Dyn(site.type, ""), numbers.integer(c, count)
     learn(site.length, ints(max(size.type.low, 0), max(size.type.high, 0)))
     admit(c, made, contents(c, source))
     if any(c.read(one.written) for one in (site, *sites(c, source))):
         room = c.op(f"add i64 {size.ssa}, {_SPARE_ROOM if c.read(site.moved) else 0}")
         made.ssa = c.allocate(c.op(f"add i64 {room}, {HEADER}"))
-        _describe(c, made.ssa, size.ssa, c.at(made.ssa, HEADER), room)
+        c.describe(made.ssa, size.ssa, c.at(made.ssa, HEADER), room)
         copy(c, c.at(made.ssa, HEADER), c.at(data(c, source), numbers.integer(c, start).ssa), count)
     else:
-        _raise(site.moved)
+        site.moved.set(True)
         made.ssa = c.allocate(HEADER)
-        _describe(c, made.ssa, size.ssa, c.at(data(c, source), numbers.integer(c, start).ssa), 0)
+        c.describe(made.ssa, size.ssa, c.at(data(c, source), numbers.integer(c, start).ssa), 0)
     return made
 
 
@@ -199,7 +203,7 @@ def struct(c: Emitter, site: Site, fields: Mapping[Any, Value]) -> Dyn:
     address = c.allocate(max(len(names), 1))
     for index, word in enumerate(words):
         c.store(word, c.at(address, index), FIELD)
-    return Dyn(Type(frozenset([site])), address)
+    return Dyn(site.type, address)
 
 
 def field(c: Emitter, owner: Value, name: Hashable) -> Value:
@@ -230,7 +234,7 @@ def touch(c: Emitter, value: Value) -> None:
         raise Unsupported(_READ_ONLY)
     for site in found:
         if not site.frozen and site.kind.layout in ("sequence", "struct"):
-            _raise(site.written)
+            site.written.set(True)
             site.writers.add(c.unit)
     mixed, fenced = any(site.frozen for site in found), any(c.read(site.fenced) for site in found)
     if mixed or fenced:
@@ -245,7 +249,7 @@ def raise_fence(c: Emitter, *values: Value) -> str:
     """Forbid changes to the objects made so far, among those that some values can reach. Gives the old fence."""
     for value in values:
         for site in reachable(c, c.image.type_of(value)):
-            _raise(site.fenced)
+            site.fenced.set(True)
     before = c.load("@fence", MACHINE)
     c.store(c.load("@top", MACHINE), "@fence", MACHINE)
     return before
@@ -297,7 +301,7 @@ def _loosen(c: Emitter, sequence: Value) -> None:
     for site in sites(c, sequence):
         if not site.frozen:
             learn(site.length, ints(0))
-            _raise(site.moved)
+            site.moved.set(True)
 
 
 def _storable(c: Emitter, value: Value) -> Type:
@@ -306,16 +310,14 @@ def _storable(c: Emitter, value: Value) -> Type:
     return c.image.type_of(value)
 
 
+def _in_memory(c: Emitter, sequence: Value) -> Value:
+    return Dyn(_storable(c, sequence), c.raw(sequence)) if isinstance(sequence, Pack) else sequence
+
+
 def _sequence_site(c: Emitter, cls: type) -> Site:
     site = c.image.fresh_text if cls is str else c.site(c.image.kind(cls, "sequence"))
     site.slot(ITEMS)
     return site
-
-
-def _describe(c: Emitter, header: str, count: str, items: str, room: int | str) -> None:
-    c.store(count, header, SHAPE)
-    c.store(items, c.at(header, 1), SHAPE, "ptr")
-    c.store(room, c.at(header, 2), SHAPE)
 
 
 def _sealed(c: Emitter, found: Type) -> Type:
@@ -330,8 +332,3 @@ def _sealed(c: Emitter, found: Type) -> Type:
         return c.program.keep(("sealed", site), lambda: replace(site, sealed=True))
 
     return Type(frozenset(map(twin, found.sites)), found.low, found.high)
-
-
-def _raise(flag: Fact[bool]) -> None:
-    if not flag.value:
-        flag.set(True)

@@ -222,7 +222,7 @@ class Image:
                 found |= ints(min(group), max(group)) if kind is INT else kind.type
                 continue
             if kind.cls is str:
-                found |= Type(frozenset([self.frozen_text]))
+                found |= self.frozen_text.type
                 continue
             columns: dict[Hashable, list[Any]]
             length = NOTHING
@@ -263,7 +263,7 @@ class Image:
         if key not in self._types:
             facts = {name: Fact(item) for name, item in slots.items()}
             site = Site(kind, facts, Fact(length), frozen=frozen, constant=frozen)
-            self._types[key] = Type(frozenset([site]))
+            self._types[key] = site.type
         return self._types[key]
 
 

@@ -27,7 +27,7 @@ from cwm.compiler.values import (
     INT,
     LANES,
     NONE,
-    PAYLOAD_BITS,
+    PAYLOAD,
     SMALLEST,
     UNBOUND,
     Closure,
@@ -81,7 +81,7 @@ def _emits(function: Any, *sequences: int) -> Callable[[Handler], Handler]:
     return lambda handler: HANDLERS.setdefault(function, (handler, sequences))[0]
 
 
-def _known(value: Value) -> Any:
+def known(value: Value) -> Any:
     if not isinstance(value, Const):
         raise Unsupported("a class, name or format that is not known in advance")
     return value.value
@@ -91,7 +91,7 @@ _emits(len)(operators.size)
 _emits(bool)(lambda c, value=NONE, /: operators.truth(c, value))
 _emits(slice)(lambda c, a, b=None, step=NONE, /: Pack(slice, (a, b, step) if b else (NONE, a, NONE)))
 _emits(super)(lambda c, cls, owner, /: Pack(super, (cls, owner)))
-_emits(machine.give_up)(lambda c, reason=None: c.give_up(_known(reason) if reason else ""))
+_emits(machine.give_up)(lambda c, reason=None: c.give_up(known(reason) if reason else ""))
 _emits(machine.is_constant)(lambda c, value: Const(isinstance(value, Const) or getattr(value, "bare", False)))
 _emits(machine.is_int)(lambda c, value: flow.among(c, value, lambda kind: kind is INT))
 _emits(machine.is_argument)(
@@ -100,30 +100,30 @@ _emits(machine.is_argument)(
 _emits(machine.is_lazy)(lambda c, value: flow.among(c, value, lambda kind: kind.cls is Lazy))
 _emits(machine.each)(lambda c, items: Pack(iteration.Each, (items,)))
 _emits(machine.indices, 0)(lambda c, sequence: Pack(iteration.Indices, (sequence,)))
-_emits(machine.wrap)(lambda c, cls, *items: Pack(_known(cls), items))
+_emits(machine.wrap)(lambda c, cls, *items: Pack(known(cls), items))
 _emits(machine.size, 0)(heap.length)
 _emits(machine.at, 0)(heap.item)
 _emits(machine.put, 0)(heap.put)
 _emits(machine.expect, 0)(heap.expect)
 _emits(machine.put_expected, 0)(heap.put_expected)
 _emits(machine.push, 0)(heap.push)
-_emits(machine.blank)(lambda c, cls, count: heap.blank(c, _known(cls), count))
+_emits(machine.blank)(lambda c, cls, count: heap.blank(c, known(cls), count))
 _emits(machine.resize, 0)(heap.resize)
 _emits(machine.blit, 0, 2)(heap.blit)
-_emits(machine.excerpt, 1)(lambda c, cls, *rest: heap.excerpt(c, _known(cls), *rest))
+_emits(machine.excerpt, 1)(lambda c, cls, *rest: heap.excerpt(c, known(cls), *rest))
 _emits(machine.touch)(heap.touch)
 _emits(machine.keys_of)(lambda c, record: Const(heap.kind_of(c, record).keys))
-_emits(machine.field)(lambda c, record, key: flow.bound(c, heap.field(c, record, _known(key))))
-_emits(machine.set_field)(lambda c, record, key, value: heap.set_field(c, record, _known(key), value))
-_emits(machine.has)(lambda c, record, key: records.has(c, record, _known(key)))
-_emits(machine.change)(lambda c, record, key, value=UNBOUND: records.change(c, record, _known(key), value))
+_emits(machine.field)(lambda c, record, key: flow.bound(c, heap.field(c, record, known(key))))
+_emits(machine.set_field)(lambda c, record, key, value: heap.set_field(c, record, known(key), value))
+_emits(machine.has)(lambda c, record, key: records.has(c, record, known(key)))
+_emits(machine.change)(lambda c, record, key, value=UNBOUND: records.change(c, record, known(key), value))
 _emits(machine.present)(records.present)
 _emits(machine.version_of)(records.version)
 _emits(machine.make_room)(records.make_room)
 _emits(machine.least)(lambda c, a, b: numbers.extreme(c, "min", a, b))
 _emits(machine.most)(lambda c, a, b: numbers.extreme(c, "max", a, b))
 _emits(machine.to_float)(lambda c, number: Dyn(FLOAT.type, numbers.real(c, number)))
-_emits(machine.libm)(lambda c, name, *arguments: numbers.libm(c, _known(name), arguments))
+_emits(machine.libm)(lambda c, name, *arguments: numbers.libm(c, known(name), arguments))
 _emits(machine.to_int)(numbers.truncate)
 _emits(machine.argument)(boundary.argument)
 _emits(machine.state_of)(boundary.state_of)
@@ -132,8 +132,8 @@ _emits(machine.write_state)(carry.write_state)
 _emits(machine.read_state)(carry.read_state)
 _emits(machine.current_state)(carry.current_state)
 _emits(machine.word_of)(lambda c, value: Dyn(ints(), c.word(value)))
-_emits(machine.as_pooled)(lambda c, word: c.from_word(c.raw(word), carry.pooled_strings(c)))
-_emits(machine.look_up)(lambda c, table, key, hint: carry.look_up(c, _known(table), key, hint))
+_emits(machine.as_pooled)(lambda c, word: c.from_word(c.raw(word), c.image.frozen_text.type))
+_emits(machine.look_up)(lambda c, table, key, hint: carry.look_up(c, known(table), key, hint))
 
 
 @_emits(isinstance)
@@ -141,7 +141,7 @@ def _isinstance(c: Emitter, value: Value, classes: Value, /) -> Value:
     if scoped(value) and not isinstance(value, Pack) and not c.frame.scope.definition.trusted:
         raise Unsupported("the class of a generator or an inner function")
     try:
-        return flow.among(c, value, lambda kind: issubclass(kind.cls, _known(classes)))
+        return flow.among(c, value, lambda kind: issubclass(kind.cls, known(classes)))
     except TypeError:
         c.give_up()
 
@@ -155,7 +155,7 @@ def _type(c: Emitter, value: Value, /) -> Value:
 
 @_emits(getattr)
 def _getattr(c: Emitter, owner: Value, name: Value, /) -> Value:
-    return objects.by_name(c, owner, name, lambda one, known: objects.attribute(c, one, known))
+    return objects.by_name(c, owner, name, partial(objects.attribute, c))
 
 
 @_emits(hasattr)
@@ -163,7 +163,7 @@ def _hasattr(c: Emitter, owner: Value, name: Value, /) -> Value:
     def ask(one: Value) -> Value:
         if class_of(one) not in (*machine.MODELS, bool, float, type(None)):
             raise Unsupported("hasattr on anything but built-in values")
-        return Const(any(_known(name) in vars(base) for base in class_of(one).__mro__))
+        return Const(any(known(name) in vars(base) for base in class_of(one).__mro__))
 
     return flow.cases(c, owner, ask)
 
@@ -181,7 +181,7 @@ def _new(c: Emitter, cls: Value, **fields: Value) -> Value:
     counters = {
         name: Dyn(ints(SMALLEST), c.raw(value)) for name, value in fields.items() if same(value, Const(0))
     }
-    return heap.struct(c, c.site(c.image.kind(_known(cls), "struct")), fields | counters)
+    return heap.struct(c, c.site(c.image.kind(known(cls), "struct")), fields | counters)
 
 
 @_emits(machine.record)
@@ -193,12 +193,12 @@ def _record(c: Emitter, pairs: Value) -> Value:
 
 @_emits(machine.holds)
 def _holds(c: Emitter, value: Value, test: Value) -> Value:
-    return Const(any(_known(test)(site.kind.cls) for site in heap.reachable(c, c.image.type_of(value))))
+    return Const(any(known(test)(site.kind.cls) for site in heap.reachable(c, c.image.type_of(value))))
 
 
 @_emits(machine.holds_other_than, 0)
 def _holds_other_than(c: Emitter, sequence: Value, cls: Value) -> Value:
-    allowed = _known(cls) if isinstance(_known(cls), tuple) else (_known(cls),)
+    allowed = known(cls) if isinstance(known(cls), tuple) else (known(cls),)
     kinds = heap.contents(c, sequence).kinds
     return Const(any(kind.cls not in allowed or (kind.only and kind.cls is int) for kind in kinds))
 
@@ -206,28 +206,28 @@ def _holds_other_than(c: Emitter, sequence: Value, cls: Value) -> Value:
 @_emits(machine.wrapping)
 def _wrapping(c: Emitter, instruction: Value, a: Value, b: Value) -> Value:
     return Dyn(
-        ints(), c.op(f"{_known(instruction)} i64 {numbers.integer(c, a).ssa}, {numbers.integer(c, b).ssa}")
+        ints(), c.op(f"{known(instruction)} i64 {numbers.integer(c, a).ssa}, {numbers.integer(c, b).ssa}")
     )
 
 
 @_emits(machine.count_bits)
 def _count_bits(c: Emitter, name: Value, word: Value) -> Value:
-    flag = "" if _known(name) == "ctpop" else ", i1 false"
+    flag = "" if known(name) == "ctpop" else ", i1 false"
     return Dyn(
-        ints(0, 64), c.op(f"call i64 @llvm.{_known(name)}.i64(i64 {numbers.integer(c, word).ssa}{flag})")
+        ints(0, 64), c.op(f"call i64 @llvm.{known(name)}.i64(i64 {numbers.integer(c, word).ssa}{flag})")
     )
 
 
 @_emits(machine.address)
 def _address(c: Emitter, value: Value) -> Value:
-    return Dyn(ints(0, 2**PAYLOAD_BITS), c.op(f"and i64 {c.word(value)}, {2**PAYLOAD_BITS - 1}"))
+    return Dyn(ints(0, PAYLOAD + 1), c.op(f"and i64 {c.word(value)}, {PAYLOAD}"))
 
 
 @_emits(machine.items_of, 0)
 def _items_of(c: Emitter, sequence: Value) -> Value:
     if isinstance(sequence, Pack):
         sequence = Dyn(c.image.type_of(sequence), c.raw(sequence))
-    return Dyn(ints(0, 2**PAYLOAD_BITS), c.op(f"ptrtoint ptr {heap.data(c, sequence)} to i64"))
+    return Dyn(ints(0, PAYLOAD + 1), c.op(f"ptrtoint ptr {heap.data(c, sequence)} to i64"))
 
 
 @_emits(machine.clone)
@@ -290,7 +290,7 @@ def _compare_lanes(
     else:
         others = c.op(f"load {vector}, ptr {_word_at(c, second, Const(0))}, align 8")
     bits = c.op(
-        f"bitcast <{LANES} x i1> {c.op(f'icmp {_known(predicate)} {vector} {words}, {others}')} to i{LANES}"
+        f"bitcast <{LANES} x i1> {c.op(f'icmp {known(predicate)} {vector} {words}, {others}')} to i{LANES}"
     )
     return Dyn(ints(0, 2**LANES - 1), c.op(f"zext i{LANES} {bits} to i64"))
 
@@ -310,7 +310,7 @@ def _word_at(c: Emitter, address: Value, index: Value) -> str:
 
 @_emits(machine.recall)
 def _recall(c: Emitter, function: Value, annotation: Value, otherwise: Value, *values: Value) -> Value:
-    return recall.recall(c, _known(function), _known(annotation), otherwise, values)
+    return recall.recall(c, known(function), known(annotation), otherwise, values)
 
 
 _emits(machine.is_pooled)(recall.is_pooled)

@@ -106,7 +106,7 @@ def comprehension(c: Emitter, node: Comprehension) -> Value:
     if isinstance(node, ast.DictComp):
         return records.dictionary(c, lambda add: collect(lambda pair: add(*unpack(c, pair, 2))))
     if isinstance(node, ast.SetComp):
-        members = calls.call(c, Const(set), [], {})
+        members = calls.run(c, set)
         collect(lambda item: objects.send(c, members, "add", item))
         return members
     if len(node.generators) == 1 and not node.generators[0].ifs and (count := _known_length(c, source)):
@@ -263,7 +263,7 @@ def _resume(c: Emitter, scope: Scope, consumer: Consumer) -> None:
         _clauses(c, node, 0, source, consumer)
         calls.forget(c, scope)
     else:
-        calls.body(c, c.frame)
+        calls.body(c)
     c.frame, c.handlers = outer, handlers
 
 
@@ -288,5 +288,5 @@ def _run_ahead(c: Emitter, scope: Scope, consumer: Consumer, depth: int) -> None
             raise Unsupported(heap.FENCED)
 
     _iterate(c, items, Consumer(take, consumer.weight))
-    if not c.unit.definition.is_generator:
+    if not c.unit.scope.definition.is_generator:
         c.store(before, "@fence", MACHINE)

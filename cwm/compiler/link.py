@@ -9,7 +9,7 @@ from cwm.compiler import flow, heap, pool
 from cwm.compiler.assembler import assemble
 from cwm.compiler.emit import ARENA_BYTES, MACHINE, Program, Unit, pointer
 from cwm.compiler.runtime import RUNTIME
-from cwm.compiler.units import result_type
+from cwm.compiler.units import called, result_type
 from cwm.compiler.values import LANES
 
 
@@ -42,8 +42,8 @@ def _functions(units: list[Unit]) -> str:
         name = unit.name
         if (
             callers[unit] > 1
-            and not unit.definition.trusted
-            and any(one.loops for one in _called([unit], None))
+            and not unit.scope.definition.trusted
+            and any(one.loops for one in called([unit]))
             and _is_pure(unit, units[0])
         ):
             name += ".fresh"
@@ -55,20 +55,12 @@ def _functions(units: list[Unit]) -> str:
 def _is_pure(unit: Unit, root: Unit) -> bool:
     """Whether a repeated call can be skipped: nothing changes what it takes, and only it builds what it gives."""
     # A function that calls itself may change its own earlier result.
-    others = {None, *_called([root], unit if unit not in _called(unit.callees, None) else None)}
+    others = {None, *called([root], unit if unit not in called(unit.callees) else None)}
     takes, gives = (
         {site for found in flow.leaves(shape) for site in heap.reachable(None, found) if not site.frozen}
         for shape in (unit.takes.value, unit.gives.value)
     )
     return not any(site.writers for site in takes) and all(site.writers.isdisjoint(others) for site in gives)
-
-
-def _called(units: list[Unit], shunned: Unit | None) -> list[Unit]:
-    """Some units, and all that they lead to without passing through one."""
-    found = [*units]
-    for unit in found:
-        found += {*unit.callees} - {*found, shunned}
-    return found
 
 
 def _memo(unit: Unit, fresh: str) -> str:

@@ -57,7 +57,7 @@ def set_attribute(c: Emitter, owner: Value, name: str, value: Value, *, forced: 
         found = inspect.getattr_static(cls, name, None)
         if not c.frame.scope.definition.trusted or forced:
             if isinstance(found, property) and found.fset:
-                return calls.call(c, Const(found.fset), [one, value], {})
+                return calls.run(c, found.fset, one, value)
             if not is_plain_class(cls) or name.startswith("__"):
                 raise Unsupported(f"a change to the attribute {name}")
             frozen = hasattr(cls.__setattr__, "__code__") and not forced
@@ -143,7 +143,7 @@ def _dataclass_fields(c: Emitter, cls: Any, given: dict[str, Value]) -> dict[Has
         if field.name in given:
             fields[field.name] = given[field.name]
         elif field.default_factory is not dataclasses.MISSING:
-            fields[field.name] = calls.call(c, Const(field.default_factory), [], {})
+            fields[field.name] = calls.run(c, field.default_factory)
         elif field.default is not dataclasses.MISSING:
             fields[field.name] = calls.default(c, field.name, field.default)
     return fields
@@ -250,7 +250,7 @@ def _bind(c: Emitter, found: Any, owner: Value, cls: type) -> Value:
             owner = operators.plain(c, owner)
         return Pack(MethodType, (Const(found), owner))
     if isinstance(found, cached_property) and found.attrname:
-        value = calls.call(c, Const(found.func), [owner], {})
+        value = calls.run(c, found.func, owner)
         if isinstance(owner, Const):
             return caches.shared(c, value)
         heap.set_field(c, owner, found.attrname, value)

@@ -42,7 +42,7 @@ def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -
         return c.narrow(*test.implies[0][:2]) if isinstance(test, Dyn) else subject
 
     def need_class(cls: Value) -> Value:
-        return narrowed(calls.call(c, Const(isinstance), [subject, cls], {}))
+        return narrowed(calls.run(c, isinstance, subject, cls))
 
     match pattern:
         case ast.MatchValue(value):

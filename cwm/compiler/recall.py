@@ -6,7 +6,7 @@ Each string outside the arena is the only copy of its text, so its address serve
 import re
 import struct
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from types import UnionType
@@ -74,7 +74,7 @@ def recall(c: Emitter, function: Any, annotation: Any, otherwise: Value, argumen
     pattern = [one if isinstance(one, Const) else class_of(one) is float for one in arguments]
     shape = tuple(identity(one.value) if isinstance(one, Const) else (Dyn, one) for one in pattern)
     answers = c.program.keep(
-        (function, shape, optional, c.frame.line), lambda: _Answers(c, function, result, pattern, optional)
+        (function, shape, optional, c.frame.line), lambda: _Answers(c, function, result, pattern)
     )
 
     def need(condition: Value) -> None:
@@ -118,15 +118,8 @@ def recall(c: Emitter, function: Any, annotation: Any, otherwise: Value, argumen
 class _Answers:
     """The table of one call. `pattern` has its constant arguments, and for each other whether it is a float."""
 
-    def __init__(
-        self,
-        c: Emitter,
-        function: Callable[..., Any],
-        result: Type,
-        pattern: list[Const | bool],
-        optional: bool,
-    ) -> None:
-        self._function, self._result, self._pattern, self._optional = function, result, pattern, optional
+    def __init__(self, c: Emitter, function: Any, result: Type, pattern: list[Const | bool]) -> None:
+        self._function, self._result, self._pattern = function, result, pattern
         self._image, self._pool, self._budget = (
             c.image,
             c.program.facts[Pool],
@@ -189,7 +182,7 @@ def _type_of(image: Image, annotation: Any) -> Type:
     if cls := get_origin(annotation):
         items = Fact(_type_of(image, get_args(annotation)[0]))
         kind, length = image.kind(cls, "sequence"), Fact(ints(0, MOST_WORDS))
-        return Type(frozenset([Site(kind, {ITEMS: items}, length, frozen=True, constant=True)]))
+        return Site(kind, {ITEMS: items}, length, frozen=True, constant=True).type
     return ints(SMALLEST) if annotation is int else image.type_of(Const(annotation()))
 
 

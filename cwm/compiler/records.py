@@ -37,10 +37,6 @@ class _Plan:
     #: The keys that they gain later; None if they must be hash tables.
     spare: Fact[tuple[Hashable, ...] | None] = field(default_factory=lambda: Fact(()))
 
-    def outgrow(self) -> None:
-        if self.spare.value is not None:
-            self.spare.set(None)
-
 
 def dictionary(c: Emitter, fill: Callable[[Callable[[Value, Value], None]], None]) -> Value:
     """Make a dict from the pairs that `fill` adds. If their keys turn out to be known, it is a record."""
@@ -61,7 +57,7 @@ def dictionary(c: Emitter, fill: Callable[[Callable[[Value, Value], None]], None
         misplaced = any(one in c.env for one in later) and _may_be_unbound(c, c.env.get(variable, UNBOUND))
         most = MOST_SLOTS if type(name) is str else _MOST_NUMBERS
         if name is None or c.loops > plan.loops or misplaced or len(variables) > most:
-            plan.outgrow()
+            plan.spare.set(None)
             raise Unreachable
         c.unit.unsure.add(variable)
         c.env[variable] = value
@@ -123,7 +119,7 @@ def change(c: Emitter, record: Value, key: Hashable, value: Value) -> None:
         c.store(c.op(f"add i64 {c.load(_removals(c), MACHINE)}, 1"), _removals(c), MACHINE)
     else:
         for plan in (plan for plan in _plans(c, record) if c.loops > plan.loops):
-            plan.outgrow()
+            plan.spare.set(None)
     heap.set_field(c, record, key, value)
 
 
@@ -140,7 +136,7 @@ def make_room(c: Emitter, mapping: Value, key: Value) -> None:
         elif not keys and not spare:
             plan.spare.value = None  # it is a table already, so nothing is stale
         elif isinstance(key, Const) or not c.program.hopeful:
-            plan.outgrow()
+            plan.spare.set(None)
     if keys or (len(plans) == len(heap.sites(c, mapping)) and all(plan.spare.value for plan in plans)):
         c.give_up(OUTGROWN)
 

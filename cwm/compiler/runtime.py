@@ -178,22 +178,9 @@ python:
   ret i64 %status
 }}
 
-declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
-declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
-declare {{i64, i1}} @llvm.sadd.with.overflow.i64(i64, i64)
-declare {{i64, i1}} @llvm.ssub.with.overflow.i64(i64, i64)
-declare {{i64, i1}} @llvm.smul.with.overflow.i64(i64, i64)
-declare i64 @llvm.smin.i64(i64, i64)
-declare i64 @llvm.smax.i64(i64, i64)
-declare i64 @llvm.ctpop.i64(i64)
-declare i64 @llvm.ctlz.i64(i64, i1)
-declare i64 @llvm.cttz.i64(i64, i1)
-declare i32 @llvm.ctpop.i32(i32)
-declare i32 @llvm.scmp.i32.i64(i64, i64)
 declare void @qsort(ptr, i64, i64, ptr)
 declare double @sqrt(double)
 declare double @pow(double, double)
-declare double @llvm.fabs.f64(double)
 !0 = !{{!"branch_weights", i32 2000, i32 1}}
 !1 = !{{!"branch_weights", i32 1, i32 2000}}
 !2 = !{{!"memory"}}

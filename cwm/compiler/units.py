@@ -1,6 +1,7 @@
 """Native functions. Each is emitted again until nothing that it relied on has changed."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 from types import MethodType
 from typing import Any
@@ -28,23 +29,13 @@ _DEEPEST = 600
 _MOST_UNITS = 400
 
 
-class Specialised(Unit):
-    """A unit, with what is needed to emit it."""
-
-    scope: Scope
-    line: int
-    #: The variables that its arguments go into, and those of enclosing calls that it hands back.
-    inputs: list[Variable]
-    outputs: list[Variable]
-
-
 def start(program: Program, function: Any, arguments: dict[str, Value]) -> list[Unit]:
     """Compile a function and all that it calls. The function comes first in the result."""
     root = _unit(program, None, Scope(definition_of(function), 0, None, function), [*arguments], {}, 0)
     root.takes.set(Pack(tuple, tuple(arguments.values())))
-    while stale := [unit for unit in _live(root) if unit.stale]:
+    while stale := [unit for unit in called([root]) if unit.stale]:
         _settle(program, stale[0])
-    return _live(root)
+    return called([root])
 
 
 def call(c: Emitter, origin: Scope, bound: dict[str, Value], frames: int) -> Value | None:
@@ -53,7 +44,7 @@ def call(c: Emitter, origin: Scope, bound: dict[str, Value], frames: int) -> Val
     The variables that closures use go in as further arguments, and come back if they are rebound.
     """
     lifted = captured(c, origin, bound)
-    if lifted is None or c.read(flow.flag(c, origin.definition)):
+    if lifted is None or c.read(_must_inline(c, origin)):
         return None
     given = Pack(tuple, (*bound.values(), *(c.env.get(key, UNBOUND) for key in lifted)))
     sorts = tuple(_sort(c, value, origin.definition.trusted) for value in given.items)
@@ -97,25 +88,29 @@ def result_type(unit: Unit) -> str:
     return "{" + ", ".join(["i1", *(found.llvm for found in flow.leaves(unit.gives.value))]) + "}"
 
 
-def _unit(
-    program: Program, key: Hashable, origin: Scope, names: list[str], lifted: dict[Variable, bool], line: int
-) -> Specialised:
-    if key not in program.units:
-        if len(program.units) == _MOST_UNITS:
-            raise TooLarge
-        unit = program.units[key] = Specialised(f"f{len(program.units)}", origin.definition)
-        path = program.paths.setdefault(unit, len(program.paths) + 1)
-        unit.scope, unit.line = Scope(origin.definition, path, origin.parent, origin.function), line
-        unit.inputs = [*((path, name) for name in names), *lifted]
-        unit.outputs = [variable for variable, rebound in lifted.items() if rebound]
-        unit.unsure.update(unit.outputs)
-    found = program.units[key]
-    assert isinstance(found, Specialised)
+def called(units: list[Unit], shunned: Unit | None = None) -> list[Unit]:
+    """Some units, and all that they lead to without passing through one."""
+    found = [*units]
+    for unit in found:
+        found += [callee for callee in dict.fromkeys(unit.callees) if callee not in (*found, shunned)]
     return found
 
 
+def _unit(
+    program: Program, key: Hashable, origin: Scope, names: list[str], lifted: dict[Variable, bool], line: int
+) -> Unit:
+    if key not in program.units:
+        if len(program.units) == _MOST_UNITS:
+            raise TooLarge
+        symbol = f"f{len(program.units)}"
+        scope = replace(origin, path=program.paths.setdefault(symbol, len(program.paths) + 1))
+        inputs = [*((scope.path, name) for name in names), *lifted]
+        outputs = [variable for variable, rebound in lifted.items() if rebound]
+        program.units[key] = Unit(symbol, scope, line, inputs, outputs, unsure=set(outputs))
+    return program.units[key]
+
+
 def _settle(program: Program, unit: Unit) -> None:
-    assert isinstance(unit, Specialised)
     if unit not in program.active:
         program.active.append(unit)
         while unit.stale:
@@ -126,7 +121,7 @@ def _settle(program: Program, unit: Unit) -> None:
         program.active.pop()
 
 
-def _emit(program: Program, unit: Specialised) -> None:
+def _emit(program: Program, unit: Unit) -> None:
     c = Emitter(program, unit, Frame(unit.scope, None, unit.line))
     parameters: list[Dyn] = []
     takes = c.read(unit.takes)
@@ -137,15 +132,14 @@ def _emit(program: Program, unit: Specialised) -> None:
 
     def run() -> None:
         c.guard(c.op(f"icmp ult i64 %depth, {_DEEPEST}"), "recursion that is too deep")
-        items = heap.sequence_of(c, list, []) if unit.definition.is_generator else None
+        items = heap.sequence_of(c, list, []) if unit.scope.definition.is_generator else None
         if items:
             c.frame.consumer = Consumer(partial(_collect, c, items), 20)
-        returned = calls.body(c, c.frame)
+        returned = calls.body(c)
         result = items or returned
         results = Pack(tuple, (result, *(c.env.get(key, UNBOUND) for key in unit.outputs)))
         if scoped(results) or any(_keeps_closure(c, shape) for shape in (takes, results)):
-            if not (inline := flow.flag(c, unit.definition)).value:
-                inline.set(True)
+            _must_inline(c, unit.scope).set(True)
             raise Unsupported("a generator or an inner function that leaves its call")
         gives = _learn(c, unit.gives, results)
         packed, returns = "poison", result_type(unit)
@@ -182,11 +176,8 @@ def _learn(c: Emitter, fact: Fact[Value | None], value: Value) -> Value:
     return wider
 
 
-def _live(root: Unit) -> list[Unit]:
-    found = [root]
-    for unit in found:
-        found += [callee for callee in dict.fromkeys(unit.callees) if callee not in found]
-    return found
+def _must_inline(c: Emitter, scope: Scope) -> Fact[bool]:
+    return c.program.keep(scope.definition, lambda: Fact(False))
 
 
 def _lift(c: Emitter, closure: Closure | Lazy, lifted: dict[Variable, bool]) -> bool:

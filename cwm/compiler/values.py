@@ -52,10 +52,11 @@ class Fact(Generic[T]):
     readers: set[Reader] = field(default_factory=set)
 
     def set(self, value: T) -> None:
-        self.value = value
-        for reader in self.readers:
-            reader.stale = True
-        self.readers.clear()
+        if value != self.value:
+            self.value = value
+            for reader in self.readers:
+                reader.stale = True
+            self.readers.clear()
 
 
 @dataclass(eq=False)
@@ -79,7 +80,7 @@ class Kind:
     @cached_property
     def type(self) -> Type:
         """The type of every value of this kind, for kinds without contents."""
-        return Type(frozenset([Site(self)]))
+        return Site(self).type
 
 
 @dataclass(eq=False)
@@ -103,6 +104,10 @@ class Site:
     moved: Fact[bool] = field(default_factory=lambda: Fact(False))
     #: Whether a recursive generator shares its objects with the code that consumes it.
     fenced: Fact[bool] = field(default_factory=lambda: Fact(False))
+
+    @property
+    def type(self) -> Type:
+        return Type(frozenset([self]))
 
     def slot(self, name: Hashable) -> Fact[Type]:
         if name not in self.slots:

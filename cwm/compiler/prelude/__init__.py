@@ -18,7 +18,7 @@ from cwm.compiler.prelude import (  # noqa: F401
     tallies,
     tools,
 )
-from cwm.compiler.prelude.classes import compared_fields, is_generated
+from cwm.compiler.prelude.classes import is_generated
 from cwm.compiler.prelude.machine import MODELS, REPLACEMENTS
 from cwm.compiler.prelude.mappings import freeze_dict
 from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
@@ -38,7 +38,4 @@ FIELDS = {
     "_next",
 }
 
-__all__ = [
-    "FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS",
-    "compared_fields", "freeze_dict", "freeze_set", "is_generated",
-]  # fmt: skip
+__all__ = ["FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS", "freeze_dict", "freeze_set", "is_generated"]
