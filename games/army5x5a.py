@@ -37,6 +37,9 @@ class Army(Game):
 
     cap: int = parameter(100, low=1, high=5000)
 
+    #: `score_at_cap`, as the kernel is told it.
+    material_decides = False
+
     @cached_property
     def jumps(self) -> list[list[list[int]]]:
         """By piece and square, the squares within its reach, ascending."""
@@ -123,4 +126,4 @@ class Army(Game):
     def accelerate(self, engine: "Engine") -> bool:
         from cwm.games.kernels import adopt_army
 
-        return adopt_army(engine, self.jumps, self.cap, material=False)
+        return adopt_army(engine, self.jumps, self.cap, material=self.material_decides)

@@ -1,18 +1,17 @@
 """The army game with the rule that random play seldom meets (arXiv:2607.14169)."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from cwm.games._game import sign
 from cwm.games.army5x5a import OWNER, SQUARES, Army
-
-if TYPE_CHECKING:
-    from cwm.contract.engine import Engine
 
 
 @dataclass(frozen=True)
 class ArmyMaterial(Army):
     """army5x5a, but at the cap the side with more pieces wins."""
+
+    material_decides = True
+    accelerate = Army.accelerate
 
     def score_at_cap(self, board: list[int]) -> int:
         owners = [OWNER[board[square]] for square in range(SQUARES)]
@@ -23,8 +22,3 @@ class ArmyMaterial(Army):
             "The player with more pieces on the grid, of whatever kind, is then paid 1 and the other -1. "
             "Equal numbers are a draw, which pays 0 to both."
         )
-
-    def accelerate(self, engine: "Engine") -> bool:
-        from cwm.games.kernels import adopt_army
-
-        return adopt_army(engine, self.jumps, self.cap, material=True)

@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from cwm import analysis
 from cwm.analysis import TooBig, equilibrium
 from cwm.analysis.sets import InfoSets
+from cwm.analysis.tree import BUDGET
 from cwm.contract.abi import CHANCE
 from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import Action
@@ -80,8 +81,8 @@ def measure_coverage(
     delta: float = 0.05,
     perfect_recall: bool = False,
     over: Over = "all",
-    planner_games: int = 1000,
-    max_states: int = 200_000,
+    planner_games: int = 200,
+    max_states: int = BUDGET,
 ) -> CoverageReport:
     """The run's module is the game."""
     report = CoverageReport(

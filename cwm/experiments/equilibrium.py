@@ -1,6 +1,7 @@
 """The cost at equilibrium: solve the module, and let a best response attack that strategy in the true game."""
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from cwm.analysis import ImpossibleInput, TooBig
 from cwm.analysis.equilibrium import exploit, solve, translate
@@ -38,10 +39,6 @@ def measure_equilibrium(run: Run, histories: int) -> Equilibrium | str:
 
 
 def exposed(pair: Pair, histories: int) -> Found[Equilibrium | str]:
-    return Found(_exposed(pair, histories))
-
-
-def _exposed(pair: Pair, histories: int) -> Equilibrium | str:
     from cwm.games.openspiel_export import export
 
     mine, true = zip(*pair.deals, strict=True)
@@ -49,21 +46,13 @@ def _exposed(pair: Pair, histories: int) -> Equilibrium | str:
         game = export(pair.game, deals=true)
         own = solve(game, ITERATIONS, histories)
     except (TooBig, ImpossibleInput) as error:
-        return f"the game is {error}" if isinstance(error, TooBig) else str(error)
+        return Found(f"the game is {error}" if isinstance(error, TooBig) else str(error))
     try:
         module = export(pair.module, deals=mine)
         strategy = solve(module, ITERATIONS, 2 * histories).strategy
         if not pair.same_layout or strategy.keys().isdisjoint(own.strategy):
-            found = exploit(game, translate(strategy, module, game, 2 * histories), histories)
-        else:
-            found = exploit(game, strategy, histories)
+            strategy = translate(strategy, module, game, 2 * histories)
+        found = exploit(game, strategy, histories)
     except (Fault, TooBig, ImpossibleInput) as error:
-        return f"the module cannot be solved ({error})"
-    return Equilibrium(
-        found.exploitability,
-        own.exploitability,
-        ITERATIONS,
-        found.info_sets,
-        found.unknown_sets,
-        found.illegal_sets,
-    )
+        return Found(f"the module cannot be solved ({error})")
+    return Found(Equilibrium(**asdict(found), game_exploitability=own.exploitability, iterations=ITERATIONS))

@@ -6,6 +6,7 @@ from pathlib import Path
 from cwm import analysis
 from cwm.analysis import Interval, clopper_pearson
 from cwm.analysis.sets import InfoSets
+from cwm.analysis.tree import BUDGET
 from cwm.checks.gate import planner_games, run_gate
 from cwm.checks.play import run_play
 from cwm.checks.proof import enumerate_states
@@ -215,7 +216,7 @@ def _armies(cap: int) -> tuple[str, str]:
 
 
 def _sets(run: Run) -> InfoSets:
-    sets = run.do("enumerate", coverage.enumerated, False, 200_000)
+    sets = run.do("enumerate", coverage.enumerated, False, BUDGET)
     if isinstance(sets, str):
         raise CwmError(sets)
     return sets

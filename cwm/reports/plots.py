@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
+from msgspec.structs import astuple
 
 from cwm.analysis import Interval, clopper_pearson, danger_curve
 from cwm.reports.model import Gate, Play, Report
@@ -101,9 +102,7 @@ def _danger(play: Play, gate: Gate) -> Plot:
     sizes = np.unique(
         np.geomspace(1, max(4 * sampled, 10 / (rarity.estimate or rarity.high)), 80).astype(int)
     )
-    estimate, low, high = np.array(
-        [(each.estimate, each.low, each.high) for each in danger_curve(cost, rarity, sizes.tolist())]
-    ).T
+    estimate, low, high = np.array([astuple(each) for each in danger_curve(cost, rarity, sizes.tolist())]).T
 
     def draw(axes: Axes) -> None:
         axes.fill_between(sizes, low, high, color=_BAD, alpha=0.16, linewidth=0)

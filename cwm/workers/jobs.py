@@ -14,6 +14,8 @@ from cwm.contract.errors import CwmError
 from cwm.contract.trail import Route
 from cwm.contract.values import plain
 
+Loss = Literal["timeout", "memory", "crash"]
+
 
 class Job(Struct, omit_defaults=True):
     """A call of one of our functions. Its first parameter is supplied by the worker, and is not listed."""
@@ -27,7 +29,7 @@ class Job(Struct, omit_defaults=True):
 class Death(Struct):
     """How a worker was lost, and where its trail stood."""
 
-    kind: Literal["timeout", "memory", "crash"]
+    kind: Loss
     message: str
     caller: int
     function: str

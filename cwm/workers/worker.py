@@ -5,8 +5,8 @@ import socket
 import threading
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from tempfile import TemporaryFile
-from typing import Literal
 
 import msgspec
 
@@ -15,7 +15,7 @@ from cwm.contract.settings import Settings
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Route, Trail
 from cwm.workers.confinement import Confinement
 from cwm.workers.fork_server import Fork
-from cwm.workers.jobs import Death, Job, Reply
+from cwm.workers.jobs import Death, Job, Loss, Reply
 
 _MAX_REPLY = 1 << 28
 #: How long a worker may make no progress between calls of the rules. A module can hang it there too, as in
@@ -23,25 +23,15 @@ _MAX_REPLY = 1 << 28
 _IDLE_SECONDS = 60
 
 
+@dataclass(eq=False)
 class Died(CwmError):
     """A worker was lost. `message` reads on from the name of `function`; `caller` is 0 if no call was running."""
 
-    def __init__(
-        self,
-        kind: Literal["timeout", "memory", "crash"],
-        message: str,
-        caller: int,
-        function: str,
-        route: Route,
-    ) -> None:
-        super().__init__(kind, message, caller, function, route)
-        self.kind, self.message, self.caller, self.function, self.route = (
-            kind,
-            message,
-            caller,
-            function,
-            route,
-        )
+    kind: Loss
+    message: str
+    caller: int
+    function: str
+    route: Route
 
     def __str__(self) -> str:
         return f"{self.function if self.caller else 'a worker'} {self.message}"
@@ -147,7 +137,7 @@ class Worker:
         how = f"exit status {status}" if status >= 0 else signal.strsignal(-status) or f"signal {-status}"
         return self._died("crash", f"ends the process ({how})")
 
-    def _died(self, kind: Literal["timeout", "memory", "crash"], message: str) -> Reply:
+    def _died(self, kind: Loss, message: str) -> Reply:
         view = self._trail.view
         function = FUNCTIONS[view[FUNCTION] % len(FUNCTIONS)]
         return Reply(death=Death(kind, message, view[CALLER], function, self._trail.route))
