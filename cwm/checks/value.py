@@ -18,7 +18,6 @@ from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, ModuleFault
 from cwm.contract.rules import CHANCE, VALUE, Action, Rules
 from cwm.contract.streams import stream
-from cwm.dialects.randomness import drawing_functions
 from cwm.pairing.pair import Pair
 from cwm.planners import MCTS, arena
 from cwm.planners.mcts import planner_for
@@ -119,7 +118,7 @@ def examine_values(whole: Pair) -> Found[Examined]:
     if engine.reason and settings.engine == "native":
         raise CwmError(f"the {VALUE} of {pair.module.name} cannot be compiled: {engine.reason}")
     found.notes += [f"{VALUE} runs interpreted: {engine.reason}."] if engine.reason else []
-    if line := drawing_functions(script.tree).get(VALUE):
+    if line := script.drawing.get(VALUE):
         found.doubts["purity"] = f"{VALUE} can draw at random or read a clock (line {line})."
     budget, rates = plan(settings, examined.sizing), Rates(settings, examined.sizing)
     found.take(check_purity(pair))
@@ -135,9 +134,8 @@ def examine_values(whole: Pair) -> Found[Examined]:
         examined.culprit = found.witnesses[0].finding.function
     else:
         found.notes += _remarks(pair.module)
-    for (
-        line
-    ) in pair.loaded_module.take_lines():  # a job's lines are read from the first engine and the script
+    # A job's lines are read from the first engine and the script.
+    for line in pair.loaded_module.take_lines():
         script.ran[line] = 1
     return found
 

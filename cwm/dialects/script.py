@@ -76,7 +76,8 @@ class Script:
         #: By the name that each is imported under.
         self.modules: dict[str, ModuleType] = self._import(self._run, programs, {_MARKS: self.ran})
         #: What has the contract's functions, and where those are methods, their object.
-        self.module, self.owner = self.modules[home], None
+        self.module: ModuleType = self.modules[home]
+        self.owner: object = None
         self._make: Callable[[dict[str, Any]], object] | None = None
         self._methods: Mapping[str, str] = {}
         if names := ", ".join(self.supplied):

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from cwm.analysis import ImpossibleInput, TooBig
-from cwm.analysis.equilibrium import exploit, solve, translate
+from cwm.analysis.equilibrium import Strategy, exploit, solve, translate
 from cwm.contract.errors import Fault
 from cwm.pairing.pair import Pair
 from cwm.running.evidence import Found
@@ -49,7 +49,7 @@ def exposed(pair: Pair, histories: int) -> Found[Equilibrium | str]:
         return Found(f"the game is {error}" if isinstance(error, TooBig) else str(error))
     try:
         module = export(pair.module, deals=mine)
-        strategy = solve(module, ITERATIONS, 2 * histories).strategy
+        strategy: Strategy = solve(module, ITERATIONS, 2 * histories).strategy
         if not pair.same_layout or strategy.keys().isdisjoint(own.strategy):
             strategy = translate(strategy, module, game, 2 * histories)
         found = exploit(game, strategy, histories)

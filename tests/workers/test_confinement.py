@@ -168,7 +168,8 @@ def test_a_project_on_the_path_with_its_own_venv_is_still_private(tmp_path, writ
         "open('secret.txt')": "Error",
         "import os; raise Exception(sorted(os.environ))": "['OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS']",
     }
-    modules = [write(code, f"attempt{number}.py") for number, code in enumerate(attempts)]
+    (tmp_path / "apart").mkdir()  # what a module imports from beside it is its own
+    modules = [write(code, f"apart/attempt{number}.py") for number, code in enumerate(attempts)]
     environment = {"PYTHONPATH": f".:{tmp_path}", "LD_LIBRARY_PATH": str(tmp_path), "API_KEY": "private"}
     reports = run_check(tmp_path, modules, environment, (tmp_path / ".venv/bin/python", "-m", "cwm"))
     if reports[0]["unconfined"]:
