@@ -107,6 +107,12 @@ class Loaded:
         compiled = getattr(self.rules.engine.owner, "probes", None)
         return marks if compiled is None else [*marks, compiled]
 
+    def branches(self) -> list[NDArray[np.uint8]]:
+        """The bytes to steer by. In CPython, each half of a condition has one too."""
+        if self.script is None or self.compiled:
+            return self.probes()[bool(self.script) :]
+        return [*self.probes(), np.frombuffer(self.script.halves, np.uint8)]
+
     def take_lines(self) -> list[int]:
         """The lines of the script that have run since this was last asked."""
         if self.script is None:

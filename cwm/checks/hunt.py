@@ -6,13 +6,14 @@ from contextlib import closing
 from msgspec import Struct
 
 from cwm.checks.gate import miss_chance, random_games, self_play
+from cwm.checks.play import why_unplayable
 from cwm.checks.proof import enumerate_states
 from cwm.checks.steering import steered_games
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
 from cwm.pairing.pair import Pair
 from cwm.reports.model import Gate, Hunt
-from cwm.running.budget import round_count
+from cwm.running.budget import WHOLE, round_count
 from cwm.running.evidence import Found
 from cwm.running.run import Run
 
@@ -20,6 +21,8 @@ from cwm.running.run import Run
 _STEERED_COST = 4
 #: Steered games share an archive within a job, so its jobs are long and few.
 _STEERED_JOBS = 2
+#: The games that a job needs to steer at all, and the fewest moves that they are cut to.
+_ENOUGH_GAMES, _SHORT_GAME = 40, 150
 #: A short hunt is this many times shorter.
 _SHORT_HUNT = 8
 #: The steered games that go on past what the enumeration of a small game found.
@@ -41,12 +44,19 @@ def run_hunt(run: Run, gate: Gate | None) -> Hunt:
     if run.settings.hunt_games or not run.budget.metered:
         return _hunt(run, gate, run.budget.hunt_games)
     metered = run.spent["gate"] / run.reached["gate"] if run.spent["gate"] and not run.settings.mix else 0
-    games = run.rates.hunt_games(max(metered, run.rates.random_game))
-    if known := set(run.evidence.witnesses):
-        short = _hunt(run, gate, round_count(games / _SHORT_HUNT, 2, games))
-        if short.exhaustive or run.evidence.witnesses.keys() == known:
-            return short
-    return _hunt(run, gate, games)
+    random_game, known = max(metered, run.rates.random_game), set(run.evidence.witnesses)
+    if not known:
+        return _hunt(run, gate, run.rates.hunt_games(random_game, _spare(run)))
+    games = run.rates.hunt_games(random_game)
+    short = _hunt(run, gate, round_count(games / _SHORT_HUNT, 2, games))
+    return short if short.exhaustive or run.evidence.witnesses.keys() == known else _hunt(run, gate, games)
+
+
+def _spare(run: Run) -> float:
+    """The work that earlier stages have left, and that later ones will not need."""
+    plays = "play" in run.settings.checks and run.task.game and not why_unplayable(run)
+    later = ["proof", *["knowledge"] * run.sizing.compares_knowledge, *["play"] * bool(plays)]
+    return WHOLE * (run.settings.effort or 1) - sum(run.spent.values()) - sum(map(run.rates.share, later))
 
 
 def _hunt(run: Run, gate: Gate | None, games: int) -> Hunt:
@@ -54,6 +64,10 @@ def _hunt(run: Run, gate: Gate | None, games: int) -> Hunt:
     steered = games // (2 * _STEERED_COST * _STEERED_JOBS)
     sampled = games - steered * _STEERED_JOBS * _STEERED_COST
     horizon = min(4 * sizing.most_plies + 20, 1000, run.settings.max_plies)
+    # A few long games would leave nothing to steer, so their work goes to more and shorter ones.
+    steps = int(0.8 * games * sizing.mean_plies / _STEERED_JOBS)
+    if steered < (short := min(steps // _SHORT_GAME, _ENOUGH_GAMES)) and horizon > _SHORT_GAME:
+        steered, sampled, horizon = short, games // 5, min(horizon, steps // short)
     planned = _PLANNER_GAMES * sizing.plans_quickly
     starts = range(0, sampled, budget.random_span)
     jobs = [

@@ -1,8 +1,8 @@
 """Games steered toward what has hardly been seen, with no knowledge of any game.
 
-Each position has features: the branches of either side's code that it ran, the cells that changed, how many
-of a value are left, the number of actions, and at the end the length and the result. An archive keeps one
-route to each feature. A game starts from part of the route to a rare one, and goes on in a random style. This is
+Each position has features: the branches of either side's code that it ran, the action played, the cells that
+changed, how many of a value are left, the number of actions, and at the end the length and the result. An archive keeps
+one route to each feature. A game starts from part of the route to a rare one, and goes on in a random style. This is
 Go-Explore (Ecoffet and others, 2021) with the branch feedback of a fuzzer.
 """
 
@@ -23,6 +23,8 @@ from cwm.running.evidence import Found
 _STATE_FEATURES = 1 << 13
 #: The most actions that are tried at a position, to find one that does not end the game.
 _OPTIONS = 16
+#: A game that holds on to a branch takes its moves back once so many have gone by without it, so many times running.
+_SLACK, _RETREATS = 2, 8
 # The fields of an archive row, which the steps follow. Rows for branches come after those for states.
 _HITS, _DEAL, _DEPTH, _STEPS = range(4)
 
@@ -33,10 +35,11 @@ def steered_games(
 ) -> Found[tuple[int, int]]:
     """Play from a fresh archive, after following some routes. Gives the positions compared, and wrong.
 
-    Past the horizon play is random, since steering may keep a sound game going for ever.
+    Steering may keep a sound game going for ever, so it stops at the horizon. Random play then ends the game,
+    unless the horizon is meant to cut games short.
     """
     twin = Twin(pair, onward=True, resets=20_000)
-    arrays = [array for loaded in reversed(pair.sides) for array in loaded.probes()]
+    arrays = [array for loaded in reversed(pair.sides) for array in loaded.branches()]
     probes = np.array(
         [array.ctypes.data + index for array in arrays for index in range(len(array))], np.int64
     )
@@ -53,7 +56,7 @@ def steered_games(
         twin.context,
         deals.ctypes.data,
         len(deals),
-        twin.rows(2).ctypes.data,
+        twin.rows(3).ctypes.data,
         deals.strides[0],
         twin.answer.ctypes.data,
         probes,
@@ -61,6 +64,7 @@ def steered_games(
         scripts.ctypes.data,
         len(scripts),
         horizon,
+        horizon > max(len(sample.actions) for sample in pair.game.facts.samples),
         games,
         seed,
     )
@@ -91,6 +95,11 @@ def _feature(sort: int, first: int, second: int) -> int:
 
 
 @helper
+def _played(action: int) -> int:
+    return _feature(-7, action, 0)
+
+
+@helper
 def _features(old: Any, new: Any, answer: int, trail: Any, found: Words) -> int:
     """List the features of a move that are not branches, and give their number."""
     if words(answer)[MOVER] == OVER:
@@ -99,7 +108,8 @@ def _features(old: Any, new: Any, answer: int, trail: Any, found: Words) -> int:
     else:
         found[0] = _feature(-3, words(answer)[COUNT], words(answer)[MOVER])
         found[1] = _feature(-4, trail[DEPTH], words(answer)[COUNT])
-    count, end = 2, CELLS + min(old[LENGTH], new[LENGTH])
+    found[2] = _played(trail[STEPS + trail[DEPTH] - 1])
+    count, end = 3, CELLS + min(old[LENGTH], new[LENGTH])
     for cell in range(CELLS, end):
         if old[cell] != new[cell] and count + 3 <= len(found):
             left = alike = 0
@@ -132,13 +142,30 @@ def _one_in(count: int, roll: int, question: int) -> int:
 
 
 @helper
-def _choose(answer: int, wish: int, taste: int, tries: int, dice: int) -> int:
-    """The index of the wished action if it is legal, else of the favourite among some random ones."""
-    actions = words(answer + 8 * ACTIONS)
-    for index in range(words(answer)[COUNT] if wish != STAY else 0):
-        if actions[index] == wish:
+def _index_of(answer: int, action: int) -> int:
+    """-1 if it is not legal."""
+    for index in range(words(answer)[COUNT]):
+        if words(answer)[ACTIONS + index] == action:
             return index
-    best = random_index(answer, dice)
+    return -1
+
+
+@helper
+def _least_played(answer: int, archive: int, width: int, dice: int) -> int:
+    """The index of an action that was played least. So one that is seldom legal is played as soon as it is."""
+    count, best, fewest = words(answer)[COUNT], 0, 1 << 62
+    for turn in range(min(count, 256)):
+        index = (below(dice, count) + turn) % count
+        hits = words(archive + 8 * width * _played(words(answer)[ACTIONS + index]))[_HITS]
+        if hits < fewest:
+            best, fewest = index, hits
+    return best
+
+
+@helper
+def _favourite(answer: int, taste: int, tries: int, dice: int) -> int:
+    """The index of the action that a taste likes best, among some random ones."""
+    actions, best = words(answer + 8 * ACTIONS), random_index(answer, dice)
     for _ in range(tries):
         dice = mix(dice)
         other = below(dice, words(answer)[COUNT])
@@ -161,10 +188,11 @@ def _explore(
     leads: int,
     lead_count: int,
     horizon: int,
+    finish: int,
     games: int,
     dice: int,
 ) -> int:
-    """`archive` and `leads` are rows with room for `horizon` steps. `states` has room for two states."""
+    """`archive` and `leads` are rows with room for `horizon` steps. `states` has room for three states."""
     twin, width = twin_at(context), _STEPS + horizon
     trail, board = words(twin.trail), side_at(twin.game).offset
     known, branches = np.zeros(_STATE_FEATURES + 1, np.int64), np.zeros(len(probes) + 1, np.int64)
@@ -173,36 +201,63 @@ def _explore(
     for game in range(games):
         dice = mix(dice)
         roll, row = mix(~dice), leads + 8 * width * game if game < lead_count else 0
+        # Few games are too few to spread over the features of states.
+        by_branch = branches[0] and _one_in(2 if finish else 8, roll, 2) == 0
         if row == 0 and known[0] and _one_in(8, roll, 1) == 0:
-            row = _rare(archive, width, branches if branches[0] and _one_in(2, roll, 2) else known, dice)
+            row = _rare(archive, width, branches if by_branch else known, dice)
         script[_DEAL], script[_DEPTH] = below(dice, deal_count), 0
         for index in range(_DEAL, _STEPS + words(row)[_DEPTH] if row else 0):
             script[index] = words(row)[index]
+        # The probe that the game holds on to, if any: it stays among the positions where that branch runs.
+        held = -1
+        if row and by_branch and game >= lead_count and _one_in(4 if finish else 1, roll, 11):
+            held = (row - archive) // (8 * width) - _STATE_FEATURES
         # The script is followed up to `cut`, and perhaps again from `resume`; elsewhere the style decides.
         cut = script[_DEPTH]
-        if game >= lead_count:
+        if game >= lead_count and held < 0:
             cut -= below(mix(roll), 1 + (cut >> below(mix(roll + 3), 4) * 2))
             script[_DEAL] = below(mix(roll + 4), deal_count) if _one_in(16, roll, 5) else script[_DEAL]
         resume = cut + 1 + _one_in(2, roll, 6) if _one_in(2, roll, 7) else horizon
         tries = (0, 0, 3, 12)[below(mix(roll + 8), 4)]
         prolong, shared_taste = _one_in(2, roll, 9), _one_in(2, roll, 10)
+        curious = _one_in(4 if finish else 1, roll, 12)
 
-        here, there = states, states + stride
+        here, anchor, anchor_depth, retreats = states, 0, 0, 0
         trail[DEAL], trail[DEPTH] = script[_DEAL], 0
         status = call(step, context, deals + trail[DEAL] * stride, STAY, here, answer, 0)
-        while status == OK and words(here)[0] and words(answer)[MOVER] != OVER and trail[DEPTH] < horizon:
+        for _ in range(horizon):
+            if (
+                retreats
+                and status == OK
+                and (words(answer)[MOVER] == OVER or trail[DEPTH] >= anchor_depth + _SLACK)
+            ):
+                here, trail[DEPTH], retreats = anchor, anchor_depth, retreats - 1
+                status = call(step, context, here, STAY, here, answer, 0)
+                octets(probes[held])[0] = 0
+            if status != OK or not words(here)[0] or words(answer)[MOVER] == OVER:
+                break
             depth, count, dice = trail[DEPTH], words(answer)[COUNT], mix(dice)
-            wish = script[_STEPS + depth] if depth < cut or resume <= depth < script[_DEPTH] else STAY
-            first = _choose(answer, wish, roll if shared_taste else roll ^ words(answer)[MOVER], tries, ~dice)
+            scripted = depth < cut or resume <= depth < script[_DEPTH]
+            first = _index_of(answer, script[_STEPS + depth]) if scripted else -1
+            if first < 0 and curious:
+                first = _least_played(answer, archive, width, ~dice)
+            elif first < 0:
+                first = _favourite(
+                    answer, roll if shared_taste else roll ^ words(answer)[MOVER], tries, ~dice
+                )
             # To prolong a game, try further actions until one does not end it.
             tried = min(count, _OPTIONS) if prolong and depth >= cut else 1
             for index in range(tried):
                 options[index] = words(answer)[ACTIONS + (first + index) % count]
+            there, holds = states, False
+            while there in (here, anchor):
+                there += stride
             for option in range(tried):
                 trail[DEPTH] = depth
                 status = move(step, context, here, options[option], there, answer, twin.trail)
                 if status != OK or not words(there)[0]:
                     break
+                holds = held >= 0 and octets(probes[held])[0] != 0
                 for index in range(len(probes)):
                     if octets(probes[index])[0]:
                         octets(probes[index])[0] = 0
@@ -213,8 +268,10 @@ def _explore(
                     _hit(archive, width, known, found[index], trail, dice)
                 if words(answer)[MOVER] != OVER:
                     break
-            here, there = there, here
-        if status == OK and words(here)[0]:
+            here = there
+            if holds and depth + 1 >= cut and words(answer)[MOVER] != OVER:
+                anchor, anchor_depth, retreats = here, depth + 1, _RETREATS
+        if finish and status == OK and words(here)[0]:
             status = play_out(step, context, here, here, answer, twin.trail, dice)
         if status != OK and not (twin.alone and twin.aspect):
             return status

@@ -20,6 +20,7 @@ from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTIONS, Trail
 from cwm.dialects.guard import Guard
 from cwm.dialects.imports import File, Importer
+from cwm.dialects.marks import HALF, RAN, with_marks
 from cwm.dialects.randomness import drawing_functions
 from cwm.dialects.source import code_in
 
@@ -41,7 +42,6 @@ _MEMBERS = {
 }
 _HOMES = {name: home for home, names in _MEMBERS.items() for name in names.split()}
 _DELEGATE = "<class>"
-_MARKS = "__cwm_ran__"
 #: Python compiles text that is nested this deep, such as a long chain of `elif`, but not its tree.
 _DEEPEST = 3000
 CACHED = type(cache(len))
@@ -52,7 +52,8 @@ class Script:
     """A module whose top level has run, with the files that it imports.
 
     They count as one text, in which each file's lines follow those of the file before.
-    If it is watched, each statement inside a function sets the byte of its line in `ran` as it starts.
+    If it is watched, each statement inside a function sets the byte of its line in `ran` as it starts,
+    and each part of an expression that may be skipped sets a byte in `halves`.
     """
 
     def __init__(
@@ -67,6 +68,7 @@ class Script:
         self._packages = {home: home.rpartition(".")[0]} | {file.module: file.package for file in files}
         #: By file, where its statements are in the tree.
         self._spans: dict[str, slice] = {}
+        self.halves = bytearray()
         with warnings.catch_warnings(action="ignore"), _room_to_recurse(_DEEPEST):
             programs = {home: [self._add(home, code_in(text), 1)]}
             programs |= {file.module: [self._add(file.module, file.text, file.first_line)] for file in files}
@@ -74,7 +76,9 @@ class Script:
         linecache.cache[self.guard.filename] = (len(self.code), None, lines, self.guard.filename)
         self.ran = bytearray(len(lines) + 1)
         #: By the name that each is imported under.
-        self.modules: dict[str, ModuleType] = self._import(self._run, programs, {_MARKS: self.ran})
+        self.modules: dict[str, ModuleType] = self._import(
+            self._run, programs, {RAN: self.ran, HALF: self.halves.__setitem__}
+        )
         #: What has the contract's functions, and where those are methods, their object.
         self.module: ModuleType = self.modules[home]
         self.owner: object = None
@@ -144,7 +148,7 @@ class Script:
         code = "\n" * (line - 1) + code
         try:
             tree = ast.parse(code)
-            marked = _marked(ast.parse(code)) if self.guard.side else tree
+            marked = with_marks(ast.parse(code), self.halves) if self.guard.side else tree
             program = compile(marked, self.guard.filename, "exec", dont_inherit=True)
             self.supplied |= _missing_names(code, tree)
         except SyntaxError as error:
@@ -224,33 +228,3 @@ def _missing_names(code: str, tree: ast.Module) -> dict[str, Any]:
         elif name in _HOMES:
             found[name] = getattr(import_module(_HOMES[name]), name)
     return found
-
-
-def is_marked(statement: ast.stmt) -> bool:
-    """Whether a statement inside a function does anything that could be said to run."""
-    inert = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    return not inert and not isinstance(statement, ast.Global | ast.Nonlocal | ast.Pass)
-
-
-def _marked(tree: ast.Module) -> ast.Module:
-    """The tree, with a mark put before each statement that is inside a function."""
-    waiting: list[tuple[ast.AST, bool]] = [(tree, False)]
-    while waiting:
-        node, inside = waiting.pop()
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            inside = isinstance(node, ast.FunctionDef)
-        waiting += (
-            (child, inside) for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)
-        )
-        for name in ("body", "orelse", "finalbody") if inside else ():
-            if block := getattr(node, name, None):
-                block[:] = [part for statement in block for part in _with_mark(statement)]
-    return tree
-
-
-def _with_mark(statement: ast.stmt) -> list[ast.stmt]:
-    if not is_marked(statement):
-        return [statement]
-    slot = ast.Subscript(ast.Name(_MARKS, ast.Load()), ast.Constant(statement.lineno), ast.Store())
-    mark = ast.copy_location(ast.Assign([slot], ast.Constant(1)), statement)
-    return [ast.fix_missing_locations(mark), statement]

@@ -13,7 +13,8 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS
-from cwm.dialects.script import Script, is_marked
+from cwm.dialects.marks import is_marked
+from cwm.dialects.script import Script
 from cwm.explain.mutants import Mutants
 from cwm.explain.trials import Trial
 from cwm.pairing.pair import Pair

@@ -11,7 +11,8 @@ from cwm.running.evidence import Work
 from cwm.running.sizing import Sizing
 
 DEFAULT_SIMULATIONS = 600
-#: The work of a default check, and each stage's share of it. Play gets what the others leave, and at least its share.
+#: The work of a default check, and each stage's share of it. What they leave goes to the hunt until a fault
+#: is known, and then to play.
 WHOLE = 36.0
 SHARES = {"gate": 3.0, "search": 5.0, "hunt": 7.0, "proof": 3.0, "knowledge": 4.0, "play": 9.0}
 _JOB = 0.25
@@ -97,12 +98,10 @@ class Rates:
     def game_span(self, simulations: int) -> int:
         return round_count(_JOB / self.planned_game("play", simulations), 1, 100)
 
-    def hunt_games(self, random_game: float) -> int:
-        """Natively, up to twice the share goes to meeting a fault of one game in 30,000 nearly always."""
-        effort, affordable = self.settings.effort or 1, self.share("hunt") / random_game
-        native = self.sizing.module.engine == self.sizing.game.engine == "native"
-        wanted = max(affordable, min(400_000 * effort, 2 * affordable)) if native else affordable
-        return round_count(wanted, 4, 4_000_000 * effort)
+    def hunt_games(self, random_game: float, spare: float = 0) -> int:
+        """What the hunt's share affords, or the `spare` work if that is more."""
+        affordable = max(self.share("hunt"), spare) / random_game
+        return round_count(affordable, 4, 8_000_000 * (self.settings.effort or 1))
 
 
 def plan(settings: Settings, sizing: Sizing) -> Budget:

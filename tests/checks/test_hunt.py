@@ -116,3 +116,39 @@ def test_it_says_how_likely_the_gate_was_to_miss_a_fault():
     _, low, high = report.hunt.gate_miss_chance
     assert (report.gate.wrong, report.gate.miss_chance) == (0, None)
     assert 0.9 < low < 0.96994 < high < 1
+
+
+DIAL = """
+def get_initial_state(): return {"keys": [], "right": True}
+def get_current_player(state): return -4 if len(state["keys"]) == LENGTH else 0
+def get_player_name(player): return str(player)
+def get_observations(state): return [state]
+def get_legal_actions(state): return [] if get_current_player(state) else list("abcdefgh")
+def apply_action(state, action): return {"keys": state["keys"] + [action], "right": state["right"] and action != "a"}
+def get_rewards(state): return [float(len(state["keys"]) == LENGTH and not (FAULT))]
+"""
+
+
+def dials(folder, length, fault, *edits):
+    for name, condition in (("wrong.py", fault), ("right.py", "False")):
+        text = DIAL.replace("LENGTH", str(length)).replace("FAULT", condition)
+        for edit in edits:
+            text = text.replace(*edit)
+        (folder / name).write_text(text)
+        yield folder / name
+
+
+def test_interpreted_code_is_steered_by_the_halves_of_its_conditions(tmp_path):
+    fault = " and ".join(f"state['keys'][{index}] == {key!r}" for index, key in enumerate("hcafbge"))
+    report = hunt(*dials(tmp_path, 7, fault), engine="python", hunt_games=32_000, proof_positions=100)
+    assert [finding.actions for finding in report.findings] == [list("hcafbge")]
+
+
+def test_a_game_holds_on_to_a_branch_that_random_play_soon_loses(tmp_path):
+    """As with a right to castle. Random games keep this one to the end once in 40,000."""
+    keeps = (
+        "def get_legal_actions(state): return",
+        "def get_legal_actions(state):\n    state['right'] and 1\n    return",
+    )
+    report = hunt(*dials(tmp_path, 80, "state['right']", keeps), hunt_games=1600, proof_positions=10)
+    assert report.verdict == "fail"
