@@ -26,7 +26,7 @@ _OPTIONS = 16
 #: A game that holds on to a branch takes its moves back once so many have gone by without it, so many times running.
 _SLACK, _RETREATS = 2, 8
 # The fields of an archive row, which the steps follow. Rows for branches come after those for states.
-_HITS, _DEAL, _DEPTH, _STEPS = range(4)
+_HITS, _LATEST, _DEAL, _DEPTH, _STEPS = range(5)
 
 
 @watched
@@ -76,14 +76,19 @@ def steered_games(
 
 
 @helper
-def _hit(archive: int, width: int, known: Words, feature: int, trail: Any, dice: int) -> None:
-    """Count a feature, and now and then make this the route to it. `known` is a count and that many features."""
+def _hit(archive: int, width: int, known: Words, feature: int, trail: Any, roll: int) -> None:
+    """Count a feature once in the game of this roll, and now and then make this the route to it.
+
+    `known` is a count and that many features.
+    """
     row = words(archive + 8 * width * feature)
-    row[_HITS] += 1
+    if row[_LATEST] == roll:
+        return
+    row[_HITS], row[_LATEST] = row[_HITS] + 1, roll
     if row[_HITS] == 1:
         known[0] += 1
         known[known[0]] = feature
-    if below(dice, row[_HITS] // 4 + 1) == 0:
+    if below(mix(roll ^ feature), row[_HITS] // 4 + 1) == 0:
         row[_DEAL], row[_DEPTH] = trail[DEAL], trail[DEPTH]
         for index in range(trail[DEPTH]):
             row[_STEPS + index] = trail[STEPS + index]
@@ -261,11 +266,11 @@ def _explore(
                 for index in range(len(probes)):
                     if octets(probes[index])[0]:
                         octets(probes[index])[0] = 0
-                        _hit(archive, width, branches, _STATE_FEATURES + index, trail, dice)
+                        _hit(archive, width, branches, _STATE_FEATURES + index, trail, roll)
                 for index in range(
                     _features(words(here + board), words(there + board), answer, trail, found)
                 ):
-                    _hit(archive, width, known, found[index], trail, dice)
+                    _hit(archive, width, known, found[index], trail, roll)
                 if words(answer)[MOVER] != OVER:
                     break
             here = there

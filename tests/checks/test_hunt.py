@@ -119,36 +119,32 @@ def test_it_says_how_likely_the_gate_was_to_miss_a_fault():
 
 
 DIAL = """
-def get_initial_state(): return {"keys": [], "right": True}
-def get_current_player(state): return -4 if len(state["keys"]) == LENGTH else 0
+def get_initial_state(): return {{"keys": "", "marked": True}}
+def get_current_player(state): return -4 if len(state["keys"]) == {length} else 0
 def get_player_name(player): return str(player)
-def get_observations(state): return [state]
+def get_observations(state): return [state["keys"]]
 def get_legal_actions(state): return [] if get_current_player(state) else list("abcdefgh")
-def apply_action(state, action): return {"keys": state["keys"] + [action], "right": state["right"] and action != "a"}
-def get_rewards(state): return [float(len(state["keys"]) == LENGTH and not (FAULT))]
+def get_rewards(state): return [float(len(state["keys"]) == {length} and not state["marked"])]
+def apply_action(state, action):
+    keys = state["keys"] + action
+    return {{"keys": keys, "marked": {marked}}}
 """
 
 
-def dials(folder, length, fault, *edits):
-    for name, condition in (("wrong.py", fault), ("right.py", "False")):
-        text = DIAL.replace("LENGTH", str(length)).replace("FAULT", condition)
-        for edit in edits:
-            text = text.replace(*edit)
-        (folder / name).write_text(text)
-        yield folder / name
+def dials(folder, length, marked):
+    """A module that does not pay where a condition holds, and the game, which always does."""
+    (folder / "wrong.py").write_text(DIAL.format(length=length, marked=marked))
+    (folder / "right.py").write_text(DIAL.format(length=length, marked=False))
+    return folder / "wrong.py", folder / "right.py"
 
 
 def test_interpreted_code_is_steered_by_the_halves_of_its_conditions(tmp_path):
-    fault = " and ".join(f"state['keys'][{index}] == {key!r}" for index, key in enumerate("hcafbge"))
-    report = hunt(*dials(tmp_path, 7, fault), engine="python", hunt_games=32_000, proof_positions=100)
+    marked = " and ".join(f"keys[{index}:{index + 1}] == {key!r}" for index, key in enumerate("hcafbge"))
+    report = hunt(*dials(tmp_path, 7, marked), engine="python", hunt_games=4000, proof_positions=100)
     assert [finding.actions for finding in report.findings] == [list("hcafbge")]
 
 
 def test_a_game_holds_on_to_a_branch_that_random_play_soon_loses(tmp_path):
-    """As with a right to castle. Random games keep this one to the end once in 40,000."""
-    keeps = (
-        "def get_legal_actions(state): return",
-        "def get_legal_actions(state):\n    state['right'] and 1\n    return",
-    )
-    report = hunt(*dials(tmp_path, 80, "state['right']", keeps), hunt_games=1600, proof_positions=10)
-    assert report.verdict == "fail"
+    """As with a right to castle. Random games keep this one to the end once in 500 million."""
+    marked = 'state["marked"] and action != "d" and len(keys) > 0'
+    assert hunt(*dials(tmp_path, 150, marked), hunt_games=1600, proof_positions=10).verdict == "fail"
