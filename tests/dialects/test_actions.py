@@ -101,7 +101,7 @@ def test_a_translation_joins_the_two_sides(check, edited, tmp_path, name, edits,
     [
         ("return {}[action]", r"given 0, to_game raises KeyError: 0 \(line 2\)"),
         ("return 0", "two actions one name"),
-        ("return None", "not an int or a string"),
+        ("return None", "not an int, a string or a tuple"),
         ("return (", "syntax error"),
         ("while True: pass", "to_game does not answer"),
     ],
