@@ -26,6 +26,7 @@ from cwm.contract.settings import Runtime, Settings
 from cwm.contract.values import plain
 from cwm.dialects.imports import with_files
 from cwm.explain import lost_workers
+from cwm.explain.copies import Means
 from cwm.explain.findings import explain, explain_recorded, reachable_lines
 from cwm.explain.harmless import UNASKED, harmless_differences
 from cwm.loading import Origin
@@ -39,7 +40,6 @@ from cwm.running.run import Progress, Run, Stopped, open_run
 from cwm.running.task import Request, Spec
 from cwm.workers.worker import Died
 
-_MOST_SORTS = 6
 _COUNTS = ("simulations", "gate_games", "search_games", "hunt_games", "proof_positions")
 
 
@@ -292,21 +292,10 @@ class _Vetting:
     def _explain(self) -> None:
         run, evidence, sizing = self._run, self._run.evidence, self._run.sizing
         run.progress("explain", 0, 1)
-        groups = sorted(evidence.witnesses.values(), key=lambda group: len(group[0].route.steps))[
-            :_MOST_SORTS
-        ]
-        explained = list(
-            run.map("explain", explain, [(group, run.budget.shrink_positions) for group in groups])
-        )
-        wrong, right = self._replayed.wrong, self._replayed.right
-        for sort in dict.fromkeys(each.witness.sort for each in wrong):
-            explained.append(
-                run.do(
-                    "explain", explain_recorded, [each for each in wrong if each.witness.sort == sort], right
-                )
-            )
-        self._findings += [finding for findings in explained for finding in findings]
-        self._findings.sort(key=lambda finding: len(finding.actions))
+        if evidence.witnesses:
+            self._findings += self._causes(explain, list(evidence.witnesses.values()))
+        if self._replayed.wrong:
+            self._findings += self._causes(explain_recorded, self._replayed.wrong, self._replayed.right)
         evidence.witnesses.clear()
         if run.task.module.text is not None:
             lines, ran = set(run.do("explain", reachable_lines)), evidence.lines
@@ -320,6 +309,15 @@ class _Vetting:
         except Died as died:
             evidence.notes.add(f"After the end, {died}. {UNASKED}")
         run.progress("explain", 1, 1)
+
+    def _causes(self, job: Callable[..., Found[list[Finding]]], *evidence: object) -> list[Finding]:
+        """An edited copy may hang or crash, for which the module is not to blame."""
+        run = self._run
+        means = Means(run.sizing, run.budget, run.amendments)
+        try:
+            return run.do("explain", job, *evidence, means)
+        except Died:
+            return run.do("explain", job, *evidence, replace(means, tries_edits=False))
 
     def _stop(self, stopped: Stopped) -> str:
         """Report what is known, and give the reason why no more is."""

@@ -24,7 +24,7 @@ from cwm.reports.text import render
 from cwm.reports.words import one_line
 
 Count = int | None
-_NOT_PASSED_ON = ("modules", "json", "html", "table", "plot", "emit_test", "verbose")
+_NOT_PASSED_ON = ("modules", "json", "html", "table", "plot", "patch", "emit_test", "verbose")
 
 
 def check(
@@ -87,13 +87,16 @@ def check(
     html: Annotated[Path | None, options.output("Write the report as one HTML page.")] = None,
     table: options.Table = None,
     plot: options.Plot = None,
+    patch: options.Patch = None,
     verbose: options.Verbose = False,
     emit_test: Annotated[
         Path | None, options.output("Write a pytest file that fails until the module is mended.")
     ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
-    require_distinct((json, html, table, plot, emit_test), (*modules, game, trajectories, actions, planner))
+    require_distinct(
+        (json, html, table, plot, patch, emit_test), (*modules, game, trajectories, actions, planner)
+    )
     if plot and not (game and "play" in (checks or "play")):
         raise CwmError("--plot draws the play cost, so it needs a --game and the play check")
     start_workers()
@@ -132,7 +135,7 @@ def check(
                 print(line)
     finally:  # a closed pipe must not cost the files
         _save(reports, json, emit_test)
-        write_reports(reports, html, table, plot)
+        write_reports(reports, html, table, plot, patch)
     if any(finding.kind == UNCHECKED for report in reports for finding in report.findings):
         raise typer.Exit(2)
     raise typer.Exit(any(report.verdict == "fail" for report in reports))

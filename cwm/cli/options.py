@@ -36,6 +36,7 @@ PICTURES = (".png", ".svg", ".pdf")
 Json = Annotated[Path | None, output("Write the result as JSON.", "--json")]
 Table = Annotated[Path | None, output(TABLE_HELP, suffixes=FORMATS)]
 Plot = Annotated[Path | None, output("Draw cost against simulations: .png, .svg or .pdf.", suffixes=PICTURES)]
+Patch = Annotated[Path | None, output("Write the edits that mend the module, for git apply.")]
 Verbose = Annotated[bool, flag("Add the statistics behind each check's line.", None, "--verbose", "-v")]
 Seed = Annotated[int, flag("The seed of every random stream. Default: 0.", "N")]
 Jobs = Annotated[int | None, flag("Worker processes. Default: one for each core.", "N")]

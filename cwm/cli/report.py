@@ -5,17 +5,19 @@ from typing import Annotated
 
 import typer
 
-from cwm.cli.options import Plot, Table, Verbose, flag, output
+from cwm.cli.options import Patch, Plot, Table, Verbose, flag, output
 from cwm.cli.outputs import require_distinct, require_none_of
-from cwm.cli.terminal import complain, show
+from cwm.cli.terminal import complain, remark, show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.agreement import with_partings
 from cwm.reports.model import Report
+from cwm.reports.patch import patch_for
 from cwm.reports.sheets import report_rows, write_sheet
 from cwm.reports.storage import read_reports
 from cwm.reports.table import ranked, render_table
 from cwm.reports.text import render
+from cwm.reports.words import one_line
 
 Stored = Annotated[Path, typer.Argument(metavar="REPORT.json", help="A report saved by cwm check --json.")]
 Module = Annotated[str | None, flag("Of a batch, only the module with this path or file name.", "NAME")]
@@ -26,17 +28,18 @@ def report(
     html: Annotated[Path | None, output("Write the report as one HTML file.", "--html")] = None,
     table: Table = None,
     plot: Plot = None,
+    patch: Patch = None,
     module: Module = None,
     verbose: Verbose = False,
 ) -> None:
-    """Show a saved report, or write it as a page, a table or a plot. No module is run."""
+    """Show a saved report, or write it as a page, a table, a plot or a patch. No module is run."""
     reports = chosen_reports(stored, module, as_parted=module is not None)
-    require_distinct((html, table, plot))
-    if not (files := [file for file in (html, table, plot) if file]):
+    require_distinct((html, table, plot, patch))
+    if not (files := [file for file in (html, table, plot, patch) if file]):
         show_reports(reports, stored, verbose)
     for file in files:
         refuse_to_overwrite(file, stored, reports)
-    for file in write_reports(reports, html, table, plot):
+    for file in write_reports(reports, html, table, plot, patch):
         show(f"Wrote {file}")
 
 
@@ -49,7 +52,7 @@ def show_reports(reports: list[Report], stored: Path | None, verbose: bool) -> N
 
 
 def write_reports(
-    reports: list[Report], html: Path | None, table: Path | None, plot: Path | None
+    reports: list[Report], html: Path | None, table: Path | None, plot: Path | None, patch: Path | None
 ) -> list[Path]:
     """Gives the files that were written."""
     if html:
@@ -65,7 +68,21 @@ def write_reports(
     elif plot:
         complain(f"{plot} was not drawn, since no games were played")
         plot = None
-    return [file for file in (html, table, plot) if file]
+    patch = patch and _write_patch(reports, patch)
+    return [file for file in (html, table, plot, patch) if file]
+
+
+def _write_patch(reports: list[Report], file: Path) -> Path | None:
+    content, folder = patch_for(reports)
+    if not content:
+        complain(f"{file} was not written, since no edit was found")
+        return None
+    imported = (each.name for report in reports for each in report.module.imports)
+    require_none_of(file, imported, "the module imports it. Choose another file")
+    write_atomically(file, content)
+    if folder != Path.cwd():
+        remark(one_line(f"The paths in {file} start from {folder}: run git apply there."))
+    return file
 
 
 def chosen_reports(stored: Path, module: str | None, *, as_parted: bool = True) -> list[Report]:

@@ -1,52 +1,205 @@
-"""Telling apart the causes behind witnesses of one function and kind, and finding the lines of each."""
+"""The search for one witness's cause: its suspect lines, and the small edits that would mend it."""
+
+import ast
+from collections import deque
+from collections.abc import Iterable
+from itertools import zip_longest
+from random import Random
 
 from cwm.compare.authority import Witness
-from cwm.explain.lines import Run, Tracer, rank, scores
+from cwm.contract.values import spread
+from cwm.explain.edits import Candidate, candidates
+from cwm.explain.lines import on_import, statements, suspicion, weights
 from cwm.explain.mutants import Mutants
-from cwm.explain.shrink import shrink
-from cwm.explain.trials import trial_at, trials_around
-from cwm.pairing.pair import Pair
+from cwm.explain.trials import Trial, Trials
 
-_MOST_CAUSES = 3
-#: A line that scores less than this is run by too many passing calls to mark a cause of its own.
-_TELLING = 0.5
+_LISTED = 8
+#: In seconds: the work of gathering trials, of trying edits, and of trying more after one has mended the fault.
+_GATHERING, _TRYING, _TRYING_ON = 0.4, 2.5, 0.4
+#: How many of a route's last positions are asked about.
+_LAST = 100
+#: The most wrong trials on which an edit is scored, and one that breaks nothing.
+_ALIKE, _WRONG = 8, 40
+#: The score of an edit that changes the wrong answer and no right one, and of one that mends it and breaks many.
+_BEARS_ON, _BLUNT = 0.2, 0.3
+#: The score from which the right answers that an edit breaks may be those that another slip makes right by luck.
+_NEAR = 0.5
+#: Of the wrong answers that an edit changes, the share that it must mend. The rest may have a second cause.
+_MOSTLY = 0.6
+#: The suspicion of a line that hardly any right call runs.
+_TELLING = 0.9
 
 
-def distinct_causes(pair: Pair, witnesses: list[Witness], budget: int) -> list[Witness]:
-    """One shrunk witness a cause. Each group of witnesses runs a line of its own that no passing call does."""
-    script, function = pair.loaded_module.script, witnesses[0].finding.function
-    if script is None:
-        return [shrink(pair, witnesses[0], lambda _: True, budget)]
-    tracer = Tracer(pair, script, function)
+class Cause:
+    """What trials and edits show about one wrong answer."""
 
-    def traced(witness: Witness) -> Run | None:
-        trial = trial_at(pair, witness.route, function)
-        return trial and tracer.run(trial)
-
-    def shrunk(witness: Witness, needed: set[int]) -> Witness:
-        return shrink(
-            pair, witness, lambda other: needed <= (run.lines if (run := traced(other)) else set()), budget
+    def __init__(self, trials: Trials, first: Trial, others: list[Witness], effort: float) -> None:
+        self._trials, self._first, self._meter, self._effort = trials, first, trials.meter, effort
+        self._gather(others)
+        tree, passing = trials.script.tree, [one for one in self._passing if one.method == first.method]
+        self._suspicion = suspicion(tree, self._alike, passing)
+        self._mutants = Mutants(trials, set(on_import(tree, self._suspicion)))
+        self._untried = deque(
+            sorted(
+                candidates(trials.script.code, tree, set(self._suspicion)),
+                key=lambda one: -one.likelihood * (0.3 + self._suspicion[one.statement]),
+            )
         )
+        self._allowance = _TRYING * effort
+        #: By line, the score of its best edit. Then the edits that mend the first trial and break none.
+        self._best: dict[int, tuple[float, Candidate]] = {}
+        self._mending: dict[Candidate, float] = {}
+        self.edit()
 
-    left = [(witness, run) for witness in witnesses if (run := traced(witness)) and run.lines]
-    if not left:
-        return [shrunk(witnesses[0], set())]
-    around = map(tracer.run, trials_around(pair, [witness.route for witness, _ in left[:4]], function))
-    passing = [run for run in around if run.lines and run.culprit != function]
-    mutants = Mutants(pair, script, {run.culprit for run in passing if run.culprit})
-    causes: list[Witness] = []
-    while left and len(causes) < _MOST_CAUSES:
-        score = scores([run.lines for _, run in left], (run.lines for run in passing))
-        line = max(score, key=lambda line: (score[line], line))
-        if causes and score[line] < _TELLING:
-            break
-        needed = (
-            {line} if score[line] >= _TELLING and all(line not in run.lines for run in passing) else set()
+    @classmethod
+    def of(cls, trials: Trials, witness: Witness, others: list[Witness], effort: float) -> "Cause | None":
+        """None if no one question shows the fault."""
+        first = trials.failing(witness, _LAST)
+        return first and cls(trials, first, others, effort)
+
+    def edit(self) -> Candidate | None:
+        """The edit that mends the first wrong answer and most others, and changes no right one; or else very few."""
+        start = self._meter.spent
+        limit = start if self._mending else start + self._allowance
+        while self._untried and self._meter.spent < limit:
+            self._try(self._untried.popleft())
+            if self._mending:
+                limit = min(limit, self._meter.spent + _TRYING_ON * self._effort)
+        self._allowance -= self._meter.spent - start
+        near = {candidate: score for score, candidate in self._best.values() if score >= _NEAR}
+        choice = self._mending or near
+        return max(choice, key=choice.__getitem__, default=None)
+
+    def is_harmless(self, candidate: Candidate) -> bool:
+        return candidate in self._mending
+
+    def is_evident(self) -> bool:
+        """Whether many wrong answers, and an edit, point to a line of the wrong call itself."""
+        own = [line for line in self.lines()[:1] if self._starts(line) & self._first.lines]
+        return len(self._alike) >= _ALIKE and any(self._best.get(line, (0,))[0] >= _BLUNT for line in own)
+
+    def learn(self, witnesses: Iterable[Witness]) -> None:
+        """Judge the edits anew, with the trials on the way to some more witnesses."""
+        limit = self._meter.spent + 2 * _GATHERING
+        for witness in witnesses:
+            if self._meter.spent < limit:
+                self._trials.add(witness.route, _LAST)
+        self._sort()
+        for candidate in sorted(self._mending, key=self._mending.__getitem__, reverse=True):
+            del self._mending[candidate]
+            self._best.pop(candidate.edit.line, None)
+            if self._meter.spent < limit + _GATHERING or not self._mending:
+                self._try(candidate)
+
+    def reject(self, candidate: Candidate) -> None:
+        self._mending.pop(candidate, None)
+        self._best[candidate.edit.line] = _BLUNT, candidate
+
+    def lines(self) -> list[int]:
+        """The likeliest lines. Among equals, those that decide or compute come before those that pass things on."""
+        merits: dict[int, tuple[float, int]] = {}
+        mends = {line: score for line, (score, _) in self._best.items()}
+        for statement in statements(self._trials.script.tree):
+            if score := self._suspicion.get(statement.lineno):
+                for line, weight in weights(statement).items():
+                    merits[line] = round(score + 2 * mends.get(line, 0), 3), weight
+                # Where it helps to skip a branch that only wrong calls take, the slip may be within it.
+                if isinstance(statement, ast.If):
+                    inner = statement.body[0].lineno
+                    if self._suspicion.get(inner, 0) >= score:
+                        mends[inner] = max(mends.get(inner, 0), 0.9 * mends.get(statement.lineno, 0))
+        return sorted(merits, key=lambda line: (*merits[line], -line), reverse=True)
+
+    def suspects(self, known: list[int], *, is_mended: bool) -> list[int]:
+        """Some lines and then the likeliest. A missing rule has none, and belongs where the answer was given."""
+        ranked = list(dict.fromkeys([*known, *self.lines()]))
+        is_spoilt = self._first.stop.way and ranked and not self._starts(ranked[0]) & self._first.lines
+        ranked.insert(4 if is_mended or is_spoilt else 2, self._answered_at())
+        return [line for line in dict.fromkeys(ranked) if line][:_LISTED]
+
+    def explains(self, witness: Witness) -> bool:
+        """Whether another witness runs the likeliest line where right calls do not, or is mended by the same edit."""
+        if not (trial := self._trials.failing(witness)):
+            return False
+        likeliest = self.lines()[:2]
+        if any(self._suspicion.get(line, 0) >= _TELLING and line in trial.lines for line in likeliest[:1]):
+            return True
+        for line in filter(self._best.__contains__, likeliest):
+            with self._mutants.loaded(self._best[line][1]):
+                if self._mutants.mends(trial):
+                    return True
+        return False
+
+    def may_spoil(self, witness: Witness) -> bool:
+        """Whether the likeliest line had a hand in the state that another witness asks about."""
+        trial = self._trials.failing(witness)
+        return bool(trial and any(self._starts(line) & trial.stop.way for line in self.lines()[:1]))
+
+    def move(self, line: int) -> int | None:
+        """The last move that ran a line, if the wrong call did not."""
+        starts = self._starts(line)
+        stop = None if starts & self._first.lines else self._first.stop
+        while stop and not starts & stop.moved & stop.way:
+            stop = stop.before
+        return len(stop.position.route.steps) if stop else None
+
+    def _answered_at(self) -> int:
+        """A `return` that only wrong calls reach, or else the one at which the function itself answered."""
+        name, returns = self._trials.pair.module.function_name(self._first.method), [(False, False, 0)]
+        for function in ast.walk(self._trials.script.tree):
+            for one in ast.walk(function) if isinstance(function, ast.FunctionDef) else ():
+                if isinstance(one, ast.Return) and one.lineno in self._first.lines:
+                    is_telling = self._suspicion.get(one.lineno, 0) >= _TELLING
+                    returns.append((is_telling, getattr(function, "name", "") == name, one.lineno))
+        return max(returns)[-1]
+
+    def _starts(self, line: int) -> set[int]:
+        """The first lines of the statements that a line is part of."""
+        return {one.lineno for one in statements(self._trials.script.tree) if line in weights(one)}
+
+    def _gather(self, others: list[Witness]) -> None:
+        trials, stop, limit = self._trials, self._first.stop, self._meter.spent + _GATHERING * self._effort
+        for near in filter(None, (stop if self._first.action is not None else None, stop.before)):
+            trials.add_siblings(near)
+        for witness, game in zip_longest(others, trials.pair.game.facts.samples):
+            if witness:
+                trials.add(witness.route, 3)
+            if game:
+                trials.add(game.route, _LAST)
+            if self._meter.spent > limit:
+                break
+        self._sort()
+
+    def _sort(self) -> None:
+        """Right answers come in the order in which an edit is soonest seen to change one."""
+        first, dice = self._first, Random(0)
+        self._passing = sorted(
+            (trial for trial in self._trials if not trial.wrong),
+            key=lambda trial: (trial.method != first.method, dice.random() * trial.stop.position.mine.depth),
         )
-        group = [(witness, run) for witness, run in left if needed <= run.lines]
-        left = [(witness, run) for witness, run in left if not needed <= run.lines]
-        shortest = shrunk(group[0][0], needed)
-        failing = [run for run in (traced(shortest), *(run for _, run in group)) if run]
-        shortest.finding.lines = rank(script.tree, mutants, failing, passing, shortest.finding.lines)
-        causes.append(shortest)
-    return causes
+        wrong = [trial for trial in self._trials if trial.wrong and trial is not first]
+        wrong = [trial for trial in wrong if not trial.stop.behind or first.stop.behind]
+        self._wrong = [first, *spread(wrong, _WRONG)]
+        self._alike = [first, *(trial for trial in wrong if trial.method == first.method)]
+
+    def _try(self, candidate: Candidate) -> None:
+        mutants, line = self._mutants, candidate.edit.line
+        best = self._best.get(line, (0,))[0]
+        with mutants.loaded(candidate):
+            mended = mutants.mends(self._first)
+            if mended is None or (not mended and best >= _BEARS_ON):
+                return
+            broken = mutants.breaks(self._passing)
+            care = 0.6 / (1 + 20 * broken) if broken else 1
+            score = _BLUNT + (1 - _BLUNT) * care if mended else _BEARS_ON * care
+            if mended and not broken:
+                outcomes = [bool(mutants.mends(trial)) for trial in self._wrong if mutants.changes(trial)]
+                if sum(outcomes) >= _MOSTLY * len(outcomes):
+                    # Many edits avoid a crash, and no trial lies beyond it.
+                    beyond = mutants.reach() if isinstance(self._first.answer, str) else 0
+                    self._mending[candidate] = sum(outcomes) + beyond
+            if mended and score > best:
+                alike = spread(self._alike, _ALIKE)
+                score *= sum(bool(mutants.mends(trial)) for trial in alike) / len(alike)
+            if score > best:
+                self._best[line] = score, candidate

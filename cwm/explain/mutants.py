@@ -1,193 +1,226 @@
-"""Finding the lines at which a small edit makes the wrong answers right and leaves the right ones alone.
+"""Putting edited copies of a module to its trials: which wrong answers does an edit mend, and what does it break?
 
-The idea is that of MUSE (Moon, Kim, Kim and Yoo, 2014). Work is counted in ticks, one for each call and each
-turn of a loop, so that a mutant which never ends is stopped at the same point on every machine.
+The idea is that of MUSE (Moon, Kim, Kim and Yoo, 2014). A copy ticks at each call and each turn of a loop, so that
+one which never ends is stopped at the same point on every machine.
 """
 
 import __future__
 
 import ast
-import itertools
+import re
 import signal
-from collections import defaultdict
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from types import CodeType
 from typing import Any, NoReturn
 
+from cwm.compare.authority import examine
 from cwm.contract.errors import Fault
-from cwm.dialects.script import Script
-from cwm.explain.edits import Edit, edits
-from cwm.explain.trials import Trial
-from cwm.pairing.pair import Pair
+from cwm.contract.rules import State
+from cwm.contract.values import plain
+from cwm.dialects.adapters import innermost
+from cwm.explain.edits import Candidate
+from cwm.explain.trials import Stop, Trial, Trials
 
 _TICK = "__cwm_tick__"
-#: In ticks: all that may be spent, and what the work around a state and around a mutant is taken to cost.
-_BUDGET, _STATE, _MUTANT = 2_500_000, 50, 1000
-_EDITS_A_LINE = 80
-_MOST_BROKEN = 3
-#: The scores of an edit that changes a wrong answer and no right one, and of one that trades the error for others.
-_BEARS_ON, _TRADES = 0.15, 0.1
+#: In seconds of work: a tick, compiling a character, and running a statement on import.
+_A_TICK, _A_CHARACTER, _A_STATEMENT = 0.3e-6, 2e-6, 5e-6
+#: The ticks that any call may take, and that the unedited module's import may.
+_FEW_TICKS, _MOST_TICKS = 10_000, 2_000_000
+_ENOUGH_BROKEN, _FEW_GAMES = 3, 4
 
 
-class _Spent(BaseException):
-    """A mutant has had its share. It is no Exception, so that the module's own handlers seldom catch it."""
+class _Runaway(BaseException):
+    """It is no Exception, so that the module's own handlers seldom catch it."""
 
 
 class Mutants:
-    """Edited copies of a module, which answer in its place through its own Guard."""
+    """Loads edited copies of a module, which answer in its place through its own Guard."""
 
-    def __init__(self, pair: Pair, script: Script, excused: set[str]) -> None:
-        """The `excused` functions have faults of their own, which do not count against a mutant."""
-        self._pair, self._script, self._excused = pair, script, excused
-        self._tree = _with_ticks(ast.parse(script.code))
-        self._program = [_compile(statement) for statement in self._tree.body]
-        self._namespace: dict[str, Any] = {}
-        self._ticks = self._deadline = 0
-        self._stride = 6 if "numpy" in script.code else 1  # an operation on an array is many lines' work
-        self._allowance = _BUDGET
-
-    def mends(self, lines: list[int], failing: list[Trial], passing: list[Trial]) -> dict[int, float]:
-        """For the lines where some edit helps, how well the best does, up to 1. The first lines are tried first."""
-        by_line: defaultdict[int, list[Edit]] = defaultdict(list)
-        for edit in edits(self._tree, set(lines)):
-            by_line[edit.line].append(edit)
-        places = {line: place for place, line in enumerate(lines)}
-        scores: dict[int, float] = {}
-        with self._standing_in():
-            if (original := self._calibrate(failing[0])) is None:
-                return {}
-            for line in sorted(by_line, key=lambda line: places.get(line, len(lines))):
-                for edit in by_line[line][:_EDITS_A_LINE]:
-                    if self._ticks < _BUDGET and scores.get(line) != 1 and self._load(edit):
-                        scores[line] = max(scores.get(line, 0), self._score(original, failing, passing))
-        return {line: score for line, score in scores.items() if score}
-
-    def _calibrate(self, trial: Trial) -> Fault | None:
-        """Allow a mutant a few times the ticks that an unedited copy takes, and give that copy's fault."""
-        self._allowance, before = _BUDGET // 10, self._ticks
-        fault = self._fault(trial) if self._load(None) else None
-        self._allowance = min(self._allowance, 5 * (self._ticks - before) + 10_000)
-        return fault
-
-    def _score(self, original: Fault, failing: list[Trial], passing: list[Trial]) -> float:
-        breaks = filter(self._fault, passing)
-        if fault := self._fault(failing[0]):
-            if (fault.function, fault.kind) != (
-                original.function,
-                original.kind,
-            ) or fault.got == original.got:
-                return 0
-            return _TRADES * _trades(original, fault) if any(breaks) else _BEARS_ON
-        if (broken := len(list(itertools.islice(breaks, _MOST_BROKEN)))) == _MOST_BROKEN:
-            return _TRADES
-        return max(
-            _TRADES, (sum(not self._fault(trial) for trial in failing) / len(failing) / (1 + broken)) ** 2
+    def __init__(self, trials: Trials, on_import: set[int]) -> None:
+        """`on_import` has the statements that may run on import, and so bear on every trial."""
+        self._trials, self._script, self._meter = trials, trials.script, trials.meter
+        self._on_import, self._lines = on_import, self._script.code.split("\n")
+        self._program = list(map(_compile, _parse(self._script.code)))
+        #: Whether a copy can take the module's states, which it cannot if they hold its classes.
+        self._shares = trials.pair.same_layout or not re.search(
+            r"\bclass |object\(|Enum\(", self._script.code
         )
-
-    def _fault(self, trial: Trial) -> Fault | None:
-        try:
-            with self._bounded():
-                fault = trial.fault(self._pair)
-        except (_Spent, Exception):  # a mutant's answers can be of any shape
-            return Fault("apply_action", "invalid", "gives what cannot be compared")
-        return None if fault and fault.function in self._excused else fault
-
-    def _load(self, edit: Edit | None) -> bool:
-        program = list(self._program)
-        self._ticks += _MUTANT
-        names = {
-            "combinations": itertools.combinations,
-            "permutations": itertools.permutations,
-            _TICK: self._tick,
-        }
-        with suppress(_Spent, Fault, SyntaxError, RecursionError), self._bounded():
-            if edit:
-                with edit.made():
-                    program[edit.statement] = _compile(self._tree.body[edit.statement])
-            self._namespace = self._script.guard.call("import", self._script.copy, program, names)
-            return True
-        return False
-
-    def _tick(self) -> bool:
-        self._ticks += self._stride
-        if self._ticks > self._deadline:
-            raise _Spent
-        return True
+        self._namespace: dict[str, Any] = {}
+        self._statement, self._states, self._deals = 0, dict[int, State](), list[State]()
+        #: The ticks that a call may take, and those that the running one has.
+        self._allowance, self._ticks, self._ran_away = _MOST_TICKS, 0, False
+        before = self._meter.spent
+        with self.loaded(None):
+            ticks = (self._meter.spent - before + 10 * self._meter.step) / _A_TICK
+        self._allowance = _FEW_TICKS + 3 * int(ticks)
 
     @contextmanager
-    def _bounded(self) -> Iterator[None]:
-        """Allow so many ticks. A timer stops what no tick sees, such as a huge product, before the parent would."""
-        self._deadline = self._ticks + self._allowance
-        signal.setitimer(signal.ITIMER_REAL, min(self._pair.settings.max_call_seconds / 2, 2))
+    def loaded(self, candidate: Candidate | None) -> Iterator[None]:
+        """Stand in for the module. A copy that does not load, or has run away, fails every question."""
+        script, program = self._script, list(self._program)
+        self._statement, self._states, self._deals = candidate.statement if candidate else 0, {}, []
+        self._namespace, self._ran_away = {}, False
+        self._meter.spent += _A_STATEMENT * len(program)
+        functions = vars(innermost(self._trials.pair.module))["functions"]
+        original, notes, guarded = dict(functions), set(script.guard.notes), script.guard.call
+        vars(script.guard)["call"] = partial(self._stand_in, guarded)
+        handler = signal.signal(signal.SIGALRM, self._stop)
         try:
+            with suppress(Fault, SyntaxError, RecursionError, ValueError):
+                if candidate:
+                    program[candidate.top] = _compile(self._edited(candidate))
+                self._namespace = script.guard.call("import", script.copy, program, {_TICK: self._tick})
+            functions |= {name: self._namespace.get(name) for name in functions}
             yield
         finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, handler)
+            del vars(script.guard)["call"]
+            functions |= original
+            script.guard.notes &= notes
 
-    def _stop(self, *_: object) -> NoReturn:
-        """End a mutant that has run away. A few of those use up the budget."""
-        self._ticks += _BUDGET // 3
-        raise _Spent
+    def changes(self, trial: Trial) -> bool:
+        return bool(self._answer(trial) != trial.answer)
 
-    @contextmanager
-    def _standing_in(self) -> Iterator[None]:
-        """Send the Guard's calls to the mutant that is loaded, and forget the notes that mutants give rise to."""
-        guard, original, notes = self._script.guard, self._script.namespace, self._script.guard.notes
-        guarded, true_notes = guard.call, set(notes)
+    def mends(self, trial: Trial) -> bool | None:
+        """Whether the copy is right where the module is wrong. None if it only fails, or answers as before."""
+        answer = self._answer(trial)
+        if answer == trial.answer or isinstance(answer, str):
+            return None
+        position = trial.stop.position
+        mine = position.mine._replace(state=self._state(trial.stop))
+        with suppress(Exception):  # a mutant's answers can be of any shape
+            return trial.method not in self._trials.wrong_methods(position._replace(mine=mine), trial.action)
+        return None
 
-        def spared(function: Callable[..., Any], *arguments: Any) -> Any:
+    def breaks(self, passing: list[Trial]) -> float:
+        """Roughly the share of right answers that the copy changes. It is 0 only if it changes none."""
+        broken = 0
+        for asked, trial in enumerate(passing, 1):
+            broken += self.changes(trial) and not self._was_lucky(trial.stop)
+            if broken == _ENOUGH_BROKEN:
+                return broken / asked
+        return broken / max(len(passing), 1)
+
+    def reach(self) -> float:
+        """The share of a few random games that the copy gets through before it goes wrong."""
+        pair, right, moves = self._trials.pair, 0, 1
+        for game in pair.game.facts.samples[:_FEW_GAMES]:
+            moves += len(game.actions) + 1
+            with suppress(Exception):
+                witness = examine(pair, game.route)
+                right += len(witness.route.steps) if witness else len(game.actions) + 1
+        self._meter.count(6 * right)
+        return right / moves
+
+    def _was_lucky(self, stop: Stop) -> bool:
+        """Whether a right answer came from a state that was spoilt by a fault which the copy mends."""
+        with suppress(Exception):
+            mended = stop.behind and self.mends(stop.behind)
+            return bool(mended) and plain(self._state(stop)) != plain(stop.position.mine.state)
+        return False
+
+    def _edited(self, candidate: Candidate) -> ast.stmt:
+        """The top-level statement that an edit is in."""
+        top, edit = self._script.tree.body[candidate.top], candidate.edit
+        first = min(node.lineno for node in (top, *getattr(top, "decorator_list", ())))
+        lines = *self._lines[first - 1 : edit.line - 1], edit.new, *self._lines[edit.line : top.end_lineno]
+        self._meter.spent += _A_CHARACTER * sum(map(len, lines))
+        [statement] = _parse("\n".join(lines))
+        return statement
+
+    def _answer(self, trial: Trial) -> Any:
+        if not self._namespace or self._ran_away:
+            return "fails"
+        if self._statement not in trial.lines and not self._spoils(trial.stop):
+            return trial.answer
+        with suppress(Exception):
+            return self._trials.answer(self._state(trial.stop), trial.method, trial.action)
+        return "fails"
+
+    def _spoils(self, stop: Stop) -> bool:
+        return self._statement in stop.way or self._statement in self._on_import
+
+    def _state(self, stop: Stop) -> State:
+        """The copy's state at a position: the module's, as far as the edit cannot have changed it."""
+        pair, moves = self._trials.pair, list[Stop]()
+        while id(stop) not in self._states:
+            mine = stop.position.mine
+            if pair.same_layout or (self._shares and not self._spoils(stop)):
+                self._states[id(stop)] = mine.state
+            elif stop.before is None:
+                self._states[id(stop)] = self._deal(mine.state)
+            else:
+                moves.append(stop)
+                stop = stop.before
+        state = self._states[id(stop)]
+        for stop in reversed(moves):
+            self._meter.count(1)
+            assert stop.position.mine.action is not None
+            state = self._states[id(stop)] = pair.module.apply_action(state, stop.position.mine.action)
+        return state
+
+    def _deal(self, deal: State) -> State:
+        """The copy's own form of one of the module's deals."""
+        module, keys = self._trials.pair.module, self._trials.deals
+        own, opening = innermost(module), module.opening(deal) or []
+        if not self._deals:
+            self._meter.count(len(keys) / 4)
+            self._deals = own.initial_states()
+        if keys[1:] and module.key(deal) not in keys:  # a recorded game may start anywhere
+            return deal
+        state = self._deals[keys.index(module.key(deal)) if keys[1:] else 0]
+        for action in opening:
+            state = own.apply_action(state, action)
+        return state
+
+    def _stand_in(self, guarded: Callable[..., Any], name: str, function: Any, *rest: Any) -> Any:
+        """A timer ends what no tick sees, such as a huge product, before the parent would end the worker."""
+        if function is self._script.namespace.get(name):
+            function = self._namespace.get(name, function)
+
+        def bounded() -> Any:
+            signal.setitimer(signal.ITIMER_REAL, min(self._trials.pair.settings.max_call_seconds / 2, 2))
             try:
-                return function(*arguments)
+                return function(*rest)
             except MemoryError:  # for which the Guard would end the worker
                 self._stop()
+            finally:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                self._meter.spent += self._ticks * _A_TICK
+                self._ticks = 0
 
-        def call(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
-            stand_in = self._namespace.get(name) if function is original.get(name) else function
-            answer = guarded(name, spared, stand_in, *arguments)
-            self._ticks += _STATE * (
-                1 + (len(answer) if name == "infer_states" and type(answer) is list else 0)
-            )
-            return answer
+        return guarded(name, bounded)
 
-        handler = signal.signal(signal.SIGALRM, self._stop)
-        vars(guard)["call"] = call
-        try:
-            yield
-        finally:
-            del vars(guard)["call"]
-            signal.signal(signal.SIGALRM, handler)
-            notes &= true_notes
+    def _tick(self) -> bool:
+        self._ticks += 1
+        if self._ticks > self._allowance:
+            self._ran_away = True
+            raise _Runaway
+        return True
+
+    def _stop(self, *_: object) -> NoReturn:
+        self._ticks, self._ran_away = _MOST_TICKS, True
+        raise _Runaway
 
 
-def _trades(before: Fault, after: Fault) -> bool:
-    """For an answer that is a set: whether the items that it lacked are there now, and the stray ones gone."""
-    if not (
-        isinstance(before.expected, list) and isinstance(before.got, list) and isinstance(after.got, list)
-    ):
-        return False
-    wrong = [
-        item for item in before.expected + before.got if (item in before.expected) != (item in before.got)
-    ]
-    return bool(after.got) and all((item in after.got) == (item in before.expected) for item in wrong)
+def _parse(code: str) -> list[ast.stmt]:
+    """The statements, with their ticks."""
+    with warnings.catch_warnings(action="ignore"):
+        tree, tick = ast.parse(code), ast.parse(f"{_TICK}()", mode="eval").body
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.For | ast.While | ast.FunctionDef):
+            node.body.insert(0, ast.copy_location(ast.Expr(tick), tick))
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, tick)
+    return tree.body
 
 
 def _compile(statement: ast.stmt) -> CodeType:
-    """A statement at a time, so that a mutant compiles only the one that it edits."""
+    """A statement at a time, so that a copy compiles only the one that it edits."""
     flags = __future__.annotations.compiler_flag
-    program: CodeType = compile(ast.Module([statement], []), "<mutant>", "exec", flags)
+    with warnings.catch_warnings(action="ignore"):
+        program: CodeType = compile(ast.Module([statement], []), "<mutant>", "exec", flags)
     return program
-
-
-def _with_ticks(tree: ast.Module) -> ast.Module:
-    """The ticks stand on line 0, where no edit is made."""
-
-    def tick() -> Any:
-        return ast.increment_lineno(ast.parse(f"{_TICK}()"), -1).body[0]
-
-    for node in list(ast.walk(tree)):
-        if isinstance(node, ast.For | ast.While | ast.FunctionDef):
-            node.body.insert(0, tick())
-        elif isinstance(node, ast.comprehension):
-            node.ifs.insert(0, tick().value)
-    return tree

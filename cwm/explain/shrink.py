@@ -1,7 +1,5 @@
 """Shortening the way to a finding: native code proposes legal games, and CPython confirms each."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from cwm.compare.authority import Witness, examine, examine_end
@@ -28,8 +26,8 @@ def realize(pair: Pair, witness: Witness) -> Witness:
     return next((other for other in others if other and other.sort == witness.sort), witness)
 
 
-def shrink(pair: Pair, witness: Witness, same_cause: Callable[[Witness], bool], budget: int) -> Witness:
-    """The shortest witness of the same cause that is found within a budget of positions."""
+def shrink(pair: Pair, witness: Witness, budget: int) -> Witness:
+    """The shortest witness of the same sort that is found within a budget of positions."""
     if IMAGINE in witness.route.steps or not budget:
         return witness
     twin = Twin(pair, onward=witness.behind)
@@ -52,7 +50,7 @@ def shrink(pair: Pair, witness: Witness, same_cause: Callable[[Witness], bool], 
         if not found:
             break
         shorter = next((one for one in examine_end(pair, pair.trail.route) if one.sort == witness.sort), None)
-        if shorter and same_cause(shorter):
+        if shorter:
             shorter.behind, witness = witness.behind, shorter
         else:
             rejections += 1

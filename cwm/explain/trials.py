@@ -1,87 +1,187 @@
 """The questions on which a module's lines are judged: those that it gets wrong, and like ones that it does not."""
 
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from cwm.compare.authority import Position, advance, compare, walk
-from cwm.contract.cursor import OffRoute
-from cwm.contract.errors import Fault, ModuleFault
-from cwm.contract.rules import code
-from cwm.contract.trail import IMAGINE, Route
-from cwm.pairing.pair import Pair
+import numpy as np
 
-_SIBLINGS = 20
-#: For each sort of passing trial: how many there may be, and how many moves they may make in all.
-_MOST_TRIALS, _MOST_MOVES = 60, 600
+from cwm.compare.authority import Position, Witness, advance, faults_at, walk
+from cwm.contract.cursor import OffRoute
+from cwm.contract.errors import ModuleFault
+from cwm.contract.rules import CHANCE, Action, State, code
+from cwm.contract.trail import IMAGINE, Route
+from cwm.contract.values import frozen, spread
+from cwm.dialects.adapters import innermost
+from cwm.dialects.script import Script
+from cwm.pairing.pair import Pair
+from cwm.trajectories.reference import Unrecorded
+
+_SIBLINGS = 12
+_TURN = ("is_terminal", "current_player")
+
+
+@dataclass
+class Meter:
+    """Work in seconds of one core. It is reckoned from counts, so it is the same on every machine."""
+
+    #: What a move or a question costs in CPython, on the mean of the two sides.
+    step: float
+    spent: float = 0
+
+    def count(self, steps: float) -> None:
+        self.spent += steps * self.step
+
+
+class Stop(NamedTuple):
+    """A position on a route."""
+
+    position: Position
+    before: "Stop | None"
+    #: The statements that the last move ran; and, in a layout of the module's own, that all of them did.
+    moved: frozenset[int]
+    way: frozenset[int]
+    #: In such a layout, the first wrong answer on the way, which may have come of a state that is still spoilt.
+    behind: "Trial | None"
 
 
 class Trial(NamedTuple):
-    """Some moves from a position, and then every question about where they lead."""
+    """A question about a position, or a move from it, and what the module does with it."""
 
-    start: Position
-    steps: tuple[int, ...] = ()
+    stop: Stop
+    method: str
+    action: Action | None
+    answer: Hashable
+    wrong: bool
+    #: The statements that the call ran.
+    lines: frozenset[int]
 
-    def fault(self, pair: Pair) -> Fault | None:
-        """The first thing that goes wrong, if anything does."""
-        position = self.start
-        pair.trail.follow(position.route)
+
+class Trials:
+    """The trials along the routes that it is given."""
+
+    def __init__(self, pair: Pair, script: Script, meter: Meter) -> None:
+        self.pair, self.script, self.meter = pair, script, meter
+        self._marks = np.frombuffer(script.ran, np.uint8)
+        self._ran()
+        #: The module's deals as it lists them, before any pairing.
+        self.deals = list(map(pair.module.key, innermost(pair.module).initial_states()))
+        self._dealing = self._ran()
+        self._questions: dict[Route, list[Trial]] = {}
+        self._moves: dict[Route, list[Trial]] = {}
+
+    def __iter__(self) -> Iterator[Trial]:
+        return (trial for known in (self._questions, self._moves) for at in known.values() for trial in at)
+
+    def add(self, route: Route, last: int) -> None:
+        """Ask about the last positions of a route, and try the moves that lead to them."""
+        stop = None
+        self._ran()
+        with suppress(ModuleFault, OffRoute):
+            for position in walk(self.pair, route):
+                stop, ahead = self._stop(position, stop), route.steps[len(position.route.steps) :]
+                if len(ahead) < last:
+                    self._ask(stop)
+                if 0 < len(ahead) <= last and ahead[0] != IMAGINE:
+                    self._move(stop, position.truth.visit().legal(ahead[0]))
+                self._ran()
+
+    def add_siblings(self, stop: Stop) -> None:
+        """The same for some of the moves from a position."""
+        truth = stop.position.truth.visit()
+        with suppress(Unrecorded):
+            for action in [] if truth.over else spread(truth.rules.legal_actions(truth.state), _SIBLINGS):
+                with suppress(ModuleFault, OffRoute):
+                    self._move(stop, action)
+                    self._ask(self._stop(advance(self.pair, stop.position, code(action)), stop))
+
+    def failing(self, witness: Witness, last: int = 1) -> Trial | None:
+        """The trial that shows what a witness does, if one does."""
+        self.add(route := witness.route, last)
+        trials = [*self._questions.get(route, ()), *self._moves.get(route, ())][::-1]
+        name = self.pair.module.function_name
+        return next(
+            (one for one in trials if one.wrong and name(one.method) == witness.finding.function), None
+        )
+
+    def answer(self, state: State, method: str, action: Action | None) -> Hashable:
+        """As much of the module's answer as a mended copy must give too, if it is right."""
+        rules = self.pair.module
+        self.meter.count(1)
         try:
-            for step in self.steps:
-                position = advance(pair, position, step)
-            compare(pair, position)
+            if action is not None:
+                after = rules.apply_action(state, action)
+                return rules.key(after) if self.pair.same_layout else None
+            if method == "infer_states":
+                guesses = (rules.infer_states(rules.observation(state, who), who) for who in rules.players)
+                self.meter.count(2)
+                return tuple(frozenset(map(rules.key, states)) for states in guesses)
+            if method == "observation":
+                seen = [rules.observation(state, player) for player in rules.players]
+                return frozen(seen) if self.pair.same_views else None
+            listed = rules.legal_actions(state) if method == "chance_weights" else []
+            return frozen([*listed, getattr(rules, method)(state)])
         except ModuleFault as fault:
-            return fault
-        except OffRoute:
-            pass
-        return None
+            return fault.kind
 
+    def wrong_methods(self, position: Position, action: Action | None) -> set[str]:
+        """By the comparison with the game: the questions that are answered wrongly, or else whether the move is."""
+        if action is not None:
+            self.meter.count(2)
+            with suppress(ModuleFault):
+                advance(self.pair, position, code(action))
+                return set()
+            self.meter.count(20)
+            return {"apply_action"}
+        position.truth.visit()
+        functions = {fault.function for fault in faults_at(self.pair, position)}
+        methods = self._methods(position)
+        self.meter.count(4 + 20 * len(functions))
+        wrong = {method for method in methods if self.pair.module.function_name(method) in functions}
+        return set(methods) if wrong.intersection(_TURN) else wrong
 
-def trial_at(pair: Pair, route: Route, function: str) -> Trial | None:
-    """The trial of a function at the end of a route, if the module gets that far."""
-    return _trial(pair, _positions(pair, route), route, function)
+    def _methods(self, position: Position) -> list[str]:
+        module, truth = self.pair.module, position.truth
+        asked = {"is_terminal": module.has_board, "current_player": not module.has_board}
+        with suppress(Unrecorded, ModuleFault):  # without a game, the module itself says what is asked
+            asked["returns"] = (over := truth.over) or module.has_board
+            if not over:
+                asked |= {"current_player": not self.pair.same_layout, "legal_actions": True}
+                chance = truth.mover == CHANCE
+                asked |= {"chance_weights": chance, "observation": module.observes and not chance}
+                asked["infer_states"] = self.pair.same_views
+        return [method for method in asked if asked[method]]
 
+    def _stop(self, position: Position, before: Stop | None) -> Stop:
+        self.meter.count(2)
+        moved = self._ran() if before else self._dealing
+        if self.pair.same_layout or not before:
+            return Stop(position, before, moved, frozenset() if self.pair.same_layout else moved, None)
+        wrong = (trial for trial in self._questions.get(before.position.route, ()) if trial.wrong)
+        return Stop(position, before, moved, before.way | moved, before.behind or next(wrong, None))
 
-def trials_around(pair: Pair, routes: list[Route], function: str) -> list[Trial]:
-    """Trials beside the last steps of some routes and on the way to them, and then in random games."""
-    beside, before, ends, middles = (list[Trial | None]() for _ in range(4))
-    for route in routes:
-        positions = _positions(pair, route)
-        before += [_trial(pair, positions, position.route, function) for position in positions]
-        for parent in positions[-3:]:
-            beside += [_trial(pair, positions, child, function) for child in _children(pair, parent)]
-    for game in pair.game.facts.samples:
-        positions = _positions(pair, game.route)
-        trials = [_trial(pair, positions, position.route, function) for position in positions]
-        ends += trials[-1:]
-        middles += trials[:-1]
-    thinned = (_thin(list(filter(None, trials))) for trials in (beside, before, ends, middles))
-    return list({(t.start.route, t.steps): t for trials in thinned for t in trials}.values())
+    def _ask(self, stop: Stop) -> None:
+        if stop.position.route not in self._questions:
+            wrong, methods = self.wrong_methods(stop.position, None), self._methods(stop.position)
+            if wrong.intersection(_TURN):  # then nothing else was compared
+                methods = [method for method in methods if method in _TURN]
+            self._questions[stop.position.route] = [self._try(stop, one, None, wrong) for one in methods]
 
+    def _move(self, stop: Stop, action: Action | None) -> None:
+        if action is not None and (route := stop.position.route.then(code(action))) not in self._moves:
+            wrong = self.wrong_methods(stop.position, action)
+            self._moves[route] = [self._try(stop, "apply_action", action, wrong)]
+        self._ran()
 
-def _trial(pair: Pair, positions: list[Position], route: Route, function: str) -> Trial | None:
-    """In another layout a slip may have spoilt the state long before it shows, so the trial is the whole route."""
-    depth = len(route.steps) - (function == "apply_action") if pair.same_layout else 0
-    start = next((position for position in positions if len(position.route.steps) == depth), None)
-    return None if start is None or IMAGINE in route.steps[depth:] else Trial(start, route.steps[depth:])
+    def _try(self, stop: Stop, method: str, action: Action | None, wrong: set[str]) -> Trial:
+        self._ran()
+        answer = self.answer(stop.position.mine.state, method, action)
+        return Trial(stop, method, action, answer, method in wrong, self._ran())
 
-
-def _positions(pair: Pair, route: Route) -> list[Position]:
-    positions: list[Position] = []
-    with suppress(ModuleFault, OffRoute):
-        positions.extend(walk(pair, route))
-    return positions
-
-
-def _children(pair: Pair, parent: Position) -> list[Route]:
-    with suppress(Fault, OffRoute):
-        if not parent.truth.visit().over:
-            return [
-                parent.route.then(code(action))
-                for action in pair.game.legal_actions(parent.truth.state)[:_SIBLINGS]
-            ]
-    return []
-
-
-def _thin(trials: list[Trial]) -> list[Trial]:
-    moves = sum(len(trial.steps) for trial in trials)
-    return trials[:: max(len(trials) // _MOST_TRIALS, moves // _MOST_MOVES) + 1]
+    def _ran(self) -> frozenset[int]:
+        """The statements that have run since this was last asked."""
+        lines = frozenset(np.flatnonzero(self._marks).tolist())
+        self._marks[:] = 0
+        self.script.forget()
+        return lines

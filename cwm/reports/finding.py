@@ -26,6 +26,14 @@ class Imagined(Struct, frozen=True):
     state: Any
 
 
+class Edit(Struct, frozen=True):
+    """A line of the module, as it stands and as it should."""
+
+    line: int
+    old: str
+    new: str
+
+
 class Finding(Struct, kw_only=True):
     """One way in which the module is wrong, with the actions that show it."""
 
@@ -50,6 +58,14 @@ class Finding(Struct, kw_only=True):
     reason: str | None = None
     #: The end of the message, where that suggests a flag.
     advice: str | None = None
+    #: Where the module's state goes wrong before its answer does: after how many moves, most likely.
+    cause: int | None = None
+    #: With this edit, after those of the findings before, a fresh gate and hunt show the fault gone and no new one.
+    edit: Edit | None = None
+    #: Whether they show no fault at all with every edit of the report.
+    clears: bool = False
+    #: Whether it is as described only once the edits of the findings before have been made.
+    revealed: bool = False
 
     @classmethod
     def of(cls, fault: Fault) -> "Finding":

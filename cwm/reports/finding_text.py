@@ -1,12 +1,16 @@
 """A finding as text for a terminal."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 
+from cwm.contract.values import brief
+from cwm.reports.boards import side_by_side
 from cwm.reports.finding import Finding
 from cwm.reports.model import Report
 from cwm.reports.words import count
 
-_SHOWN_LINES, _SHOWN_ACTIONS, _SHOWN_ROWS, _SHOWN_COLUMNS = 3, 42, 20, 100
+_SHOWN_LINES, _SHOWN_ROWS, _COLUMNS = 3, 60, 110
+_FIRST_MOVES, _LAST_MOVES = 20, 60
 
 
 def headline(finding: Finding) -> str:
@@ -26,24 +30,72 @@ def headline(finding: Finding) -> str:
 
 
 def finding_lines(report: Report, finding: Finding) -> Iterator[str]:
+    """The headline, both sides' position, the way there, and where to mend it."""
     yield f"  {headline(finding)}"
-    if finding.frames and (board := finding.frames[-1].game or finding.frames[-1].module):
-        rows = board.splitlines()
-        if len(rows) <= _SHOWN_ROWS and max(map(len, rows)) <= _SHOWN_COLUMNS:
-            yield from (f"    {row}" for row in rows)
+    lines = [*_position(report, finding), *_way(finding), *suspects(report, finding, _SHOWN_LINES)]
+    yield from (f"    {line}" for line in lines)
+
+
+def _position(report: Report, finding: Finding) -> Iterator[str]:
+    if not finding.frames:
+        return
+    last = finding.frames[-1]
+    if last.module == last.game or last.game is None:
+        rows = (last.module or "").splitlines()
+    else:
+        alike = report.settings.layout == "same" or any(one.module == one.game for one in finding.frames)
+        rows = [row.plain for row in side_by_side(last, _COLUMNS, comparable=alike)]
+    rows = [part for row in rows for part in (wrap(row, _COLUMNS) if row[_COLUMNS:] else [row])]
+    yield from rows[:_SHOWN_ROWS]
+    if rows[_SHOWN_ROWS:]:
+        yield f"… and {count(len(rows) - _SHOWN_ROWS, 'more row')}, which cwm replay shows"
+
+
+def _way(finding: Finding) -> Iterator[str]:
     if finding.deal is not None:
-        yield f"    deal   {finding.deal}"
-    if finding.actions:
-        shown = [str(action) if isinstance(action, int) else repr(action) for action in finding.actions]
-        if finding.imagined:
-            shown.insert(finding.imagined.after, "(then, in a state that the planner imagined)")
-        if len(shown) > _SHOWN_ACTIONS:
-            shown[10:-6] = ["…"]
-        yield f"    moves  {' '.join(shown)}"
-    yield from (f"    {line}" for line in quoted(report, finding.lines[:_SHOWN_LINES]))
+        yield f"deal   {finding.deal}"
+    moves = list(map(repr, finding.actions))
+    if finding.imagined:
+        moves.insert(finding.imagined.after, "(then, in a state that the planner imagined)")
+    if len(moves) > _FIRST_MOVES + _LAST_MOVES + 1:
+        moves[_FIRST_MOVES:-_LAST_MOVES] = [f"… {len(moves) - _FIRST_MOVES - _LAST_MOVES:,} more …"]
+    rows = ["moves "] * bool(moves)
+    for move in moves:
+        if len(rows[-1]) + len(move) >= _COLUMNS:
+            rows.append(" " * 6)
+        rows[-1] += f" {move}"
+    yield from rows
+    if finding.function == "apply_action" and len(finding.arguments or ()) == 2 and finding.arguments:
+        yield f"call   apply_action({', '.join(brief(each, 1000) for each in finding.arguments)})"
+    if cause := cause_of(finding):
+        yield f"cause  {cause}"
+    if finding.revealed:
+        yield "This shows once the edits above are made."
 
 
-def quoted(report: Report, lines: list[int]) -> Iterator[str]:
-    """Lines of the module, each after its file and number."""
-    for line in lines:
-        yield f"{report.module.where(line)}   {report.module.quote(line).strip()[:120]}"
+def cause_of(finding: Finding) -> str | None:
+    """When the module's state went wrong, if that was before its answer did."""
+    if finding.cause is None:
+        return None
+    moves = finding.actions[: finding.cause]
+    when = f"at move {len(moves)}, {moves[-1]!r}" if moves else "from the start"
+    return f"the module's state {'goes' if finding.edit else 'probably goes'} wrong {when}"
+
+
+def effect(finding: Finding) -> str:
+    """What a finding's edit was seen to do."""
+    if finding.clears:
+        return "with the edits shown, a fresh gate and hunt find nothing wrong"
+    return "with this edit, a fresh gate and hunt find this fault gone and no new one"
+
+
+def suspects(report: Report, finding: Finding, most: int) -> Iterator[str]:
+    """The likeliest lines, each after its file and number, and the edit as a diff."""
+    for line in finding.lines[:most]:
+        where = report.module.where(line)
+        if (edit := finding.edit) and edit.line == line:
+            yield f"{where} - {edit.old.strip()}"
+            yield f"{'':{len(where)}} + {edit.new.strip()}"
+            yield f"{'':{len(where)}}   {effect(finding)}"
+        else:
+            yield f"{where}   {report.module.quote(line).strip()[:200]}"

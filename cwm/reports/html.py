@@ -7,8 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
-from cwm.reports import agreement, finding_text, text, words
+from cwm.reports import agreement, text, words
 from cwm.reports.boards import marked
+from cwm.reports.finding_text import cause_of, effect, headline
 from cwm.reports.model import Report
 from cwm.reports.plots import plots
 from cwm.reports.replay import answer
@@ -40,7 +41,7 @@ def page(reports: list[Report]) -> str:
         lstrip_blocks=True,
         finalize=_visible,
     )
-    phrases = words.at_most, words.count, words.percent, finding_text.headline
+    phrases = words.at_most, words.count, words.percent, headline, cause_of, effect
     templates.filters.update({each.__name__: each for each in phrases}, answer=answer, commas="{:,}".format)
     templates.globals.update(
         agreement=agreement,

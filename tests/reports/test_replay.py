@@ -39,7 +39,7 @@ def test_piped_it_prints_every_position_and_ends_on_the_fault(command, failed):
     assert status == 0
     assert titles(text) == ["The start", *(f"Move {ply}" for ply in range(1, 10))]
     assert (
-        "  expected  {1: 1.0, 2: -1.0}\n  got       {1: 0.0, 2: 0.0}\n  gone.py:78   if winner is None"
+        "  expected  {1: 1.0, 2: -1.0}\n  got       {1: 0.0, 2: 0.0}\n  gone.py:78 - if winner is None"
         in text
     )
 

@@ -3,7 +3,8 @@
 import pytest
 
 import cwm
-from cwm.explain.causes import distinct_causes
+from cwm.explain.causes import Cause
+from cwm.explain.trials import Meter, Trials
 from support import FAULTY, MODULES, variant
 
 FAST = {"checks": ["gate"], "gate_games": 60, "engine": "python", "jobs": 1}
@@ -20,8 +21,10 @@ def line_of(module, text):
 @pytest.mark.parametrize("label", FAULTY, ids=lambda label: label["file"])
 def test_the_labelled_slips_from_a_single_witness(witness_of, label):
     pair, witness = witness_of(label)
-    [cause] = distinct_causes(pair, [witness], 0)
-    assert (label["line"] or ANSWERS[label["file"]]) in cause.finding.lines[:3]
+    cause = Cause.of(Trials(pair, pair.loaded_module.script, Meter(50e-6)), witness, [], 0.5)
+    assert (label["line"] or ANSWERS[label["file"]]) in cause.suspects(
+        witness.finding.lines, is_mended=False
+    )[:3]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,231 @@
+"""Going through a run's witnesses, to give each cause one finding and, where one holds, its edit."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+
+from cwm.checks.knowledge import compare_knowledge
+from cwm.compare.authority import Witness, examine, examine_end, walk
+from cwm.contract.errors import CwmError
+from cwm.contract.trail import Route
+from cwm.contract.values import plain
+from cwm.explain.causes import Cause
+from cwm.explain.copies import Means, in_turn, with_edit
+from cwm.explain.describe import describe
+from cwm.explain.shrink import realize, shrink
+from cwm.explain.trials import Meter, Trials
+from cwm.pairing.pair import Pair
+from cwm.reports.finding import Edit, Finding
+from cwm.running.budget import Rates
+
+#: The kinds of fault that no one question shows.
+_UNTRACED = ("endless", "nondeterministic", "knowledge")
+#: The seconds of work after which no more edits are tried.
+_WORK = 12.0
+#: The most causes that are looked for, searches that only find a known one again, and copies for one cause.
+_MOST_SEARCHES, _MOST_IN_VAIN, _MOST_COPIES = 8, 2, 3
+_FEW_GAMES = 6
+
+
+class Inquiry:
+    """Takes witnesses one at a time. Once an edit has mended one, it goes on with the edited copy."""
+
+    def __init__(self, pair: Pair, groups: list[list[Witness]], means: Means, *, confirms: bool) -> None:
+        """`confirms` says whether there is a game against which an edited copy can be checked."""
+        self._original = self._pair = pair
+        self._means, self._confirms = means, confirms
+        self._effort = (pair.settings.effort or 1) * means.tries_edits
+        self._meter = Meter(Rates(pair.settings, means.sizing).interpreted_step / 2)
+        witnesses = in_turn(groups)
+        self._waiting = [one for one in witnesses if one.finding.kind not in _UNTRACED]
+        self._untraced = [one for one in witnesses if one.finding.kind in _UNTRACED]
+        self._found: list[Witness] = []
+        #: Those of them that no edit mends.
+        self._unmended: list[tuple[Witness, Cause | None]] = []
+        #: The findings whose edits stand only if the last copy is clear: if nothing is found wrong with it.
+        self._doubted: list[Finding] = []
+        self._is_clear = False
+
+    def findings(self, shrinks: int) -> list[Witness]:
+        searched, in_vain = Counter[object](), 0
+        while self._waiting and searched.total() < _MOST_SEARCHES:
+            witness = min(self._waiting, key=lambda one: (one.behind, searched[_shape(one)]))
+            self._waiting.remove(witness)
+            known = any(other.sort == witness.sort for other, _ in self._unmended)
+            weary = in_vain >= _MOST_IN_VAIN or not self._has_time
+            if known and weary:
+                continue
+            causes = [cause for _, cause in self._unmended if cause]
+            symptom = any(cause.may_spoil(witness) for cause in causes)
+            explained = any(cause.explains(witness) for cause in causes) if causes else known
+            if not explained and not (symptom and weary):
+                searched[_shape(witness)] += 1
+                in_vain += not self._look_into(witness, 0 if known or symptom else shrinks, symptom)
+        if self._doubted and not self._is_clear:
+            self._withdraw()
+        self._add_untraced()
+        clears = self._is_clear and all(one.finding.edit for one in self._found)
+        for witness in self._found:
+            witness.finding.clears = clears
+        return self._found
+
+    @property
+    def _has_time(self) -> bool:
+        return self._meter.spent < _WORK * self._effort
+
+    def _look_into(self, met: Witness, shrinks: int, symptom: bool) -> bool:
+        """Give a witness a finding, unless its cause has one. What may be a symptom needs evidence of its own."""
+        pair, script = self._pair, self._pair.loaded_module.script
+        checks = [one.finding.checks for one in (met, *self._waiting) if one.sort == met.sort]
+        real = realize(pair, met)
+        witness = shrink(pair, real, shrinks)
+        self._waiting += [real] * (witness is not real)  # shrinking may slip to another cause
+        finding, effort = witness.finding, self._effort * self._has_time
+        finding.checks = list(dict.fromkeys(check for some in checks for check in some))
+        cause = (
+            Cause.of(Trials(pair, script, self._meter), witness, self._waiting, effort) if script else None
+        )
+        if cause:
+            self._mend(witness, cause)
+            edited = [finding.edit.line] if finding.edit else []
+            is_mended = bool(edited) and finding not in self._doubted
+            finding.lines = cause.suspects(edited + finding.lines, is_mended=is_mended)
+            if finding.lines and not edited:
+                finding.cause = cause.move(finding.lines[0])
+        finding.revealed = pair is not self._original and not self._shows(self._original, witness)
+        describe(pair, witness)
+        if self._amends_an_edit(finding):
+            return True
+        if not finding.edit:
+            if (symptom and not (cause and cause.is_evident())) or any(
+                _overlap(finding, other.finding) for other, _ in self._unmended
+            ):
+                return False
+            self._unmended.append((witness, cause))
+        self._found.append(witness)
+        return True
+
+    def _mend(self, witness: Witness, cause: Cause) -> None:
+        """Look for an edit with which a fault is gone, and go on with that copy."""
+        kinds = {one.finding.kind for one in self._untraced}
+        for _ in range(_MOST_COPIES * self._confirms):
+            if not self._has_time or not (candidate := cause.edit()):
+                return
+            with suppress(CwmError):
+                copy, fresh = with_edit(self._pair, candidate.edit, self._means, self._meter)
+                routes = {(one.route, one.sort) for one in fresh}
+                old = [one for one in self._waiting if (one.route, one.sort) not in routes]
+                left = fresh + [now for one in old for now in self._again(copy, one)]
+                traced = [one for one in left if one.finding.kind not in _UNTRACED]
+                altered = [one for one in traced if not self._shows(self._pair, one)]
+                if altered and cause.is_harmless(candidate):
+                    cause.learn(altered)
+                    if cause.edit() != candidate:
+                        continue
+                new = {one.finding.kind for one in left}.intersection(_UNTRACED) - kinds
+                if not new and not self._again(copy, witness):
+                    if not cause.is_harmless(candidate) or self._may_be_new(witness, altered, len(traced)):
+                        self._doubted.append(witness.finding)
+                    self._waiting, self._is_clear = sorted(traced, key=altered.__contains__), not left
+                    self._go_on_with(copy, witness, candidate.edit)
+                    return
+            cause.reject(candidate)
+
+    def _may_be_new(self, mended: Witness, altered: list[Witness], left: int) -> bool:
+        """Whether those of a copy's witnesses that the module does not show may be of the edit's making."""
+
+        def was_wrong(route: Route) -> bool:
+            self._meter.count(6 * len(route.steps))
+            return examine(self._pair, route) is not None
+
+        if any(
+            (self._pair.mode, one.sort) == ("own", mended.sort) or not was_wrong(one.route) for one in altered
+        ):
+            return True
+        # Another slip would also show where the edit changes nothing, unless most games met the mended one first.
+        games = self._pair.game.facts.samples[:_FEW_GAMES]
+        return 0 < len(altered) == left and 2 * sum(was_wrong(one.route) for one in games) < len(games)
+
+    def _again(self, pair: Pair, witness: Witness) -> list[Witness]:
+        """What is left of a witness in another version of the module."""
+        self._meter.count(2 * len(witness.route.steps) + 20)
+        left = [one for one in examine_end(pair, witness.route) if one.sort == witness.sort]
+        for one in left:
+            one.behind, one.finding.checks = witness.behind, witness.finding.checks
+        return left
+
+    def _shows(self, pair: Pair, witness: Witness) -> bool:
+        return any(one.finding.message == witness.finding.message for one in self._again(pair, witness))
+
+    def _go_on_with(self, copy: Pair, mended: Witness, edit: Edit) -> None:
+        """The findings that the edit bears on are taken back, since they may have had its cause."""
+        mended.finding.edit, mended.finding.cause = edit, _parting(self._pair, copy, mended.route)
+        self._pair = copy
+        for witness, cause in list(self._unmended):
+            if not self._shows(copy, witness):
+                self._unmended.remove((witness, cause))
+                self._found.remove(witness)
+                self._waiting[:0] = self._again(copy, witness)
+
+    def _amends_an_edit(self, finding: Finding) -> bool:
+        """A line that is blamed again was only half mended. Its edit is completed, or else doubted."""
+        for earlier in (one.finding for one in self._found):
+            if earlier.edit and [earlier.edit.line] == finding.lines[:1] and finding.edit:
+                earlier.edit = Edit(earlier.edit.line, earlier.edit.old, finding.edit.new)
+                self._doubted.append(earlier)
+                return True
+            if earlier.edit and [earlier.edit.line] == finding.lines[:1]:
+                self._doubted.append(earlier)
+        return False
+
+    def _withdraw(self) -> None:
+        """Drop the first doubted edit, those that came after it, and the later findings that may be its symptoms."""
+        findings = [one.finding for one in self._found]
+        start = min(index for index, finding in enumerate(findings) if finding in self._doubted)
+        first, later = findings[start], self._found[start + 1 :]
+        self._pair, self._found[start + 1 :] = (
+            self._original,
+            [
+                one
+                for one in later
+                if not one.finding.revealed
+                and (one.finding.edit or (first.cause is None and not _overlap(first, one.finding)))
+            ],
+        )
+        for finding in findings[start:]:
+            finding.edit = None
+
+    def _add_untraced(self) -> None:
+        """One finding of each sort. What the players know is compared again, since an edit may bear on it."""
+        sizing, untraced = self._means.sizing, self._untraced
+        others = [one for one in untraced if one.finding.kind != "knowledge"]
+        matters = sizing.compares_knowledge and (sizing.hidden or others != untraced)
+        if matters and self._pair is not self._original:
+            count = self._means.budget.knowledge_positions // (4 if others == untraced else 1)
+            found = compare_knowledge(self._pair, count * (sizing.histories <= 2 * count), count).witnesses
+            sorts = {one.sort for one in untraced}
+            for witness in found:
+                witness.finding.checks, witness.finding.revealed = ["hunt"], witness.sort not in sorts
+            untraced = others + [one for one in found if one.finding.kind == "knowledge"]
+        for witness in {one.sort: one for one in untraced[::-1]}.values():
+            describe(self._pair, witness)
+            self._found.append(witness)
+
+
+def _shape(witness: Witness) -> object:
+    """What a witness says, without its particulars."""
+    return witness.sort, re.sub(r"\[.*?[\]…]|\d", "", witness.finding.message)
+
+
+def _overlap(one: Finding, other: Finding) -> bool:
+    """Whether the likeliest line of either is among those shown for the other."""
+    return any(set(first.lines[:1]) & set(second.lines[:3]) for first, second in ((one, other), (other, one)))
+
+
+def _parting(pair: Pair, mended: Pair, route: Route) -> int | None:
+    """The first move after which a module's state is not that of its mended copy."""
+    with suppress(CwmError):
+        for wrong, right in zip(walk(pair, route), walk(mended, route), strict=False):
+            if pair.mode == "own" and plain(wrong.mine.state) != plain(right.mine.state):
+                return wrong.mine.depth
+    return None

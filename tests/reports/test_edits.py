@@ -1,0 +1,159 @@
+"""A finding's edit is checked before it is shown, and `--patch` writes what `git apply` takes."""
+
+import subprocess
+from importlib.util import decode_source
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+import cwm
+from cwm.cli.report import write_reports
+from cwm.reports.finding import Edit
+from cwm.reports.finding_text import finding_lines
+from cwm.reports.text import render
+from support import variant
+
+FAST = {"checks": ["gate"], "gate_games": 40, "engine": "python", "jobs": 1, "effort": 0.4}
+PLAIN = "tictactoe__plain.py"
+#: A race to 12, in steps of 2 or 3. A runner who lands on 5 slides back.
+RACE = """\
+SLIDES = (5,)
+
+def get_initial_state():
+    return {"at": [0, 0], "turn": 0}
+
+def get_current_player(state):
+    return -4 if max(state["at"]) >= 12 else state["turn"]
+
+def get_legal_actions(state):
+    if get_current_player(state) == -4:
+        return []
+    return ["2", "3"] if state["at"][state["turn"]] < 9 else ["2"]
+
+def apply_action(state, action):
+    at, me = list(state["at"]), state["turn"]
+    at[me] += int(action)
+    if at[me] in SLIDES:
+        at[me] = 4
+    return {"at": at, "turn": 1 - me}
+
+def get_rewards(state):
+    if max(state["at"]) < 12:
+        return [0.0, 0.0]
+    return [1.0, -1.0] if state["at"][0] >= 12 else [-1.0, 1.0]
+
+def get_observations(state):
+    return [state, state]
+
+def get_player_name(player):
+    return str(player)
+"""
+
+
+def race(folder, *slips):
+    text = RACE
+    for old, new in slips:
+        assert old in text
+        text = text.replace(old, new, 1)
+    (folder / "game.py").write_text(RACE)
+    (folder / "rules.py").write_text(text)
+    return cwm.check(folder / "rules.py", folder / "game.py", **FAST)
+
+
+def patched(report):
+    """Write the patch in the current folder, and apply it."""
+    assert write_reports([report], None, None, None, Path("edits.patch"))
+    subprocess.run(["git", "apply", "--whitespace=nowarn", "edits.patch"], check=True)
+
+
+def test_three_slips_give_three_edits_and_the_file_is_left_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    slips = ("< 9", "<= 9"), ("at[me] = 4", "at[me] = 3"), ("else [-1.0, 1.0]", "else [1.0, 1.0]")
+    report = race(tmp_path, *slips)
+    assert sorted(finding.edit.line for finding in report.findings) == [12, 18, 24]
+    assert all(finding.clears and finding.lines[0] == finding.edit.line for finding in report.findings)
+    assert (tmp_path / "rules.py").read_text() == report.module.source
+    assert '- return ["2", "3"] if state["at"][state["turn"]] <= 9' in render(report).plain
+    patched(report)
+    assert cwm.check("rules.py", "game.py", **FAST).verdict == "pass"
+
+
+def test_a_constant_is_blamed_at_the_move_that_spoilt_the_state(tmp_path):
+    report = race(tmp_path, ("(5,)", "(6,)"))
+    [finding] = report.findings
+    assert finding.edit == Edit(1, "SLIDES = (6,)", "SLIDES = (5,)")
+    assert 3 <= finding.cause < len(finding.actions)
+    text = render(report).plain
+    assert f"the module's state goes wrong at move {finding.cause}" in text
+    assert "module" in text.split("\n")[3] and "game" in text.split("\n")[3]
+
+
+def test_a_slip_that_no_edit_mends_has_one_finding_for_all_its_symptoms(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    report = race(tmp_path, ("at[me] = 4", "at.reverse()"))
+    [finding] = report.findings
+    assert 18 in finding.lines[:3]
+    assert finding.edit is None and not finding.clears
+    assert write_reports([report], None, None, None, Path("edits.patch")) == []
+    assert "no edit was found" in capsys.readouterr().err
+
+
+def test_an_edit_reveals_the_slip_behind_it(tmp_path):
+    slips = ('"turn": 1 - me}', '"turn": 1 - you}'), ("else [-1.0, 1.0]", "else [1.0, 1.0]")
+    first, second = race(tmp_path, *slips).findings
+    assert (first.kind, first.revealed, second.revealed) == ("raises", False, True)
+    assert second.edit.line == 24
+
+
+def test_an_edit_that_trades_one_fault_for_another_is_not_shown(tmp_path):
+    report = race(tmp_path, ('state["at"][state["turn"]] < 9', 'state["turn"] < 9'))
+    assert [(finding.lines[0], finding.edit) for finding in report.findings] == [(12, None)]
+
+
+def test_without_a_game_no_edit_can_be_checked(tmp_path):
+    module = variant(tmp_path, PLAIN, ('state["board"][:]', 'state["board"]'))
+    assert [finding.edit for finding in cwm.check(module, **FAST).findings] == [None]
+
+
+def test_the_patch_reaches_an_imported_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("track.py").write_bytes(b"# The track.\r\nSLIDES = (6,)")
+    patched(race(tmp_path, ("SLIDES = (5,)", "from track import SLIDES")))
+    assert Path("track.py").read_bytes() == b"# The track.\r\nSLIDES = (5,)"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"A = 1\r\nB = 2\r\n",
+        b"B = 2\nA = 1",
+        b"A = 1\nB = 2",
+        b"\xef\xbb\xbfA = 1\nB = 2\n",
+        b"# coding: latin-1\nA = 1  # \xe9\n",
+        b"B = 2\x0c\rA = 1\r",
+    ],
+    ids=["CRLF", "on an unended line", "before an unended line", "BOM", "Latin-1", "CR"],
+)
+def test_the_patch_keeps_every_other_byte(tmp_path, monkeypatch, failed, content):
+    monkeypatch.chdir(tmp_path)
+    file = Path('my "règles".py')
+    file.write_bytes(content)
+    failed.module = replace(failed.module, name=str(file), source=decode_source(content))
+    line, old = next(each for each in enumerate(failed.module.source.split("\n"), 1) if "A" in each[1])
+    failed.findings[0].edit = Edit(line, old, old.replace("1", "3"))
+    patched(failed)
+    assert file.read_bytes() == content.replace(b"A = 1", b"A = 3")
+    with pytest.raises(cwm.CwmError, match="has changed since the check"):
+        patched(failed)
+
+
+def test_a_long_way_keeps_its_last_moves(failed):
+    finding = replace(failed.findings[0], actions=list(range(500)))
+    text = " ".join(" ".join(finding_lines(failed, finding)).split())
+    assert f"18 19 … 420 more … {' '.join(map(str, range(440, 500)))}" in text
+
+
+def test_a_report_from_before_edits_still_reads(released):
+    assert not any(finding.edit or finding.cause or finding.revealed for finding in released.findings)
+    assert "--patch" not in render(released).plain
