@@ -6,7 +6,7 @@ one route to each feature. A game starts from part of the route to a rare one, a
 Go-Explore (Ecoffet and others, 2021) with the branch feedback of a fuzzer.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -179,6 +179,46 @@ def _favourite(answer: int, taste: int, tries: int, dice: int) -> int:
     return best
 
 
+class _Style(NamedTuple):
+    """How one game is played. Its script is followed up to `cut`, and again from `resume`."""
+
+    cut: int
+    resume: int
+    #: The probe that it holds on to, or -1: it stays among the positions where that branch runs.
+    held: int
+    #: Off the script it takes the action that was played least, or else a favourite among so many more.
+    curious: int
+    tries: int
+    #: Whether it tries further actions until one does not end the game.
+    prolongs: int
+    roll: int
+
+
+@helper
+def _style(script: Words, branch: int, is_lead: bool, few_games: bool, roll: int) -> _Style:
+    """`branch` is the probe to which the script leads, or below 0. Few games leave little to luck."""
+    cut, odds = script[_DEPTH], 1 if few_games else 4
+    held = branch if branch >= 0 and _one_in(odds, roll, 11) else -1
+    if not is_lead and held < 0:
+        cut -= below(mix(roll), 1 + (cut >> below(mix(roll + 3), 4) * 2))
+    resume = cut + 1 + _one_in(2, roll, 6) if _one_in(2, roll, 7) else script[_DEPTH]
+    tries = (0, 0, 3, 12)[below(mix(roll + 8), 4)]
+    return _Style(cut, resume, held, _one_in(odds, roll, 12), tries, _one_in(2, roll, 9), roll)
+
+
+@helper
+def _choose(style: _Style, script: Words, depth: int, answer: int, archive: int, dice: int) -> int:
+    """The index of the action to try first."""
+    scripted = depth < style.cut or style.resume <= depth < script[_DEPTH]
+    index = _index_of(answer, script[_STEPS + depth]) if scripted else -1
+    if index >= 0:
+        return index
+    if style.curious:
+        return _least_played(answer, archive, len(script), dice)
+    taste = style.roll ^ words(answer)[MOVER] * _one_in(2, style.roll, 10)
+    return _favourite(answer, taste, style.tries, dice)
+
+
 @entry
 def _explore(
     step: int,
@@ -204,54 +244,34 @@ def _explore(
     script, options, found = np.zeros(width, np.int64), np.zeros(_OPTIONS, np.int64), np.zeros(32, np.int64)
     trail[TREE] = -1
     for game in range(games):
-        dice = mix(dice)
-        roll, row = mix(~dice), leads + 8 * width * game if game < lead_count else 0
-        # Few games are too few to spread over the features of states.
-        by_branch = branches[0] and _one_in(2 if finish else 8, roll, 2) == 0
-        if row == 0 and known[0] and _one_in(8, roll, 1) == 0:
+        dice, is_lead = mix(dice), game < lead_count
+        roll, row, branch = mix(~dice), leads + 8 * width * game if is_lead else 0, -1
+        if not is_lead and known[0] and _one_in(8, roll, 1) == 0:
+            by_branch = branches[0] and _one_in(2 if finish else 8, roll, 2) == 0
             row = _rare(archive, width, branches if by_branch else known, dice)
+            branch = (row - archive) // (8 * width) - _STATE_FEATURES
         script[_DEAL], script[_DEPTH] = below(dice, deal_count), 0
         for index in range(_DEAL, _STEPS + words(row)[_DEPTH] if row else 0):
             script[index] = words(row)[index]
-        # The probe that the game holds on to, if any: it stays among the positions where that branch runs.
-        held = -1
-        if row and by_branch and game >= lead_count and _one_in(4 if finish else 1, roll, 11):
-            held = (row - archive) // (8 * width) - _STATE_FEATURES
-        # The script is followed up to `cut`, and perhaps again from `resume`; elsewhere the style decides.
-        cut = script[_DEPTH]
-        if game >= lead_count and held < 0:
-            cut -= below(mix(roll), 1 + (cut >> below(mix(roll + 3), 4) * 2))
-            script[_DEAL] = below(mix(roll + 4), deal_count) if _one_in(16, roll, 5) else script[_DEAL]
-        resume = cut + 1 + _one_in(2, roll, 6) if _one_in(2, roll, 7) else horizon
-        tries = (0, 0, 3, 12)[below(mix(roll + 8), 4)]
-        prolong, shared_taste = _one_in(2, roll, 9), _one_in(2, roll, 10)
-        curious = _one_in(4 if finish else 1, roll, 12)
+        style = _style(script, branch, is_lead, not finish, roll)
+        if not is_lead and style.held < 0 and _one_in(16, roll, 5):
+            script[_DEAL] = below(mix(roll + 4), deal_count)
 
+        # The anchor is the latest state in which the held branch ran.
         here, anchor, anchor_depth, retreats = states, 0, 0, 0
         trail[DEAL], trail[DEPTH] = script[_DEAL], 0
         status = call(step, context, deals + trail[DEAL] * stride, STAY, here, answer, 0)
         for _ in range(horizon):
-            if (
-                retreats
-                and status == OK
-                and (words(answer)[MOVER] == OVER or trail[DEPTH] >= anchor_depth + _SLACK)
-            ):
+            adrift = words(answer)[MOVER] == OVER or trail[DEPTH] >= anchor_depth + _SLACK
+            if retreats and adrift and status == OK:
                 here, trail[DEPTH], retreats = anchor, anchor_depth, retreats - 1
                 status = call(step, context, here, STAY, here, answer, 0)
-                octets(probes[held])[0] = 0
+                octets(probes[style.held])[0] = 0
             if status != OK or not words(here)[0] or words(answer)[MOVER] == OVER:
                 break
             depth, count, dice = trail[DEPTH], words(answer)[COUNT], mix(dice)
-            scripted = depth < cut or resume <= depth < script[_DEPTH]
-            first = _index_of(answer, script[_STEPS + depth]) if scripted else -1
-            if first < 0 and curious:
-                first = _least_played(answer, archive, width, ~dice)
-            elif first < 0:
-                first = _favourite(
-                    answer, roll if shared_taste else roll ^ words(answer)[MOVER], tries, ~dice
-                )
-            # To prolong a game, try further actions until one does not end it.
-            tried = min(count, _OPTIONS) if prolong and depth >= cut else 1
+            first = _choose(style, script, depth, answer, archive, ~dice)
+            tried = min(count, _OPTIONS) if style.prolongs and depth >= style.cut else 1
             for index in range(tried):
                 options[index] = words(answer)[ACTIONS + (first + index) % count]
             there, holds = states, False
@@ -262,19 +282,18 @@ def _explore(
                 status = move(step, context, here, options[option], there, answer, twin.trail)
                 if status != OK or not words(there)[0]:
                     break
-                holds = held >= 0 and octets(probes[held])[0] != 0
+                holds = style.held >= 0 and octets(probes[style.held])[0] != 0
                 for index in range(len(probes)):
                     if octets(probes[index])[0]:
                         octets(probes[index])[0] = 0
                         _hit(archive, width, branches, _STATE_FEATURES + index, trail, roll)
-                for index in range(
-                    _features(words(here + board), words(there + board), answer, trail, found)
-                ):
+                listed = _features(words(here + board), words(there + board), answer, trail, found)
+                for index in range(listed):
                     _hit(archive, width, known, found[index], trail, roll)
                 if words(answer)[MOVER] != OVER:
                     break
             here = there
-            if holds and depth + 1 >= cut and words(answer)[MOVER] != OVER:
+            if holds and depth + 1 >= style.cut and words(answer)[MOVER] != OVER:
                 anchor, anchor_depth, retreats = here, depth + 1, _RETREATS
         if finish and status == OK and words(here)[0]:
             status = play_out(step, context, here, here, answer, twin.trail, dice)
