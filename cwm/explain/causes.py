@@ -22,8 +22,6 @@ _LAST = 100
 _ALIKE, _WRONG = 8, 40
 #: The score of an edit that changes the wrong answer and no right one, and of one that mends it and breaks many.
 _BEARS_ON, _BLUNT = 0.2, 0.3
-#: The score from which the right answers that an edit breaks may be those that another slip makes right by luck.
-_NEAR = 0.5
 #: Of the wrong answers that an edit changes, the share that it must mend. The rest may have a second cause.
 _MOSTLY = 0.6
 #: The suspicion of a line that hardly any right call runs.
@@ -58,7 +56,7 @@ class Cause:
         return first and cls(trials, first, others, effort)
 
     def edit(self) -> Candidate | None:
-        """The edit that mends the first wrong answer and most others, and changes no right one; or else very few."""
+        """The edit that mends the first wrong answer and most others, and changes no right one."""
         start = self._meter.spent
         limit = start if self._mending else start + self._allowance
         while self._untried and self._meter.spent < limit:
@@ -66,12 +64,7 @@ class Cause:
             if self._mending:
                 limit = min(limit, self._meter.spent + _TRYING_ON * self._effort)
         self._allowance -= self._meter.spent - start
-        near = {candidate: score for score, candidate in self._best.values() if score >= _NEAR}
-        choice = self._mending or near
-        return max(choice, key=choice.__getitem__, default=None)
-
-    def is_harmless(self, candidate: Candidate) -> bool:
-        return candidate in self._mending
+        return max(self._mending, key=self._mending.__getitem__, default=None)
 
     def is_evident(self) -> bool:
         """Whether many wrong answers, and an edit, point to a line of the wrong call itself."""

@@ -84,10 +84,11 @@ class _Source:
     def edits(self, statement: ast.stmt, top: ast.stmt) -> Iterator[tuple[float, Edit]]:
         variables = _bound([top])
         for parent, field, node in [(top, "", statement), *parts(statement)]:
+            binds = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Tuple)
             for line, start, end in self._operators(node):
                 for word in _MEANT.get(self._lines[line - 1][start:end].decode(), ()):
                     yield (
-                        _POSSIBLE if isinstance(node, ast.Assign) else _LIKELY,
+                        _POSSIBLE if binds else _LIKELY,
                         self._edit(line, start, end, word),
                     )
             if isinstance(node, ast.expr | ast.stmt) and node.lineno == node.end_lineno:
@@ -145,9 +146,6 @@ class _Source:
                 yield _LIKELY, re.sub(r"^(not\b *|.)", "", text)
             case ast.BinOp(left, _, right):
                 yield from ((_LIKELY, self._text(side)) for side in (left, right))
-                yield _UNLIKELY, self._swapped(node, left, right)
-            case ast.Compare(left):
-                yield _UNLIKELY, self._text(left)
             case ast.IfExp(_, body, orelse):
                 yield from ((_POSSIBLE, self._text(side)) for side in (body, orelse))
                 yield _POSSIBLE, self._swapped(node, body, orelse)
@@ -157,8 +155,6 @@ class _Source:
                 yield from (
                     (_POSSIBLE, re.sub(f", *{re.escape(self._text(one))}", "", text)) for one in node.keywords
                 )
-            case ast.Call(_, [only]):
-                yield _UNLIKELY, self._text(only)
             case ast.Call(_, [*_, first, second]) | ast.Dict(_, [first, second]):
                 yield _POSSIBLE, self._swapped(node, first, second)
             case ast.Tuple([first, second]) | ast.List([first, second]):

@@ -118,33 +118,39 @@ class Inquiry:
                 left = fresh + [now for one in old for now in self._again(copy, one)]
                 traced = [one for one in left if one.finding.kind not in _UNTRACED]
                 altered = [one for one in traced if not self._shows(self._pair, one)]
-                if altered and cause.is_harmless(candidate):
+                if altered:
                     cause.learn(altered)
                     if cause.edit() != candidate:
                         continue
                 new = {one.finding.kind for one in left}.intersection(_UNTRACED) - kinds
                 if not new and not self._again(copy, witness):
-                    if not cause.is_harmless(candidate) or self._may_be_new(witness, altered, len(traced)):
+                    witness.finding.cause = _parting(self._pair, copy, witness.route)
+                    if self._is_in_doubt(witness, altered, traced):
                         self._doubted.append(witness.finding)
                     self._waiting, self._is_clear = sorted(traced, key=altered.__contains__), not left
-                    self._go_on_with(copy, witness, candidate.edit)
+                    witness.finding.edit = candidate.edit
+                    self._go_on_with(copy)
                     return
             cause.reject(candidate)
 
-    def _may_be_new(self, mended: Witness, altered: list[Witness], left: int) -> bool:
-        """Whether those of a copy's witnesses that the module does not show may be of the edit's making."""
+    def _is_in_doubt(self, mended: Witness, altered: list[Witness], left: list[Witness]) -> bool:
+        """Whether the witnesses left in a copy may be of the same fault, or of the edit's making.
+
+        `altered` are those of them that the module does not show.
+        """
 
         def was_wrong(route: Route) -> bool:
             self._meter.count(6 * len(route.steps))
             return examine(self._pair, route) is not None
 
-        if any(
-            (self._pair.mode, one.sort) == ("own", mended.sort) or not was_wrong(one.route) for one in altered
-        ):
+        alike = [
+            one for one in (altered if mended.finding.cause is None else left) if one.sort == mended.sort
+        ]
+        if (alike and self._pair.mode == "own") or not all(was_wrong(one.route) for one in altered):
             return True
         # Another slip would also show where the edit changes nothing, unless most games met the mended one first.
         games = self._pair.game.facts.samples[:_FEW_GAMES]
-        return 0 < len(altered) == left and 2 * sum(was_wrong(one.route) for one in games) < len(games)
+        return 0 < len(altered) == len(left) and 2 * sum(was_wrong(one.route) for one in games) < len(games)
 
     def _again(self, pair: Pair, witness: Witness) -> list[Witness]:
         """What is left of a witness in another version of the module."""
@@ -157,9 +163,8 @@ class Inquiry:
     def _shows(self, pair: Pair, witness: Witness) -> bool:
         return any(one.finding.message == witness.finding.message for one in self._again(pair, witness))
 
-    def _go_on_with(self, copy: Pair, mended: Witness, edit: Edit) -> None:
+    def _go_on_with(self, copy: Pair) -> None:
         """The findings that the edit bears on are taken back, since they may have had its cause."""
-        mended.finding.edit, mended.finding.cause = edit, _parting(self._pair, copy, mended.route)
         self._pair = copy
         for witness, cause in list(self._unmended):
             if not self._shows(copy, witness):

@@ -143,7 +143,8 @@ class Trials:
 
     def _methods(self, position: Position) -> list[str]:
         module, truth = self.pair.module, position.truth
-        asked = {"is_terminal": module.has_board, "current_player": not module.has_board}
+        apart = module.function_name("is_terminal") != module.function_name("current_player")
+        asked = {"is_terminal": apart, "current_player": not module.has_board}
         with suppress(Unrecorded, ModuleFault):  # without a game, the module itself says what is asked
             asked["returns"] = (over := truth.over) or module.has_board
             if not over:

@@ -113,7 +113,7 @@ def test_a_slip_in_an_imported_file_is_shown_there_and_its_test_passes_once_mend
     (imported,) = report.module.imports
     assert (imported.name, imported.sha256) == ("lines.py", sha256(slip.encode()).hexdigest())
     assert report.module.where(report.findings[0].lines[0]) == "lines.py:4"
-    assert "lines.py:4   return 3 - board[start]" in str(render(report))
+    assert "lines.py:4 - return 3 - board[start]" in str(render(report))
     assert "lines.py:4</a>" in page([report])
     assert "file=lines.py,line=4," in next(annotations([report], tmp_path))
 
