@@ -66,10 +66,14 @@ class Cause:
         self._allowance -= self._meter.spent - start
         return max(self._mending, key=self._mending.__getitem__, default=None)
 
-    def is_evident(self) -> bool:
-        """Whether many wrong answers, and an edit, point to a line of the wrong call itself."""
-        own = [line for line in self.lines()[:1] if self._starts(line) & self._first.lines]
-        return len(self._alike) >= _ALIKE and any(self._best.get(line, (0,))[0] >= _BLUNT for line in own)
+    def is_evident(self, rivals: set[int]) -> bool:
+        """Whether many wrong answers, and an edit, point to a line of the wrong call, and less to some others."""
+        doubt = max(self._suspicion.get(start, 0) for start in rivals)
+        return len(self._alike) >= _ALIKE and any(
+            self._best.get(line, (0,))[0] >= _BLUNT and self._suspicion.get(start, 0) > doubt
+            for line in self.lines()[:1]
+            for start in self._starts(line) & self._first.lines
+        )
 
     def learn(self, witnesses: Iterable[Witness]) -> None:
         """Judge the edits anew, with the trials on the way to some more witnesses."""
@@ -100,7 +104,7 @@ class Cause:
                 if isinstance(statement, ast.If):
                     inner = statement.body[0].lineno
                     if self._suspicion.get(inner, 0) >= score:
-                        mends[inner] = max(mends.get(inner, 0), 0.9 * mends.get(statement.lineno, 0))
+                        mends[inner] = max(mends.get(inner, 0), 0.98 * mends.get(statement.lineno, 0))
         return sorted(merits, key=lambda line: (*merits[line], -line), reverse=True)
 
     def suspects(self, known: list[int], *, is_mended: bool) -> list[int]:
@@ -123,10 +127,10 @@ class Cause:
                     return True
         return False
 
-    def may_spoil(self, witness: Witness) -> bool:
-        """Whether the likeliest line had a hand in the state that another witness asks about."""
-        trial = self._trials.failing(witness)
-        return bool(trial and any(self._starts(line) & trial.stop.way for line in self.lines()[:1]))
+    def spoilers(self, witness: Witness) -> set[int]:
+        """The likeliest statement, if it had a hand in the state that another witness asks about."""
+        trial, likeliest = self._trials.failing(witness), self.lines()[:1]
+        return self._starts(likeliest[0]) & trial.stop.way if trial and likeliest else set()
 
     def move(self, line: int) -> int | None:
         """The last move that ran a line, if the wrong call did not."""

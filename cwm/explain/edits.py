@@ -32,6 +32,7 @@ _OPERATOR = re.compile(r"not in|is not|[^\s()]+")
 _NEEDLESS = re.compile(
     r" and (True\b|\(True\))|(\bTrue|\(True\)) and | or (False\b|\(False\))|(\bFalse|\(False\)) or "
 )
+_SHALLOW_COPY = re.compile(r"^(?:dict|list)\((.*)\)$|\.copy\(\)$|\[:\]$")
 _SILLY = re.compile(r"[\[(] ?-0\b(?!\.)|--\d")
 #: New texts for a piece of a line, with the likelihood of each.
 _Texts = Iterator[tuple[float, str]]
@@ -79,6 +80,8 @@ class _Source:
             name for kind in (list, dict, set, str) for name in dir(kind)
         }
         self._functions = {top.name for top in tree.body if isinstance(top, ast.FunctionDef)}
+        imported = {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+        self._deep_copies = [name for name in ("deepcopy", "copy.deepcopy") if name.split(".")[0] in imported]
         self._globals = _bound(top for top in tree.body if isinstance(top, ast.Assign | ast.AnnAssign))
 
     def edits(self, statement: ast.stmt, top: ast.stmt) -> Iterator[tuple[float, Edit]]:
@@ -176,6 +179,9 @@ class _Source:
                 yield from (
                     (_UNLIKELY, form.format(text)) for form in ("{}.copy()", "[row[:] for row in {}]")
                 )
+                copied = _SHALLOW_COPY.sub(r"\1", text)
+                chance = _UNLIKELY if copied == text else _LIKELY
+                yield from ((chance, f"{name}({copied})") for name in self._deep_copies)
             if not isinstance(parent, ast.Subscript | ast.Attribute) or field == "slice":
                 is_bound = (
                     isinstance(parent, ast.Slice) or self._text(getattr(parent, "func", node)) == "range"

@@ -56,11 +56,11 @@ class Inquiry:
             if known and weary:
                 continue
             causes = [cause for _, cause in self._unmended if cause]
-            symptom = any(cause.may_spoil(witness) for cause in causes)
+            spoilers = {start for cause in causes for start in cause.spoilers(witness)}
             explained = any(cause.explains(witness) for cause in causes) if causes else known
-            if not explained and not (symptom and weary):
+            if not explained and not (spoilers and weary):
                 searched[_shape(witness)] += 1
-                in_vain += not self._look_into(witness, 0 if known or symptom else shrinks, symptom)
+                in_vain += not self._look_into(witness, 0 if known or spoilers else shrinks, spoilers)
         if self._doubted and not self._is_clear:
             self._withdraw()
         self._add_untraced()
@@ -73,8 +73,8 @@ class Inquiry:
     def _has_time(self) -> bool:
         return self._meter.spent < _WORK * self._effort
 
-    def _look_into(self, met: Witness, shrinks: int, symptom: bool) -> bool:
-        """Give a witness a finding, unless its cause has one. What may be a symptom needs evidence of its own."""
+    def _look_into(self, met: Witness, shrinks: int, spoilers: set[int]) -> bool:
+        """Give a witness a finding, unless its cause has one. Behind `spoilers` it needs evidence of its own."""
         pair, script = self._pair, self._pair.loaded_module.script
         checks = [one.finding.checks for one in (met, *self._waiting) if one.sort == met.sort]
         real = realize(pair, met)
@@ -97,7 +97,7 @@ class Inquiry:
         if self._amends_an_edit(finding):
             return True
         if not finding.edit:
-            if (symptom and not (cause and cause.is_evident())) or any(
+            if (spoilers and not (cause and cause.is_evident(spoilers))) or any(
                 _overlap(finding, other.finding) for other, _ in self._unmended
             ):
                 return False
@@ -125,7 +125,8 @@ class Inquiry:
                 new = {one.finding.kind for one in left}.intersection(_UNTRACED) - kinds
                 if not new and not self._again(copy, witness):
                     witness.finding.cause = _parting(self._pair, copy, witness.route)
-                    if self._is_in_doubt(witness, altered, traced):
+                    drops = candidate.edit.new.strip() == "pass"  # which ends many a fault, and its rule too
+                    if (drops and altered) or self._is_in_doubt(witness, altered, traced):
                         self._doubted.append(witness.finding)
                     self._waiting, self._is_clear = sorted(traced, key=altered.__contains__), not left
                     witness.finding.edit = candidate.edit

@@ -14,7 +14,7 @@ from support import MODULES
 OTHELLO = MODULES / "classes/azg/othello/OthelloGame.py"
 #: By file, a slip that leaves a diagonal out.
 SLIPS = {
-    "azg_tictactoe.py": (", board[::-1].trace()", ""),
+    "azg_tictactoe.py": ("board[::-1].trace()", "board[::1].trace()"),
     "methods_tictactoe.py": ("in self.lines:", "in self.lines[:-1]:"),
     "spiel_tictactoe.py": (" or mine[::-1].diagonal().all()", ""),
 }

@@ -12,7 +12,7 @@ from cwm.cli.report import write_reports
 from cwm.reports.finding import Edit
 from cwm.reports.finding_text import finding_lines
 from cwm.reports.text import render
-from support import variant
+from support import MODULES, variant
 
 FAST = {"checks": ["gate"], "gate_games": 40, "engine": "python", "jobs": 1, "effort": 0.4}
 PLAIN = "tictactoe__plain.py"
@@ -97,6 +97,14 @@ def test_a_slip_that_no_edit_mends_has_one_finding_for_all_its_symptoms(tmp_path
     assert finding.edit is None and not finding.clears
     assert write_reports([report], None, None, None, Path("edits.patch")) == []
     assert "no edit was found" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("header", "mended"), [("import copy", "copy.deepcopy(state)"), ("", None)])
+def test_a_shallow_copy_is_made_deep_and_the_move_is_never_dropped(tmp_path, header, mended):
+    edits = ("import copy", header), ("copy.deepcopy(state)", "dict(state)")
+    module = variant(tmp_path, "strings/nim.py", *edits)
+    [finding] = cwm.check(module, MODULES / "strings/nim.py", **FAST).findings
+    assert (finding.edit and finding.edit.new.split(" = ")[1]) == mended
 
 
 def test_an_edit_reveals_the_slip_behind_it(tmp_path):

@@ -187,7 +187,8 @@ def test_a_dressed_up_file_gets_the_clean_result_with_its_own_line_numbers(write
     dressed = cwm.check(write(DRESSED[name]), "tictactoe", checks="gate", **SMALL)
     assert dressed.gate == clean.gate
     assert [(f.message, f.actions) for f in dressed.findings] == [("raises KeyError: 7", [8])]
-    assert dressed.findings[0].lines[0] == line_of(DRESSED[name], "raise KeyError")
+    raised = line_of(DRESSED[name], "raise KeyError")
+    assert dressed.findings[0].lines[:2] == [raised - 1, raised]
     assert capfd.readouterr() == ("", "")
 
 

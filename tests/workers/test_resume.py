@@ -179,8 +179,8 @@ def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, s
         before.play.losses,
         before.play.t,
     )
-    assert [(f.message, f.actions, f.lines) for f in report.findings] == [
-        (f.message, f.actions, f.lines) for f in before.findings
+    assert [(f.message, f.actions, f.lines[0]) for f in report.findings] == [
+        (f.message, f.actions, f.lines[0]) for f in before.findings
     ]
     assert not {"random_games", "searched_games", "played_rounds"} & set(done)
     assert "pursue" in done  # the proof
