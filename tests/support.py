@@ -1,6 +1,7 @@
 """Helpers that several test files share."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,9 @@ MODULES = ROOT / "tests" / "modules"
 LABELS = json.loads((MODULES / "labels.json").read_text())
 CORRECT = [label for label in LABELS if label["correct"]]
 FAULTY = [label for label in LABELS if not label["correct"]]
+
+#: Whether to take every case of the long lists, and to try edits in every check.
+EVERYTHING = bool(os.environ.get("CWM_TEST_ALL"))
 
 #: Counts that keep a whole check under a second.
 QUICK = {
@@ -21,6 +25,11 @@ QUICK = {
     "hunt_games": 600,
     "proof_positions": 2000,
 }
+
+
+def one_in(count, cases):
+    """A part of some slow cases, or all of them with CWM_TEST_ALL set."""
+    return list(cases)[:: 1 if EVERYTHING else count]
 
 
 def variant(folder, name, *edits):

@@ -5,7 +5,7 @@ import pytest
 
 import cwm
 from cwm.analysis import clopper_pearson
-from support import MODULES, QUICK, variant
+from support import MODULES, QUICK, one_in, variant
 
 FLIPPED = MODULES / "beacon__flipped.py"
 
@@ -123,7 +123,7 @@ def test_max_cost_accepts_a_harmless_fault_and_keeps_the_finding():
 
 
 @pytest.mark.parametrize(
-    ("module", "game"), [("trike__short_slide.py", "trike"), ("kuhn__one_order.py", "kuhn")]
+    ("module", "game"), one_in(2, [("kuhn__one_order.py", "kuhn"), ("trike__short_slide.py", "trike")])
 )
 def test_one_seed_gives_one_result_on_either_engine_and_any_jobs(module, game):
     def result(**settings):

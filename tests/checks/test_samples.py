@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 import cwm
-from support import CORRECT, FAULTY, MODULES, QUICK
+from support import CORRECT, FAULTY, MODULES, QUICK, one_in
 
 SMALL = {"tictactoe", "masked_tictactoe", "kuhn", "leduc", "beacon"}
 
@@ -14,7 +14,7 @@ def name(label):
     return label["file"]
 
 
-@pytest.mark.parametrize("label", CORRECT, ids=name)
+@pytest.mark.parametrize("label", one_in(2, CORRECT), ids=name)
 def test_a_correct_module_passes_and_costs_exactly_nothing(label):
     small = label["game"] in SMALL
     settings = QUICK | {"proof_positions": 20_000 if small else 500}

@@ -7,6 +7,8 @@ from cwm.explain.causes import Cause
 from cwm.explain.trials import Meter, Trials
 from support import FAULTY, MODULES, variant
 
+pytestmark = pytest.mark.edits
+
 FAST = {"checks": ["gate"], "gate_games": 60, "engine": "python", "jobs": 1}
 #: Where a rule is missing, the line at which the function answers.
 ANSWERS = {"mnk__no_draw.py": 50, "leduc__second_round_turn.py": 74}

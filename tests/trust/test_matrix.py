@@ -3,7 +3,6 @@
 A run takes one seeded cell for every third fault. With CWM_TEST_ALL set, it takes them all.
 """
 
-import os
 from functools import cache
 from itertools import product
 from random import Random
@@ -16,6 +15,7 @@ from typer.testing import CliRunner
 
 import cwm
 from cwm.cli import app
+from support import EVERYTHING
 
 FAULTS = RULES | PURITY | IDENTITY | CHANCE | KNOWLEDGE | INFERENCE | REWARDS | COMPILED
 COUNTS = {
@@ -64,7 +64,7 @@ def right_verdicts(fault, reference):
 
 
 def chosen_cells():
-    if os.environ.get("CWM_TEST_ALL"):
+    if EVERYTHING:
         return [cell for name in FAULTS for cell in cells(name)]
     chosen = []
     for number, name in enumerate(list(FAULTS)[::3]):

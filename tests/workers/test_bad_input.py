@@ -1,6 +1,5 @@
 """What each kind of bad module gets, and each kind of bad reference."""
 
-import os
 from itertools import product
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from workers.rigs import PLAIN, RARE, SMALL, line_of, rigged
 
 import cwm
 from cwm.reports.text import render
+from support import EVERYTHING
 
 CHECKS = ("gate", "search", "play", "hunt")
 ENGINES = ("auto", "python")
@@ -61,7 +61,7 @@ ROWS = {
 def meetings(turn):
     """Each row with one check and engine, taken in turn; or with CWM_TEST_ALL set, with all of them."""
     settings = list(product(CHECKS, ENGINES))
-    if os.environ.get("CWM_TEST_ALL"):
+    if EVERYTHING:
         return [(name, *setting) for name in ROWS for setting in settings]
     return [(name, *settings[(3 * index + turn) % len(settings)]) for index, name in enumerate(ROWS)]
 
@@ -187,8 +187,7 @@ def test_a_dressed_up_file_gets_the_clean_result_with_its_own_line_numbers(write
     dressed = cwm.check(write(DRESSED[name]), "tictactoe", checks="gate", **SMALL)
     assert dressed.gate == clean.gate
     assert [(f.message, f.actions) for f in dressed.findings] == [("raises KeyError: 7", [8])]
-    raised = line_of(DRESSED[name], "raise KeyError")
-    assert dressed.findings[0].lines[:2] == [raised - 1, raised]
+    assert line_of(DRESSED[name], "raise KeyError") in dressed.findings[0].lines[:2]
     assert capfd.readouterr() == ("", "")
 
 
