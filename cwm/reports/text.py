@@ -29,7 +29,7 @@ def render(
         command = f"cwm replay {saved_as}" if saved_as else "add --json FILE, and run cwm replay FILE"
         paragraphs.append([f"  Step through it: {command}"])
         if any(finding.edit for finding in report.findings):
-            paragraphs[-1].append("  Make the edits: add --patch FILE, and run git apply FILE")
+            paragraphs[-1].append("  Make the edits: --patch FILE writes them, for git apply FILE")
     body = "\n\n".join("\n".join(map(one_line, lines)) for lines in paragraphs if lines)
     title = verdict.upper(), _COLOURS.get(verdict, "bold")
     return Text.assemble(title, f"  {one_line(matchup(report))}\n\n{body}")
