@@ -27,11 +27,6 @@ QUICK = {
 }
 
 
-def one_in(count, cases):
-    """A part of some slow cases, or all of them with CWM_TEST_ALL set."""
-    return list(cases)[:: 1 if EVERYTHING else count]
-
-
 def variant(folder, name, *edits):
     """A copy of a sample module with each (old, new) replaced once."""
     text = (MODULES / name).read_text()

@@ -5,11 +5,12 @@ import pytest
 
 import cwm
 from cwm.analysis import clopper_pearson
-from support import MODULES, QUICK, one_in, variant
+from support import MODULES, QUICK, variant
 
 FLIPPED = MODULES / "beacon__flipped.py"
 
 
+@pytest.mark.long
 def test_the_headline_cost():
     play = cwm.check("army5x5a", "army5x5a_material", checks="play", play_games=400, simulations=600).play
     assert play.low < 0.112 < play.high
@@ -122,8 +123,9 @@ def test_max_cost_accepts_a_harmless_fault_and_keeps_the_finding():
     assert cwm.check(FLIPPED, "beacon", **settings | {"checks": "play"}).verdict == "fail"
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
-    ("module", "game"), one_in(2, [("kuhn__one_order.py", "kuhn"), ("trike__short_slide.py", "trike")])
+    ("module", "game"), [("kuhn__one_order.py", "kuhn"), ("trike__short_slide.py", "trike")]
 )
 def test_one_seed_gives_one_result_on_either_engine_and_any_jobs(module, game):
     def result(**settings):

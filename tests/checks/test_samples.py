@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 import cwm
-from support import CORRECT, FAULTY, MODULES, QUICK, one_in
+from support import CORRECT, FAULTY, MODULES, QUICK
 
 SMALL = {"tictactoe", "masked_tictactoe", "kuhn", "leduc", "beacon"}
 
@@ -14,7 +14,8 @@ def name(label):
     return label["file"]
 
 
-@pytest.mark.parametrize("label", one_in(2, CORRECT), ids=name)
+@pytest.mark.one_in(3)
+@pytest.mark.parametrize("label", CORRECT, ids=name)
 def test_a_correct_module_passes_and_costs_exactly_nothing(label):
     small = label["game"] in SMALL
     settings = QUICK | {"proof_positions": 20_000 if small else 500}
@@ -25,6 +26,7 @@ def test_a_correct_module_passes_and_costs_exactly_nothing(label):
     assert "note" not in label or any("After the end" in note for note in report.notes)
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("label", FAULTY, ids=name)
 def test_a_faulty_module_fails_with_a_witness_that_replays(label):
     interpreted = "connect4" in label["file"]

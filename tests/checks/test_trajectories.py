@@ -112,6 +112,7 @@ def with_states(change):
     return [line | {key: change(line[key]) for key in ("state", "next_state")} for line in stored_lines()]
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("change", "noted"),
     [

@@ -5,7 +5,7 @@ import pytest
 from cwm.compiler import Subject, accelerate
 from cwm.compiler.samples import Bench
 from cwm.loading import load
-from support import CORRECT, MODULES, one_in, variant
+from support import CORRECT, MODULES, variant
 
 #: What keeps the others interpreted.
 LIBRARIES = {
@@ -21,7 +21,8 @@ def name_of(spec):
     return getattr(spec, "name", spec)
 
 
-@pytest.mark.parametrize("spec", [*one_in(2, SPECS), "army5x5a_material", "beacon_flipped"], ids=name_of)
+@pytest.mark.one_in(3)
+@pytest.mark.parametrize("spec", [*SPECS, "army5x5a_material", "beacon_flipped"], ids=name_of)
 def test_rules_compile_and_never_need_cpython(spec):
     rules = load(spec, engine="python")
     engine = rules.engine

@@ -117,11 +117,13 @@ SHAPES = {
 }
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_state_comes_back_as_it_was_and_has_one_spelling(game, name):
     assert play_both_ways(game(*SHAPES[name], top="Kind = Enum('Kind', 'A B')")) == 0
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     "name",
     [

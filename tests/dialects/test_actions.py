@@ -27,6 +27,7 @@ def shared(labels):
     )
 
 
+@pytest.mark.one_in(2)
 @shared(CORRECT)
 def test_sound_board_modules_pass_against_openspiel_too(check, label):
     positions, verdict = (17_000, "proved") if label["game"] == "tictactoe" else (300, "pass")
@@ -131,6 +132,7 @@ def test_a_crash_inside_openspiel_is_not_the_modules_fault(check):
         check(MODULES / TICTACTOE, "openspiel:y(board_size=-1)")
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("page", ["dialects.md", "openspiel.md"])
 def test_the_walk_through_prints_what_it_shows(page, tmp_path, monkeypatch):
     text = (ROOT / "docs" / page).read_text()

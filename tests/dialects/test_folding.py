@@ -22,6 +22,7 @@ def pile(folder, name, one, two, last=None):
     return folder / name
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("names", "folding"),
     [

@@ -141,6 +141,7 @@ def test_a_resampler_may_neither_peek_nor_leave_out_the_truth(check, edited, gam
     assert "omits a history" in findings(check(narrow, game))["resample_history"]
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     "edits",
     [

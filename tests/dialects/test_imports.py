@@ -106,6 +106,7 @@ def test_bad_imports_name_their_cause(write):
     assert with_files(caught.value.located, origin.files).endswith("(line 2 of lines.py)")
 
 
+@pytest.mark.edits
 def test_a_slip_in_an_imported_file_is_shown_there_and_its_test_passes_once_mended(write, tmp_path):
     slip = LINES.replace("return board[start]", "return 3 - board[start]")
     write({"rules.py": RULES.format(imports="from lines import winner"), "lines.py": slip})

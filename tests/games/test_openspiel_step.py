@@ -102,6 +102,7 @@ def test_a_planner_chooses_alike_on_both_engines(spec, planner):
     assert (fast.engine.interpreted, slow.engine.kind) == (0, "python")
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("module", "game", "states"),
     [

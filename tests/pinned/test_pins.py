@@ -5,13 +5,14 @@ import json
 import pytest
 from pinned.pins import HERE, MODULES, pin
 
-from support import one_in, within
+from support import within
 
 PINS = [json.loads(line) for line in (HERE / "reports.jsonl").read_text().splitlines()]
 
 
+@pytest.mark.one_in(16)
 @pytest.mark.edits
-@pytest.mark.parametrize("before", one_in(11, PINS), ids=lambda pin: str(pin["case"]))
+@pytest.mark.parametrize("before", PINS, ids=lambda pin: str(pin["case"]))
 def test_a_pinned_report_is_unchanged(before, monkeypatch):
     monkeypatch.chdir(MODULES)
     assert within(pin(*before["case"]), before) == before

@@ -141,6 +141,7 @@ def test_the_search_is_textbook_uct(game):
     assert list(map(tuple, found)) == textbook_visits(rules, rules.initial_state(), 300, 7)
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("planner", PLANNERS)
 @pytest.mark.parametrize(
     ("game", "module"),

@@ -20,6 +20,7 @@ def line_of(module, text):
     return source.count("\n", 0, source.index(text)) + 1
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("label", FAULTY, ids=lambda label: label["file"])
 def test_the_labelled_slips_from_a_single_witness(witness_of, label):
     pair, witness = witness_of(label)
@@ -29,6 +30,7 @@ def test_the_labelled_slips_from_a_single_witness(witness_of, label):
     )[:3]
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("module", "game", "slip", "layout"),
     [
@@ -51,6 +53,7 @@ def test_slips_on_lines_that_the_failing_call_never_runs(tmp_path, module, game,
     assert line_of(wrong, slip[1]) in finding.lines[:3]
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     "trap",
     [

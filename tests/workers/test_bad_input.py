@@ -83,6 +83,7 @@ def test_a_module_that_misbehaves_in_a_rare_state_fails(write, name, check, engi
     assert (check in report.not_run) == (row.kind in FATAL)
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(("name", "engine"), sorted({(name, engine) for name, _, engine in meetings(1)}))
 def test_it_fails_without_a_game_too(write, name, engine):
     row = ROWS[name]
@@ -95,6 +96,7 @@ def test_it_fails_without_a_game_too(write, name, engine):
         assert (report.gate, report.search, report.play, report.hunt) == (None,) * 4
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize(("name", "check", "engine"), meetings(2))
 def test_a_reference_that_misbehaves_is_blamed_and_the_module_is_not(write, name, check, engine):
     row = ROWS[name]

@@ -165,6 +165,7 @@ def resume_stored(tmp_path, monkeypatch):
     return cwm.check("tictactoe__full_board_draw.py", "tictactoe", resume=tmp_path, jobs=1, **counts)
 
 
+@pytest.mark.edits
 @pytest.mark.parametrize("stored", ["run-1", "run-2"])
 def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, stored):
     shutil.copytree(STORED / stored, tmp_path, dirs_exist_ok=True)
@@ -198,6 +199,7 @@ def test_games_are_played_again_where_an_earlier_finding_no_longer_holds(tmp_pat
     assert any("played again" in note for note in report.notes)
 
 
+@pytest.mark.long
 def test_an_earlier_folders_weak_planner_does_not_judge_a_limit_on_the_cost(tmp_path, monkeypatch):
     shutil.copytree(STORED / "run-1-weak", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(MODULES)
