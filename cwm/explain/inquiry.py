@@ -125,8 +125,7 @@ class Inquiry:
                 new = {one.finding.kind for one in left}.intersection(_UNTRACED) - kinds
                 if not new and not self._again(copy, witness):
                     witness.finding.cause = _parting(self._pair, copy, witness.route)
-                    drops = candidate.edit.new.strip() == "pass"  # which ends many a fault, and its rule too
-                    if (drops and altered) or self._is_in_doubt(witness, altered, traced):
+                    if self._is_in_doubt(candidate.edit, witness, altered, traced):
                         self._doubted.append(witness.finding)
                     self._waiting, self._is_clear = sorted(traced, key=altered.__contains__), not left
                     witness.finding.edit = candidate.edit
@@ -134,7 +133,7 @@ class Inquiry:
                     return
             cause.reject(candidate)
 
-    def _is_in_doubt(self, mended: Witness, altered: list[Witness], left: list[Witness]) -> bool:
+    def _is_in_doubt(self, edit: Edit, mended: Witness, altered: list[Witness], left: list[Witness]) -> bool:
         """Whether the witnesses left in a copy may be of the same fault, or of the edit's making.
 
         `altered` are those of them that the module does not show.
@@ -144,6 +143,8 @@ class Inquiry:
             self._meter.count(6 * len(route.steps))
             return examine(self._pair, route) is not None
 
+        if altered and edit.new.strip() == "pass":  # which ends many a fault, and its rule too
+            return True
         alike = [
             one for one in (altered if mended.finding.cause is None else left) if one.sort == mended.sort
         ]

@@ -189,7 +189,9 @@ def test_a_dressed_up_file_gets_the_clean_result_with_its_own_line_numbers(write
     dressed = cwm.check(write(DRESSED[name]), "tictactoe", checks="gate", **SMALL)
     assert dressed.gate == clean.gate
     assert [(f.message, f.actions) for f in dressed.findings] == [("raises KeyError: 7", [8])]
-    assert line_of(DRESSED[name], "raise KeyError") in dressed.findings[0].lines[:2]
+    [finding], raised = dressed.findings, line_of(DRESSED[name], "raise KeyError")
+    expected = [raised - 1, raised] if finding.edit else [raised]  # an edit goes to the condition
+    assert finding.lines[: len(expected)] == expected
     assert capfd.readouterr() == ("", "")
 
 
