@@ -65,7 +65,8 @@ def _hunt(run: Run, gate: Gate | None, games: int) -> Hunt:
     sampled = games - steered * _STEERED_JOBS * _STEERED_COST
     horizon = min(4 * sizing.most_plies + 20, 1000, run.settings.max_plies)
     # A few long games would leave nothing to steer, so their work goes to more and shorter ones.
-    steps = int(0.8 * games * sizing.mean_plies / _STEERED_JOBS)
+    plies = max(sizing.mean_plies, gate.checked / gate.games if gate and gate.games else 0)
+    steps = int(0.8 * games * plies / _STEERED_JOBS)
     if steered < (short := min(steps // _SHORT_GAME, _ENOUGH_GAMES)) and horizon > _SHORT_GAME:
         steered, sampled, horizon = short, games // 5, min(horizon, steps // short)
     planned = _PLANNER_GAMES * sizing.plans_quickly

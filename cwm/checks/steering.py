@@ -4,6 +4,9 @@ Each position has features: the branches of either side's code that it ran, the 
 changed, how many of a value are left, the number of actions, and at the end the length and the result. An archive keeps
 one route to each feature. A game starts from part of the route to a rare one, and goes on in a random style. This is
 Go-Explore (Ecoffet and others, 2021) with the branch feedback of a fuzzer.
+
+Some games hold on to a branch that can last but seldom does, such as that for a right to castle: they take back the
+moves that lose it.
 """
 
 from typing import Any, NamedTuple
@@ -24,9 +27,12 @@ _STATE_FEATURES = 1 << 13
 #: The most actions that are tried at a position, to find one that does not end the game.
 _OPTIONS = 16
 #: A game that holds on to a branch takes its moves back once so many have gone by without it, so many times running.
-_SLACK, _RETREATS = 2, 8
-# The fields of an archive row, which the steps follow. Rows for branches come after those for states.
-_HITS, _LATEST, _DEAL, _DEPTH, _STEPS = range(5)
+_SLACK, _RETREATS = 2, 12
+#: With so many retreats left, it gives up the latest position that had the branch for the one before.
+_FALLBACK = 8
+# The fields of an archive row: the games and the moves that met its feature, the moves that met it again at once, the
+# latest game and depth that met it, and a route. Rows for branches come after those for states.
+_HITS, _MOVES, _LASTED, _GAME, _MET, _DEAL, _DEPTH, _STEPS = range(8)
 
 
 @watched
@@ -56,7 +62,7 @@ def steered_games(
         twin.context,
         deals.ctypes.data,
         len(deals),
-        twin.rows(3).ctypes.data,
+        twin.rows(4).ctypes.data,
         deals.strides[0],
         twin.answer.ctypes.data,
         probes,
@@ -68,7 +74,7 @@ def steered_games(
         games,
         seed,
     )
-    ran = before | (archive[_STATE_FEATURES:, _HITS] > 0)
+    ran = before | (archive[_STATE_FEATURES:, _MOVES] > 0)
     for array in arrays:
         array |= ran[: len(array)]
         ran = ran[len(array) :]
@@ -77,18 +83,21 @@ def steered_games(
 
 @helper
 def _hit(archive: int, width: int, known: Words, feature: int, trail: Any, roll: int) -> None:
-    """Count a feature once in the game of this roll, and now and then make this the route to it.
+    """Count a feature once in the game of this roll, and make this its route if it is shorter, or by chance.
 
     `known` is a count and that many features.
     """
     row = words(archive + 8 * width * feature)
-    if row[_LATEST] == roll:
+    row[_MOVES] += 1
+    since, row[_MET] = trail[DEPTH] - row[_MET], trail[DEPTH]
+    if row[_GAME] == roll:
+        row[_LASTED] += 0 < since <= _SLACK
         return
-    row[_HITS], row[_LATEST] = row[_HITS] + 1, roll
+    row[_HITS], row[_GAME] = row[_HITS] + 1, roll
     if row[_HITS] == 1:
         known[0] += 1
         known[known[0]] = feature
-    if below(mix(roll ^ feature), row[_HITS] // 4 + 1) == 0:
+    if trail[DEPTH] < row[_DEPTH] or below(mix(roll ^ feature), row[_HITS] // 4 + 1) == 0:
         row[_DEAL], row[_DEPTH] = trail[DEAL], trail[DEPTH]
         for index in range(trail[DEPTH]):
             row[_STEPS + index] = trail[STEPS + index]
@@ -141,6 +150,19 @@ def _rare(archive: int, width: int, known: Words, dice: int) -> int:
 
 
 @helper
+def _fleeting(archive: int, width: int, branches: Words, dice: int) -> int:
+    """The address of the row with the fewest moves, among some random branches that do last. 0 if none does."""
+    best = 0
+    for _ in range(min(branches[0], 64)):
+        dice = mix(dice)
+        row = archive + 8 * width * branches[1 + below(dice, branches[0])]
+        lasts = words(row)[_LASTED] > words(row)[_HITS]
+        if lasts and (best == 0 or words(row)[_MOVES] < words(best)[_MOVES]):
+            best = row
+    return best
+
+
+@helper
 def _one_in(count: int, roll: int, question: int) -> int:
     """1 with a chance of one in `count`, independently for each question about a roll."""
     return int(below(mix(roll + question), count) == 0)
@@ -161,9 +183,9 @@ def _least_played(answer: int, archive: int, width: int, dice: int) -> int:
     count, best, fewest = words(answer)[COUNT], 0, 1 << 62
     for turn in range(min(count, 256)):
         index = (below(dice, count) + turn) % count
-        hits = words(archive + 8 * width * _played(words(answer)[ACTIONS + index]))[_HITS]
-        if hits < fewest:
-            best, fewest = index, hits
+        moves = words(archive + 8 * width * _played(words(answer)[ACTIONS + index]))[_MOVES]
+        if moves < fewest:
+            best, fewest = index, moves
     return best
 
 
@@ -195,10 +217,8 @@ class _Style(NamedTuple):
 
 
 @helper
-def _style(script: Words, branch: int, is_lead: bool, few_games: bool, roll: int) -> _Style:
-    """`branch` is the probe to which the script leads, or below 0. Few games leave little to luck."""
+def _style(script: Words, held: int, is_lead: bool, few_games: bool, roll: int) -> _Style:
     cut, odds = script[_DEPTH], 1 if few_games else 4
-    held = branch if branch >= 0 and _one_in(odds, roll, 11) else -1
     if not is_lead and held < 0:
         cut -= below(mix(roll), 1 + (cut >> below(mix(roll + 3), 4) * 2))
     resume = cut + 1 + _one_in(2, roll, 6) if _one_in(2, roll, 7) else script[_DEPTH]
@@ -237,7 +257,7 @@ def _explore(
     games: int,
     dice: int,
 ) -> int:
-    """`archive` and `leads` are rows with room for `horizon` steps. `states` has room for three states."""
+    """`archive` and `leads` are rows with room for `horizon` steps. `states` has room for four states."""
     twin, width = twin_at(context), _STEPS + horizon
     trail, board = words(twin.trail), side_at(twin.game).offset
     known, branches = np.zeros(_STATE_FEATURES + 1, np.int64), np.zeros(len(probes) + 1, np.int64)
@@ -245,25 +265,32 @@ def _explore(
     trail[TREE] = -1
     for game in range(games):
         dice, is_lead = mix(dice), game < lead_count
-        roll, row, branch = mix(~dice), leads + 8 * width * game if is_lead else 0, -1
+        roll, row, held = mix(~dice), leads + 8 * width * game if is_lead else 0, -1
         if not is_lead and known[0] and _one_in(8, roll, 1) == 0:
-            by_branch = branches[0] and _one_in(2 if finish else 8, roll, 2) == 0
-            row = _rare(archive, width, branches if by_branch else known, dice)
-            branch = (row - archive) // (8 * width) - _STATE_FEATURES
+            if below(mix(roll + 11), 8) < (1 if finish else 5):  # few games leave less to luck
+                row = _fleeting(archive, width, branches, dice)
+            if row:
+                held = (row - archive) // (8 * width) - _STATE_FEATURES
+                words(row)[_MOVES] += horizon // 2  # so that one which cannot be held gives way to others
+            else:
+                row = _rare(archive, width, branches if branches[0] and _one_in(2, roll, 2) else known, dice)
         script[_DEAL], script[_DEPTH] = below(dice, deal_count), 0
         for index in range(_DEAL, _STEPS + words(row)[_DEPTH] if row else 0):
             script[index] = words(row)[index]
-        style = _style(script, branch, is_lead, not finish, roll)
+        style = _style(script, held, is_lead, not finish, roll)
         if not is_lead and style.held < 0 and _one_in(16, roll, 5):
             script[_DEAL] = below(mix(roll + 4), deal_count)
 
-        # The anchor is the latest state in which the held branch ran.
-        here, anchor, anchor_depth, retreats = states, 0, 0, 0
+        # The latest two states in which the held branch ran.
+        anchor = anchor_depth = former = former_depth = retreats = 0
+        here = states
         trail[DEAL], trail[DEPTH] = script[_DEAL], 0
         status = call(step, context, deals + trail[DEAL] * stride, STAY, here, answer, 0)
         for _ in range(horizon):
             adrift = words(answer)[MOVER] == OVER or trail[DEPTH] >= anchor_depth + _SLACK
             if retreats and adrift and status == OK:
+                if retreats == _FALLBACK and former:
+                    anchor, anchor_depth = former, former_depth
                 here, trail[DEPTH], retreats = anchor, anchor_depth, retreats - 1
                 status = call(step, context, here, STAY, here, answer, 0)
                 octets(probes[style.held])[0] = 0
@@ -275,7 +302,7 @@ def _explore(
             for index in range(tried):
                 options[index] = words(answer)[ACTIONS + (first + index) % count]
             there, holds = states, False
-            while there in (here, anchor):
+            while there in (here, anchor, former):
                 there += stride
             for option in range(tried):
                 trail[DEPTH] = depth
@@ -294,9 +321,13 @@ def _explore(
                     break
             here = there
             if holds and depth + 1 >= style.cut and words(answer)[MOVER] != OVER:
+                former, former_depth = anchor, anchor_depth
                 anchor, anchor_depth, retreats = here, depth + 1, _RETREATS
         if finish and status == OK and words(here)[0]:
             status = play_out(step, context, here, here, answer, twin.trail, dice)
+        for index in range(len(probes)):  # or the next game's first move would pass for a route to them
+            words(archive + 8 * width * (_STATE_FEATURES + index))[_MOVES] += octets(probes[index])[0]
+            octets(probes[index])[0] = 0
         if status != OK and not (twin.alone and twin.aspect):
             return status
     return OK

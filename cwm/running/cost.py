@@ -10,6 +10,9 @@ from cwm.contract.errors import Fault
 from cwm.contract.values import spread
 from cwm.loading import Loaded
 
+#: What a line of an installed library costs, against one of the rules. Measured on python-chess.
+_LIBRARY_LINE = 0.4
+
 
 @dataclass
 class _Step:
@@ -56,9 +59,13 @@ def _count(loaded: Loaded, *, views: bool) -> _Step:
     def is_own(frame: FrameType) -> bool:
         return str(frame.f_globals.get("__name__")).startswith(("cwm_rules", "cwm.games"))
 
+    def is_library(frame: FrameType) -> bool:
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        return package not in ("cwm", "numpy") and "site-packages" in frame.f_code.co_filename
+
     def on_line(frame: FrameType, event: str, _: Any) -> Any:
         step.own_lines += is_own(frame) / len(moves)
-        step.lines += 1 / len(moves)
+        step.lines += (_LIBRARY_LINE if is_library(frame) else 1) / len(moves)
         return on_line
 
     def on_call(frame: FrameType, event: str, _: Any) -> None:

@@ -145,6 +145,14 @@ def test_interpreted_code_is_steered_by_the_halves_of_its_conditions(tmp_path):
     assert [finding.actions for finding in report.findings] == [list("hcafbge")]
 
 
+def test_a_few_long_games_do_not_retry_the_move_that_loses_a_branch(tmp_path):
+    """It is the one that has been played least, and the games are cut short long before their end."""
+    wrong, right = dials(tmp_path, 600, 'state["marked"] and action not in "de" and len(keys) > 0')
+    late = 'list("abcdefg" if state["marked"] and len(state["keys"]) > 60 else "abcdefgh")'
+    wrong.write_text(wrong.read_text().replace('list("abcdefgh")', late))
+    assert hunt(wrong, right, hunt_games=8, proof_positions=10).verdict == "fail"
+
+
 def test_a_game_holds_on_to_a_branch_that_random_play_soon_loses(tmp_path):
     """As with a right to castle. Random games keep this one to the end once in 500 million."""
     marked = 'state["marked"] and action != "d" and len(keys) > 0'
