@@ -99,12 +99,13 @@ class Cause:
         for statement in statements(self._trials.script.tree):
             if score := self._suspicion.get(statement.lineno):
                 for line, weight in weights(statement).items():
-                    merits[line] = round(score + 2 * mends.get(line, 0), 3), weight
+                    evidence = max(mends.get(line, 0), _BLUNT * (score >= _TELLING))
+                    merits[line] = round(score + 2 * evidence, 3), weight
                 # Where it helps to skip a branch that only wrong calls take, the slip may be within it.
                 if isinstance(statement, ast.If):
                     inner = statement.body[0].lineno
                     if self._suspicion.get(inner, 0) >= score:
-                        mends[inner] = max(mends.get(inner, 0), 0.98 * mends.get(statement.lineno, 0))
+                        mends[inner] = max(mends.get(inner, 0), 0.9 * mends.get(statement.lineno, 0))
         return sorted(merits, key=lambda line: (*merits[line], -line), reverse=True)
 
     def suspects(self, known: list[int], *, is_mended: bool) -> list[int]:

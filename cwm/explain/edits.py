@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from typing import Any, NamedTuple
 
 from cwm.reports.finding import Edit
@@ -147,6 +147,9 @@ class _Source:
                     yield from ((chance, start + word) for chance, word in _alike(name, self._fields))
             case ast.UnaryOp():
                 yield _LIKELY, re.sub(r"^(not\b *|.)", "", text)
+            case ast.Compare(left, [ast.In() | ast.NotIn() as test], [ast.Tuple(items) | ast.List(items)]):
+                for kept in combinations(map(self._text, items), len(items) - 1) if items[1:] else ():
+                    yield _LIKELY, f"{self._text(left)} {_among(kept, negated=isinstance(test, ast.NotIn))}"
             case ast.BinOp(left, _, right):
                 yield from ((_LIKELY, self._text(side)) for side in (left, right))
             case ast.IfExp(_, body, orelse):
@@ -214,6 +217,13 @@ def _other_numbers(value: float, known: list[float], is_setting: bool) -> _Texts
         (_POSSIBLE if is_setting else _UNLIKELY, far),
     ):
         yield from ((likelihood, repr(type(value)(other))) for other in others if other != value)
+
+
+def _among(items: tuple[str, ...], *, negated: bool) -> str:
+    """The test for being one of some items, as a person would write it."""
+    if items[1:]:
+        return f"{'not in' if negated else 'in'} ({', '.join(items)})"
+    return f"{(('==', '!='), ('is', 'is not'))[items[0] == 'None'][negated]} {items[0]}"
 
 
 def _bound(statements: Iterable[ast.stmt]) -> set[str]:

@@ -101,6 +101,20 @@ def test_a_slip_that_no_edit_mends_has_one_finding_for_all_its_symptoms(tmp_path
     assert "no edit was found" in capsys.readouterr().err
 
 
+def test_a_line_that_only_wrong_games_run_outranks_edits_that_break_right_answers(tmp_path):
+    [finding] = race(tmp_path, ("at[me] = 4", "at[me] = len(repr((at, me)))")).findings
+    assert finding.edit is None
+    assert finding.lines.index(18) < finding.lines.index(12)
+
+
+@pytest.mark.parametrize(
+    ("choices", "mended"), [("(5, 6)", "if at[me] == 5:"), ("[None, 5, 7]", "if at[me] in (None, 5):")]
+)
+def test_a_choice_too_many_is_dropped(tmp_path, choices, mended):
+    [finding] = race(tmp_path, ("in SLIDES", f"in {choices}")).findings
+    assert finding.edit.new.strip() == mended
+
+
 @pytest.mark.parametrize(("header", "mended"), [("import copy", "copy.deepcopy(state)"), ("", None)])
 def test_a_shallow_copy_is_made_deep_and_the_move_is_never_dropped(tmp_path, header, mended):
     edits = ("import copy", header), ("copy.deepcopy(state)", "dict(state)")
