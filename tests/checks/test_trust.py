@@ -107,6 +107,23 @@ def test_a_global_that_remembers_the_last_call_is_not_proved(write):
     assert (report.verdict, report.findings[0].kind) == ("fail", "nondeterministic")
 
 
+@pytest.mark.parametrize(
+    ("top", "draw", "verdict"),
+    [
+        ("from random import *", "randint(0, 10**9)", "pass"),
+        ("import random\nroll = lambda: random.random()", "roll()", "pass"),
+        ("import random\nroll = random.random", "roll()", "pass"),
+        ("import random\nDICE = random.Random()", "DICE.expovariate(1)", "pass"),
+        ("import random\ndef roll(): return random.random()\nTABLE = {0: roll}", "TABLE[0]()", "pass"),
+        ("import random\nKEYS = [random.Random(1).random() for _ in range(2)]", "KEYS[0]", "proved"),
+    ],
+    ids=["star import", "lambda", "alias", "rare method", "table of functions", "drawn on import"],
+)
+def test_a_rare_draw_stops_a_proof_however_it_is_reached(write, top, draw, verdict):
+    module = write(top + NIM, ("- action]", f"- action + ({draw} == 0)]"))
+    assert cwm.check(module, write(NIM), checks="hunt", engine="python", **QUICK).verdict == verdict
+
+
 @pytest.mark.parametrize("edits", [TUPLE_BOARDS, TUPLE_VIEWS])
 def test_each_side_is_asked_in_its_own_types(write, edits):
     for sides in ((write(SECRET, *edits), write(SECRET)), (write(SECRET), write(SECRET, *edits))):
