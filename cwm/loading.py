@@ -58,10 +58,11 @@ def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ())
         raise SetupError(f"--path takes a folder, and {missing} is none")
     if name.startswith((OPENSPIEL, PETTINGZOO)):
         return Origin(plain(name))
-    if isinstance(spec, str) and name.partition("(")[0].strip() in games.names():
-        return Origin(games.find(name).spec)
-    if re.fullmatch(r"\w+\s*(\(.*)?", name) and not os.path.lexists(name):
-        games.find(name)  # raises, and suggests the game that was meant
+    if ".py" not in name:  # a file may well be called "connect4 (1).py"
+        if isinstance(spec, str) and name.partition("(")[0].strip() in games.names():
+            return Origin(games.find(name).spec)
+        if re.fullmatch(r"\w+\s*(\(.*)?", name) and not os.path.lexists(name):
+            games.find(name)  # raises, and suggests the game that was meant
     call = ""
     if not os.path.lexists(name) and (parts := re.fullmatch(r"(.+?\.py):(.+)", name)):
         name, call = parts.groups()

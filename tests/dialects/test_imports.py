@@ -132,3 +132,11 @@ def test_a_neighbour_that_no_import_names_cannot_be_read(write, tmp_path):
     if NO_LANDLOCK in report.unconfined:
         pytest.skip("this system has no Landlock")
     assert "PermissionError" in report.findings[0].message
+
+
+def test_a_file_with_brackets_in_its_name_is_no_game_with_parameters(write):
+    write({"connect4 (1).py": RULES.format(imports=LINES)})
+    assert locate("connect4 (1).py").text
+    assert locate("connect4 (1).py:Rules(6)").call == "Rules(6)"
+    with pytest.raises(cwm.CwmError, match=r"cannot read rules\(2\).py"):
+        locate("rules(2).py")
