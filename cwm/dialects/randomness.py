@@ -62,6 +62,8 @@ def _definitions(tree: ast.Module) -> Iterator[tuple[str, list[ast.AST]]]:
             yield node.asname, [node]
     for statement in tree.body:
         match statement:
+            case ast.Assign([ast.Name(name)], ast.Attribute() as method):  # to use the name is to call it
+                yield name, [ast.copy_location(ast.Call(method, [], []), method), *ast.walk(method)]
             case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 yield from ((name, _kept_for_later(value)) for name in names_in(target))
 

@@ -113,11 +113,20 @@ def test_a_global_that_remembers_the_last_call_is_not_proved(write):
         ("from random import *", "randint(0, 10**9)", "pass"),
         ("import random\nroll = lambda: random.random()", "roll()", "pass"),
         ("import random\nroll = random.random", "roll()", "pass"),
+        ("import random\nDICE = random.Random()\nroll = DICE.random", "roll()", "pass"),
         ("import random\nDICE = random.Random()", "DICE.expovariate(1)", "pass"),
         ("import random\ndef roll(): return random.random()\nTABLE = {0: roll}", "TABLE[0]()", "pass"),
         ("import random\nKEYS = [random.Random(1).random() for _ in range(2)]", "KEYS[0]", "proved"),
     ],
-    ids=["star import", "lambda", "alias", "rare method", "table of functions", "drawn on import"],
+    ids=[
+        "star import",
+        "lambda",
+        "alias",
+        "bound method",
+        "rare method",
+        "table of functions",
+        "drawn on import",
+    ],
 )
 def test_a_rare_draw_stops_a_proof_however_it_is_reached(write, top, draw, verdict):
     module = write(top + NIM, ("- action]", f"- action + ({draw} == 0)]"))
