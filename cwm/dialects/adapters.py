@@ -1,96 +1,58 @@
 """The same rules in another guise, so that two sides can be held against each other."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any
+from operator import attrgetter
+from typing import Any, TypeVar, cast
 
 from cwm.contract.rules import Action, Bare, Rules, State, code
 from cwm.dialects.translation import Translation
 
 #: Gives the other spelling of each of a state's legal actions.
 Spelling = Callable[[State, list[Action]], list[Action]]
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 _TRAITS = (
-    "name",
-    "trail",
-    "side",
-    "players",
-    "has_board",
-    "reports_early",
-    "observes",
-    "hidden",
-    "inference",
-    "value_function",
+    *("name", "trail", "side", "players", "has_board", "reports_early", "observes", "hidden", "inference"),
+    *("value_function", "capacity", "tuples"),
 )
+
+
+def _passed_on(method: Method) -> Method:
+    """The method of the same name of the rules inside."""
+    return cast(Method, property(attrgetter(f"inner.{method.__name__}")))
 
 
 class Adapter(Rules):
     """Passes everything on. The states are those of the rules inside."""
 
+    function_name = _passed_on(Rules.function_name)
+    why_unplannable = _passed_on(Rules.why_unplannable)
+    initial_state = _passed_on(Rules.initial_state)
+    initial_states = _passed_on(Rules.initial_states)
+    opening = _passed_on(Rules.opening)
+    is_terminal = _passed_on(Rules.is_terminal)
+    current_player = _passed_on(Rules.current_player)
+    legal_actions = _passed_on(Rules.legal_actions)
+    chance_weights = _passed_on(Rules.chance_weights)
+    apply_action = _passed_on(Rules.apply_action)
+    returns = _passed_on(Rules.returns)
+    value = _passed_on(Rules.value)
+    observation = _passed_on(Rules.observation)
+    infer_states = _passed_on(Rules.infer_states)
+    audit = _passed_on(Rules.audit)
+    key = _passed_on(Rules.key)
+    identity = _passed_on(Rules.identity)
+    flatten = _passed_on(Rules.flatten)
+    draw = _passed_on(Rules.draw)
+
     def __init__(self, inner: Rules) -> None:
         self.inner = inner
-        vars(self).update({name: getattr(inner, name) for name in (*_TRAITS, "capacity", "tuples")})
-
-    def function_name(self, method: str) -> str:
-        return self.inner.function_name(method)
-
-    def why_unplannable(self) -> str | None:
-        return self.inner.why_unplannable()
-
-    def initial_state(self) -> State:
-        return self.inner.initial_state()
-
-    def initial_states(self) -> list[State]:
-        return self.inner.initial_states()
-
-    def opening(self, deal: State) -> list[Action] | None:
-        return self.inner.opening(deal)
-
-    def is_terminal(self, state: State) -> bool:
-        return self.inner.is_terminal(state)
-
-    def current_player(self, state: State) -> int:
-        return self.inner.current_player(state)
-
-    def legal_actions(self, state: State) -> list[Action]:
-        return self.inner.legal_actions(state)
-
-    def chance_weights(self, state: State) -> list[float]:
-        return self.inner.chance_weights(state)
-
-    def apply_action(self, state: State, action: Action) -> State:
-        return self.inner.apply_action(state, action)
-
-    def returns(self, state: State) -> dict[int, float]:
-        return self.inner.returns(state)
-
-    def value(self, state: State, player: int) -> float:
-        return self.inner.value(state, player)
-
-    def observation(self, state: State, player: int) -> Any:
-        return self.inner.observation(state, player)
-
-    def infer_states(self, observation: Any, player: int) -> list[State]:
-        return self.inner.infer_states(observation, player)
+        vars(self).update({name: getattr(inner, name) for name in _TRAITS})
 
     def resample(self, state: State, seeds: Iterable[int]) -> Iterator[list[Action]]:
         recounted = cache(lambda history: self.recount(list(history)))
         return (recounted(tuple(history)) for history in self.inner.resample(state, seeds))
-
-    def audit(self, state: State) -> None:
-        self.inner.audit(state)
-
-    def key(self, state: State) -> Hashable:
-        return self.inner.key(state)
-
-    def identity(self, state: State) -> Hashable:
-        return self.inner.identity(state)
-
-    def flatten(self, state: State) -> tuple[int, list[int] | None, bool] | None:
-        return self.inner.flatten(state)
-
-    def draw(self, state: State) -> str:
-        return self.inner.draw(state)
 
     def recount(self, history: list[Action]) -> list[Action]:
         """A legal history of the rules inside, as these rules tell it."""
@@ -157,15 +119,10 @@ class Dealt(Adapter):
     def bare(self) -> Bare | None:
         return self.inner.bare()
 
-    def reordered(self, deals: list[State]) -> "Dealt":
-        """With the deals numbered as the other side's are, since a route names its deal by that number."""
-        return Dealt(self.inner, [(self._openings[id(deal)], deal) for deal in deals])
-
     def recount(self, history: list[Action]) -> list[Action]:
-        length = next(
-            length for length in range(len(history) + 1) if tuple(history[:length]) in self._numbers
-        )
-        return [self._numbers[tuple(history[:length])]] * (len(self._deals) > 1) + history[length:]
+        heads = (tuple(history[:length]) for length in range(len(history) + 1))
+        opening = next(head for head in heads if head in self._numbers)
+        return [self._numbers[opening]] * (len(self._deals) > 1) + history[len(opening) :]
 
 
 def innermost(rules: Rules) -> Rules:
@@ -180,7 +137,9 @@ def spellings_of(rules: Rules) -> list[Spelling]:
 
 
 def with_deals(rules: Rules, deals: list[State]) -> Rules:
-    """The same rules, with the deals of any Dealt among their adapters in this order."""
+    """The same rules with any Dealt's deals in the other side's order, since a route names its deal by number."""
+    if isinstance(rules, Dealt):
+        return Dealt(rules.inner, [(tuple(rules.opening(deal)), deal) for deal in deals])
     if isinstance(rules, Respelled) and (inner := with_deals(rules.inner, deals)) is not rules.inner:
         return Respelled(inner, rules.spelling)
-    return rules.reordered(deals) if isinstance(rules, Dealt) else rules
+    return rules
