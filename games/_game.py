@@ -57,11 +57,8 @@ class Game(ABC):
 
     #: What each number of the board means, for boards that are best drawn as a table.
     slots: ClassVar[tuple[str, ...]] = ()
-
-    def __init_subclass__(cls) -> None:
-        """A variant has other rules than its parent, so it does not inherit the parent's kernel."""
-        if "accelerate" not in vars(cls):
-            cls.accelerate = Game.accelerate  # type: ignore[method-assign]
+    #: The name of the game's tuned kernel in `kernels.ADOPTERS`. A variant has other rules, and does not inherit it.
+    kernel: ClassVar[str | None] = None
 
     def __post_init__(self) -> None:
         for setting in self.parameters():
@@ -144,4 +141,8 @@ class Game(ABC):
 
     def accelerate(self, engine: "Engine") -> bool:
         """Have the engine adopt a tuned kernel. False where there is none for these parameters."""
-        return False
+        if not (kernel := vars(type(self)).get("kernel")):
+            return False
+        from cwm.games.kernels import ADOPTERS
+
+        return ADOPTERS[kernel](engine, self)

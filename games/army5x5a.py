@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from cwm.games._game import Game, State, parameter, zero_sum
 from cwm.games._grid import draw_grid
-
-if TYPE_CHECKING:
-    from cwm.contract.engine import Engine
 
 SIDE = 5
 SQUARES = SIDE * SIDE
@@ -37,6 +33,7 @@ class Army(Game):
 
     cap: int = parameter(100, low=1, high=5000)
 
+    kernel = "army"
     #: `score_at_cap`, as the kernel is told it.
     material_decides = False
 
@@ -122,8 +119,3 @@ class Army(Game):
 
     def picture(self, board: list[int]) -> str:
         return f"{draw_grid(board[:SQUARES], SIDE, '.GICgic')}\nply {board[PLIES]!r} of {self.cap}"
-
-    def accelerate(self, engine: "Engine") -> bool:
-        from cwm.games.kernels import adopt_army
-
-        return adopt_army(engine, self.jumps, self.cap, material=self.material_decides)

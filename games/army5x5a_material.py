@@ -10,8 +10,8 @@ from cwm.games.army5x5a import OWNER, SQUARES, Army
 class ArmyMaterial(Army):
     """army5x5a, but at the cap the side with more pieces wins."""
 
+    kernel = "army"
     material_decides = True
-    accelerate = Army.accelerate
 
     def score_at_cap(self, board: list[int]) -> int:
         owners = [OWNER[board[square]] for square in range(SQUARES)]

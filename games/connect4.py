@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from cwm.games._game import Game, State, parameter, zero_sum
 from cwm.games._grid import draw_grid, straight_lines
-
-if TYPE_CHECKING:
-    from cwm.contract.engine import Engine
 
 
 @dataclass(frozen=True)
@@ -17,6 +13,8 @@ class Connect4(Game):
 
     rows: int = parameter(6, low=1, high=25)
     columns: int = parameter(7, low=1, high=25)
+
+    kernel = "connect4"
 
     @cached_property
     def lines(self) -> list[tuple[int, ...]]:
@@ -74,8 +72,3 @@ class Connect4(Game):
 
     def picture(self, board: list[int]) -> str:
         return draw_grid(board, self.columns, ".XO")
-
-    def accelerate(self, engine: "Engine") -> bool:
-        from cwm.games.kernels import adopt_connect4
-
-        return adopt_connect4(engine, self.rows, self.columns, self.lines)

@@ -2,14 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from cwm.contract.errors import CwmError
 from cwm.games._game import Game, State, parameter, zero_sum
 from cwm.games._grid import draw_grid, straight_lines
-
-if TYPE_CHECKING:
-    from cwm.contract.engine import Engine
 
 
 @dataclass(frozen=True)
@@ -19,6 +15,8 @@ class Mnk(Game):
     m: int = parameter(6, low=1, high=25)
     n: int = parameter(6, low=1, high=25)
     k: int = parameter(4, low=1, high=25)
+
+    kernel = "mnk"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -74,8 +72,3 @@ class Mnk(Game):
 
     def picture(self, board: list[int]) -> str:
         return draw_grid(board, self.n, ".XO")
-
-    def accelerate(self, engine: "Engine") -> bool:
-        from cwm.games.kernels import adopt_mnk
-
-        return adopt_mnk(engine, self.m, self.n, self.k, self.lines)

@@ -13,4 +13,4 @@ class TicTacToe(Mnk):
     n: int = field(default=3, init=False)
     k: int = field(default=3, init=False)
 
-    accelerate = Mnk.accelerate
+    kernel = "mnk"

@@ -11,7 +11,7 @@ from random import Random
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.native import helper, step_function, words
-from cwm.games.army5x5a import GENERAL_1, GENERAL_2, PASS, PLIES, SQUARES
+from cwm.games.army5x5a import GENERAL_1, GENERAL_2, PASS, PLIES, SQUARES, Army
 from cwm.games.kernels.common import (
     HEAD,
     OPEN,
@@ -50,10 +50,9 @@ LISTS = REACH + SQUARES  # for each slot, the biased jumps, packed
 RECORD_WORDS = LISTS + SLOTS
 
 
-def adopt_army(engine: Engine, jumps: list[list[list[int]]], cap: int, *, material: bool) -> bool:
-    """Run an army game on its kernel. `jumps` lists, by piece and square, the squares within reach."""
-    records = [word for piece in jumps for word in _make_record(piece)] + [0] * RECORD_WORDS
-    return adopt(engine, _army_step, SQUARES + 1, [cap, int(material), *records])
+def adopt_army(engine: Engine, game: Army) -> bool:
+    records = [word for piece in game.jumps for word in _make_record(piece)] + [0] * RECORD_WORDS
+    return adopt(engine, _army_step, SQUARES + 1, [game.cap, int(game.material_decides), *records])
 
 
 def _make_record(reach: list[list[int]]) -> list[int]:

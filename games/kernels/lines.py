@@ -8,6 +8,7 @@ import numpy as np
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.native import helper, step_function, words
+from cwm.games.connect4 import Connect4
 from cwm.games.kernels.common import (
     HEAD,
     OPEN,
@@ -27,6 +28,7 @@ from cwm.games.kernels.common import (
     pack,
     spread,
 )
+from cwm.games.mnk import Mnk
 
 MAX_CELLS = 64
 #: For each set of eight cells, its members, packed.
@@ -41,15 +43,13 @@ STRIDES = HEAD + 4  # for each of the four directions, the step from one cell of
 STARTS = HEAD + 8  # and the set of the cells where such a line begins
 
 
-def adopt_mnk(engine: Engine, rows: int, columns: int, run: int, lines: list[tuple[int, ...]]) -> bool:
-    """Run mnk on its kernel, if the board is small enough."""
-    size = rows * columns
-    return size <= MAX_CELLS and adopt(engine, _mnk_step, size, _table(rows, columns, run, lines, size))
+def adopt_mnk(engine: Engine, game: Mnk) -> bool:
+    rows, columns, size, lines = game.m, game.n, game.m * game.n, game.lines
+    return size <= MAX_CELLS and adopt(engine, _mnk_step, size, _table(rows, columns, game.k, lines, size))
 
 
-def adopt_connect4(engine: Engine, rows: int, columns: int, lines: list[tuple[int, ...]]) -> bool:
-    """Run connect4 on its kernel, if the board is small enough."""
-    size = rows * columns
+def adopt_connect4(engine: Engine, game: Connect4) -> bool:
+    rows, columns, size, lines = game.rows, game.columns, game.rows * game.columns, game.lines
     return size <= MAX_CELLS and adopt(engine, _connect4_step, size, _table(rows, columns, 4, lines, columns))
 
 
@@ -115,10 +115,8 @@ def _stay(context: int, source: int, target: int, answer: int) -> int:
         ones |= (mark == 1) << cell
         twos |= (mark == 2) << cell
     # If both players have a line, the one that begins first counts, as in the definitions.
-    line_1, line_2 = (
-        lowest(_lines_in(context, ones, table[RUN])),
-        lowest(_lines_in(context, twos, table[RUN])),
-    )
+    line_1 = lowest(_lines_in(context, ones, table[RUN]))
+    line_2 = lowest(_lines_in(context, twos, table[RUN]))
     own, other = (ones, twos) if state[abi.PLAYER] == 1 else (twos, ones)
     copy_board(context, source, target)
     return _settle(context, target, answer, own, other, empty, (line_1 < line_2) - (line_2 < line_1))
