@@ -50,9 +50,8 @@ def _odds(names: list[Hashable]) -> dict[Hashable, Fraction]:
 def _as_written(module: Rules, game: Rules) -> list[tuple[State, State]]:
     (mine, my_names), (true, true_names) = _distinct(module), _distinct(game)
     if mine.keys() != true.keys():
-        missing, extra = (
-            [one[key] for key in one if key not in other] for one, other in ((true, mine), (mine, true))
-        )
+        missing = [deal for name, deal in true.items() if name not in mine]
+        extra = [deal for name, deal in mine.items() if name not in true]
         raise _other_deals(module, missing, extra)
     got, expected = _odds(my_names), _odds(true_names)
     if wrong := [name for name in true if got[name] != expected[name]]:

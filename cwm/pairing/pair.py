@@ -119,27 +119,25 @@ def pair_up(task: Task, trail: Trail, amendments: Amendments, side: int = MODULE
             raise CwmError(
                 "--actions needs something to translate to: add --game GAME or --trajectories FILE"
             )
-        module = open_rules(task.module, trail, side, None, rewards, play)
-        translation, own = _translation(task, trail), module.rules
-        module = replace(
-            module, rules=Respelled(own, translation) if translation else folded(own, amendments.folding)
-        )
-        _require_boards(task, module, module)
-        pair = Pair(
-            task, "alone", module, module, match_deals(module.rules, module.rules, same_layout=True)[0]
-        )
-        pair = replace(pair, notes=reading_notes(own) if play else ())
+        pair = _with_itself(task, open_rules(task.module, trail, side, None, rewards, play), amendments)
     else:
         trail.sample_limit = min(trail.limit, _LONGEST_SAMPLE)
         game = open_rules(task.game, trail, GAME)
         module = open_rules(task.module, trail, MODULE, game.rules.hidden, rewards, play)
         pair = _best_fitting(task, module, game, amendments)
     if play:
-        _start_engines(
-            pair,
-            "the Python engine was asked for" if task.settings.engine == "python" else amendments.interpret,
-        )
+        asked = task.settings.engine == "python"
+        _start_engines(pair, "the Python engine was asked for" if asked else amendments.interpret)
     return pair
+
+
+def _with_itself(task: Task, module: Loaded, amendments: Amendments) -> Pair:
+    own, translation = module.rules, _translation(task, module.rules.trail)
+    rules = Respelled(own, translation) if translation else folded(own, amendments.folding)
+    module = replace(module, rules=rules)
+    _require_boards(task, module, module)
+    deals, _ = match_deals(rules, rules, same_layout=True)
+    return Pair(task, "alone", module, module, deals, notes=() if amendments.unplayed else reading_notes(own))
 
 
 def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendments) -> Pair:

@@ -60,11 +60,8 @@ def fit_scale(
         return sum(sampled[point] for point in fitting(scale)) / sampled.total() if sampled else 1
 
     def merit(scale: Scale) -> tuple[float, bool, float]:
-        return (
-            round(sum(points[point] / paid[point[1]] for point in fitting(scale)), 6),
-            scale == Scale(),
-            share(scale),
-        )
+        kinds_fitted = sum(points[point] / paid[point[1]] for point in fitting(scale))
+        return round(kinds_fitted, 6), scale == Scale(), share(scale)
 
     # Where all the samples are draws they show no factor, so the commonest scale is tried too: 1, ½, 0.
     scales = [Scale(2.0, -1.0)]
@@ -84,9 +81,8 @@ def _payoffs(
     points: Counter[tuple[float, float]] = Counter()
     known = {sample.route: sample.states[-1] for sample in game.facts.samples if sample.ended}
     for route in routes:
-        mine, true = (
-            Cursor(*side, Route(route.deal)) for side in zip((module, game), deals[route.deal], strict=True)
-        )
+        first, true_first = deals[route.deal]
+        mine, true = Cursor(module, first, Route(route.deal)), Cursor(game, true_first, Route(route.deal))
         truth = Cursor(game, known[route], route) if route in known else true.reach(route.steps)
         with suppress(ModuleFault):
             if (end := mine.reach(route.steps)) and truth and end.over and truth.over:

@@ -6,7 +6,7 @@ colour refinement, with one pair fixed at a time where the game has symmetries.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -106,57 +106,40 @@ class Unfolding:
 
 def pair_deals(mine: Unfolding, true: Unfolding, likely: list[int] | None) -> Pairing:
     """`likely` pairs deals that are written alike."""
-    limit = min(mine.rules.trail.limit, _MOST_POSITIONS)
-    for _ in range(limit):
+    for _ in range(min(mine.rules.trail.limit, _MOST_POSITIONS)):
         mine.deepen()
         true.deepen()
-        if not any(sizes := [len(side.waiting) for side in (mine, true)]):
+        widest = max(len(mine.waiting), len(true.waiting))
+        if not widest or true.size + widest > _MOST_POSITIONS:
             break
-        if true.size + max(sizes) > _MOST_POSITIONS:
-            break
-    first, second = _colours(mine, true)
+    first, second = _numbered(mine.conduct(), true.conduct())
     if len(first) != len(second):
         raise _other_count(mine, true, first, second)
     natural = likely or list(range(len(first)))
-    trusted = not (mine.waiting or true.waiting), likely is not None
-    order = _find(mine, true, natural, first, second, *trusted)
+    whole = not (mine.waiting or true.waiting)  # both games were unfolded to their ends
+
+    def find(first: Colours, second: Colours) -> list[int] | None:
+        """A pairing that keeps the colours."""
+        search = _Search(mine, true, natural)
+        if (whole or likely is not None) and search.is_natural(first, second):
+            return natural
+        found = next(search.pairings(first, second), None)
+        if found and search.guessed and not whole:
+            raise _unpaired(mine, true, "the game is too large to tell them apart by what follows from them")
+        return found
+
+    order = find(first, second)
     if order is None and true.blocks:  # what they see away from their own turns may differ
         wider, mine.blocks, true.blocks = (mine.blocks, true.blocks), mine.own_blocks, true.own_blocks
-        if (order := _find(mine, true, natural, first, second, *trusted)) is None:
+        if (order := find(first, second)) is None:
             mine.blocks, true.blocks = wider
     if order is None:
         return Pairing(_closest(mine, true, natural), agrees=False)
-    misweighted = next(
-        (place for place, deal in enumerate(order) if mine.odds[deal] != true.odds[place]), None
-    )
-    if misweighted is None or (not true.blocks and _weighed(mine, first) == _weighed(true, second)):
+    misweighted = [place for place, deal in enumerate(order) if mine.odds[deal] != true.odds[place]]
+    if not misweighted or (not true.blocks and _weighed(mine, first) == _weighed(true, second)):
         return Pairing(order)
-    palette: dict[Hashable, int] = {}
-    first, second = (
-        [_name(palette, pair) for pair in zip(*both, strict=True)]
-        for both in ((first, mine.odds), (second, true.odds))
-    )
-    with_odds = _find(mine, true, natural, first, second, *trusted)
-    return Pairing(with_odds) if with_odds else Pairing(order, misweighted=misweighted)
-
-
-def _find(
-    mine: Unfolding,
-    true: Unfolding,
-    natural: list[int],
-    first: Colours,
-    second: Colours,
-    whole: bool,
-    written_alike: bool,
-) -> list[int] | None:
-    """A pairing that keeps the colours. `whole` says that both games were unfolded to their ends."""
-    search = _Search(mine, true, natural)
-    if (whole or written_alike) and search.is_natural(first, second):
-        return natural
-    found = next(search.pairings(first, second), None)
-    if found and search.guessed and not whole:
-        raise search.refusal("the game is too large to tell them apart by what follows from them")
-    return found
+    with_odds = find(*_numbered(zip(first, mine.odds, strict=True), zip(second, true.odds, strict=True)))
+    return Pairing(with_odds) if with_odds else Pairing(order, misweighted=misweighted[0])
 
 
 def _weighed(side: Unfolding, colours: Colours) -> dict[int, Fraction]:
@@ -168,6 +151,8 @@ def _weighed(side: Unfolding, colours: Colours) -> dict[int, Fraction]:
 
 
 class _Search:
+    """Colour refinement on both sides at once, which prefers the `natural` pairing."""
+
     def __init__(self, mine: Unfolding, true: Unfolding, natural: list[int]) -> None:
         self._mine, self._true, self._natural, self._refinements = mine, true, natural, 0
         #: Whether some deals looked alike, so that one pairing of several was taken.
@@ -204,13 +189,10 @@ class _Search:
         while count < (count := len({*first, *second})):
             self._refinements += 1
             if self._refinements > _MOST_REFINEMENTS:
-                raise self.refusal("too many of them look alike")
+                raise _unpaired(self._mine, self._true, "too many of them look alike")
             palette: dict[Hashable, int] = {}
             first, second = self._mine.refine(first, palette), self._true.refine(second, palette)
         return first, second
-
-    def refusal(self, reason: str) -> CwmError:
-        return _unpaired(self._mine, self._true, reason)
 
 
 def _name(palette: dict[Hashable, int], value: Hashable) -> int:
@@ -232,7 +214,7 @@ def _closest(mine: Unfolding, true: Unfolding, natural: list[int]) -> list[int]:
     alike = np.array([[len(events & other) for other in candidates] for events in true.conduct()], float)
     alike[deals, natural] += 0.5 / len(natural)
     assigned = list(map(int, linear_sum_assignment(alike, maximize=True)[1]))
-    unpaid = _colours(mine, true, payoffs=False)
+    unpaid = _numbered(mine.conduct(payoffs=False), true.conduct(payoffs=False))
     keeping: list[list[int]] = []
     for guide in (natural, assigned) if true.blocks else ():
         with suppress(CwmError):
@@ -240,11 +222,10 @@ def _closest(mine: Unfolding, true: Unfolding, natural: list[int]) -> list[int]:
     return max(keeping, key=lambda pairing: alike[deals, pairing].sum(), default=assigned)
 
 
-def _colours(mine: Unfolding, true: Unfolding, *, payoffs: bool = True) -> tuple[Colours, Colours]:
-    """The same number for deals from which the same follows."""
+def _numbered(mine: Iterable[Hashable], true: Iterable[Hashable]) -> tuple[Colours, Colours]:
+    """Given something about each deal of both sides, the same colour wherever that is equal."""
     palette: dict[Hashable, int] = {}
-    first, second = ([_name(palette, events) for events in side.conduct(payoffs)] for side in (mine, true))
-    return first, second
+    return [_name(palette, each) for each in mine], [_name(palette, each) for each in true]
 
 
 def _other_count(mine: Unfolding, true: Unfolding, first: Colours, second: Colours) -> CwmError:
