@@ -51,9 +51,8 @@ class AlphaZeroGame:
         """Its MCTS asks about the canonical form, where its Coach does not, so the two must agree."""
         game, board, sign = self._game, state["board"], _SIGNS[state["current_player"]]
         result = game.getGameEnded(board, sign)
-        canonical = (
-            game.getCanonicalForm(board, sign) if result and hasattr(game, "getCanonicalForm") else None
-        )
+        has_form = result and hasattr(game, "getCanonicalForm")
+        canonical = game.getCanonicalForm(board, sign) if has_form else None
         if canonical is not None and _payoff(other := game.getGameEnded(canonical, 1)) != _payoff(result):
             raise ValueError(
                 f"getGameEnded gives {result} for player {sign}, but {other} for player 1 on the canonical form. "

@@ -52,11 +52,9 @@ class BoardRules(Rules):
             "initial_states": hasattr(owner, "initial_states"),
         }
         self.functions = require_functions(guard, owner, [*BOARD_FUNCTIONS, *filter(optional.get, optional)])
-        self._listings = listings = Listings(guard, int)
-        self.tuples = listings.tuples
-        self.value_function = optional_function(owner, VALUE)
-        self._callables: dict[str, Any] = self.functions | {VALUE: self.value_function}
-        self._callables |= listings.gathering("legal_actions", self.functions)
+        self._listings = Listings(guard, int)
+        self.tuples, self.value_function = self._listings.tuples, optional_function(owner, VALUE)
+        self._callables = self._listings.gathering({**self.functions, VALUE: self.value_function})
         self._constants, self._picture = constants or {}, picture
         #: Recent observations that were not lists of ints, so that inference gets them back in their own type.
         self._observations: dict[Hashable, Any] = {}
@@ -165,11 +163,8 @@ class BoardRules(Rules):
             return number, None, False
         if _is_cells(board):
             singular = id(board) in self._constants or id(state) in self._constants
-            return (
-                number,
-                board,
-                type(player) is int and player == number and type(state) is dict and not singular,
-            )
+            exact = type(player) is int and player == number and type(state) is dict and not singular
+            return number, board, exact
         return number, _cells(board), False
 
     def key(self, state: State) -> Hashable:

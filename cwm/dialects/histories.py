@@ -44,6 +44,8 @@ _TRIAL_TURNS = 24
 
 
 class Resampler:
+    """One module's resample_history, called by the convention that suits it."""
+
     def __init__(self, rules: "StringRules") -> None:
         self._rules = rules
         function = rules.script.namespace.get(RESAMPLE)
@@ -100,7 +102,9 @@ class Resampler:
         player = rules.current_player(states[-1])
         record = self._record(states, played, player, convention)
         last = text_of(rules.moves(states[-1])[0]) if convention.echoes else None
-        given = self._as_given([*record[:-1], (record[-1][0], last)])
+        asked = [*record[:-1], (record[-1][0], last)]
+        # The module gets its own tuples in place of their text.
+        given = [(seen, rules.tuples.get(action, action) if action else action) for seen, action in asked]
         before, fitted = Snapshot([given]), dict[str, list[Action]]()
         for seed in seeds:
             try:
@@ -112,10 +116,6 @@ class Resampler:
                 fault.arguments = plain([given, player]) if fault.function == RESAMPLE else None
                 raise
             yield fitted[text]
-
-    def _as_given(self, record: Record) -> Record:
-        """With the module's own tuples in place of their text."""
-        return [(seen, action and self._rules.tuples.get(action, action)) for seen, action in record]
 
     def _record(
         self, states: list[State], actions: list[Action], player: int, convention: Convention

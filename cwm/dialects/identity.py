@@ -28,9 +28,7 @@ def read_in_full(state: Any, constants: Mapping[int, int]) -> Hashable | None:
 
     def read(value: Any) -> Hashable:
         kind = type(value)
-        if kind in ATOMS:
-            return repr(value)
-        if kind is range:
+        if kind in ATOMS or kind is range:
             return repr(value)
         if isinstance(value, Enum):
             return (read(kind), repr(value))
@@ -44,10 +42,8 @@ def read_in_full(state: Any, constants: Mapping[int, int]) -> Hashable | None:
             return repr(value) if ATOMS.issuperset(map(type, value)) else (kind.__name__, *map(read, value))
         if kind is dict:
             return ("dict", read(tuple(value)), *map(read, value.values()))
-        return (read(kind), read(_content(value)), read_new(attributes(value)))
-
-    def read_new(made: dict[str, Any]) -> Hashable:
-        return (*made, *map(read, made.values()))
+        fields = attributes(value)
+        return (read(kind), read(_content(value)), (*fields, *map(read, fields.values())))
 
     try:
         return read(state)

@@ -155,9 +155,8 @@ class Importer:
         self.modules[name] = module = ModuleType(f"{self._prefix}.{name}".rstrip("."))
         sys.modules.setdefault(module.__name__, module)  # dataclasses and enums look themselves up there
         vars(module).update(__builtins__=vars(builtins) | {"__import__": self._import})
-        module.__file__ = (
-            f"/no/folder/of/its/own/{name or 'rules'}.py"  # for those that add theirs to sys.path
-        )
+        # Some modules add their own folder to sys.path.
+        module.__file__ = f"/no/folder/of/its/own/{name or 'rules'}.py"
         try:
             if name in self._packages:
                 self._run(name, module)

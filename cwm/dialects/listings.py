@@ -1,6 +1,7 @@
 """Reading the actions that a module lists, in either dialect, and chance's odds."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
 from math import fsum
 from numbers import Integral
 from typing import Any, cast
@@ -25,23 +26,21 @@ class Listings:
         self.tuples: dict[Action, Any] = {}
         self._strings: set[str] = set()
 
-    def gathering(
-        self, name: str, functions: Mapping[str, Callable[..., Any]]
-    ) -> dict[str, Callable[..., Any]]:
-        """By name, a function whose collection is made a list within the call, since that may run its code."""
+    def gathering(self, functions: Mapping[str, Any]) -> dict[str, Any]:
+        """The same functions, but a listing is made a list within its call, since that may run the module's code."""
+        listing = functions.keys() & {"legal_actions", "get_legal_actions", OUTCOMES}
+        return {**functions, **{name: partial(self._gather, name, functions) for name in listing}}
 
-        def gather(state: Any) -> Any:
-            given = functions[name](state)
-            if type(given) is list or not isinstance(given, Iterable) or isinstance(given, str | bytes):
-                return given
-            if name == OUTCOMES:
-                return list(given.items() if isinstance(given, Mapping) else given)
-            if is_array(given):
-                return given
-            self._guard.notes.add(f"{name} gives a {type(given).__name__}, which is read as a list.")
-            return list(given)
-
-        return {name: gather} if name in functions else {}
+    def _gather(self, name: str, functions: Mapping[str, Any], state: Any) -> Any:
+        given = functions[name](state)
+        if type(given) is list or not isinstance(given, Iterable) or isinstance(given, str | bytes):
+            return given
+        if name == OUTCOMES:
+            return list(given.items() if isinstance(given, Mapping) else given)
+        if is_array(given):
+            return given
+        self._guard.notes.add(f"{name} gives a {type(given).__name__}, which is read as a list.")
+        return list(given)
 
     def actions(self, name: str, given: Any) -> list[Action]:
         """A function's answer, in ascending order of `code`."""
@@ -85,12 +84,8 @@ class Listings:
             return int(action)
         if not isinstance(action, tuple) or not _is_hashable(action):
             usual = "strings" if self._kind is str else "ints"
-            reject(
-                self._guard,
-                name,
-                given,
-                f"{'pairs with' if name == OUTCOMES else 'a list of'} {usual} or tuples",
-            )
+            form = "pairs with" if name == OUTCOMES else "a list of"
+            reject(self._guard, name, given, f"{form} {usual} or tuples")
         self.tuples[text := text_of(action)] = action
         return text if self._guard.side else cast(Action, action)
 

@@ -105,9 +105,8 @@ class Outside:
         self._snapshots: dict[str, Snapshot] = {}
         self._whole = Snapshot(())
         for name, value in self._globals.items():
-            roots = (
-                value.values() if name.rpartition(".")[2] in self._memos and type(value) is dict else [value]
-            )
+            is_memo = name.rpartition(".")[2] in self._memos and type(value) is dict
+            roots = value.values() if is_memo else [value]
             self._snapshots[name] = Snapshot(roots, partial(self._parts_of, name, seen))
             self._whole.include(self._snapshots[name])
         self._live = [table for _, table in self._tables]
@@ -151,10 +150,9 @@ class Outside:
             for (owner, table), copy in zip(self._tables, self._copies, strict=True):
                 for name in table.keys() | copy.keys():
                     # Python adds such names by itself, and so does importing part of a package.
-                    automatic = name.endswith(("__", "_value2member_map_")) or isinstance(
-                        table.get(name), ModuleType
-                    )
-                    if table.get(name, self) is not copy.get(name, self) and not automatic:
+                    if name.endswith(("__", "_value2member_map_")) or isinstance(table.get(name), ModuleType):
+                        continue
+                    if table.get(name, self) is not copy.get(name, self):
                         return f"{owner}{name}"
             self._copies = list(map(dict, self._live))
         for name, cell, content in self._cells:
@@ -171,9 +169,8 @@ class Outside:
                 code = callable(value) or hasattr(type(value), "__get__")
                 steady = isinstance(value, _STEADY) or _describes_a_spiel(value)
                 if not code and not steady and is_opaque(value):
-                    return (
-                        f"{name} holds an object of the type {type(value).__name__}, which cannot be watched"
-                    )
+                    kind = type(value).__name__
+                    return f"{name} holds an object of the type {kind}, which cannot be watched"
         drawing = self._script.drawing
         rules = (name for name in FUNCTIONS if name not in (RESAMPLE, "value_function", "choose"))
         if function := next(filter(drawing.__contains__, rules), None):

@@ -3,6 +3,7 @@
 import ast
 import re
 from bisect import bisect
+from contextlib import suppress
 from textwrap import dedent
 
 _FENCED = re.compile(
@@ -13,11 +14,8 @@ _DEFINES = re.compile(r"^(def|class) ", re.MULTILINE)
 
 def code_in(text: str) -> str:
     """The Python in a file that may be a chat reply, with every line keeping its number."""
-    try:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        pass
-    else:
         return text
     breaks = [match.start() for match in re.finditer("\n", text)]
     blocks = [

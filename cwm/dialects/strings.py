@@ -72,18 +72,11 @@ class StringRules(Rules):
         self.name, self.script, self.guard = name, script, script.guard
         self.trail, self.side = script.guard.trail, script.guard.side
         self._weighted = hasattr(script.module, OUTCOMES)
-        functions = require_functions(
-            self.guard, script.module, STRING_FUNCTIONS + (OUTCOMES,) * self._weighted
-        )
-        self._listings = listings = Listings(self.guard, str)
-        self.functions, self.tuples = functions, listings.tuples
-        self.value_function = optional_function(script.module, VALUE)
-        self._callables: dict[str, Any] = (
-            functions
-            | {VALUE: self.value_function}
-            | listings.gathering("get_legal_actions", functions)
-            | listings.gathering(OUTCOMES, functions)
-        )
+        required = STRING_FUNCTIONS + (OUTCOMES,) * self._weighted
+        self.functions = require_functions(self.guard, script.module, required)
+        self._listings = Listings(self.guard, str)
+        self.tuples, self.value_function = self._listings.tuples, optional_function(script.module, VALUE)
+        self._callables = self._listings.gathering({**self.functions, VALUE: self.value_function})
         self.players, self.hidden, self.rewards = tuple(range(players)), hidden, rewards
         self.resampler = Resampler(self)
         self.inference = "histories" if self.resampler.function else None
@@ -95,9 +88,8 @@ class StringRules(Rules):
     def why_unplannable(self) -> str | None:
         if not self.hidden or (self.inference and not self.resampler.obstacle):
             return None
-        return (
-            f"{self.name} has no {'working ' * bool(self.inference)}resample_history to sample hidden states"
-        )
+        working = "working " if self.inference else ""
+        return f"{self.name} has no {working}resample_history to sample hidden states"
 
     def initial_state(self) -> State:
         return Node(self._state("get_initial_state", self._ask("get_initial_state", None)))
@@ -192,12 +184,13 @@ class StringRules(Rules):
     def bare(self) -> Bare | None:
         if self.rewards == "step" or self._drawing.keys() & self.functions:
             return None
-        functions = (
-            self.functions[name] for name in ("apply_action", "get_current_player", "get_legal_actions")
-        )
-        apply_action, mover, legal_actions = functions
         return Bare(
-            apply_action, mover, legal_actions, str, lambda state: self._node(state).given, self._weighted
+            apply_action=self.functions["apply_action"],
+            mover=self.functions["get_current_player"],
+            legal_actions=self.functions["get_legal_actions"],
+            action_type=str,
+            own=lambda state: self._node(state).given,
+            weighted=self._weighted,
         )
 
     def draw(self, state: State) -> str:
@@ -243,9 +236,8 @@ class StringRules(Rules):
     def _ask(self, name: str, state: State | None, *rest: Any) -> Any:
         answer = self._ask_once(name, state, *rest)
         for _ in range(1, _REPEATED_DRAWS if name in self._drawing else 0):
-            if frozen(_gist(name, answer)) != frozen(
-                again := _gist(name, self._ask_once(name, state, *rest))
-            ):
+            again = _gist(name, self._ask_once(name, state, *rest))
+            if frozen(_gist(name, answer)) != frozen(again):
                 message = (
                     "shuffles or draws at random inside the module, so it is not deterministic. Every random event "
                     "must be a chance action: get_current_player gives -1, and get_legal_actions lists the outcomes"
@@ -278,8 +270,5 @@ def _by_player(given: Any) -> Any:
 def _gist(name: str, answer: Any) -> Any:
     """An answer as plain data, without the order of actions, which never matters."""
     shown = plain(answer)
-    return (
-        sorted(shown, key=repr)
-        if name in ("get_legal_actions", OUTCOMES) and isinstance(shown, list)
-        else shown
-    )
+    unordered = name in ("get_legal_actions", OUTCOMES) and isinstance(shown, list)
+    return sorted(shown, key=repr) if unordered else shown
