@@ -14,9 +14,8 @@ from scipy import special
 
 from cwm.analysis._inputs import ImpossibleInput, fraction, numbers, whole
 from cwm.analysis.tree import BUDGET, Chain, TooBig
-from cwm.contract.abi import CHANCE
 from cwm.contract.knowledge import Memories, first_memories, remember, view
-from cwm.contract.rules import Action, Rules, State
+from cwm.contract.rules import CHANCE, Action, Rules, State
 
 
 class Coverage(msgspec.Struct, frozen=True):
@@ -206,8 +205,6 @@ class _RandomPlay:
         rules = self._rules
         if rules.is_terminal(node.state) or (mover := rules.current_player(node.state)) == CHANCE:
             return None
-        return (
-            node.memories[rules.players.index(mover)].story
-            if self._recall
-            else view(rules, node.state, mover)
-        )
+        if self._recall:
+            return node.memories[rules.players.index(mover)].story
+        return view(rules, node.state, mover)

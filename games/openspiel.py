@@ -126,8 +126,6 @@ class OpenSpielRules(Rules):
         side: int = 0,
     ) -> None:
         """`side` is what the trail shows during calls into OpenSpiel."""
-        if spelling not in ("numbers", "strings"):
-            raise CwmError(f"actions are spelled as numbers or strings, not {spelling!r}")
         spec = re.sub(r"\s*([(),=])\s*", r"\1", spec.strip())
         self.spec, self.name, self.spelling = spec, f"openspiel:{spec}", spelling
         self.trail, self.side = trail or Trail(), side
@@ -212,7 +210,8 @@ class OpenSpielRules(Rules):
     @_faulting
     def _resample(self, state: State, seed: int, known: dict[tuple[int, ...], list[Action]]) -> list[Action]:
         """`known` holds the histories that have been seen to fit."""
-        numbers = _resampled(state, player := state.current_player(), seed)
+        player, spelled = state.current_player(), self.spelling == "strings"
+        numbers = list(state.resample_from_infostate(player, Random(seed).random).history())
         if tuple(numbers) in known:
             return known[tuple(numbers)]
         history: list[Action] = []
@@ -220,7 +219,6 @@ class OpenSpielRules(Rules):
         for number in numbers:
             if number not in _legal_numbers(replayed):
                 raise self.fault("resample", "invalid", "gives a history with an illegal action", got=numbers)
-            spelled = self.spelling == "strings"
             history.append(
                 replayed.action_to_string(replayed.current_player(), number) if spelled else number
             )
@@ -351,10 +349,6 @@ def _in_python(game: Any) -> bool:
         for parameters in inner
         if "name" in parameters
     )
-
-
-def _resampled(state: State, player: int, seed: int) -> list[int]:
-    return list(state.resample_from_infostate(player, Random(seed).random).history())
 
 
 def _chances(state: State) -> dict[int, float]:

@@ -59,14 +59,14 @@ class OpenSpielEngine(Engine):
         found.cwm_put.argtypes, found.cwm_put.restype = [*[_WORD] * 4, _TEXT], _WORD
         found.cwm_history.argtypes, found.cwm_history.restype = [_WORD] * 2, ctypes.POINTER(_WORD)
         found.cwm_release.argtypes, found.cwm_close.argtypes = [_WORD] * 3, [_WORD]
-        spell = _address(speller) if game.spelling == "strings" else 0
+        spell = abi.address_of(speller) if game.spelling == "strings" else 0
         self._context = found.cwm_open(
             game.spec.encode(), self.fallback, spell, game.trail.address, game.side, game.printed_in_full
         )
         if not self._context:
             raise CwmError(f"{game.spec} does not load in C++")
         weakref.finalize(self, found.cwm_close, self._context).atexit = False
-        self.adopt(_address(found.cwm_step), self._context, speller)
+        self.adopt(abi.address_of(found.cwm_step), self._context, speller)
 
     def put(self, state: State, row: Words) -> None:
         if self.kind == "native" and (told := self._game.retell(state)):
@@ -98,10 +98,6 @@ class OpenSpielEngine(Engine):
 
     def _spell(self, text: int, size: int, result: Any) -> None:
         result[0] = self.code(self._rename(ctypes.string_at(text, size).decode()))
-
-
-def _address(function: Any) -> int:
-    return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
 def _check_against_pyspiel(engine: OpenSpielEngine) -> None:

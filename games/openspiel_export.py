@@ -13,10 +13,9 @@ from typing import Any, Self
 
 import pyspiel
 
-from cwm.contract.abi import CHANCE
 from cwm.contract.errors import CwmError
 from cwm.contract.knowledge import Memories, first_memories, remember
-from cwm.contract.rules import Action, Rules, State
+from cwm.contract.rules import CHANCE, Action, Rules, State
 
 
 def export(

@@ -4,7 +4,6 @@ It takes only answers that are plainly right. At anything else it stops, and the
 engine, which asks carefully and says what is wrong. So the results are the same, and only the speed differs.
 """
 
-import ctypes
 from array import array
 from collections import Counter
 from marshal import dumps
@@ -50,7 +49,7 @@ class Direct:
         self._held: dict[int, tuple[Any, bytes]] = {}
         self._error: BaseException = NotPlain()
         self._callback = abi.Step(self._make_step())
-        self.step = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.step = abi.address_of(self._callback)
 
     def rows(self, count: int) -> Words:
         return np.empty((count, 1), np.int64)
@@ -78,11 +77,9 @@ class Direct:
             FUNCTIONS.index(rules.function_name(name))
             for name in ("apply_action", "is_terminal", "legal_actions")
         )
-        seats = (
-            {player: seat for seat, player in enumerate(rules.players)}
-            | {OVER: OVER}
-            | ({} if rules.has_board else {CHANCE: CHANCE})
-        )
+        seats = {player: seat for seat, player in enumerate(rules.players)} | {OVER: OVER}
+        if not rules.has_board:
+            seats[CHANCE] = CHANCE
         view, side, told = rules.trail.view, rules.side, self.answer.data.cast("B").cast("q")
 
         def step(_context: int, source: int, action: int, target: int, _answer: int, _flags: int) -> int:

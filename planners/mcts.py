@@ -157,14 +157,9 @@ def _scale(rules: Rules) -> tuple[float, float]:
 
 
 def _addresses(engine: Steppable, states: Words) -> tuple[int, int, int, int, int, int]:
-    return (
-        engine.step,
-        engine.context,
-        states.ctypes.data,
-        states.strides[0],
-        engine.answer.ctypes.data,
-        engine.rules.trail.address,
-    )
+    """The first arguments of either search."""
+    answer, trail = engine.answer.ctypes.data, engine.rules.trail.address
+    return engine.step, engine.context, states.ctypes.data, states.strides[0], answer, trail
 
 
 def _visits(status: int, engine: Steppable, votes: Words) -> Counter[int]:

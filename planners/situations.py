@@ -133,10 +133,8 @@ class _View:
         return None
 
     def unexplained(self, remedy: str) -> CwmError:
-        seen, asked = (
-            brief(plain(self.history[-1][0])),
-            f" (asked to guess, {self.fault.located})" if self.fault else "",
-        )
+        seen = brief(plain(self.history[-1][0]))
+        asked = f" (asked to guess, {self.fault.located})" if self.fault else ""
         return CwmError(
             f"no game of {self.rules.name} was found in which player {self.player} sees {seen}{asked}. {remedy}"
         )

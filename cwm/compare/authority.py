@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -137,9 +138,8 @@ def _walk(pair: Pair, route: Route) -> Iterator[tuple[Position, Witness | None]]
             if pair.mode != "same" or step == IMAGINE:
                 raise
             slip, (*_, truth) = Witness.of(fault, pair.trail.route), position.truth.along([step])
-            position = Position(
-                truth._replace(rules=pair.module, state=handed_over(pair, truth.state)), truth
-            )
+            mine = truth._replace(rules=pair.module, state=handed_over(pair, truth.state))
+            position = Position(mine, truth)
         yield position, slip
 
 
@@ -157,9 +157,8 @@ def _move(pair: Pair, position: Position, action: Action) -> Position:
         key = pair.module.key
         if not pair.same_layout or key(mine) == key(truth):
             return None
-        if key({**mine, "current_player": 0}) == key({**truth, "current_player": 0}) and _is_over(
-            pair, truth
-        ):
+        only_the_player = key({**mine, "current_player": 0}) == key({**truth, "current_player": 0})
+        if only_the_player and _is_over(pair, truth):
             return None
         return differences.of_states(plain(mine), plain(truth))
 
@@ -178,10 +177,8 @@ def _imagine(pair: Pair, position: Position, index: int) -> Position:
     guesses = inferred_by_mover(pair.game, position.truth.state) if pair.same_views else []
     if index >= len(guesses):
         raise OffRoute
-    mine, route = (
-        own_guess(pair.module, position.mine.state, guesses[index]),
-        position.route.then(IMAGINE, index),
-    )
+    mine = own_guess(pair.module, position.mine.state, guesses[index])
+    route = position.route.then(IMAGINE, index)
     return Position(Cursor(pair.module, mine, route), Cursor(pair.game, guesses[index], route).visit())
 
 
@@ -200,13 +197,9 @@ def compare_result(pair: Pair, position: Position) -> bool:
         over = position.mine.over
 
     def differs(got: dict[int, float], expected: dict[int, float]) -> Difference | None:
-        if (
-            not over
-            and pair.scale.agree(got.values(), [0] * len(got), over=False)
-            and not pair.game.has_board
-        ):
+        if not (over or pair.game.has_board) and pair.scale.agree(got.values(), [0] * len(got), over=False):
             return None
-        if not over and (pair.alone or not pair.game.reports_early):
+        if not over and pair.alone:
             return differences.of_early_payoffs(got)
         if pair.scale.agree(got.values(), expected.values(), over=over):
             return None
@@ -253,11 +246,9 @@ def _compare_moves(pair: Pair, position: Position) -> None:
         return differences.of_movers(got, _as_module_numbers(pair, expected))
 
     def other_actions(got: list[Action], expected: list[Action]) -> Difference | None:
-        return (
-            differences.of_actions(got, expected)
-            if game.lists_all(truth.state)
-            else differences.of_taken(got, expected[0])
-        )
+        if game.lists_all(truth.state):
+            return differences.of_actions(got, expected)
+        return differences.of_taken(got, expected[0])
 
     mover = None
     with suppress(Unrecorded):
@@ -265,13 +256,7 @@ def _compare_moves(pair: Pair, position: Position) -> None:
     _require_distinct(truth, game.moves(truth.state))
     _require_distinct(mine, _ask(pair, "legal_actions", position, other_actions)[0])
     if mover == CHANCE:
-        outcomes = game.legal_actions(truth.state)
-        _ask(
-            pair,
-            "chance_weights",
-            position,
-            lambda got, expected: differences.of_odds(outcomes, got, expected),
-        )
+        _ask(pair, "chance_weights", position, partial(differences.of_odds, game.legal_actions(truth.state)))
     elif mine.mover != CHANCE:
         game.audit(truth.state)
         module.audit(mine.state)

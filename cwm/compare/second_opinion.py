@@ -19,9 +19,8 @@ _LEFT, _STEP, _CONTEXT, _TWICE = range(4)
 def _sampling_step(context: int, source: int, action: int, target: int, answer: int, flags: int) -> int:
     own = words(context)
     own[_LEFT] -= 1
-    return call(
-        own[_STEP] if own[_LEFT] else own[_TWICE], own[_CONTEXT], source, action, target, answer, flags
-    )
+    step = own[_STEP] if own[_LEFT] else own[_TWICE]
+    return call(step, own[_CONTEXT], source, action, target, answer, flags)
 
 
 class SecondOpinion:
@@ -31,14 +30,10 @@ class SecondOpinion:
         self._loaded, engine = loaded, loaded.rules.engine
         #: Whether the two have ever answered differently.
         self.differed = False
-        self._native, self._python, self._twice = (
-            abi.Step(engine.step),
-            abi.Step(engine.fallback),
-            abi.Step(self._ask_both),
-        )
+        self._native, self._python = abi.Step(engine.step), abi.Step(engine.fallback)
+        self._twice = abi.Step(self._ask_both)
         self._row, self._answer = np.zeros(engine.width, np.int64), np.zeros(abi.ANSWER_WORDS, np.int64)
-        twice = ctypes.cast(self._twice, ctypes.c_void_p).value
-        self._context = np.array([_EVERY, engine.step, engine.context, twice], np.int64)
+        self._context = np.array([_EVERY, engine.step, engine.context, abi.address_of(self._twice)], np.int64)
         engine.step, engine.context = _sampling_step.address, self._context.ctypes.data
 
     def rewind(self) -> None:

@@ -8,9 +8,8 @@ from numba import carray
 
 from cwm.compare.twin import Twin
 from cwm.compare.twin_step import FAULTED, OTHER_STATE, enter, twin_at
-from cwm.contract.abi import ACTIONS, COUNT, KEYED, OK, Words
+from cwm.contract.abi import ACTIONS, COUNT, KEYED, OK
 from cwm.contract.native import call, helper, pointer, step_function, words
-from cwm.contract.rules import State
 from cwm.contract.trail import DEPTH, MOVES, TREE
 from cwm.planners.playout import move
 
@@ -68,7 +67,8 @@ class TreeTwin:
     """Stands in for a twin in a search, and looks at each new state of a tree as it is reached."""
 
     def __init__(self, twin: Twin) -> None:
-        self.rules, self.answer, self._twin = twin.rules, twin.answer, twin
+        self.rules, self.answer = twin.rules, twin.answer
+        self.rows, self.put, self.error = twin.rows, twin.put, twin.error
         #: The twin on which the actions are tried, so that they stay out of the search's own counts.
         self.tries = Twin(twin.pair, game_leads=twin.game_leads, audit=False)
         self._table, self._wrong = np.zeros(4 * _MOST_STATES, np.int64), np.zeros(2 * _MOST_STATES, np.int64)
@@ -77,15 +77,6 @@ class TreeTwin:
             [(twin.step, twin.context, self.tries.context, *(a.ctypes.data for a in arrays), 0)], _RECORD
         )
         self.step, self.context = _tree_step.address, self._record.ctypes.data
-
-    def rows(self, count: int) -> Words:
-        return self._twin.rows(count)
-
-    def put(self, state: State, row: Words) -> None:
-        self._twin.put(state, row)
-
-    def error(self) -> BaseException:
-        return self._twin.error()
 
     def states(self) -> States:
         hashes = self._table[::2]

@@ -1,7 +1,7 @@
 """The twin step as Python sees it: an engine whose states are pairs, with counts and suspects to collect."""
 
 import weakref
-from ctypes import c_int64, c_void_p, cast
+from ctypes import c_int64
 from functools import cached_property, partial
 
 import numpy as np
@@ -92,22 +92,22 @@ class Twin:
         self.record = memory[0]
         self._are_equal = abi.Step(partial(_are_equal, *self._engines))
         self._reset = abi.Step(partial(_reset, pair))
-        zero = pair.alone or not pair.game.has_board
+        may_be_zero = pair.alone or not pair.game.has_board
+        early = twin_step.EARLY_ZERO * may_be_zero | twin_step.EARLY_EQUAL * (not pair.alone)
         for name, value in {
             "module": self._sides[0:].ctypes.data,
             "game": self._sides[1:].ctypes.data,
             "game_leads": game_leads,
             "onward": onward and game_leads,
-            "reset": cast(self._reset, c_void_p).value,
+            "reset": abi.address_of(self._reset),
             "resets": resets * (pair.mode == "same"),
             "trail": pair.trail.address,
             "flags": self._audit * audit,
             "players": len(pair.game.players),
             "same_layout": pair.same_layout,
-            "are_equal": cast(self._are_equal, c_void_p).value if pair.game.engine.codec else 0,
+            "are_equal": abi.address_of(self._are_equal) if pair.game.engine.codec else 0,
             "alone": pair.alone,
-            "early": pair.module.has_board
-            * (twin_step.EARLY_ZERO * zero | twin_step.EARLY_EQUAL * (not pair.alone)),
+            "early": early if pair.module.has_board else 0,
             "factor": pair.scale.factor,
             "offset": pair.scale.offset,
             "by_depth": self.by_depth.ctypes.data,
@@ -185,11 +185,7 @@ class Twin:
         """The shortest route to each sort of disagreement, and as many others as CPython can soon confirm."""
         compared, chosen, sorts = int(self.record["compared"]), dict[Route, np.void](), set[tuple[int, int]]()
         spare = min(compared // 4, 1000 + compared // 400)
-        kept = [
-            (suspect, steps)
-            for suspect, steps in zip(self._suspects, self._routes, strict=True)
-            if suspect["aspect"]
-        ]
+        kept = [each for each in zip(self._suspects, self._routes, strict=True) if each[0]["aspect"]]
         for suspect, steps in sorted(kept, key=lambda one: (one[0]["sort"] >= 0, one[0]["depth"])):
             route = Route(int(suspect["deal"]), tuple(steps[: suspect["depth"]].tolist()))
             sort = int(suspect["sort"]) // twin_step.VARIETY, int(suspect["behind"])

@@ -14,19 +14,7 @@ import numpy as np
 from numba import carray
 
 from cwm.contract import abi
-from cwm.contract.abi import (
-    ACTIONS,
-    CELLS,
-    CHANCE,
-    COUNT,
-    LENGTH,
-    MOVER,
-    OK,
-    OVER,
-    PAYOFFS,
-    PLAYER,
-    VIEW_COUNT,
-)
+from cwm.contract.abi import ACTIONS, CELLS, CHANCE, COUNT, LENGTH, MOVER, OK, OVER, PAYOFFS, VIEW_COUNT
 from cwm.contract.native import below, call, helper, mix, pointer, reals, step_function, words
 from cwm.contract.trail import DEAL, DEPTH, LIMIT, STEPS, TREE
 from cwm.pairing.payoffs import TOLERANCE
@@ -127,7 +115,7 @@ def _other_views(mine: int, true: int) -> bool:
 def _omits_truth(state: int, answer: int) -> bool:
     """Whether some player's inference lacks the state itself, by its `abi.digest`."""
     for viewer in range(1, 3):
-        value, found = np.uint64(4 * viewer + words(state)[PLAYER]) * np.uint64(abi.DIGEST_FACTOR), False
+        value, found = np.uint64(4 * viewer + words(state)[abi.PLAYER]) * np.uint64(abi.DIGEST_FACTOR), False
         for index in range(CELLS, CELLS + words(state)[LENGTH]):
             value = (value + np.uint64(words(state)[index])) * np.uint64(abi.DIGEST_FACTOR) + np.uint64(1)
             value ^= value >> np.uint64(29)
@@ -150,7 +138,7 @@ def _pays(twin: Any, mine: int, true: int, offset: float, share: float) -> bool:
 
 @helper
 def _other_state(twin: Any, state: int, true_state: int, over: bool) -> bool:
-    first, length = LENGTH if over else PLAYER, words(state)[LENGTH]
+    first, length = LENGTH if over else abi.PLAYER, words(state)[LENGTH]
     skipped, count = 8 * first, CELLS - first + length
     if length == words(true_state)[LENGTH] and not _differ(state + skipped, true_state + skipped, count):
         return False
@@ -180,11 +168,8 @@ def _aspect(twin: Any, state: int, true_state: int, mine: int, true: int, flags:
         equal = twin.early & EARLY_EQUAL and _pays(twin, mine, true, 0.0, 1.0)
         if not (equal or (twin.early & EARLY_ZERO and _pays(twin, mine, true, 0.0, 0.0))):
             return OTHER_PAYOFFS
-    if (
-        mover >= 0
-        and flags & abi.VIEWS
-        and (_other_views(mine, true) or (twin.alone and _omits_truth(state, mine)))
-    ):
+    has_views = mover >= 0 and flags & abi.VIEWS != 0
+    if has_views and (_other_views(mine, true) or (twin.alone and _omits_truth(state, mine))):
         return OTHER_VIEWS
     return 0
 
@@ -213,13 +198,8 @@ def suspect(twin: Any, aspect: int, sort: int, behind: bool) -> None:
         slot += 1
     kept = suspects[slot]
     if kept.aspect == 0 or trail[DEPTH] < kept.depth:
-        kept.sort, kept.behind, kept.aspect, kept.deal, kept.depth = (
-            sort,
-            behind,
-            aspect,
-            trail[DEAL],
-            trail[DEPTH],
-        )
+        kept.sort, kept.behind, kept.aspect = sort, behind, aspect
+        kept.deal, kept.depth = trail[DEAL], trail[DEPTH]
         for index in range(trail[DEPTH]):
             words(twin.routes)[slot * twin.route_words + index] = trail[STEPS + index]
 
@@ -276,10 +256,8 @@ def _count(twin: Any, aspect: int) -> None:
 def twin_step(context: int, source: int, action: int, target: int, answer: int, flags: int) -> int:
     twin = twin_at(context)
     module, game = side_at(twin.module), side_at(twin.game)
-    lead, follow = (
-        side_at(twin.game if twin.game_leads else twin.module),
-        side_at(twin.module if twin.game_leads else twin.game),
-    )
+    lead = side_at(twin.game if twin.game_leads else twin.module)
+    follow = side_at(twin.module if twin.game_leads else twin.game)
     flags |= twin.flags
     in_step = words(source)[0]
     words(target)[0] = twin.aspect = 0
@@ -288,21 +266,11 @@ def twin_step(context: int, source: int, action: int, target: int, answer: int, 
         return status
     echo = status
     if status == OK:
-        echo = call(
-            follow.step,
-            follow.context,
-            source + follow.offset,
-            action,
-            target + follow.offset,
-            follow.answer,
-            flags,
-        )
+        before, after = source + follow.offset, target + follow.offset
+        echo = call(follow.step, follow.context, before, action, after, follow.answer, flags)
     mine, true = (follow.answer, answer) if twin.game_leads else (answer, follow.answer)
-    aspect = (
-        FAULTED
-        if echo != OK
-        else _aspect(twin, target + module.offset, target + game.offset, mine, true, flags)
-    )
+    state, true_state = target + module.offset, target + game.offset
+    aspect = FAULTED if echo != OK else _aspect(twin, state, true_state, mine, true, flags)
     twin.aspect = aspect
     if aspect or action != abi.STAY:
         twin.compared += 1

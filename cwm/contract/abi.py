@@ -9,7 +9,7 @@ all have this signature, so the planner cannot tell them apart.
 
 import ctypes
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,11 @@ ACTIONS = PAYOFFS + MAX_PLAYERS
 ANSWER_WORDS = 1 << 18
 
 DIGEST_FACTOR = 0x2545F4914F6CDD1D
+
+
+def address_of(function: Any) -> int:
+    """Where native code finds a ctypes function, such as a Step. Its owner must keep it alive."""
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
 def digest(viewer: int, mover: int, cells: Iterable[int]) -> int:

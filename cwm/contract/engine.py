@@ -49,7 +49,7 @@ class Engine:
         self.codec: Codec | None = None
         self._callback = abi.Step(self._guarded_step)
         #: The step that asks CPython. It ignores its context.
-        self.fallback = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.fallback = abi.address_of(self._callback)
         self.step, self.context = self.fallback, 0
         #: Whatever must stay alive for `step` to be callable.
         self.owner: Any = None

@@ -65,11 +65,12 @@ def find_facts(rules: Rules) -> Facts:
     while len(samples) < _MOST_SAMPLES and sum(len(game.states) for game in samples) < _MOST_SAMPLED_STATES:
         samples.append(game := Sample(dice.randrange(len(deals)), [], []))
         with suppress(Fault):
-            results += _play_sample(game, Cursor(rules, deals[game.deal], Route(game.deal)).visit(), dice)
+            if result := _play_sample(game, Cursor(rules, deals[game.deal], Route(game.deal)).visit(), dice):
+                results.append(result)
     return Facts(tuple(samples), tuple(results))
 
 
-def _play_sample(game: Sample, cursor: Cursor, dice: Random) -> list[tuple[float, ...]]:
+def _play_sample(game: Sample, cursor: Cursor, dice: Random) -> tuple[float, ...] | None:
     """Fill in a sample, and give its result if it has one. A state is kept once every question is answered."""
     rules = cursor.rules
     while cursor.depth < rules.trail.sample_limit:
@@ -77,11 +78,11 @@ def _play_sample(game: Sample, cursor: Cursor, dice: Random) -> list[tuple[float
         payoffs = rules.returns(state) if over or rules.reports_early else {}
         if over:
             game.states.append(state)
-            return [tuple(payoffs.values())]
+            return tuple(payoffs.values())
         for player in rules.players if rules.inference == "states" else ():
             rules.infer_states(rules.observation(state, player), player)
         action = rules.random_action(state, dice)
         game.states.append(state)
         game.actions.append(action)
         cursor = cursor.after(action)
-    return []
+    return None
