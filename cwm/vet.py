@@ -163,7 +163,7 @@ class _Vetting:
 
     def so_far(self, interrupt: KeyboardInterrupt) -> Report:
         if isinstance(interrupt, CutShort):
-            self._fields["play"] = interrupt.play
+            self._plays.append(interrupt.play)
         self._findings += [first.finding for first, *_ in self._run.evidence.witnesses.values()]
         report = self._assemble("interrupted")
         return replace(
@@ -264,8 +264,9 @@ class _Vetting:
         return gate
 
     def _play(self, run: Run) -> Play:
-        self._plays = run_plays(run)
-        self._fields["plays"] = self._plays if run.settings.strengths else []
+        self._plays = []
+        for play in run_plays(run):  # one at a time, so that Ctrl-C keeps those that are finished
+            self._plays.append(play)
         return self._plays[-1]
 
     def _repeat(self, hunt: Hunt | None) -> bool:
@@ -346,6 +347,8 @@ class _Vetting:
             report, {name: with_files(why, files) for name, why in doubts.items()}
         )
         report.verdict, report.ground = verdict(report)
+        for play in self._plays if report.verdict == "proved" else ():
+            play.inconclusive = None  # a proof leaves nothing for more games to settle
         return report
 
     def _assemble(self, why_stopped: str) -> Report:
@@ -356,10 +359,12 @@ class _Vetting:
         report.trajectories = (
             Subject(plain(str(self._trajectories)), task.trajectories) if self._trajectories else None
         )
+        report.play = self._plays[-1] if self._plays else None
+        report.plays = self._plays if task.settings.strengths else []
         report.not_run = {
             check: self._not_run.get(check, why_stopped)
             for check in (*task.settings.checks, *["value"] * bool(task.settings.value))
-            if not self._fields.get(check)
+            if not getattr(report, check)
         }
         report.findings, report.notes = self._findings, sorted(evidence.notes)
         report.unconfined = sorted(run.pool.unconfined)

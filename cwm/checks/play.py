@@ -2,6 +2,7 @@
 
 from array import array
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -71,15 +72,15 @@ class CutShort(KeyboardInterrupt):
         self.play = play
 
 
-def run_plays(run: Run) -> list[Play]:
+def run_plays(run: Run) -> Iterator[Play]:
     """Play at each count of simulations, with the work that the other stages have left."""
     settings, strengths = run.settings, run.settings.strengths or (run.budget.simulations,)
     left = max(WHOLE * (settings.effort or 1) - sum(run.spent.values()), run.rates.share("play"))
     # To show a cost under a limit takes what it takes.
     left *= 3 if settings.max_cost else 1
     costs = [run.rates.planned_game("play", simulations) for simulations in strengths]
-    shares = [left * cost / sum(costs) for cost in costs]  # so that each plays about as many games
-    return [run_play(run, count, share, guarded=True) for count, share in zip(strengths, shares, strict=True)]
+    for simulations, cost in zip(strengths, costs, strict=True):  # each plays about as many games
+        yield run_play(run, simulations, left * cost / sum(costs), guarded=True)
 
 
 def why_unplayable(run: Run) -> str | None:

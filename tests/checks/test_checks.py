@@ -203,3 +203,28 @@ def test_ctrl_c_during_play_keeps_the_games_so_far():
     play = stopped.value.report.play
     assert (play.cost, play.interval) == (0, "sequence")
     assert 0 < play.games <= 400
+
+
+@pytest.mark.parametrize(("updates", "strengths"), [(1, [5]), (3, [5, 10])], ids=["between", "within"])
+def test_ctrl_c_in_a_later_strength_keeps_the_finished_ones(updates, strengths):
+    seen = []
+
+    def interrupt(stage, done, total):
+        if stage == "play" and (seen or done == total):
+            seen.append(done)
+        if len(seen) > updates:
+            raise KeyboardInterrupt
+
+    settings = {"checks": "play", "play_games": 300, "simulations": "5,10", "jobs": 1}
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        cwm.check("tictactoe", "tictactoe", progress=interrupt, **settings)
+    report = stopped.value.report
+    assert [play.simulations for play in report.plays] == strengths
+    assert (report.plays[0].games, report.play, report.not_run) == (300, report.plays[-1], {})
+
+
+def test_play_is_never_inconclusive_beside_a_proof():
+    game = "mnk(1,3,2)"
+    assert cwm.check(game, game, checks="play", **QUICK).play.inconclusive
+    report = cwm.check(game, game, checks="hunt,play", **QUICK)
+    assert (report.verdict, report.play.inconclusive) == ("proved", None)
