@@ -65,7 +65,7 @@ class Vote:
     def take(self, reports: list[Report]) -> None:
         """Give each report that keeps the contract its group, the largest first, and its partings."""
         groups: list[list[Report]] = []
-        for report in sorted((r for r in reports if r.verdict != "fail"), key=lambda r: r.module.name):
+        for report in sorted((r for r in reports if r.verdict != "fail"), key=lambda r: r.module.spec):
             alike = next((group for group in groups if self._partings(report, group[0]) == []), None)
             if alike is None:
                 groups.append(alike := [])
@@ -75,13 +75,13 @@ class Vote:
             largest = [other for other in groups if len(other) == len(groups[0]) and other is not group]
             for report in group:
                 others = largest + groups[len(largest) : index] if report is group[0] else largest
-                founders = {other[0].module.name: other[0] for other in others}.values()
+                founders = {other[0].module.spec: other[0] for other in others}.values()
                 report.group = index + 1
                 report.partings = [each for other in founders for each in self._partings(report, other) or ()]
 
     def _partings(self, report: Report, other: Report) -> list[Parting] | None:
         """Where a module is wrong if the other is right. None if they cannot be compared."""
-        names = report.module.name, other.module.name
+        names = report.module.spec, other.module.spec
         if names not in self._known:
             request, runtime = (
                 replace(self._request, game=names[1]),

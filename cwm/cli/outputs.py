@@ -1,5 +1,6 @@
 """Refusing, before any work is spent, an output that would lose a file or has no known format."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -15,7 +16,9 @@ def require_distinct(outputs: Sequence[Path | None], inputs: Sequence[str | Path
 
 
 def require_none_of(output: Path, files: Iterable[str | Path | None], why: str) -> None:
-    if output.resolve() in {Path(name).resolve() for name in files if name}:
+    names = [str(name) for name in files if name]
+    without_class = [re.sub(r"(?<=\.py):.+", "", name) for name in names]
+    if output.resolve() in {Path(name).resolve() for name in names + without_class}:
         raise CwmError(f"cannot write {output}: {why}")
 
 

@@ -18,7 +18,7 @@ def with_partings(report: Report, batch: list[Report]) -> Report:
     return replace(
         report,
         ground=f"It parts from {first.other}. Nothing but the other modules says which is right.",
-        game=next((each.module for each in batch if each.module.name == first.other), Subject(first.other)),
+        game=next((each.module for each in batch if each.module.spec == first.other), Subject(first.other)),
         findings=[parting.finding for parting in report.partings if parting.other == first.other],
         settings=replace(report.settings, layout=first.layout),
         rewards=first.rewards or report.rewards,
@@ -40,24 +40,24 @@ def summary(reports: list[Report]) -> str:
         return f"{agree}. No group is the largest, so none is taken as right: the rules text may be unclear."
     if size == 1:
         return "Only one module keeps the contract, so none could be held against another."
-    names = ", ".join(sorted(report.module.name for report in reports if report.group == group))
+    names = ", ".join(sorted(report.module.spec for report in reports if report.group == group))
     return f"{agree}: {names}." + " They are taken as right, though they may share a fault." * bool(sizes[1:])
 
 
 def agreement_lines(reports: list[Report]) -> Iterator[str]:
-    groups = {report.module.name: report.group for report in reports}
+    groups = {report.module.spec: report.group for report in reports}
     yield ""
     yield summary(reports)
     yield "With no game to compare them with, the rules themselves were not checked."
-    for report in sorted(reports, key=lambda report: (report.group or 0, report.module.name)):
+    for report in sorted(reports, key=lambda report: (report.group or 0, report.module.spec)):
         yield from (
-            f"{report.module.name}: {note}"
+            f"{report.module.spec}: {note}"
             for note in report.notes
             if note.startswith("It could not be compared")
         )
         for other, partings in groupby(report.partings, lambda parting: parting.other):
             first, second = sorted(group or 0 for group in (groups.get(other), report.group))
             yield ""
-            yield f"Groups {first} and {second} part here. If {other} is right, then in {report.module.name}:"
+            yield f"Groups {first} and {second} part here. If {other} is right, then in {report.module.spec}:"
             for parting in partings:
                 yield from finding_lines(report, parting.finding)

@@ -188,6 +188,11 @@ class Subject(Struct, frozen=True):
     call: str = ""
 
     @property
+    def spec(self) -> str:
+        """The name that loads these rules again, which tells the classes of one file apart."""
+        return f"{self.name}:{self.call}" if self.call else self.name
+
+    @property
     def content(self) -> tuple[str, ...]:
         """What is equal only for the same rules, whatever their files are called."""
         return (self.sha256 or self.name, self.call, *(file.sha256 for file in self.imports))

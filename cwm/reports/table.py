@@ -21,7 +21,7 @@ def ranked(reports: list[Report]) -> list[Report]:
         cost = max(report.play.cost, 0) if report.play else 2
         return _VERDICTS.index(report.verdict), bool(report.findings), report.group or 0, cost, *accuracies
 
-    return sorted(reports, key=lambda report: (standing(report), report.module.name))
+    return sorted(reports, key=lambda report: (standing(report), report.module.spec))
 
 
 def render_table(reports: list[Report]) -> Text:
@@ -49,7 +49,7 @@ def _rows(report: Report) -> Iterator[list[str]]:
     findings = report.findings or [parting.finding for parting in report.partings]
     cells = [
         report.verdict.upper(),
-        report.module.name,
+        report.module.spec,
         _accuracy(report.gate),
         _accuracy(report.search) + " (cut)" * bool(report.search and report.settings.search_plies),
         costs[0] if report.game else str(report.group or "-"),
@@ -61,7 +61,7 @@ def _rows(report: Report) -> Iterator[list[str]]:
 
 
 def _caveats(reports: list[Report]) -> Iterator[str]:
-    if played := [(report.module.name, report.play) for report in reports if report.play]:
+    if played := [(report.module.spec, report.play) for report in reports if report.play]:
         yield ""
         yield "The play cost is the points lost in a game, where a win is 1, against the true rules."
         yield from (f"{name} is {line}" for name, play in played for line in inconclusive(play))

@@ -8,7 +8,7 @@ import pytest
 import cwm
 from cwm.reports.html import page
 from cwm.reports.table import render_table
-from support import QUICK, run_cwm, variant
+from support import MODULES, QUICK, run_cwm, variant
 
 FLAGS = ["--checks=hunt", "--jobs=1", "--engine=python"]
 
@@ -98,3 +98,12 @@ def test_a_parting_sets_the_status_on_request_and_can_be_replayed_and_tested(thr
 def test_bad_lists(modules, settings, message):
     with pytest.raises(cwm.CwmError, match=message):
         check(modules, **settings)
+
+
+def test_classes_of_one_file_are_held_against_each_other():
+    small, large = (f"{MODULES}/classes/methods_tictactoe.py:TicTacToe({side})" for side in (1, 2))
+    reports = check([small, large], require_agreement=True)
+    assert [(report.verdict, report.partings[0].other) for report in reports] == [
+        ("fail", large),
+        ("fail", small),
+    ]
