@@ -85,14 +85,13 @@ def fill(grid: Grid, model: Model, ledger: Ledger, jobs: int | None, watch: Call
         cell.rate = clopper_pearson(cell.accepted, cell.trials)
         if result.outcome != "accepted":
             grid.competent = False
-            cell.problem = cell.problem or (
-                result.best.findings[0] if result.best else "no reply held a module"
-            )
-            if all(family(cell) != family(other) for other in grid.first_breaks):
+            problem = result.best.findings[0] if result.best else "no reply held a module"
+            cell.problem = cell.problem or problem
+            if all(_family(cell) != _family(other) for other in grid.first_breaks):
                 grid.first_breaks.append(cell)
         watch(cell)
     grid.competent = not grid.first_breaks
 
 
-def family(cell: Cell) -> str:
+def _family(cell: Cell) -> str:
     return cell.game.partition("(")[0]

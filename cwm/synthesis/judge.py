@@ -17,8 +17,20 @@ from cwm.synthesis.wordings import clauses
 Advice = Literal["regenerate", "review", "plausible"]
 
 _VALUES = {letter: 1 - step / 19 for step, letter in enumerate("ABCDEFGHIJKLMNOPQRST")}
-#: The letter after "Grade:" that ends a line, or a reply that is one letter.
-GRADE = re.compile(r"(?:(?i:grade)[*: ]+|\A\W*(?=\w\W*\Z))([A-T])[^\w\n]*$", re.MULTILINE)
+#: The letter of a grade, in group 1.
+GRADE = re.compile(
+    r"""
+    (?: (?i:grade) [* ]* : [\s*:`"\[]*        # after "Grade:",
+      | (?i:grade) [* ]+ (?=\w[^\w\n]*$)      # or after "grade" at the end of a line,
+      | \A \W* (?=\w\W*\Z)                    # or as the whole reply
+    )
+    ([A-T])
+    (?: [^\w\n]* $                            # and then nothing,
+      | [*`"\]]* (?:[ ]?\(|[ ][-–—][ ]|[.,;][ ]) .*   # or a remark that is set apart
+    )
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _NO_RULE = re.compile(rf"(?i:grade)[*: ]+{prompts.NOTHING}\W*\Z")
 _GRADE_LINE = re.compile(r"^\W*(?i:final )?(?i:grade)[*: ]+[A-T]\W*$", re.MULTILINE)
 
@@ -99,8 +111,11 @@ class Judge(Struct, frozen=True):
 
 
 def _graded(text: str, replies: list[Reply]) -> Clause:
-    scores = [value for reply in replies if (value := score(reply)) is not None]
-    reasons = [_GRADE_LINE.sub("", spoken(r.text)).strip() for r in replies if score(r) is not None]
+    scores, reasons = [], []
+    for reply in replies:
+        if (value := score(reply)) is not None:
+            scores.append(value)
+            reasons.append(_GRADE_LINE.sub("", spoken(reply.text)).strip())
     mean, spread = fmean(scores) if scores else None, stdev(scores) if len(scores) > 1 else None
     return Clause(text, scores, mean, spread, reasons)
 

@@ -151,9 +151,8 @@ def _error_in(completion: Any) -> str | None:
     for part in (completion, *(completion.choices or ())[:1]):
         error = getattr(part, "error", None)
         if error or getattr(part, "finish_reason", None) == "error":
-            return str(
-                error.get("message", error) if isinstance(error, dict) else error or "it does not say why"
-            )
+            message = error.get("message", error) if isinstance(error, dict) else error
+            return str(message or "it does not say why")
     return None
 
 

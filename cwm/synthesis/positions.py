@@ -107,11 +107,8 @@ def _sift(pair: Pair, finding: Finding, games: Iterable[Route], shown: set[int])
         if witness and witness.sort == (finding.function, finding.kind) and len(wrong) < _WRONG:
             wrong += unseen([describe(pair, witness)])
         # A payoff is told from other ends of games, and anything else from positions as deep.
-        near = (
-            route
-            if _METHODS.get(finding.function) == "returns"
-            else Route(route.deal, route.steps[: len(steps)])
-        )
+        whole = _METHODS.get(finding.function) == "returns"
+        near = route if whole else Route(route.deal, route.steps[: len(steps)])
         if not witness or len(witness.route.steps) > len(near.steps):
             right.append(near)
         if len(wrong) == _WRONG and len(right) >= 10 * _RIGHT:

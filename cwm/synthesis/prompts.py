@@ -79,10 +79,8 @@ def gist(prompt: str) -> list[str]:
     lead, *parts = _TITLE.split(prompt)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
     sections["Rules"] = without_contract(sections.get("Rules", ""))
-    return [
-        lead,
-        *(sections.get(title, "").strip() for title in ("Rules", "Your last module", "Module", "Clause")),
-    ]
+    titles = "Rules", "Your last module", "Module", "Clause"
+    return [lead, *(sections.get(title, "").strip() for title in titles)]
 
 
 def _fenced(code: str) -> str:
@@ -124,11 +122,13 @@ def problem(report: Report, finding: Finding, others: Sequence[Finding] = ()) ->
         lines.append(f"    call   {_call(finding)}")
     if finding.expected is not None:
         lines.append(f"    should give {_literal(finding.expected)}")
-    for right, title in ((False, "The same fault at other positions:"), (True, "Close by, it is right:")):
-        more = [
-            line for each in others if (each.kind == RIGHT) == right for line in finding_lines(report, each)
-        ]
-        lines += [f"    {line}" for line in [title, *more] if more]
+    for title, positions in (
+        ("The same fault at other positions:", [each for each in others if each.kind != RIGHT]),
+        ("Close by, it is right:", [each for each in others if each.kind == RIGHT]),
+    ):
+        if positions:
+            lines.append(f"    {title}")
+            lines += [f"    {line}" for each in positions for line in finding_lines(report, each)]
     return dedent("\n".join(lines))
 
 
@@ -142,9 +142,8 @@ def _call(finding: Finding) -> str:
 
 
 def doubt(clause: str, reason: str) -> str:
-    return f"A judge doubts that the module keeps this rule: {clause}" + f"\nIts reason: {reason}" * bool(
-        reason
-    )
+    because = f"\nIts reason: {reason}" if reason else ""
+    return f"A judge doubts that the module keeps this rule: {clause}{because}"
 
 
 def repeated(times: int) -> str:

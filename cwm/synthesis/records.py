@@ -35,9 +35,9 @@ class RecordedReferee(Referee):
         self, file: Path, seed: int = 0, jobs: int | None = None, dialect: Dialect | None = None
     ) -> None:
         super().__init__(None, seed, jobs, dialect)
-        limit = Request(None, Settings(), trajectories=file).settings.max_plies
+        settings = Request(None, Settings(), trajectories=file).settings  # which refuses a bad file
         self._file, self._text = file, file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
-        self.shown, self._held = _halves(list(read_games(file, limit)), seed)
+        self.shown, self._held = _halves(list(read_games(file, settings.max_plies)), seed)
         if not self._held:
             raise CwmError(
                 f"{file} needs at least two different games: half are held back, to accept a module on"
@@ -51,12 +51,11 @@ class RecordedReferee(Referee):
     def contract(self) -> Contract:
         lines = [line for game in self.shown for _, line in game.steps]
         players = next((len(line.returns) for line in lines if line.returns), None)
-        boards = all(_is_board(line.state) and isinstance(line.action, int) for line in lines)
-        fits = players in (2, None) and all(isinstance(line.action, int) for line in lines)
+        numbered = all(isinstance(line.action, int) for line in lines)
+        boards = numbered and all(_is_board(line.state) for line in lines)
         # Without states, nothing tells whether some of the actions are chance's.
-        dialect = samples.choose_dialect(
-            str(self._file), self.dialect, fits_board=fits and bool(boards or self.dialect)
-        )
+        fits = numbered and players in (2, None) and bool(boards or self.dialect)
+        dialect = samples.choose_dialect(str(self._file), self.dialect, fits_board=fits)
         deals = len({repr(game.steps[0][1].state) for game in self.shown}) > 1
         if boards and deals and dialect == "string":
             raise CwmError(
@@ -92,9 +91,8 @@ class RecordedReferee(Referee):
             file.write_bytes("\n".join(text * (n in kept) for n, text in enumerate(self._text, 1)).encode())
             report = super()._check_file(code, trajectories=file, **settings)
         if report.trajectories:
-            report.trajectories = replace(
-                report.trajectories, name=f"the games of {self._file} that were {half}"
-            )
+            name = f"the games of {self._file} that were {half}"
+            report.trajectories = replace(report.trajectories, name=name)
         whole = all(game.steps[-1][1].terminal for game in games)
         if whole and report.verdict != "fail" and report.gate and report.gate.bound is None:
             # A check allows that such games are excerpts. An acceptance must not rest on that.

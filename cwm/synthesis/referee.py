@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
@@ -29,6 +29,8 @@ from cwm.workers.worker import Died
 Result = TypeVar("Result")
 
 _QUICK_GAMES = 200
+#: The kinds of finding that do not show on a replay of their own moves.
+_UNREPLAYABLE = ("knowledge", "nondeterministic", "endless")
 
 
 class Measure(NamedTuple):
@@ -53,7 +55,9 @@ class Referee:
         self.reference = None if game is None else locate(game)
         #: Every finding so far. A rare fault that one check met must not slip past the next.
         self.known: list[Finding] = []
-        self._reports: dict[tuple[str, bool], Report] = {}
+        #: The seeds of the full checks that met a finding which cannot be replayed.
+        self._telling_seeds: list[int] = []
+        self._check = cache(self._check_file)
 
     @property
     def checks_rules(self) -> bool:
@@ -66,9 +70,8 @@ class Referee:
         return self._ask_reference(samples.contract_of, [(self.dialect,)])[0]
 
     def random_games(self, seeds: list[int]) -> list[str]:
-        return (
-            self._ask_reference(samples.random_game, [(self.contract, s) for s in seeds]) if self.game else []
-        )
+        calls = [(self.contract, seed) for seed in seeds]
+        return self._ask_reference(samples.random_game, calls) if self.game else []
 
     def own_games(self, code: str, seeds: list[int]) -> list[str]:
         """Games of the module's own play, or random ones where it cannot play."""
@@ -79,14 +82,14 @@ class Referee:
 
     def measure(self, code: str, *, candidate: bool = True) -> Measure:
         """A small gate; then the known findings; and then, for a candidate that passed both, a full check."""
-        report, full = self._check(code, full=False), False
+        report, full = self._quick_check(code), False
         accuracy, standing = report.gate.accuracy if report.gate else None, self._retry(code, report)
         if standing and report.verdict != "fail":
             ground = "It is wrong where an earlier attempt was."
             sorts = {(finding.function, finding.kind): finding for finding in reversed(standing.values())}
             report = replace(report, verdict="fail", ground=ground, findings=list(sorts.values()))
         elif report.verdict != "fail" and candidate:
-            report, full = self._check(code, full=True), True
+            report, full = self._full_check(code), True
         self.known += [f for f in report.findings if _is_placed(f) and self.place(f) is None]
         return Measure(report, full, accuracy, standing, report)
 
@@ -95,7 +98,7 @@ class Referee:
         found: list[list[Finding]] = [[] for _ in report.findings]
         shown.update(map(positions.mark, report.findings))
         task = self._task(report.module.source or "", engine="python", rewards=report.rewards)
-        with suppress(CwmError, Died), open_run(task, self.runtime) as run:
+        with suppress(CwmError), open_run(task, self.runtime) as run:
             for finding, more in zip(report.findings, found, strict=True):
                 if finding.frames and finding.kind in ("mismatch", "raises"):
                     more += self._around(run, finding, sorted(shown), stream(seed, len(shown)))
@@ -109,14 +112,23 @@ class Referee:
         """Where in `known` a finding at that position is."""
         return next((at for at, known in enumerate(self.known) if _where(known) == _where(finding)), None)
 
-    def _check(self, code: str, *, full: bool) -> Report:
-        """All quick gates play the same games, so that attempts compare. A full check's seed comes from the
-        code, so no prompt has shown its games, and sending a module again gains no second chance."""
-        if (code, full) not in self._reports:
-            settings = {} if full else {"checks": ["gate"], "gate_games": _QUICK_GAMES}
-            seed = stream(self.seed, "check", code if full else "") % 2**31
-            self._reports[code, full] = self._check_file(code, seed=seed, **settings)
-        return self._reports[code, full]
+    def _quick_check(self, code: str) -> Report:
+        """It plays the same games for every module, so that attempts compare."""
+        return self._check(code, seed=self._seed(""), checks=("gate",), gate_games=_QUICK_GAMES)
+
+    def _full_check(self, code: str) -> Report:
+        """The last seed comes from the code, so no prompt has shown its games, and sending a module again gains no
+        second chance. Before it come the seeds that have met what cannot be replayed."""
+        for seed in self._telling_seeds:
+            if (report := self._check(code, seed=seed)).verdict == "fail":
+                return report
+        report = self._check(code, seed=self._seed(code))
+        if any(finding.kind in _UNREPLAYABLE for finding in report.findings):
+            self._telling_seeds.append(self._seed(code))
+        return report
+
+    def _seed(self, code: str) -> int:
+        return stream(self.seed, "check", code) % 2**31
 
     def _check_file(self, code: str, **settings: Any) -> Report:
         with TemporaryDirectory() as folder:
@@ -125,9 +137,7 @@ class Referee:
                 report = api.check(Path(folder, MODULE_FILE), self.game, jobs=self.runtime.jobs, **settings)
             except (SetupError, GameFault):
                 raise
-            except (
-                CwmError
-            ) as error:  # the model was told the game's terms, so here that is the module's fault
+            except CwmError as error:  # the model was told the game's terms, so this is the module's fault
                 why = str(error).replace(f"{folder}/", "").removesuffix(f". {TRANSLATE}")
                 return self._refusal(code, f"cannot be compared: {why}")
         if self.dialect and report.verdict != "fail":
@@ -164,10 +174,9 @@ class Referee:
         self, job: Callable[..., Found[Result]], calls: Iterable[tuple[Any, ...]]
     ) -> list[Result]:
         assert self.reference
+        task = Task(self.reference, self.reference, Settings(engine="python"))
         try:
-            with open_run(
-                Task(self.reference, self.reference, Settings(engine="python")), self.runtime
-            ) as run:
+            with open_run(task, self.runtime) as run:
                 return list(run.map("examples", job, calls))
         except (Died, Stopped) as died:
             raise broken_reference(self.reference.name, died) from None

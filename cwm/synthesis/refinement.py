@@ -95,6 +95,10 @@ class _Thread:
     shown: set[int] = field(default_factory=set)
     sent: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def code(self) -> str | None:
+        return self.last.code if self.last else None
+
 
 @dataclass
 class Refinement:
@@ -118,6 +122,7 @@ class Refinement:
         self._climbed = Counter[int | str]()
         #: A module that is sent again under the same rules gains no second chance with the judge.
         self._opinion = self.judge and cache(self.judge.opinion)
+        #: By round and thread.
         self._reports: dict[tuple[int, int], Report] = {}
 
     def run(self) -> Result:
@@ -136,9 +141,7 @@ class Refinement:
         examples = self.referee.random_games(self._seeds())
         threads = [_Thread(number + 1, examples) for number in range(self.recipe.threads)]
         for round in range(1, self.recipe.rounds + 1):
-            questions = [
-                (self.model.holding(t.last.code if t.last else None), self._prompt(t, round)) for t in threads
-            ]
+            questions = [(self.model.holding(thread.code), self._prompt(thread, round)) for thread in threads]
             for thread, reply in zip(threads, self.ledger.ask_all("write", questions), strict=True):
                 self._attempt(thread, round, reply)
                 self._reconsider(threads)
@@ -160,6 +163,8 @@ class Refinement:
 
     def _attempt(self, thread: _Thread, round: int, reply: Reply) -> None:
         code, critique, score = read_draft(reply.text, reply.file)
+        if reply.ending != "complete":  # its score may be a draft's, in reasoning that was cut off
+            score = None
         attempt = Attempt(
             round=round,
             thread=thread.number,
@@ -189,8 +194,8 @@ class Refinement:
         last, seeds = thread.last, self._seeds(thread.number, round)
         if self.recipe.regime == "fresh" and round > 1:
             thread.examples = self.referee.random_games(seeds)
-        elif self.recipe.regime == "dagger" and last and last.code:
-            thread.examples = list(dict.fromkeys(thread.examples + self.referee.own_games(last.code, seeds)))
+        elif self.recipe.regime == "dagger" and (code := thread.code):
+            thread.examples = list(dict.fromkeys(thread.examples + self.referee.own_games(code, seeds)))
         task = prompts.task(self.rules, self.referee.contract, thread.examples)
         said = (last.code, last.critique, last.self_score) if last else (None, "", None)
         write = partial(prompts.attempt, task, *said, in_file=isinstance(self.model, Agent))
@@ -257,18 +262,13 @@ class Refinement:
         stuck = [at for at, repairs in thread.survived.items() if repairs >= self.recipe.repairs]
         if stuck and thread.told:
             finding = self.referee.known[stuck[0]]
-            reply = self.ledger.ask(
-                self.model, "question", prompts.question(self.rules, thread.told, finding)
-            )
+            prompt = prompts.question(self.rules, thread.told, finding)
+            reply = self.ledger.ask(self.model, "question", prompt)
             plain = prompts.plain_question(self.referee.game, finding)
             return self._consult(stuck[0], _question_in(reply) or plain, ladder)
         last = thread.last
-        if (
-            self.result.rules_checked
-            or not last
-            or (last.round, last.self_score) != (round, 0.5)
-            or last.findings
-        ):
+        in_doubt = last and last.round == round and last.self_score == 0.5 and not last.findings
+        if self.result.rules_checked or not last or not in_doubt:
             return True
         reply = self.ledger.ask(self.model, "question", prompts.question_of_doubt(self.rules, last.critique))
         question = _question_in(reply)

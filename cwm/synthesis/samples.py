@@ -37,10 +37,8 @@ def contract_of(pair: Pair, asked: Dialect | None) -> Found[Contract]:
     # A board cannot always hold all that the players of another layout remember.
     advisable = game.has_board or not game.hidden or asked == "board"
     dialect = choose_dialect(game.name, asked, fits_board=fits and advisable)
-    players, deals = len(game.players), len(pair.deals) > 1
-    return Found(
-        Contract(dialect=dialect, players=players, hidden=game.hidden, deals=deals, boards=game.has_board)
-    )
+    players, deals, boards = len(game.players), len(pair.deals) > 1, game.has_board
+    return Found(Contract(dialect=dialect, players=players, hidden=game.hidden, deals=deals, boards=boards))
 
 
 def random_game(pair: Pair, contract: Contract, seed: int) -> Found[str]:
@@ -85,9 +83,8 @@ def _told(pair: Pair, contract: Contract, route: Route) -> str:
             lines[-1] += f"; action {spell(action)!r}{gloss} gives"
         position = repr(plain(cursor.state) if contract.same_layout else game.draw(cursor.state))
         if cursor.over:
-            lines.append(
-                f"{position} is terminal, {ending(contract, list(game.returns(cursor.state).values()))}"
-            )
+            payoffs = list(game.returns(cursor.state).values())
+            lines.append(f"{position} is terminal, {ending(contract, payoffs)}")
         else:
             names = _names(game, cursor.state)
             lines.append(f"{position} {_turn(cursor, contract, list(map(spell, names)))}")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from synthesis.scripted import BROKEN, GAME, RIGHT, WORSE, WRONG, Scripted, reply
 
 from cwm import CwmError, api, games
-from cwm.reports.finding import Imagined
+from cwm.reports.finding import Finding, Imagined
 from cwm.synthesis.judge import Judge
 from cwm.synthesis.ledger import Ledger, Spent
 from cwm.synthesis.models import Reply
@@ -167,6 +167,30 @@ def blind(monkeypatch):
 def test_a_fault_that_any_check_has_met_bars_every_module_that_shares_it(codes):
     result = refine(Scripted(*map(reply, codes)), threads=2, rounds=1)
     assert [(attempt.verdict, attempt.accepted) for attempt in result.attempts] == [("fail", False)] * 2
+
+
+def test_a_fault_that_cannot_be_replayed_is_looked_for_on_the_seed_that_met_it(monkeypatch):
+    check, seeds = api.check, []
+
+    def leaky_check(module, game, **settings):
+        """Only the seed of the first full check meets the leak."""
+        report = check(module, game, **settings | {"checks": ["gate"]})
+        seeds.extend([] if "checks" in settings else [settings["seed"]])
+        if settings["seed"] not in seeds[:1] or "# leaks" not in module.read_text():
+            return report
+        leak = Finding(function="observation", kind="knowledge", message="shows what the game hides")
+        return replace(report, verdict="fail", findings=[leak])
+
+    monkeypatch.setattr(api, "check", leaky_check)
+    referee = Referee(GAME, jobs=1)
+    reports = [referee.measure(RIGHT + end).report for end in ("# leaks\n", "# leaks still\n", "")]
+    assert [report.verdict for report in reports] == ["fail", "fail", "pass"]
+    assert reports[-1].settings.seed != seeds[0]
+
+
+def test_a_score_in_a_reply_that_was_cut_off_accepts_nothing():
+    result = refine(Scripted(Reply(reply(WRONG, 1) + "But wait", "truncated")), game=None, rounds=1)
+    assert (result.outcome, result.best.self_score) == ("rounds", None)
 
 
 def test_a_finding_that_survives_eight_repairs_becomes_a_question():
