@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError, Fault, SetupError
 from cwm.contract.settings import Runtime
+from cwm.loading import Spec
 from cwm.reports.finding import UNCHECKED, Finding
 from cwm.reports.model import Parting, Report
 from cwm.running.run import Progress
-from cwm.running.task import Request, Spec
+from cwm.running.task import Request
 from cwm.vet import blank_report, check_module
 from cwm.workers.saved import part
 
@@ -41,9 +42,8 @@ def check_each(
             report = blank_report(task.module, task.game, request.settings)
             report.ground = "It could not be checked."
             report.not_run = dict.fromkeys(report.not_run, str(error))
-            report.findings = [
-                Finding(function="import", kind=UNCHECKED, message=f"was not checked: {error}")
-            ]
+            message = f"was not checked: {error}"
+            report.findings = [Finding(function="import", kind=UNCHECKED, message=message)]
             yield report
 
 
@@ -83,10 +83,8 @@ class Vote:
         """Where a module is wrong if the other is right. None if they cannot be compared."""
         names = report.module.spec, other.module.spec
         if names not in self._known:
-            request, runtime = (
-                replace(self._request, game=names[1]),
-                part(self._runtime, " against ".join(names)),
-            )
+            request = replace(self._request, game=names[1])
+            runtime = part(self._runtime, " against ".join(names))
             try:
                 held = check_module(names[0], request, runtime, self._progress)
             except CwmError as error:

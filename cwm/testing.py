@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from cwm.api import Spec, check
+from cwm.api import check
+from cwm.loading import Spec
 from cwm.reports.model import Report
 from cwm.reports.text import render
 

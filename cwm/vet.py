@@ -29,7 +29,7 @@ from cwm.explain import lost_workers
 from cwm.explain.copies import Means
 from cwm.explain.findings import explain, explain_recorded, reachable_lines
 from cwm.explain.harmless import UNASKED, harmless_differences
-from cwm.loading import Origin
+from cwm.loading import Origin, Spec
 from cwm.pairing.pair import Task
 from cwm.reports.finding import Finding
 from cwm.reports.model import Engines, Gate, Hunt, Imported, Lines, Play, Report, Subject
@@ -37,7 +37,7 @@ from cwm.reports.verdict import not_checked, verdict
 from cwm.running.evidence import Found
 from cwm.running.own_planner import PLANNER, broken_planner
 from cwm.running.run import Progress, Run, Stopped, open_run
-from cwm.running.task import Request, Spec
+from cwm.running.task import Request
 from cwm.workers.worker import Died
 
 _COUNTS = ("simulations", "gate_games", "search_games", "hunt_games", "proof_positions")
@@ -90,7 +90,7 @@ def vet(
             run.evidence.on_first = on_finding
             vetting = _Vetting(run, trajectories)
             try:
-                return vetting.whole()
+                return vetting.complete()
             except _StartAgain as again:
                 run = again.run
             except NativeDiffers:
@@ -135,7 +135,8 @@ class _Vetting:
         self._findings: list[Finding] = []
         self._replayed, self._plays = Replayed(), list[Play]()
 
-    def whole(self) -> Report:
+    def complete(self) -> Report:
+        """Make the checks and give the report, also where the module stops them or its worker is lost."""
         run, stalled = self._run, False
         while True:
             try:
@@ -149,26 +150,23 @@ class _Vetting:
                     raise broken_planner(run.settings.planner, died) from None
                 if not died.caller and not (run.evidence.interpreted or run.amendments.interpret):
                     run.pool.restart()
-                    raise _StartAgain(
-                        run.amended(interpret=f"compiling it, or its compiled code, {died.message}")
-                    ) from None
+                    why = f"compiling it, or its compiled code, {died.message}"
+                    raise _StartAgain(run.amended(interpret=why)) from None
                 again = lost_workers.dies_again(run, died)
                 if again or stalled:
-                    self._findings = [
-                        lost_workers.finding_for(run, again or died, self._stage),
-                        *self._unexplained(),
-                    ]
+                    finding = lost_workers.finding_for(run, again or died, self._stage)
+                    self._findings = [finding, *self._unexplained()]
                     return self._report(f"the module {died.message}")
-                stalled = True  # the machine may have: go on from this stage, once
+                stalled = True  # the machine may have stalled, so go on from this stage, once
 
     def so_far(self, interrupt: KeyboardInterrupt) -> Report:
         if isinstance(interrupt, CutShort):
             self._plays.append(interrupt.play)
-        self._findings += [first.finding for first, *_ in self._run.evidence.witnesses.values()]
-        report = self._assemble("interrupted")
-        return replace(
-            report, ground="The check was interrupted, so there is no verdict. This much is known."
-        )
+        if self._plays:
+            self._fields["play"] = self._enter_plays()
+        self._findings += [first.finding for first in self._run.evidence.firsts]
+        ground = "The check was interrupted, so there is no verdict. This much is known."
+        return replace(self._assemble("interrupted"), ground=ground)
 
     def _check(self) -> None:
         """Play comes last, since it gets the work that the others leave, and stops sooner for a faulty module."""
@@ -177,12 +175,13 @@ class _Vetting:
         require_value_function(run)
         run.do("load", check_purity)
         self._measure("gate", self._gate)
-        self._pair_anew(respell(run, (wrong.witness for wrong in self._replayed.wrong)))
+        recorded = self._replayed.wrong
+        if amended := respell(run, (wrong.witness for wrong in recorded)):
+            raise _StartAgain(amended)
         self._measure("search", run_search)
         self._measure("hunt", lambda _: run_hunt(run, self._fields.get("gate")))
-        self._pair_anew(
-            respell(run, ()) or reread(run, self._trajectories, self._replayed.wrong) or rescale(run)
-        )
+        if amended := respell(run, ()) or reread(run, self._trajectories, recorded) or rescale(run):
+            raise _StartAgain(amended)
         open_information = self._repeat(self._fields.get("hunt"))
         if run.sizing.compares_knowledge and not open_information:
             run_knowledge(run)
@@ -192,9 +191,8 @@ class _Vetting:
             if not run.sizing.deals_agree:
                 run.do(self._stage, blame_the_deals)
             elif len(self._not_run) == len(set(run.settings.checks)):
-                raise CwmError(
-                    "; ".join(f"{check} cannot run: {why}" for check, why in self._not_run.items())
-                )
+                reasons = (f"{check} cannot run: {why}" for check, why in self._not_run.items())
+                raise CwmError("; ".join(reasons))
             elif any(play.least_cost > 0 for play in self._plays):
                 self._findings.append(cost_finding(run.sizing))
         if run.settings.value:
@@ -204,19 +202,14 @@ class _Vetting:
             else:
                 self._fields["value"] = weighed
 
-    def _pair_anew(self, amended: Run | None) -> None:
-        if amended:
-            raise _StartAgain(amended)
-
     def _prepare(self) -> None:
         run, settings, sizing, budget = self._run, self._run.settings, self._run.sizing, self._run.budget
         counts = {name: getattr(budget, name) for name in _COUNTS}
         if settings.own_planner:
             del counts["simulations"]
+        game_engine = sizing.game.engine if run.task.game else None
         self._fields |= {
-            "engine": Engines(
-                module=sizing.module.engine, game=sizing.game.engine if run.task.game else None
-            ),
+            "engine": Engines(module=sizing.module.engine, game=game_engine),
             "settings": replace(settings, layout="same" if sizing.same_layout else "own", **counts),
             "rewards": sizing.rewards,
             "payoff_scale": sizing.payoff_scale,
@@ -228,12 +221,8 @@ class _Vetting:
 
     def _record_counts(self) -> None:
         """Put what was done into the settings, so that they repeat the run."""
-        run, counts = self._run, dict[str, int | None]()
-        counts |= {
-            f"{check}_games": run.reached[check]
-            for check in ("gate", "search", "hunt")
-            if check in run.reached
-        }
+        run, checks = self._run, ("gate", "search", "hunt")
+        counts = {f"{check}_games": run.reached[check] for check in checks if check in run.reached}
         if run.budget.search_plies and "search" in run.reached:
             counts["search_plies"] = run.budget.search_plies
         if len(self._plays) == 1 and not run.settings.play_games:
@@ -249,12 +238,10 @@ class _Vetting:
 
     def _obstacle(self, check: str) -> str | None:
         run = self._run
+        if check == "play" and not run.task.game:
+            return "there is no game to play against"
         if check == "play":
-            return (
-                (run.sizing.unplannable or why_unplayable(run))
-                if run.task.game
-                else "there is no game to play against"
-            )
+            return run.sizing.unplannable or why_unplayable(run)
         return run.sizing.unplannable if check == "search" or (check == "gate" and run.settings.mix) else None
 
     def _gate(self, run: Run) -> Gate | None:
@@ -267,6 +254,11 @@ class _Vetting:
         self._plays = []
         for play in run_plays(run):  # one at a time, so that Ctrl-C keeps those that are finished
             self._plays.append(play)
+        return self._enter_plays()
+
+    def _enter_plays(self) -> Play:
+        """Give the strongest. Only an interrupted report may lack some, since --max-cost must hold at each."""
+        self._fields["plays"] = self._plays if self._run.settings.strengths else []
         return self._plays[-1]
 
     def _repeat(self, hunt: Hunt | None) -> bool:
@@ -274,10 +266,8 @@ class _Vetting:
         run = self._run
         if not hunt or not hunt.exhaustive or run.evidence.witnesses or run.task.game is None:
             return False
-        if hunt.transitions > MOST_TRANSITIONS and "native" in (
-            run.sizing.module.engine,
-            run.sizing.game.engine,
-        ):
+        native = "native" in (run.sizing.module.engine, run.sizing.game.engine)
+        if native and hunt.transitions > MOST_TRANSITIONS:
             run.evidence.doubts["compiled"] = (
                 f"The proof rests on compiled code: CPython repeats one of up to {MOST_TRANSITIONS:,} transitions."
             )
@@ -286,7 +276,7 @@ class _Vetting:
         repeated = run.do("hunt", repeat_proof, hunt.transitions)
         if repeated.native_differs:
             again = run.amended(interpret=str(NativeDiffers()))
-            again.evidence.add("hunt", Found(None, [group[0] for group in run.evidence.witnesses.values()]))
+            again.evidence.add("hunt", Found(None, run.evidence.firsts))
             raise _StartAgain(again)
         return repeated.open_information
 
@@ -327,25 +317,21 @@ class _Vetting:
             self._findings += self._unexplained()
             return "the module never ends a game" if kind == "endless" else "the module breaks the contract"
         self._findings.append(stopped.witness.finding)
-        return (
-            "the module does not load"
-            if kind in ("load", "missing")
-            else "the module's games do not start rightly"
-        )
+        if kind in ("load", "missing"):
+            return "the module does not load"
+        return "the module's games do not start rightly"
 
     def _unexplained(self) -> list[Finding]:
-        firsts = [group[0] for group in self._run.evidence.witnesses.values()]
+        firsts = self._run.evidence.firsts
         named = [first.finding for first in firsts if first.finding.actions]
-        return named + [
-            lost_workers.unexplained(self._run, first) for first in firsts if not first.finding.actions
-        ]
+        unnamed = [first for first in firsts if not first.finding.actions]
+        return named + [lost_workers.unexplained(self._run, first) for first in unnamed]
 
     def _report(self, why_stopped: str) -> Report:
         report = self._assemble(why_stopped)
-        doubts, files = self._run.evidence.doubts, self._run.task.module.files
-        report.not_checked = not_checked(
-            report, {name: with_files(why, files) for name, why in doubts.items()}
-        )
+        files = self._run.task.module.files
+        doubts = {name: with_files(why, files) for name, why in self._run.evidence.doubts.items()}
+        report.not_checked = not_checked(report, doubts)
         report.verdict, report.ground = verdict(report)
         for play in self._plays if report.verdict == "proved" else ():
             play.inconclusive = None  # a proof leaves nothing for more games to settle
@@ -356,21 +342,16 @@ class _Vetting:
         report = replace(blank_report(task.module, task.game, task.settings), **self._fields)
         report.actions = _subject(task.actions) if task.actions else None
         report.planner = _subject(task.planner) if task.planner else None
-        report.trajectories = (
-            Subject(plain(str(self._trajectories)), task.trajectories) if self._trajectories else None
-        )
-        report.play = self._plays[-1] if self._plays else None
-        report.plays = self._plays if task.settings.strengths else []
+        if self._trajectories:
+            report.trajectories = Subject(plain(str(self._trajectories)), task.trajectories)
         report.not_run = {
             check: self._not_run.get(check, why_stopped)
             for check in (*task.settings.checks, *["value"] * bool(task.settings.value))
-            if not getattr(report, check)
+            if not self._fields.get(check)
         }
         report.findings, report.notes = self._findings, sorted(evidence.notes)
         report.unconfined = sorted(run.pool.unconfined)
         if report.engine.module and evidence.interpreted:
-            report.engine.module, report.engine.reason = (
-                "python",
-                with_files(evidence.interpreted, task.module.files),
-            )
+            report.engine.module = "python"
+            report.engine.reason = with_files(evidence.interpreted, task.module.files)
         return report

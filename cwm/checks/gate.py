@@ -30,17 +30,11 @@ def run_gate(run: Run) -> Gate | None:
     tally = sum(run.spans("gate", random_games, sampled, budget.random_span, seed, share=share), Tally())
     wrong, sampled = tally.wrong_games, run.reached.get("gate", 0)
     if planned:
-        tally = sum(
-            run.spans(
-                "gate",
-                planner_games,
-                planned,
-                budget.game_span,
-                budget.simulations,
-                simulations=budget.simulations,
-            ),
-            tally,
+        simulations = budget.simulations
+        spans = run.spans(
+            "gate", planner_games, planned, budget.game_span, simulations, simulations=simulations
         )
+        tally = sum(spans, tally)
     run.reached["gate"] = sampled + planned
     if not tally.count.checked:
         return None

@@ -68,9 +68,8 @@ class Inferred:
             if (has := key in mine.states) != (true is None or true_key in true.states):
                 how = "has, unlike the game's, the true state" if has else "omits the true state"
                 message = f"{how} for player {player}: {brief(plain(position.mine.state))}"
-                raise _fault(
-                    module, message, "has truth" if has else None, list(mine.states.values()), player
-                )
+                reason = "has truth" if has else None
+                raise _fault(module, message, reason, list(mine.states.values()), player)
 
     def unreachable(self) -> list[tuple[Fault, Route]]:
         """Once every history has been checked: the first guess that none of them leads to, if there is one."""

@@ -171,14 +171,13 @@ class _Tour:
 
     def _next(self, visit: _Visit, action: Action) -> _Visit | None:
         assert visit.moves
-        mine, true = (
-            known
-            if visit.seat == CHANCE
-            else known.after(cursor.rules, cursor.rules.players[visit.seat], action)
-            for known, cursor in zip(visit.known, visit.position, strict=True)
-        )
+        known = visit.known
+        if visit.seat != CHANCE:
+            sides = zip(known, (self.pair.module, self.pair.game), strict=True)
+            mine, true = (each.after(rules, rules.players[visit.seat], action) for each, rules in sides)
+            known = mine, true
         odds = visit.odds * visit.moves[action]
-        return self._enter(_Visit(visit.position, (mine, true), (*visit.actions, action), odds), action)
+        return self._enter(_Visit(visit.position, known, (*visit.actions, action), odds), action)
 
     def _enter(self, visit: _Visit, action: Action | None) -> _Visit | None:
         """Make a move and look around. None if the module cannot follow."""
@@ -210,9 +209,8 @@ class _Tour:
 
     def _enrol(self, visit: _Visit) -> None:
         """Hold a history against the first that looked the same to each player, on either side."""
-        self.sets.setdefault((visit.seat, visit.known[0].always[visit.seat].story), []).append(
-            Member(visit.position, visit.odds)
-        )
+        story = visit.known[0].always[visit.seat].story
+        self.sets.setdefault((visit.seat, story), []).append(Member(visit.position, visit.odds))
         for seat in range(len(self.pair.game.players)) if self.pair.game.hidden else [visit.seat]:
             for blind, seeing in ((1, 0), (0, 1)):
                 story = visit.known[blind].always[seat].story
@@ -232,15 +230,11 @@ class _Tour:
             if not self.differ(*positions):
                 return
             self._played_out += 1
-            on_turn &= (
-                self._played_out <= _PLAYED_OUT
-                and len({outcomes(at.truth, moves=True) for at in positions}) > 1
-            )
-        how = (
-            f"shows player {player} what the game hides"
-            if by_module
-            else f"hides from player {player} what the game shows"
-        )
+            affordable = self._played_out <= _PLAYED_OUT
+            on_turn &= affordable and len({outcomes(at.truth, moves=True) for at in positions}) > 1
+        how = f"hides from player {player} what the game shows"
+        if by_module:
+            how = f"shows player {player} what the game hides"
         if not on_turn:
             self.slight = self.slight or (
                 f"{function} {how}, but only away from their turns or where it changes nothing: "

@@ -75,7 +75,7 @@ class CutShort(KeyboardInterrupt):
 def run_plays(run: Run) -> Iterator[Play]:
     """Play at each count of simulations, with the work that the other stages have left."""
     settings, strengths = run.settings, run.settings.strengths or (run.budget.simulations,)
-    left = max(WHOLE * (settings.effort or 1) - sum(run.spent.values()), run.rates.share("play"))
+    left = max(WHOLE * run.rates.effort - sum(run.spent.values()), run.rates.share("play"))
     # To show a cost under a limit takes what it takes.
     left *= 3 if settings.max_cost else 1
     costs = [run.rates.planned_game("play", simulations) for simulations in strengths]
@@ -89,7 +89,7 @@ def why_unplayable(run: Run) -> str | None:
     seconds = run.sizing.players * run.rates.planned_game("play", simulations) * (1 if run.sizing.duel else 2)
     counted = settings.play_games or settings.play_limit or settings.simulations
     asked = counted or settings.precision or settings.max_cost or settings.checks == ("play",)
-    if asked or not run.budget.metered or seconds < LONGEST_ROUND * (settings.effort or 1):
+    if asked or not run.budget.metered or seconds < LONGEST_ROUND * run.rates.effort:
         return None
     strength = f"with {settings.planner}" if settings.own_planner else f"at {simulations} simulations a move"
     return (
@@ -154,9 +154,8 @@ def run_play(
     settled = play.low > 0 or play.high < (settings.max_cost or 0) or settings.precision
     if not settled and play.high - play.low > _WIDEST:
         precision = min(_SETTLING, (settings.max_cost or 1) / 2)
-        a_round = (run.spent["play"] - spent_before) / run.reached["play"] or seats * run.rates.planned_game(
-            "play", simulations
-        )
+        metered = (run.spent["play"] - spent_before) / run.reached["play"]
+        a_round = metered or seats * run.rates.planned_game("play", simulations)
         play.inconclusive = precision, round(a_round * usual.rounds_for(precision), 1)
     return play
 
@@ -295,12 +294,8 @@ def played_rounds(pair: Pair, start: int, stop: int, simulations: int, duel: boo
                 twin.replay(route)
             elif len(found.witnesses) < 4:
                 found.witnesses.append(blame(pair, fault, route))
-        payoffs = [
-            None if outcome.forfeit else outcome.payoffs[seat] for seat, outcome in enumerate(outcomes)
-        ]
-        rivals = [
-            0 if outcome.forfeit else outcome.payoffs[seat - 1] for seat, outcome in enumerate(outcomes)
-        ]
+        payoffs = [None if game.forfeit else game.payoffs[seat] for seat, game in enumerate(outcomes)]
+        rivals = [0 if game.forfeit else game.payoffs[seat - 1] for seat, game in enumerate(outcomes)]
         found.value.append(Round(payoffs, alone.payoffs if alone else rivals))
     found.witnesses += twin.witnesses()
     return found

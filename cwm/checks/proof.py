@@ -47,9 +47,8 @@ def enumerate_states(pair: Pair, budget: int) -> Found[Enumeration]:
         totals,
     )
     finished, states, transitions = totals.tolist()
-    return Found(
-        Enumeration(states, transitions, int(twin.record["wrong"]), bool(finished)), twin.witnesses(status)
-    )
+    enumeration = Enumeration(states, transitions, int(twin.record["wrong"]), bool(finished))
+    return Found(enumeration, twin.witnesses(status))
 
 
 @helper

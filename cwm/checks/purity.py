@@ -80,9 +80,8 @@ def _asked_out_of_order(pair: Pair, side: Loaded, suspicious: list[Route]) -> li
     try:
         sampled = (asked for sample in side.rules.facts.samples for asked in questions(sample.route))
         everything = list(islice(sampled, _SAMPLED_QUESTIONS))
-        everything += [
-            asked for route in dict.fromkeys(suspicious) for asked in questions(route, _LAST_POSITIONS)
-        ]
+        for route in dict.fromkeys(suspicious):
+            everything += questions(route, _LAST_POSITIONS)
         for seed in range(2 if suspicious else 1):
             Random(seed).shuffle(everything)
             for asked in everything:
@@ -119,9 +118,8 @@ def _questions_along(start: Cursor, route: Route, last: int | None) -> Iterator[
                 yield ask(cursor, "value", state, player)
             action: Action | None = None if step is None else cursor.legal(step)
             if action is not None:
-                yield ask(
-                    cursor._replace(route=cursor.route.then(step)).visit(), "apply_action", state, action
-                )
+                moving = cursor._replace(route=cursor.route.then(step)).visit()
+                yield ask(moving, "apply_action", state, action)
     except Fault as fault:
         if fault.kind in ("mutates", "nondeterministic"):
             raise

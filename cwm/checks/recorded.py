@@ -72,13 +72,12 @@ def run_recorded_gate(run: Run, file: Path) -> tuple[Gate, Replayed, list[Findin
     """The gate, the games that explain its faults, and any finding about where the games start."""
     total, findings = Replayed(), []
     most_plies, exact = run.settings.max_plies, run.settings.layout == "same"
-    scale = (
-        Scale() if exact else run.do("load", recorded_scale, next(_batches(file, most_plies, _STEPS_TO_FIT)))
-    )
+    scale = Scale()
+    if not exact:
+        scale = run.do("load", recorded_scale, next(_batches(file, most_plies, _STEPS_TO_FIT)))
     run.evidence.notes.update(scale.notes)
-    for part in run.map(
-        "gate", replay_games, ((games, scale) for games in _batches(file, most_plies, _STEPS_A_JOB))
-    ):
+    calls = ((games, scale) for games in _batches(file, most_plies, _STEPS_A_JOB))
+    for part in run.map("gate", replay_games, calls):
         total += part
         run.progress("gate", total.tally.count.checked, 0)
     gate = Gate(**total.tally.accuracy(), source="trajectories")
@@ -87,11 +86,11 @@ def run_recorded_gate(run: Run, file: Path) -> tuple[Gate, Replayed, list[Findin
     if alike or (total.strange and total.whole and not total.unfinished):
         start = total.strange_starts[0]
         message = f"is wrong: it lacks {brief(start)}, from which recorded games start"
-        findings = [
+        findings.append(
             Finding(
                 function="initial_state", kind="mismatch", message=message, expected=start, checks=["gate"]
             )
-        ]
+        )
     elif total.strange:
         run.evidence.notes.add(
             f"{total.strange:,} of the recorded games start from none of the module's deals: either they are "
@@ -211,9 +210,8 @@ def _replay(pair: Pair, game: Recorded, replay: Replay) -> Replay:
     """Compare each transition. Where states are recorded, the module goes on from them after a fault."""
     records, route = pair.game, Route(replay.deal or 0)
     assert isinstance(records, RecordedRules)
-    position = Position(
-        Cursor(pair.module, replay.start, route), Cursor(records, Moment(game), route).visit()
-    )
+    truth = Cursor(records, Moment(game), route).visit()
+    position = Position(Cursor(pair.module, replay.start, route), truth)
     for number, _ in game.steps:
         action = records.taken(position.truth.state)
         try:

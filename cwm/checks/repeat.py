@@ -42,10 +42,8 @@ class Repeated(Struct):
 def repeat_proof(pair: Pair, transitions: int) -> Found[Repeated]:
     """`transitions` is the number that the proof compared."""
     found, game = Found(Repeated()), innermost(pair.game)
-    observing = (
-        [] if pair.game.hidden else [side for side in (0, 1) if (pair.module, pair.game)[side].observes]
-    )
-    charts = {side: _Chart() for side in observing}
+    observes = pair.module.observes, pair.game.observes
+    charts = {side: _Chart() for side in (0, 1) if observes[side] and not pair.game.hidden}
     provisional = isinstance(game, StringRules) and game.rewards == "total" and pays_early(game)
     provisional &= pair.settings.rewards != "total"
     guesses_rightly = True
@@ -125,10 +123,8 @@ class _Chart:
             return True
         for origin in (_START, *self._turns):
             turns = self._turns_after(origin) | ({origin} - {_START})
-            if any(
-                len(set(seen)) < len(turns)
-                for seen in zip(*(self._turns[turn][1] for turn in turns), strict=True)
-            ):
+            by_player = zip(*(self._turns[turn][1] for turn in turns), strict=True)
+            if any(len(set(sights)) < len(turns) for sights in by_player):
                 return False
         return True
 

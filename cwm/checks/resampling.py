@@ -196,9 +196,8 @@ class _Sorts:
         """How often a side's planner is given a state of each sort."""
         rules = cursor.visit().rules
         if rules.inference == "histories":
-            seeds = range(
-                first := stream(repr(cursor.route)) % 2**31, first + draws
-            )  # apart from other sets'
+            first = stream(repr(cursor.route)) % 2**31  # apart from other sets' seeds
+            seeds = range(first, first + draws)
             return Counter(self._root(self._by_route.get(route)) for route in _drawn(cursor, seeds))
         states = [state for state in inferred_by_mover(rules, cursor.state) if not rules.is_terminal(state)]
         names = [

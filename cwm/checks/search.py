@@ -46,17 +46,9 @@ def run_search(run: Run) -> Search | None:
     budget, total = run.budget, Searched()
     simulations, cut = budget.simulations, [budget.search_plies] if budget.search_plies else []
     share = run.share("search", run.settings.search_games)
-    with closing(
-        run.spans(
-            "search",
-            searched_games,
-            budget.search_games,
-            budget.game_span,
-            simulations,
-            *cut,
-            simulations=simulations,
-        )
-    ) as spans:
+    games, span = budget.search_games, budget.game_span
+    spans = run.spans("search", searched_games, games, span, simulations, *cut, simulations=simulations)
+    with closing(spans):
         for searched in spans:
             total += searched
             if run.spent["search"] >= share and run.reached["search"] % 2 == 0:  # as many on each side
@@ -106,11 +98,10 @@ def searched_games(pair: Pair, start: int, stop: int, simulations: int, plies: i
             if twin.game_leads:
                 found.value += Searched(misled=int(misled), misled_in_tree=int(misled_in_tree))
         tally, states = Tally.of(twin, [game for game in games if game[0]]), trees.states()
-        found.value += (
-            Searched(on_game=tally, game_states=states)
-            if twin.game_leads
-            else Searched(on_module=tally, module_states=states)
-        )
+        if twin.game_leads:
+            found.value += Searched(on_game=tally, game_states=states)
+        else:
+            found.value += Searched(on_module=tally, module_states=states)
         found.witnesses += twin.witnesses() or trees.tries.witnesses()
     return found
 
@@ -119,11 +110,8 @@ def _self_play(
     twin: Twin, trees: TreeTwin, planner: MCTS | OwnPlanner, seed: int, plies: int, told: Words
 ) -> None:
     """Play a game, until the real position itself is wrong. `told` gets the twin's counts for one player."""
-    rules, position, before = (
-        twin.rules,
-        Position(*twin.pair.starts(seed % len(twin.pair.deals))),
-        twin.counts(),
-    )
+    rules, before = twin.rules, twin.counts()
+    position = Position(*twin.pair.starts(seed % len(twin.pair.deals)))
     watched = rules.players[stream(seed, "watched") % len(rules.players)]
     in_step, decisions = twin.start(position.route.deal), 0
     while in_step and not (leader := position[twin.game_leads]).over and not 0 < plies <= decisions:

@@ -25,7 +25,7 @@ from cwm.reports.model import Value
 from cwm.running.budget import Rates, plan, round_count
 from cwm.running.evidence import Found
 from cwm.running.run import Run
-from cwm.running.sizing import Sizing, size_up
+from cwm.running.sizing import Side, Sizing, size_up
 
 
 class Examined(Struct):
@@ -49,7 +49,7 @@ def run_value(run: Run) -> Value | str:
     """The function's weight, or why it has none."""
     run.progress("value", 0, 1)
     settings, simulations, examined = run.settings, run.budget.simulations, run.do("value", examine_values)
-    sizing, seats, effort = examined.sizing, examined.sizing.players, settings.effort or 1
+    sizing, seats, effort = examined.sizing, examined.sizing.players, run.rates.effort
     if examined.culprit:
         return f"{examined.culprit} is at fault, so nothing was weighed"
     if run.sizing.module.unplannable:
@@ -87,12 +87,12 @@ def run_value(run: Run) -> Value | str:
 
 def _seconds_a_round(run: Run, sizing: Sizing) -> float:
     """A forecast. A search by values takes one step where a rollout takes the rest of a game."""
-    by_rollouts, by_values = (
-        Rates(run.settings, replace(sizing, module=side, game=side)).planned_game(
-            "play", run.budget.simulations
-        )
-        for side in (run.sizing.module, sizing.module)
-    )
+
+    def game_on(side: Side) -> float:
+        rates = Rates(run.settings, replace(sizing, module=side, game=side))
+        return rates.planned_game("play", run.budget.simulations)
+
+    by_rollouts, by_values = game_on(run.sizing.module), game_on(sizing.module)
     return (sizing.players - sizing.duel) * by_rollouts + by_values / (1 + 0.6 * sizing.mean_plies)
 
 
@@ -100,10 +100,8 @@ def valued(pair: Pair) -> Pair:
     """The module against itself, with its value function asked at every turn."""
     rules = pair.module
     side = dataclasses.replace(pair.loaded_module, rules=rules.valuing)
-    task = replace(
-        pair.task,
-        settings=replace(pair.settings, planner="uct") if pair.settings.own_planner else pair.settings,
-    )
+    settings = replace(pair.settings, planner="uct") if pair.settings.own_planner else pair.settings
+    task = replace(pair.task, settings=settings)
     # A module by itself has its views compared, which takes a flat board.
     flat = not (rules.has_board and rules.hidden and rules.engine.codec)
     return Pair(task, "alone" if flat else "own", side, side, [(mine, mine) for mine, _ in pair.deals])
@@ -127,9 +125,8 @@ def examine_values(whole: Pair) -> Found[Examined]:
         examined.checked, examined.exhaustive = proof.states, proof.finished
     if not found.witnesses and not examined.exhaustive:
         games = settings.gate_games or round_count(rates.share("gate") / rates.random_game, 2, 10**6)
-        examined.checked += found.take(
-            random_games(pair, 0, games, stream(settings.seed, "value"))
-        ).count.checked
+        tally = found.take(random_games(pair, 0, games, stream(settings.seed, "value")))
+        examined.checked += tally.count.checked
     if found.witnesses:
         examined.culprit = found.witnesses[0].finding.function
     else:
@@ -185,18 +182,15 @@ def weighed_rounds(
         seed = stream(pair.settings.seed, "value", number)
         deal = pair.starts(seed % len(pair.deals))[0]
         try:
-            games = [
-                arena.play(_Seated(planner, player), deal, seed).payoffs for player in pair.module.players
-            ]
-            rivals = (
-                [paid[1 - seat] for seat, paid in enumerate(games)]
-                if duel
-                else arena.play(planner, deal, seed).payoffs
-            )
+            seated = (_Seated(planner, player) for player in pair.module.players)
+            games = [arena.play(each, deal, seed).payoffs for each in seated]
+            if duel:
+                rivals = [paid[1 - seat] for seat, paid in enumerate(games)]
+            else:
+                rivals = arena.play(planner, deal, seed).payoffs
         except ModuleFault as fault:
-            found.witnesses.append(
-                blame(valued(pair) if fault.function == VALUE else pair, fault, pair.trail.route)
-            )
+            asked = valued(pair) if fault.function == VALUE else pair
+            found.witnesses.append(blame(asked, fault, pair.trail.route))
             return found.giving([None])
         found.value.append(Round([paid[seat] for seat, paid in enumerate(games)], rivals))
     return found

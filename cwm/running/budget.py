@@ -48,8 +48,17 @@ class Rates:
     settings: Settings
     sizing: Sizing
 
+    @property
+    def effort(self) -> float:
+        return self.settings.effort or 1
+
+    @property
+    def _searches(self) -> int:
+        """For one move. Determinized UCT searches each of its samples."""
+        return self.settings.samples if self.sizing.hidden and self.settings.planner == "uct" else 1
+
     def share(self, stage: str) -> float:
-        return SHARES[stage] * (self.settings.effort or 1)
+        return SHARES[stage] * self.effort
 
     @property
     def compared_step(self) -> float:
@@ -73,21 +82,18 @@ class Rates:
             guessing = self.sizing.mean_plies * self.sizing.resamples
             return (work.moves + work.rollouts * (4 + guessing)) * 2 * self.interpreted_step + fallbacks
         step = module.step + game.step + 40 if stage == "search" else (module.step + game.step) / 2
-        searches = self.settings.samples if self.sizing.hidden and self.settings.planner == "uct" else 1
         guessing = self.settings.samples * self.sizing.mean_plies * self.sizing.resamples
         decision = (2 + guessing) * self.interpreted_step + 60e-6
-        choosing = (100 + 12 * self.sizing.mean_actions) / 1e9 + decision / (simulations * searches)
+        choosing = (100 + 12 * self.sizing.mean_actions) / 1e9 + decision / (simulations * self._searches)
         return work.moves * step / 1e9 + work.rollouts * choosing + fallbacks
 
     def planned_move(self, stage: str, simulations: int, rollout: float = 0.6) -> float:
         """A forecast. `rollout` is the share of a random game that is left to play."""
         if self.sizing.own_planner is not None:
             return self.of(Work(int(self.sizing.own_planner), 1), stage, simulations)
-        searches = self.settings.samples if self.sizing.hidden and self.settings.planner == "uct" else 1
-        rollouts = searches * simulations
-        return self.of(
-            Work(int(rollouts * (1 + rollout * self.sizing.mean_plies)), rollouts), stage, simulations
-        )
+        rollouts = self._searches * simulations
+        moves = int(rollouts * (1 + rollout * self.sizing.mean_plies))
+        return self.of(Work(moves, rollouts), stage, simulations)
 
     def planned_game(self, stage: str, simulations: int) -> float:
         """A forecast. Planned games last longer than random ones."""
@@ -101,37 +107,32 @@ class Rates:
     def hunt_games(self, random_game: float, spare: float = 0) -> int:
         """What the hunt's share affords, or the `spare` work if that is more."""
         affordable = max(self.share("hunt"), spare) / random_game
-        return round_count(affordable, 4, 8_000_000 * (self.settings.effort or 1))
+        return round_count(affordable, 4, 8_000_000 * self.effort)
 
 
 def plan(settings: Settings, sizing: Sizing) -> Budget:
-    rates, effort = Rates(settings, sizing), settings.effort or 1
+    rates = Rates(settings, sizing)
+    effort, step, share = rates.effort, rates.compared_step, rates.share
     simulations = settings.simulations or _simulations(rates)
-    gate_game = rates.random_game + settings.mix * rates.planned_game("play", simulations)
+    played_game = rates.planned_game("play", simulations)
+    mixed_games = share("gate") / (rates.random_game + settings.mix * played_game) if settings.mix else inf
     # Each side's planner plays a game, side by side.
-    too_long = not settings.search_games and rates.planned_game("search", simulations) > 1.5 * rates.share(
-        "search"
-    )
-    cut = int(rates.share("search") / 2 / rates.planned_move("search", simulations, rollout=1)) or 1
+    too_long = not settings.search_games and rates.planned_game("search", simulations) > 1.5 * share("search")
+    cut = int(share("search") / 2 / rates.planned_move("search", simulations, rollout=1)) or 1
     # A small game is worth a proof even where that takes more than its share.
     least_proof = 20_000 * min(effort, 1) if sizing.is_small else 100
+    proof = round_count(share("proof") / (step + 1e-7), least_proof, 8_000_000 * effort)
+    knowledge = round_count(share("knowledge") / (4 * rates.interpreted_step), 100, 20_000 * effort)
     return Budget(
         simulations=simulations,
-        gate_games=settings.gate_games
-        or round_count(rates.share("gate") / gate_game if settings.mix else inf, 2, 2000 * effort),
+        gate_games=settings.gate_games or round_count(mixed_games, 2, 2000 * effort),
         search_games=settings.search_games or round_count(inf, 2, 2 if too_long else 40 * effort),
         search_plies=settings.search_plies or (cut if too_long else None),
         hunt_games=settings.hunt_games or rates.hunt_games(rates.random_game),
-        play_games=settings.play_games
-        or round_count(rates.share("play") / rates.planned_game("play", simulations), 4, 1000 * effort),
-        proof_positions=settings.proof_positions
-        or round_count(rates.share("proof") / (rates.compared_step + 1e-7), least_proof, 8_000_000 * effort),
-        shrink_positions=round_count(
-            0.3 / rates.compared_step, min(5000, 2 / rates.compared_step), 2_000_000
-        ),
-        knowledge_positions=round_count(
-            rates.share("knowledge") / (4 * rates.interpreted_step), 100, 20_000 * effort
-        ),
+        play_games=settings.play_games or round_count(share("play") / played_game, 4, 1000 * effort),
+        proof_positions=settings.proof_positions or proof,
+        shrink_positions=round_count(0.3 / step, min(5000, 2 / step), 2_000_000),
+        knowledge_positions=knowledge,
         random_span=round_count(_JOB / rates.random_game, 1, 100_000),
         game_span=rates.game_span(simulations),
     )
@@ -142,10 +143,7 @@ def _simulations(rates: Rates) -> int:
     if rates.settings.max_cost:
         return DEFAULT_SIMULATIONS
     counts = (DEFAULT_SIMULATIONS, *_FEWER_SIMULATIONS)
-    return next(
-        (count for count in counts if rates.planned_game("play", count) < (rates.settings.effort or 1)),
-        counts[-1],
-    )
+    return next((count for count in counts if rates.planned_game("play", count) < rates.effort), counts[-1])
 
 
 def round_count(wanted: float, least: float, most: float) -> int:

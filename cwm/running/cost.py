@@ -49,9 +49,7 @@ def step_costs(loaded: Loaded) -> tuple[float, float, float]:
 
 def _count(loaded: Loaded, *, views: bool) -> _Step:
     rules, step = loaded.rules, _Step()
-    moves = spread(
-        [(sample, ply) for sample in rules.facts.samples for ply in range(len(sample.actions))], 40
-    )
+    moves = spread([(game, ply) for game in rules.facts.samples for ply in range(len(game.actions))], 40)
 
     def is_own(frame: FrameType) -> bool:
         return str(frame.f_globals.get("__name__")).startswith(("cwm_rules", "cwm.games"))

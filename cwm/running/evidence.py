@@ -66,6 +66,11 @@ class Evidence:
         #: Told of the first witness's finding.
         self.on_first: Callable[[Finding], None] | None = None
 
+    @property
+    def firsts(self) -> list[Witness]:
+        """The best witness of each function and kind."""
+        return [group[0] for group in self.witnesses.values()]
+
     def add(self, stage: str, found: Found[Value]) -> None:
         if self.on_first and found.witnesses and not self.witnesses:
             self.on_first(found.witnesses[0].finding)

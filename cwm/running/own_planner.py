@@ -164,23 +164,20 @@ class OwnPlanner:
         for question in list(given.questions)[-_EXAMINED:] if given.inner is pair.module else ():
             if witness := examine(pair, given.route(question)):
                 pair.trail.follow(witness.route)
-                raise pair.module.fault(
-                    witness.finding.function, witness.finding.kind, witness.finding.message
-                )
+                raise pair.module.fault(*witness.sort, witness.finding.message)
 
     def _script(self, rules: Rules) -> Script:
         if rules.side not in self._scripts:
             file = self._pair.task.planner
             assert file and file.text is not None
             try:
-                script = self._scripts[rules.side] = Script(
-                    file.text, rules.trail, PLANNER, file.files, file.home
-                )
+                script = Script(file.text, rules.trail, PLANNER, file.files, file.home)
                 require_functions(script.guard, script.module, ["choose"])
             except Fault as fault:
                 raise self._broken(f"{fault.located}. It must define choose(rules, state, seed)") from None
             for module in script.modules.values():  # so that what it remembers goes with this planner
                 del sys.modules[module.__name__]
+            self._scripts[rules.side] = script
         return self._scripts[rules.side]
 
     def _broken(self, problem: str) -> SetupError:

@@ -4,7 +4,6 @@ Games that were played are kept across versions. Every other job is cheap or bel
 again. A correction that changes the result of a job in `_GAMES` must give that job another name.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -54,22 +53,20 @@ class SavedRun:
 
     def witnesses(self) -> list[Witness]:
         """The findings of the saved games, one for each message."""
-        found = (witness for value in self._saved_values() for witness in value.get("witnesses", ()))
+        replies = (reply for reply in self._folder.replies() if b'"witnesses":[{' in bytes(reply.value))
+        found = (witness for reply in replies for witness in _upgraded(reply).get("witnesses", ()))
         distinct = {witness["finding"]["message"]: witness for witness in found}
         return msgspec.convert(list(distinct.values())[:_REVIEWED], list[Witness])
 
     def review(self, sizing: Sizing, findings_hold: bool) -> str:
         """Decide whether the games of an earlier version still stand, and give a note that says so."""
-        before = self._sizing_in_format_1()
-        read_otherwise = before and (sizing.pays_early or before.hidden != sizing.hidden)
-        settings = self._task.settings
-        too_weak = (
-            before
-            and settings.max_cost
-            and _budget_in_format_1(settings, before).simulations
-            != (settings.simulations or DEFAULT_SIMULATIONS)
-        )
-        self._keeps_games = findings_hold and not read_otherwise and not too_weak
+        self._keeps_games = findings_hold
+        if before := self._sizing_in_format_1():
+            settings = self._task.settings
+            read_otherwise = sizing.pays_early or before.hidden != sizing.hidden
+            simulations = _budget_in_format_1(settings, before).simulations
+            too_weak = settings.max_cost and simulations != (settings.simulations or DEFAULT_SIMULATIONS)
+            self._keeps_games &= not (read_otherwise or too_weak)
         begun = f"This run was begun by cwm {self._folder.manifest.cwm}."
         if self._keeps_games:
             return f"{begun} Its games were kept, and the proof and the findings were worked out again."
@@ -99,17 +96,10 @@ class SavedRun:
         value = _upgraded(reply)["value"] if reply else None
         return msgspec.convert(value, Sizing) if value else None
 
-    def _saved_values(self) -> Iterator[dict[str, Any]]:
-        return (
-            _upgraded(reply) for reply in self._folder.replies() if b'"witnesses":[{' in bytes(reply.value)
-        )
-
 
 def still_wrong(pair: Pair, witnesses: list[Witness]) -> Found[bool]:
     """Whether this version, too, finds a fault where an earlier one found a disagreement."""
-    compared = (
-        witness.route for witness in witnesses if witness.finding.kind not in ("knowledge", "endless")
-    )
+    compared = (each.route for each in witnesses if each.finding.kind not in ("knowledge", "endless"))
     return Found(all(examine(pair, Route(deal % len(pair.deals), steps)) for deal, steps in compared))
 
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from math import inf
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw
@@ -29,11 +29,8 @@ Value = TypeVar("Value")
 #: A confined worker can neither build it nor read it from the cache.
 _OPENSPIEL_LIBRARY = "cwm.games.openspiel_library:library"
 
-
-class Progress(Protocol):
-    """Told, as the work goes, how much of a stage is done."""
-
-    def __call__(self, stage: str, done: int, total: int, /) -> None: ...
+#: Told, as the work goes, a stage, how much of it is done, and its total.
+Progress = Callable[[str, int, int], None]
 
 
 class Stopped(CwmError):
@@ -64,9 +61,8 @@ class Run:
 
     @cached_property
     def sizing(self) -> Sizing:
-        self.progress("load", 0, 1)
-        sizing, *_ = self.map("load", size_up, [()] * self.pool.size)  # every worker compiles now
-        self.progress("load", 1, 1)
+        with self.showing("load"):
+            sizing, *_ = self.map("load", size_up, [()] * self.pool.size)  # every worker compiles now
         if self.settings.engine == "native" and sizing.module.engine != "native":
             raise CwmError(f"{self.task.module.name} cannot be compiled: {self.evidence.interpreted}")
         return sizing
@@ -90,6 +86,13 @@ class Run:
         """The work after which a stage stops. One whose count the user gave has no limit."""
         return self.rates.share(stage) if count is None and self.budget.metered else inf
 
+    @contextmanager
+    def showing(self, stage: str) -> Iterator[None]:
+        """Show a stage that has no parts as begun, and then as done."""
+        self.progress(stage, 0, 1)
+        yield
+        self.progress(stage, 1, 1)
+
     def do(self, stage: str, job: Callable[..., Found[Value]], *arguments: Any) -> Value:
         return next(self.map(stage, job, [arguments]))
 
@@ -103,7 +106,9 @@ class Run:
         with closing(self.pool.map(wrapped, self.saved)) as replies:
             for reply in replies:
                 if "finding" in msgspec.json.decode(reply, type=dict[str, Raw]):
-                    raise self._stopped(stage, msgspec.json.decode(reply, type=Witness))
+                    witness = msgspec.json.decode(reply, type=Witness)
+                    self.evidence.add(stage, Found(None, [witness]))
+                    raise Stopped(witness)
                 found: Found[Value] = jobs.result(job, reply)
                 self.evidence.add(stage, found)
                 self._latest = found.work
@@ -143,18 +148,12 @@ class Run:
                 if spent >= share:
                     return
 
-    def _stopped(self, stage: str, witness: Witness) -> Stopped:
-        self.evidence.add(stage, Found(None, [witness]))
-        return Stopped(witness)
-
 
 @contextmanager
 def open_run(task: Task, runtime: Runtime, progress: Progress | None = None) -> Iterator[Run]:
     """Start a module's workers, and kill them afterwards."""
     saved = None if runtime.resume is None else SavedRun(Path(runtime.resume), task)
-    names = [
-        origin.name for origin in (task.module, task.game) if origin and task.settings.engine != "python"
-    ]
-    preload = _OPENSPIEL_LIBRARY if any(name.startswith(OPENSPIEL) for name in names) else ""
+    spiel = any(origin and origin.name.startswith(OPENSPIEL) for origin in (task.module, task.game))
+    preload = _OPENSPIEL_LIBRARY if spiel and task.settings.engine != "python" else ""
     with Pool(jobs.encode(open_workplace, task, preload=preload), task.settings, runtime) as pool:
         yield Run(task, pool, saved, progress or (lambda stage, done, total: None), Amendments())

@@ -1,5 +1,6 @@
 """The first job of a run: what the parent needs to know about a pair in order to plan the work."""
 
+from itertools import chain
 from math import prod
 from statistics import fmean
 from typing import Literal
@@ -17,6 +18,8 @@ from cwm.pairing.rewards import reading_of
 from cwm.running.cost import step_costs
 from cwm.running.evidence import Found
 from cwm.running.own_planner import moves_a_choice
+
+_GUESSERS = {"states": "infer_states", "histories": "resample", None: "apply_action"}
 
 
 class Side(Struct):
@@ -94,9 +97,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
         most_plies=max(plies),
         payoff_range=(low, high),
         duel=len(game.players) == 2 and facts.constant_sum,
-        chips=any(
-            payoff not in (low, high, (low + high) / 2) for result in facts.results for payoff in result
-        ),
+        chips=not {low, high, (low + high) / 2}.issuperset(chain(*facts.results)),
         mean_actions=fmean([width for row in widths for width in row] or [1]),
         histories=len(pair.deals) * fmean(min(prod(row), 2**62) for row in widths),
         resamples=game.hidden and "histories" in (module.inference, game.inference),
@@ -105,9 +106,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
         plans_alike=(pair.same_views or not game.hidden)
         and not pair.settings.own_planner  # which may read a state, or remember one
         and pair.scale.agree(module.facts.payoff_range, (low, high)),
-        guesser=module.function_name(
-            {"states": "infer_states", "histories": "resample", None: "apply_action"}[module.inference]
-        ),
+        guesser=module.function_name(_GUESSERS[module.inference]),
         deals_agree=pair.deals_agree,
         payoff_scale=pair.scale,
         rewards=reading_of(innermost(module)),
@@ -130,12 +129,8 @@ def size_up(pair: Pair) -> Found[Sizing]:
         notes.append(
             f"Actions that differ only in {sizing.folding} are taken as the same, and are shown alike."
         )
-    if (
-        game.name.startswith(OPENSPIEL)
-        and game.engine.reason
-        and pair.settings.engine != "python"
-        and not pair.alone
-    ):
+    wanted_natively = pair.settings.engine != "python" and not pair.alone
+    if game.name.startswith(OPENSPIEL) and game.engine.reason and wanted_natively:
         notes.append(f"{game.name} is not run natively: {game.engine.reason}.")
     return Found(sizing, witnesses, notes=notes)
 

@@ -8,12 +8,10 @@ from msgspec import Struct
 
 from cwm.contract.errors import CwmError, Fault, SetupError, broken_reference
 from cwm.contract.settings import Settings
-from cwm.loading import Origin, locate
+from cwm.loading import Origin, Spec, locate
 from cwm.pairing.pair import Task
 from cwm.running.own_planner import broken_planner
 from cwm.trajectories.files import read_games
-
-Spec = str | os.PathLike[str]
 
 
 class Request(Struct, frozen=True):
@@ -41,9 +39,8 @@ class Request(Struct, frozen=True):
         """Read the files. Raises Fault if the module's cannot hold a module."""
         settings, game, actions = self.settings, self.trusted(self.game), self.trusted(self.actions)
         planner = self.trusted(Path(settings.planner), broken_planner) if settings.own_planner else None
-        return Task(
-            locate(module, settings.max_source_bytes, self.path), game, settings, actions, planner=planner
-        )
+        origin = locate(module, settings.max_source_bytes, self.path)
+        return Task(origin, game, settings, actions, planner=planner)
 
     def trusted(
         self, spec: Spec | None, broken: Callable[[str, str], CwmError] = broken_reference

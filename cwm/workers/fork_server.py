@@ -22,16 +22,7 @@ from cwm.workers import confinement
 #: A confined worker cannot read Numba's cache on disk, so the server loads all our Numba code before it forks.
 PRELOADED = ("cwm.vet", "cwm.compiler", "cwm.games.kernels", "cwm.workers.child")
 #: What the server needs to find Python's packages, and a C++ compiler. Workers see none of it.
-_INHERITED = (
-    "HOME",
-    "LD_LIBRARY_PATH",
-    "PYTHONHOME",
-    "PYTHONPATH",
-    "PYTHONUSERBASE",
-    "CXX",
-    "PATH",
-    "TMPDIR",
-)
+_INHERITED = "HOME LD_LIBRARY_PATH PYTHONHOME PYTHONPATH PYTHONUSERBASE CXX PATH TMPDIR"
 
 
 class ForkServer:
@@ -50,7 +41,7 @@ class ForkServer:
             return server
 
     def __init__(self) -> None:
-        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        environment = {name: os.environ[name] for name in _INHERITED.split() if name in os.environ}
         environment |= {"CWM_CACHE": str(cache_folder().absolute()), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
         self.requests, theirs = socket.socketpair()
         self.requests.setblocking(True)  # whatever default timeout the program has set

@@ -57,9 +57,8 @@ _hints = cache(get_type_hints)
 def encode(function: Callable[..., Any], *arguments: Any, preload: str = "") -> bytes:
     """The job that calls a module-level function, whose annotations say how to read its arguments."""
     name = f"{function.__module__}:{function.__name__}"
-    return msgspec.json.encode(
-        Job(name, [Raw(msgspec.json.encode(argument)) for argument in arguments], preload)
-    )
+    encoded = [Raw(msgspec.json.encode(argument)) for argument in arguments]
+    return msgspec.json.encode(Job(name, encoded, preload))
 
 
 def perform(message: bytes, first: Any) -> Any:
@@ -80,9 +79,8 @@ def answer(message: bytes, first: Any) -> bytes:
     except CwmError as error:
         reply = Reply(error=plain(str(error)), error_type=type(error).__name__)
     except Exception:
-        reply = Reply(
-            error=plain(f"internal error in a worker, which is a bug in cwm:\n{traceback.format_exc()}")
-        )
+        problem = f"internal error in a worker, which is a bug in cwm:\n{traceback.format_exc()}"
+        reply = Reply(error=plain(problem))
     return msgspec.json.encode(reply)
 
 

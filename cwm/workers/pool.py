@@ -36,12 +36,12 @@ class Pool:
         #: The layers of confinement that some worker lacked.
         self.unconfined: set[str] = set()
         self._jobs = runtime.jobs or core_count()
-        self._workers = (
-            LocalWorkers(setup, limits)
-            if runtime.cluster is None
-            else Cluster(runtime.cluster, setup, limits)
-        )
-        self._threads = ThreadPoolExecutor(self._jobs if runtime.cluster is None else _MOST_REMOTE)
+        self._workers: LocalWorkers | Cluster
+        if runtime.cluster is None:
+            self._workers, threads = LocalWorkers(setup, limits), self._jobs
+        else:
+            self._workers, threads = Cluster(runtime.cluster, setup, limits), _MOST_REMOTE
+        self._threads = ThreadPoolExecutor(threads)
 
     def __enter__(self) -> Self:
         return self
