@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from cwm.cli import options
-from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct
+from cwm.cli.options import flag, require_distinct
 from cwm.cli.report import show_reports, write_reports
 from cwm.cli.terminal import complain, progress_bars, remark, show, start_workers
 from cwm.contract.errors import CwmError
@@ -30,7 +29,7 @@ _NOT_PASSED_ON = ("modules", "json", "html", "table", "plot", "patch", "emit_tes
 def check(
     context: typer.Context,
     modules: Annotated[list[str], typer.Argument(metavar="MODULE...", help="Rule modules, or games.")],
-    game: Annotated[str | None, flag(options.GAME_HELP, "GAME", "--game")] = None,
+    game: options.Game = None,
     trajectories: Annotated[Path | None, flag("Recorded games, to serve as the gate.", "FILE")] = None,
     actions: options.Actions = None,
     path: Annotated[
@@ -94,9 +93,8 @@ def check(
     ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
-    require_distinct(
-        (json, html, table, plot, patch, emit_test), (*modules, game, trajectories, actions, planner)
-    )
+    inputs = *modules, game, trajectories, actions, planner
+    require_distinct((json, html, table, plot, patch, emit_test), inputs)
     if plot and not (game and "play" in (checks or "play")):
         raise CwmError("--plot draws the play cost, so it needs a --game and the play check")
     start_workers()
@@ -107,11 +105,8 @@ def check(
     reports: list[Report] = []
 
     def announce(finding: Finding) -> None:
-        remark(
-            one_line(
-                f"First finding in {modules[len(reports)]}, while the check goes on: {headline(finding)}"
-            )
-        )
+        module = modules[len(reports)]
+        remark(one_line(f"First finding in {module}, while the check goes on: {headline(finding)}"))
 
     keywords["on_finding"] = announce
     try:
@@ -122,10 +117,8 @@ def check(
             show(render_table(reports))
         if isinstance(interrupt, Interrupted):
             show(render(interrupt.report, verdict="interrupted"))
-        complain(
-            "interrupted. "
-            + ("The same command goes on." if resume else "With --resume DIR, no work is lost.")
-        )
+        advice = "The same command goes on." if resume else "With --resume DIR, no work is lost."
+        complain(f"interrupted. {advice}")
         raise typer.Exit(130) from None
 
     try:

@@ -9,9 +9,8 @@ import typer
 from rich.text import Text
 
 from cwm.cli import llm, options
-from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct
-from cwm.cli.terminal import show
+from cwm.cli.options import flag, number, require_distinct
+from cwm.cli.terminal import remark, show
 from cwm.reports.storage import write_json
 from cwm.reports.words import count
 
@@ -30,8 +29,8 @@ def competence(
         ),
     ] = None,
     wordings: Annotated[str | None, flag("Default: all.", "original,reordered,numbered,renamed")] = None,
-    trials: Annotated[int, llm.number("Syntheses for each cell.")] = 3,
-    rounds: Annotated[int, llm.number("The most replies in a synthesis.")] = 3,
+    trials: Annotated[int, number("Syntheses for each cell.")] = 3,
+    rounds: Annotated[int, number("The most replies in a synthesis.")] = 3,
     examples: llm.Examples = 3,
     plot: Annotated[
         Path | None, options.output("Draw the heat map, as PNG, SVG or PDF.", suffixes=options.PICTURES)
@@ -55,19 +54,16 @@ def competence(
     from cwm.synthesis.wordings import WORDINGS
 
     require_distinct((plot, transcript, json))
-    cells = lay_out(
-        games or list(SIZES), list(WORDINGS) if wordings is None else wordings.replace(",", " ").split()
-    )
+    chosen = list(WORDINGS) if wordings is None else wordings.replace(",", " ").split()
+    cells = lay_out(games or list(SIZES), chosen)
     writer = llm.connect(context.params, model, llm_command)
     ledger = llm.open_ledger(context.params, transcript)
     # No finding can survive as many repairs as there are rounds, so no question is asked.
     recipe = Recipe(rounds=rounds, repairs=rounds, examples=examples, seed=seed)
     grid = Grid(model=writer.name, trials=trials, cells=cells, recipe=recipe, usage=ledger.usage)
-    llm.tell(f"{count(len(cells), 'cell')}, and at most {count(len(cells) * trials * rounds, 'call')}.")
+    remark(f"{count(len(cells), 'cell')}, and at most {count(len(cells) * trials * rounds, 'call')}.")
     try:
-        fill(
-            grid, writer, ledger, jobs, lambda cell: llm.tell(f"{cell.game}, {cell.wording}: {_tally(cell)}")
-        )
+        fill(grid, writer, ledger, jobs, lambda cell: remark(f"{cell.game}, {cell.wording}: {_tally(cell)}"))
     finally:
         if json:
             write_json(json, grid)
@@ -92,9 +88,8 @@ def _table(grid: "Grid") -> Iterator[Text]:
     wordings = dict.fromkeys(cell.wording for cell in grid.cells)
     yield Text(" " * (left + 2) + "".join(wording.center(width) for wording in wordings))
     for game, cells in groupby(grid.cells, lambda cell: cell.game):
-        yield Text.assemble(
-            f"  {game:<{left}}", *((_tally(cell).center(width), _style(cell)) for cell in cells)
-        )
+        tallies = ((_tally(cell).center(width), _style(cell)) for cell in cells)
+        yield Text.assemble(f"  {game:<{left}}", *tallies)
 
 
 def _style(cell: "Cell") -> str:

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from cwm.cli import options
-from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct
+from cwm.cli.options import flag, number, require_distinct
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.settings import Runtime, settings_from
 from cwm.reports.storage import write_json
@@ -14,7 +13,7 @@ from cwm.reports.storage import write_json
 
 def coverage(
     game: Annotated[str, typer.Argument(help=options.GAME_HELP)],
-    gate_games: Annotated[int, typer.Option(min=1, metavar="N", help="Random games in the gate.")] = 2000,
+    gate_games: Annotated[int, number("Random games in the gate.")] = 2000,
     perfect_recall: Annotated[
         bool, flag("Key a set by all that its player has seen and done.", None, "--perfect-recall")
     ] = False,
@@ -23,10 +22,8 @@ def coverage(
         typer.Option(help="Cover all sets, or those that this play reaches."),
     ] = "all",
     delta: Annotated[float, typer.Option(metavar="X", help="The chance that a bound may fail.")] = 0.05,
-    max_states: Annotated[
-        int, typer.Option(min=1, metavar="N", help="The most states to enumerate.")
-    ] = 200_000,
-    planner_games: Annotated[int, typer.Option(min=1, metavar="N", help="Games for --over planner.")] = 200,
+    max_states: Annotated[int, number("The most states to enumerate.")] = 200_000,
+    planner_games: Annotated[int, number("Games for --over planner.")] = 200,
     simulations: options.Simulations = None,
     planner: options.Planner = None,
     seed: options.Seed = 0,
@@ -41,10 +38,8 @@ def coverage(
     from cwm.experiments.runs import measuring, task_for
     from cwm.experiments.text import render_coverage
 
-    with (
-        progress_bars() as progress,
-        measuring(task_for(game, None, settings), Runtime(jobs), progress) as run,
-    ):
+    task = task_for(game, None, settings)
+    with progress_bars() as progress, measuring(task, Runtime(jobs), progress) as run:
         report = measure_coverage(
             run,
             gate_games,

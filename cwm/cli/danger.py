@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from cwm.cli import options
-from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct
+from cwm.cli.options import flag, number, require_distinct
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
-from cwm.contract.files import write_atomically
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.reports.sheets import write_sheet
 from cwm.reports.storage import write_json
@@ -25,8 +23,8 @@ def danger(
     module: Annotated[
         str | None, typer.Argument(help="A rule module, or a game.", show_default=False)
     ] = None,
-    game: Annotated[str | None, flag(options.GAME_HELP, "GAME", "--game")] = None,
-    gate_games: Annotated[int, typer.Option(min=0, metavar="N", help="Random games in the gate.")] = 2000,
+    game: options.Game = None,
+    gate_games: Annotated[int, number("Random games in the gate.", least=0)] = 2000,
     target: Annotated[float, typer.Option(metavar="X", help="The danger to get under.")] = 0.01,
     rarity: Annotated[str | None, flag("Take the rarity as given.", "X|X,LOW,HIGH|HITS/GAMES")] = None,
     cost: Annotated[
@@ -36,9 +34,7 @@ def danger(
         Literal["enumeration", "sampling", "splitting"] | None,
         flag("By enumeration, sampling or splitting. Default: the first that serves.", "METHOD"),
     ] = None,
-    rarity_games: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Random games to sample. Default: up to 1,000,000.")
-    ] = None,
+    rarity_games: Annotated[int | None, number("Random games to sample. Default: up to 1,000,000.")] = None,
     play_games: Annotated[int | None, flag("Games to play, in pairs. Default: up to 1,000.", "N")] = None,
     fit: Annotated[bool, flag("Run gates of several sizes, fit the law and test it.", None, "--fit")] = False,
     equilibrium: Annotated[
@@ -105,7 +101,7 @@ def danger(
     if plot:
         from cwm.experiments.plots import danger_plot
 
-        write_atomically(plot, danger_plot(report, plot.suffix[1:].lower()))
+        danger_plot(report, plot)
 
 
 def _given(name: str, text: str) -> "Interval":

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cwm.cli import llm, options
+from cwm.cli.options import number
 from cwm.cli.terminal import show
 from cwm.contract.streams import stream
 from cwm.dialects.prompt import Contract, Dialect, handout
@@ -15,7 +16,7 @@ def games(
     game: Annotated[str | None, typer.Argument(help=options.GAME_HELP)] = None,
     dialect: llm.Dialect = None,
     examples: Annotated[
-        int | None, llm.number("Sample games. Default: 3, or none for a built-in game.", least=0)
+        int | None, number("Sample games. Default: 3, or none for a built-in game.", least=0)
     ] = None,
     seed: options.Seed = 0,
 ) -> None:

@@ -1,15 +1,14 @@
 """`cwm judge`."""
 
 from collections.abc import Iterator
-from textwrap import fill, shorten
+from textwrap import fill, indent, shorten
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cwm.cli import llm, options
-from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct
-from cwm.cli.terminal import progress_bars, show
+from cwm.cli.options import flag, require_distinct
+from cwm.cli.terminal import progress_bars, remark, show
 from cwm.contract.errors import CwmError, Fault
 from cwm.reports.storage import write_json
 from cwm.reports.words import count
@@ -72,7 +71,7 @@ def judge(
             for name in codes
             if game
         }
-    llm.tell(f"Asking for {count(calls, 'grade')}.")
+    remark(f"Asking for {count(calls, 'grade')}.")
     opinions = {}
     for name, code in codes.items():
         opinions[name] = panel.opinion(text, code)
@@ -117,12 +116,8 @@ def _opinion(panel: "Judge", name: str, opinion: "Opinion", verdict: str | None)
         advice = "" if clause.mean is None else panel.advice(clause.mean).replace("plausible", "")
         yield f"  {_score(clause.mean, clause.spread):<12} {advice:<11} {shorten(clause.text, 80, placeholder='…')}"
         if advice and clause.objection:
-            yield fill(
-                shorten(clause.objection, 600, placeholder="…"),
-                110,
-                initial_indent=_INDENT,
-                subsequent_indent=_INDENT,
-            )
+            objection = fill(shorten(clause.objection, 600, placeholder="…"), 110 - len(_INDENT))
+            yield indent(objection, _INDENT)
     for text in opinion.dismissed:
         yield f"  {'states no rule':<24} {shorten(text, 80, placeholder='…')}"
     if missing := sum(panel.repeats - len(clause.scores) for clause in opinion.clauses):

@@ -4,20 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from rich.console import Console
-from rich.text import Text
 
-from cwm.cli.options import flag, output
+from cwm.cli.options import flag, number, output
 from cwm.contract.errors import CwmError
-from cwm.reports.words import count, inert
+from cwm.reports.words import count
 
 if TYPE_CHECKING:
     from cwm.synthesis.ledger import Ledger, Usage
     from cwm.synthesis.models import Model
-
-
-def number(help: str, least: int = 1) -> Any:
-    return typer.Option(help=help, metavar="N", min=least)
 
 
 ModelName = Annotated[str | None, flag("A model of an OpenAI-compatible server.", "NAME", "--model")]
@@ -86,10 +80,6 @@ def rules_or_name(game: str) -> str:
     from cwm.synthesis.prompts import unwritten
 
     return unwritten(game) if ":" in game and locate(game).text is None else read_rules(None, game)
-
-
-def tell(progress: str) -> None:
-    Console(stderr=True).print(Text(inert(progress)), soft_wrap=True)
 
 
 def usage_line(usage: "Usage") -> str:

@@ -1,12 +1,13 @@
-"""The flags that several commands share."""
+"""The flags that several commands share, and the refusal of a bad output before any work is spent."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from cwm.cli.outputs import require_suffix
+from cwm.contract.errors import CwmError
 from cwm.contract.files import require_writable
 from cwm.reports.sheets import FORMATS
 from cwm.workers.memory import LEAST_WORKER_MIB
@@ -14,6 +15,10 @@ from cwm.workers.memory import LEAST_WORKER_MIB
 
 def flag(help: str, metavar: str | None = None, *names: str) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+
+
+def number(help: str, least: int = 1) -> Any:
+    return typer.Option(help=help, metavar="N", min=least)
 
 
 def output(help: str, *names: str, suffixes: Collection[str] = ()) -> Any:
@@ -29,10 +34,31 @@ def output(help: str, *names: str, suffixes: Collection[str] = ()) -> Any:
     return typer.Option(*names, help=help, metavar="FILE", callback=writable, show_default=False)
 
 
+def require_distinct(outputs: Sequence[Path | None], inputs: Sequence[str | Path | None] = ()) -> None:
+    """Refuse to write over an input, or two outputs to one file."""
+    for at, output in enumerate(outputs):
+        if output:
+            used = (*outputs[:at], *inputs) if output.is_file() else outputs[:at]
+            require_none_of(output, used, "the command already uses that file. Choose another name")
+
+
+def require_none_of(output: Path, files: Iterable[str | Path | None], why: str) -> None:
+    names = [str(name) for name in files if name]
+    without_class = [re.sub(r"(?<=\.py):.+", "", name) for name in names]
+    if output.resolve() in {Path(name).resolve() for name in names + without_class}:
+        raise CwmError(f"cannot write {output}: {why}")
+
+
+def require_suffix(output: Path, suffixes: Collection[str]) -> None:
+    if output.suffix.lower() not in suffixes:
+        raise CwmError(f"cannot write {output}: its name must end in one of {', '.join(suffixes)}")
+
+
 GAME_HELP = "A built-in game such as 'beacon(T=6)', a reference module's path, or 'openspiel:NAME(params)'."
 TABLE_HELP = "Write the results as a table: .csv, .md or .tex."
 PICTURES = (".png", ".svg", ".pdf")
 
+Game = Annotated[str | None, flag(GAME_HELP, "GAME", "--game")]
 Json = Annotated[Path | None, output("Write the result as JSON.", "--json")]
 Table = Annotated[Path | None, output(TABLE_HELP, suffixes=FORMATS)]
 Plot = Annotated[Path | None, output("Draw cost against simulations: .png, .svg or .pdf.", suffixes=PICTURES)]
@@ -62,7 +88,6 @@ Rewards = Annotated[
 MaxSourceBytes = Annotated[int | None, flag("Default: 1,000,000.", "N")]
 MaxCallSeconds = Annotated[float | None, flag("The time that one call may take. Default: 5.", "S")]
 MaxMemoryMib = Annotated[
-    int | None,
-    typer.Option(help="The memory that a module may take. Default: 2048.", metavar="N", min=LEAST_WORKER_MIB),
+    int | None, number("The memory that a module may take. Default: 2048.", least=LEAST_WORKER_MIB)
 ]
 MaxPlies = Annotated[int | None, flag("The longest game. Default: 10,000.", "N")]

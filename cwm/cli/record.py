@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cwm.cli import options
-from cwm.cli.outputs import require_distinct
+from cwm.cli.options import number, require_distinct
 from cwm.cli.terminal import progress_bars, show
 from cwm.contract.errors import Fault, broken_reference
 from cwm.contract.settings import Runtime, settings_from
@@ -17,7 +17,7 @@ from cwm.reports.words import count
 def record(
     game: Annotated[str, typer.Argument(help=options.GAME_HELP)],
     out: Annotated[Path, options.output("The trajectory file to write, as JSON Lines.")],
-    games: Annotated[int, typer.Option(min=1, metavar="N", help="The number of games.")] = 1000,
+    games: Annotated[int, number("The number of games.")] = 1000,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     json: options.Json = None,
@@ -35,6 +35,5 @@ def record(
         lines = record(task, games, out, Runtime(jobs), progress)
     show(f"Wrote {count(games, 'game')} of {task.module.name} to {out}, in {count(lines, 'line')}.")
     if json:
-        write_json(
-            json, {"format": 1, "game": task.module.name, "games": games, "lines": lines, "seed": seed}
-        )
+        result = {"format": 1, "game": task.module.name, "games": games, "lines": lines, "seed": seed}
+        write_json(json, result)

@@ -15,6 +15,7 @@ from cwm.cli.terminal import show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.model import Report
+from cwm.reports.replay import ending, opening, position
 from cwm.reports.words import count
 
 _PROMPT = "Enter: next   b: back   a number: that move   e: the end   q: quit > "
@@ -27,8 +28,6 @@ def replay(
     emit_test: Annotated[Path | None, output("Write the findings as a pytest file instead.")] = None,
 ) -> None:
     """Step through a finding, the module's board beside the game's. No module is run."""
-    from cwm.reports.replay import opening
-
     reports = [report for report in chosen_reports(stored, module) if report.findings]
     if not reports:
         raise CwmError(f"{module or stored} has no finding, so there is nothing to replay")
@@ -39,9 +38,9 @@ def replay(
         )
     if emit_test:
         refuse_to_overwrite(emit_test, stored, reports)
-        _emit(
-            reports if finding is None else [replace(first, findings=[first.findings[number - 1]])], emit_test
-        )
+        if finding is not None:
+            reports = [replace(first, findings=[first.findings[number - 1]])]
+        _emit(reports, emit_test)
         return
     if reports[1:]:
         show(
@@ -55,8 +54,6 @@ def replay(
 
 def _screens(report: Report, number: int) -> Iterator[Text]:
     """Every position in turn, or on a terminal those that the user asks for; and then the finding itself."""
-    from cwm.reports.replay import ending, position
-
     finding, at = report.findings[number - 1], 0
     frames, interactive = finding.frames, sys.stdin.isatty() and sys.stdout.isatty()
     while at < len(frames):
@@ -86,6 +83,5 @@ def _emit(reports: list[Report], destination: Path) -> None:
                 f"cannot find {name}, which the test needs. Run this in the folder where the check ran"
             )
     write_atomically(destination, pytest_source(reports, destination).encode())
-    show(
-        f"Wrote {count(sum(len(testable(report)) for report in reports), 'test')}. Run: pytest {destination}"
-    )
+    tests = sum(len(testable(report)) for report in reports)
+    show(f"Wrote {count(tests, 'test')}. Run: pytest {destination}")

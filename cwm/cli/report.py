@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cwm.cli.options import Patch, Plot, Table, Verbose, flag, output
-from cwm.cli.outputs import require_distinct, require_none_of
+from cwm.cli.options import Patch, Plot, Table, Verbose, flag, output, require_distinct, require_none_of
 from cwm.cli.terminal import complain, remark, show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
@@ -64,7 +63,7 @@ def write_reports(
     if plot and (played := [report for report in reports if report.play]):
         from cwm.experiments.plots import strength_plot
 
-        write_atomically(plot, strength_plot(played, plot.suffix[1:].lower()))
+        strength_plot(played, plot)
     elif plot:
         complain(f"{plot} was not drawn, since no games were played")
         plot = None
@@ -91,11 +90,9 @@ def chosen_reports(stored: Path, module: str | None, *, as_parted: bool = True) 
     reports = [with_partings(report, batch) for report in batch] if as_parted else batch
     if module is None:
         return reports
-    matches = [report for report in reports if report.module.name == module][:1] or [
-        report
-        for report in reports
-        if module in (Path(report.module.name).name, Path(report.module.name).stem)
-    ]
+    paths = [(Path(report.module.name), report) for report in reports]
+    exact = [report for report in reports if module in (report.module.name, report.module.spec)]
+    matches = exact[:1] or [report for path, report in paths if module in (path.name, path.stem)]
     if len(matches) != 1:
         names = [report.module.name for report in matches or reports]
         raise CwmError(

@@ -7,8 +7,7 @@ import typer
 from msgspec.structs import asdict
 
 from cwm.cli import options
-from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct, require_suffix
+from cwm.cli.options import flag, require_distinct, require_suffix
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.files import require_writable

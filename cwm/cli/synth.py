@@ -8,9 +8,8 @@ import typer
 from msgspec.structs import replace
 
 from cwm.cli import llm, options
-from cwm.cli.options import flag
-from cwm.cli.outputs import require_distinct
-from cwm.cli.terminal import show
+from cwm.cli.options import flag, number, require_distinct
+from cwm.cli.terminal import remark, show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import require_writable, write_atomically
 from cwm.reports.storage import write_json
@@ -31,7 +30,7 @@ _OUTCOMES = {
 def synth(
     context: typer.Context,
     out: Annotated[Path, options.output("Where the module goes, if it is accepted.")],
-    game: Annotated[str | None, flag(options.GAME_HELP, "GAME", "--game")] = None,
+    game: options.Game = None,
     trajectories: Annotated[Path | None, flag("Or learn from these recorded games.", "FILE")] = None,
     rules: llm.Rules = None,
     dialect: llm.Dialect = None,
@@ -41,9 +40,9 @@ def synth(
         Literal["same", "fresh", "dagger"],
         typer.Option(help="Each round shows the same games, fresh ones, or adds the module's own play."),
     ] = "same",
-    rounds: Annotated[int, llm.number("The most replies in a thread.")] = 20,
-    threads: Annotated[int, llm.number("Separate lines of refinement.")] = 1,
-    repairs: Annotated[int, llm.number("Ask a question once a finding survives so many repairs.")] = 8,
+    rounds: Annotated[int, number("The most replies in a thread.")] = 20,
+    threads: Annotated[int, number("Separate lines of refinement.")] = 1,
+    repairs: Annotated[int, number("Ask a question once a finding survives so many repairs.")] = 8,
     ask: Annotated[
         list[str] | None,
         flag(
@@ -98,24 +97,19 @@ def synth(
     require_writable(transcript)
     if [model, llm_command, agent_command].count(None) != 2:
         raise CwmError("name one model: give --model NAME, --llm-command CMD or --agent-command CMD")
-    writer = (
-        llm.connect(context.params, model, llm_command)
-        if agent_command is None
-        else Agent(agent_command, timeout)
-    )
+    agent = None if agent_command is None else Agent(agent_command, timeout)
+    writer = agent or llm.connect(context.params, model, llm_command)
     ledger = llm.open_ledger(context.params, transcript)
-    refinement = Refinement(
-        writer,
-        ledger,
-        RecordedReferee(trajectories, seed, jobs, dialect)
-        if trajectories
-        else Referee(game, seed, jobs, dialect),
-        text,
-        Recipe(rounds=rounds, threads=threads, repairs=repairs, examples=examples, regime=regime, seed=seed),
-        _ladder(context.params, ask),
-        Judge(writer, ledger, repeats, regenerate_under, review_up_to) if judge else None,
-        _watch,
+    if trajectories:
+        referee: Referee = RecordedReferee(trajectories, seed, jobs, dialect)
+    else:
+        referee = Referee(game, seed, jobs, dialect)
+    recipe = Recipe(
+        rounds=rounds, threads=threads, repairs=repairs, examples=examples, regime=regime, seed=seed
     )
+    panel = Judge(writer, ledger, repeats, regenerate_under, review_up_to) if judge else None
+    ladder = _ladder(context.params, ask)
+    refinement = Refinement(writer, ledger, referee, text, recipe, ladder, panel, _watch)
     result, saved = refinement.result, None
     try:
         refinement.run()
@@ -126,12 +120,12 @@ def synth(
             if result.report:
                 result.report.module = replace(result.report.module, name=str(saved))
             if result.outcome == "interrupted":
-                llm.tell(f"The best attempt so far is in {saved}.")
+                remark(f"The best attempt so far is in {saved}.")
         if json:
             write_json(json, result)
     show("\n".join(_summary(result, saved)))
-    if result.best and result.best.opinion and refinement.judge:
-        for clause in refinement.judge.doubted(result.best.opinion):
+    if result.best and result.best.opinion and panel:
+        for clause in panel.doubted(result.best.opinion):
             show(f"\n{doubt(clause.text, clause.objection)}")
     if result.report:
         show()
@@ -163,7 +157,7 @@ def _watch(event: "Attempt | Addition") -> None:
         )
     else:
         problem = "".join(f": {finding}" for finding in event.findings[:1])
-        llm.tell(
+        remark(
             f"round {event.round}, thread {event.thread}: self-score {_own(event)}; {_measured(event)}{problem}"
         )
 

@@ -77,9 +77,9 @@ class _Clock:
         if done == 0 or stage not in self._began:
             self._began[stage] = now
         spent = now - self._began[stage]
-        return (
-            f"about {duration(spent * (total - done) / done)} left" if 0 < done < total and spent > 1 else ""
-        )
+        if not (0 < done < total and spent > 1):
+            return ""
+        return f"about {duration(spent * (total - done) / done)} left"
 
     def now_and_then(self, stage: str, done: int, total: int) -> None:
         share, left = f"{100 * done // total}%" if total else f"{done:,}", self.left(stage, done, total)

@@ -1,8 +1,6 @@
 """What a gate of random games covers of a game's information sets: of all, or of those that good play reaches."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Literal
 
 from msgspec import Struct
@@ -13,7 +11,7 @@ from cwm.analysis import TooBig, equilibrium
 from cwm.analysis.sets import InfoSets
 from cwm.analysis.tree import BUDGET
 from cwm.contract.abi import CHANCE
-from cwm.contract.errors import CwmError, Fault
+from cwm.contract.errors import CwmError
 from cwm.contract.rules import Action
 from cwm.contract.streams import stream
 from cwm.experiments.equilibrium import ITERATIONS, LARGE
@@ -94,9 +92,8 @@ def measure_coverage(
         gate_bound=analysis.gate_bound(games, delta),
         error_mass=analysis.error_mass(games, delta=delta),
     )
-    run.progress("enumerate", 0, 1)
-    sets = run.do("enumerate", enumerated, perfect_recall, max_states)
-    run.progress("enumerate", 1, 1)
+    with run.showing("enumerate"):
+        sets = run.do("enumerate", enumerated, perfect_recall, max_states)
     if isinstance(sets, str):
         report.too_big, report.sampled = sets, run.do("enumerate", sampled_shape)
         return report
@@ -126,32 +123,20 @@ def planner_visits(run: Run, games: int, perfect_recall: bool) -> dict[str, floa
     return dict(visits)
 
 
-@contextmanager
-def _blaming_the_game(pair: Pair) -> Iterator[None]:
-    try:
-        yield
-    except Fault as fault:
-        subject = "it" if fault.function == "import" else fault.function
-        where = f" (line {fault.line})" if fault.line else ""
-        raise CwmError(f"{pair.task.module.name} is broken: {subject} {fault.message}{where}") from None
-
-
 def enumerated(pair: Pair, perfect_recall: bool, states: int) -> Found[InfoSets | str]:
     """The sets, or why there are too many."""
     try:
-        with _blaming_the_game(pair):
-            return Found(analysis.info_sets(pair.game, perfect_recall, states))
+        return Found(analysis.info_sets(pair.game, perfect_recall, states))
     except TooBig as error:
         return Found(str(error))
 
 
 def sampled_shape(pair: Pair) -> Found[Shape]:
     rules = pair.game
-    with _blaming_the_game(pair):
-        games = [
-            [len(rules.legal_actions(state)) for state in game.turns if rules.current_player(state) != CHANCE]
-            for game in rules.facts.samples
-        ]
+    games = [
+        [len(rules.legal_actions(state)) for state in game.turns if rules.current_player(state) != CHANCE]
+        for game in rules.facts.samples
+    ]
     return Found(Shape(max((count for turns in games for count in turns), default=1), max(map(len, games))))
 
 
@@ -163,22 +148,20 @@ def self_play_visits(
     for game in range(start, stop):
         seed = stream(pair.settings.seed, "coverage", game)
         first, actions = pair.starts(seed % len(pair.deals))[1], list[Action]()
-        with _blaming_the_game(pair):
-            for cursor in first.along(arena.play(planner, first, seed).route.steps):
-                actions += [] if cursor.action is None else [cursor.action]
-                if not cursor.over and cursor.mover != CHANCE:
-                    visits[analysis.info_set(pair.game, first.state, actions, perfect_recall)] += 1
+        for cursor in first.along(arena.play(planner, first, seed).route.steps):
+            actions += [] if cursor.action is None else [cursor.action]
+            if not cursor.over and cursor.mover != CHANCE:
+                visits[analysis.info_set(pair.game, first.state, actions, perfect_recall)] += 1
     return Found(visits)
 
 
 def equilibrium_visits(pair: Pair, perfect_recall: bool) -> Found[Visits]:
     from cwm.games.openspiel_export import export
 
-    with _blaming_the_game(pair):
-        game = export(pair.game)
-        solution = equilibrium.solve(game, ITERATIONS, LARGE)
-        played = {
-            name: {action: chance for action, chance in chances.items() if chance >= _TRACE}
-            for name, chances in solution.strategy.items()
-        }
-        return Found(Visits(equilibrium.reach(game, played, perfect_recall, LARGE), solution.values[0]))
+    game = export(pair.game)
+    solution = equilibrium.solve(game, ITERATIONS, LARGE)
+    played = {
+        name: {action: chance for action, chance in chances.items() if chance >= _TRACE}
+        for name, chances in solution.strategy.items()
+    }
+    return Found(Visits(equilibrium.reach(game, played, perfect_recall, LARGE), solution.values[0]))

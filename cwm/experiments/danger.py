@@ -43,9 +43,8 @@ class Question:
 
     def __post_init__(self) -> None:
         """Impossible numbers are refused before any work is spent."""
-        analysis.danger(
-            self.cost or 0, self.rarity.interval if self.rarity else 0, self.gate_games, self.target
-        )
+        rarity = self.rarity.interval if self.rarity else 0
+        analysis.danger(self.cost or 0, rarity, self.gate_games, self.target)
 
 
 class Point(Struct, frozen=True):

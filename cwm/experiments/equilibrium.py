@@ -32,10 +32,8 @@ def measure_equilibrium(run: Run, histories: int) -> Equilibrium | str:
     """The cost, or why it cannot be had."""
     if not run.sizing.duel:
         return "CFR+ needs two players whose payoffs have a constant sum"
-    run.progress("equilibrium", 0, 1)
-    found = run.do("equilibrium", exposed, histories)
-    run.progress("equilibrium", 1, 1)
-    return found
+    with run.showing("equilibrium"):
+        return run.do("equilibrium", exposed, histories)
 
 
 def exposed(pair: Pair, histories: int) -> Found[Equilibrium | str]:

@@ -1,7 +1,8 @@
 """The experiments of arXiv:2607.14169 that need no language model. Only a row's `paper` is taken from there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from cwm import analysis
 from cwm.analysis import Interval, clopper_pearson
@@ -13,10 +14,11 @@ from cwm.checks.proof import enumerate_states
 from cwm.checks.search import run_search
 from cwm.compare.tally import Tally
 from cwm.contract.errors import CwmError
-from cwm.experiments import coverage, rarity
+from cwm.experiments import rarity
+from cwm.experiments.coverage import enumerated, equilibrium_visits, measure_coverage, planner_visits
 from cwm.experiments.danger import Question, measure_danger
 from cwm.experiments.rarity import TwinTree, measure_rarity
-from cwm.experiments.results import Row
+from cwm.experiments.results import Panel, Row
 from cwm.experiments.runs import Reproduction
 from cwm.pairing.pair import Pair
 from cwm.reports.model import Play
@@ -69,6 +71,31 @@ _COVERAGE = {
 }
 
 
+Rows = Callable[[Reproduction], Iterator[Row]]
+
+
+class Experiment(NamedTuple):
+    rows: Rows
+    title: str
+    #: What a row's case is.
+    case: str
+    panels: Sequence[Panel]
+
+
+EXPERIMENTS: dict[str, Experiment] = {}
+
+
+def _experiment(title: str, case: str, *panels: Panel) -> Callable[[Rows], Experiment]:
+    """List an experiment under its function's name."""
+    return lambda rows: EXPERIMENTS.setdefault(rows.__name__, Experiment(rows, title, case, panels))
+
+
+@_experiment(
+    "A module that lacks the rule at the cap, against the true game",
+    "rules",
+    Panel("mean score", ["score"]),
+    Panel("play cost", ["play cost"]),
+)
 def headline(setup: Reproduction) -> Iterator[Row]:
     game = "army5x5a_material"
     counts = {"gate_games": 2000, "search_games": setup.count(40, 10), "play_games": setup.count(2400, 400)}
@@ -88,6 +115,13 @@ def headline(setup: Reproduction) -> Iterator[Row]:
     yield Row.of("cost by t on pairs", "army5x5a", Interval(play.cost, *play.t), None, _games(play.games))
 
 
+@_experiment(
+    "The danger law over the cap of army5x5a_material",
+    "cap",
+    Panel("rarity", ["rarity"], log=True),
+    Panel("play cost", ["play cost"]),
+    Panel("danger at N = 40", ["danger at N = 40"]),
+)
 def caps(setup: Reproduction) -> Iterator[Row]:
     question = Question(gate_games=40, method="sampling", rarity_games=setup.count(1_000_000, 100_000))
     for cap, (hits, danger) in _CAPS.items():
@@ -98,6 +132,11 @@ def caps(setup: Reproduction) -> Iterator[Row]:
         yield Row.of("danger at N = 40", cap, found.danger, danger, "the law")
 
 
+@_experiment(
+    "How often random and competent play reach the cap",
+    "cap",
+    Panel("share of games that last to the cap", ["random play", "planner"]),
+)
 def reach(setup: Reproduction) -> Iterator[Row]:
     sampled, planned = setup.count(100_000, 20_000), setup.count(300, 40)
     for cap in _CAPS:
@@ -111,6 +150,7 @@ def reach(setup: Reproduction) -> Iterator[Row]:
             yield Row.of(policy, cap, clopper_pearson(lasting, games), None, _games(games))
 
 
+@_experiment("Tic-tac-toe against OpenSpiel's, by exhaustion", "kind", Panel("number", ["compared", "wrong"]))
 def tictactoe(setup: Reproduction) -> Iterator[Row]:
     with setup.run("tictactoe", "openspiel:tic_tac_toe") as run:
         found = run.do("exhaust", enumerate_states, 100_000)
@@ -120,11 +160,17 @@ def tictactoe(setup: Reproduction) -> Iterator[Row]:
     yield Row.of("wrong", "transitions", found.wrong, None, basis)
 
 
-def poker_coverage(setup: Reproduction) -> Iterator[Row]:
+@_experiment(
+    "The random games that cover Kuhn and Leduc poker",
+    "game",
+    Panel("games that suffice", ["loose_n", "tight_n", "least_n"], log=True),
+    Panel("sets that the gate is expected to miss", ["miss_bound"], log=True),
+)
+def coverage(setup: Reproduction) -> Iterator[Row]:
     for game, recall in (("kuhn", False), ("leduc", False), ("leduc", True)):
         games, case = _POKER_GATES[game], game + ", perfect recall" * recall
         with setup.run(game) as run:
-            found = coverage.measure_coverage(run, games, perfect_recall=recall)
+            found = measure_coverage(run, games, perfect_recall=recall)
         published = _COVERAGE.get(case, {})
         for field in _COVERAGE["kuhn"]:
             yield Row.of(field, case, getattr(found, field), published.get(field), f"N = {games:,}")
@@ -132,12 +178,18 @@ def poker_coverage(setup: Reproduction) -> Iterator[Row]:
     yield Row.of("error_mass, λ = ½", "leduc", mixed, 7.4893e-4, f"N = {_POKER_GATES['leduc']:,}")
 
 
+@_experiment(
+    "What 8,000 random games miss of the planner's play in Leduc",
+    "raises",
+    Panel("information sets", ["all sets", "the planner's sets"]),
+    Panel("share of visits on missed sets", ["visits missed"]),
+)
 def raises(setup: Reproduction) -> Iterator[Row]:
     gate, games = _POKER_GATES["leduc"], setup.count(1000, 100)
     for most, share in _RAISES.items():
         with setup.run(f"leduc(raises={most})", simulations=600) as run:
             sets = _sets(run)
-            visits = coverage.planner_visits(run, games, perfect_recall=False)
+            visits = planner_visits(run, games, perfect_recall=False)
         found, basis = sets.coverage(gate, only=visits), _games(games)
         yield Row.of("all sets", most, len(sets.reach), 576 if most == 2 else None)
         yield Row.of("the planner's sets", most, found.info_sets, 146 if most == 2 else None, basis)
@@ -145,10 +197,16 @@ def raises(setup: Reproduction) -> Iterator[Row]:
         yield Row.of("visits missed", most, sets.missed_share(visits, gate), share, basis)
 
 
+@_experiment(
+    "What the gate misses of equilibrium play",
+    "game",
+    Panel("information sets", ["all sets", "the equilibrium's sets"]),
+    Panel("share of visits on missed sets", ["visits missed"]),
+)
 def equilibrium(setup: Reproduction) -> Iterator[Row]:
     for game, (share, value) in _EQUILIBRIA.items():
         with setup.run(game) as run:
-            sets, visits = _sets(run), run.do("equilibrium", coverage.equilibrium_visits, False)
+            sets, visits = _sets(run), run.do("equilibrium", equilibrium_visits, False)
         yield Row.of("all sets", game, len(sets.reach), _COVERAGE[game]["info_sets"])
         yield Row.of("the equilibrium's sets", game, len(visits.counts), None, "CFR+")
         missed = sets.missed_share(visits.counts, _POKER_GATES[game])
@@ -156,6 +214,12 @@ def equilibrium(setup: Reproduction) -> Iterator[Row]:
         yield Row.of("value", game, visits.value, value, "CFR+")
 
 
+@_experiment(
+    "The flipped Beacon, which passes the gate and loses every game",
+    "T",
+    Panel("rarity", ["rarity", "rarity by splitting"], log=True),
+    Panel("after a gate of 2,000 games", ["miss chance", "danger"]),
+)
 def beacon(setup: Reproduction) -> Iterator[Row]:
     # These games are so few that compiling would take longer than playing them.
     settings = {"simulations": 100, "samples": 2, "play_games": setup.count(60, 12), "engine": "python"}
@@ -181,6 +245,9 @@ def beacon(setup: Reproduction) -> Iterator[Row]:
             yield Row.of("states, deepest first", steps, searched, 17 if steps == 8 else None)
 
 
+@_experiment(
+    "A module that hides nothing, on masked_tictactoe", "kind", Panel("share that is right", ["accuracy"])
+)
 def masked(setup: Reproduction) -> Iterator[Row]:
     module = str(Path(__file__).with_name("unmasked.py"))
     with setup.run(module, "masked_tictactoe", engine="python", gate_games=setup.count(2000, 200)) as run:
@@ -216,7 +283,7 @@ def _armies(cap: int) -> tuple[str, str]:
 
 
 def _sets(run: Run) -> InfoSets:
-    sets = run.do("enumerate", coverage.enumerated, False, BUDGET)
+    sets = run.do("enumerate", enumerated, False, BUDGET)
     if isinstance(sets, str):
         raise CwmError(sets)
     return sets

@@ -1,12 +1,10 @@
 """Plots of the danger curve, of cost against simulations, and of an experiment's figures beside the paper's."""
 
 from collections.abc import Sequence
-from io import BytesIO
+from pathlib import Path
 from textwrap import fill
-from typing import NamedTuple
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from msgspec.structs import astuple
@@ -14,35 +12,25 @@ from msgspec.structs import astuple
 from cwm.analysis import clopper_pearson, danger_curve
 from cwm.experiments import text
 from cwm.experiments.danger import DangerReport
-from cwm.experiments.results import Result, Row
+from cwm.experiments.results import Panel, Result, Row
 from cwm.reports.model import Report
-from cwm.reports.plots import draw_costs, levels, mark_simulations
+from cwm.reports.plots import draw_costs, levels, mark_simulations, save
 from cwm.reports.text import matchup, plays
 from cwm.reports.words import one_line
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
 
 
-class Panel(NamedTuple):
-    """Some of an experiment's quantities, drawn over its cases."""
-
-    title: str
-    quantities: Sequence[str]
-    log: bool = False
-
-
-def danger_plot(report: DangerReport, kind: str) -> bytes:
-    """The curve with its band, and any gates that were run to fit it. `kind` is png, svg or pdf."""
+def danger_plot(report: DangerReport, path: Path) -> None:
+    """The curve with its band, and any gates that were run to fit it."""
     figure = Figure(figsize=(7, 4.8), layout="constrained")
     axes, cost = figure.subplots(), report.play_cost
     sizes = np.unique(np.geomspace(1, float(report.curve[-1].games), 300).round())
     curve = danger_curve(cost, report.rarity, sizes.tolist())
-    axes.plot(sizes, [point.estimate for point in curve], color=_COLOURS[0], label="danger")
-    if any(point.low < point.high for point in curve):
-        lows, highs = [point.low for point in curve], [point.high for point in curve]
-        axes.fill_between(
-            sizes, lows, highs, color=_COLOURS[0], alpha=0.15, linewidth=0, label="95% interval"
-        )
+    estimates, lows, highs = np.array(list(map(astuple, curve))).T
+    axes.plot(sizes, estimates, color=_COLOURS[0], label="danger")
+    if (lows < highs).any():
+        axes.fill_between(sizes, lows, highs, color=_COLOURS[0], alpha=0.15, lw=0, label="95% interval")
     if fit := report.fit:
         shares = [astuple(clopper_pearson(passes, fit.gates)) for passes in fit.passes]
         harm, low, high = max(cost.estimate, 0) * np.array(shares).T
@@ -50,21 +38,18 @@ def danger_plot(report: DangerReport, kind: str) -> bytes:
         axes.errorbar(fit.sizes, harm, (harm - low, high - harm), fmt="o", color=_COLOURS[1], label=label)
     needed = "" if report.required_n is None else f", met at N = {text.figure(report.required_n)}"
     axes.axhline(report.target, color="grey", linestyle=":", label=f"target {report.target:g}{needed}")
-    axes.axvline(
-        max(report.gate_games, 1), color="grey", linestyle="--", label=f"this gate, N = {report.gate_games:,}"
-    )
-    axes.set(
-        xscale="log", xlabel="random games in the gate, N", ylabel="play cost × (1 − rarity)ᴺ", ylim=(0, None)
-    )
-    title = f"{report.module} against {report.game}" if report.module else "The danger law"
+    gate = report.gate_games
+    axes.axvline(max(gate, 1), color="grey", linestyle="--", label=f"this gate, N = {gate:,}")
+    axes.set(xscale="log", xlabel="random games in the gate, N")
+    axes.set(ylabel="play cost × (1 − rarity)ᴺ", ylim=(0, None))
     simulations = text.simulations_of(report)
     strength = f"\nat {simulations:,} simulations a move" if simulations else ""
-    axes.set_title(fill(one_line(title), 70) + strength, parse_math=False)
+    axes.set_title(fill(one_line(text.danger_title(report)), 70) + strength, parse_math=False)
     _finish(axes)
-    return _saved(figure, kind)
+    save(figure, path)
 
 
-def strength_plot(reports: list[Report], kind: str) -> bytes:
+def strength_plot(reports: list[Report], path: Path) -> None:
     """Each module's play cost against the planner's simulations."""
     figure = Figure(figsize=(7, 4.5 + 0.2 * len(reports)), layout="constrained")
     axes, played = figure.subplots(), [play for report in reports for play in plays(report)]
@@ -78,10 +63,10 @@ def strength_plot(reports: list[Report], kind: str) -> bytes:
     names = [fill(one_line(matchup(report)), 80) for report in reports]
     for name in figure.legend(lines, names, loc="outside lower center", frameon=False).get_texts():
         name.set_parse_math(False)
-    return _saved(figure, kind)
+    save(figure, path)
 
 
-def result_plot(result: Result, panels: Sequence[Panel], kind: str) -> bytes:
+def result_plot(result: Result, panels: Sequence[Panel], path: Path) -> None:
     """Ours are filled dots, and the paper's are hollow squares."""
     figure = Figure(figsize=(max(4.6 * len(panels), 6.4), 4.8), layout="constrained")
     figure.suptitle(result.title + " (quick mode)" * result.quick)
@@ -99,7 +84,7 @@ def result_plot(result: Result, panels: Sequence[Panel], kind: str) -> bytes:
         else:
             axes.axhline(0, color="grey", linewidth=0.8)
         _finish(axes)
-    return _saved(figure, kind)
+    save(figure, path)
 
 
 def _draw(axes: Axes, rows: list[Row], places: list[float], colour: str, prefix: str) -> None:
@@ -117,10 +102,3 @@ def _finish(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.25)
     axes.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2, frameon=False)
-
-
-def _saved(figure: Figure, kind: str) -> bytes:
-    image = BytesIO()
-    with rc_context({"pdf.fonttype": 42}):  # journals refuse the default, Type 3
-        figure.savefig(image, format=kind, dpi=120)
-    return image.getvalue()

@@ -77,9 +77,8 @@ def enumerated(pair: Pair, states: int) -> Found[float | None]:
 
 def split(pair: Pair, steps: int) -> Found[Splitting | None]:
     """The rarity by splitting, or None if that takes more steps than this."""
-    return TwinTree(pair, steps).measure(
-        partial(split_rarity, seed=pair.settings.seed, confidence=CONFIDENCE)
-    )
+    method = partial(split_rarity, seed=pair.settings.seed, confidence=CONFIDENCE)
+    return TwinTree(pair, steps).measure(method)
 
 
 class TwinState(NamedTuple):

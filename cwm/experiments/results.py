@@ -1,8 +1,10 @@
 """An experiment's figures beside the paper's, as values and as tables."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import astuple
 from rich import box
 from rich.table import Table
 from rich.text import Text
@@ -33,13 +35,17 @@ class Row(Struct, frozen=True):
         cls, quantity: str, case: object, ours: Figure, paper: Figure | None = None, basis: str = "exact"
     ) -> "Row":
         def parts(value: Figure | None) -> tuple[Any, Any, Any]:
-            return (
-                (value.estimate, value.low, value.high)
-                if isinstance(value, Interval)
-                else (value, None, None)
-            )
+            return astuple(value) if isinstance(value, Interval) else (value, None, None)
 
         return cls(quantity, str(case), *parts(ours), *parts(paper), basis)
+
+
+class Panel(NamedTuple):
+    """Some of an experiment's quantities, drawn over its cases."""
+
+    title: str
+    quantities: Sequence[str]
+    log: bool = False
 
 
 class Result(Struct, kw_only=True):

@@ -9,6 +9,7 @@ from typing import Any
 from cwm import api
 from cwm.contract.errors import GAME, CwmError, Fault, NativeDiffers, broken_reference
 from cwm.contract.settings import Runtime, Settings, settings_from
+from cwm.loading import Spec
 from cwm.pairing.pair import Task
 from cwm.reports.finding import Finding
 from cwm.reports.finding_text import headline
@@ -20,9 +21,7 @@ from cwm.workers.worker import Died
 _REMEDY = "Mend that first: cwm check shows more"
 
 
-def task_for(
-    module: api.Spec, game: api.Spec | None, settings: Settings, actions: api.Spec | None = None
-) -> Task:
+def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec | None = None) -> Task:
     try:
         return api.task_for(module, game, settings, actions)
     except Fault as fault:
@@ -60,9 +59,8 @@ class Reproduction:
     def run(self, module: str, game: str | None = None, /, **settings: Any) -> AbstractContextManager[Run]:
         """Each saves its work in a folder of its own, whatever else is run and in whatever order."""
         task = task_for(module, game, settings_from({"seed": self.seed, **settings}))
-        return measuring(
-            task, part(self.runtime, f"{Path(module).name} {game} {self.seed} {settings}"), self.progress
-        )
+        runtime = part(self.runtime, f"{Path(module).name} {game} {self.seed} {settings}")
+        return measuring(task, runtime, self.progress)
 
 
 def _unusable(name: str, finding: Finding) -> CwmError:

@@ -1,7 +1,7 @@
 """The results of `cwm danger` and `cwm coverage` as text for a terminal, and as rows of a table."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from cwm.analysis import Interval, any_strategy_bound
@@ -10,7 +10,7 @@ from cwm.experiments.danger import DangerReport, GateFit, Point
 from cwm.experiments.equilibrium import Equilibrium
 from cwm.reports.sheets import SheetRow
 from cwm.reports.text import inconclusive
-from cwm.reports.words import count
+from cwm.reports.words import count, labelled
 
 _SHOWN_POINTS = 10
 
@@ -19,9 +19,8 @@ def figure(value: float, digits: int = 3) -> str:
     """A count in full while it is short, and anything else to some significant digits."""
     if abs(value) >= 1e15:
         return f"{Decimal(value):.{digits - 1}e}"
-    return (
-        f"{round(value):,}" if isinstance(value, int) or abs(value) >= 10**digits else f"{value:.{digits}g}"
-    )
+    whole = isinstance(value, int) or abs(value) >= 10**digits
+    return f"{round(value):,}" if whole else f"{value:.{digits}g}"
 
 
 def _interval(value: Interval | Point) -> str:
@@ -29,9 +28,8 @@ def _interval(value: Interval | Point) -> str:
     return figure(value.estimate) + limits
 
 
-def _rows(rows: Mapping[str, Iterable[str]]) -> Iterator[str]:
-    for name, lines in rows.items():
-        yield from (f"  {'' if index else name:<12} {line}" for index, line in enumerate(lines))
+def danger_title(report: DangerReport) -> str:
+    return f"{report.module} against {report.game}" if report.module else "The danger law"
 
 
 def simulations_of(report: DangerReport) -> int | None:
@@ -77,18 +75,11 @@ def render_danger(report: DangerReport) -> str:
         "equilibrium": _equilibrium(report.equilibrium) if report.equilibrium else [],
         "fit": _fit(report.fit) if report.fit else [],
     }
-    lines = [
-        f"{report.module} against {report.game}" if report.module else "The danger law",
-        "",
-        *_rows(rows),
-    ]
+    lines = [danger_title(report), "", *labelled(rows, 12)]
     if report.rarity.high:
         shown = [report.curve[0], *report.curve[1:][-_SHOWN_POINTS:]]
-        lines += [
-            "",
-            f"  {'games':>12}  danger",
-            *(f"  {figure(p.games):>12}  {_interval(p)}" for p in shown),
-        ]
+        lines += ["", f"  {'games':>12}  danger"]
+        lines += [f"  {figure(point.games):>12}  {_interval(point)}" for point in shown]
     if report.danger.low < report.danger.high:
         lines += ["", "  Measured rarity and cost have 97.5% intervals, which give danger a 95% one."]
     return "\n".join([*lines, *(f"  {note}" for note in report.notes)])
@@ -121,10 +112,8 @@ def _equilibrium(found: Equilibrium) -> Iterator[str]:
 
 
 def _fit(fit: GateFit) -> Iterator[str]:
-    passes = ", ".join(
-        f"{passed} at N = {size:,}" for size, passed in zip(fit.sizes, fit.passes, strict=True)
-    )
-    yield f"passes in {fit.gates} gates: {passes}"
+    passes = (f"{passed} at N = {size:,}" for size, passed in zip(fit.sizes, fit.passes, strict=True))
+    yield f"passes in {fit.gates} gates: {', '.join(passes)}"
     verdict = "against the law" if fit.p_value < 0.05 else "consistent with the law"
     yield f"rarity {_interval(fit.rarity)}; deviance {fit.deviance:.2f}, p = {fit.p_value:.2g}, {verdict}"
 
@@ -136,13 +125,13 @@ def render_coverage(report: CoverageReport) -> str:
         keyed = "with perfect recall" if report.perfect_recall else "keyed by observation"
         reached = "" if report.over == "all" else f" that the {report.over} reaches"
         lines = [f"{report.game} has {count(report.info_sets or 0, 'information set')}{reached}, {keyed}", ""]
-        lines += [*_advice(report), *_rows(_coverage_rows(report))]
+        lines += [*_advice(report), *labelled(_coverage_rows(report), 12)]
     clean = f"  With δ = {report.delta:g}, a clean gate of {report.games:,} bounds the chance of a fault in a game of"
     bounds = {
         "random play": [f"{figure(report.gate_bound, 5)}, or {figure(report.error_mass, 5)} as ln(1/δ)/N"],
         "any strategy": [_any_strategy(report)],
     }
-    return "\n".join([*lines, "", clean, *_rows(bounds)])
+    return "\n".join([*lines, "", clean, *labelled(bounds, 12)])
 
 
 def _advice(report: CoverageReport) -> Iterator[str]:

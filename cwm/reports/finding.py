@@ -70,6 +70,5 @@ class Finding(Struct, kw_only=True):
     @classmethod
     def of(cls, fault: Fault) -> "Finding":
         shared = ("function", "kind", "message", "reason", "advice", "got", "expected", "arguments")
-        return cls(
-            **{name: getattr(fault, name) for name in shared}, lines=[fault.line] if fault.line else []
-        )
+        lines = [fault.line] if fault.line else []
+        return cls(**{name: getattr(fault, name) for name in shared}, lines=lines)

@@ -21,8 +21,7 @@ def annotations(reports: list[Report], workspace: Path) -> Iterator[str]:
             file = str(path.relative_to(root) if path.is_relative_to(root) else path)
             place = {"file": file, "line": str(number)} if path.is_file() else {}
             properties = place | {"title": f"cwm: {matchup(report)}"}
-            listed = ",".join(
-                f"{name}={one_line(text).translate(_PROPERTY)}" for name, text in properties.items()
-            )
+            listed = (f"{name}={one_line(text).translate(_PROPERTY)}" for name, text in properties.items())
+            level = "error" if report.verdict == "fail" else "warning"
             message = "\n".join(one_line(line[2:]) for line in finding_lines(report, finding))
-            yield f"::{'error' if report.verdict == 'fail' else 'warning'} {listed}::{message.translate(_MESSAGE)}"
+            yield f"::{level} {','.join(listed)}::{message.translate(_MESSAGE)}"

@@ -11,7 +11,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.util import decode_source
-from itertools import chain, count, islice
+from itertools import chain, count, islice, product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -29,6 +29,7 @@ from cwm.dialects.script import Script
 from cwm.dialects.translation import Translation
 
 _PASSED = "The test has passed."
+_VARIABLES = {"OPENBLAS_NUM_THREADS": "1", "PYTHONOPTIMIZE": "", "PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
 
 
 def as_json(value: Any) -> Any:
@@ -51,10 +52,8 @@ def expect_in_any_order(got: Any, expected: list[Any]) -> None:
 
 def expect_close(got: Iterable[float], expected: list[float], tolerance: float = 1e-9) -> None:
     got = list(got)
-    close = (
-        abs(mine - true) <= tolerance * (1 + abs(true)) for mine, true in zip(got, expected, strict=True)
-    )
-    assert all(close), f"expected {expected}, got {got}"
+    for mine, true in zip(got, expected, strict=True):
+        assert abs(mine - true) <= tolerance * (1 + abs(true)), f"expected {expected}, got {got}"
 
 
 def ranking(payoffs: Iterable[float]) -> list[int]:
@@ -91,9 +90,8 @@ class Tested:
         for state, chance in waiting:
             if not rules.has_board and rules.current_player(state) == CHANCE:
                 outcomes = zip(rules.legal_actions(state), rules.chance_weights(state), strict=True)
-                waiting += [
-                    (rules.apply_action(state, action), chance * weight) for action, weight in outcomes
-                ]
+                for action, weight in outcomes:
+                    waiting.append((rules.apply_action(state, action), chance * weight))
             else:
                 name = repr(plain(state["board"]) if rules.has_board else state.history())
                 odds[name] = odds.get(name, 0) + chance
@@ -121,9 +119,8 @@ class Tested:
 
     def random_game(self, seed: int) -> Iterator[Any]:
         dice = Random(seed)
-        return (
-            cursor.state for cursor in Cursor(self.rules, dice.choice(self.starts())).at_random(dice, 500)
-        )
+        start = Cursor(self.rules, dice.choice(self.starts()))
+        return (cursor.state for cursor in start.at_random(dice, 500))
 
     def random_states(self, most: int) -> Iterator[Any]:
         return islice(chain.from_iterable(map(self.random_game, count())), most)
@@ -151,9 +148,8 @@ class Tested:
         """Each state that a player infers looks to them like this one."""
         seen = self.rules.observation(state, player)
         for guess in self.rules.infer_states(seen, player):
-            assert self.rules.is_terminal(guess) or self.rules.observation(guess, player) == seen, (
-                f"{guess} looks otherwise"
-            )
+            fits = self.rules.is_terminal(guess) or self.rules.observation(guess, player) == seen
+            assert fits, f"{guess} looks otherwise"
 
     def knowledge(self, player: int, state: Any, actions: Sequence[Any]) -> tuple[str, str]:
         """Hashes of what a player has seen and done on a route: at every turn, and on their own."""
@@ -179,29 +175,22 @@ class Tested:
         """value_function gives a finite number at every turn, and the same one after other calls."""
         rules = self.rules
         playing = (state for state in chain(states, self.random_states(200)) if not rules.is_terminal(state))
-        asked = [
-            (state, player)
-            for state in playing
-            if rules.current_player(state) >= 0
-            for player in rules.players
-        ]
+        turns = [state for state in playing if rules.current_player(state) >= 0]
+        asked = list(product(turns, rules.players))
         first = [rules.value(*question) for question in asked]
         assert [rules.value(*question) for question in asked[::-1]][::-1] == first, "it is not deterministic"
 
     def expect_blind(self, state: Any) -> None:
         """What resample_history gives is the same in every game that looks the same to the mover."""
         rules = innermost(self.rules)
+        mover = rules.current_player(state)
+        seen = rules.observation(state, mover)
         for other in self.random_states(2000):
-            mover = rules.current_player(state)
-            if rules.current_player(other) == mover and rules.observation(other, mover) == rules.observation(
-                state, mover
-            ):
-                draws = [
-                    [self.resampled(each, [seed]) for each in (state, state, other)] for seed in range(16)
-                ]
-                assert any(here == there or here != again for here, again, there in draws), (
-                    "resample_history leaks the hidden state"
-                )
+            if rules.current_player(other) == mover and rules.observation(other, mover) == seen:
+                games = state, state, other
+                draws = [[self.resampled(game, [seed]) for game in games] for seed in range(16)]
+                blind = any(here == there or here != again for here, again, there in draws)
+                assert blind, "resample_history leaks the hidden state"
 
     def expect_state(self, state: Any, expected: dict[str, Any]) -> None:
         over = plain(state["board"]) == expected["board"] and self.rules.is_terminal(state)
@@ -243,12 +232,8 @@ class Module:
         `translation` and `translation_imports`: the text of the file given as --actions, and the files it imports.
         """
         self.path = Path(os.path.normpath(Path(__file__).resolve().parent / file))
-        self.seconds, self.memory_mib, self.source_bytes, self.readings = (
-            seconds,
-            memory_mib,
-            source_bytes,
-            readings,
-        )
+        self.seconds, self.memory_mib, self.source_bytes = seconds, memory_mib, source_bytes
+        self.readings = readings
 
     def checks(self, body: Callable[[Tested], None]) -> Callable[[], None]:
         """Run a test in a process of its own, so that a hang or a crash only fails it."""
@@ -261,13 +246,7 @@ class Module:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env=os.environ
-                | {
-                    "OPENBLAS_NUM_THREADS": "1",
-                    "PYTHONOPTIMIZE": "",
-                    "PYTHONSAFEPATH": "1",
-                    "PYTHONHASHSEED": "0",
-                },
+                env=os.environ | _VARIABLES,
                 check=False,
             )
             said = child.stdout.decode(errors="replace")

@@ -1,8 +1,12 @@
-"""The plots of a report, as SVG to put in a page. They hold numbers and our own words, never a user's text."""
+"""The plots of a report, as SVG to put in a page, and what other plots share with them.
+
+The SVG holds numbers and our own words, never a user's text.
+"""
 
 import io
 import math
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import matplotlib as mpl
@@ -14,6 +18,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 from msgspec.structs import astuple
 
 from cwm.analysis import Interval, clopper_pearson, danger_curve
+from cwm.contract.files import replacing
 from cwm.reports.model import Gate, Play, Report
 from cwm.reports.text import plays, strength
 from cwm.reports.words import count
@@ -22,6 +27,7 @@ from cwm.reports.words import count
 _COLOURS = {"muted": "#000001", "rule": "#000002", "accent": "#000003", "bad": "#000004", "doubt": "#000005"}
 _MUTED, _RULE, _ACCENT, _BAD, _DOUBT = _COLOURS.values()
 _COUNTS = EngFormatter(sep="")
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 
 
 class Plot(NamedTuple):
@@ -62,6 +68,12 @@ def levels(played: list[Play]) -> str:
     return " or ".join(f"{100 * level:g}%" for level in sorted({play.confidence for play in played}))
 
 
+def save(figure: Figure, path: Path, dpi: int = 120) -> None:
+    """Write a figure in the format of the file's extension."""
+    with mpl.rc_context({"pdf.fonttype": 42}), replacing(path) as file:  # journals refuse the default, Type 3
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=dpi)
+
+
 def _by_strength(played: list[Play]) -> Plot:
     def draw(axes: Axes) -> None:
         axes.axhline(0, color=_MUTED, linewidth=0.8)
@@ -93,34 +105,24 @@ def _play_cost(play: Play) -> Plot:
 def _danger(play: Play, gate: Gate) -> Plot:
     title = "Danger: the cost past a gate"
     if gate.source != "random" or gate.planner_games == gate.games or (gate.planner_games and gate.wrong):
-        return Plot(
-            title, "Not drawn: it needs the fault's rarity in random games, which this gate does not give."
-        )
+        why = "it needs the fault's rarity in random games, which this gate does not give"
+        return Plot(title, f"Not drawn: {why}.")
     sampled = gate.games - gate.planner_games
     rarity = clopper_pearson(gate.wrong_games, sampled)
     cost = Interval(play.cost, min(play.low, play.cost), max(play.high, play.cost))
-    sizes = np.unique(
-        np.geomspace(1, max(4 * sampled, 10 / (rarity.estimate or rarity.high)), 80).astype(int)
-    )
+    largest = max(4 * sampled, 10 / (rarity.estimate or rarity.high))
+    sizes = np.unique(np.geomspace(1, largest, 80).astype(int))
     estimate, low, high = np.array([astuple(each) for each in danger_curve(cost, rarity, sizes.tolist())]).T
 
     def draw(axes: Axes) -> None:
         axes.fill_between(sizes, low, high, color=_BAD, alpha=0.16, linewidth=0)
-        axes.plot(
-            sizes, estimate if gate.wrong_games else high, "-" if gate.wrong_games else "--", color=_BAD
-        )
+        line, style = (estimate, "-") if gate.wrong_games else (high, "--")
+        axes.plot(sizes, line, style, color=_BAD)
         axes.axvline(sampled, color=_MUTED, linewidth=0.8, linestyle=":")
         axes.set(xscale="log", ylim=(0, 1.25 * max(high[0], 0.001)))
         axes.xaxis.set_minor_locator(NullLocator())
-        axes.text(
-            sampled,
-            0.98,
-            "this gate\N{NO-BREAK SPACE}",
-            color=_MUTED,
-            ha="right",
-            va="top",
-            transform=axes.get_xaxis_transform(),
-        )
+        label, upright = "this gate\N{NO-BREAK SPACE}", axes.get_xaxis_transform()
+        axes.text(sampled, 0.98, label, color=_MUTED, ha="right", va="top", transform=upright)
 
     caption = (
         f"Play cost × (1 − rarity)ᴺ, with a fault in {gate.wrong_games:,} of {count(sampled, 'random game')}. "
@@ -168,12 +170,7 @@ def _svg(draw: Callable[[Axes], None], across: str, up: str) -> str:
         axes.grid(axis="y", color=_RULE)
         axes.set_axisbelow(True)
         text = io.StringIO()
-        figure.savefig(
-            text,
-            format="svg",
-            transparent=True,
-            metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")),
-        )
+        figure.savefig(text, format="svg", transparent=True, metadata=_NO_METADATA)
     svg = text.getvalue()
     for name, colour in _COLOURS.items():
         svg = svg.replace(colour, f"var(--{name})")

@@ -31,23 +31,14 @@ if __name__ == "__main__":
 """
 _STARTS = ("initial_state", "initial_states", "get_initial_state")
 _DEATHS = ("timeout", "memory", "crash")
-#: By function, what is counted where a module has the wrong number of players or of deals.
-_COUNTS = {
-    "returns": "len(rules.players)",
-    "get_rewards": "len(rules.players)",
-}
 _WIDTH = 100
 _HARNESS = ("cwm.contract.facts", "cwm.reports.harness")
 
 
 def testable(report: Report) -> list[Finding]:
     """The findings that can become tests. A built-in game has no file to mend, and a play cost needs the game."""
-    has_file = report.module.source is not None
-    return [
-        f
-        for f in report.findings
-        if f.kind != UNCHECKED and f.reason != "costs" and (has_file or f.kind == "load")
-    ]
+    findings = [f for f in report.findings if f.kind != UNCHECKED and f.reason != "costs"]
+    return findings if report.module.source is not None else [f for f in findings if f.kind == "load"]
 
 
 def pytest_source(reports: list[Report], destination: Path) -> str:
@@ -89,10 +80,8 @@ def _readings(report: Report) -> Iterator[tuple[str, Any]]:
     if report.actions:
         yield "translation", report.actions.source
         if imports := report.actions.imports:
-            yield (
-                "translation_imports",
-                [(file.module, file.name, file.source, file.first_line) for file in imports],
-            )
+            files = [(file.module, file.name, file.source, file.first_line) for file in imports]
+            yield "translation_imports", files
 
 
 def _must_hide(report: Report) -> bool | None:
@@ -112,7 +101,8 @@ def _statements(report: Report, finding: Finding) -> Iterator[str]:
     elif finding.reason == "deal odds" and finding.arguments:
         yield f"expect_close([rules.deal_odds().get({repr(finding.arguments[0])!r}, 0)], [{finding.expected!r}])"
     elif finding.kind == "mismatch" and type(finding.expected) is int and not finding.frames:
-        yield f"expect({_COUNTS.get(finding.function, 'len(rules.deal_odds())')}, {finding.expected!r})"
+        counted = "rules.players" if finding.function in ("returns", "get_rewards") else "rules.deal_odds()"
+        yield f"expect(len({counted}), {finding.expected!r})"
     elif finding.function in _STARTS and finding.kind != "nondeterministic":
         yield "deals = as_json(rules.starts())"
         yield "assert as_json(rules.initial_state()) in deals"
@@ -226,11 +216,8 @@ def _payoffs(report: Report, expected: list[float], finding: Finding) -> str:
     if (factor, offset) != (1, 0) and finding.reason != "own scale":
         scaled = f"[{factor!r} * payoff + {offset!r} * rules.is_terminal(state) for payoff in {paid}]"
         return f"expect_close({scaled}, {expected!r}, tolerance=1e-5)"
-    if (
-        report.settings.layout == "own"
-        and isinstance(finding.got, dict)
-        and ranking(finding.got.values()) != ranking(expected)
-    ):
+    own_layout = report.settings.layout == "own"
+    if own_layout and isinstance(finding.got, dict) and ranking(finding.got.values()) != ranking(expected):
         return f"expect(ranking({paid}), ranking({expected!r}))"
     return f"expect_close({paid}, {expected!r})"
 

@@ -75,10 +75,8 @@ def _typeset(
         return "" if cell is None else escape(one_line(str(cell)))
 
     names = [name for name in rows[0] if any(row[name] is not None for row in rows)]
-    lines = [
-        [name.replace("_", " ") for name in names],
-        *([shown(row[name]) for name in names] for row in rows),
-    ]
+    headings = [name.replace("_", " ") for name in names]
+    lines = [headings, *([shown(row[name]) for name in names] for row in rows)]
     return lines, [not any(isinstance(row[name], str) for row in rows) for name in names]
 
 
@@ -91,9 +89,8 @@ def _markdown(rows: list[SheetRow]) -> str:
 def _latex(rows: list[SheetRow]) -> str:
     def escape(text: str) -> str:
         """Characters that pdfLaTeX would stop at are spelled out."""
-        return (
-            text.replace("…", "...").encode("latin-1", "backslashreplace").decode("latin-1").translate(_LATEX)
-        )
+        latin = text.replace("…", "...").encode("latin-1", "backslashreplace").decode("latin-1")
+        return latin.translate(_LATEX)
 
     lines, numeric = _typeset(rows, escape, "${}$")
     head, *body = (" & ".join(line) + r" \\" for line in lines)

@@ -31,9 +31,8 @@ def render_table(reports: list[Report]) -> Text:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [f"{count(len(reports), 'module')} {f'against {game.name}' if game else 'by themselves'}", ""]
     lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    text = Text(
-        "\n".join(map(one_line, [*lines, *(_caveats(reports) if game else agreement_lines(reports))]))
-    )
+    lines += _caveats(reports) if game else agreement_lines(reports)
+    text = Text("\n".join(map(one_line, lines)))
     text.highlight_regex(r"(?m)^(PROVED|PASS)\b", "bold green")
     text.highlight_regex(r"(?m)^FAIL\b", "bold red")
     return text

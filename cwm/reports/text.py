@@ -9,7 +9,7 @@ from rich.text import Text
 
 from cwm.reports.finding_text import finding_lines
 from cwm.reports.model import Gate, Hunt, Play, Report, Search, Subject, Value
-from cwm.reports.words import at_most, count, duration, one_line, percent, spans
+from cwm.reports.words import at_most, count, duration, labelled, one_line, percent, spans
 
 _COLOURS = {"proved": "bold green", "pass": "bold green", "fail": "bold red"}
 
@@ -78,11 +78,8 @@ def _checks(report: Report, verbose: bool) -> Iterator[str]:
         rows["hunt"] += [_hunt(report.hunt)]
     if report.value:
         rows["value"] += [_value(report.value), value_extent(report.value)]
-    for name, row in rows.items():
-        if row or name in report.not_run:
-            first, *rest = row or [f"not run: {report.not_run[name]}"]
-            yield f"  {name:<8} {first}"
-            yield from (f"{'':11}{line}" for line in rest)
+    not_run = {name: [f"not run: {why}"] for name, why in report.not_run.items()}
+    return labelled({name: row or not_run.get(name, []) for name, row in rows.items()}, 8)
 
 
 def _gate(gate: Gate, right: str) -> str:

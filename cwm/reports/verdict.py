@@ -14,11 +14,8 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
     """The premises of a proof that are not established: those that the checks doubt, and those that none tried."""
     untried: dict[Premise, str] = {}
     if report.game is None:
-        untried["rules"] = (
-            "There is no game to compare the rules with"
-            + ", beyond the recorded ones" * bool(report.trajectories)
-            + "."
-        )
+        beyond = ", beyond the recorded ones" if report.trajectories else ""
+        untried["rules"] = f"There is no game to compare the rules with{beyond}."
     elif report.hunt is None:
         untried["coverage"] = "Not every state was compared, since the hunt did not run."
     elif not report.hunt.exhaustive:
@@ -30,23 +27,8 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
 
 def verdict(report: Report) -> tuple[Literal["proved", "pass", "fail"], str]:
     """The verdict and its ground. Doubt never rounds up, except that a large proof may rest on compiled code."""
-    kinds = {finding.kind for finding in report.findings}
-    if kinds:
-        limit = report.settings.max_cost
-        if (
-            limit
-            and report.play
-            and all(play.high < limit for play in (report.play, *report.plays))
-            and not kinds & _FATAL.keys()
-            and all(finding.function != VALUE for finding in report.findings)  # which play never asks
-        ):
-            return "pass", f"It is wrong somewhere, but its play cost is shown to be under {limit:g}."
-        if kinds & {"load", "missing"}:
-            return "fail", "The module does not load."
-        if all(finding.function == VALUE for finding in report.findings):
-            return "fail", f"Its {VALUE} {_offence(report, kinds)}. Nothing else was found."
-        unshown = f" Its play cost is not shown to be under {limit:g}." if limit else ""
-        return "fail", f"It {_offence(report, kinds)}.{unshown}"
+    if report.findings:
+        return _with_findings(report)
     if any(check and check.wrong for check in (report.gate, report.search, report.hunt)):
         raise CwmError("a check counted wrong answers but showed none, which is a bug in cwm")
     if report.game is None and report.trajectories:
@@ -56,6 +38,20 @@ def verdict(report: Report) -> tuple[Literal["proved", "pass", "fail"], str]:
     if report.not_checked.keys() <= {"compiled"}:
         return "proved", "Every reachable state agrees with the game."
     return "pass", "No disagreement was found, which is not a proof that there is none."
+
+
+def _with_findings(report: Report) -> tuple[Literal["pass", "fail"], str]:
+    kinds, limit = {finding.kind for finding in report.findings}, report.settings.max_cost
+    of_value = [finding.function == VALUE for finding in report.findings]  # which play never asks
+    cheap = limit and report.play and all(play.high < limit for play in (report.play, *report.plays))
+    if cheap and not kinds & _FATAL.keys() and not any(of_value):
+        return "pass", f"It is wrong somewhere, but its play cost is shown to be under {limit:g}."
+    if kinds & {"load", "missing"}:
+        return "fail", "The module does not load."
+    if all(of_value):
+        return "fail", f"Its {VALUE} {_offence(report, kinds)}. Nothing else was found."
+    unshown = f" Its play cost is not shown to be under {limit:g}." if limit else ""
+    return "fail", f"It {_offence(report, kinds)}.{unshown}"
 
 
 def _offence(report: Report, kinds: set[str]) -> str:

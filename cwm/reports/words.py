@@ -1,6 +1,7 @@
 """Numbers and users' text, as they are written in a report."""
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import ROUND_CEILING, Context
 from itertools import groupby
 
@@ -33,6 +34,12 @@ def percent(share: float) -> str:
 def at_most(bound: float) -> str:
     """A bound to two digits, rounded up."""
     return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(bound)):f}"
+
+
+def labelled(rows: Mapping[str, Iterable[str]], width: int) -> Iterator[str]:
+    """Each row's lines, with its name beside the first."""
+    for name, lines in rows.items():
+        yield from (f"  {'' if index else name:<{width}} {line}" for index, line in enumerate(lines))
 
 
 def spans(lines: list[int]) -> str:

@@ -7,7 +7,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from cwm.contract.files import replacing
+from cwm.reports.plots import save
 from cwm.synthesis.competence import Grid
 
 
@@ -31,5 +31,4 @@ def draw(grid: Grid, path: Path, title: str) -> None:
     axes.set_xlabel("wording of the rules")
     figure.suptitle(title, parse_math=False)
     figure.supxlabel("95% intervals. A gold frame marks where a family first breaks.", size=9)
-    with replacing(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)
+    save(figure, path, dpi=150)

@@ -7,7 +7,8 @@ import pytest
 
 from cwm.contract.settings import Runtime
 from cwm.experiments import paper
-from cwm.experiments.reproduce import EXPERIMENTS, run
+from cwm.experiments.paper import EXPERIMENTS
+from cwm.experiments.reproduce import run
 from cwm.experiments.results import Result
 from cwm.experiments.runs import Reproduction
 from support import ROOT
