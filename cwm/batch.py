@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError, Fault, SetupError
 from cwm.contract.settings import Runtime
+from cwm.loading import Spec
 from cwm.reports.finding import UNCHECKED, Finding
 from cwm.reports.model import Parting, Report
 from cwm.running.run import Progress
-from cwm.running.task import Request, Spec
+from cwm.running.task import Request
 from cwm.vet import blank_report, check_module
 from cwm.workers.saved import part
 
@@ -41,9 +42,8 @@ def check_each(
             report = blank_report(task.module, task.game, request.settings)
             report.ground = "It could not be checked."
             report.not_run = dict.fromkeys(report.not_run, str(error))
-            report.findings = [
-                Finding(function="import", kind=UNCHECKED, message=f"was not checked: {error}")
-            ]
+            message = f"was not checked: {error}"
+            report.findings = [Finding(function="import", kind=UNCHECKED, message=message)]
             yield report
 
 
@@ -65,7 +65,7 @@ class Vote:
     def take(self, reports: list[Report]) -> None:
         """Give each report that keeps the contract its group, the largest first, and its partings."""
         groups: list[list[Report]] = []
-        for report in sorted((r for r in reports if r.verdict != "fail"), key=lambda r: r.module.name):
+        for report in sorted((r for r in reports if r.verdict != "fail"), key=lambda r: r.module.spec):
             alike = next((group for group in groups if self._partings(report, group[0]) == []), None)
             if alike is None:
                 groups.append(alike := [])
@@ -75,18 +75,16 @@ class Vote:
             largest = [other for other in groups if len(other) == len(groups[0]) and other is not group]
             for report in group:
                 others = largest + groups[len(largest) : index] if report is group[0] else largest
-                founders = {other[0].module.name: other[0] for other in others}.values()
+                founders = {other[0].module.spec: other[0] for other in others}.values()
                 report.group = index + 1
                 report.partings = [each for other in founders for each in self._partings(report, other) or ()]
 
     def _partings(self, report: Report, other: Report) -> list[Parting] | None:
         """Where a module is wrong if the other is right. None if they cannot be compared."""
-        names = report.module.name, other.module.name
+        names = report.module.spec, other.module.spec
         if names not in self._known:
-            request, runtime = (
-                replace(self._request, game=names[1]),
-                part(self._runtime, " against ".join(names)),
-            )
+            request = replace(self._request, game=names[1])
+            runtime = part(self._runtime, " against ".join(names))
             try:
                 held = check_module(names[0], request, runtime, self._progress)
             except CwmError as error:
