@@ -141,7 +141,7 @@ def _subject(rules: Rules, own: BoardRules | StringRules) -> "Subject":
             (action,) = spelling(None, [action])
         return action
 
-    return replace(subject, spell=spell) if spellings else subject
+    return replace(subject, spell=spell if spellings else None, filename=own.guard.filename)
 
 
 def open_rules(

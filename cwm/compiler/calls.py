@@ -191,7 +191,8 @@ def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[st
     bound = _bind(c, origin, arguments, keywords)
     stack = list(frames(c))
     if not definition.trusted and all(frame.scope.definition.trusted for frame in stack):
-        c.frame.line = definition.node.lineno  # for what the step finds wrong with the result
+        # This line is also given for what the step finds wrong with the result.
+        c.frame.line = definition.node.lineno if c.program.owns(origin) else 0
     depth = sum(frame.scope.definition is definition for frame in stack)
     recursive = depth >= (PRELUDE_DEPTH if definition.trusted else 1)
     if not definition.is_generator and (recursive or _is_worth_a_call(c, origin)):

@@ -50,6 +50,8 @@ class Subject:
     spell: Callable[[Action], Action] | None = None
     #: ... or by `to_game(action, state)`, which is compiled.
     to_game: Callable[[Action, Any], Any] | None = None
+    #: The file name in the code of the module's own functions. Only their lines are named and probed.
+    filename: str = ""
 
 
 def accelerate(engine: Engine, subject: Subject, *, probes: bool = False, flat_only: bool = False) -> None:
@@ -98,7 +100,7 @@ class _Codec:
     """The engine's way to write the states of a module that has no flat board."""
 
     def __init__(self, rules: Rules, subject: Subject, pool: Pool) -> None:
-        require_no_identity([*subject.functions.values(), subject.to_game])
+        require_no_identity([*subject.functions.values(), subject.to_game], subject.filename)
         states = [subject.data_of(state) for game in rules.facts.samples for state in game.states]
         self.shape = Shape(states, {action for game in rules.facts.samples for action in game.actions}, pool)
         self._subject, self.capacity = subject, self.shape.capacity
@@ -126,7 +128,7 @@ class Compiled:
     def __init__(
         self, engine: Engine, subject: Subject, limits: Limits | None, *, probes: bool, hopeful: bool = True
     ) -> None:
-        program = Program({} if probes else None, hopeful, facts={Limits: limits})
+        program = Program({} if probes else None, hopeful, subject.filename, facts={Limits: limits})
         self._engine, self._subject, self._image = engine, subject, program.image
         self._tuples = bool(engine.rules.tuples)
         self._pool = program.facts[Pool] = Pool(program.image)
@@ -139,7 +141,6 @@ class Compiled:
             if isinstance(function := getattr(function, "__func__", function), FunctionType):
                 with suppress(Unsupported):
                     program.entries.add(definition_of(function))
-        program.unprobed = getattr(getattr(subject.to_game, "__code__", None), "co_filename", None)
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _STACK)
         try:

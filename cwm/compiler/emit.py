@@ -56,6 +56,8 @@ class Program:
     probes: dict[Hashable, tuple[int, tuple[int, ...]]] | None
     #: Whether to hope that a record gains no key when it is stored into under a key that varies.
     hopeful: bool
+    #: The file name of the module's own code; empty for a built-in game.
+    filename: str
     image: Image = field(default_factory=Image)
     units: dict[Hashable, Unit] = field(default_factory=dict)
     #: The units being emitted, outermost first.
@@ -70,14 +72,16 @@ class Program:
     cached: str | None = None
     #: The caches whose results it computes anew, each with what to say if one is stale.
     recomputed: dict[Any, str] = field(default_factory=dict)
-    #: The file of the functions that are not the module's, and get no probes.
-    unprobed: str | None = None
     effort: int = 0
 
     def work(self, amount: int) -> None:
         self.effort += amount
         if self.effort > _MOST_EFFORT:
             raise TooLarge
+
+    def owns(self, scope: Scope) -> bool:
+        """Whether some code is the module's, and not that of the prelude, a library or a translation."""
+        return not scope.definition.trusted and self.filename in ("", scope.function.__code__.co_filename)
 
     def keep(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.facts:
@@ -138,7 +142,7 @@ class Frame:
 
     scope: Scope
     caller: Frame | None
-    #: The last line of the user's code that was reached.
+    #: The last line of the module's own code that was reached.
     line: int
     node: ast.AST | None = None
     exit: Label = field(default_factory=Label)
@@ -203,6 +207,12 @@ class Emitter:
         self.block.closed = True
 
     def where(self, what: str) -> str:
+        """A reason, with the module's line, and the function that it has led to if that is a library's."""
+        frame = self.frame
+        while frame.scope.definition.trusted and frame.caller:
+            frame = frame.caller
+        if not frame.scope.definition.trusted and not self.program.owns(frame.scope):
+            what = f"in {frame.scope.function.__qualname__}, {what}"
         return f"line {self.frame.line}: {what}" if self.frame.line else what
 
     def exit(self, reason: str = "") -> str:

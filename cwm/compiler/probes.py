@@ -1,4 +1,4 @@
-"""Probes: a byte for each outcome of a branch, and for each run of statements, in the user's code."""
+"""Probes: a byte for each outcome of a branch, and for each run of statements, in the module's own code."""
 
 import ast
 from collections.abc import Hashable, Sequence
@@ -22,9 +22,6 @@ def first_run(statements: Sequence[ast.stmt]) -> tuple[int, ...]:
 
 
 def mark(c: Emitter, key: Hashable, lines: tuple[int, ...]) -> None:
-    foreign = (
-        c.frame.scope.definition.trusted or c.frame.scope.function.__code__.co_filename == c.program.unprobed
-    )
-    if (table := c.program.probes) is not None and not foreign:
+    if (table := c.program.probes) is not None and c.program.owns(c.frame.scope):
         index = table.setdefault(key, (len(table), lines))[0]
         c.store(1, f"getelementptr (i8, ptr @probes, i64 {index})", PROBE, "i8")

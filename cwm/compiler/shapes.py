@@ -4,6 +4,7 @@ Equal words mean the very same state, and a state has just one spelling. `carry`
 """
 
 import ast
+import inspect
 import linecache
 import math
 import struct
@@ -227,19 +228,27 @@ class Shape:
         return forms
 
 
-def require_no_identity(functions: Iterable[Any]) -> None:
+def require_no_identity(functions: Iterable[Any], own_file: str) -> None:
     """A state is built anew for each step, so no code may ask whether part of it is some particular object."""
-    unbound = (getattr(function, "__func__", function) for function in functions)
+    unbound = (inspect.unwrap(getattr(function, "__func__", function)) for function in functions)
     homes = {f.__code__.co_filename: f.__globals__ for f in unbound if isinstance(f, FunctionType)}
     for filename, names in homes.items():
         for node in ast.walk(ast.parse("".join(linecache.getlines(filename)))):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) == "id":
-                raise Unsupported(f"line {node.lineno}: a call of id")
-            if isinstance(node, ast.Compare):
-                unique = [_is_unique(side, names) for side in (node.left, *node.comparators)]
-                for op, pair in zip(node.ops, pairwise(unique), strict=True):
-                    if isinstance(op, ast.Is | ast.IsNot) and not any(pair):
-                        raise Unsupported(f"line {node.lineno}: `is` on what may be part of a state")
+            if use := _use_of_identity(node, names):
+                place = f"line {node.lineno}:" if own_file in ("", filename) else "outside the module,"  # type: ignore[attr-defined]
+                raise Unsupported(f"{place} {use}")
+
+
+def _use_of_identity(node: ast.AST, names: dict[str, Any]) -> str | None:
+    match node:
+        case ast.Call(ast.Name("id")):
+            return "a call of id"
+        case ast.Compare(left, ops, others):
+            unique = pairwise(_is_unique(side, names) for side in (left, *others))
+            for op, pair in zip(ops, unique, strict=True):
+                if isinstance(op, ast.Is | ast.IsNot) and not any(pair):
+                    return "`is` on what may be part of a state"
+    return None
 
 
 def _is_unique(node: ast.expr, names: dict[str, Any]) -> bool:

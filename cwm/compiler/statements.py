@@ -16,7 +16,7 @@ from cwm.compiler.values import NONE, UNBOUND, Const, Unreachable, Value, same
 def block(c: Emitter, statements: Sequence[ast.stmt], *, marked: bool = False) -> None:
     """Emit statements. If `marked`, the branch that leads here has a probe for the first of them."""
     for index, statement in enumerate(statements):
-        if not c.frame.scope.definition.trusted:
+        if c.program.owns(c.frame.scope):
             c.frame.line = statement.lineno
             if any(label for _, label in c.handlers):
                 probes.mark(c, (statement, "alone"), (statement.lineno,))

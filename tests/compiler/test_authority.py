@@ -1,6 +1,8 @@
 """Whatever native code cannot do exactly goes to CPython, and hidden state never stays hidden."""
 
 import ast
+import sys
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -42,7 +44,7 @@ def compiled(tmp_path):
     def build(rare="pass", always="pass", top=""):
         (path := tmp_path / "count.py").write_text(GAME.format(rare=rare, always=always, top=top))
         rules = load(path, engine="python")
-        accelerate(rules.engine, Subject(rules.functions), probes=True)
+        accelerate(rules.engine, Subject(rules.functions, filename=rules.guard.filename), probes=True)
         return rules.engine
 
     return build
@@ -267,6 +269,26 @@ def test_probes_show_lines_and_outcomes(compiled):
     assert {line for probe in seen(RARE) - seen(0) for line in lines[probe]} == {4}
     assert seen(0) == seen(1)
     assert len(seen(60) - seen(0)) == 2
+
+
+@pytest.fixture
+def library(monkeypatch, tmp_path):
+    """A module that this process has imported, whose functions lie beyond the last line of the rules."""
+    text = "def sign(n):\n    if n > 0:\n        return 1\n    return 0\ndef huge(n):\n    return n + 1 << 70"
+    (path := tmp_path / "installed" / "arithmetic.py").parent.mkdir()
+    path.write_text("\n" * 100 + text)
+    monkeypatch.setitem(sys.modules, "arithmetic", module := ModuleType("arithmetic"))
+    exec(compile(path.read_text(), path, "exec"), vars(module))
+
+
+def test_a_reason_in_a_library_is_given_the_modules_line(compiled, library):
+    engine = compiled(always="arithmetic.huge(count)", top="import arithmetic")
+    assert engine.reason == "line 5: in huge, an integer beyond 64 bits"
+
+
+def test_a_library_is_compiled_without_probes(compiled, library):
+    probed = compiled(always="arithmetic.sign(count)", top="import arithmetic").owner.probe_lines
+    assert probed == compiled().owner.probe_lines
 
 
 def test_counting_from_a_huge_constant_does_not_keep_the_compiler_busy(compiled):
