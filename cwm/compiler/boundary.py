@@ -4,9 +4,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from cwm.compiler import numbers
-from cwm.compiler.emit import FIELD, ITEM, SHAPE, Emitter, pointer
-from cwm.compiler.image import HEADER
-from cwm.compiler.values import ITEMS, Dyn, Fact, Site, Type, Value
+from cwm.compiler.emit import Emitter, pointer
+from cwm.compiler.kinds import ITEMS, Fact, Site, Type
+from cwm.compiler.values import Dyn, Value
+from cwm.compiler.words import FIELD, HEADER, ITEM, SHAPE
 
 _UNLIKE = "a board or a player that is not plain ints, or is unlike those sampled"
 _LANES = 4

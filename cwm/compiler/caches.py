@@ -10,9 +10,10 @@ from typing import Any
 from cwm.compiler import calls, flow, heap, operators
 from cwm.compiler.emit import Emitter
 from cwm.compiler.image import is_plain_class
+from cwm.compiler.kinds import Site
 from cwm.compiler.prelude import core, hashing
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import UNBOUND, Const, Pack, Site, Value, class_of, pack
+from cwm.compiler.values import UNBOUND, Const, Pack, Value, class_of, pack
 
 CACHED: Any = type(functools.cache(len))
 #: By the number of a cached function's arguments, how many values of each are tabulated.

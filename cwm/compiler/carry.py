@@ -9,29 +9,14 @@ from functools import reduce
 import numpy as np
 
 from cwm.compiler import calls, flow, heap, iteration, numbers, operators, records
-from cwm.compiler.emit import ARENA_BYTES, ITEM, MACHINE, STATE_WORDS, Emitter, pointer
-from cwm.compiler.pool import MISSING, SMALL, Pool
+from cwm.compiler.emit import Emitter, pointer
+from cwm.compiler.kinds import BOOL, FLOAT, ITEMS, NOTHING, Fact, Kind, Site, Type, ints
+from cwm.compiler.pool import SMALL, Pool
 from cwm.compiler.prelude import pooling
 from cwm.compiler.shapes import DEEPEST, MUTABLE, SCALARS, SETS, TABLES, TOO_MUCH, Form, Place, Shape
 from cwm.compiler.source import HEAVY
-from cwm.compiler.values import (
-    BOOL,
-    FLOAT,
-    ITEMS,
-    NONE,
-    NOTHING,
-    Const,
-    Dyn,
-    Fact,
-    Kind,
-    Pack,
-    Site,
-    Type,
-    Value,
-    class_of,
-    ints,
-    same,
-)
+from cwm.compiler.values import NONE, Const, Dyn, Pack, Value, class_of, same
+from cwm.compiler.words import ARENA_BYTES, ITEM, MACHINE, MISSING, STATE_WORDS
 
 #: The variable that counts the words so far.
 _CURSOR = (0, "cursor")

@@ -16,13 +16,15 @@ import numpy as np
 from cwm.compiler import caches, link, units
 from cwm.compiler.boundary import Limits
 from cwm.compiler.emit import OUTGROWN, Program, TooLarge
+from cwm.compiler.kinds import ints
 from cwm.compiler.pool import Pool, Table, Unfit
 from cwm.compiler.prelude import carried_step, listing, step
 from cwm.compiler.runtime import ANSWERED
 from cwm.compiler.samples import Bench, Sample, limits_of
 from cwm.compiler.shapes import Shape, require_no_identity
 from cwm.compiler.source import Unsupported, definition_of
-from cwm.compiler.values import LANES, Const, Dyn, Value, ints
+from cwm.compiler.values import Const, Dyn, Value
+from cwm.compiler.words import LANES
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.rules import VALUE, Action, Rules, State, text_of

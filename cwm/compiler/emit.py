@@ -9,39 +9,22 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeVar
 
-from cwm.compiler.image import HEADER, Image
+from cwm.compiler.image import Image
+from cwm.compiler.kinds import BOOL, FLOAT, INT, Fact, Kind, Site, Type
 from cwm.compiler.source import Definition
-from cwm.compiler.values import (
-    BOOL,
-    FLOAT,
-    INT,
-    LOW,
-    PAYLOAD_BITS,
-    SMALLEST,
-    Const,
-    Dyn,
-    Fact,
-    Kind,
-    Pack,
-    Scope,
-    Site,
-    Type,
-    Unreachable,
-    Value,
-    Variable,
-)
+from cwm.compiler.values import Const, Dyn, Pack, Scope, Value, Variable
+from cwm.compiler.words import ARENA_BYTES, HEADER, ITEM, LOW, MACHINE, PAYLOAD_BITS, SHAPE, SMALLEST
 
 T = TypeVar("T")
 
-#: Regions of memory that never overlap, as the numbers of their alias metadata.
-MACHINE, SHAPE, ITEM, FIELD, PROBE = REGIONS = range(10, 15)
-ARENA_BYTES = 1 << 23
-#: The words at the bottom of the arena, where the state that the functions are given lies.
-STATE_WORDS = 1 << 16
 OUTGROWN = "a dict that gains or loses keys"
 NO_MEMORY = "more memory than a step may use"
 #: Instructions and inlined calls, over all passes. With LLVM's share, this many take about ten seconds.
 _MOST_EFFORT = 200_000
+
+
+class Unreachable(Exception):
+    """Control does not get past the code just emitted."""
 
 
 class TooLarge(Exception):

@@ -7,27 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import NoReturn
 
-from cwm.compiler.emit import Block, Emitter, Label
+from cwm.compiler.emit import Block, Emitter, Label, Unreachable
+from cwm.compiler.kinds import BOOL, Fact, Kind, Type, ints
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import (
-    BOOL,
-    HIGH,
-    NONE,
-    UNBOUND,
-    Const,
-    Dyn,
-    Fact,
-    Kind,
-    Pack,
-    Type,
-    Unreachable,
-    Value,
-    Variable,
-    exploded,
-    ints,
-    same,
-    scoped,
-)
+from cwm.compiler.values import NONE, UNBOUND, Const, Dyn, Pack, Value, Variable, exploded, same, scoped
+from cwm.compiler.words import HIGH
 
 #: Loops that turn less often than this in all need no fuel.
 _FREE_TRIPS = 4096

@@ -6,38 +6,12 @@ from functools import reduce
 from typing import Any
 
 from cwm.compiler import numbers
-from cwm.compiler.emit import (
-    ARENA_BYTES,
-    FIELD,
-    ITEM,
-    MACHINE,
-    NO_MEMORY,
-    SHAPE,
-    STATE_WORDS,
-    Emitter,
-    pointer,
-)
+from cwm.compiler.emit import NO_MEMORY, Emitter, pointer
 from cwm.compiler.flow import learn
-from cwm.compiler.image import HEADER
+from cwm.compiler.kinds import ITEMS, NOTHING, Kind, Site, Type, ints
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import (
-    ITEMS,
-    LONGEST,
-    NOTHING,
-    UNBOUND,
-    Closure,
-    Const,
-    Dyn,
-    Kind,
-    Pack,
-    Site,
-    Type,
-    Value,
-    class_of,
-    exploded,
-    ints,
-    scoped,
-)
+from cwm.compiler.values import UNBOUND, Closure, Const, Dyn, Pack, Value, class_of, exploded, scoped
+from cwm.compiler.words import ARENA_BYTES, FIELD, HEADER, ITEM, LONGEST, MACHINE, SHAPE, STATE_WORDS
 
 _READ_ONLY = "a change to an argument, a global or a cached result"
 FENCED = "a recursive generator whose data is changed while it runs"

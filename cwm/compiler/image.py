@@ -13,35 +13,11 @@ from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
 from cwm.compiler import prelude
+from cwm.compiler.kinds import BOOL, FLOAT, INT, ITEMS, NOTHING, Fact, Kind, Site, Type, ints
 from cwm.compiler.source import Unsupported, is_named_tuple, is_own_class, is_own_method
-from cwm.compiler.values import (
-    BOOL,
-    FLOAT,
-    HIGH,
-    INT,
-    ITEMS,
-    LANES,
-    LONGEST,
-    MOST_TAGS,
-    NOTHING,
-    SMALLEST,
-    UNBOUND,
-    Closure,
-    Const,
-    Fact,
-    Kind,
-    Lazy,
-    Pack,
-    Site,
-    Type,
-    Value,
-    identity,
-    ints,
-)
+from cwm.compiler.values import UNBOUND, Closure, Const, Lazy, Pack, Value, identity
+from cwm.compiler.words import HEADER, HIGH, LANES, LONGEST, MOST_SLOTS, MOST_TAGS, SMALLEST
 
-#: The words of a sequence's header: its length, the address of its items, and the room there.
-HEADER = 3
-MOST_SLOTS = 32
 _DICTS = (dict, defaultdict, Counter, OrderedDict, MappingProxyType)
 _HOOKS = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
 _LETTERS = ints(0, 0x10FFFF)

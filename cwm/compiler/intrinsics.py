@@ -12,35 +12,19 @@ from cwm.compiler import (
     flow,
     heap,
     iteration,
+    machine,
     numbers,
     objects,
     operators,
     recall,
     records,
 )
-from cwm.compiler.emit import ITEM, Emitter
+from cwm.compiler.emit import Emitter
 from cwm.compiler.image import is_plain_class
-from cwm.compiler.prelude import machine
+from cwm.compiler.kinds import FLOAT, INT, ints
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import (
-    FLOAT,
-    INT,
-    LANES,
-    NONE,
-    PAYLOAD,
-    SMALLEST,
-    UNBOUND,
-    Closure,
-    Const,
-    Dyn,
-    Lazy,
-    Pack,
-    Value,
-    class_of,
-    ints,
-    same,
-    scoped,
-)
+from cwm.compiler.values import NONE, UNBOUND, Closure, Const, Dyn, Lazy, Pack, Value, class_of, same, scoped
+from cwm.compiler.words import ITEM, LANES, PAYLOAD, SMALLEST
 
 Handler: TypeAlias = Callable[..., Value | None]
 #: For each function: what emits it, and which of its arguments must be sequences.
@@ -91,49 +75,53 @@ _emits(len)(operators.size)
 _emits(bool)(lambda c, value=NONE, /: operators.truth(c, value))
 _emits(slice)(lambda c, a, b=None, step=NONE, /: Pack(slice, (a, b, step) if b else (NONE, a, NONE)))
 _emits(super)(lambda c, cls, owner, /: Pack(super, (cls, owner)))
-_emits(machine.give_up)(lambda c, reason=None: c.give_up(known(reason) if reason else ""))
-_emits(machine.is_constant)(lambda c, value: Const(isinstance(value, Const) or getattr(value, "bare", False)))
-_emits(machine.is_int)(lambda c, value: flow.among(c, value, lambda kind: kind is INT))
-_emits(machine.is_argument)(
+_emits(machine.control.give_up)(lambda c, reason=None: c.give_up(known(reason) if reason else ""))
+_emits(machine.control.is_constant)(
+    lambda c, value: Const(isinstance(value, Const) or getattr(value, "bare", False))
+)
+_emits(machine.control.is_int)(lambda c, value: flow.among(c, value, lambda kind: kind is INT))
+_emits(machine.control.is_argument)(
     lambda c, value: Const(all(site.frozen and not site.constant for site in heap.sites(c, value)))
 )
-_emits(machine.is_lazy)(lambda c, value: flow.among(c, value, lambda kind: kind.cls is Lazy))
-_emits(machine.each)(lambda c, items: Pack(iteration.Each, (items,)))
-_emits(machine.indices, 0)(lambda c, sequence: Pack(iteration.Indices, (sequence,)))
-_emits(machine.wrap)(lambda c, cls, *items: Pack(known(cls), items))
-_emits(machine.size, 0)(heap.length)
-_emits(machine.at, 0)(heap.item)
-_emits(machine.put, 0)(heap.put)
-_emits(machine.expect, 0)(heap.expect)
-_emits(machine.put_expected, 0)(heap.put_expected)
-_emits(machine.push, 0)(heap.push)
-_emits(machine.blank)(lambda c, cls, count: heap.blank(c, known(cls), count))
-_emits(machine.resize, 0)(heap.resize)
-_emits(machine.blit, 0, 2)(heap.blit)
-_emits(machine.excerpt, 1)(lambda c, cls, *rest: heap.excerpt(c, known(cls), *rest))
-_emits(machine.touch)(heap.touch)
-_emits(machine.keys_of)(lambda c, record: Const(heap.kind_of(c, record).keys))
-_emits(machine.field)(lambda c, record, key: flow.bound(c, heap.field(c, record, known(key))))
-_emits(machine.set_field)(lambda c, record, key, value: heap.set_field(c, record, known(key), value))
-_emits(machine.has)(lambda c, record, key: records.has(c, record, known(key)))
-_emits(machine.change)(lambda c, record, key, value=UNBOUND: records.change(c, record, known(key), value))
-_emits(machine.present)(records.present)
-_emits(machine.version_of)(records.version)
-_emits(machine.make_room)(records.make_room)
-_emits(machine.least)(lambda c, a, b: numbers.extreme(c, "min", a, b))
-_emits(machine.most)(lambda c, a, b: numbers.extreme(c, "max", a, b))
-_emits(machine.to_float)(lambda c, number: Dyn(FLOAT.type, numbers.real(c, number)))
-_emits(machine.libm)(lambda c, name, *arguments: numbers.libm(c, known(name), arguments))
-_emits(machine.to_int)(numbers.truncate)
-_emits(machine.argument)(boundary.argument)
-_emits(machine.state_of)(boundary.state_of)
-_emits(machine.clear_arena)(carry.clear_arena)
-_emits(machine.write_state)(carry.write_state)
-_emits(machine.read_state)(carry.read_state)
-_emits(machine.current_state)(carry.current_state)
-_emits(machine.word_of)(lambda c, value: Dyn(ints(), c.word(value)))
-_emits(machine.as_pooled)(lambda c, word: c.from_word(c.raw(word), c.image.frozen_text.type))
-_emits(machine.look_up)(lambda c, table, key, hint: carry.look_up(c, known(table), key, hint))
+_emits(machine.control.is_lazy)(lambda c, value: flow.among(c, value, lambda kind: kind.cls is Lazy))
+_emits(machine.control.each)(lambda c, items: Pack(iteration.Each, (items,)))
+_emits(machine.heap.indices, 0)(lambda c, sequence: Pack(iteration.Indices, (sequence,)))
+_emits(machine.heap.wrap)(lambda c, cls, *items: Pack(known(cls), items))
+_emits(machine.heap.size, 0)(heap.length)
+_emits(machine.heap.at, 0)(heap.item)
+_emits(machine.heap.put, 0)(heap.put)
+_emits(machine.heap.expect, 0)(heap.expect)
+_emits(machine.heap.put_expected, 0)(heap.put_expected)
+_emits(machine.heap.push, 0)(heap.push)
+_emits(machine.heap.blank)(lambda c, cls, count: heap.blank(c, known(cls), count))
+_emits(machine.heap.resize, 0)(heap.resize)
+_emits(machine.heap.blit, 0, 2)(heap.blit)
+_emits(machine.heap.excerpt, 1)(lambda c, cls, *rest: heap.excerpt(c, known(cls), *rest))
+_emits(machine.heap.touch)(heap.touch)
+_emits(machine.records.keys_of)(lambda c, record: Const(heap.kind_of(c, record).keys))
+_emits(machine.records.field)(lambda c, record, key: flow.bound(c, heap.field(c, record, known(key))))
+_emits(machine.records.set_field)(lambda c, record, key, value: heap.set_field(c, record, known(key), value))
+_emits(machine.records.has)(lambda c, record, key: records.has(c, record, known(key)))
+_emits(machine.records.change)(
+    lambda c, record, key, value=UNBOUND: records.change(c, record, known(key), value)
+)
+_emits(machine.records.present)(records.present)
+_emits(machine.records.version_of)(records.version)
+_emits(machine.records.make_room)(records.make_room)
+_emits(machine.numbers.least)(lambda c, a, b: numbers.extreme(c, "min", a, b))
+_emits(machine.numbers.most)(lambda c, a, b: numbers.extreme(c, "max", a, b))
+_emits(machine.numbers.to_float)(lambda c, number: Dyn(FLOAT.type, numbers.real(c, number)))
+_emits(machine.numbers.libm)(lambda c, name, *arguments: numbers.libm(c, known(name), arguments))
+_emits(machine.numbers.to_int)(numbers.truncate)
+_emits(machine.states.argument)(boundary.argument)
+_emits(machine.states.state_of)(boundary.state_of)
+_emits(machine.states.clear_arena)(carry.clear_arena)
+_emits(machine.states.write_state)(carry.write_state)
+_emits(machine.states.read_state)(carry.read_state)
+_emits(machine.states.current_state)(carry.current_state)
+_emits(machine.raw.word_of)(lambda c, value: Dyn(ints(), c.word(value)))
+_emits(machine.states.as_pooled)(lambda c, word: c.from_word(c.raw(word), c.image.frozen_text.type))
+_emits(machine.states.look_up)(lambda c, table, key, hint: carry.look_up(c, known(table), key, hint))
 
 
 @_emits(isinstance)
@@ -161,7 +149,7 @@ def _getattr(c: Emitter, owner: Value, name: Value, /) -> Value:
 @_emits(hasattr)
 def _hasattr(c: Emitter, owner: Value, name: Value, /) -> Value:
     def ask(one: Value) -> Value:
-        if class_of(one) not in (*machine.MODELS, bool, float, type(None)):
+        if class_of(one) not in (*machine.markers.MODELS, bool, float, type(None)):
             raise Unsupported("hasattr on anything but built-in values")
         return Const(any(known(name) in vars(base) for base in class_of(one).__mro__))
 
@@ -176,7 +164,7 @@ def _setattr(c: Emitter, owner: Value, name: Value, value: Value, /, *, forced: 
 _emits(object.__setattr__)(partial(_setattr, forced=True))
 
 
-@_emits(machine.new)
+@_emits(machine.heap.new)
 def _new(c: Emitter, cls: Value, **fields: Value) -> Value:
     counters = {
         name: Dyn(ints(SMALLEST), c.raw(value)) for name, value in fields.items() if same(value, Const(0))
@@ -184,33 +172,33 @@ def _new(c: Emitter, cls: Value, **fields: Value) -> Value:
     return heap.struct(c, c.site(c.image.kind(known(cls), "struct")), fields | counters)
 
 
-@_emits(machine.record)
+@_emits(machine.records.record)
 def _record(c: Emitter, pairs: Value) -> Value:
     return records.dictionary(
         c, lambda add: iteration.iterate(c, pairs, lambda pair: add(*iteration.unpack(c, pair, 2)), 0)
     )
 
 
-@_emits(machine.holds)
+@_emits(machine.control.holds)
 def _holds(c: Emitter, value: Value, test: Value) -> Value:
     return Const(any(known(test)(site.kind.cls) for site in heap.reachable(c, c.image.type_of(value))))
 
 
-@_emits(machine.holds_other_than, 0)
+@_emits(machine.control.holds_other_than, 0)
 def _holds_other_than(c: Emitter, sequence: Value, cls: Value) -> Value:
     allowed = known(cls) if isinstance(known(cls), tuple) else (known(cls),)
     kinds = heap.contents(c, sequence).kinds
     return Const(any(kind.cls not in allowed or (kind.only and kind.cls is int) for kind in kinds))
 
 
-@_emits(machine.wrapping)
+@_emits(machine.numbers.wrapping)
 def _wrapping(c: Emitter, instruction: Value, a: Value, b: Value) -> Value:
     return Dyn(
         ints(), c.op(f"{known(instruction)} i64 {numbers.integer(c, a).ssa}, {numbers.integer(c, b).ssa}")
     )
 
 
-@_emits(machine.count_bits)
+@_emits(machine.numbers.count_bits)
 def _count_bits(c: Emitter, name: Value, word: Value) -> Value:
     flag = "" if known(name) == "ctpop" else ", i1 false"
     return Dyn(
@@ -218,19 +206,19 @@ def _count_bits(c: Emitter, name: Value, word: Value) -> Value:
     )
 
 
-@_emits(machine.address)
+@_emits(machine.raw.address)
 def _address(c: Emitter, value: Value) -> Value:
     return Dyn(ints(0, PAYLOAD + 1), c.op(f"and i64 {c.word(value)}, {PAYLOAD}"))
 
 
-@_emits(machine.items_of, 0)
+@_emits(machine.raw.items_of, 0)
 def _items_of(c: Emitter, sequence: Value) -> Value:
     if isinstance(sequence, Pack):
         sequence = Dyn(c.image.type_of(sequence), c.raw(sequence))
     return Dyn(ints(0, PAYLOAD + 1), c.op(f"ptrtoint ptr {heap.data(c, sequence)} to i64"))
 
 
-@_emits(machine.clone)
+@_emits(machine.heap.clone)
 def _clone(c: Emitter, instance: Value, change: Value) -> Value:
     def copy(one: Value) -> Value:
         kind = heap.kind_of(c, one)
@@ -256,25 +244,25 @@ def _callable(c: Emitter, value: Value, /) -> Value:
     )
 
 
-@_emits(machine.peek)
+@_emits(machine.raw.peek)
 def _peek(c: Emitter, address: Value, index: Value) -> Value:
     return Dyn(ints(), c.op(f"load i64, ptr {_word_at(c, address, index)}"))
 
 
-@_emits(machine.poke)
+@_emits(machine.raw.poke)
 def _poke(c: Emitter, address: Value, index: Value, number: Value) -> None:
     real = class_of(number) is float
     word = c.raw(number) if real else numbers.integer(c, number).ssa
     c.store(word, _word_at(c, address, index), ITEM, "double" if real else "i64")
 
 
-@_emits(machine.copy_words)
+@_emits(machine.raw.copy_words)
 def _copy_words(c: Emitter, target: Value, source: Value, count: Value) -> None:
     runs = ", ".join(f"ptr {_word_at(c, address, Const(0))}" for address in (target, source))
     c.do(f"call void @llvm.memcpy.p0.p0.i64({runs}, i64 {c.op(f'shl i64 {c.raw(count)}, 3')}, i1 false)")
 
 
-@_emits(machine.copy_lanes)
+@_emits(machine.raw.copy_lanes)
 def _copy_lanes(c: Emitter, target: Value, source: Value, count: Value) -> None:
     heap.copy(c, _word_at(c, target, Const(0)), _word_at(c, source, Const(0)), count)
 
@@ -295,11 +283,11 @@ def _compare_lanes(
     return Dyn(ints(0, 2**LANES - 1), c.op(f"zext i{LANES} {bits} to i64"))
 
 
-_emits(machine.compare_lanes)(_compare_lanes)
-_emits(machine.compare_lanes_to)(partial(_compare_lanes, spread=True))
+_emits(machine.raw.compare_lanes)(_compare_lanes)
+_emits(machine.raw.compare_lanes_to)(partial(_compare_lanes, spread=True))
 
 
-@_emits(machine.sort_words)
+@_emits(machine.raw.sort_words)
 def _sort_words(c: Emitter, address: Value, count: Value) -> None:
     c.do(f"call fastcc void @sort(ptr {_word_at(c, address, Const(0))}, i64 {numbers.integer(c, count).ssa})")
 
@@ -308,12 +296,12 @@ def _word_at(c: Emitter, address: Value, index: Value) -> str:
     return c.at(c.op(f"inttoptr i64 {numbers.integer(c, address).ssa} to ptr"), numbers.integer(c, index).ssa)
 
 
-@_emits(machine.recall)
+@_emits(machine.control.recall)
 def _recall(c: Emitter, function: Value, annotation: Value, otherwise: Value, *values: Value) -> Value:
     return recall.recall(c, known(function), known(annotation), otherwise, values)
 
 
-_emits(machine.is_pooled)(recall.is_pooled)
-_emits(machine.by_kind)(
+_emits(machine.control.is_pooled)(recall.is_pooled)
+_emits(machine.control.by_kind)(
     lambda c, value, function: flow.cases(c, value, lambda one: calls.call(c, function, [one], {}))
 )

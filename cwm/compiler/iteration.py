@@ -16,7 +16,8 @@ from cwm.compiler import (
     statements,
     units,
 )
-from cwm.compiler.emit import MACHINE, Consumer, Emitter, Frame, Label
+from cwm.compiler.emit import Consumer, Emitter, Frame, Label
+from cwm.compiler.kinds import ints
 from cwm.compiler.prelude import core
 from cwm.compiler.source import HEAVY, Comprehension, Unsupported, define, measure
 from cwm.compiler.values import (
@@ -31,10 +32,10 @@ from cwm.compiler.values import (
     Value,
     class_of,
     exploded,
-    ints,
     pack,
     same,
 )
+from cwm.compiler.words import MACHINE
 
 _MOST_COPIES, _UNROLLED_WEIGHT = 12, 500
 _SOURCE = "the first iterable"

@@ -5,12 +5,12 @@ from collections import Counter
 
 import numpy as np
 
-from cwm.compiler import flow, heap, pool
+from cwm.compiler import flow, heap
 from cwm.compiler.assembler import assemble
-from cwm.compiler.emit import ARENA_BYTES, MACHINE, Program, Unit, pointer
+from cwm.compiler.emit import Program, Unit, pointer
 from cwm.compiler.runtime import RUNTIME
 from cwm.compiler.units import called, result_type
-from cwm.compiler.values import LANES
+from cwm.compiler.words import ARENA_BYTES, LANES, MACHINE
 
 
 class Code:
@@ -22,7 +22,7 @@ class Code:
         self._arena = np.empty(ARENA_BYTES + 8 * LANES, np.uint8)
         self._facts = program.facts  # some of them are memory that the code uses
         count = len(program.probes or ())
-        text = f"{RUNTIME}{pool.RUNTIME}{_functions(units)}"
+        text = f"{RUNTIME}{_functions(units)}"
         text += f"@probes = dso_local global [{count + 1} x i8] zeroinitializer"
         for name, memory in (("arena", self._arena), ("retired", self.retired)):
             text = text.replace(f"@{name}", pointer(memory.ctypes.data))

@@ -6,8 +6,10 @@ from typing import Any
 
 from cwm.compiler.emit import Emitter
 from cwm.compiler.flow import require
+from cwm.compiler.kinds import BOOL, FLOAT, Type, ints
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import BOOL, FLOAT, HIGH, LOW, Const, Dyn, Type, Value, class_of, ints
+from cwm.compiler.values import Const, Dyn, Value, class_of
+from cwm.compiler.words import HIGH, LOW
 
 _OVERFLOW = "an integer beyond 64 bits"
 _EXACT = 2**53

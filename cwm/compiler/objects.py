@@ -16,16 +16,7 @@ from cwm.compiler.emit import Emitter
 from cwm.compiler.image import is_plain_class
 from cwm.compiler.prelude import classes, mappings
 from cwm.compiler.source import Unsupported, is_named_tuple, is_own_class
-from cwm.compiler.values import (
-    NONE,
-    UNBOUND,
-    Closure,
-    Const,
-    Lazy,
-    Pack,
-    Value,
-    class_of,
-)
+from cwm.compiler.values import NONE, UNBOUND, Closure, Const, Lazy, Pack, Value, class_of
 
 _MISSING = object()
 #: From Python 3.14 on, a signature evaluates annotations unless it is asked for them as text.

@@ -10,27 +10,24 @@ from typing import Any
 
 from cwm.compiler import calls, flow, heap, numbers, objects, records
 from cwm.compiler.emit import Emitter
+from cwm.compiler.kinds import BOOL, INT, Kind, ints
 from cwm.compiler.prelude import core
 from cwm.compiler.source import Unsupported, is_own_method
 from cwm.compiler.values import (
-    BOOL,
     FALSE,
-    INT,
-    LONGEST,
     NONE,
     TRUE,
     Closure,
     Const,
     Dyn,
-    Kind,
     Lazy,
     Pack,
     Value,
     class_of,
-    ints,
     pack,
     same,
 )
+from cwm.compiler.words import LONGEST
 
 _SCALARS = (int, bool, float, str, type(None), range)
 _CONTAINERS = (list, tuple, dict, set, frozenset)

@@ -10,11 +10,10 @@ from typing import Any
 
 from cwm.compiler.image import Image
 from cwm.compiler.prelude import FREE, GONE
-from cwm.compiler.values import FACTOR, FIRST_POOLED, LANES, LOW, NAME, PAYLOAD, SMALLEST, identity
+from cwm.compiler.values import identity
+from cwm.compiler.words import FACTOR, FIRST_POOLED, MISSING, NAME, PAYLOAD, SMALLEST
 from cwm.contract.streams import stream
 
-#: What a look-up gives if there is no answer. It also marks the empty slots of a table.
-MISSING = LOW
 #: The ints of a pooled tuple, and of most states, lie from -SMALL up to SMALL.
 SMALL = 2**31
 #: The words of memory that the pool may take, and what an entry takes besides its items.
@@ -106,51 +105,3 @@ class Pool:
 
 def _words(address: int, count: int) -> Any:
     return (ctypes.c_int64 * count).from_address(address & PAYLOAD)
-
-
-RUNTIME = f"""
-define internal fastcc void @copy_lanes(ptr %target, ptr %source, i64 %count) alwaysinline nounwind {{
-entry:
-  br label %copy
-copy:
-  %start = phi i64 [0, %entry], [%end, %copy]
-  %from = getelementptr i64, ptr %source, i64 %start
-  %to = getelementptr i64, ptr %target, i64 %start
-  %words = load <{LANES} x i64>, ptr %from, align 8
-  store <{LANES} x i64> %words, ptr %to, align 8
-  %end = add i64 %start, {LANES}
-  %more = icmp slt i64 %end, %count
-  br i1 %more, label %copy, label %done, !llvm.loop !3
-done:
-  ret void
-}}
-
-define internal fastcc i64 @look_up(ptr %table, i64 %key, i64 %hint) alwaysinline nounwind {{
-entry:
-  %header = load {{ptr, i64, ptr}}, ptr %table
-  %slots = extractvalue {{ptr, i64, ptr}} %header, 0
-  %mask = extractvalue {{ptr, i64, ptr}} %header, 1
-  %mixed = mul i64 %key, {FACTOR}
-  %first = lshr i64 %mixed, 32
-  br label %probe
-probe:
-  %turn = phi i64 [%first, %entry], [%next, %other]
-  %slot = and i64 %turn, %mask
-  %keyAt = getelementptr inbounds i64, ptr %slots, i64 %slot
-  %found = load i64, ptr %keyAt
-  %same = icmp eq i64 %found, %key
-  br i1 %same, label %hit, label %other, !prof !0
-other:
-  %next = add i64 %slot, 2
-  %empty = icmp eq i64 %found, {MISSING}
-  br i1 %empty, label %miss, label %probe, !prof !1
-hit:
-  %valueAt = getelementptr inbounds i64, ptr %keyAt, i64 1
-  %value = load i64, ptr %valueAt
-  ret i64 %value
-miss:
-  %fill = extractvalue {{ptr, i64, ptr}} %header, 2
-  %filled = call i64 %fill(i64 %key, i64 %hint) cold
-  ret i64 %filled
-}}
-"""

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Hashable, Sequence
 from itertools import takewhile
 
-from cwm.compiler.emit import PROBE, Emitter
+from cwm.compiler.emit import Emitter
+from cwm.compiler.words import PROBE
 
 _COMPOUND = ast.If | ast.For | ast.While | ast.Try | ast.Match | ast.With
 

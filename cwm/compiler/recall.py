@@ -13,26 +13,13 @@ from types import UnionType
 from typing import Any, get_args, get_origin
 
 from cwm.compiler import calls, flow, heap, numbers, operators
-from cwm.compiler.emit import ARENA_BYTES, Emitter, Label, pointer
+from cwm.compiler.emit import Emitter, Label, pointer
 from cwm.compiler.image import Image
-from cwm.compiler.pool import MISSING, Pool, Table
+from cwm.compiler.kinds import BOOL, ITEMS, Fact, Site, Type, ints
+from cwm.compiler.pool import Pool, Table
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import (
-    BOOL,
-    FACTOR,
-    ITEMS,
-    MOST_WORDS,
-    SMALLEST,
-    Const,
-    Dyn,
-    Fact,
-    Site,
-    Type,
-    Value,
-    class_of,
-    identity,
-    ints,
-)
+from cwm.compiler.values import Const, Dyn, Value, class_of, identity
+from cwm.compiler.words import ARENA_BYTES, FACTOR, MISSING, MOST_WORDS, SMALLEST
 
 #: A table's keys and answers are words with this bit flipped, since the word of False marks an empty slot.
 _FLIP = 2

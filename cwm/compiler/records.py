@@ -7,22 +7,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from cwm.compiler import calls, flow, heap, operators
-from cwm.compiler.emit import MACHINE, OUTGROWN, Emitter, pointer
-from cwm.compiler.image import MOST_SLOTS
+from cwm.compiler.emit import OUTGROWN, Emitter, Unreachable, pointer
+from cwm.compiler.kinds import Fact, ints
 from cwm.compiler.prelude import mappings
-from cwm.compiler.values import (
-    HIGH,
-    TRUE,
-    UNBOUND,
-    Const,
-    Dyn,
-    Fact,
-    Unreachable,
-    Value,
-    identity,
-    ints,
-    same,
-)
+from cwm.compiler.values import TRUE, UNBOUND, Const, Dyn, Value, identity, same
+from cwm.compiler.words import HIGH, MACHINE, MOST_SLOTS
 
 #: A record is searched key by key, which suits only a few ints.
 _MOST_NUMBERS = 16

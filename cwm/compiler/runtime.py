@@ -1,7 +1,6 @@
 """The LLVM code that every program has: its entry points, and what is quicker written by hand."""
 
-from cwm.compiler.emit import ARENA_BYTES, ITEM, MACHINE, REGIONS, SHAPE
-from cwm.compiler.values import LOW
+from cwm.compiler.words import ARENA_BYTES, FACTOR, ITEM, LANES, LOW, MACHINE, MISSING, REGIONS, SHAPE
 
 #: What `attempt` gives if it has answered; anything else is the code of a reason for giving up.
 ANSWERED = -1
@@ -150,6 +149,51 @@ define internal i32 @order(ptr %first, ptr %second) nounwind {{
   %b = load i64, ptr %second
   %sign = call i32 @llvm.scmp.i32.i64(i64 %a, i64 %b)
   ret i32 %sign
+}}
+
+define internal fastcc void @copy_lanes(ptr %target, ptr %source, i64 %count) alwaysinline nounwind {{
+entry:
+  br label %copy
+copy:
+  %start = phi i64 [0, %entry], [%end, %copy]
+  %from = getelementptr i64, ptr %source, i64 %start
+  %to = getelementptr i64, ptr %target, i64 %start
+  %words = load <{LANES} x i64>, ptr %from, align 8
+  store <{LANES} x i64> %words, ptr %to, align 8
+  %end = add i64 %start, {LANES}
+  %more = icmp slt i64 %end, %count
+  br i1 %more, label %copy, label %done, !llvm.loop !3
+done:
+  ret void
+}}
+
+define internal fastcc i64 @look_up(ptr %table, i64 %key, i64 %hint) alwaysinline nounwind {{
+entry:
+  %header = load {{ptr, i64, ptr}}, ptr %table
+  %slots = extractvalue {{ptr, i64, ptr}} %header, 0
+  %mask = extractvalue {{ptr, i64, ptr}} %header, 1
+  %mixed = mul i64 %key, {FACTOR}
+  %first = lshr i64 %mixed, 32
+  br label %probe
+probe:
+  %turn = phi i64 [%first, %entry], [%next, %other]
+  %slot = and i64 %turn, %mask
+  %keyAt = getelementptr inbounds i64, ptr %slots, i64 %slot
+  %found = load i64, ptr %keyAt
+  %same = icmp eq i64 %found, %key
+  br i1 %same, label %hit, label %other, !prof !0
+other:
+  %next = add i64 %slot, 2
+  %empty = icmp eq i64 %found, {MISSING}
+  br i1 %empty, label %miss, label %probe, !prof !1
+hit:
+  %valueAt = getelementptr inbounds i64, ptr %keyAt, i64 1
+  %value = load i64, ptr %valueAt
+  ret i64 %value
+miss:
+  %fill = extractvalue {{ptr, i64, ptr}} %header, 2
+  %filled = call i64 %fill(i64 %key, i64 %hint) cold
+  ret i64 %filled
 }}
 
 define i64 @attempt({_STEP}) noinline nounwind {{

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from cwm.compiler.boundary import Limits
-from cwm.compiler.values import ints
+from cwm.compiler.kinds import ints
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.errors import Fault

@@ -16,11 +16,13 @@ from itertools import chain, islice, pairwise
 from types import FunctionType
 from typing import Any, Literal
 
-from cwm.compiler.image import MOST_SLOTS, set_with_slots, slots_of
+from cwm.compiler.image import set_with_slots, slots_of
+from cwm.compiler.kinds import FLOAT, Fact
 from cwm.compiler.pool import SMALL, Pool, Unfit
 from cwm.compiler.prelude import FREE, GONE
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import FLOAT, LANES, MOST_WORDS, Fact, identity
+from cwm.compiler.values import identity
+from cwm.compiler.words import LANES, MOST_SLOTS, MOST_WORDS
 from cwm.contract.values import spread
 
 SCALARS = (int, bool, type(None))

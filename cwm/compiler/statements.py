@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from cwm.compiler import calls, expressions, flow, iteration, objects, operators, patterns, probes
-from cwm.compiler.emit import Emitter, Label
+from cwm.compiler.emit import Emitter, Label, Unreachable
 from cwm.compiler.source import HEAVY, Unsupported, measure
-from cwm.compiler.values import NONE, UNBOUND, Const, Unreachable, Value, same
+from cwm.compiler.values import NONE, UNBOUND, Const, Value, same
 
 
 def block(c: Emitter, statements: Sequence[ast.stmt], *, marked: bool = False) -> None:

@@ -8,21 +8,9 @@ from typing import Any
 
 from cwm.compiler import calls, expressions, flow, heap
 from cwm.compiler.emit import Consumer, Emitter, Frame, Program, TooLarge, Unit
+from cwm.compiler.kinds import Fact
 from cwm.compiler.source import Unsupported, definition_of
-from cwm.compiler.values import (
-    UNBOUND,
-    Closure,
-    Const,
-    Dyn,
-    Fact,
-    Lazy,
-    Pack,
-    Scope,
-    Value,
-    Variable,
-    same,
-    scoped,
-)
+from cwm.compiler.values import UNBOUND, Closure, Const, Dyn, Lazy, Pack, Scope, Value, Variable, same, scoped
 
 #: The most Python frames that native code stands in for: well short of CPython's limit.
 _DEEPEST = 600

@@ -6,9 +6,9 @@ import pytest
 
 from cwm.compiler.boundary import Limits
 from cwm.compiler.driver import Compiled, Subject
+from cwm.compiler.kinds import ints
 from cwm.compiler.runtime import ANSWERED
 from cwm.compiler.samples import Bench
-from cwm.compiler.values import ints
 from cwm.contract import abi
 from cwm.loading import load
 

@@ -3,9 +3,11 @@
 This code is compiled along with a module, and never run by CPython, but for the few functions named below.
 A `raise` here can be caught by the module, so it must be just what CPython raises. Wherever that is in doubt,
 `give_up` is always right.
+
+Importing a part registers its models and replacements.
 """
 
-# Importing a part registers its models and replacements.
+from cwm.compiler.machine.markers import MODELS, REPLACEMENTS
 from cwm.compiler.prelude import (  # noqa: F401
     combinatorics,
     copies,
@@ -13,13 +15,11 @@ from cwm.compiler.prelude import (  # noqa: F401
     library,
     ranges,
     regexes,
-    set_methods,
     strings,
     tallies,
     tools,
 )
 from cwm.compiler.prelude.classes import is_generated
-from cwm.compiler.prelude.machine import MODELS, REPLACEMENTS
 from cwm.compiler.prelude.mappings import freeze_dict
 from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
 

@@ -1,19 +1,11 @@
 """The step for states of any shape. Like the flat one, it takes a result only if that is plainly right."""
 
+from cwm.compiler.machine.control import give_up, is_int
+from cwm.compiler.machine.markers import outlined, split
+from cwm.compiler.machine.raw import copy_lanes, peek, poke
+from cwm.compiler.machine.states import current_state, read_state, write_state
 from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.listing import list_actions, own_action, weigh, weigh_outcomes
-from cwm.compiler.prelude.machine import (
-    copy_lanes,
-    current_state,
-    give_up,
-    is_int,
-    outlined,
-    peek,
-    poke,
-    read_state,
-    split,
-    write_state,
-)
 from cwm.compiler.prelude.pooling import take_cells, take_words
 from cwm.compiler.prelude.step import appraise, describe_board, payoff
 from cwm.contract import abi

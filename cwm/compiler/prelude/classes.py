@@ -6,20 +6,11 @@ import operator
 from enum import Enum, Flag
 from typing import Any
 
+from cwm.compiler.machine.control import each, give_up, is_constant
+from cwm.compiler.machine.heap import at, size, wrap
+from cwm.compiler.machine.markers import models, replaces, split, static
+from cwm.compiler.machine.records import record
 from cwm.compiler.prelude.core import index
-from cwm.compiler.prelude.machine import (
-    at,
-    each,
-    give_up,
-    is_constant,
-    models,
-    record,
-    replaces,
-    size,
-    split,
-    static,
-    wrap,
-)
 
 
 def is_generated(method: Any) -> bool:

@@ -2,8 +2,10 @@
 
 import itertools
 
+from cwm.compiler.machine.control import each, is_constant
+from cwm.compiler.machine.heap import at, blank, put, size
+from cwm.compiler.machine.markers import outlined, replaces
 from cwm.compiler.prelude.core import index, places_of
-from cwm.compiler.prelude.machine import at, blank, each, is_constant, outlined, put, replaces, size
 
 
 @replaces(itertools.product)

@@ -4,28 +4,11 @@ import itertools
 import math
 import operator
 
-from cwm.compiler.prelude.machine import (
-    blank,
-    blit,
-    count_bits,
-    each,
-    give_up,
-    is_constant,
-    is_lazy,
-    libm,
-    models,
-    most,
-    outlined,
-    put,
-    recall,
-    record,
-    replaces,
-    size,
-    split,
-    to_float,
-    to_int,
-    wrapping,
-)
+from cwm.compiler.machine.control import each, give_up, is_constant, is_lazy, recall
+from cwm.compiler.machine.heap import blank, blit, put, size
+from cwm.compiler.machine.markers import models, outlined, replaces, split
+from cwm.compiler.machine.numbers import count_bits, libm, most, to_float, to_int, wrapping
+from cwm.compiler.machine.records import record
 
 INDEXED = (list, tuple, str, range)
 ListIterator = type(iter([]))

@@ -2,16 +2,11 @@
 
 from collections import deque
 
+from cwm.compiler.machine.control import give_up
+from cwm.compiler.machine.heap import new, size, touch
+from cwm.compiler.machine.markers import models, replaces
+from cwm.compiler.machine.numbers import most
 from cwm.compiler.prelude.core import index, occurs
-from cwm.compiler.prelude.machine import (
-    give_up,
-    models,
-    most,
-    new,
-    replaces,
-    size,
-    touch,
-)
 
 
 @replaces(deque)

@@ -4,21 +4,12 @@ import ctypes
 import sys
 from enum import Enum
 
+from cwm.compiler.machine.control import give_up, holds, recall
+from cwm.compiler.machine.heap import at, indices, size
+from cwm.compiler.machine.markers import outlined, replaces, split, static
+from cwm.compiler.machine.numbers import wrapping
 from cwm.compiler.prelude.classes import compared_fields, is_generated, values_of
 from cwm.compiler.prelude.core import index
-from cwm.compiler.prelude.machine import (
-    at,
-    give_up,
-    holds,
-    indices,
-    outlined,
-    recall,
-    replaces,
-    size,
-    split,
-    static,
-    wrapping,
-)
 from cwm.compiler.source import is_own_method
 
 _MODULUS = sys.hash_info.modulus

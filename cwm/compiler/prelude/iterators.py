@@ -9,24 +9,11 @@ import math
 import sys
 from enum import EnumMeta
 
+from cwm.compiler.machine.control import each, give_up, is_constant, is_int, is_lazy
+from cwm.compiler.machine.heap import at, indices, new, size, touch
+from cwm.compiler.machine.markers import models, replaces, split
+from cwm.compiler.machine.numbers import least, most
 from cwm.compiler.prelude.core import CURSORS, INDEXED, ListIterator, index, places_of, started
-from cwm.compiler.prelude.machine import (
-    at,
-    each,
-    give_up,
-    indices,
-    is_constant,
-    is_int,
-    is_lazy,
-    least,
-    models,
-    most,
-    new,
-    replaces,
-    size,
-    split,
-    touch,
-)
 from cwm.compiler.prelude.sequences import sort
 from cwm.compiler.prelude.sets import unordered
 

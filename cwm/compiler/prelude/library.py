@@ -7,13 +7,10 @@ import math
 import operator
 import typing
 
-from cwm.compiler.prelude.machine import (
-    each,
-    give_up,
-    record,
-    replaces,
-    size,
-)
+from cwm.compiler.machine.control import each, give_up
+from cwm.compiler.machine.heap import size
+from cwm.compiler.machine.markers import replaces
+from cwm.compiler.machine.records import record
 from cwm.compiler.prelude.texts import asking
 
 for names, annotation in (

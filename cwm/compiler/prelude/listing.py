@@ -6,28 +6,15 @@ with their number at the very end.
 
 from collections import deque
 
+from cwm.compiler.machine.control import give_up, is_lazy
+from cwm.compiler.machine.markers import outlined, split
+from cwm.compiler.machine.numbers import count_bits, to_float, wrapping
+from cwm.compiler.machine.raw import compare_lanes_to, copy_words, items_of, peek, poke, sort_words, word_of
+from cwm.compiler.machine.states import as_pooled, look_up
 from cwm.compiler.prelude.core import index
-from cwm.compiler.prelude.machine import (
-    as_pooled,
-    compare_lanes_to,
-    copy_words,
-    count_bits,
-    give_up,
-    is_lazy,
-    items_of,
-    look_up,
-    outlined,
-    peek,
-    poke,
-    sort_words,
-    split,
-    to_float,
-    word_of,
-    wrapping,
-)
 from cwm.compiler.prelude.pooling import interned, pooled_tuple
 from cwm.compiler.prelude.sets import unordered
-from cwm.compiler.values import LANES
+from cwm.compiler.words import LANES
 from cwm.contract import abi
 
 BIG = 2**62

@@ -5,38 +5,22 @@ from collections.abc import Hashable
 from types import MappingProxyType
 from typing import Any
 
-from cwm.compiler.prelude.core import occurs, places_of
-from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
-from cwm.compiler.prelude.machine import (
-    at,
+from cwm.compiler.machine.control import each, give_up, is_constant, is_int
+from cwm.compiler.machine.heap import at, expect, indices, new, put, put_expected, resize, size, touch, wrap
+from cwm.compiler.machine.markers import models, outlined, replaces, split, static
+from cwm.compiler.machine.records import (
     change,
-    each,
-    expect,
     field,
-    give_up,
     has,
-    indices,
-    is_constant,
-    is_int,
     keys_of,
     make_room,
-    models,
-    new,
-    outlined,
     present,
-    put,
-    put_expected,
     record,
-    replaces,
-    resize,
     set_field,
-    size,
-    split,
-    static,
-    touch,
     version_of,
-    wrap,
 )
+from cwm.compiler.prelude.core import occurs, places_of
+from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
 from cwm.compiler.prelude.sets import SETS, unordered
 
 _NOTHING = object()

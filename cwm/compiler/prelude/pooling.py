@@ -1,27 +1,15 @@
 """Between pointers and the names that stand for them in a row; and what `carry` asks of dicts and sets."""
 
-from cwm.compiler.prelude.machine import (
-    as_pooled,
-    compare_lanes,
-    count_bits,
-    give_up,
-    holds,
-    is_constant,
-    items_of,
-    keys_of,
-    least,
-    look_up,
-    new,
-    outlined,
-    peek,
-    poke,
-    size,
-    word_of,
-    wrapping,
-)
+from cwm.compiler.machine.control import give_up, holds, is_constant
+from cwm.compiler.machine.heap import new, size
+from cwm.compiler.machine.markers import outlined
+from cwm.compiler.machine.numbers import count_bits, least, wrapping
+from cwm.compiler.machine.raw import compare_lanes, items_of, peek, poke, word_of
+from cwm.compiler.machine.records import keys_of
+from cwm.compiler.machine.states import as_pooled, look_up
 from cwm.compiler.prelude.mappings import _FEW, _index
 from cwm.compiler.prelude.sets import FREE, GONE, _bit
-from cwm.compiler.values import FACTOR, FIRST_POOLED, LANES, MOST_WORDS, NAME, PAYLOAD, SMALLEST
+from cwm.compiler.words import FACTOR, FIRST_POOLED, LANES, MOST_WORDS, NAME, PAYLOAD, SMALLEST
 
 
 def interned(text):

@@ -1,16 +1,10 @@
 """Ranges and slices."""
 
+from cwm.compiler.machine.control import give_up, is_constant
+from cwm.compiler.machine.heap import at, size, wrap
+from cwm.compiler.machine.markers import models, replaces
+from cwm.compiler.machine.numbers import most
 from cwm.compiler.prelude.core import index, occurs
-from cwm.compiler.prelude.machine import (
-    at,
-    give_up,
-    is_constant,
-    models,
-    most,
-    replaces,
-    size,
-    wrap,
-)
 from cwm.compiler.prelude.sequences import ends
 
 

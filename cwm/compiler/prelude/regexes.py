@@ -2,18 +2,9 @@
 
 import re
 
-from cwm.compiler.prelude.machine import (
-    at,
-    by_kind,
-    each,
-    give_up,
-    is_int,
-    models,
-    replaces,
-    size,
-    static,
-    wrap,
-)
+from cwm.compiler.machine.control import by_kind, each, give_up, is_int
+from cwm.compiler.machine.heap import at, size, wrap
+from cwm.compiler.machine.markers import models, replaces, static
 from cwm.compiler.prelude.texts import TEXTS, ask
 
 _GROUPS = tuple[str | None, ...] | None

@@ -1,21 +1,12 @@
 """The step for a flat board of ints. It takes a result only if that is plainly what the contract asks for."""
 
+from cwm.compiler.machine.control import give_up, is_int
+from cwm.compiler.machine.heap import size
+from cwm.compiler.machine.markers import split
+from cwm.compiler.machine.numbers import to_float, wrapping
+from cwm.compiler.machine.raw import copy_words, items_of, peek, poke
+from cwm.compiler.machine.states import argument, clear_arena, state_of
 from cwm.compiler.prelude.listing import BIG, ROOM, list_actions, own_action
-from cwm.compiler.prelude.machine import (
-    argument,
-    clear_arena,
-    copy_words,
-    give_up,
-    is_int,
-    items_of,
-    peek,
-    poke,
-    size,
-    split,
-    state_of,
-    to_float,
-    wrapping,
-)
 from cwm.contract import abi
 
 _NOT_PLAIN = 'a state that is more than {"board": [ints], "current_player": int}'

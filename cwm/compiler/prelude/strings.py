@@ -2,26 +2,12 @@
 
 from enum import Enum
 
+from cwm.compiler.machine.control import give_up, holds, is_constant, is_pooled, recall
+from cwm.compiler.machine.heap import at, blank, excerpt, indices, put, size
+from cwm.compiler.machine.markers import models, outlined, replaces, split
+from cwm.compiler.machine.numbers import most
+from cwm.compiler.machine.raw import address
 from cwm.compiler.prelude.core import index
-from cwm.compiler.prelude.machine import (
-    address,
-    at,
-    blank,
-    excerpt,
-    give_up,
-    holds,
-    indices,
-    is_constant,
-    is_pooled,
-    models,
-    most,
-    outlined,
-    put,
-    recall,
-    replaces,
-    size,
-    split,
-)
 from cwm.compiler.prelude.sequences import Ordered, equal, repeated, sliced, window
 from cwm.compiler.prelude.texts import TEXTS, ask, asking, filled, joined, parsed
 

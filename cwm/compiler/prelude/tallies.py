@@ -2,11 +2,8 @@
 
 from collections import Counter, OrderedDict, abc, defaultdict
 
-from cwm.compiler.prelude.machine import (
-    give_up,
-    models,
-    replaces,
-)
+from cwm.compiler.machine.control import give_up
+from cwm.compiler.machine.markers import models, replaces
 from cwm.compiler.prelude.mappings import Dict, Mapping, empty, pairs_of
 
 

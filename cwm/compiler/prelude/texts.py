@@ -5,25 +5,11 @@ import re
 import string
 from enum import Enum
 
+from cwm.compiler.machine.control import by_kind, each, give_up, is_constant, is_int, recall
+from cwm.compiler.machine.heap import at, blank, indices, put, size
+from cwm.compiler.machine.markers import outlined, replaces, split, static
+from cwm.compiler.machine.records import record
 from cwm.compiler.prelude.core import concatenate, index
-from cwm.compiler.prelude.machine import (
-    at,
-    blank,
-    by_kind,
-    each,
-    give_up,
-    indices,
-    is_constant,
-    is_int,
-    outlined,
-    put,
-    recall,
-    record,
-    replaces,
-    size,
-    split,
-    static,
-)
 from cwm.compiler.prelude.pooling import interned
 from cwm.compiler.source import is_own_method
 

@@ -2,9 +2,11 @@
 
 import itertools
 
+from cwm.compiler.machine.control import each, give_up, is_constant
+from cwm.compiler.machine.heap import at, indices, new, size
+from cwm.compiler.machine.markers import replaces
 from cwm.compiler.prelude.core import INDEXED, index, started
 from cwm.compiler.prelude.iterators import NOTHING
-from cwm.compiler.prelude.machine import at, each, give_up, indices, is_constant, new, replaces, size
 
 
 @replaces(itertools.filterfalse)
