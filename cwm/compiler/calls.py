@@ -253,7 +253,10 @@ def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str,
             missing = max(len(names) - len(arguments) + 1, 0)
             *front, tail = iteration.unpack(c, last.items[0], missing + 1, missing, Exception)
             given = arguments[:-1] + front
-            arguments, rest = given[: len(names)], run(c, core.joined, pack(given[len(names) :]), tail)
+            arguments, rest = (
+                given[: len(names)],
+                run(c, core.star_arguments, pack(given[len(names) :]), tail),
+            )
         else:
             arguments = spread(c, arguments, len(set(names) - keywords.keys()))
     bound = dict(zip(names, arguments, strict=False))
@@ -269,7 +272,7 @@ def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str,
         _mismatch(c, origin)
     if wanted.kwarg:
         pairs = pack(pack((Const(name), value)) for name, value in keywords.items())
-        bound[wanted.kwarg.arg] = pairs if origin.definition.trusted else run(c, core.keywords, pairs)
+        bound[wanted.kwarg.arg] = pairs if origin.definition.trusted else run(c, core.star_keywords, pairs)
     return bound
 
 

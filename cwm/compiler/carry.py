@@ -12,7 +12,7 @@ from cwm.compiler import calls, flow, heap, iteration, numbers, operators, recor
 from cwm.compiler.emit import Emitter, pointer
 from cwm.compiler.kinds import BOOL, FLOAT, ITEMS, NOTHING, Fact, Kind, Site, Type, ints
 from cwm.compiler.pool import SMALL, Pool
-from cwm.compiler.prelude import pooling
+from cwm.compiler.prelude import mappings, pooling, sets
 from cwm.compiler.shapes import DEEPEST, MUTABLE, SCALARS, SETS, TABLES, TOO_MUCH, Form, Place, Shape
 from cwm.compiler.source import HEAVY
 from cwm.compiler.values import NONE, Const, Dyn, Pack, Value, class_of, same
@@ -262,8 +262,10 @@ class _Reader(_Cursor):
         if form.way == "items" and form.cls not in SETS:
             return self._items(form.cls, form.places[0], count)
         columns = [self._items(list, part, count) for part in form.places]
-        build = pooling.set_of if form.cls in SETS else pooling.table_of
-        made = calls.run(c, build, Const(form.cls), Const(form.constant), *columns)
+        if form.cls in SETS:
+            made = calls.run(c, sets.with_slots, Const(form.cls), *columns)
+        else:
+            made = calls.run(c, mappings.with_columns, Const(form.cls), *columns, Const(form.constant))
         names = c.read(heap.kind_of(c, made).slots)
         return self._struct(form, {name: heap.field(c, made, name) for name in names})
 

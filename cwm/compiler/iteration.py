@@ -69,7 +69,9 @@ def unpack(
 
     def split(one: Value) -> Value:
         if not heap.is_sequence(c, one):
-            one = calls.run(c, list, one) if star is not None else calls.run(c, core.just, one, Const(count))
+            one = (
+                calls.run(c, list, one) if star is not None else calls.run(c, core.exactly, one, Const(count))
+            )
         size = heap.length(c, one)
         if star is None:
             flow.require(c, numbers.compare(c, "eq", size, Const(count)), error)

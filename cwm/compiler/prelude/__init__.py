@@ -12,6 +12,7 @@ from cwm.compiler.prelude import (  # noqa: F401
     combinatorics,
     copies,
     deques,
+    iterators,
     library,
     ranges,
     regexes,
@@ -24,18 +25,6 @@ from cwm.compiler.prelude.mappings import freeze_dict
 from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
 
 #: The attributes that the prelude keeps in the structs of built-in classes.
-FIELDS = {
-    "_keys",
-    "_values",
-    "_table",
-    "_version",
-    "_factory",
-    "_used",
-    "_fill",
-    "_bits",
-    "_finger",
-    "_items",
-    "_next",
-}
+FIELDS = {*freeze_dict({}), *freeze_set((), []), "_items", "_next"}
 
 __all__ = ["FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS", "freeze_dict", "freeze_set", "is_generated"]

@@ -27,11 +27,8 @@ def compared_fields(cls: Any) -> tuple[str, ...]:
 @static
 def initial_fields(cls):
     """The fields of a dataclass, if all of them are parameters of its __init__."""
-    return (
-        field_names(cls)
-        if field_names(cls) and all(field.init for field in dataclasses.fields(cls))
-        else None
-    )
+    names = field_names(cls)
+    return names if names and all(field.init for field in dataclasses.fields(cls)) else None
 
 
 @static
@@ -65,21 +62,17 @@ def _changed(names, values, changes):
     return result
 
 
+def _by_fields(compare):
+    def method(self, other):
+        return compare(_compared(self), _compared(other)) if type(self) is type(other) else NotImplemented
+
+    return method
+
+
 class Dataclass:
-    def __eq__(self, other):
-        return _compared(self) == _compared(other) if type(self) is type(other) else NotImplemented
-
-    def __lt__(self, other):
-        return _compared(self) < _compared(other) if type(self) is type(other) else NotImplemented
-
-    def __le__(self, other):
-        return _compared(self) <= _compared(other) if type(self) is type(other) else NotImplemented
-
-    def __gt__(self, other):
-        return _compared(self) > _compared(other) if type(self) is type(other) else NotImplemented
-
-    def __ge__(self, other):
-        return _compared(self) >= _compared(other) if type(self) is type(other) else NotImplemented
+    __eq__ = _by_fields(operator.eq)
+    __lt__, __le__ = _by_fields(operator.lt), _by_fields(operator.le)
+    __gt__, __ge__ = _by_fields(operator.gt), _by_fields(operator.ge)
 
 
 @replaces(dataclasses.replace)
@@ -88,9 +81,8 @@ def replace(instance, /, **changes):
     names = initial_fields(type(instance))
     if names is None:
         give_up("this use of replace")
-    return type(instance)(
-        **record(zip(names, _changed(names, values_of(instance, names), changes), strict=False))
-    )
+    values = _changed(names, values_of(instance, names), changes)
+    return type(instance)(**record(zip(names, values, strict=False)))
 
 
 @replaces(dataclasses.astuple)
@@ -132,27 +124,22 @@ def _combinations(cls):
 
 def _flag(cls, number):
     table = _combinations(cls)
-    return (
-        table[number] if table is not None and 0 <= number < size(table) else give_up("this value of a Flag")
-    )
+    if table is None or not 0 <= number < size(table):
+        give_up("this value of a Flag")
+    return table[number]
+
+
+def _by_bits(combine):
+    def method(self, other):
+        cls = type(self)
+        return _flag(cls, combine(self._value_, other._value_)) if type(other) is cls else NotImplemented
+
+    return method
 
 
 @models(Flag)
 class Flags(Member):
-    def __or__(self, other):
-        return (
-            _flag(type(self), self._value_ | other._value_) if type(other) is type(self) else NotImplemented
-        )
-
-    def __and__(self, other):
-        return (
-            _flag(type(self), self._value_ & other._value_) if type(other) is type(self) else NotImplemented
-        )
-
-    def __xor__(self, other):
-        return (
-            _flag(type(self), self._value_ ^ other._value_) if type(other) is type(self) else NotImplemented
-        )
+    __or__, __and__, __xor__ = _by_bits(operator.or_), _by_bits(operator.and_), _by_bits(operator.xor)
 
     def __invert__(self):
         return _flag(type(self), ~self._value_ & size(_combinations(type(self))) - 1)

@@ -3,9 +3,10 @@
 import itertools
 
 from cwm.compiler.machine.control import each, is_constant
-from cwm.compiler.machine.heap import at, blank, put, size
+from cwm.compiler.machine.heap import at, blank, put, size, touch
 from cwm.compiler.machine.markers import outlined, replaces
-from cwm.compiler.prelude.core import index, places_of
+from cwm.compiler.prelude.core import natural, places_of
+from cwm.compiler.prelude.sequences import reverse_from
 
 
 @replaces(itertools.product)
@@ -18,9 +19,8 @@ def product(*sources, repeat=1):
         for _ in each(places_of(repeat)):
             rounds += pools
         return _nested(rounds, ())
-    if index(repeat) < 0:
-        raise ValueError
-    return _odometer([tuple(source) for source in sources] * repeat)
+    rounds = natural(repeat)
+    return _odometer([tuple(source) for source in sources] * rounds)
 
 
 def _nested(pools, prefix):
@@ -53,18 +53,12 @@ def _picked(pool, places, count):
 
 @replaces(itertools.combinations)
 def combinations(iterable, r):
-    pool = tuple(iterable)
-    if index(r) < 0:
-        raise ValueError
-    return _combinations(pool, index(r), 1)
+    return _combinations(tuple(iterable), natural(r), 1)
 
 
 @replaces(itertools.combinations_with_replacement)
 def combinations_with_replacement(iterable, r):
-    pool = tuple(iterable)
-    if index(r) < 0:
-        raise ValueError
-    return _combinations(pool, index(r), 0)
+    return _combinations(tuple(iterable), natural(r), 0)
 
 
 def _combinations(pool, count, gap):
@@ -84,10 +78,7 @@ def _combinations(pool, count, gap):
 @replaces(itertools.permutations)
 def permutations(iterable, r=None):
     pool = tuple(iterable)
-    count = len(pool) if r is None else index(r)
-    if count < 0:
-        raise ValueError
-    return _permutations(pool, count)
+    return _permutations(pool, len(pool) if r is None else natural(r))
 
 
 def _permutations(pool, count):
@@ -101,7 +92,8 @@ def _permutations(pool, count):
 
 @outlined
 def _advance(places, count):
-    _flip(places, count)
+    touch(places)
+    reverse_from(places, count)
     k = len(places) - 2
     while k >= 0 and places[k] > places[k + 1]:
         k -= 1
@@ -111,10 +103,5 @@ def _advance(places, count):
     while places[other] < places[k]:
         other -= 1
     places[k], places[other] = places[other], places[k]
-    _flip(places, k + 1)
+    reverse_from(places, k + 1)
     return True
-
-
-def _flip(places, start):
-    for k in range((len(places) - start) // 2):
-        places[start + k], places[-1 - k] = places[-1 - k], places[start + k]

@@ -7,12 +7,15 @@ import operator
 from cwm.compiler.machine.control import each, give_up, is_constant, is_lazy, recall
 from cwm.compiler.machine.heap import blank, blit, put, size
 from cwm.compiler.machine.markers import models, outlined, replaces, split
-from cwm.compiler.machine.numbers import count_bits, libm, most, to_float, to_int, wrapping
+from cwm.compiler.machine.numbers import count_bits, libm, most, to_int, wrapping
 from cwm.compiler.machine.records import record
 
 INDEXED = (list, tuple, str, range)
 ListIterator = type(iter([]))
 CURSORS = (ListIterator, itertools.count)
+KeysView, ValuesView, ItemsView = VIEWS = type({}.keys()), type({}.values()), type({}.items())
+#: Stands for an argument that was not given, or an item that was not found.
+ABSENT = object()
 
 
 @replaces(operator.index)
@@ -22,6 +25,20 @@ def index(value):
     if not isinstance(value, int):
         give_up()
     return +value if isinstance(value, bool) else value
+
+
+def natural(value):
+    """A count that must not be negative."""
+    if (count := index(value)) < 0:
+        raise ValueError
+    return count
+
+
+def from_start(position, count):
+    """An index into some items, counted from their start; or IndexError."""
+    if not -count <= (position := index(position)) < count:
+        raise IndexError
+    return position + count if position < 0 else position
 
 
 def has_bit(bits, number):
@@ -46,7 +63,7 @@ def concatenate(cls, pieces):
     return made
 
 
-def joined(first, rest):
+def star_arguments(first, rest):
     return first + tuple(rest) if first else tuple(rest)
 
 
@@ -63,7 +80,7 @@ def place_in_table(numbers, side):
     return place
 
 
-def keywords(pairs):
+def star_keywords(pairs):
     return record(each(pairs))
 
 
@@ -75,7 +92,7 @@ def started(items):
     return items if is_constant(items) or is_lazy(items) or isinstance(items, INDEXED) else iter(items)
 
 
-def just(items, count):
+def exactly(items, count):
     """The items to unpack into some names."""
     made, found = blank(list, count), 0
     for item in items:
@@ -135,35 +152,21 @@ def abs_(number, /):
     return most(number, -number) if isinstance(number, int) else number.__abs__()
 
 
-@replaces(int)
-@split
-def int_(value=0, /, base=None):
-    if isinstance(value, str):
-        return value.__cwm_int__(10 if base is None else index(base))
-    if base is not None:
-        give_up()
-    return to_int(value) if isinstance(value, float) else index(value)
-
-
-@replaces(float)
-@split
-def float_(value=0.0, /):
-    if isinstance(value, str):
-        return value.__cwm_float__()
-    return to_float(value) if isinstance(value, (int, float)) else give_up("this use of float")
+def _truncated(number):
+    return to_int(number) if isinstance(number, float) else index(number)
 
 
 @replaces(math.floor)
 @split
 def floor(number, /):
-    whole = int(number + 0)
+    whole = _truncated(number)
     return whole - (whole > number)
 
 
 @replaces(math.ceil)
 @split
 def ceil(number, /):
-    whole = int(number + 0)
+    whole = _truncated(number)
     return whole + (whole < number)
 
 

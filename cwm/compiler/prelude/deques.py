@@ -6,7 +6,7 @@ from cwm.compiler.machine.control import give_up
 from cwm.compiler.machine.heap import new, size, touch
 from cwm.compiler.machine.markers import models, replaces
 from cwm.compiler.machine.numbers import most
-from cwm.compiler.prelude.core import index, occurs
+from cwm.compiler.prelude.core import from_start, index, occurs
 
 
 @replaces(deque)
@@ -27,12 +27,9 @@ class Deque:
         return _deque_items(self, self._version)
 
     def __getitem__(self, position):
-        if not -len(self) <= (position := index(position)) < len(self):
-            raise IndexError
-        return self._items[position if position < 0 else self._next + position]
+        return self._items[self._next + from_start(position, len(self))]
 
-    def __contains__(self, wanted):
-        return occurs(self, wanted)
+    __contains__ = occurs
 
     def append(self, item, /):
         self._version += 1

@@ -13,13 +13,13 @@ from cwm.compiler.machine.control import each, give_up, is_constant, is_int, is_
 from cwm.compiler.machine.heap import at, indices, new, size, touch
 from cwm.compiler.machine.markers import models, replaces, split
 from cwm.compiler.machine.numbers import least, most
-from cwm.compiler.prelude.core import CURSORS, INDEXED, ListIterator, index, places_of, started
+from cwm.compiler.prelude.core import ABSENT, CURSORS, INDEXED, VIEWS, ListIterator, index, places_of, started
 from cwm.compiler.prelude.sequences import sort
 from cwm.compiler.prelude.sets import unordered
 
-NOTHING, _END = object(), object()
+_END = object()
 _COMPENSATED_SUM = sys.version_info >= (3, 12)
-_VIEWS = (dict, type({}.keys()), type({}.values()), type({}.items()))
+_DICTS = (dict, *VIEWS)
 
 
 @replaces(all)
@@ -58,31 +58,31 @@ def prod(items, /, *, start=1):
 
 
 def _best(first, rest, key, default, largest):
-    if size(rest) and default is not NOTHING:
+    if size(rest) and default is not ABSENT:
         give_up()
     if size(rest) == 1 and key is None:
         second = at(rest, 0)
         if is_int(first) and is_int(second):
             return most(first, second) if largest else least(first, second)
-    best = best_rank = NOTHING
+    best = best_rank = ABSENT
     for item in each((first, *rest)) if size(rest) else first:
         rank = item if key is None else key(item)
-        if best_rank is NOTHING or (rank > best_rank if largest else rank < best_rank):
+        if best_rank is ABSENT or (rank > best_rank if largest else rank < best_rank):
             best, best_rank = item, rank
-    if best is not NOTHING:
+    if best is not ABSENT:
         return best
-    if default is NOTHING:
+    if default is ABSENT:
         raise ValueError
     return default
 
 
 @replaces(max)
-def max_(first, /, *rest, key=None, default=NOTHING):
+def max_(first, /, *rest, key=None, default=ABSENT):
     return _best(first, rest, key, default, True)
 
 
 @replaces(min)
-def min_(first, /, *rest, key=None, default=NOTHING):
+def min_(first, /, *rest, key=None, default=ABSENT):
     return _best(first, rest, key, default, False)
 
 
@@ -95,10 +95,10 @@ def sorted_(items, /, *, key=None, reverse=False):
 
 
 @replaces(functools.reduce)
-def reduce(function, items, value=NOTHING, /):
+def reduce(function, items, value=ABSENT, /):
     for item in items:
-        value = item if value is NOTHING else function(value, item)
-    if value is NOTHING:
+        value = item if value is ABSENT else function(value, item)
+    if value is ABSENT:
         give_up()
     return value
 
@@ -130,7 +130,7 @@ def _items(items):
 
 @replaces(next)
 @split
-def next_(items, default=NOTHING, /):
+def next_(items, default=ABSENT, /):
     if isinstance(items, CURSORS) and items._version:
         give_up("an iterator that is used again after a zip")
     if isinstance(items, itertools.count):
@@ -147,7 +147,7 @@ def next_(items, default=NOTHING, /):
     else:
         for item in items:
             return item
-    if default is NOTHING:
+    if default is ABSENT:
         raise StopIteration
     return default
 
@@ -171,9 +171,8 @@ def _enumerate(items, count):
 @split
 def reversed_(items, /):
     if isinstance(items, range):
-        return _items(
-            range(items.start + (len(items) - 1) * items.step, items.start - items.step, -items.step)
-        )
+        last = items.start + (len(items) - 1) * items.step
+        return _items(range(last, items.start - items.step, -items.step))
     if is_constant(items) and isinstance(items, EnumMeta):
         return reversed(tuple(items))
     if isinstance(items, dict):
@@ -194,7 +193,7 @@ def zip_(*sources, strict=False):
         return _transpose(sources, strict)
     settled = ()
     for source in each(sources):
-        source = source if isinstance(source, _VIEWS) else started(source)
+        source = source if isinstance(source, _DICTS) else started(source)
         settled += (tuple(source) if is_constant(source) and not isinstance(source, INDEXED) else source,)
     rows, versions = _zip(settled, strict), _versions(settled)
     return rows if is_constant(versions) else _while_unchanged(rows, settled, versions)
@@ -203,7 +202,7 @@ def zip_(*sources, strict=False):
 def _versions(sources):
     versions = ()
     for source in each(sources):
-        if isinstance(source, _VIEWS):
+        if isinstance(source, _DICTS):
             versions += (source.__cwm_version__(),)
     return versions
 
@@ -219,7 +218,7 @@ def _zip(sources, strict):
     """One source drives the loop: the one that can only be iterated, if there is one. The others are asked."""
     leader = -1
     for k in each(places_of(size(sources))):
-        if not isinstance(at(sources, k), INDEXED + CURSORS + _VIEWS):
+        if not isinstance(at(sources, k), INDEXED + CURSORS + _DICTS):
             leader = k if leader < 0 else give_up("a zip of several generators or sets")
     if leader >= 0:
         i = 0

@@ -11,7 +11,7 @@ from cwm.compiler.machine.markers import outlined, split
 from cwm.compiler.machine.numbers import count_bits, to_float, wrapping
 from cwm.compiler.machine.raw import compare_lanes_to, copy_words, items_of, peek, poke, sort_words, word_of
 from cwm.compiler.machine.states import as_pooled, look_up
-from cwm.compiler.prelude.core import index
+from cwm.compiler.prelude.core import VIEWS, index
 from cwm.compiler.prelude.pooling import interned, pooled_tuple
 from cwm.compiler.prelude.sets import unordered
 from cwm.compiler.words import LANES
@@ -21,7 +21,7 @@ BIG = 2**62
 #: The most actions. Chance's are followed by as many weights.
 ROOM = (abi.ANSWER_WORDS - abi.ACTIONS) // 2
 _LISTS = (list, tuple, range, set, frozenset)
-_OTHER_LISTS = (dict, type({}.keys()), type({}.values()), type({}.items()), deque)
+_OTHER_LISTS = (dict, *VIEWS, deque)
 #: The most codes that are sorted by counting, and what follows them meanwhile.
 _FEW, _PADDING = 256, (2**63 - 1,) * LANES
 
@@ -194,8 +194,7 @@ def _sort_by_rank(codes, listed, count):
         code, rank, own = peek(codes, i), 0, i & -LANES
         for start in range(0, count, LANES):
             bound = wrapping("add", code, start < own)
-            rank = wrapping(
-                "add", rank, count_bits("ctpop", compare_lanes_to("slt", codes + 8 * start, bound))
-            )
+            below = compare_lanes_to("slt", codes + 8 * start, bound)
+            rank = wrapping("add", rank, count_bits("ctpop", below))
         ties = compare_lanes_to("eq", codes + 8 * own, code) & wrapping("shl", 1, i - own) - 1
         poke(listed, wrapping("add", rank, count_bits("ctpop", ties)), code)

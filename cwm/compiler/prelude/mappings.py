@@ -19,15 +19,13 @@ from cwm.compiler.machine.records import (
     set_field,
     version_of,
 )
-from cwm.compiler.prelude.core import occurs, places_of
+from cwm.compiler.prelude.core import ABSENT, ItemsView, KeysView, ValuesView, occurs, places_of
 from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
 from cwm.compiler.prelude.sets import SETS, unordered
 
-_NOTHING = object()
 #: The most keys that are searched one by one, without a table.
 _FEW = 8
 _SIDE = 32
-_Keys, _Values, _Items = type({}.keys()), type({}.values()), type({}.items())
 
 
 def freeze_dict(mapping: Any) -> dict[Hashable, Any]:
@@ -42,8 +40,21 @@ def freeze_dict(mapping: Any) -> dict[Hashable, Any]:
     return {**fields, "_factory": getattr(mapping, "default_factory", None)}
 
 
+def _made(cls, keys, values, table, factory):
+    return new(cls, _keys=keys, _values=values, _table=table, _version=0, _factory=factory)
+
+
 def empty(cls, factory=None):
-    return new(cls, _keys=[], _values=[], _table=None, _version=0, _factory=factory)
+    return _made(cls, [], [], None, factory)
+
+
+def with_columns(cls, keys, values, factory):
+    return _made(cls, keys, values, _table_for(keys), factory)
+
+
+def copied(mapping, values):
+    table = None if mapping._table is None else mapping._table[:]
+    return _made(type(mapping), mapping._keys[:], values, table, mapping._factory)
 
 
 @static
@@ -71,11 +82,9 @@ def _find(mapping, key):
         if _grid(mapping) is not None and isinstance(key, tuple) and size(key) == 2:
             row, column = at(key, 0), at(key, 1)
             if is_int(row) and is_int(column):
-                return (
-                    at(_grid(mapping), row * _SIDE + column)
-                    if 0 <= row < _SIDE and 0 <= column < _SIDE
-                    else -1
-                )
+                if 0 <= row < _SIDE and 0 <= column < _SIDE:
+                    return at(_grid(mapping), row * _SIDE + column)
+                return -1
         if _positions(mapping) is not None and is_int(key):
             return at(_positions(mapping), key) if 0 <= key < size(_positions(mapping)) else -1
         if len(mapping) <= _FEW and not isinstance(key, tuple):
@@ -104,6 +113,10 @@ def _search(keys, table, key):
         slot += 1
 
 
+def _table_for(keys):
+    return _index(keys, None) if size(keys) > _FEW else None
+
+
 @outlined
 def _index(keys, table):
     """A table for some keys, given one for all but the last of them, or None."""
@@ -123,18 +136,6 @@ def entries(mapping):
     return mapping.__cwm_items__() if isinstance(mapping, (dict, MappingProxyType)) else give_up()
 
 
-def copied(mapping, values):
-    table = None if mapping._table is None else mapping._table[:]
-    return new(
-        type(mapping),
-        _keys=mapping._keys[:],
-        _values=values,
-        _table=table,
-        _version=0,
-        _factory=mapping._factory,
-    )
-
-
 def check_empty(mapping):
     if mapping:
         give_up("** on a dict whose keys vary")
@@ -149,11 +150,11 @@ class Mapping:
     """All that follows from looking up, storing and listing."""
 
     def __contains__(self, key):
-        return self.get(key, _NOTHING) is not _NOTHING
+        return self.get(key, ABSENT) is not ABSENT
 
     def __getitem__(self, key):
-        value = self.get(key, _NOTHING)
-        return self.__missing__(key) if value is _NOTHING else value
+        value = self.get(key, ABSENT)
+        return self.__missing__(key) if value is ABSENT else value
 
     def __missing__(self, key):
         raise KeyError
@@ -176,26 +177,26 @@ class Mapping:
         )
 
     def __or__(self, other):
-        return (
-            {**self, **other} if type(self) is dict and type(other) is dict else give_up("| on these dicts")
-        )
+        if type(self) is not dict or type(other) is not dict:
+            give_up("| on these dicts")
+        return {**self, **other}
 
     def __ior__(self, other):
         self.update(other)
         return self
 
     def keys(self):
-        return wrap(_Keys, self)
+        return wrap(KeysView, self)
 
     def values(self):
-        return wrap(_Values, self)
+        return wrap(ValuesView, self)
 
     def items(self):
-        return wrap(_Items, self)
+        return wrap(ItemsView, self)
 
     def setdefault(self, key, default=None, /):
-        value = self.get(key, _NOTHING)
-        if value is not _NOTHING:
+        value = self.get(key, ABSENT)
+        if value is not ABSENT:
             return value
         self[key] = default
         return default
@@ -242,14 +243,14 @@ class Record(Mapping):
     def copy(self):
         return record(self.__cwm_items__())
 
-    def pop(self, key, default=_NOTHING, /):
+    def pop(self, key, default=ABSENT, /):
         check_key(key)
         for name in each(keys_of(self)):
             if name == key and has(self, name):
                 value = field(self, name)
                 change(self, name)
                 return value
-        if default is _NOTHING:
+        if default is ABSENT:
             raise KeyError
         return default
 
@@ -298,15 +299,15 @@ class Dict(Mapping):
         expect(self._values, value)
         _store(self, key, value)
 
-    def pop(self, key, default=_NOTHING, /):
+    def pop(self, key, default=ABSENT, /):
         position = _find(self, key)
         if position < 0:
-            if default is _NOTHING:
+            if default is ABSENT:
                 raise KeyError
             return default
         self._version += 1
         self._keys.pop(position)
-        self._table = _index(self._keys, None) if size(self._keys) > _FEW else None
+        self._table = _table_for(self._keys)
         return self._values.pop(position)
 
     def popitem(self):
@@ -352,12 +353,8 @@ def _items(mapping, version):
 
 @models(MappingProxyType)
 class Proxy:
-    __len__, __iter__, __contains__, __getitem__ = (
-        Dict.__len__,
-        Dict.__iter__,
-        Dict.__contains__,
-        Dict.__getitem__,
-    )
+    __len__, __iter__ = Dict.__len__, Dict.__iter__
+    __contains__, __getitem__ = Dict.__contains__, Dict.__getitem__
     __cwm_items__, __missing__, get = Dict.__cwm_items__, Dict.__missing__, Dict.get
     keys, values, items = Dict.keys, Dict.values, Dict.items
 
@@ -370,13 +367,13 @@ class View:
         return 0 if is_constant(at(self, 0)) else at(self, 0).__cwm_version__()
 
 
-@models(_Values)
+@models(ValuesView)
 class Values(View):
     def __iter__(self):
         return (value for _, value in entries(at(self, 0)))
 
 
-@models(_Items)
+@models(ItemsView)
 class Items(View):
     def __iter__(self):
         return entries(at(self, 0))
@@ -386,7 +383,7 @@ class Items(View):
         return occurs(self, pair)
 
 
-@models(_Keys)
+@models(KeysView)
 class Keys(View):
     def __iter__(self):
         return (key for key, _ in entries(at(self, 0)))
@@ -406,11 +403,9 @@ class Keys(View):
         return rest
 
     def __eq__(self, other):
-        return (
-            set(self) == set(other)
-            if isinstance(other, (set, frozenset, _Keys))
-            else give_up("this comparison of keys")
-        )
+        if not isinstance(other, (set, frozenset, KeysView)):
+            give_up("this comparison of keys")
+        return set(self) == set(other)
 
 
 @replaces(dict)

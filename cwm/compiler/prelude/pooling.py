@@ -1,30 +1,29 @@
 """Between pointers and the names that stand for them in a row; and what `carry` asks of dicts and sets."""
 
 from cwm.compiler.machine.control import give_up, holds, is_constant
-from cwm.compiler.machine.heap import new, size
+from cwm.compiler.machine.heap import size
 from cwm.compiler.machine.markers import outlined
 from cwm.compiler.machine.numbers import count_bits, least, wrapping
 from cwm.compiler.machine.raw import compare_lanes, items_of, peek, poke, word_of
 from cwm.compiler.machine.records import keys_of
 from cwm.compiler.machine.states import as_pooled, look_up
-from cwm.compiler.prelude.mappings import _FEW, _index
-from cwm.compiler.prelude.sets import FREE, GONE, _bit
 from cwm.compiler.words import FACTOR, FIRST_POOLED, LANES, MOST_WORDS, NAME, PAYLOAD, SMALLEST
 
 
 def interned(text):
     """The pool's copy of a string. It is equal only to itself, which makes a comparison quick."""
-    if is_constant(text):
-        return text
-    word = word_of(text)
-    return as_pooled(word if peek(word & PAYLOAD, NAME) < 0 else _pooled(word))
+    return text if is_constant(text) else as_pooled(_in_pool(word_of(text)))
 
 
 def pooled_tuple(items):
     """The word of the pool's copy of a tuple."""
     if holds(items, _cannot_be_pooled):
         give_up("an action that holds more than ints, strings and tuples")
-    word = word_of(items)
+    return _in_pool(word_of(items))
+
+
+def _in_pool(word):
+    """The pointer into the pool for a string or a tuple, which may lie there already."""
     return word if peek(word & PAYLOAD, NAME) < 0 else _pooled(word)
 
 
@@ -34,7 +33,6 @@ def _is_pooled(word):
 
 @outlined
 def _pooled(word):
-    """The pointer into the pool for a string or a tuple."""
     count, items, key = peek(word & PAYLOAD, 0), peek(word & PAYLOAD, 1), word >> 48
     if not 0 <= count <= MOST_WORDS:
         give_up("a string or a tuple that cannot be kept")
@@ -68,7 +66,7 @@ def take_words(game, count):
     for i in _differences(game.written, game.words, count):
         name = word = peek(game.written, i)
         if _is_pooled(word):
-            word = word if peek(word & PAYLOAD, NAME) < 0 else _pooled(word)
+            word = _in_pool(word)
             name = peek(word & PAYLOAD, NAME)
         elif word >= SMALLEST and not -game.bound <= word < game.bound:
             give_up("a state that holds a large integer")
@@ -89,11 +87,8 @@ def take_cells(game, cells, count):
 def keys_in(mapping):
     if not keys_of(mapping):
         return mapping._keys
-    return (
-        keys_of(mapping)
-        if is_constant(len(mapping)) and len(mapping) == size(keys_of(mapping))
-        else list(mapping)
-    )
+    is_full = is_constant(len(mapping)) and len(mapping) == size(keys_of(mapping))
+    return keys_of(mapping) if is_full else list(mapping)
 
 
 def values_in(mapping):
@@ -117,20 +112,3 @@ def is_like(mapping, length, keys, factory):
 
 def _cannot_be_pooled(cls):
     return cls not in (int, bool, str, tuple, type(None))
-
-
-def table_of(cls, factory, keys, values):
-    index = _index(keys, None) if size(keys) > _FEW else None
-    return new(cls, _keys=keys, _values=values, _table=index, _version=0, _factory=factory)
-
-
-def set_of(cls, _, slots):
-    used = free = bits = 0
-    for entry in slots:
-        free, used = free + (entry is FREE), used + ((entry is not FREE) & (entry is not GONE))
-        bits |= _bit(entry) if holds(entry, _is_number) else 0
-    return new(cls, _table=slots, _used=used, _fill=size(slots) - free, _bits=bits, _finger=0)
-
-
-def _is_number(cls):
-    return cls in (int, bool, float)

@@ -4,7 +4,7 @@ from cwm.compiler.machine.control import give_up, is_constant
 from cwm.compiler.machine.heap import at, size, wrap
 from cwm.compiler.machine.markers import models, replaces
 from cwm.compiler.machine.numbers import most
-from cwm.compiler.prelude.core import index, occurs
+from cwm.compiler.prelude.core import from_start, index, occurs
 from cwm.compiler.prelude.sequences import ends
 
 
@@ -35,11 +35,9 @@ class Range(Slice):
         start, stop, step = at(self, 0), at(self, 1), at(self, 2)
         if is_constant(step) and step == 1:
             return most(stop - start, 0)
-        return (
-            most(stop - start + step - 1, 0) // step
-            if step > 0
-            else most(start - stop - step - 1, 0) // -step
-        )
+        if step > 0:
+            return most(stop - start + step - 1, 0) // step
+        return most(start - stop - step - 1, 0) // -step
 
     def __bool__(self):
         return len(self) > 0
@@ -48,19 +46,15 @@ class Range(Slice):
         if not isinstance(number, int):
             return occurs(self, number)
         start, stop, step = at(self, 0), at(self, 1), at(self, 2)
-        return (start <= number < stop if step > 0 else stop < number <= start) and (
-            number - start
-        ) % step == 0
+        within = start <= number < stop if step > 0 else stop < number <= start
+        return within and (number - start) % step == 0
 
     def __getitem__(self, position):
-        if isinstance(position, slice):
-            start, stop, step = ends(position, len(self))
-            return wrap(
-                range, self.start + start * self.step, self.start + stop * self.step, step * self.step
-            )
-        if not -len(self) <= (position := index(position)) < len(self):
-            raise IndexError
-        return self.start + self.step * (position + len(self) if position < 0 else position)
+        first, stride = self.start, self.step
+        if not isinstance(position, slice):
+            return first + stride * from_start(position, len(self))
+        start, stop, step = ends(position, len(self))
+        return wrap(range, first + start * stride, first + stop * stride, step * stride)
 
     def index(self, number, /):
         if number not in self:

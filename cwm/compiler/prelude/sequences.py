@@ -19,9 +19,8 @@ def _clamp(position, count, low, high):
 
 def window(start, stop, count):
     """The bounds of a forward slice."""
-    return 0 if start is None else _clamp(start, count, 0, count), count if stop is None else _clamp(
-        stop, count, 0, count
-    )
+    start = 0 if start is None else _clamp(start, count, 0, count)
+    return start, count if stop is None else _clamp(stop, count, 0, count)
 
 
 def ends(cut, count):
@@ -56,19 +55,6 @@ def sliced(cls, items, cut):
     return made
 
 
-def repeated(cls, items, times):
-    if not isinstance(times, int):
-        return NotImplemented
-    times, count = most(index(times), 0), size(items)
-    made = blank(cls, count * times)
-    for i in range(times):
-        if is_constant(count) and count == 1:
-            put(made, i, at(items, 0))
-        else:
-            blit(made, i * count, items, 0, count)
-    return made
-
-
 def equal(a, b):
     if size(a) != size(b):
         return False
@@ -87,35 +73,52 @@ def before(a, b, or_equal):
 
 
 class Ordered:
-    """Sequences that compare item by item, with others of their family."""
+    """What strings, lists and tuples share. `__cwm_class__` is the one of those that a model stands for."""
 
     def __len__(self):
         return size(self)
 
     def __eq__(self, other):
-        return equal(self, other) if self.__cwm_akin__(other) else NotImplemented
+        return equal(self, other) if isinstance(other, self.__cwm_class__) else NotImplemented
 
     def __lt__(self, other):
-        return before(self, other, False) if self.__cwm_akin__(other) else NotImplemented
+        return before(self, other, False) if isinstance(other, self.__cwm_class__) else NotImplemented
 
     def __le__(self, other):
-        return before(self, other, True) if self.__cwm_akin__(other) else NotImplemented
+        return before(self, other, True) if isinstance(other, self.__cwm_class__) else NotImplemented
 
     def __gt__(self, other):
-        return before(other, self, False) if self.__cwm_akin__(other) else NotImplemented
+        return before(other, self, False) if isinstance(other, self.__cwm_class__) else NotImplemented
 
     def __ge__(self, other):
-        return before(other, self, True) if self.__cwm_akin__(other) else NotImplemented
+        return before(other, self, True) if isinstance(other, self.__cwm_class__) else NotImplemented
+
+    def __mul__(self, times):
+        if not isinstance(times, int):
+            return NotImplemented
+        times, count = most(index(times), 0), size(self)
+        made = blank(self.__cwm_class__, count * times)
+        for i in range(times):
+            if is_constant(count) and count == 1:
+                put(made, i, at(self, 0))
+            else:
+                blit(made, i * count, self, 0, count)
+        return made
+
+    __rmul__ = __mul__
 
 
 class Sequence(Ordered):
+    def __getitem__(self, cut):
+        return self[cut] if isinstance(cut, int) else sliced(self.__cwm_class__, self, cut)
+
+    def __add__(self, other):
+        cls = self.__cwm_class__
+        return concatenate(cls, (self, other)) if isinstance(other, cls) else NotImplemented
+
     def __contains__(self, wanted):
-        if (
-            isinstance(wanted, int)
-            and is_constant(size(self))
-            and size(self) <= 128
-            and not holds_other_than(self, int)
-        ):
+        short = is_constant(size(self)) and size(self) <= 128
+        if short and isinstance(wanted, int) and not holds_other_than(self, int):
             found = False  # no early exit, so that it can be done a vector at a time
             for item in self:
                 found |= item == wanted
@@ -138,8 +141,7 @@ class Sequence(Ordered):
 
 @models(tuple)
 class Tuple(Sequence):
-    def __cwm_akin__(self, other):
-        return isinstance(other, tuple)
+    __cwm_class__ = tuple
 
     def __cwm_hash__(self):
         value = _PRIME_5
@@ -149,25 +151,10 @@ class Tuple(Sequence):
         value = wrapping("add", value, size(self) ^ _PRIME_5 ^ 3527539)
         return 1546275796 if value == -1 else value
 
-    def __getitem__(self, cut):
-        return self[cut] if isinstance(cut, int) else sliced(tuple, self, cut)
-
-    def __add__(self, other):
-        return concatenate(tuple, (self, other)) if isinstance(other, tuple) else NotImplemented
-
-    def __mul__(self, times):
-        return repeated(tuple, self, times)
-
-    __rmul__ = __mul__
-
 
 @models(list)
 class List(Sequence):
-    def __cwm_akin__(self, other):
-        return isinstance(other, list)
-
-    def __getitem__(self, cut):
-        return self[cut] if isinstance(cut, int) else sliced(list, self, cut)
+    __cwm_class__ = list
 
     def __setitem__(self, cut, items):
         if not isinstance(cut, slice):
@@ -196,17 +183,9 @@ class List(Sequence):
         touch(self)
         _splice(self, start + count, -count)
 
-    def __add__(self, other):
-        return concatenate(list, (self, other)) if isinstance(other, list) else NotImplemented
-
     def __iadd__(self, items):
         self.extend(items)
         return self
-
-    def __mul__(self, times):
-        return repeated(list, self, times)
-
-    __rmul__ = __mul__
 
     def __imul__(self, times):
         self[:] = self * times
@@ -254,7 +233,7 @@ class List(Sequence):
 
     def reverse(self):
         touch(self)
-        _reverse(self)
+        reverse_from(self, 0)
 
     def sort(self, *, key=None, reverse=False):
         touch(self)
@@ -280,11 +259,12 @@ def _splice(items, start, shift):
     blit(items, start + shift, items, start, count - start)
 
 
-def _reverse(items):
+def reverse_from(items, start):
+    """Reverse the end of a new or touched list."""
     last = size(items) - 1
-    for i in range(size(items) // 2):
-        item = at(items, i)
-        put(items, i, at(items, last - i))
+    for i in range((size(items) - start) // 2):
+        item = at(items, start + i)
+        put(items, start + i, at(items, last - i))
         put(items, last - i, item)
 
 
@@ -305,7 +285,7 @@ def sort(items, key, reverse):
     if key is None and not holds_other_than(items, int):
         sort_words(items_of(items), size(items))
         if descending:
-            _reverse(items)
+            reverse_from(items, 0)
         return
     for i in range(1, size(items)):
         moving, item, to = at(keys, i), at(items, i), i

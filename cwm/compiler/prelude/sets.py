@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from cwm.compiler.machine.control import each, give_up, is_int
+from cwm.compiler.machine.control import each, give_up, holds, is_int
 from cwm.compiler.machine.heap import at, blit, expect, indices, new, put, put_expected, resize, size, touch
 from cwm.compiler.machine.markers import models, outlined, replaces, split
 from cwm.compiler.machine.numbers import wrapping
@@ -36,6 +36,19 @@ def new_table():
 def _empty(cls):
     """`_bits` has a bit for each member from 0 to 62, which makes the commonest tests quick."""
     return new(cls, _table=new_table(), _used=0, _fill=0, _bits=0, _finger=0)
+
+
+def with_slots(cls, slots):
+    """The set that has just this table."""
+    used = free = bits = 0
+    for entry in slots:
+        free, used = free + (entry is FREE), used + ((entry is not FREE) & (entry is not GONE))
+        bits |= _bit(entry) if holds(entry, _is_number) else 0
+    return new(cls, _table=slots, _used=used, _fill=size(slots) - free, _bits=bits, _finger=0)
+
+
+def _is_number(cls):
+    return cls in (int, bool, float)
 
 
 @split
@@ -89,7 +102,11 @@ def _insert(members, key):
         if fresh:
             members._fill += 1
             if members._fill * 5 >= (size(table) - 1) * 3:
-                _resize(members, members._used * (2 if members._used > 50000 else 4))
+                _rehash(members)
+
+
+def _rehash(members):
+    _resize(members, members._used * (2 if members._used > 50000 else 4))
 
 
 @outlined
@@ -239,7 +256,7 @@ def remove_all(members, other):
     for item in unordered(other):
         discard(members, item)
     if members._fill - members._used > (size(members._table) - 1) // 4:
-        _resize(members, members._used * (2 if members._used > 50000 else 4))
+        _rehash(members)
 
 
 @split
@@ -269,6 +286,15 @@ def _are_all_in(members, other):
     return all(entry in other for entry in entries_of(members._table))
 
 
+def _operator(method):
+    """An operator takes only a set, even where the method behind it takes any iterable."""
+    return lambda self, other: method(self, other) if isinstance(other, SETS) else NotImplemented
+
+
+def _in_place(method):
+    return _operator(lambda self, other: method(self, other) or self)
+
+
 @models(frozenset)
 class FrozenSet:
     def __len__(self):
@@ -292,38 +318,11 @@ class FrozenSet:
         value = wrapping("add", wrapping("mul", value, 69069), 907133923)
         return 590923713 if value == -1 else value
 
-    def __eq__(self, other):
-        return (
-            self._used == other._used and is_within(self, other)
-            if isinstance(other, SETS)
-            else NotImplemented
-        )
-
-    def __le__(self, other):
-        return is_within(self, other) if isinstance(other, SETS) else NotImplemented
-
-    def __lt__(self, other):
-        return (
-            self._used < other._used and is_within(self, other) if isinstance(other, SETS) else NotImplemented
-        )
-
-    def __ge__(self, other):
-        return other <= self if isinstance(other, SETS) else NotImplemented
-
-    def __gt__(self, other):
-        return other < self if isinstance(other, SETS) else NotImplemented
-
-    def __or__(self, other):
-        return self.union(other) if isinstance(other, SETS) else NotImplemented
-
-    def __and__(self, other):
-        return intersection(self, other) if isinstance(other, SETS) else NotImplemented
-
-    def __sub__(self, other):
-        return difference(self, other) if isinstance(other, SETS) else NotImplemented
-
-    def __xor__(self, other):
-        return self.symmetric_difference(other) if isinstance(other, SETS) else NotImplemented
+    __eq__ = _operator(lambda self, other: self._used == other._used and is_within(self, other))
+    __lt__ = _operator(lambda self, other: self._used < other._used and is_within(self, other))
+    __le__ = _operator(is_within)
+    __gt__ = _operator(lambda self, other: other < self)
+    __ge__ = _operator(lambda self, other: other <= self)
 
     def copy(self):
         return self if isinstance(self, frozenset) else made_of(set, self)
@@ -359,6 +358,9 @@ class FrozenSet:
 
     def isdisjoint(self, other, /):
         return not any(item in self for item in unordered(other))
+
+    __or__, __and__ = _operator(union), _operator(intersection)
+    __sub__, __xor__ = _operator(difference), _operator(symmetric_difference)
 
 
 @models(set)
@@ -404,16 +406,5 @@ class Set(FrozenSet):
     def symmetric_difference_update(self, other, /):
         toggle_all(self, other)
 
-    def __ior__(self, other):
-        return (self.update(other) or self) if isinstance(other, SETS) else NotImplemented
-
-    def __iand__(self, other):
-        return (self.intersection_update(other) or self) if isinstance(other, SETS) else NotImplemented
-
-    def __isub__(self, other):
-        return (self.difference_update(other) or self) if isinstance(other, SETS) else NotImplemented
-
-    def __ixor__(self, other):
-        return (
-            (self.symmetric_difference_update(other) or self) if isinstance(other, SETS) else NotImplemented
-        )
+    __ior__, __iand__ = _in_place(update), _in_place(intersection_update)
+    __isub__, __ixor__ = _in_place(difference_update), _in_place(symmetric_difference_update)

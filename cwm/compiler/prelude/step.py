@@ -89,11 +89,9 @@ def _pay(payoffs, answer):
 
 @split
 def payoff(number):
-    return (
-        to_float(number)
-        if isinstance(number, (int, float)) and -1e300 < to_float(number) < 1e300
-        else give_up()
-    )
+    if not isinstance(number, (int, float)) or not -1e300 < to_float(number) < 1e300:
+        give_up()
+    return to_float(number)
 
 
 def _view(game, state, viewer, listed, count):

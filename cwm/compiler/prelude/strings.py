@@ -7,9 +7,9 @@ from cwm.compiler.machine.heap import at, blank, excerpt, indices, put, size
 from cwm.compiler.machine.markers import models, outlined, replaces, split
 from cwm.compiler.machine.numbers import most
 from cwm.compiler.machine.raw import address
-from cwm.compiler.prelude.core import index
-from cwm.compiler.prelude.sequences import Ordered, equal, repeated, sliced, window
-from cwm.compiler.prelude.texts import TEXTS, ask, asking, filled, joined, parsed
+from cwm.compiler.prelude.core import from_start, index
+from cwm.compiler.prelude.sequences import Ordered, equal, sliced, window
+from cwm.compiler.prelude.texts import TEXTS, ask, asking, filled, joined
 
 _ASCII = [chr(code) for code in range(128)]
 
@@ -73,14 +73,7 @@ def _interpolated(template, *values):
 class Str(Ordered):
     """Methods that also suit text without bound, such as a game's history, are written out. Others are asked."""
 
-    def __cwm_akin__(self, other):
-        return isinstance(other, str)
-
-    def __cwm_int__(self, base):
-        return parsed(self, base)
-
-    def __cwm_float__(self):
-        return ask(float, float, self)
+    __cwm_class__ = str
 
     def __eq__(self, other):
         if not isinstance(other, str):
@@ -92,9 +85,7 @@ class Str(Ordered):
     def __getitem__(self, position):
         if isinstance(position, slice):
             return recall(_cut, str, _slice, self, position.start, position.stop, position.step)
-        if not -size(self) <= index(position) < size(self):
-            raise IndexError
-        return chr(at(self, position + size(self) if position < 0 else +position))
+        return chr(at(self, from_start(position, size(self))))
 
     def __iter__(self):
         return (chr(at(self, i)) for i in indices(self))
@@ -104,11 +95,6 @@ class Str(Ordered):
 
     def __add__(self, other):
         return joined((self, other)) if isinstance(other, str) else NotImplemented
-
-    def __mul__(self, times):
-        return repeated(str, self, times)
-
-    __rmul__ = __mul__
 
     def join(self, items, /):
         items = items if isinstance(items, (list, tuple)) else list(items)
@@ -177,10 +163,8 @@ class Str(Ordered):
 
 
 for names, annotation in (
-    (
-        "capitalize casefold center ljust lstrip removeprefix removesuffix rjust rstrip strip swapcase title zfill",
-        str,
-    ),
+    ("capitalize casefold swapcase title center ljust rjust zfill", str),
+    ("strip lstrip rstrip removeprefix removesuffix", str),
     ("isalnum isalpha isdecimal isdigit islower isnumeric isspace isupper", bool),
     ("rfind rindex", int),
     ("partition rpartition", tuple[str, ...]),

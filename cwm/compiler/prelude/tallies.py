@@ -85,9 +85,9 @@ def _keep_positive(counts):
 
 @replaces(defaultdict)
 def defaultdict_(factory=None, source=(), /):
-    (made := empty(defaultdict, factory if factory is None or callable(factory) else give_up())).update(
-        source
-    )
+    if factory is not None and not callable(factory):
+        give_up()
+    (made := empty(defaultdict, factory)).update(source)
     return made
 
 

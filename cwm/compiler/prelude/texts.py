@@ -8,8 +8,9 @@ from enum import Enum
 from cwm.compiler.machine.control import by_kind, each, give_up, is_constant, is_int, recall
 from cwm.compiler.machine.heap import at, blank, indices, put, size
 from cwm.compiler.machine.markers import outlined, replaces, split, static
+from cwm.compiler.machine.numbers import to_float, to_int
 from cwm.compiler.machine.records import record
-from cwm.compiler.prelude.core import concatenate, index
+from cwm.compiler.prelude.core import ABSENT, concatenate, index
 from cwm.compiler.prelude.pooling import interned
 from cwm.compiler.source import is_own_method
 
@@ -57,9 +58,8 @@ def _join(*pieces):
 @outlined
 def _appended(text, part):
     if not isinstance(part, str):
-        return _appended(
-            text, _digits(part, 10) if is_int(part) else "None" if part is None else ask(str, str, part)
-        )
+        shown = _digits(part, 10) if is_int(part) else "None" if part is None else ask(str, str, part)
+        return _appended(text, shown)
     return concatenate(str, (text, part))
 
 
@@ -95,11 +95,9 @@ def _shown(value, function, method):
         return text if type(text := getattr(value, method)()) is str else give_up()
     if isinstance(value, Enum):
         names = _names(type(value), function)
-        return (
+        if names is None or value._name_ not in names:
             give_up("the text of this enum")
-            if names is None or value._name_ not in names
-            else names[value._name_]
-        )
+        return names[value._name_]
     if function is str:
         return repr(value)
     if type(value) in (float, str):
@@ -158,15 +156,11 @@ def _fields(template):
         return None
     if any("{" in (spec or "") or conversion not in (None, "r", "s") for _, _, spec, conversion in parts):
         return None
-    return tuple(
-        (
-            literal,
-            next(count) if name == "" else int(name) if name and name.isdigit() else name,
-            conversion,
-            spec,
-        )
-        for literal, name, spec, conversion in parts
-    )
+    fields = []
+    for literal, name, spec, conversion in parts:
+        key = next(count) if name == "" else int(name) if name and name.isdigit() else name
+        fields.append((literal, key, conversion, spec))
+    return tuple(fields)
 
 
 def filled(template, values, named):
@@ -183,18 +177,31 @@ def filled(template, values, named):
     return joined(pieces)
 
 
-def parsed(text, base):
-    """What `int` gives."""
-    return recall(int, int, _parse, text, base)
+@replaces(int)
+@split
+def int_(value=0, /, base=ABSENT):
+    if isinstance(value, str):
+        return recall(int, int, _parse, value, 10 if base is ABSENT else index(base))
+    if base is not ABSENT:
+        give_up()
+    return to_int(value) if isinstance(value, float) else index(value)
+
+
+@replaces(float)
+@split
+def float_(value=0.0, /):
+    if isinstance(value, str):
+        return ask(float, float, value)
+    return to_float(value) if isinstance(value, (int, float)) else give_up("this use of float")
 
 
 def _parse(text, base):
-    number = _natural(text, base) if 2 <= base <= 10 and text else -1
+    number = _from_digits(text, base) if 2 <= base <= 10 and text else -1
     return number if number >= 0 else ask(int, int, text, base)
 
 
 @outlined
-def _natural(text, base):
+def _from_digits(text, base):
     number = 0
     for i in indices(text):
         if not 0 <= at(text, i) - 48 < base:

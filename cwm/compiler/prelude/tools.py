@@ -5,8 +5,7 @@ import itertools
 from cwm.compiler.machine.control import each, give_up, is_constant
 from cwm.compiler.machine.heap import at, indices, new, size
 from cwm.compiler.machine.markers import replaces
-from cwm.compiler.prelude.core import INDEXED, index, started
-from cwm.compiler.prelude.iterators import NOTHING
+from cwm.compiler.prelude.core import ABSENT, INDEXED, index, started
 
 
 @replaces(itertools.filterfalse)
@@ -106,12 +105,12 @@ def accumulate(iterable, func=None, *, initial=None):
 
 
 def _accumulate(iterable, func, initial):
-    total = NOTHING
+    total = ABSENT
     if initial is not None:
         total = initial
         yield initial
     for item in iterable:
-        latest = item if total is NOTHING else total + item if func is None else func(total, item)
+        latest = item if total is ABSENT else total + item if func is None else func(total, item)
         total = latest
         yield latest
 
@@ -122,9 +121,9 @@ def pairwise(items, /):
 
 
 def _pairwise(items):
-    last = NOTHING
+    last = ABSENT
     for item in items:
-        if last is not NOTHING:
+        if last is not ABSENT:
             yield last, item
         last = item
 
