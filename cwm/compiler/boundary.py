@@ -1,11 +1,10 @@
 """The read-only states and boards that the module's functions are given."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 from cwm.compiler import numbers
 from cwm.compiler.emit import Emitter, pointer
-from cwm.compiler.kinds import ITEMS, Fact, Site, Type
+from cwm.compiler.kinds import ITEMS, Type, site_of
 from cwm.compiler.values import Dyn, Value
 from cwm.compiler.words import FIELD, HEADER, ITEM, SHAPE
 
@@ -36,9 +35,7 @@ def argument(c: Emitter, slot: Value, address: Value, count: Value) -> Value:
         ok = c.op(f"call fastcc i1 @admit(ptr {cells}, ptr {source}, i64 {size}, i64 {low}, i64 {span})")
     c.guard(ok, _UNLIKE)
     kind = c.image.kind(list, "sequence")
-    site = c.program.keep(
-        "board", lambda: Site(kind, {ITEMS: Fact(limits.cells)}, Fact(limits.lengths), frozen=True)
-    )
+    site = c.program.keep("board", lambda: site_of(kind, {ITEMS: limits.cells}, limits.lengths))
     return Dyn(site.type, header)
 
 
@@ -47,12 +44,9 @@ def state_of(c: Emitter, slot: Value, board: Value, player: Value) -> Value:
     state = _room(c, ("state", c.raw(slot)), 2)
     c.store(c.word(board), state, FIELD)
     c.store(_within(c, player, limits.players), c.at(state, 1), FIELD)
-    kind = c.image.kind(dict, "struct", ("board", "current_player"))
-    slots: dict[Hashable, Fact[Type]] = {
-        "board": Fact(c.image.type_of(board)),
-        "current_player": Fact(limits.players),
-    }
-    return Dyn(c.program.keep("state", lambda: Site(kind, slots, frozen=True)).type, state)
+    slots = {"board": c.image.type_of(board), "current_player": limits.players}
+    kind = c.image.kind(dict, "struct", tuple(slots))
+    return Dyn(c.program.keep("state", lambda: site_of(kind, slots)).type, state)
 
 
 def _room(c: Emitter, key: tuple[str, str], words: int) -> str:

@@ -31,19 +31,7 @@ from cwm.compiler.emit import Emitter, Frame
 from cwm.compiler.memos import had_memo
 from cwm.compiler.prelude import core, library
 from cwm.compiler.source import Function, Unsupported, definition_of
-from cwm.compiler.values import (
-    TRUE,
-    Closure,
-    Const,
-    Lazy,
-    Pack,
-    Scope,
-    Value,
-    class_of,
-    identity,
-    pack,
-    scoped,
-)
+from cwm.compiler.values import TRUE, Closure, Const, Lazy, Pack, Scope, Value, identity, pack, scoped
 
 #: The variable that a generator has for as long as it has not been started.
 FRESH = "a fresh generator"
@@ -75,17 +63,22 @@ def call(c: Emitter, callee: Value, arguments: list[Value], keywords: dict[str, 
     return flow.cases(c, callee, apply)
 
 
+def spread_items(arguments: list[Value]) -> Value | None:
+    """The sequence in a final Spread, if there is one."""
+    last = arguments[-1] if arguments else None
+    return last.items[0] if isinstance(last, Pack) and last.cls is Spread else None
+
+
 def spread(c: Emitter, arguments: list[Value], count: int) -> list[Value]:
     """Arguments with a final Spread unpacked, so that there are `count` in all."""
-    if arguments and isinstance(last := arguments[-1], Pack) and last.cls is Spread:
-        rest = iteration.unpack(c, last.items[0], max(count - len(arguments) + 1, 0), error=Exception)
-        return arguments[:-1] + rest
-    return arguments
+    if not (items := spread_items(arguments)):
+        return arguments
+    return arguments[:-1] + iteration.unpack(c, items, max(count - len(arguments) + 1, 0), error=Exception)
 
 
 def body(c: Emitter) -> Value:
     """Emit the current frame's function, whose parameters are bound, and give its result."""
-    frame, node = c.frame, c.frame.scope.definition.node
+    node = c.frame.scope.definition.node
     assert isinstance(node, Function)
 
     def run_through() -> Value:
@@ -94,8 +87,7 @@ def body(c: Emitter) -> Value:
         statements.block(c, node.body)
         return leave(c, Const(None))
 
-    flow.reach(c, frame.exit, run_through)
-    return flow.land(c, frame.exit)
+    return flow.meet(c, c.frame.exit, run_through)
 
 
 def leave(c: Emitter, result: Value) -> Value:
@@ -114,12 +106,8 @@ def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[
     if isinstance(thing, MethodType):
         return call(c, Const(thing.__func__), [Const(thing.__self__), *arguments], keywords)
     if isinstance(thing, FunctionType | BuiltinMethodType | WrapperDescriptorType | type):
-        if (
-            thing in _PURE
-            and not keywords
-            and _are_small(arguments)
-            and (known := operators.fold(thing, *arguments))
-        ):
+        foldable = thing in _PURE and not keywords and _are_small(arguments)
+        if foldable and (known := operators.fold(thing, *arguments)):
             return known
         if thing in intrinsics.HANDLERS:
             return intrinsics.apply(c, thing, arguments, keywords)
@@ -139,8 +127,8 @@ def _call_object(c: Emitter, thing: Any, arguments: list[Value], keywords: dict[
         maker, parts = recipe[:2]
         return call(c, call(c, Const(maker), list(map(Const, parts)), {}), arguments, keywords)
     if isinstance(thing, MethodDescriptorType | WrapperDescriptorType) and arguments:
-        if class_of(arguments[0]) is Spread:
-            first, rest = iteration.unpack(c, heap.item(c, arguments[0], Const(0)), 2, 1, Exception)
+        if items := spread_items(arguments[:1]):
+            first, rest = iteration.unpack(c, items, 2, 1, Exception)
             arguments = [first, Pack(Spread, (rest,))]
         run(c, library.check_receiver, arguments[0], Const(thing.__objclass__))
         return call(c, objects.attribute(c, arguments[0], thing.__name__), arguments[1:], keywords)
@@ -160,19 +148,14 @@ def _call_function(
     c: Emitter, function: FunctionType, arguments: list[Value], keywords: dict[str, Value]
 ) -> Value:
     origin = Scope(definition_of(function), 0, None, function)
-    if origin.definition.trusted and hasattr(function, "static"):
+    if origin.definition.in_prelude and hasattr(function, "static"):
         things = [intrinsics.known(one) for one in arguments]
         key = (function, *map(identity, things))
         return c.program.keep(key, lambda: (Const(function(*things)), things))[0]
     if had_memo(origin.definition.node):
         return caches.call_memoised(c, function, arguments, keywords, functools.partial(_invoke, c, origin))
-
-    def split(done: list[Value]) -> Value:
-        if len(done) == len(arguments):
-            return _invoke(c, origin, done, keywords)
-        return flow.cases(c, arguments[len(done)], lambda one: split([*done, operators.plain(c, one)]))
-
-    return split([] if origin.definition.trusted and hasattr(function, "split") else arguments)
+    places = range(len(arguments) if origin.definition.in_prelude and hasattr(function, "split") else 0)
+    return operators.each_kind(c, arguments, places, lambda given: _invoke(c, origin, given, keywords))
 
 
 def _are_small(arguments: list[Value]) -> bool:
@@ -185,16 +168,22 @@ def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[st
     definition = origin.definition
     assert isinstance(definition.node, Function)
     wanted = definition.node.args
-    if arguments and class_of(arguments[-1]) is Spread and wanted.defaults and not wanted.vararg:
-        most = len(wanted.posonlyargs + wanted.args)
-        return _invoke_by_count(c, origin, arguments, keywords, range(most - len(wanted.defaults), most + 1))
+    if (rest := spread_items(arguments)) and wanted.defaults and not wanted.vararg:
+        most, size = len(wanted.posonlyargs + wanted.args), heap.length(c, rest)
+        return flow.first_of(
+            c,
+            range(most - len(wanted.defaults), most + 1),
+            lambda count: operators.compare(c, "eq", size, Const(count - len(arguments) + 1)),
+            lambda count: _invoke(c, origin, spread(c, arguments, count), keywords),
+            c.give_up,
+        )
     bound = _bind(c, origin, arguments, keywords)
     stack = list(frames(c))
-    if not definition.trusted and all(frame.scope.definition.trusted for frame in stack):
+    if not definition.in_prelude and all(frame.scope.definition.in_prelude for frame in stack):
         # This line is also given for what the step finds wrong with the result.
         c.frame.line = definition.node.lineno if c.program.owns(origin) else 0
     depth = sum(frame.scope.definition is definition for frame in stack)
-    recursive = depth >= (PRELUDE_DEPTH if definition.trusted else 1)
+    recursive = depth >= (PRELUDE_DEPTH if definition.in_prelude else 1)
     if not definition.is_generator and (recursive or _is_worth_a_call(c, origin)):
         if result := units.call(c, origin, bound, len(stack)):
             return result
@@ -212,21 +201,6 @@ def _invoke(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[st
     return result
 
 
-def _invoke_by_count(
-    c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str, Value], counts: range
-) -> Value:
-    """Emit a call for each number of arguments that a final Spread may make."""
-    if not counts:
-        c.give_up()
-    size = heap.length(c, heap.item(c, arguments[-1], Const(0)))
-    return flow.choose(
-        c,
-        operators.compare(c, "eq", size, Const(counts[0] - len(arguments) + 1)),
-        lambda: _invoke(c, origin, spread(c, arguments, counts[0]), keywords),
-        lambda: _invoke_by_count(c, origin, arguments, keywords, counts[1:]),
-    )
-
-
 def frames(c: Emitter) -> Iterator[Frame]:
     frame: Frame | None = c.frame
     while frame:
@@ -236,9 +210,9 @@ def frames(c: Emitter) -> Iterator[Frame]:
 
 def _is_worth_a_call(c: Emitter, origin: Scope) -> bool:
     definition = origin.definition
-    if definition.trusted:
+    if definition.in_prelude:
         return not origin.path and hasattr(origin.function, "outlined")
-    if any(label for _, label in c.handlers):  # exceptions do not cross calls
+    if c.catches:  # exceptions do not cross calls
         return False
     return definition.weight >= _LARGE or definition in c.program.entries
 
@@ -248,17 +222,13 @@ def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str,
     wanted, keywords = origin.definition.node.args, dict(keywords)
     names = [parameter.arg for parameter in wanted.posonlyargs + wanted.args]
     rest: Value | None = None
-    if arguments and class_of(last := arguments[-1]) is Spread and isinstance(last, Pack):
-        if wanted.vararg:
-            missing = max(len(names) - len(arguments) + 1, 0)
-            *front, tail = iteration.unpack(c, last.items[0], missing + 1, missing, Exception)
-            given = arguments[:-1] + front
-            arguments, rest = (
-                given[: len(names)],
-                run(c, core.star_arguments, pack(given[len(names) :]), tail),
-            )
-        else:
-            arguments = spread(c, arguments, len(set(names) - keywords.keys()))
+    if wanted.vararg and (items := spread_items(arguments)):
+        missing = max(len(names) - len(arguments) + 1, 0)
+        *front, tail = iteration.unpack(c, items, missing + 1, missing, Exception)
+        given = arguments[:-1] + front
+        arguments, rest = given[: len(names)], run(c, core.star_arguments, pack(given[len(names) :]), tail)
+    else:
+        arguments = spread(c, arguments, len(set(names) - keywords.keys()))
     bound = dict(zip(names, arguments, strict=False))
     if wanted.vararg:
         bound[wanted.vararg.arg] = rest or pack(arguments[len(names) :])
@@ -272,7 +242,7 @@ def _bind(c: Emitter, origin: Scope, arguments: list[Value], keywords: dict[str,
         _mismatch(c, origin)
     if wanted.kwarg:
         pairs = pack(pack((Const(name), value)) for name, value in keywords.items())
-        bound[wanted.kwarg.arg] = pairs if origin.definition.trusted else run(c, core.star_keywords, pairs)
+        bound[wanted.kwarg.arg] = pairs if origin.definition.in_prelude else run(c, core.star_keywords, pairs)
     return bound
 
 
@@ -286,11 +256,11 @@ def _unfilled(c: Emitter, origin: Scope, name: str, from_end: int) -> Value:
 
 
 def default(c: Emitter, name: str, thing: Any) -> Value:
+    """The default of a parameter, which is watched from now on."""
     c.image.watch_contents(thing, c.where(f"the default of {name}"))
     return Const(thing)
 
 
 def _mismatch(c: Emitter, origin: Scope) -> NoReturn:
-    c.give_up(
-        f"these arguments to {origin.function.__name__.strip('_')}" if origin.definition.trusted else ""
-    )
+    name = origin.function.__name__.strip("_")
+    c.give_up(f"these arguments to {name}" if origin.definition.in_prelude else "")

@@ -10,7 +10,7 @@ import numpy as np
 
 from cwm.compiler import calls, flow, heap, iteration, numbers, operators, records
 from cwm.compiler.emit import Emitter, pointer
-from cwm.compiler.kinds import BOOL, FLOAT, ITEMS, NOTHING, Fact, Kind, Site, Type, ints
+from cwm.compiler.kinds import BOOL, FLOAT, ITEMS, NOTHING, Fact, Kind, Site, Type, ints, site_of
 from cwm.compiler.pool import SMALL, Pool
 from cwm.compiler.prelude import mappings, pooling, sets
 from cwm.compiler.shapes import DEEPEST, MUTABLE, SCALARS, SETS, TABLES, TOO_MUCH, Form, Place, Shape
@@ -60,11 +60,6 @@ def _current(c: Emitter) -> tuple[Fact[Type], str]:
     return c.program.keep(_current, lambda: (Fact(NOTHING), pointer(c.image.reserve([0]))))
 
 
-def _frozen(c: Emitter, cls: type, slots: dict[Hashable, Type], length: Type) -> Type:
-    facts = {name: Fact(found) for name, found in slots.items()}
-    return Site(c.image.kind(cls, "sequence"), facts, Fact(length), frozen=True).type
-
-
 class _Cursor:
     def __init__(self, c: Emitter, address: Value) -> None:
         self.c, self._base = c, c.op(f"inttoptr i64 {c.raw(address)} to ptr")
@@ -94,7 +89,17 @@ class _Writer(_Cursor):
         if self._is_word(place, found):
             self._put(c.word(value))
         else:
-            flow.cases(c, value, lambda one: self._among(place, c.read(place.forms), one, exact, listed))
+            flow.cases(c, value, lambda one: self._one_kind(place, one, exact, listed))
+
+    def _one_kind(self, place: Place, one: Value, exact: bool, listed: bool) -> Value:
+        c, cls = self.c, class_of(one)
+        return flow.first_of(
+            c,
+            [form for form in c.read(place.forms) if form.cls is cls],
+            lambda form: self._fits(form, one),
+            lambda form: self._form(place, form, one, exact, listed),
+            lambda: c.give_up(f"a state that holds an unexpected {cls.__name__}"),
+        )
 
     def _learn(self, place: Place, found: Type, *, scalars: bool) -> None:
         """Samples miss what is rare, so a place also takes from the code the classes that it may be given."""
@@ -119,17 +124,6 @@ class _Writer(_Cursor):
             )
 
         return all(any(fits(form, site) for form in c.read(place.forms)) for site in found.sites)
-
-    def _among(self, place: Place, forms: tuple[Form, ...], one: Value, exact: bool, listed: bool) -> Value:
-        c, cls = self.c, class_of(one)
-        if not (forms := tuple(form for form in forms if form.cls is cls)):
-            c.give_up(f"a state that holds an unexpected {cls.__name__}")
-        return flow.choose(
-            c,
-            self._fits(forms[0], one),
-            lambda: self._form(place, forms[0], one, exact, listed),
-            lambda: self._among(place, forms[1:], one, exact, listed),
-        )
 
     def _fits(self, form: Form, one: Value) -> Value:
         c = self.c
@@ -166,9 +160,8 @@ class _Writer(_Cursor):
             case "fields":
                 items = calls.run(c, pooling.values_in, one) if form.keys else one
                 for index, part in enumerate(form.places):
-                    self.value(
-                        part, heap.item(c, items, Const(index)), exact=exact and not form.keys, listed=True
-                    )
+                    item = heap.item(c, items, Const(index))
+                    self.value(part, item, exact=exact and not form.keys, listed=True)
             case "items" | "table":
                 columns = [heap.field(c, one, "_table") if form.cls in SETS else one]
                 if form.way == "table":
@@ -217,14 +210,13 @@ class _Reader(_Cursor):
         if len(forms) == 1 and forms[0].way != "word":
             return self._form(forms[0])
         word = self._take()
-
-        def among(marked: list[Form]) -> Value:
-            if not marked:
-                return c.from_word(word, self._words(place))
-            found = Dyn(BOOL.type, c.op(f"icmp eq i64 {word}, {place.marker(marked[0])}"))
-            return flow.choose(c, found, lambda: self._form(marked[0]), lambda: among(marked[1:]))
-
-        return among([form for form in forms if form.way != "word"])
+        return flow.first_of(
+            c,
+            [form for form in forms if form.way != "word"],
+            lambda form: c.flag(f"icmp eq i64 {word}, {place.marker(form)}"),
+            self._form,
+            lambda: c.from_word(word, self._words(place)),
+        )
 
     def _words(self, place: Place, bound: int = 0) -> Type:
         """The type of what is one word at a place."""
@@ -232,19 +224,17 @@ class _Reader(_Cursor):
 
         def type_of(form: Form) -> Type:
             if form.cls is tuple:
-                slots: dict[Hashable, Type] = {
-                    n: self._words(part, SMALL) for n, part in enumerate(form.places)
-                }
-                return c.program.keep(form, lambda: _frozen(c, tuple, slots, ints(len(slots), len(slots))))
+                slots = {index: self._words(part, SMALL) for index, part in enumerate(form.places)}
+                kind, length = c.image.kind(tuple, "sequence"), ints(len(slots), len(slots))
+                return c.program.keep(form, lambda: site_of(kind, slots, length)).type
             if form.cls is str:
                 return c.image.frozen_text.type
             if form.cls is int:
                 return ints(-bound, bound - 1)
             return BOOL.type if form.cls is bool else c.image.kind_of(form.constant).type
 
-        return reduce(
-            Type.__or__, (type_of(form) for form in c.read(place.forms) if form.way == "word"), NOTHING
-        )
+        forms = [form for form in c.read(place.forms) if form.way == "word"]
+        return reduce(Type.__or__, map(type_of, forms), NOTHING)
 
     def _form(self, form: Form) -> Value:
         c = self.c
@@ -271,11 +261,11 @@ class _Reader(_Cursor):
 
     def _struct(self, form: Form, fields: dict[Hashable, Value]) -> Value:
         kind = self.c.image.kind(form.cls, "struct", form.keys)
-        return heap.struct(self.c, self.c.program.keep(form, lambda: Site(kind, frozen=True)), fields)
+        return heap.struct(self.c, self.c.program.keep(form, lambda: site_of(kind, {})), fields)
 
     def _items(self, cls: type, place: Place, count: Value) -> Value:
         c, kind = self.c, self.c.image.kind(cls, "sequence")
-        site = c.program.keep(place, lambda: Site(kind, {ITEMS: Fact(NOTHING)}, frozen=True))
+        site = c.program.keep(place, lambda: site_of(kind, {ITEMS: NOTHING}))
         site = c.image.fresh_text if cls is str else site
         flow.learn(site.length, c.image.type_of(count))
         made = Dyn(site.type, heap.blank(c, cls, count).ssa)

@@ -13,12 +13,14 @@ from cwm.compiler.image import Image
 from cwm.compiler.kinds import BOOL, FLOAT, INT, Fact, Kind, Site, Type
 from cwm.compiler.source import Definition
 from cwm.compiler.values import Const, Dyn, Pack, Scope, Value, Variable
-from cwm.compiler.words import ARENA_BYTES, HEADER, ITEM, LOW, MACHINE, PAYLOAD_BITS, SHAPE, SMALLEST
+from cwm.compiler.words import ARENA_BYTES, HEADER, ITEM, LOW, MACHINE, PAYLOAD, PAYLOAD_BITS, SHAPE, SMALLEST
 
 T = TypeVar("T")
 
 OUTGROWN = "a dict that gains or loses keys"
 NO_MEMORY = "more memory than a step may use"
+#: Hints that a branch will go to its first target, and that it will not.
+LIKELY, UNLIKELY = ", !prof !0", ", !prof !1"
 #: Instructions and inlined calls, over all passes. With LLVM's share, this many take about ten seconds.
 _MOST_EFFORT = 200_000
 
@@ -64,7 +66,7 @@ class Program:
 
     def owns(self, scope: Scope) -> bool:
         """Whether some code is the module's, and not that of the prelude, a library or a translation."""
-        return not scope.definition.trusted and self.filename in ("", scope.function.__code__.co_filename)
+        return not scope.definition.in_prelude and self.filename in ("", scope.function.__code__.co_filename)
 
     def keep(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.facts:
@@ -137,7 +139,7 @@ class Frame:
 
 
 class Emitter:
-    """One pass over one unit."""
+    """One pass over one unit. Every function of the walk takes it first, as `c`."""
 
     def __init__(self, program: Program, unit: Unit, frame: Frame) -> None:
         self.program, self.image, self.unit, self.frame = program, program.image, unit, frame
@@ -153,6 +155,15 @@ class Emitter:
         self._names = 0
         self._seen: Counter[Hashable] = Counter()
         self.block = self.new_block()
+
+    @property
+    def in_prelude(self) -> bool:
+        return self.frame.scope.definition.in_prelude
+
+    @property
+    def catches(self) -> bool:
+        """Whether any exception is caught here."""
+        return any(label for _, label in self.handlers)
 
     def read(self, fact: Fact[T]) -> T:
         fact.readers.add(self.unit)
@@ -182,6 +193,10 @@ class Emitter:
         self.block.lines.append(f"{name} = {text}")
         return name
 
+    def flag(self, text: str) -> Dyn:
+        """The bool that an instruction gives."""
+        return Dyn(BOOL.type, self.op(text))
+
     def do(self, text: str) -> None:
         self.block.lines.append(text)
 
@@ -192,9 +207,9 @@ class Emitter:
     def where(self, what: str) -> str:
         """A reason, with the module's line, and the function that it has led to if that is a library's."""
         frame = self.frame
-        while frame.scope.definition.trusted and frame.caller:
+        while frame.scope.definition.in_prelude and frame.caller:
             frame = frame.caller
-        if not frame.scope.definition.trusted and not self.program.owns(frame.scope):
+        if not frame.scope.definition.in_prelude and not self.program.owns(frame.scope):
             what = f"in {frame.scope.function.__qualname__}, {what}"
         return f"line {self.frame.line}: {what}" if self.frame.line else what
 
@@ -207,16 +222,15 @@ class Emitter:
     def guard(self, ok: str, reason: str = "", *, unless: bool = False) -> None:
         """Give up if a condition is false, or with `unless` if it is true."""
         tail, out = self.name(), self.exit(reason)
-        targets = (
-            f"label {out}, label %{tail}, !prof !1" if unless else f"label %{tail}, label {out}, !prof !0"
-        )
-        self.do(f"br i1 {ok}, {targets}\n{tail}:")
+        if unless:
+            self.do(f"br i1 {ok}, label {out}, label %{tail}{UNLIKELY}\n{tail}:")
+        else:
+            self.do(f"br i1 {ok}, label %{tail}, label {out}{LIKELY}\n{tail}:")
         self.block.tail = tail
 
     def give_up(self, reason: str = "") -> NoReturn:
-        self.close(
-            f"br label {self.exit(reason or 'an error, or an operation that only CPython can follow')}"
-        )
+        out = self.exit(reason or "an error, or an operation that only CPython can follow")
+        self.close(f"br label {out}")
         raise Unreachable
 
     def finish(self, failure: str) -> str:
@@ -296,7 +310,7 @@ class Emitter:
         if kind is BOOL:
             word = self.op(f"trunc i64 {word} to i1")
         elif kind and kind.layout not in ("int", "single"):
-            word = self.op(f"inttoptr i64 {self.op(f'and i64 {word}, {2**PAYLOAD_BITS - 1}')} to ptr")
+            word = self.op(f"inttoptr i64 {self.op(f'and i64 {word}, {PAYLOAD}')} to ptr")
             word = self.load(word, ITEM, "double") if kind is FLOAT else word
         if INT in found.kinds and found.low < SMALLEST:
             found = Type(found.sites, SMALLEST, found.high)

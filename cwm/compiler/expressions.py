@@ -56,9 +56,8 @@ def evaluate(c: Emitter, node: ast.expr) -> Value:
         case ast.BinOp(left, op, right):
             return operators.binary(c, OPERATORS[type(op)], evaluate(c, left), evaluate(c, right))
         case ast.Compare(left, [op], [right]):
-            return _compare(
-                c, op, evaluate(c, left), operand(c, right) if _is_search(op) else evaluate(c, right)
-            )
+            read = operand if _is_search(op) else evaluate
+            return _compare(c, op, evaluate(c, left), read(c, right))
         case ast.Compare():
             return _chain(c, node)
         case ast.Attribute(owner, name):
@@ -70,11 +69,8 @@ def evaluate(c: Emitter, node: ast.expr) -> Value:
         case ast.BoolOp():
             return _short_circuit(c, node)
         case ast.IfExp(condition, then, otherwise):
-            yes, no, done = Label(), Label(), Label()
-            test(c, condition, yes, no)
-            flow.arm(c, yes, done, lambda: evaluate(c, then))
-            flow.arm(c, no, done, lambda: evaluate(c, otherwise))
-            return flow.land(c, done)
+            test(c, condition, yes := Label(), no := Label())
+            return flow.either(c, yes, no, lambda: evaluate(c, then), lambda: evaluate(c, otherwise))
         case ast.Tuple(items) | ast.List(items):
             return _display(c, tuple if isinstance(node, ast.Tuple) else list, items)
         case ast.Set():
@@ -96,9 +92,9 @@ def evaluate(c: Emitter, node: ast.expr) -> Value:
             value = evaluate(c, inner)
             if conversion != -1:
                 value = calls.run(c, {"s": str, "r": repr, "a": ascii}[chr(conversion)], value)
-            return (
-                calls.run(c, format, value, evaluate(c, spec)) if spec else calls.run(c, texts.piece, value)
-            )
+            if spec:
+                return calls.run(c, format, value, evaluate(c, spec))
+            return calls.run(c, texts.piece, value)
         case ast.Yield(inner) if consumer := c.frame.consumer:
             consumer.take(evaluate(c, inner) if inner else NONE)
             return NONE
@@ -124,15 +120,21 @@ def test(c: Emitter, node: ast.expr, yes: Label, no: Label) -> None:
                     flow.land(c, onward)
                 test(c, last, yes, no)
             case ast.Compare(_, [_, _, *_]):
-                last_link = _links(c, node, lambda link, value, onward: decide(c, link, value, onward, no))
-                decide(c, node, last_link, yes, no)
+                last_link = _links(c, node, lambda link, value, onward: _decide(c, link, value, onward, no))
+                _decide(c, node, last_link, yes, no)
             case _:
-                decide(c, node, evaluate(c, node), yes, no)
+                _decide(c, node, evaluate(c, node), yes, no)
 
     flow.attempt(c, branch)
 
 
-def decide(c: Emitter, node: ast.AST, value: Value, yes: Label, no: Label) -> None:
+def go_on_if(c: Emitter, node: ast.expr, otherwise: Label, lines: tuple[int, ...] = ()) -> None:
+    """Go on where an expression is true, to code of which some lines are sure to run."""
+    test(c, node, holds := Label(lines), otherwise)
+    flow.land(c, holds)
+
+
+def _decide(c: Emitter, node: ast.AST, value: Value, yes: Label, no: Label) -> None:
     """Branch on a value. The probe of each side also stands for the first statements there."""
     sides = Label(), Label()
     flow.fork(c, operators.truth(c, value), *sides)
@@ -155,13 +157,12 @@ def doubt(c: Emitter, key: Variable) -> None:
 
 def closure(c: Emitter, node: Function) -> Value:
     outer, wanted = c.frame.scope, node.args
-    scope = Scope(define(node, outer.definition.trusted), c.place(node), outer, outer.function)
+    scope = Scope(define(node, outer.definition.in_prelude), c.place(node), outer, outer.function)
     positional = wanted.posonlyargs + wanted.args
     optional = positional[len(positional) - len(wanted.defaults) :] + wanted.kwonlyargs
     for parameter, default in zip(optional, [*wanted.defaults, *wanted.kw_defaults], strict=True):
         if default:
-            value = evaluate(c, default)
-            c.env[scope.path, parameter.arg] = value
+            c.env[scope.path, parameter.arg] = evaluate(c, default)
     postponed = outer.function.__code__.co_flags & __future__.annotations.compiler_flag
     if isinstance(node, ast.FunctionDef) and not postponed and sys.version_info < (3, 14):
         annotations = [part.annotation for part in ast.walk(wanted) if isinstance(part, ast.arg)]
@@ -190,16 +191,16 @@ def _name(c: Emitter, name: str) -> Value:
     scope = c.frame.scope
     if owner := scope.owner(name):
         return variable(c, (owner.path, name))
-    function, read = scope.function, None
+    function, names = scope.function, scope.function.__globals__
+    read: Callable[[], object]
     if name in function.__code__.co_freevars and function.__closure__:
         cell = function.__closure__[function.__code__.co_freevars.index(name)]
         key, read = id(cell), lambda: cell.cell_contents
-    elif name in function.__globals__ or name in vars(builtins):
-        names = function.__globals__
+    elif name in names or name in vars(builtins):
         key, read = id(names), lambda: names.get(name, vars(builtins).get(name))
-    if read is None:
+    else:
         c.give_up()
-    if not scope.definition.trusted:
+    if not scope.definition.in_prelude:
         c.image.watch((key, name), read, read(), c.where(name))
     return Const(read())
 
@@ -245,12 +246,11 @@ def _arguments(c: Emitter, node: ast.Call) -> tuple[list[Value], dict[str, Value
     arguments: list[Value] = []
     lone = len(node.args) == 1  # CPython unpacks a lone argument only after the keywords
     for index, part in enumerate(node.args, 1):
-        value = evaluate(c, part.value if isinstance(part, ast.Starred) else part)
+        value = _unstarred(c, part)
         arguments += [value] if lone else spread(part, value)
-        last = arguments[-1] if arguments and index < len(node.args) else None
-        if isinstance(last, Pack) and last.cls is calls.Spread:
+        if index < len(node.args) and (items := calls.spread_items(arguments)):
             after = _display(c, tuple, node.args[index:])
-            arguments[-1] = Pack(calls.Spread, (operators.binary(c, "add", last.items[0], after),))
+            arguments[-1] = Pack(calls.Spread, (operators.binary(c, "add", items, after),))
             break
     keywords: dict[str, Value] = {}
     for word in node.keywords:
@@ -284,12 +284,9 @@ def _known_items(c: Emitter, value: Value) -> list[Value] | None:
 
 def _known_keywords(c: Emitter, value: Value) -> list[tuple[str, Value]]:
     kind = c.image.type_of(value).kind
-    if (
-        kind
-        and kind.keys
-        and all(type(key) is str and records.always_has(c, value, key) for key in kind.keys)
-    ):
-        return [(key, heap.field(c, value, key)) for key in kind.keys]
+    keys = kind.keys if kind else None
+    if keys and all(type(key) is str and records.always_has(c, value, key) for key in keys):
+        return [(key, heap.field(c, value, key)) for key in keys]
     if not kind or class_of(value) is not dict:
         raise Unsupported("** on a dict whose keys vary")
     calls.run(c, mappings.check_empty, value)
@@ -300,13 +297,16 @@ def _display(c: Emitter, cls: type, nodes: list[ast.expr]) -> Value:
     if not any(isinstance(node, ast.Starred) for node in nodes):
         items = [evaluate(c, node) for node in nodes]
         return pack(items) if cls is tuple else heap.sequence_of(c, list, items)
-    pieces = [
-        calls.run(c, tuple, evaluate(c, node.value))
-        if isinstance(node, ast.Starred)
-        else pack([evaluate(c, node)])
-        for node in nodes
-    ]
-    return calls.run(c, core.concatenate, Const(cls), Pack(tuple, tuple(pieces)))
+
+    def piece(node: ast.expr) -> Value:
+        value = _unstarred(c, node)
+        return calls.run(c, tuple, value) if isinstance(node, ast.Starred) else pack([value])
+
+    return calls.run(c, core.concatenate, Const(cls), Pack(tuple, tuple(map(piece, nodes))))
+
+
+def _unstarred(c: Emitter, node: ast.expr) -> Value:
+    return evaluate(c, node.value if isinstance(node, ast.Starred) else node)
 
 
 def _set(c: Emitter, node: ast.Set) -> Value:
@@ -319,9 +319,7 @@ def _set(c: Emitter, node: ast.Set) -> Value:
         return calls.run(c, sets.display, pack(evaluate(c, part) for part in node.elts))
     members = calls.run(c, set)
     for part in node.elts:
-        starred = isinstance(part, ast.Starred)
-        item = evaluate(c, part.value if isinstance(part, ast.Starred) else part)
-        objects.send(c, members, "update" if starred else "add", item)
+        objects.send(c, members, "update" if isinstance(part, ast.Starred) else "add", _unstarred(c, part))
     return members
 
 
@@ -330,8 +328,7 @@ def _entries(c: Emitter, node: ast.Dict, add: Callable[[Value, Value], None]) ->
         if key:
             add(evaluate(c, key), evaluate(c, value))
         else:
-            pairs = calls.run(c, mappings.entries, evaluate(c, value))
-            iteration.iterate(c, pairs, lambda pair: add(*iteration.unpack(c, pair, 2)), 20)
+            iteration.pairs(c, calls.run(c, mappings.entries, evaluate(c, value)), add, 20)
 
 
 def _is_search(op: ast.cmpop) -> bool:
@@ -360,12 +357,11 @@ def _links(c: Emitter, node: ast.Compare, check: Callable[[ast.expr, Value, Labe
 
 def _chain(c: Emitter, node: ast.Compare) -> Value:
     done = Label()
-    flow.reach(
-        c,
-        done,
-        lambda: _links(c, node, lambda link, value, onward: _settle(c, link, value, False, onward, done)),
-    )
-    return flow.land(c, done)
+
+    def check(link: ast.expr, value: Value, onward: Label) -> None:
+        _settle(c, link, value, False, onward, done)
+
+    return flow.meet(c, done, lambda: _links(c, node, check))
 
 
 def _short_circuit(c: Emitter, node: ast.BoolOp) -> Value:
@@ -377,14 +373,13 @@ def _short_circuit(c: Emitter, node: ast.BoolOp) -> Value:
             flow.land(c, onward)
         return evaluate(c, node.values[-1])
 
-    flow.reach(c, done, operands)
-    return flow.land(c, done)
+    return flow.meet(c, done, operands)
 
 
 def _settle(c: Emitter, node: ast.expr, value: Value, decisive: bool, onward: Label, done: Label) -> None:
     """Make a value the result if its truth is the decisive one, and else go onward."""
     short = Label()
-    decide(c, node, value, *((short, onward) if decisive else (onward, short)))
+    _decide(c, node, value, *((short, onward) if decisive else (onward, short)))
 
     def result() -> Value:
         if not isinstance(value, Dyn):

@@ -4,14 +4,18 @@ A shape is a value with its registers left out: it says what is constant, and wh
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from typing import NoReturn
+from functools import partial, reduce
+from typing import NoReturn, TypeAlias, TypeVar
 
-from cwm.compiler.emit import Block, Emitter, Label, Unreachable
+from cwm.compiler.emit import LIKELY, Block, Emitter, Label, Unreachable
 from cwm.compiler.kinds import BOOL, Fact, Kind, Type, ints
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import NONE, UNBOUND, Const, Dyn, Pack, Value, Variable, exploded, same, scoped
 from cwm.compiler.words import HIGH
+
+T = TypeVar("T")
+#: What emits one path through the code, and gives the value that it ends with.
+Path: TypeAlias = Callable[[], Value | None]
 
 #: Loops that turn less often than this in all need no fuel.
 _FREE_TRIPS = 4096
@@ -34,16 +38,29 @@ def jump(c: Emitter, label: Label, value: Value | None = None) -> None:
     label.edges.append((c.block, c.env, value or NONE))
 
 
-def reach(c: Emitter, label: Label, action: Callable[[], Value | None]) -> None:
+def reach(c: Emitter, label: Label, action: Path) -> None:
     """Emit a path that goes on to a label, with the value that it gives."""
     attempt(c, lambda: jump(c, label, action()))
 
 
-def arm(c: Emitter, start: Label, end: Label, action: Callable[[], Value | None]) -> None:
+def arm(c: Emitter, start: Label, end: Label, action: Path) -> None:
     """Emit the path between two labels, if anything leads to it."""
     if start.edges:
         land(c, start)
         reach(c, end, action)
+
+
+def meet(c: Emitter, label: Label, action: Path) -> Value:
+    """Emit a path to a label, and go on from there."""
+    reach(c, label, action)
+    return land(c, label)
+
+
+def either(c: Emitter, yes: Label, no: Label, then: Path, otherwise: Path) -> Value:
+    """Emit the paths from two labels, and go on from where they meet."""
+    arm(c, yes, done := Label(), then)
+    arm(c, no, done, otherwise)
+    return land(c, done)
 
 
 def land(c: Emitter, label: Label) -> Value:
@@ -87,14 +104,30 @@ def fork(c: Emitter, condition: Value, yes: Label, no: Label, hint: str = "") ->
         jump(c, label)
 
 
+def go_on_if(c: Emitter, condition: Value, otherwise: Label, hint: str = "") -> None:
+    fork(c, condition, holds := Label(), otherwise, hint)
+    land(c, holds)
+
+
 def choose(c: Emitter, condition: Value, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
     if isinstance(condition, Const):
         return then() if condition.value else otherwise()
-    yes, no, done = Label(), Label(), Label()
-    fork(c, condition, yes, no)
-    arm(c, yes, done, then)
-    arm(c, no, done, otherwise)
-    return land(c, done)
+    fork(c, condition, yes := Label(), no := Label())
+    return either(c, yes, no, then, otherwise)
+
+
+def first_of(
+    c: Emitter,
+    options: Sequence[T],
+    test: Callable[[T], Value],
+    action: Callable[[T], Value],
+    otherwise: Callable[[], Value],
+) -> Value:
+    """Emit an action for each option, to run for the first that passes a test."""
+    if not options:
+        return otherwise()
+    later = partial(first_of, c, options[1:], test, action, otherwise)
+    return choose(c, test(options[0]), lambda: action(options[0]), later)
 
 
 def cases(c: Emitter, value: Value, action: Callable[[Value], Value]) -> Value:
@@ -102,7 +135,7 @@ def cases(c: Emitter, value: Value, action: Callable[[Value], Value]) -> Value:
     if not isinstance(value, Dyn):
         return action(value)
     if kind := value.type.kind:
-        if kind.only and kind.cls is int:  # folding would go on making new ones
+        if kind.is_huge:  # folding would go on making new ones
             raise Unsupported("an integer beyond 64 bits")
         return action(kind.only or value)
     first = value.type.kinds[0]
@@ -164,8 +197,7 @@ def require(c: Emitter, ok: Value, error: type) -> None:
         if isinstance(ok, Const) and not ok.value:
             throw(c, error)
     elif handler(c, error):
-        yes, no = Label(), Label()
-        fork(c, ok, yes, no, ", !prof !0")
+        fork(c, ok, yes := Label(), no := Label(), LIKELY)
         land(c, no)
         attempt(c, lambda: throw(c, error))
         land(c, yes)
@@ -250,9 +282,8 @@ def widen(c: Emitter, shape: Value | None, value: Value) -> Value:
     if not isinstance(shape, Dyn | Pack) and same(shape, value):
         return shape
     if packs := _alike([shape, value]):
-        return Pack(
-            packs[0].cls, tuple(widen(c, *pair) for pair in zip(*(one.items for one in packs), strict=True))
-        )
+        pairs = zip(*(one.items for one in packs), strict=True)
+        return Pack(packs[0].cls, tuple(widen(c, *pair) for pair in pairs))
     return Dyn(c.image.type_of(shape).widened(c.image.type_of(value)))
 
 
@@ -290,9 +321,8 @@ def _alike(values: Sequence[Value]) -> list[Pack]:
     """The values as Packs, if they all have one class and length."""
     most = max((len(value.items) for value in values if isinstance(value, Pack)), default=4)
     packs = [one for value in values if isinstance(one := exploded(value, most), Pack)]
-    return (
-        packs if len(packs) == len(values) and len({(one.cls, len(one.items)) for one in packs}) == 1 else []
-    )
+    forms = {(one.cls, len(one.items)) for one in packs}
+    return packs if len(packs) == len(values) and len(forms) == 1 else []
 
 
 def _merge(

@@ -50,11 +50,16 @@ def length(c: Emitter, sequence: Value) -> Value:
 
 def data(c: Emitter, sequence: Value) -> str:
     """The address of a sequence's first item."""
+    sequence = _in_memory(c, sequence)
     if isinstance(sequence, Const):
         return pointer(c.image.word(sequence.value) - c.image.kind_of(sequence.value).word + 8 * HEADER)
     if any(c.read(site.moved) for site in sites(c, sequence)):
         return c.load(c.at(c.raw(sequence), 1), SHAPE, "ptr")
     return c.at(c.raw(sequence), HEADER)
+
+
+def offset(c: Emitter, base: str, index: Value) -> str:
+    return c.at(base, numbers.integer(c, index).ssa)
 
 
 def item(c: Emitter, sequence: Value, index: Value) -> Value:
@@ -68,7 +73,7 @@ def item(c: Emitter, sequence: Value, index: Value) -> Value:
         return items[0] if items else c.give_up()
     sequence = _in_memory(c, sequence)
     kinds = contents(c, sequence, index.value if isinstance(index, Const) else ITEMS)
-    return c.from_word(c.load(c.at(data(c, sequence), numbers.integer(c, index).ssa), ITEM), kinds)
+    return c.from_word(c.load(offset(c, data(c, sequence), index), ITEM), kinds)
 
 
 def unpacked(c: Emitter, value: Value, most: int = 12) -> Value:
@@ -94,7 +99,7 @@ def blank(c: Emitter, cls: type, count: Value, room: int = 0) -> Dyn:
 def sequence_of(c: Emitter, cls: type, items: Sequence[Value]) -> Dyn:
     made = blank(c, cls, Const(len(items)), 0 if items else _FIRST_ROOM)
     if not items:  # it is sure to grow
-        _loosen(c, made)
+        _let_grow(c, made)
     admit(c, made, reduce(Type.__or__, (_storable(c, one) for one in items), NOTHING))
     for index, one in enumerate(items):
         c.store(c.word(one), c.at(c.at(made.ssa, HEADER), index), ITEM)
@@ -111,12 +116,12 @@ def expect(c: Emitter, sequence: Value, value: Value) -> None:
 
 
 def put_expected(c: Emitter, sequence: Value, index: Value, value: Value) -> None:
-    c.store(c.word(value), c.at(data(c, sequence), numbers.integer(c, index).ssa), ITEM)
+    c.store(c.word(value), offset(c, data(c, sequence), index), ITEM)
 
 
 def resize(c: Emitter, sequence: Value, count: Value) -> None:
     """Change a sequence's length. New items are yet to be put."""
-    _loosen(c, sequence)
+    _let_grow(c, sequence)
     header, size = c.raw(sequence), numbers.integer(c, count).ssa
     c.guard(c.op(f"call fastcc i1 @resize(ptr {header}, i64 {size})"), NO_MEMORY)
 
@@ -131,7 +136,7 @@ def blit(c: Emitter, target: Value, at: Value, source: Value, start: Value, coun
     """Copy items from one sequence into another, or within one."""
     source = _in_memory(c, source)
     admit(c, target, contents(c, source))
-    to, origin = (c.at(data(c, one), numbers.integer(c, i).ssa) for one, i in ((target, at), (source, start)))
+    to, origin = (offset(c, data(c, one), i) for one, i in ((target, at), (source, start)))
     size = c.op(f"shl i64 {numbers.integer(c, count).ssa}, 3")
     how = "memcpy" if sites(c, target).isdisjoint(sites(c, source)) else "memmove"
     c.do(f"call void @llvm.{how}.p0.p0.i64(ptr {to}, ptr {origin}, i64 {size}, i1 false), !tbaa !{ITEM}")
@@ -157,11 +162,11 @@ def excerpt(c: Emitter, cls: type, source: Value, start: Value, count: Value) ->
         room = c.op(f"add i64 {size.ssa}, {_SPARE_ROOM if c.read(site.moved) else 0}")
         made.ssa = c.allocate(c.op(f"add i64 {room}, {HEADER}"))
         c.describe(made.ssa, size.ssa, c.at(made.ssa, HEADER), room)
-        copy(c, c.at(made.ssa, HEADER), c.at(data(c, source), numbers.integer(c, start).ssa), count)
+        copy(c, c.at(made.ssa, HEADER), offset(c, data(c, source), start), count)
     else:
         site.moved.set(True)
         made.ssa = c.allocate(HEADER)
-        c.describe(made.ssa, size.ssa, c.at(data(c, source), numbers.integer(c, start).ssa), 0)
+        c.describe(made.ssa, size.ssa, offset(c, data(c, source), start), 0)
     return made
 
 
@@ -192,6 +197,10 @@ def field(c: Emitter, owner: Value, name: Hashable) -> Value:
     return c.from_word(word, contents(c, owner, name))
 
 
+def slot_names(c: Emitter, owner: Value) -> Sequence[Hashable]:
+    return list(c.image.fields(owner.value)) if isinstance(owner, Const) else c.read(kind_of(c, owner).slots)
+
+
 def set_field(c: Emitter, owner: Value, name: Hashable, value: Value) -> None:
     touch(c, owner)
     index = c.image.slot(kind_of(c, owner), name)
@@ -207,16 +216,18 @@ def touch(c: Emitter, value: Value) -> None:
     if all(site.frozen for site in found) or any(site.sealed for site in found):
         raise Unsupported(_READ_ONLY)
     for site in found:
-        if not site.frozen and site.kind.layout in ("sequence", "struct"):
+        if not site.frozen and site.kind.is_compound:
             site.written.set(True)
             site.writers.add(c.unit)
     mixed, fenced = any(site.frozen for site in found), any(c.read(site.fenced) for site in found)
     if mixed or fenced:
-        offset = c.op(f"sub i64 {c.op(f'ptrtoint ptr {c.raw(value)} to i64')}, ptrtoint (ptr @arena to i64)")
-        above = c.op(f"sub i64 {offset}, {8 * STATE_WORDS}")
+        distance = c.op(
+            f"sub i64 {c.op(f'ptrtoint ptr {c.raw(value)} to i64')}, ptrtoint (ptr @arena to i64)"
+        )
+        above = c.op(f"sub i64 {distance}, {8 * STATE_WORDS}")
         c.guard(c.op(f"icmp ult i64 {above}, {ARENA_BYTES - 8 * STATE_WORDS}"), _READ_ONLY)
     if fenced:
-        c.guard(c.op(f"icmp uge i64 {c.op(f'lshr i64 {offset}, 3')}, {c.load('@fence', MACHINE)}"), FENCED)
+        c.guard(c.op(f"icmp uge i64 {c.op(f'lshr i64 {distance}, 3')}, {c.load('@fence', MACHINE)}"), FENCED)
 
 
 def raise_fence(c: Emitter, *values: Value) -> str:
@@ -235,9 +246,7 @@ def seal(c: Emitter, value: Value) -> Value:
         return Pack(value.cls, tuple(seal(c, one) for one in value.items))
     if scoped(value):
         raise Unsupported("a cached generator or function")
-    if not isinstance(value, Dyn):
-        return value
-    return Dyn(_sealed(c, value.type), value.ssa)
+    return Dyn(_sealed(c, value.type), value.ssa) if isinstance(value, Dyn) else value
 
 
 def reachable(c: Emitter | None, start: Type) -> set[Site]:
@@ -259,19 +268,19 @@ def kind_of(c: Emitter, value: Value) -> Kind:
 
 def is_sequence(c: Emitter, value: Value) -> bool:
     """Whether a value of one kind is a list or a tuple."""
-    cls = class_of(value)
-    return issubclass(cls, list | tuple) and (
-        isinstance(value, Pack) or kind_of(c, value).layout == "sequence"
-    )
+    if not issubclass(class_of(value), list | tuple):
+        return False
+    return isinstance(value, Pack) or kind_of(c, value).layout == "sequence"
 
 
 def admit(c: Emitter, sequence: Value, found: Type) -> None:
+    """Let a sequence hold items of some type."""
     for site in sites(c, sequence):
         if not site.frozen and site.kind.cls is not str:
             learn(site.slot(ITEMS), found)
 
 
-def _loosen(c: Emitter, sequence: Value) -> None:
+def _let_grow(c: Emitter, sequence: Value) -> None:
     for site in sites(c, sequence):
         if not site.frozen:
             learn(site.length, ints(0))
@@ -296,12 +305,7 @@ def _sequence_site(c: Emitter, cls: type) -> Site:
 
 def _sealed(c: Emitter, found: Type) -> Type:
     def twin(site: Site) -> Site:
-        if (
-            site.frozen
-            or site.sealed
-            or site.kind.layout not in ("sequence", "struct")
-            or site.kind.cls is str
-        ):
+        if site.frozen or site.sealed or not site.kind.is_compound or site.kind.cls is str:
             return site
         return c.program.keep(("sealed", site), lambda: replace(site, sealed=True))
 

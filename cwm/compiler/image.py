@@ -19,6 +19,7 @@ from cwm.compiler.values import UNBOUND, Closure, Const, Lazy, Pack, Value, iden
 from cwm.compiler.words import HEADER, HIGH, LANES, LONGEST, MOST_SLOTS, MOST_TAGS, SMALLEST
 
 _DICTS = (dict, defaultdict, Counter, OrderedDict, MappingProxyType)
+_CONTAINERS = (tuple, list, dict, set, deque, MappingProxyType)
 _HOOKS = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
 _LETTERS = ints(0, 0x10FFFF)
 _MOST_FIXED, _DEEPEST = 12, 8
@@ -157,10 +158,7 @@ class Image:
         self.watch((id(instance), None), shadows, shadows(), where)
 
     def watch_contents(self, thing: Any, where: str) -> None:
-        if (
-            isinstance(thing, tuple | list | dict | set | deque | MappingProxyType)
-            and id(thing) not in self._watched
-        ):
+        if isinstance(thing, _CONTAINERS) and id(thing) not in self._watched:
             before = _contents(thing)
             if not isinstance(thing, tuple):
                 self._watched[id(thing)] = (lambda: _identical(before, _contents(thing)), where)
@@ -194,7 +192,7 @@ class Image:
             groups.setdefault(self.kind_of(thing), []).append(thing)
         found = NOTHING
         for kind, group in groups.items():
-            if kind.layout not in ("sequence", "struct"):
+            if not kind.is_compound:
                 found |= ints(min(group), max(group)) if kind is INT else kind.type
                 continue
             if kind.cls is str:
@@ -223,12 +221,10 @@ class Image:
         slots: dict[Hashable, Type] = {}
         for index, item in enumerate(map(self.type_of, value.items)):
             slots[index] = item | ints(SMALLEST) if INT in item.kinds else item
-        found = self._alike(
-            self.kind(value.cls, "sequence"), slots, ints(len(slots), len(slots)), frozen=False
-        )
-        depth = 1 + max(
-            (self._depths.get(site, 0) for item in slots.values() for site in item.sites), default=0
-        )
+        kind, length = self.kind(value.cls, "sequence"), ints(len(slots), len(slots))
+        found = self._alike(kind, slots, length, frozen=False)
+        inner = [self._depths.get(site, 0) for item in slots.values() for site in item.sites]
+        depth = 1 + max(inner, default=0)
         if depth > _DEEPEST // 2:
             raise Unsupported("tuples that are nested without bound")
         self._depths.update(dict.fromkeys(found.sites, depth))

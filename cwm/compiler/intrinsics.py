@@ -21,7 +21,7 @@ from cwm.compiler import (
 )
 from cwm.compiler.emit import Emitter
 from cwm.compiler.image import is_plain_class
-from cwm.compiler.kinds import FLOAT, INT, ints
+from cwm.compiler.kinds import FLOAT, INT, Kind, ints
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import NONE, UNBOUND, Closure, Const, Dyn, Lazy, Pack, Value, class_of, same, scoped
 from cwm.compiler.words import ITEM, LANES, PAYLOAD, SMALLEST
@@ -35,30 +35,21 @@ _COPY_HOOKS = {"__copy__", "__deepcopy__", "__getstate__", "__setstate__", "__re
 
 def apply(c: Emitter, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     handler, sequences = HANDLERS[function]
-    if not c.frame.scope.definition.trusted:
+    if not c.in_prelude:
         try:
             _signature(handler).bind(c, *arguments, **keywords)
         except TypeError:
             raise Unsupported(f"these arguments to {function.__name__}") from None
-        if hasattr(function, "__code__") or (arguments and class_of(arguments[-1]) is calls.Spread):
+        if hasattr(function, "__code__") or calls.spread_items(arguments):
             raise Unsupported(f"this call of {function.__name__}")
 
-    def split(given: list[Value], left: tuple[int, ...]) -> Value:
-        if not left:
-            return handler(c, *given, **keywords) or NONE
-        index = left[0]
-
-        def settle(one: Value) -> Value:
-            if (
-                not isinstance(one := operators.plain(c, one), Pack)
-                and heap.kind_of(c, one).layout != "sequence"
-            ):
+    def emit(given: list[Value]) -> Value:
+        for one in (given[place] for place in sequences):
+            if not isinstance(one, Pack) and heap.kind_of(c, one).layout != "sequence":
                 c.give_up()
-            return split([*given[:index], one, *given[index + 1 :]], left[1:])
+        return handler(c, *given, **keywords) or NONE
 
-        return flow.cases(c, given[index], settle)
-
-    return split(arguments, sequences)
+    return operators.each_kind(c, arguments, sequences, emit)
 
 
 def _emits(function: Any, *sequences: int) -> Callable[[Handler], Handler]:
@@ -84,6 +75,7 @@ _emits(machine.control.is_argument)(
     lambda c, value: Const(all(site.frozen and not site.constant for site in heap.sites(c, value)))
 )
 _emits(machine.control.is_lazy)(lambda c, value: flow.among(c, value, lambda kind: kind.cls is Lazy))
+_emits(machine.control.is_pooled)(recall.is_pooled)
 _emits(machine.control.each)(lambda c, items: Pack(iteration.Each, (items,)))
 _emits(machine.heap.indices, 0)(lambda c, sequence: Pack(iteration.Indices, (sequence,)))
 _emits(machine.heap.wrap)(lambda c, cls, *items: Pack(known(cls), items))
@@ -126,7 +118,7 @@ _emits(machine.states.look_up)(lambda c, table, key, hint: carry.look_up(c, know
 
 @_emits(isinstance)
 def _isinstance(c: Emitter, value: Value, classes: Value, /) -> Value:
-    if scoped(value) and not isinstance(value, Pack) and not c.frame.scope.definition.trusted:
+    if scoped(value) and not isinstance(value, Pack) and not c.in_prelude:
         raise Unsupported("the class of a generator or an inner function")
     try:
         return flow.among(c, value, lambda kind: issubclass(kind.cls, known(classes)))
@@ -174,9 +166,7 @@ def _new(c: Emitter, cls: Value, **fields: Value) -> Value:
 
 @_emits(machine.records.record)
 def _record(c: Emitter, pairs: Value) -> Value:
-    return records.dictionary(
-        c, lambda add: iteration.iterate(c, pairs, lambda pair: add(*iteration.unpack(c, pair, 2)), 0)
-    )
+    return records.dictionary(c, lambda add: iteration.pairs(c, pairs, add, 0))
 
 
 @_emits(machine.control.holds)
@@ -188,22 +178,19 @@ def _holds(c: Emitter, value: Value, test: Value) -> Value:
 def _holds_other_than(c: Emitter, sequence: Value, cls: Value) -> Value:
     allowed = known(cls) if isinstance(known(cls), tuple) else (known(cls),)
     kinds = heap.contents(c, sequence).kinds
-    return Const(any(kind.cls not in allowed or (kind.only and kind.cls is int) for kind in kinds))
+    return Const(any(kind.cls not in allowed or kind.is_huge for kind in kinds))
 
 
 @_emits(machine.numbers.wrapping)
 def _wrapping(c: Emitter, instruction: Value, a: Value, b: Value) -> Value:
-    return Dyn(
-        ints(), c.op(f"{known(instruction)} i64 {numbers.integer(c, a).ssa}, {numbers.integer(c, b).ssa}")
-    )
+    left, right = numbers.integer(c, a).ssa, numbers.integer(c, b).ssa
+    return Dyn(ints(), c.op(f"{known(instruction)} i64 {left}, {right}"))
 
 
 @_emits(machine.numbers.count_bits)
 def _count_bits(c: Emitter, name: Value, word: Value) -> Value:
-    flag = "" if known(name) == "ctpop" else ", i1 false"
-    return Dyn(
-        ints(0, 64), c.op(f"call i64 @llvm.{known(name)}.i64(i64 {numbers.integer(c, word).ssa}{flag})")
-    )
+    arguments = f"i64 {numbers.integer(c, word).ssa}" + ("" if known(name) == "ctpop" else ", i1 false")
+    return Dyn(ints(0, 64), c.op(f"call i64 @llvm.{known(name)}.i64({arguments})"))
 
 
 @_emits(machine.raw.address)
@@ -213,8 +200,6 @@ def _address(c: Emitter, value: Value) -> Value:
 
 @_emits(machine.raw.items_of, 0)
 def _items_of(c: Emitter, sequence: Value) -> Value:
-    if isinstance(sequence, Pack):
-        sequence = Dyn(c.image.type_of(sequence), c.raw(sequence))
     return Dyn(ints(0, PAYLOAD + 1), c.op(f"ptrtoint ptr {heap.data(c, sequence)} to i64"))
 
 
@@ -222,11 +207,10 @@ def _items_of(c: Emitter, sequence: Value) -> Value:
 def _clone(c: Emitter, instance: Value, change: Value) -> Value:
     def copy(one: Value) -> Value:
         kind = heap.kind_of(c, one)
-        if not is_plain_class(kind.cls) or any(
-            _COPY_HOOKS & vars(base).keys() for base in kind.cls.__mro__[:-1]
-        ):
+        hooked = any(_COPY_HOOKS & vars(base).keys() for base in kind.cls.__mro__[:-1])
+        if hooked or not is_plain_class(kind.cls):
             raise Unsupported(f"a copy of a {kind.cls.__name__}")
-        names = c.image.fields(one.value) if isinstance(one, Const) else c.read(kind.slots)
+        names = heap.slot_names(c, one)
         fields = {
             name: calls.call(c, change, [flow.bound(c, heap.field(c, one, name))], {}) for name in names
         }
@@ -237,11 +221,10 @@ def _clone(c: Emitter, instance: Value, change: Value) -> Value:
 
 @_emits(callable)
 def _callable(c: Emitter, value: Value, /) -> Value:
-    return flow.among(
-        c,
-        value,
-        lambda kind: kind.cls is Closure or any("__call__" in vars(base) for base in kind.cls.__mro__),
-    )
+    def is_callable(kind: Kind) -> bool:
+        return kind.cls is Closure or any("__call__" in vars(base) for base in kind.cls.__mro__)
+
+    return flow.among(c, value, is_callable)
 
 
 @_emits(machine.raw.peek)
@@ -258,28 +241,27 @@ def _poke(c: Emitter, address: Value, index: Value, number: Value) -> None:
 
 @_emits(machine.raw.copy_words)
 def _copy_words(c: Emitter, target: Value, source: Value, count: Value) -> None:
-    runs = ", ".join(f"ptr {_word_at(c, address, Const(0))}" for address in (target, source))
+    runs = ", ".join(f"ptr {_word_at(c, address)}" for address in (target, source))
     c.do(f"call void @llvm.memcpy.p0.p0.i64({runs}, i64 {c.op(f'shl i64 {c.raw(count)}, 3')}, i1 false)")
 
 
 @_emits(machine.raw.copy_lanes)
 def _copy_lanes(c: Emitter, target: Value, source: Value, count: Value) -> None:
-    heap.copy(c, _word_at(c, target, Const(0)), _word_at(c, source, Const(0)), count)
+    heap.copy(c, _word_at(c, target), _word_at(c, source), count)
 
 
 def _compare_lanes(
     c: Emitter, predicate: Value, first: Value, second: Value, *, spread: bool = False
 ) -> Value:
     vector = f"<{LANES} x i64>"
-    words = c.op(f"load {vector}, ptr {_word_at(c, first, Const(0))}, align 8")
+    words = c.op(f"load {vector}, ptr {_word_at(c, first)}, align 8")
     if spread:
         others = c.op(f"insertelement {vector} poison, i64 {c.raw(second)}, i64 0")
         others = c.op(f"shufflevector {vector} {others}, {vector} poison, <{LANES} x i32> zeroinitializer")
     else:
-        others = c.op(f"load {vector}, ptr {_word_at(c, second, Const(0))}, align 8")
-    bits = c.op(
-        f"bitcast <{LANES} x i1> {c.op(f'icmp {known(predicate)} {vector} {words}, {others}')} to i{LANES}"
-    )
+        others = c.op(f"load {vector}, ptr {_word_at(c, second)}, align 8")
+    flags = c.op(f"icmp {known(predicate)} {vector} {words}, {others}")
+    bits = c.op(f"bitcast <{LANES} x i1> {flags} to i{LANES}")
     return Dyn(ints(0, 2**LANES - 1), c.op(f"zext i{LANES} {bits} to i64"))
 
 
@@ -289,11 +271,12 @@ _emits(machine.raw.compare_lanes_to)(partial(_compare_lanes, spread=True))
 
 @_emits(machine.raw.sort_words)
 def _sort_words(c: Emitter, address: Value, count: Value) -> None:
-    c.do(f"call fastcc void @sort(ptr {_word_at(c, address, Const(0))}, i64 {numbers.integer(c, count).ssa})")
+    c.do(f"call fastcc void @sort(ptr {_word_at(c, address)}, i64 {numbers.integer(c, count).ssa})")
 
 
-def _word_at(c: Emitter, address: Value, index: Value) -> str:
-    return c.at(c.op(f"inttoptr i64 {numbers.integer(c, address).ssa} to ptr"), numbers.integer(c, index).ssa)
+def _word_at(c: Emitter, address: Value, index: Value | None = None) -> str:
+    base = c.op(f"inttoptr i64 {numbers.integer(c, address).ssa} to ptr")
+    return heap.offset(c, base, index) if index else base
 
 
 @_emits(machine.control.recall)
@@ -301,7 +284,6 @@ def _recall(c: Emitter, function: Value, annotation: Value, otherwise: Value, *v
     return recall.recall(c, known(function), known(annotation), otherwise, values)
 
 
-_emits(machine.control.is_pooled)(recall.is_pooled)
-_emits(machine.control.by_kind)(
-    lambda c, value, function: flow.cases(c, value, lambda one: calls.call(c, function, [one], {}))
-)
+@_emits(machine.control.by_kind)
+def _by_kind(c: Emitter, value: Value, function: Value) -> Value:
+    return flow.cases(c, value, lambda one: calls.call(c, function, [one], {}))

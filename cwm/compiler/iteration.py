@@ -62,6 +62,10 @@ def iterate(c: Emitter, iterable: Value, take: Callable[[Value], object], weight
     flow.cases(c, iterable, lambda one: _iterate(c, operators.plain(c, one), Consumer(resume, weight)))
 
 
+def pairs(c: Emitter, iterable: Value, take: Callable[[Value, Value], object], weight: int) -> None:
+    iterate(c, iterable, lambda pair: take(*unpack(c, pair, 2)), weight)
+
+
 def unpack(
     c: Emitter, value: Value, count: int, star: int | None = None, error: type = ValueError
 ) -> list[Value]:
@@ -91,7 +95,7 @@ def unpack(
 
 def comprehension(c: Emitter, node: Comprehension) -> Value:
     source, outer = expressions.evaluate(c, node.generators[0].iter), c.frame
-    definition = define(node, outer.scope.definition.trusted)
+    definition = define(node, outer.scope.definition.in_prelude)
     scope = Scope(definition, c.place(node), outer.scope, outer.scope.function)
     calls.forget(c, scope)
     if isinstance(node, ast.GeneratorExp):
@@ -118,9 +122,8 @@ def comprehension(c: Emitter, node: Comprehension) -> Value:
         def put(item: Value) -> None:
             index = numbers.integer(c, c.env[filled])
             heap.put(c, made, index, item)
-            c.env[filled] = numbers.bounded(
-                index.type.low + 1, index.type.high + 1, c.op(f"add i64 {index.ssa}, 1")
-            )
+            following = c.op(f"add i64 {index.ssa}, 1")
+            c.env[filled] = numbers.bounded(index.type.low + 1, index.type.high + 1, following)
 
         c.env[filled] = Const(0)
         collect(put)
@@ -133,8 +136,6 @@ def comprehension(c: Emitter, node: Comprehension) -> Value:
 
 def _known_length(c: Emitter, source: Value) -> Value | None:
     """How many items there are, if that cannot change on the way."""
-    if isinstance(source, Dyn) and not source.type.kind:
-        return None
     if class_of(source) not in (list, tuple, str, range):
         return None
     count = operators.size(c, source)
@@ -146,36 +147,26 @@ def _clauses(c: Emitter, node: Comprehension, index: int, source: Value, consume
     clause, last = node.generators[index], index + 1 == len(node.generators)
     results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
 
-    def produce() -> None:
-        if not last:
-            return _clauses(
-                c, node, index + 1, expressions.evaluate(c, node.generators[index + 1].iter), consumer
-            )
-        values = [expressions.evaluate(c, result) for result in results]
-        consumer.take(pack(values) if len(values) == 2 else values[0])
-        return None
+    def produce(skip: Label) -> None:
+        for condition in clause.ifs:
+            expressions.go_on_if(c, condition, skip)
+        if last:
+            values = [expressions.evaluate(c, result) for result in results]
+            consumer.take(pack(values) if len(values) == 2 else values[0])
+        else:
+            _clauses(c, node, index + 1, expressions.evaluate(c, node.generators[index + 1].iter), consumer)
 
     def take(item: Value) -> None:
         statements.assign(c, clause.target, item)
-        skip = Label()
-
-        def filtered() -> None:
-            for condition in clause.ifs:
-                expressions.test(c, condition, passed := Label(), skip)
-                flow.land(c, passed)
-            produce()
-
-        flow.reach(c, skip, filtered)
-        flow.land(c, skip)
+        flow.meet(c, skip := Label(), lambda: produce(skip))
 
     iterate(c, source, take, measure(*results, *clause.ifs)[0] + consumer.weight if last else HEAVY)
 
 
 def _iterate(c: Emitter, iterable: Value, consumer: Consumer) -> Value:
     if isinstance(iterable, Const) and type(iterable.value) in (set, frozenset, dict, EnumMeta):
-        iterable = Const(
-            c.program.keep(("items", id(iterable.value)), lambda: (iterable, tuple(iterable.value)))[1]
-        )
+        thing = iterable.value  # it is kept too, so that its id stays its own
+        iterable = Const(c.program.keep(("items", id(thing)), lambda: (thing, tuple(thing)))[1])
     cls = class_of(iterable)
     if isinstance(iterable, Lazy):
         _resume(c, iterable.scope, consumer)
@@ -203,11 +194,11 @@ def _delegate(c: Emitter, iterator: Value, consumer: Consumer) -> Value:
     return _iterate(c, iterator, consumer)
 
 
-def _range(c: Emitter, numbers_in: Value, consumer: Consumer) -> None:
-    parts = heap.unpacked(c, numbers_in)
+def _range(c: Emitter, span: Value, consumer: Consumer) -> None:
+    parts = heap.unpacked(c, span)
     assert isinstance(parts, Pack)
     start, stop, step = (numbers.integer(c, part) for part in parts.items)
-    count = operators.size(c, numbers_in)
+    count = operators.size(c, span)
     low = start.type.low if step.type.low > 0 else min(start.type.low, stop.type.low + 1)
     high = start.type.high if step.type.high < 0 else max(start.type.high, stop.type.high - 1)
     if step.type.low > 0:
@@ -239,8 +230,7 @@ def _count(c: Emitter, limit: Callable[[], Value], consumer: Consumer) -> None:
     done, most = Label(), numbers.integer(c, first).type.high
 
     def turn(index: Dyn) -> None:
-        flow.fork(c, numbers.compare(c, "lt", index, limit()), more := Label(), done)
-        flow.land(c, more)
+        flow.go_on_if(c, numbers.compare(c, "lt", index, limit()), done)
         consumer.take(Dyn(ints(0, most - 1), index.ssa))
 
     flow.loop(c, turn, most, first.ssa if isinstance(first, Dyn) else "")
@@ -253,7 +243,7 @@ def _resume(c: Emitter, scope: Scope, consumer: Consumer) -> None:
     del c.env[fresh]
     outer, handlers, node = c.frame, c.handlers, scope.definition.node
     running = [frame.scope.definition for frame in calls.frames(c)]
-    if isinstance(node, ast.FunctionDef) and not scope.definition.trusted and scope.definition in running:
+    if isinstance(node, ast.FunctionDef) and not scope.definition.in_prelude and scope.definition in running:
         _run_ahead(c, scope, consumer, len(running))
         return
     if running.count(scope.definition) > calls.PRELUDE_DEPTH:

@@ -6,7 +6,7 @@ any two types can be joined.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
@@ -59,6 +59,15 @@ class Kind:
     @property
     def word(self) -> int:
         return LOW + (self.tag << PAYLOAD_BITS)
+
+    @property
+    def is_compound(self) -> bool:
+        return self.layout in ("sequence", "struct")
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether it is the single of a constant int that fits no word."""
+        return self.cls is int and self.layout == "single"
 
     @cached_property
     def type(self) -> Type:
@@ -152,3 +161,9 @@ NOTHING = Type(frozenset())
 
 def ints(low: int = LOW, high: int = HIGH) -> Type:
     return Type(INT.type.sites, max(low, LOW), min(high, HIGH))
+
+
+def site_of(kind: Kind, slots: Mapping[Any, Type], length: Type = NOTHING, *, constant: bool = False) -> Site:
+    """A site of frozen objects."""
+    facts = {name: Fact(found) for name, found in slots.items()}
+    return Site(kind, facts, Fact(length), frozen=True, constant=constant)

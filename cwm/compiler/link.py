@@ -42,7 +42,7 @@ def _functions(units: list[Unit]) -> str:
         name = unit.name
         if (
             callers[unit] > 1
-            and not unit.scope.definition.trusted
+            and not unit.scope.definition.in_prelude
             and any(one.loops for one in called([unit]))
             and _is_pure(unit, units[0])
         ):

@@ -58,6 +58,7 @@ def libm(c: Emitter, name: str, arguments: Sequence[Value]) -> Value:
 
 
 def bounded(low: int, high: int, ssa: str) -> Value:
+    """An int in a register, or a constant if its bounds leave no choice."""
     return Const(low) if low == high and LOW <= low <= HIGH else Dyn(ints(low, high), ssa)
 
 
@@ -67,7 +68,7 @@ def arithmetic(c: Emitter, name: str, left: Value, right: Value) -> Value:
     if float in classes or name == "truediv":
         return _floating(c, name, left, right)
     if classes == {bool} and name in ("and", "or", "xor"):
-        return Dyn(BOOL.type, c.op(f"{name} i1 {c.raw(left)}, {c.raw(right)}"))
+        return c.flag(f"{name} i1 {c.raw(left)}, {c.raw(right)}")
     a, b = integer(c, left), integer(c, right)
     if name in _RINGS:
         return _ring(c, name, a, b)
@@ -88,7 +89,7 @@ def arithmetic(c: Emitter, name: str, left: Value, right: Value) -> Value:
 def compare(c: Emitter, name: str, left: Value, right: Value) -> Value:
     """Compare two numbers by eq, lt, le, gt or ge."""
     if float in (class_of(left), class_of(right)):
-        return Dyn(BOOL.type, c.op(f"fcmp o{name} double {real(c, left)}, {real(c, right)}"))
+        return c.flag(f"fcmp o{name} double {real(c, left)}, {real(c, right)}")
     a, b = integer(c, left), integer(c, right)
     if name in ("gt", "ge"):
         name, a, b = "l" + name[1], b, a
@@ -111,11 +112,11 @@ def compare(c: Emitter, name: str, left: Value, right: Value) -> Value:
 
 def nonzero(c: Emitter, value: Value) -> Value:
     if class_of(value) is float:
-        return Dyn(BOOL.type, c.op(f"fcmp one double {real(c, value)}, 0.0"))
+        return c.flag(f"fcmp one double {real(c, value)}, 0.0")
     whole = integer(c, value)
     if whole.type.low > 0 or whole.type.high < 0 or whole.type.low == whole.type.high:
         return Const(whole.type.low != 0)
-    return Dyn(BOOL.type, c.op(f"icmp ne i64 {whole.ssa}, 0"))
+    return c.flag(f"icmp ne i64 {whole.ssa}, 0")
 
 
 def extreme(c: Emitter, name: str, left: Value, right: Value) -> Value:

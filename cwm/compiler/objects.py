@@ -5,7 +5,7 @@ import inspect
 import re
 import sys
 from collections import namedtuple
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from enum import Enum, EnumMeta, Flag
 from functools import cached_property, partial
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
@@ -33,7 +33,7 @@ def send(c: Emitter, receiver: Value, name: str, *arguments: Value) -> Value:
     found = _lookup(c, receiver, name)
     if found is _MISSING:
         c.give_up()
-    return calls.call(c, _bind(c, found, receiver, class_of(receiver)), list(arguments), {})
+    return calls.call(c, _bind(c, found, receiver), list(arguments), {})
 
 
 def attribute(c: Emitter, owner: Value, name: str) -> Value:
@@ -46,7 +46,7 @@ def set_attribute(c: Emitter, owner: Value, name: str, value: Value, *, forced: 
     def put(one: Value) -> Value:
         cls = class_of(one)
         found = inspect.getattr_static(cls, name, None)
-        if not c.frame.scope.definition.trusted or forced:
+        if not c.in_prelude or forced:
             if isinstance(found, property) and found.fset:
                 return calls.run(c, found.fset, one, value)
             if not is_plain_class(cls) or name.startswith("__"):
@@ -69,20 +69,18 @@ def by_name(c: Emitter, owner: Value, name: Value, action: Callable[[Value, str]
     if isinstance(name, Const) and isinstance(name.value, str):
         return action(owner, name.value)
 
-    def among(one: Value, names: Sequence[Hashable]) -> Value:
-        if not names:
-            raise Unsupported("an attribute whose name is made at run time")
-        found = operators.compare(c, "eq", name, Const(names[0]))
-        return flow.choose(c, found, lambda: action(one, str(names[0])), lambda: among(one, names[1:]))
+    def unknown() -> Value:
+        raise Unsupported("an attribute whose name is made at run time")
 
-    def known(one: Value) -> Sequence[Hashable]:
-        if not is_plain_class(cls := class_of(one)):
-            return getattr(cls, "_fields", ())
-        return (
-            list(c.image.fields(one.value)) if isinstance(one, Const) else c.read(heap.kind_of(c, one).slots)
+    def act(one: Value) -> Value:
+        cls = class_of(one)
+        names = heap.slot_names(c, one) if is_plain_class(cls) else getattr(cls, "_fields", ())
+        is_named = partial(operators.compare, c, "eq", name)
+        return flow.first_of(
+            c, names, lambda own: is_named(Const(own)), lambda own: action(one, str(own)), unknown
         )
 
-    return flow.cases(c, owner, lambda one: among(one, known(one)))
+    return flow.cases(c, owner, act)
 
 
 def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str, Value]) -> Value:
@@ -101,14 +99,11 @@ def construct(c: Emitter, cls: type, arguments: list[Value], keywords: dict[str,
     fields = _dataclass_fields(c, cls, _given(c, start, arguments, keywords)) if generated else {}
     made = heap.struct(c, c.site(c.image.kind(cls, "struct")), fields)
     if not generated:
-        flow.require(c, operators.identical(c, _initialise(c, made, arguments, keywords), NONE), Exception)
+        result = calls.call(c, _bind(c, _lookup(c, made, "__init__"), made), arguments, keywords)
+        flow.require(c, operators.identical(c, result, NONE), Exception)
     elif hasattr(cls, "__post_init__"):
         send(c, made, "__post_init__")
     return made
-
-
-def _initialise(c: Emitter, made: Value, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-    return calls.call(c, _bind(c, _lookup(c, made, "__init__"), made, class_of(made)), arguments, keywords)
 
 
 def _given(c: Emitter, method: Any, arguments: list[Value], keywords: dict[str, Value]) -> dict[str, Value]:
@@ -146,14 +141,10 @@ def _attribute(c: Emitter, owner: Value, name: str) -> Value:
         return Const(cls)
     if cls is super and isinstance(owner, Pack) and isinstance(after := owner.items[0], Const):
         found = _lookup(c, owner.items[1], name, after.value)
-        return c.give_up() if found is _MISSING else _bind(c, found, owner.items[1], class_of(owner.items[1]))
+        return c.give_up() if found is _MISSING else _bind(c, found, owner.items[1])
     if isinstance(owner, Const) and isinstance(owner.value, ModuleType | type):
         return _static_attribute(c, owner.value, name)
-    if (
-        c.frame.scope.definition.trusted
-        and name in prelude.FIELDS
-        and heap.kind_of(c, owner).layout == "struct"
-    ):
+    if c.in_prelude and name in prelude.FIELDS and heap.kind_of(c, owner).layout == "struct":
         return flow.bound(c, heap.field(c, owner, name))
     found = _lookup(c, owner, name)
     if is_named_tuple(cls) and isinstance(found, _FIELD_GETTER):
@@ -169,12 +160,12 @@ def _attribute(c: Emitter, owner: Value, name: str) -> Value:
             if found is _MISSING or isinstance(found, MemberDescriptorType):
                 return flow.bound(c, own)
             unset = operators.identical(c, own, UNBOUND)
-            return flow.choose(c, unset, lambda: _bind(c, found, owner, cls), lambda: flow.bound(c, own))
+            return flow.choose(c, unset, lambda: _bind(c, found, owner), lambda: flow.bound(c, own))
     if found is _MISSING:
         if not is_own_class(cls) and cls not in prelude.MODELS and cls is not type(None):
             raise Unsupported(f"{cls.__name__}.{name}")
         c.give_up()
-    return _bind(c, found, owner, cls)
+    return _bind(c, found, owner)
 
 
 def _static_attribute(c: Emitter, owner: Any, name: str) -> Value:
@@ -201,11 +192,8 @@ def _lookup(c: Emitter, value: Value, name: str, after: type | None = None) -> A
     for base in bases:
         model = prelude.MODELS.get(base)
         if model and any(name in vars(part) for part in model.__mro__[:-1]):
-            if (
-                isinstance(value, Const)
-                and c.image.kind_of(value.value).layout == "single"
-                and base not in (object, re.Pattern)
-            ):
+            is_opaque = isinstance(value, Const) and c.image.kind_of(value.value).layout == "single"
+            if is_opaque and base not in (object, re.Pattern):
                 break
             return inspect.getattr_static(model, name)
         if name not in vars(base) or base is object:
@@ -229,7 +217,8 @@ def _lookup(c: Emitter, value: Value, name: str, after: type | None = None) -> A
     raise Unsupported(f"{cls.__name__}.{name}")
 
 
-def _bind(c: Emitter, found: Any, owner: Value, cls: type) -> Value:
+def _bind(c: Emitter, found: Any, owner: Value) -> Value:
+    cls = class_of(owner)
     if isinstance(found, property):
         return calls.call(c, Const(found.fget), [owner], {})
     if isinstance(found, staticmethod):

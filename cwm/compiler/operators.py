@@ -2,7 +2,7 @@
 
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum, EnumMeta
 from types import MappingProxyType, UnionType
@@ -33,7 +33,9 @@ _SCALARS = (int, bool, float, str, type(None), range)
 _CONTAINERS = (list, tuple, dict, set, frozenset)
 _CLASSES = (type, UnionType, type(None))
 _LARGEST_FOLD = 1 << 14
-_SPECIAL = {*vars(int), *vars(str)} - {"__new__", "__str__", "__repr__", "__format__", "__doc__"}
+#: The methods that an enum must leave alone, if its members are to count as their ints or strings.
+_SPECIAL = {name for name in (*vars(int), *vars(str)) if "__" in name}
+_SPECIAL -= {"__new__", "__str__", "__repr__", "__format__", "__doc__"}
 _MIRRORS = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
@@ -58,14 +60,24 @@ def plain(c: Emitter, value: Value) -> Value:
     cls = class_of(value)
     if not (issubclass(cls, Enum) and issubclass(cls, int | str)):
         return value
-    if any(
-        getattr(getattr(cls, name, None), "__module__", "enum") != "enum" for name in _SPECIAL if "__" in name
-    ):
+    if any(getattr(getattr(cls, name, None), "__module__", "enum") != "enum" for name in _SPECIAL):
         raise Unsupported(f"the operators of {cls.__name__}")
     return heap.field(c, value, "_value_")
 
 
-def each_pair(c: Emitter, a: Value, b: Value, action: Callable[[Value, Value], Value]) -> Value:
+def each_kind(
+    c: Emitter, values: list[Value], places: Sequence[int], action: Callable[[list[Value]], Value]
+) -> Value:
+    """Emit an action on some values, once for each kind of those at some places, which are made plain."""
+    if not places:
+        return action(values)
+    before, (value, *after) = values[: places[0]], values[places[0] :]
+    return flow.cases(
+        c, value, lambda one: each_kind(c, [*before, plain(c, one), *after], places[1:], action)
+    )
+
+
+def _each_pair(c: Emitter, a: Value, b: Value, action: Callable[[Value, Value], Value]) -> Value:
     return flow.cases(c, a, lambda x: flow.cases(c, b, lambda y: action(plain(c, x), plain(c, y))))
 
 
@@ -90,7 +102,7 @@ def binary(c: Emitter, name: str, left: Value, right: Value, *, in_place: bool =
             tries.insert(0 if leads else 1, (b, reflected, a))
         return _first_answer(c, [(a, f"__i{name}__", b)] * in_place + tries, c.give_up)
 
-    return each_pair(c, left, right, apply)
+    return _each_pair(c, left, right, apply)
 
 
 def unary(c: Emitter, name: str, operand: Value) -> Value:
@@ -120,9 +132,8 @@ def truth(c: Emitter, value: Value) -> Value:
 
     result = flow.cases(c, value, test)
     if isinstance(value, Dyn) and isinstance(result, Dyn) and not value.type.kind:
-        return Dyn(
-            BOOL.type, result.ssa, implies=((value, value.type.without(c.image.single(NONE)), value.type),)
-        )
+        something = value.type.without(c.image.single(NONE))
+        return Dyn(BOOL.type, result.ssa, implies=((value, something, value.type),))
     return result
 
 
@@ -158,9 +169,9 @@ def identical(c: Emitter, a: Value, b: Value) -> Value:
     for site in x.sites | y.sites:
         if site.sealed:
             raise Unsupported("`is` on a cached result")
-        if not site.frozen and site.kind.layout in ("sequence", "struct"):
+        if not site.frozen and site.kind.is_compound:
             site.writers.add(None)  # so that two results are never merged into one
-    return Dyn(BOOL.type, c.op(f"icmp eq i64 {c.word(a)}, {c.word(b)}"))
+    return c.flag(f"icmp eq i64 {c.word(a)}, {c.word(b)}")
 
 
 def compare(c: Emitter, name: str, left: Value, right: Value) -> Value:
@@ -182,7 +193,7 @@ def compare(c: Emitter, name: str, left: Value, right: Value) -> Value:
             tries.reverse()
         return _first_answer(c, tries, (lambda: identical(c, a, b)) if name == "eq" else c.give_up)
 
-    return each_pair(c, left, right, apply)
+    return _each_pair(c, left, right, apply)
 
 
 def unequal(c: Emitter, left: Value, right: Value) -> Value:
@@ -256,7 +267,7 @@ def position(c: Emitter, sequence: Value, index: Value) -> Value:
         low, high = 0, LONGEST
         ssa = c.op(f"select i1 {c.op(f'icmp slt i64 {ssa}, 0')}, i64 {wrapped}, i64 {ssa}")
     if at.type.low < -count.type.low or at.type.high >= count.type.low:
-        flow.require(c, Dyn(BOOL.type, c.op(f"icmp ult i64 {ssa}, {count.ssa}")), IndexError)
+        flow.require(c, c.flag(f"icmp ult i64 {ssa}, {count.ssa}"), IndexError)
     return Const(low) if low == high else Dyn(ints(max(low, 0), min(high, count.type.high - 1)), ssa)
 
 
@@ -321,8 +332,8 @@ def _equal_words(c: Emitter, a: Value, b: Value) -> Value | None:
     if isinstance(a, Const) and isinstance(b, Const):
         return Const(a.value == b.value)
     if x.kind and x.kind is y.kind:
-        return Dyn(BOOL.type, c.op(f"icmp eq {x.llvm} {c.raw(a)}, {c.raw(b)}"))
-    return Dyn(BOOL.type, c.op(f"icmp eq i64 {c.word(a)}, {c.word(b)}"))
+        return c.flag(f"icmp eq {x.llvm} {c.raw(a)}, {c.raw(b)}")
+    return c.flag(f"icmp eq i64 {c.word(a)}, {c.word(b)}")
 
 
 def _is_unique(kind: Kind) -> bool:

@@ -18,8 +18,7 @@ def match(c: Emitter, node: ast.Match) -> None:
         for name in sorted({getattr(part, "name", None) or "" for part in ast.walk(case.pattern)} - {""}):
             statements.bind(c, name, c.env.pop((0, f"{name} in a pattern")))
         if case.guard:
-            expressions.test(c, case.guard, holds := Label(), otherwise)
-            flow.land(c, holds)
+            expressions.go_on_if(c, case.guard, otherwise)
         statements.block(c, case.body)
 
     flow.jump(c, start := Label())
@@ -34,8 +33,7 @@ def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -
     """Go on if a pattern matches. Its names are bound only once the whole of it has."""
 
     def need(condition: Value) -> None:
-        flow.fork(c, operators.truth(c, condition), holds := Label(), otherwise)
-        flow.land(c, holds)
+        flow.go_on_if(c, operators.truth(c, condition), otherwise)
 
     def narrowed(test: Value) -> Value:
         need(test)
@@ -49,12 +47,9 @@ def _match(c: Emitter, pattern: ast.pattern, subject: Value, otherwise: Label) -
             need(operators.compare(c, "eq", subject, expressions.evaluate(c, value)))
         case ast.MatchSingleton(constant):
             need(operators.identical(c, subject, Const(constant)))
-        case ast.MatchAs(inner, name):
-            if inner:
+        case ast.MatchAs(name=name) | ast.MatchStar(name):
+            if inner := getattr(pattern, "pattern", None):
                 _match(c, inner, subject, otherwise)
-            if name:
-                c.env[0, f"{name} in a pattern"] = subject
-        case ast.MatchStar(name):
             if name:
                 c.env[0, f"{name} in a pattern"] = subject
         case ast.MatchOr([*others, last]):

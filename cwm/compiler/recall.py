@@ -8,14 +8,14 @@ import struct
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from types import UnionType
 from typing import Any, get_args, get_origin
 
 from cwm.compiler import calls, flow, heap, numbers, operators
-from cwm.compiler.emit import Emitter, Label, pointer
+from cwm.compiler.emit import LIKELY, Emitter, Label, pointer
 from cwm.compiler.image import Image
-from cwm.compiler.kinds import BOOL, ITEMS, Fact, Site, Type, ints
+from cwm.compiler.kinds import ITEMS, Type, ints, site_of
 from cwm.compiler.pool import Pool, Table
 from cwm.compiler.source import Unsupported
 from cwm.compiler.values import Const, Dyn, Value, class_of, identity
@@ -44,7 +44,7 @@ def is_pooled(c: Emitter, value: Value) -> Value:
     if c.image.fresh_text not in found.sites or len(found.sites) == 1:
         return Const(c.image.fresh_text not in found.sites)
     start = c.op(f"add i64 ptrtoint (ptr @arena to i64), {c.image.fresh_text.kind.word}")
-    return Dyn(BOOL.type, c.op(f"icmp uge i64 {c.op(f'sub i64 {c.word(value)}, {start}')}, {ARENA_BYTES}"))
+    return c.flag(f"icmp uge i64 {c.op(f'sub i64 {c.word(value)}, {start}')}, {ARENA_BYTES}")
 
 
 def recall(c: Emitter, function: Any, annotation: Any, otherwise: Value, arguments: Sequence[Value]) -> Value:
@@ -64,12 +64,10 @@ def recall(c: Emitter, function: Any, annotation: Any, otherwise: Value, argumen
         (function, shape, optional, c.frame.line), lambda: _Answers(c, function, result, pattern)
     )
 
-    def need(condition: Value) -> None:
-        flow.fork(c, condition, holds := Label(), missed, ", !prof !0")
-        flow.land(c, holds)
+    need = partial(flow.go_on_if, c, otherwise=missed, hint=LIKELY)
 
     def differs(a: int | str, b: int | str) -> Value:
-        return Dyn(BOOL.type, c.op(f"icmp ne i64 {a}, {b}"))
+        return c.flag(f"icmp ne i64 {a}, {b}")
 
     def look_up() -> Value:
         for one in arguments:
@@ -92,13 +90,11 @@ def recall(c: Emitter, function: Any, annotation: Any, otherwise: Value, argumen
         word = c.op(f"xor i64 {found}, {_FLIP}")
         return Dyn(result, word) if annotation is int else c.from_word(word, result)
 
+    def work_out() -> Value:
+        return calls.call(c, otherwise, [*arguments], {}) if optional else c.give_up(_UNANSWERED)
+
     flow.reach(c, done, look_up)
-    flow.arm(
-        c,
-        missed,
-        done,
-        lambda: calls.call(c, otherwise, [*arguments], {}) if optional else c.give_up(_UNANSWERED),
-    )
+    flow.arm(c, missed, done, work_out)
     return flow.land(c, done)
 
 
@@ -107,11 +103,8 @@ class _Answers:
 
     def __init__(self, c: Emitter, function: Any, result: Type, pattern: list[Const | bool]) -> None:
         self._function, self._result, self._pattern = function, result, pattern
-        self._image, self._pool, self._budget = (
-            c.image,
-            c.program.facts[Pool],
-            c.program.keep(_Budget, _Budget),
-        )
+        self._image, self._pool = c.image, c.program.facts[Pool]
+        self._budget = c.program.keep(_Budget, _Budget)
         #: How many more entries it may take, and then the words of the call that is being looked up.
         self._words = array("q", [_MOST_ENTRIES] + [0] * sum(type(one) is bool for one in pattern))
         self.room, self.table = self._words.buffer_info()[0], Table(self._fill)
@@ -143,7 +136,7 @@ def _word(c: Emitter, value: Value) -> str:
     if class_of(value) is float:
         return c.op(f"bitcast double {numbers.real(c, value)} to i64")
     for site in heap.sites(c, value):
-        if site.kind.cls not in (int, bool, str, type(None)) or (site.kind.only and site.kind.cls is int):
+        if site.kind.cls not in (int, bool, str, type(None)) or site.kind.is_huge:
             raise Unsupported(f"a {site.kind.cls.__name__} in an operation on text")
     return c.word(value)
 
@@ -167,9 +160,8 @@ def _type_of(image: Image, annotation: Any) -> Type:
     if isinstance(annotation, UnionType):
         return reduce(Type.__or__, (_type_of(image, one) for one in get_args(annotation)))
     if cls := get_origin(annotation):
-        items = Fact(_type_of(image, get_args(annotation)[0]))
-        kind, length = image.kind(cls, "sequence"), Fact(ints(0, MOST_WORDS))
-        return Site(kind, {ITEMS: items}, length, frozen=True, constant=True).type
+        slots = {ITEMS: _type_of(image, get_args(annotation)[0])}
+        return site_of(image.kind(cls, "sequence"), slots, ints(0, MOST_WORDS), constant=True).type
     return ints(SMALLEST) if annotation is int else image.type_of(Const(annotation()))
 
 
@@ -179,9 +171,8 @@ def _size(thing: Any, wanted: Type) -> int:
     if isinstance(thing, str | tuple | list):
         if len(thing) > MOST_WORDS:
             raise LookupError
-        return len(thing) + sum(
-            _size(item, site.slots[ITEMS].value) for item in thing if type(thing) is not str
-        )
+        items = () if isinstance(thing, str) else thing
+        return len(thing) + sum(_size(item, site.slots[ITEMS].value) for item in items)
     if thing != thing or (type(thing) is int and not wanted.low <= thing <= wanted.high):
         raise LookupError
     return 1

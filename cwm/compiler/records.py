@@ -73,9 +73,8 @@ def present(c: Emitter, record: Value) -> Value:
     """A bit for each slot that is bound."""
     bits: Value = Const(0)
     for place, key in enumerate(heap.kind_of(c, record).keys or ()):
-        bits = operators.binary(
-            c, "add", bits, operators.binary(c, "lshift", has(c, record, key), Const(place))
-        )
+        bit = operators.binary(c, "lshift", has(c, record, key), Const(place))
+        bits = operators.binary(c, "add", bits, bit)
     return bits
 
 

@@ -33,7 +33,7 @@ class Definition:
 
     node: Function | Comprehension
     #: Whether it belongs to the prelude, and so may use intrinsics.
-    trusted: bool
+    in_prelude: bool
 
     @cached_property
     def parts(self) -> list[ast.AST]:
@@ -105,8 +105,8 @@ def measure(*nodes: ast.AST) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=4096)
-def define(node: Function | Comprehension, trusted: bool) -> Definition:
-    return Definition(node, trusted)
+def define(node: Function | Comprehension, in_prelude: bool) -> Definition:
+    return Definition(node, in_prelude)
 
 
 @lru_cache(maxsize=1024)
@@ -114,15 +114,17 @@ def definition_of(function: FunctionType) -> Definition:
     """The definition behind a function object, found by the position of its code."""
     code, module = function.__code__, str(function.__globals__.get("__name__"))
     if not _is_library(module):
-        trusted = module.startswith(_PRELUDE)
+        in_prelude = module.startswith(_PRELUDE)
         index = (
-            _prelude(code.co_filename) if trusted else _index("".join(linecache.getlines(code.co_filename)))
+            _prelude(code.co_filename)
+            if in_prelude
+            else _index("".join(linecache.getlines(code.co_filename)))
         )
         found = index.get((code.co_firstlineno, code.co_name), [])
         if len(found) > 1:  # lambdas on one line
             found = [node for node in found if isinstance(node, ast.Lambda) and _spans(code, node.body)]
         if len(found) == 1:
-            return define(found[0], trusted)
+            return define(found[0], in_prelude)
     raise Unsupported(f"a call of {function.__qualname__}")
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -18,7 +18,7 @@ def block(c: Emitter, statements: Sequence[ast.stmt], *, marked: bool = False) -
     for index, statement in enumerate(statements):
         if c.program.owns(c.frame.scope):
             c.frame.line = statement.lineno
-            if any(label for _, label in c.handlers):
+            if c.catches:
                 probes.mark(c, (statement, "alone"), (statement.lineno,))
             elif probes.ends_run(statements[index - 1]) if index else not marked:
                 probes.mark(c, statement, probes.first_run(statements[index:]))
@@ -55,11 +55,10 @@ def _statement(c: Emitter, node: ast.stmt) -> None:
             for target in targets:
                 assign(c, target, value)
         case ast.If(condition, then, otherwise):
-            yes, no, done = Label(probes.first_run(then)), Label(probes.first_run(otherwise)), Label()
+            yes, no = Label(probes.first_run(then)), Label(probes.first_run(otherwise))
             expressions.test(c, condition, yes, no)
-            flow.arm(c, yes, done, lambda: block(c, then, marked=True))
-            flow.arm(c, no, done, lambda: block(c, otherwise, marked=True))
-            flow.land(c, done)
+            run = partial(block, c, marked=True)
+            flow.either(c, yes, no, lambda: run(then), lambda: run(otherwise))
         case ast.Return(result):
             _leave_for(c, c.frame.exit, calls.leave(c, evaluate(c, result) if result else NONE))
         case ast.Expr(ast.YieldFrom(source)) if consumer := c.frame.consumer:
@@ -133,56 +132,53 @@ def _augment(c: Emitter, node: ast.AugAssign) -> None:
 def _loop(c: Emitter, node: ast.For | ast.While) -> None:
     frame, done = c.frame, Label()
 
-    def turn(marked: bool) -> None:
+    def turn() -> None:
         outer, again = frame.loop, Label()
         frame.loop = (done, again)
-        flow.reach(c, again, lambda: block(c, node.body, marked=marked))
+        flow.reach(c, again, lambda: block(c, node.body, marked=isinstance(node, ast.While)))
         frame.loop = outer
         flow.land(c, again)
 
-    def run_for(node: ast.For) -> None:
-        def take(item: Value) -> None:
-            assign(c, node.target, item)
-            turn(False)
-
-        weight, yields = measure(*node.body)
-        if frame.scope.definition.trusted and weight < HEAVY:  # most of the prelude folds away
-            weight //= 3
-        weight += yields * frame.consumer.weight if frame.consumer else 0
-        iteration.iterate(c, expressions.operand(c, node.iter), take, weight)
-
-    def run_while(node: ast.While) -> None:
-        def check(_: Value) -> None:
-            expressions.test(c, node.test, more := Label(probes.first_run(node.body)), over)
-            flow.land(c, more)
-            turn(True)
-
-        over = Label()
-        flow.loop(c, check)
-        flow.land(c, over)
-
     def run() -> None:
-        run_for(node) if isinstance(node, ast.For) else run_while(node)
+        _for(c, node, turn) if isinstance(node, ast.For) else _while(c, node, turn)
         block(c, node.orelse)
 
-    flow.reach(c, done, run)
-    flow.land(c, done)
+    flow.meet(c, done, run)
+
+
+def _for(c: Emitter, node: ast.For, turn: Callable[[], None]) -> None:
+    def take(item: Value) -> None:
+        assign(c, node.target, item)
+        turn()
+
+    weight, yields = measure(*node.body)
+    if c.in_prelude and weight < HEAVY:  # most of the prelude folds away
+        weight //= 3
+    weight += yields * c.frame.consumer.weight if c.frame.consumer else 0
+    iteration.iterate(c, expressions.operand(c, node.iter), take, weight)
+
+
+def _while(c: Emitter, node: ast.While, turn: Callable[[], None]) -> None:
+    def check(_: Value) -> None:
+        expressions.go_on_if(c, node.test, over, probes.first_run(node.body))
+        turn()
+
+    over = Label()
+    flow.loop(c, check)
+    flow.land(c, over)
 
 
 def _raise(c: Emitter, node: ast.Raise) -> None:
-    if not any(label for _, label in c.handlers):
+    if not c.catches:
         c.give_up()
     made = node.exc if isinstance(node.exc, ast.Call) else None
     error = expressions.evaluate(c, made.func if made else node.exc) if node.exc else None
-    if not (
-        isinstance(error, Const) and isinstance(error.value, type) and issubclass(error.value, Exception)
-    ):
+    cls = error.value if isinstance(error, Const) else None
+    if not (isinstance(cls, type) and issubclass(cls, Exception)):
         raise Unsupported("this form of raise")
-    if flow.handler(c, error.value) and (
-        hasattr(error.value.__init__, "__code__") or (made and made.keywords)
-    ):
+    if flow.handler(c, cls) and (hasattr(cls.__init__, "__code__") or (made and made.keywords)):
         raise Unsupported("catching an exception that has its own __init__")
-    _throw(c, error.value, [*(made.args if made else []), *([node.cause] if node.cause else [])])
+    _throw(c, cls, [*(made.args if made else []), *([node.cause] if node.cause else [])])
 
 
 def _throw(c: Emitter, error: type, messages: list[ast.expr]) -> None:

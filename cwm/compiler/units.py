@@ -15,6 +15,8 @@ from cwm.compiler.values import UNBOUND, Closure, Const, Dyn, Lazy, Pack, Scope,
 #: The most Python frames that native code stands in for: well short of CPython's limit.
 _DEEPEST = 600
 _MOST_UNITS = 400
+#: The constants that calls of one unit may differ in.
+_PASSED = (int, float, str, tuple, range, frozenset)
 
 
 def start(program: Program, function: Any, arguments: dict[str, Value]) -> list[Unit]:
@@ -35,7 +37,7 @@ def call(c: Emitter, origin: Scope, bound: dict[str, Value], frames: int) -> Val
     if lifted is None or c.read(_must_inline(c, origin)):
         return None
     given = Pack(tuple, (*bound.values(), *(c.env.get(key, UNBOUND) for key in lifted)))
-    sorts = tuple(_sort(c, value, origin.definition.trusted) for value in given.items)
+    sorts = tuple(_sort(c, value, origin.definition.in_prelude) for value in given.items)
     key = (origin.definition, origin.function, origin.path, tuple(bound), tuple(lifted), sorts)
     unit = _unit(c.program, key, origin, [*bound], lifted, c.frame.line)
     _learn(c, unit.takes, given)
@@ -44,11 +46,8 @@ def call(c: Emitter, origin: Scope, bound: dict[str, Value], frames: int) -> Val
     takes, gives = c.read(unit.takes), c.read(unit.gives)
     assert takes
     c.unit.callees.append(unit)
-    passed = [
-        f"{found.llvm} {ssa}"
-        for found, ssa in zip(flow.leaves(takes), flow.registers(c, given, takes), strict=True)
-    ]
-    if not origin.definition.trusted or unit in c.program.active:
+    passed = _typed(c, given, takes)
+    if not origin.definition.in_prelude or unit in c.program.active:
         c.spend("@fuel", 1, "more calls than a step may make")
     depth = c.op(f"add i64 %depth, {frames}")
     returned = c.op(f"call fastcc {result_type(unit)} @{unit.name}({', '.join([f'i64 {depth}', *passed])})")
@@ -114,9 +113,8 @@ def _emit(program: Program, unit: Unit) -> None:
     parameters: list[Dyn] = []
     takes = c.read(unit.takes)
     assert isinstance(takes, Pack)
-    c.env.update(
-        zip(unit.inputs, (flow.instance(c, shape, parameters) for shape in takes.items), strict=True)
-    )
+    for variable, shape in zip(unit.inputs, takes.items, strict=True):
+        c.env[variable] = flow.instance(c, shape, parameters)
 
     def run() -> None:
         c.guard(c.op(f"icmp ult i64 %depth, {_DEEPEST}"), "recursion that is too deep")
@@ -131,14 +129,19 @@ def _emit(program: Program, unit: Unit) -> None:
             raise Unsupported("a generator or an inner function that leaves its call")
         gives = _learn(c, unit.gives, results)
         packed, returns = "poison", result_type(unit)
-        parts = zip(flow.leaves(gives), flow.registers(c, results, gives), strict=True)
-        for index, part in enumerate(["i1 true", *(f"{found.llvm} {ssa}" for found, ssa in parts)]):
+        for index, part in enumerate(["i1 true", *_typed(c, results, gives)]):
             packed = c.op(f"insertvalue {returns} {packed}, {part}, {index}")
         c.close(f"ret {returns} {packed}")
 
     flow.attempt(c, run)
     signature = ", ".join(["i64 %depth", *(f"{one.type.llvm} {one.ssa}" for one in parameters)])
     unit.body = f"({signature}) nounwind {{\n{c.finish(f'ret {result_type(unit)} zeroinitializer')}\n}}"
+
+
+def _typed(c: Emitter, value: Value, shape: Value) -> list[str]:
+    """The registers that pass a value under a shape, each with its type."""
+    pairs = zip(flow.leaves(shape), flow.registers(c, value, shape), strict=True)
+    return [f"{found.llvm} {ssa}" for found, ssa in pairs]
 
 
 def _collect(c: Emitter, items: Value, item: Value) -> None:
@@ -191,9 +194,7 @@ def _lift(c: Emitter, closure: Closure | Lazy, lifted: dict[Variable, bool]) -> 
 
 def _sort(c: Emitter, value: Value, deep: bool) -> Hashable:
     """What must agree for two calls to share a unit. There are finitely many sorts, so recursion ends."""
-    if isinstance(value, Const) and not isinstance(
-        value.value, int | float | str | tuple | range | frozenset
-    ):
+    if isinstance(value, Const) and not isinstance(value.value, _PASSED):
         return id(value.value)
     if isinstance(value, Pack) and (value.cls is MethodType or scoped(value)):
         return tuple(_sort(c, item, deep) for item in value.items)
