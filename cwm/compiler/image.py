@@ -257,12 +257,17 @@ def is_plain_class(cls: type) -> bool:
 
 
 def _has_odd_fields(cls: Any) -> bool:
-    """Whether a dataclass is compared or hashed by other fields than those that it marks as compared."""
+    """Whether a dataclass sets a field through a property, or is compared or hashed by others than it marks."""
+    fields = dataclasses.fields(cls)
     for name in ("__eq__", "__lt__", "__hash__"):
         base = next(base for base in cls.__mro__ if name in vars(base))
-        if prelude.is_generated(vars(base)[name]) and dataclasses.fields(base) != dataclasses.fields(cls):
+        if prelude.is_generated(vars(base)[name]) and dataclasses.fields(base) != fields:
             return True
-    return any(field.hash is not None for field in dataclasses.fields(cls))
+    return any(field.hash is not None or _is_set_by_property(cls, field) for field in fields)
+
+
+def _is_set_by_property(cls: type, field: dataclasses.Field[Any]) -> bool:
+    return field.init and isinstance(getattr(cls, field.name, None), property)
 
 
 def _items(thing: Any) -> Sequence[Any]:

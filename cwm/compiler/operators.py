@@ -100,7 +100,10 @@ def binary(c: Emitter, name: str, left: Value, right: Value, *, in_place: bool =
             overrides = getattr(class_of(b), reflected, None) is not getattr(class_of(a), reflected, None)
             leads = overrides and issubclass(class_of(b), class_of(a))
             tries.insert(0 if leads else 1, (b, reflected, a))
-        return _first_answer(c, [(a, f"__i{name}__", b)] * in_place + tries, c.give_up)
+        if in_place:  # a list changes itself only once the other side has declined
+            is_last = class_of(a) is list and is_own_method(class_of(b), f"__r{name}__")
+            tries.insert(len(tries) if is_last else 0, (a, f"__i{name}__", b))
+        return _first_answer(c, tries, c.give_up)
 
     return _each_pair(c, left, right, apply)
 
@@ -144,8 +147,8 @@ def size(c: Emitter, value: Value) -> Value:
         if class_of(one) in (str, list, tuple):
             return heap.length(c, one)
         count = objects.send(c, one, "__len__")
-        flow.require(c, numbers.compare(c, "ge", numbers.integer(c, count), Const(0)), ValueError)
-        return count
+        flow.require(c, numbers.compare(c, "ge", whole := numbers.integer(c, count), Const(0)), ValueError)
+        return whole if class_of(count) is bool else count
 
     return flow.cases(c, value, measure)
 

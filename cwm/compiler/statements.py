@@ -252,9 +252,12 @@ def _delete(c: Emitter, target: ast.expr) -> None:
 
 
 def _import(c: Emitter, node: ast.Import | ast.ImportFrom) -> None:
+    # The module's own files are known to the process under its package's name, and hide any others of their names.
+    package = str(c.frame.scope.function.__globals__.get("__name__")).partition(".")[0]
     for alias in node.names:
         home = node.module or "" if isinstance(node, ast.ImportFrom) else alias.name
-        if home not in sys.modules or "." in alias.name:
+        is_own = getattr(node, "level", 0) or f"{package}.{home}" in sys.modules
+        if is_own or home not in sys.modules or "." in alias.name:
             raise Unsupported(f"an import of {home} inside a function")
         module = Const(sys.modules[home])
         found = objects.attribute(c, module, alias.name) if isinstance(node, ast.ImportFrom) else module

@@ -288,7 +288,13 @@ def test_a_reason_in_a_library_is_given_the_modules_line(compiled, library):
 
 def test_a_library_is_compiled_without_probes(compiled, library):
     probed = compiled(always="arithmetic.sign(count)", top="import arithmetic").owner.probe_lines
-    assert probed == compiled().owner.probe_lines
+    assert {line for lines in probed for line in lines} == {2, 3, 4, 5, 6, 12, 15, 18}
+
+
+def test_an_import_in_a_function_finds_the_modules_own_file_first(compiled, library, tmp_path):
+    (tmp_path / "arithmetic.py").write_text("def sign(n):\n    return -1\n")
+    engine = compiled(rare="import arithmetic; count = arithmetic.sign(count)")
+    assert (engine.kind, take(engine, RARE)[1]["board"]) == ("native", [0])
 
 
 def test_counting_from_a_huge_constant_does_not_keep_the_compiler_busy(compiled):

@@ -3,7 +3,7 @@
 from collections import Counter, OrderedDict
 from collections.abc import Hashable
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from cwm.compiler.machine.control import each, give_up, is_constant, is_int
 from cwm.compiler.machine.heap import at, expect, indices, new, put, put_expected, resize, size, touch, wrap
@@ -141,8 +141,15 @@ def check_empty(mapping):
         give_up("** on a dict whose keys vary")
 
 
+@runtime_checkable
+class _Keyed(Protocol):
+    """What `dict` and `update` take for a mapping."""
+
+    def keys(self): ...
+
+
 def pairs_of(source, keywords):
-    yield from entries(source) if isinstance(source, (dict, MappingProxyType)) else source
+    yield from entries(source) if isinstance(source, _Keyed) else source
     yield from each(keywords)
 
 

@@ -5,7 +5,7 @@ from cwm.compiler.machine.heap import at, blank, blit, excerpt, indices, push, p
 from cwm.compiler.machine.markers import models, replaces, split
 from cwm.compiler.machine.numbers import least, most, wrapping
 from cwm.compiler.machine.raw import items_of, sort_words
-from cwm.compiler.prelude.core import concatenate, index, occurs
+from cwm.compiler.prelude.core import INDEXED, concatenate, index, occurs
 from cwm.compiler.prelude.hashing import hash_of, rotated
 from cwm.compiler.source import is_own_method
 
@@ -160,8 +160,10 @@ class List(Sequence):
         if not isinstance(cut, slice):
             self[index(cut)] = items
             return
-        start, step, count = bounds(cut, size(self))
-        items = list(items)
+        start, step, count = bounds(cut, length := size(self))
+        runs_code, items = not isinstance(items, INDEXED), list(items)
+        if runs_code and size(self) != length:
+            give_up("a list that changes while its slice is assigned")
         touch(self)
         if step != 1:
             if size(items) != count:

@@ -83,7 +83,7 @@ def _dropwhile(test, items):
 
 @replaces(itertools.islice)
 def islice(items, first, /, *rest):
-    start, stop = (first or 0, at(rest, 0)) if size(rest) else (0, first)
+    start, stop = (0 if first is None else first, at(rest, 0)) if size(rest) else (0, first)
     step = at(rest, 1) if size(rest) > 1 else 1
     if index(start) < 0 or index(step) <= 0 or (stop is not None and index(stop) < start) or size(rest) > 2:
         give_up("these bounds of islice")

@@ -404,3 +404,65 @@ def case_a_key_is_put_back_while_its_dict_is_iterated(xs):
             table["b"] = table.pop("b")
         turns += 1
     return turns
+
+
+class Grid:
+    def keys(self):
+        return [(0, 1)]
+
+    def __iter__(self):
+        yield 0, 1
+
+    def __getitem__(self, cell):
+        return 7
+
+    def __len__(self):
+        return True
+
+    def __radd__(self, other):
+        return [5]
+
+
+def case_dict_takes_whatever_has_keys_for_a_mapping(xs):
+    return dict(Grid())
+
+
+def case_a_reflected_add_comes_before_a_list_is_extended(xs):
+    xs += Grid()
+    return xs
+
+
+def case_len_gives_an_int(xs):
+    return len(Grid())
+
+
+def case_none_is_no_base(xs):
+    return int(str(xs[0]), None)
+
+
+def case_islice_takes_no_float(xs):
+    return list(itertools.islice(xs, 0.0, 2))
+
+
+def case_a_slice_is_assigned_from_a_generator_that_shortens_the_list(xs):
+    xs += [1, 2, 3]
+    xs[-1:] = (xs.pop() for _ in range(2))
+    return xs
+
+
+@dataclass
+class Purse:
+    coins: int
+    _coins = 0
+
+    @property
+    def coins(self):
+        return self._coins
+
+    @coins.setter
+    def coins(self, coins):
+        self._coins = coins
+
+
+def case_a_field_that_is_a_property(xs):
+    return Purse(xs[0]).coins
