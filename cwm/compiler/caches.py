@@ -81,10 +81,8 @@ def is_stale(cache: Any) -> bool:
 
 def _calls(cache: Any) -> Iterator[tuple[tuple[Any, ...], dict[str, Any]]]:
     """The calls that a cache holds. A key is the arguments, a marker and the keywords, and then any types."""
-    entries = next(
-        part for part in reversed(gc.get_referents(cache)) if type(part) is dict and part is not vars(cache)
-    )
-    for key in list(entries):
+    dicts = [part for part in gc.get_referents(cache) if type(part) is dict and part is not vars(cache)]
+    for key in list(dicts[-1]):
         parts = key if isinstance(key, tuple) else (key,)
         count = next((i for i, part in enumerate(parts) if type(part) is object), None)
         if cache.cache_parameters()["typed"]:

@@ -221,9 +221,8 @@ def touch(c: Emitter, value: Value) -> None:
             site.writers.add(c.unit)
     mixed, fenced = any(site.frozen for site in found), any(c.read(site.fenced) for site in found)
     if mixed or fenced:
-        distance = c.op(
-            f"sub i64 {c.op(f'ptrtoint ptr {c.raw(value)} to i64')}, ptrtoint (ptr @arena to i64)"
-        )
+        address = c.op(f"ptrtoint ptr {c.raw(value)} to i64")
+        distance = c.op(f"sub i64 {address}, ptrtoint (ptr @arena to i64)")
         above = c.op(f"sub i64 {distance}, {8 * STATE_WORDS}")
         c.guard(c.op(f"icmp ult i64 {above}, {ARENA_BYTES - 8 * STATE_WORDS}"), _READ_ONLY)
     if fenced:

@@ -66,6 +66,7 @@ _emits(len)(operators.size)
 _emits(bool)(lambda c, value=NONE, /: operators.truth(c, value))
 _emits(slice)(lambda c, a, b=None, step=NONE, /: Pack(slice, (a, b, step) if b else (NONE, a, NONE)))
 _emits(super)(lambda c, cls, owner, /: Pack(super, (cls, owner)))
+
 _emits(machine.control.give_up)(lambda c, reason=None: c.give_up(known(reason) if reason else ""))
 _emits(machine.control.is_constant)(
     lambda c, value: Const(isinstance(value, Const) or getattr(value, "bare", False))
@@ -77,6 +78,7 @@ _emits(machine.control.is_argument)(
 _emits(machine.control.is_lazy)(lambda c, value: flow.among(c, value, lambda kind: kind.cls is Lazy))
 _emits(machine.control.is_pooled)(recall.is_pooled)
 _emits(machine.control.each)(lambda c, items: Pack(iteration.Each, (items,)))
+
 _emits(machine.heap.indices, 0)(lambda c, sequence: Pack(iteration.Indices, (sequence,)))
 _emits(machine.heap.wrap)(lambda c, cls, *items: Pack(known(cls), items))
 _emits(machine.heap.size, 0)(heap.length)
@@ -90,6 +92,7 @@ _emits(machine.heap.resize, 0)(heap.resize)
 _emits(machine.heap.blit, 0, 2)(heap.blit)
 _emits(machine.heap.excerpt, 1)(lambda c, cls, *rest: heap.excerpt(c, known(cls), *rest))
 _emits(machine.heap.touch)(heap.touch)
+
 _emits(machine.records.keys_of)(lambda c, record: Const(heap.kind_of(c, record).keys))
 _emits(machine.records.field)(lambda c, record, key: flow.bound(c, heap.field(c, record, known(key))))
 _emits(machine.records.set_field)(lambda c, record, key, value: heap.set_field(c, record, known(key), value))
@@ -100,18 +103,21 @@ _emits(machine.records.change)(
 _emits(machine.records.present)(records.present)
 _emits(machine.records.version_of)(records.version)
 _emits(machine.records.make_room)(records.make_room)
+
 _emits(machine.numbers.least)(lambda c, a, b: numbers.extreme(c, "min", a, b))
 _emits(machine.numbers.most)(lambda c, a, b: numbers.extreme(c, "max", a, b))
 _emits(machine.numbers.to_float)(lambda c, number: Dyn(FLOAT.type, numbers.real(c, number)))
 _emits(machine.numbers.libm)(lambda c, name, *arguments: numbers.libm(c, known(name), arguments))
 _emits(machine.numbers.to_int)(numbers.truncate)
+
+_emits(machine.raw.word_of)(lambda c, value: Dyn(ints(), c.word(value)))
+
 _emits(machine.states.argument)(boundary.argument)
 _emits(machine.states.state_of)(boundary.state_of)
 _emits(machine.states.clear_arena)(carry.clear_arena)
 _emits(machine.states.write_state)(carry.write_state)
 _emits(machine.states.read_state)(carry.read_state)
 _emits(machine.states.current_state)(carry.current_state)
-_emits(machine.raw.word_of)(lambda c, value: Dyn(ints(), c.word(value)))
 _emits(machine.states.as_pooled)(lambda c, word: c.from_word(c.raw(word), c.image.frozen_text.type))
 _emits(machine.states.look_up)(lambda c, table, key, hint: carry.look_up(c, known(table), key, hint))
 

@@ -73,9 +73,7 @@ def unpack(
 
     def split(one: Value) -> Value:
         if not heap.is_sequence(c, one):
-            one = (
-                calls.run(c, list, one) if star is not None else calls.run(c, core.exactly, one, Const(count))
-            )
+            one = calls.run(c, core.exactly, one, Const(count)) if star is None else calls.run(c, list, one)
         size = heap.length(c, one)
         if star is None:
             flow.require(c, numbers.compare(c, "eq", size, Const(count)), error)

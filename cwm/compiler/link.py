@@ -40,12 +40,8 @@ def _functions(units: list[Unit]) -> str:
     parts = []
     for unit in units:
         name = unit.name
-        if (
-            callers[unit] > 1
-            and not unit.scope.definition.in_prelude
-            and any(one.loops for one in called([unit]))
-            and _is_pure(unit, units[0])
-        ):
+        is_repeated = callers[unit] > 1 and not unit.scope.definition.in_prelude
+        if is_repeated and any(one.loops for one in called([unit])) and _is_pure(unit, units[0]):
             name += ".fresh"
             parts.append(_memo(unit, name))
         parts.append(f"define internal fastcc {result_type(unit)} @{name}{unit.body}\n")
@@ -67,9 +63,8 @@ def _memo(unit: Unit, fresh: str) -> str:
     """A function that repeats its last result, if the arguments and the step are the same."""
     name, result = unit.name, result_type(unit)
     takes = [found.llvm for found in flow.leaves(unit.takes.value)]
-    signature = ", ".join(
-        ["i64 %depth", *(f"{llvm_type} %a{index}" for index, llvm_type in enumerate(takes))]
-    )
+    parameters = [f"{llvm_type} %a{index}" for index, llvm_type in enumerate(takes)]
+    signature = ", ".join(["i64 %depth", *parameters])
     cells, checks, stores, hit = [], [], [], "true"
     for index, llvm_type in enumerate([*takes, "i64"]):
         cell, bits, now = f"@{name}.{index}", llvm_type, f"%a{index}"

@@ -71,10 +71,8 @@ def each_kind(
     """Emit an action on some values, once for each kind of those at some places, which are made plain."""
     if not places:
         return action(values)
-    before, (value, *after) = values[: places[0]], values[places[0] :]
-    return flow.cases(
-        c, value, lambda one: each_kind(c, [*before, plain(c, one), *after], places[1:], action)
-    )
+    before, (value, *after), later = values[: places[0]], values[places[0] :], places[1:]
+    return flow.cases(c, value, lambda one: each_kind(c, [*before, plain(c, one), *after], later, action))
 
 
 def _each_pair(c: Emitter, a: Value, b: Value, action: Callable[[Value, Value], Value]) -> Value:

@@ -5,7 +5,6 @@ Equal words mean the very same state, and a state has just one spelling. `carry`
 
 import ast
 import inspect
-import linecache
 import math
 import struct
 from collections import Counter, defaultdict
@@ -20,7 +19,7 @@ from cwm.compiler.image import set_with_slots, slots_of
 from cwm.compiler.kinds import FLOAT, Fact
 from cwm.compiler.pool import SMALL, Pool, Unfit
 from cwm.compiler.prelude import FREE, GONE
-from cwm.compiler.source import Unsupported
+from cwm.compiler.source import Unsupported, text_of
 from cwm.compiler.values import identity
 from cwm.compiler.words import LANES, MOST_SLOTS, MOST_WORDS
 from cwm.contract.values import spread
@@ -65,9 +64,9 @@ class Form:
             return False
         if self.keys and [*map(identity, value)] != [*map(identity, self.keys)]:
             return False
-        return self.constant is (
-            value if self.way == "constant" or self.cls is object else getattr(value, "default_factory", None)
-        )
+        if self.way == "constant" or self.cls is object:
+            return value is self.constant
+        return getattr(value, "default_factory", None) is self.constant
 
 
 class Place:
@@ -235,7 +234,7 @@ def require_no_identity(functions: Iterable[Any], own_file: str) -> None:
     unbound = (inspect.unwrap(getattr(function, "__func__", function)) for function in functions)
     homes = {f.__code__.co_filename: f.__globals__ for f in unbound if isinstance(f, FunctionType)}
     for filename, names in homes.items():
-        for node in ast.walk(ast.parse("".join(linecache.getlines(filename)))):
+        for node in ast.walk(ast.parse(text_of(filename))):
             if use := _use_of_identity(node, names):
                 place = f"line {node.lineno}:" if own_file in ("", filename) else "outside the module,"  # type: ignore[attr-defined]
                 raise Unsupported(f"{place} {use}")

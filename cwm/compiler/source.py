@@ -47,9 +47,8 @@ class Definition:
         names: set[str | None] = set()
         foreign: set[str] = set()
         if isinstance(self.node, Function):
-            names.update(
-                part.arg for part in ast.iter_child_nodes(self.node.args) if isinstance(part, ast.arg)
-            )
+            parameters = ast.iter_child_nodes(self.node.args)
+            names.update(part.arg for part in parameters if isinstance(part, ast.arg))
         for part in self.parts:
             match part:
                 case ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.ClassDef(name):
@@ -63,9 +62,8 @@ class Definition:
                 case ast.Global() | ast.Nonlocal():
                     foreign.update(part.names)
                 case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                    names.update(
-                        inner.target.id for inner in ast.walk(part) if isinstance(inner, ast.NamedExpr)
-                    )
+                    walruses = (inner for inner in ast.walk(part) if isinstance(inner, ast.NamedExpr))
+                    names.update(walrus.target.id for walrus in walruses)
         return frozenset(name for name in names - foreign if name)
 
     @cached_property
@@ -115,17 +113,17 @@ def definition_of(function: FunctionType) -> Definition:
     code, module = function.__code__, str(function.__globals__.get("__name__"))
     if not _is_library(module):
         in_prelude = module.startswith(_PRELUDE)
-        index = (
-            _prelude(code.co_filename)
-            if in_prelude
-            else _index("".join(linecache.getlines(code.co_filename)))
-        )
+        index = _prelude(code.co_filename) if in_prelude else _index(text_of(code.co_filename))
         found = index.get((code.co_firstlineno, code.co_name), [])
         if len(found) > 1:  # lambdas on one line
             found = [node for node in found if isinstance(node, ast.Lambda) and _spans(code, node.body)]
         if len(found) == 1:
             return define(found[0], in_prelude)
     raise Unsupported(f"a call of {function.__qualname__}")
+
+
+def text_of(filename: str) -> str:
+    return "".join(linecache.getlines(filename))
 
 
 def is_own_class(cls: type) -> bool:
@@ -187,7 +185,7 @@ def _spans(code: CodeType, body: ast.expr) -> bool:
 
 @cache
 def _prelude(filename: str) -> dict[tuple[int, str], list[Function]]:
-    return _index("".join(linecache.getlines(filename)))
+    return _index(text_of(filename))
 
 
 @lru_cache(maxsize=32)

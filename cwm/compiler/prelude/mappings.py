@@ -179,9 +179,9 @@ class Mapping:
             if isinstance(self, OrderedDict):
                 return list(self.items()) == list(other.items())
             return all(self[key] == other[key] for counts in (self, other) for key in counts)
-        return len(self) == len(other) and all(
-            key in other and other[key] == value for key, value in self.items()
-        )
+        if len(self) != len(other):
+            return False
+        return all(key in other and other[key] == value for key, value in self.items())
 
     def __or__(self, other):
         if type(self) is not dict or type(other) is not dict:
