@@ -10,9 +10,10 @@ from typing import Any
 from cwm.compiler import calls, flow, heap, operators
 from cwm.compiler.emit import Emitter
 from cwm.compiler.image import is_plain_class
+from cwm.compiler.kinds import Site
 from cwm.compiler.prelude import core, hashing
 from cwm.compiler.source import Unsupported
-from cwm.compiler.values import UNBOUND, Const, Pack, Site, Value, class_of, pack
+from cwm.compiler.values import UNBOUND, Const, Pack, Value, class_of, pack
 
 CACHED: Any = type(functools.cache(len))
 #: By the number of a cached function's arguments, how many values of each are tabulated.
@@ -80,10 +81,8 @@ def is_stale(cache: Any) -> bool:
 
 def _calls(cache: Any) -> Iterator[tuple[tuple[Any, ...], dict[str, Any]]]:
     """The calls that a cache holds. A key is the arguments, a marker and the keywords, and then any types."""
-    entries = next(
-        part for part in reversed(gc.get_referents(cache)) if type(part) is dict and part is not vars(cache)
-    )
-    for key in list(entries):
+    dicts = [part for part in gc.get_referents(cache) if type(part) is dict and part is not vars(cache)]
+    for key in list(dicts[-1]):
         parts = key if isinstance(key, tuple) else (key,)
         count = next((i for i, part in enumerate(parts) if type(part) is object), None)
         if cache.cache_parameters()["typed"]:

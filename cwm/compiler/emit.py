@@ -9,39 +9,24 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeVar
 
-from cwm.compiler.image import HEADER, Image
+from cwm.compiler.image import Image
+from cwm.compiler.kinds import BOOL, FLOAT, INT, Fact, Kind, Site, Type
 from cwm.compiler.source import Definition
-from cwm.compiler.values import (
-    BOOL,
-    FLOAT,
-    INT,
-    LOW,
-    PAYLOAD_BITS,
-    SMALLEST,
-    Const,
-    Dyn,
-    Fact,
-    Kind,
-    Pack,
-    Scope,
-    Site,
-    Type,
-    Unreachable,
-    Value,
-    Variable,
-)
+from cwm.compiler.values import Const, Dyn, Pack, Scope, Value, Variable
+from cwm.compiler.words import ARENA_BYTES, HEADER, ITEM, LOW, MACHINE, PAYLOAD, PAYLOAD_BITS, SHAPE, SMALLEST
 
 T = TypeVar("T")
 
-#: Regions of memory that never overlap, as the numbers of their alias metadata.
-MACHINE, SHAPE, ITEM, FIELD, PROBE = REGIONS = range(10, 15)
-ARENA_BYTES = 1 << 23
-#: The words at the bottom of the arena, where the state that the functions are given lies.
-STATE_WORDS = 1 << 16
 OUTGROWN = "a dict that gains or loses keys"
 NO_MEMORY = "more memory than a step may use"
+#: Hints that a branch will go to its first target, and that it will not.
+LIKELY, UNLIKELY = ", !prof !0", ", !prof !1"
 #: Instructions and inlined calls, over all passes. With LLVM's share, this many take about ten seconds.
 _MOST_EFFORT = 200_000
+
+
+class Unreachable(Exception):
+    """Control does not get past the code just emitted."""
 
 
 class TooLarge(Exception):
@@ -56,6 +41,8 @@ class Program:
     probes: dict[Hashable, tuple[int, tuple[int, ...]]] | None
     #: Whether to hope that a record gains no key when it is stored into under a key that varies.
     hopeful: bool
+    #: The file name of the module's own code; empty for a built-in game.
+    filename: str
     image: Image = field(default_factory=Image)
     units: dict[Hashable, Unit] = field(default_factory=dict)
     #: The units being emitted, outermost first.
@@ -70,14 +57,16 @@ class Program:
     cached: str | None = None
     #: The caches whose results it computes anew, each with what to say if one is stale.
     recomputed: dict[Any, str] = field(default_factory=dict)
-    #: The file of the functions that are not the module's, and get no probes.
-    unprobed: str | None = None
     effort: int = 0
 
     def work(self, amount: int) -> None:
         self.effort += amount
         if self.effort > _MOST_EFFORT:
             raise TooLarge
+
+    def owns(self, scope: Scope) -> bool:
+        """Whether some code is the module's, and not that of the prelude, a library or a translation."""
+        return not scope.definition.in_prelude and self.filename in ("", scope.function.__code__.co_filename)
 
     def keep(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.facts:
@@ -138,7 +127,7 @@ class Frame:
 
     scope: Scope
     caller: Frame | None
-    #: The last line of the user's code that was reached.
+    #: The last line of the module's own code that was reached.
     line: int
     node: ast.AST | None = None
     exit: Label = field(default_factory=Label)
@@ -150,7 +139,7 @@ class Frame:
 
 
 class Emitter:
-    """One pass over one unit."""
+    """One pass over one unit. Every function of the walk takes it first, as `c`."""
 
     def __init__(self, program: Program, unit: Unit, frame: Frame) -> None:
         self.program, self.image, self.unit, self.frame = program, program.image, unit, frame
@@ -166,6 +155,15 @@ class Emitter:
         self._names = 0
         self._seen: Counter[Hashable] = Counter()
         self.block = self.new_block()
+
+    @property
+    def in_prelude(self) -> bool:
+        return self.frame.scope.definition.in_prelude
+
+    @property
+    def catches(self) -> bool:
+        """Whether any exception is caught here."""
+        return any(label for _, label in self.handlers)
 
     def read(self, fact: Fact[T]) -> T:
         fact.readers.add(self.unit)
@@ -195,6 +193,10 @@ class Emitter:
         self.block.lines.append(f"{name} = {text}")
         return name
 
+    def flag(self, text: str) -> Dyn:
+        """The bool that an instruction gives."""
+        return Dyn(BOOL.type, self.op(text))
+
     def do(self, text: str) -> None:
         self.block.lines.append(text)
 
@@ -203,6 +205,12 @@ class Emitter:
         self.block.closed = True
 
     def where(self, what: str) -> str:
+        """A reason, with the module's line, and the function that it has led to if that is a library's."""
+        frame = self.frame
+        while frame.scope.definition.in_prelude and frame.caller:
+            frame = frame.caller
+        if not frame.scope.definition.in_prelude and not self.program.owns(frame.scope):
+            what = f"in {frame.scope.function.__qualname__}, {what}"
         return f"line {self.frame.line}: {what}" if self.frame.line else what
 
     def exit(self, reason: str = "") -> str:
@@ -214,16 +222,15 @@ class Emitter:
     def guard(self, ok: str, reason: str = "", *, unless: bool = False) -> None:
         """Give up if a condition is false, or with `unless` if it is true."""
         tail, out = self.name(), self.exit(reason)
-        targets = (
-            f"label {out}, label %{tail}, !prof !1" if unless else f"label %{tail}, label {out}, !prof !0"
-        )
-        self.do(f"br i1 {ok}, {targets}\n{tail}:")
+        if unless:
+            self.do(f"br i1 {ok}, label {out}, label %{tail}{UNLIKELY}\n{tail}:")
+        else:
+            self.do(f"br i1 {ok}, label %{tail}, label {out}{LIKELY}\n{tail}:")
         self.block.tail = tail
 
     def give_up(self, reason: str = "") -> NoReturn:
-        self.close(
-            f"br label {self.exit(reason or 'an error, or an operation that only CPython can follow')}"
-        )
+        out = self.exit(reason or "an error, or an operation that only CPython can follow")
+        self.close(f"br label {out}")
         raise Unreachable
 
     def finish(self, failure: str) -> str:
@@ -303,7 +310,7 @@ class Emitter:
         if kind is BOOL:
             word = self.op(f"trunc i64 {word} to i1")
         elif kind and kind.layout not in ("int", "single"):
-            word = self.op(f"inttoptr i64 {self.op(f'and i64 {word}, {2**PAYLOAD_BITS - 1}')} to ptr")
+            word = self.op(f"inttoptr i64 {self.op(f'and i64 {word}, {PAYLOAD}')} to ptr")
             word = self.load(word, ITEM, "double") if kind is FLOAT else word
         if INT in found.kinds and found.low < SMALLEST:
             found = Type(found.sites, SMALLEST, found.high)

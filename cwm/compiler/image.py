@@ -13,36 +13,13 @@ from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
 from cwm.compiler import prelude
+from cwm.compiler.kinds import BOOL, FLOAT, INT, ITEMS, NOTHING, Fact, Kind, Site, Type, ints
 from cwm.compiler.source import Unsupported, is_named_tuple, is_own_class, is_own_method
-from cwm.compiler.values import (
-    BOOL,
-    FLOAT,
-    HIGH,
-    INT,
-    ITEMS,
-    LANES,
-    LONGEST,
-    MOST_TAGS,
-    NOTHING,
-    SMALLEST,
-    UNBOUND,
-    Closure,
-    Const,
-    Fact,
-    Kind,
-    Lazy,
-    Pack,
-    Site,
-    Type,
-    Value,
-    identity,
-    ints,
-)
+from cwm.compiler.values import UNBOUND, Closure, Const, Lazy, Pack, Value, identity
+from cwm.compiler.words import HEADER, HIGH, LANES, LONGEST, MOST_SLOTS, MOST_TAGS, SMALLEST
 
-#: The words of a sequence's header: its length, the address of its items, and the room there.
-HEADER = 3
-MOST_SLOTS = 32
 _DICTS = (dict, defaultdict, Counter, OrderedDict, MappingProxyType)
+_CONTAINERS = (tuple, list, dict, set, deque, MappingProxyType)
 _HOOKS = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
 _LETTERS = ints(0, 0x10FFFF)
 _MOST_FIXED, _DEEPEST = 12, 8
@@ -181,10 +158,7 @@ class Image:
         self.watch((id(instance), None), shadows, shadows(), where)
 
     def watch_contents(self, thing: Any, where: str) -> None:
-        if (
-            isinstance(thing, tuple | list | dict | set | deque | MappingProxyType)
-            and id(thing) not in self._watched
-        ):
+        if isinstance(thing, _CONTAINERS) and id(thing) not in self._watched:
             before = _contents(thing)
             if not isinstance(thing, tuple):
                 self._watched[id(thing)] = (lambda: _identical(before, _contents(thing)), where)
@@ -218,7 +192,7 @@ class Image:
             groups.setdefault(self.kind_of(thing), []).append(thing)
         found = NOTHING
         for kind, group in groups.items():
-            if kind.layout not in ("sequence", "struct"):
+            if not kind.is_compound:
                 found |= ints(min(group), max(group)) if kind is INT else kind.type
                 continue
             if kind.cls is str:
@@ -247,12 +221,10 @@ class Image:
         slots: dict[Hashable, Type] = {}
         for index, item in enumerate(map(self.type_of, value.items)):
             slots[index] = item | ints(SMALLEST) if INT in item.kinds else item
-        found = self._alike(
-            self.kind(value.cls, "sequence"), slots, ints(len(slots), len(slots)), frozen=False
-        )
-        depth = 1 + max(
-            (self._depths.get(site, 0) for item in slots.values() for site in item.sites), default=0
-        )
+        kind, length = self.kind(value.cls, "sequence"), ints(len(slots), len(slots))
+        found = self._alike(kind, slots, length, frozen=False)
+        inner = [self._depths.get(site, 0) for item in slots.values() for site in item.sites]
+        depth = 1 + max(inner, default=0)
         if depth > _DEEPEST // 2:
             raise Unsupported("tuples that are nested without bound")
         self._depths.update(dict.fromkeys(found.sites, depth))
@@ -285,12 +257,17 @@ def is_plain_class(cls: type) -> bool:
 
 
 def _has_odd_fields(cls: Any) -> bool:
-    """Whether a dataclass is compared or hashed by other fields than those that it marks as compared."""
+    """Whether a dataclass sets a field through a property, or is compared or hashed by others than it marks."""
+    fields = dataclasses.fields(cls)
     for name in ("__eq__", "__lt__", "__hash__"):
         base = next(base for base in cls.__mro__ if name in vars(base))
-        if prelude.is_generated(vars(base)[name]) and dataclasses.fields(base) != dataclasses.fields(cls):
+        if prelude.is_generated(vars(base)[name]) and dataclasses.fields(base) != fields:
             return True
-    return any(field.hash is not None for field in dataclasses.fields(cls))
+    return any(field.hash is not None or _is_set_by_property(cls, field) for field in fields)
+
+
+def _is_set_by_property(cls: type, field: dataclasses.Field[Any]) -> bool:
+    return field.init and isinstance(getattr(cls, field.name, None), property)
 
 
 def _items(thing: Any) -> Sequence[Any]:

@@ -5,12 +5,12 @@ from collections import Counter
 
 import numpy as np
 
-from cwm.compiler import flow, heap, pool
+from cwm.compiler import flow, heap
 from cwm.compiler.assembler import assemble
-from cwm.compiler.emit import ARENA_BYTES, MACHINE, Program, Unit, pointer
+from cwm.compiler.emit import Program, Unit, pointer
 from cwm.compiler.runtime import RUNTIME
 from cwm.compiler.units import called, result_type
-from cwm.compiler.values import LANES
+from cwm.compiler.words import ARENA_BYTES, LANES, MACHINE
 
 
 class Code:
@@ -22,7 +22,7 @@ class Code:
         self._arena = np.empty(ARENA_BYTES + 8 * LANES, np.uint8)
         self._facts = program.facts  # some of them are memory that the code uses
         count = len(program.probes or ())
-        text = f"{RUNTIME}{pool.RUNTIME}{_functions(units)}"
+        text = f"{RUNTIME}{_functions(units)}"
         text += f"@probes = dso_local global [{count + 1} x i8] zeroinitializer"
         for name, memory in (("arena", self._arena), ("retired", self.retired)):
             text = text.replace(f"@{name}", pointer(memory.ctypes.data))
@@ -40,12 +40,8 @@ def _functions(units: list[Unit]) -> str:
     parts = []
     for unit in units:
         name = unit.name
-        if (
-            callers[unit] > 1
-            and not unit.scope.definition.trusted
-            and any(one.loops for one in called([unit]))
-            and _is_pure(unit, units[0])
-        ):
+        is_repeated = callers[unit] > 1 and not unit.scope.definition.in_prelude
+        if is_repeated and any(one.loops for one in called([unit])) and _is_pure(unit, units[0]):
             name += ".fresh"
             parts.append(_memo(unit, name))
         parts.append(f"define internal fastcc {result_type(unit)} @{name}{unit.body}\n")
@@ -67,9 +63,8 @@ def _memo(unit: Unit, fresh: str) -> str:
     """A function that repeats its last result, if the arguments and the step are the same."""
     name, result = unit.name, result_type(unit)
     takes = [found.llvm for found in flow.leaves(unit.takes.value)]
-    signature = ", ".join(
-        ["i64 %depth", *(f"{llvm_type} %a{index}" for index, llvm_type in enumerate(takes))]
-    )
+    parameters = [f"{llvm_type} %a{index}" for index, llvm_type in enumerate(takes)]
+    signature = ", ".join(["i64 %depth", *parameters])
     cells, checks, stores, hit = [], [], [], "true"
     for index, llvm_type in enumerate([*takes, "i64"]):
         cell, bits, now = f"@{name}.{index}", llvm_type, f"%a{index}"

@@ -3,39 +3,28 @@
 This code is compiled along with a module, and never run by CPython, but for the few functions named below.
 A `raise` here can be caught by the module, so it must be just what CPython raises. Wherever that is in doubt,
 `give_up` is always right.
+
+Importing a part registers its models and replacements.
 """
 
-# Importing a part registers its models and replacements.
+from cwm.compiler.machine.markers import MODELS, REPLACEMENTS
 from cwm.compiler.prelude import (  # noqa: F401
     combinatorics,
     copies,
     deques,
+    iterators,
     library,
     ranges,
     regexes,
-    set_methods,
     strings,
     tallies,
     tools,
 )
 from cwm.compiler.prelude.classes import is_generated
-from cwm.compiler.prelude.machine import MODELS, REPLACEMENTS
 from cwm.compiler.prelude.mappings import freeze_dict
 from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
 
 #: The attributes that the prelude keeps in the structs of built-in classes.
-FIELDS = {
-    "_keys",
-    "_values",
-    "_table",
-    "_version",
-    "_factory",
-    "_used",
-    "_fill",
-    "_bits",
-    "_finger",
-    "_items",
-    "_next",
-}
+FIELDS = {*freeze_dict({}), *freeze_set((), []), "_items", "_next"}
 
 __all__ = ["FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS", "freeze_dict", "freeze_set", "is_generated"]

@@ -3,28 +3,13 @@
 from collections.abc import Hashable
 from typing import Any
 
+from cwm.compiler.machine.control import each, give_up, holds, is_int
+from cwm.compiler.machine.heap import at, blit, expect, indices, new, put, put_expected, resize, size, touch
+from cwm.compiler.machine.markers import models, outlined, replaces, split
+from cwm.compiler.machine.numbers import wrapping
+from cwm.compiler.machine.raw import address
 from cwm.compiler.prelude.core import has_bit
 from cwm.compiler.prelude.hashing import hash_of, same_key
-from cwm.compiler.prelude.machine import (
-    address,
-    at,
-    blit,
-    each,
-    expect,
-    give_up,
-    indices,
-    is_int,
-    new,
-    outlined,
-    put,
-    put_expected,
-    replaces,
-    resize,
-    size,
-    split,
-    touch,
-    wrapping,
-)
 
 #: What a slot holds if it has never been used, and if its member has been removed.
 FREE, GONE = object(), object()
@@ -51,6 +36,19 @@ def new_table():
 def _empty(cls):
     """`_bits` has a bit for each member from 0 to 62, which makes the commonest tests quick."""
     return new(cls, _table=new_table(), _used=0, _fill=0, _bits=0, _finger=0)
+
+
+def with_slots(cls, slots):
+    """The set that has just this table."""
+    used = free = bits = 0
+    for entry in slots:
+        free, used = free + (entry is FREE), used + ((entry is not FREE) & (entry is not GONE))
+        bits |= _bit(entry) if holds(entry, _is_number) else 0
+    return new(cls, _table=slots, _used=used, _fill=size(slots) - free, _bits=bits, _finger=0)
+
+
+def _is_number(cls):
+    return cls in (int, bool, float)
 
 
 @split
@@ -104,7 +102,11 @@ def _insert(members, key):
         if fresh:
             members._fill += 1
             if members._fill * 5 >= (size(table) - 1) * 3:
-                _resize(members, members._used * (2 if members._used > 50000 else 4))
+                _rehash(members)
+
+
+def _rehash(members):
+    _resize(members, members._used * (2 if members._used > 50000 else 4))
 
 
 @outlined
@@ -254,7 +256,7 @@ def remove_all(members, other):
     for item in unordered(other):
         discard(members, item)
     if members._fill - members._used > (size(members._table) - 1) // 4:
-        _resize(members, members._used * (2 if members._used > 50000 else 4))
+        _rehash(members)
 
 
 @split
@@ -282,3 +284,127 @@ def is_within(members, other):
 @outlined
 def _are_all_in(members, other):
     return all(entry in other for entry in entries_of(members._table))
+
+
+def _operator(method):
+    """An operator takes only a set, even where the method behind it takes any iterable."""
+    return lambda self, other: method(self, other) if isinstance(other, SETS) else NotImplemented
+
+
+def _in_place(method):
+    return _operator(lambda self, other: method(self, other) or self)
+
+
+@models(frozenset)
+class FrozenSet:
+    def __len__(self):
+        return self._used
+
+    def __iter__(self):
+        return members_of(self, self._used)
+
+    def __contains__(self, key):
+        if is_int(key) and 0 <= key < 63:
+            return has_bit(self._bits, key)
+        return probe(self._table, key) >= 0
+
+    def __cwm_hash__(self):
+        value = 0
+        for entry in entries_of(self._table):
+            part = hash_of(entry)
+            value ^= wrapping("mul", part ^ 89869747 ^ wrapping("shl", part, 16), 3644798167)
+        value ^= wrapping("mul", self._used + 1, 1927868237)
+        value ^= wrapping("lshr", value, 11) ^ wrapping("lshr", value, 25)
+        value = wrapping("add", wrapping("mul", value, 69069), 907133923)
+        return 590923713 if value == -1 else value
+
+    __eq__ = _operator(lambda self, other: self._used == other._used and is_within(self, other))
+    __lt__ = _operator(lambda self, other: self._used < other._used and is_within(self, other))
+    __le__ = _operator(is_within)
+    __gt__ = _operator(lambda self, other: other < self)
+    __ge__ = _operator(lambda self, other: other <= self)
+
+    def copy(self):
+        return self if isinstance(self, frozenset) else made_of(set, self)
+
+    def union(self, *others):
+        result = made_of(type(self), self)
+        for other in each(others):
+            if not (isinstance(other, SETS) and is_same(self, other)):
+                update(result, other)
+        return result
+
+    def intersection(self, *others):
+        result = self if size(others) else made_of(type(self), self)
+        for other in each(others):
+            result = intersection(result, other)
+        return result
+
+    def difference(self, other, /, *others):
+        result = difference(self, other)
+        for more in each(others):
+            remove_all(result, more)
+        return result
+
+    def symmetric_difference(self, other, /):
+        toggle_all(result := made_of(type(self), other), self)
+        return result
+
+    def issubset(self, other, /):
+        return is_within(self, other if isinstance(other, SETS) else set(other))
+
+    def issuperset(self, other, /):
+        return all(item in self for item in unordered(other))
+
+    def isdisjoint(self, other, /):
+        return not any(item in self for item in unordered(other))
+
+    __or__, __and__ = _operator(union), _operator(intersection)
+    __sub__, __xor__ = _operator(difference), _operator(symmetric_difference)
+
+
+@models(set)
+class Set(FrozenSet):
+    def add(self, key, /):
+        add(self, key)
+
+    def discard(self, key, /):
+        discard(self, key)
+
+    def remove(self, key, /):
+        if not discard(self, key):
+            raise KeyError
+
+    def pop(self):
+        if not self._used:
+            raise KeyError
+        table, slot = self._table, self._finger
+        while True:
+            slot &= size(table) - 1
+            entry = at(table, slot)
+            slot += 1
+            if entry is not FREE and entry is not GONE:
+                discard(self, entry)
+                self._finger = slot
+                return entry
+
+    def clear(self):
+        self._table, self._used, self._fill, self._bits = new_table(), 0, 0, 0
+
+    def update(self, *others):
+        for other in each(others):
+            update(self, other)
+
+    def difference_update(self, *others):
+        for other in each(others):
+            remove_all(self, other)
+
+    def intersection_update(self, *others):
+        kept = self.intersection(*others)
+        self._table, self._used, self._fill, self._bits = kept._table, kept._used, kept._fill, kept._bits
+
+    def symmetric_difference_update(self, other, /):
+        toggle_all(self, other)
+
+    __ior__, __iand__ = _in_place(update), _in_place(intersection_update)
+    __isub__, __ixor__ = _in_place(difference_update), _in_place(symmetric_difference_update)

@@ -2,11 +2,8 @@
 
 from collections import Counter, OrderedDict, abc, defaultdict
 
-from cwm.compiler.prelude.machine import (
-    give_up,
-    models,
-    replaces,
-)
+from cwm.compiler.machine.control import give_up
+from cwm.compiler.machine.markers import models, replaces
 from cwm.compiler.prelude.mappings import Dict, Mapping, empty, pairs_of
 
 
@@ -88,9 +85,9 @@ def _keep_positive(counts):
 
 @replaces(defaultdict)
 def defaultdict_(factory=None, source=(), /):
-    (made := empty(defaultdict, factory if factory is None or callable(factory) else give_up())).update(
-        source
-    )
+    if factory is not None and not callable(factory):
+        give_up()
+    (made := empty(defaultdict, factory)).update(source)
     return made
 
 

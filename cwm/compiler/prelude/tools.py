@@ -2,9 +2,10 @@
 
 import itertools
 
-from cwm.compiler.prelude.core import INDEXED, index, started
-from cwm.compiler.prelude.iterators import NOTHING
-from cwm.compiler.prelude.machine import at, each, give_up, indices, is_constant, new, replaces, size
+from cwm.compiler.machine.control import each, give_up, is_constant
+from cwm.compiler.machine.heap import at, indices, new, size
+from cwm.compiler.machine.markers import replaces
+from cwm.compiler.prelude.core import ABSENT, INDEXED, index, started
 
 
 @replaces(itertools.filterfalse)
@@ -82,7 +83,7 @@ def _dropwhile(test, items):
 
 @replaces(itertools.islice)
 def islice(items, first, /, *rest):
-    start, stop = (first or 0, at(rest, 0)) if size(rest) else (0, first)
+    start, stop = (0 if first is None else first, at(rest, 0)) if size(rest) else (0, first)
     step = at(rest, 1) if size(rest) > 1 else 1
     if index(start) < 0 or index(step) <= 0 or (stop is not None and index(stop) < start) or size(rest) > 2:
         give_up("these bounds of islice")
@@ -104,12 +105,12 @@ def accumulate(iterable, func=None, *, initial=None):
 
 
 def _accumulate(iterable, func, initial):
-    total = NOTHING
+    total = ABSENT
     if initial is not None:
         total = initial
         yield initial
     for item in iterable:
-        latest = item if total is NOTHING else total + item if func is None else func(total, item)
+        latest = item if total is ABSENT else total + item if func is None else func(total, item)
         total = latest
         yield latest
 
@@ -120,9 +121,9 @@ def pairwise(items, /):
 
 
 def _pairwise(items):
-    last = NOTHING
+    last = ABSENT
     for item in items:
-        if last is not NOTHING:
+        if last is not ABSENT:
             yield last, item
         last = item
 
