@@ -102,9 +102,9 @@ def test_a_slip_that_no_edit_mends_has_one_finding_for_all_its_symptoms(tmp_path
 
 
 def test_a_line_that_only_wrong_games_run_outranks_edits_that_break_right_answers(tmp_path):
-    [finding] = race(tmp_path, ("at[me] = 4", "at[me] = len(repr((at, me)))")).findings
+    [finding] = race(tmp_path, ("at[me] = 4", "at = [9, 9]")).findings
     assert finding.edit is None
-    assert finding.lines.index(18) < finding.lines.index(12)
+    assert {17, 18} <= set(finding.lines[:3])
 
 
 @pytest.mark.parametrize(
