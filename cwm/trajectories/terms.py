@@ -25,13 +25,14 @@ class Terms:
         flat = self._first and all(type(cell) is int for cell in self._first["board"])
         self._types = {"board": list[int] if flat else list[Any], "current_player": int}
 
-    def state(self, recorded: Any) -> dict[str, Any] | None:
+    def state(self, recorded: Any, *, over: bool = False) -> dict[str, Any] | None:
         """A recorded state without the keys that the module never has; None if it is in another layout."""
         if not (self._first and isinstance(recorded, dict) and recorded.keys() >= self._first.keys()):
             return None
+        types = self._types | {"current_player": int | None} if over else self._types
         try:
             return {
-                key: msgspec.convert(value, self._types.get(key, Any), strict=False)
+                key: msgspec.convert(value, types.get(key, Any), strict=False)
                 for key, value in recorded.items()
                 if key in self._keys
             }
@@ -56,7 +57,7 @@ class Terms:
         return replace(
             line,
             state=self.state(line.state),
-            next_state=self.state(line.next_state),
+            next_state=self.state(line.next_state, over=bool(line.terminal)),
             action=self._names([line.action])[0],
             legal_actions=line.legal_actions and self._names(line.legal_actions),
             returns=line.returns and [(paid - offset) / self._factor for paid in line.returns],

@@ -46,6 +46,16 @@ def test_a_right_module_earns_a_bound_and_a_wrong_one_names_the_line():
     assert stored_lines()[number - 1]["returns"] == finding.expected
 
 
+def test_nobody_need_be_to_move_in_a_recorded_end(tmp_path):
+    lines = stored_lines()
+    for line in lines:
+        if line.get("terminal"):
+            line["next_state"]["current_player"] = None
+    file = rewritten(tmp_path, lines)
+    assert "null" in file.read_text()
+    assert [gate(module, file).verdict for module in (RIGHT, WRONG)] == ["pass", "fail"]
+
+
 def test_a_file_as_windows_saves_it_gives_the_same_result(tmp_path):
     lines = [json.dumps(line | {"comment": "é"}, ensure_ascii=False) for line in stored_lines()]
     (tmp_path / "games.jsonl").write_text("\r\n\r\n".join(lines), encoding="utf-8-sig", newline="")
