@@ -113,7 +113,7 @@ def _opinion(panel: "Judge", name: str, opinion: "Opinion", verdict: str | None)
     checked = f"; the check says {verdict}" if verdict else ""
     yield f"{(opinion.advice or 'no opinion').upper()}  {name}: {_score(opinion.mean, opinion.spread)}{checked}\n"
     for clause in opinion.clauses:
-        advice = "" if clause.mean is None else panel.advice(clause.mean).replace("plausible", "")
+        advice = "" if clause.mean is None else panel.advice(clause.standing).replace("plausible", "")
         yield f"  {_score(clause.mean, clause.spread):<12} {advice:<11} {shorten(clause.text, 80, placeholder='…')}"
         if advice and clause.objection:
             objection = fill(shorten(clause.objection, 600, placeholder="…"), 110 - len(_INDENT))

@@ -17,6 +17,8 @@ from cwm.synthesis.wordings import clauses
 Advice = Literal["regenerate", "review", "plausible"]
 
 _VALUES = {letter: 1 - step / 19 for step, letter in enumerate("ABCDEFGHIJKLMNOPQRST")}
+#: A score under this is nearer to T than to any other letter.
+_CERTAINLY_WRONG = _VALUES["S"] / 2
 #: The letter of a grade, in group 1.
 GRADE = re.compile(
     r"""
@@ -43,6 +45,12 @@ class Clause(Struct, frozen=True):
     mean: float | None
     spread: float | None
     reasons: list[str] = []
+
+    @property
+    def standing(self) -> float:
+        """Its mean. But no other repeat outweighs one that found it certainly wrong, and no grade is no pass."""
+        worst = min(self.scores, default=0)
+        return worst if worst < _CERTAINLY_WRONG else fmean(self.scores)
 
     @property
     def objection(self) -> str:
@@ -81,8 +89,8 @@ class Judge(Struct, frozen=True):
 
     def doubted(self, opinion: Opinion) -> list[Clause]:
         """The clauses that are not plausible, worst first."""
-        clauses = [c for c in opinion.clauses if c.mean is None or self.advice(c.mean) != "plausible"]
-        return sorted(clauses, key=lambda clause: 1 if clause.mean is None else clause.mean)
+        clauses = [clause for clause in opinion.clauses if self.advice(clause.standing) != "plausible"]
+        return sorted(clauses, key=lambda clause: clause.standing if clause.scores else 1)
 
     def opinion(self, rules: str, code: str) -> Opinion:
         texts = clauses(rules)
@@ -104,7 +112,7 @@ class Judge(Struct, frozen=True):
             opinion.mean = fmean(means)
             opinion.spread = (fmean(variances) / len(means)) ** 0.5 if variances else None
             # One wrong rule makes a wrong module, however many are right.
-            opinion.advice = self.advice(min(means))
+            opinion.advice = self.advice(min(one.standing for one in opinion.clauses if one.scores))
             if opinion.advice == "plausible" and len(means) < len(opinion.clauses):
                 opinion.advice = "review"
         return opinion

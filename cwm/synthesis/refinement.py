@@ -221,7 +221,7 @@ class Refinement:
         passed = measure.full and report.verdict != "fail"
         if passed and self.judge and self._opinion:
             attempt.opinion = opinion = self._opinion(self.rules, code)
-            passed = opinion.advice in ("review", "plausible")
+            passed = opinion.advice in ("review", "plausible") and all(one.scores for one in opinion.clauses)
             thread.problems = [prompts.doubt(c.text, c.objection) for c in self.judge.doubted(opinion)]
         attempt.accepted = passed
 

@@ -60,6 +60,13 @@ def test_mean_and_spread():
     assert "````python\ncode = '```'\n````" in model.prompts[0]
 
 
+def test_other_repeats_do_not_outweigh_a_certainly_wrong():
+    def advice(letters):
+        return Judge(Scripted(*(f"Grade: {one}" for one in letters)), Ledger()).opinion("One.", "").advice
+
+    assert (advice("ATA"), advice("AQA")) == ("regenerate", "review")
+
+
 def test_a_missing_grade_is_never_a_good_one():
     partly = Judge(Scripted("Grade: A", "Hm."), Ledger(), repeats=1).opinion("One. Two.", "")
     assert (partly.mean, partly.advice) == (1, "review")

@@ -135,6 +135,13 @@ def test_one_wrong_rule_sends_a_module_back_by_name_and_sending_it_again_gains_n
     assert len(set(model.prompts)) == 3
 
 
+def test_a_rule_that_got_no_grade_is_not_accepted():
+    judge = Judge(Scripted("Hm.", "Grade: A"), Ledger(), repeats=1)
+    model, referee = Scripted(reply(WRONG, 1), reply(RIGHT, 1)), Referee(None, jobs=1)
+    result = Refinement(model, Ledger(), referee, RULES + " Move.", Recipe(), (), judge).run()
+    assert [attempt.accepted for attempt in result.attempts] == [False, True]
+
+
 def test_without_a_reference_a_doubt_becomes_a_question():
     script = reply(WRONG, 0.5, "Does the left count"), QUESTION, reply(RIGHT, 1)
     result = refine(model := Scripted(*script), game=None, ladder=[Scripted("They do.")])
