@@ -27,7 +27,10 @@ class Listings:
         self._strings: set[str] = set()
 
     def gathering(self, functions: Mapping[str, Any]) -> dict[str, Any]:
-        """The same functions, but a listing is made a list within its call, since that may run the module's code."""
+        """The same functions, but a listing is made a list within its call, since that may run the module's code.
+
+        It is looked up in `functions` at each call, because an edited copy of the module puts its own there.
+        """
         listing = functions.keys() & {"legal_actions", "get_legal_actions", OUTCOMES}
         return {**functions, **{name: partial(self._gather, name, functions) for name in listing}}
 
