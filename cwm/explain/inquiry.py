@@ -7,6 +7,7 @@ from contextlib import suppress
 from cwm.checks.knowledge import compare_knowledge
 from cwm.compare.authority import Witness, examine, examine_end, walk
 from cwm.contract.errors import CwmError
+from cwm.contract.rules import Rules
 from cwm.contract.trail import Route
 from cwm.contract.values import plain
 from cwm.explain.causes import Cause
@@ -123,7 +124,8 @@ class Inquiry:
                     if cause.edit() != candidate:
                         continue
                 new = {one.finding.kind for one in left}.intersection(_UNTRACED) - kinds
-                if not new and not self._again(copy, witness):
+                reopens = _closes(self._pair.module) and not _closes(copy.module)
+                if not new and not reopens and not self._again(copy, witness):
                     witness.finding.cause = _parting(self._pair, copy, witness.route)
                     if self._is_in_doubt(candidate.edit, witness, altered, traced):
                         self._doubted.append(witness.finding)
@@ -227,6 +229,13 @@ def _shape(witness: Witness) -> object:
 def _overlap(one: Finding, other: Finding) -> bool:
     """Whether the likeliest line of either is among those shown for the other."""
     return any(set(first.lines[:1]) & set(second.lines[:3]) for first, second in ((one, other), (other, one)))
+
+
+def _closes(module: Rules) -> bool:
+    """Whether a module lists no actions after the end. No check asks for them, but its users may."""
+    with suppress(CwmError):
+        return not any(module.legal_actions(game.states[-1]) for game in module.facts.samples if game.ended)
+    return False
 
 
 def _parting(pair: Pair, mended: Pair, route: Route) -> int | None:

@@ -135,6 +135,12 @@ def test_an_edit_that_trades_one_fault_for_another_is_not_shown(tmp_path):
     assert [(finding.lines[0], finding.edit) for finding in report.findings] == [(12, None)]
 
 
+def test_an_edit_may_not_open_up_moves_after_the_end(tmp_path):
+    """With `and` for `or`, every answer that a check asks for would be right."""
+    [finding] = race(tmp_path, ("== -4:", '== -4 or state["at"] == [3, 3]:')).findings
+    assert finding.edit.new.strip() == "if get_current_player(state) == -4:"
+
+
 def test_without_a_game_no_edit_can_be_checked(tmp_path):
     module = variant(tmp_path, PLAIN, ('state["board"][:]', 'state["board"]'))
     assert [finding.edit for finding in cwm.check(module, **FAST).findings] == [None]
