@@ -62,7 +62,7 @@ def ranking(payoffs: Iterable[float]) -> list[int]:
     return [sum(other < payoff - 1e-9 for other in paid) for payoff in paid]
 
 
-class Tested:
+class UnderTest:
     """A module under test. It has the methods of its Rules, each of which raises Fault for a malformed answer."""
 
     def __init__(self, load: Callable[[], Rules]) -> None:
@@ -207,16 +207,16 @@ class Tested:
             state = self.play(state, [dice.choice(planned or legal)])
         assert self.rules.is_terminal(state), f"the game is not over after {plies} plies"
 
-    def expect_steady(self, starts: Callable[["Tested"], list[Any]], actions: Sequence[Any]) -> None:
+    def expect_steady(self, starts: Callable[["UnderTest"], list[Any]], actions: Sequence[Any]) -> None:
         """The same questions get the same answers, however often and after whatever others they are put."""
 
-        def states(module: Tested, seed: int) -> list[Any]:
+        def states(module: UnderTest, seed: int) -> list[Any]:
             return list(module.random_game(seed) if seed else module.along(starts(module), actions))
 
         games = [states(self, 0)]
         while sum(map(len, games)) < 1000:
             games.append(states(self, len(games)))
-        first, fresh = [list(map(self.answers, game)) for game in games], Tested(self._load)
+        first, fresh = [list(map(self.answers, game)) for game in games], UnderTest(self._load)
         for seed in [*range(len(games))[::-1], *[0] * (20 + 500 // len(games[0]))]:
             for before, now in zip(first[seed], map(fresh.answers, states(fresh, seed)), strict=False):
                 assert now == before, f"the same questions got {before} and then {now}"
@@ -235,7 +235,7 @@ class Module:
         self.seconds, self.memory_mib, self.source_bytes = seconds, memory_mib, source_bytes
         self.readings = readings
 
-    def checks(self, body: Callable[[Tested], None]) -> Callable[[], None]:
+    def checks(self, body: Callable[[UnderTest], None]) -> Callable[[], None]:
         """Run a test in a process of its own, so that a hang or a crash only fails it."""
 
         def test() -> None:
@@ -258,7 +258,7 @@ class Module:
 
         return test
 
-    def _run(self, body: Callable[[Tested], None]) -> None:
+    def _run(self, body: Callable[[UnderTest], None]) -> None:
         report, last_tick = os.fdopen(os.dup(1), "wb"), -math.inf
         os.dup2(2, 1)  # what the module prints goes nowhere
         faulthandler.enable(report)
@@ -277,7 +277,7 @@ class Module:
                 pages = int(Path("/proc/self/statm").read_text().split()[0])
                 limit = pages * resource.getpagesize() + (self.memory_mib << 20)
                 resource.setrlimit(resource.RLIMIT_AS, (limit, resource.getrlimit(resource.RLIMIT_AS)[1]))
-            body(Tested(lambda: self._load(tick)))
+            body(UnderTest(lambda: self._load(tick)))
             said = _PASSED
         except BaseException as error:
             traceback.clear_frames(error.__traceback__)  # they may hold all the memory there is

@@ -75,7 +75,7 @@ def _checks(report: Report, verbose: bool) -> Iterator[str]:
     for play in plays(report):
         rows["play"] += [*_play(play), *inconclusive(play), *(_play_details(play) if verbose else ())]
     if report.hunt:
-        rows["hunt"] += [_hunt(report.hunt)]
+        rows["hunt"] += [_hunt(report.hunt, failed=bool(report.findings))]
     if report.value:
         rows["value"] += [_value(report.value), value_extent(report.value)]
     not_run = {name: [f"not run: {why}"] for name, why in report.not_run.items()}
@@ -161,9 +161,10 @@ def _limits(low: float, high: float) -> str:
     return f"[{low:.3f}, {high:.3f}]"
 
 
-def _hunt(hunt: Hunt) -> str:
+def _hunt(hunt: Hunt, *, failed: bool) -> str:
     if hunt.exhaustive and not hunt.wrong:
-        return f"nothing is wrong in all {count(hunt.states, 'state')} and {count(hunt.transitions, 'move')}"
+        extent = f"all {count(hunt.states, 'state')} and {count(hunt.transitions, 'move')}"
+        return f"nothing {'else ' * failed}is wrong in {extent}"
     if hunt.exhaustive:
         return f"{hunt.wrong:,} wrong of all {count(hunt.transitions, 'move')} that both sides can reach"
     positions = count(sum(hunt.checked.values()), "position")
@@ -193,9 +194,9 @@ def remarks(report: Report) -> Iterator[str]:
     if report.engine.module == "python":
         yield f"Interpreted: {report.engine.reason}"
     if report.lines and report.lines.never_run:
-        yield f"Lines that no check ran: {_by_file(report.module, report.lines.never_run)}"
+        yield f"No check ran these lines: {_by_file(report.module, report.lines.never_run)}"
     if report.lines and report.lines.search_only:
-        yield f"Lines that the planner ran and the gate did not: {_by_file(report.module, report.lines.search_only)}"
+        yield f"The planner ran these lines, and the gate did not: {_by_file(report.module, report.lines.search_only)}"
     if report.unconfined:
         yield f"This system lacks some confinement: {'; '.join(report.unconfined)}"
     if report.verdict != "fail":
