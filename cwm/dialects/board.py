@@ -54,7 +54,8 @@ class BoardRules(Rules):
         self.functions = require_functions(guard, owner, [*BOARD_FUNCTIONS, *filter(optional.get, optional)])
         self._listings = Listings(guard, int)
         self.tuples, self.value_function = self._listings.tuples, optional_function(owner, VALUE)
-        self._callables = self._listings.gathering(self.functions) | {VALUE: self.value_function}
+        self._callables = self._listings.gathering(self.functions)
+        self._callables[VALUE] = self.value_function
         self._constants, self._picture = constants or {}, picture
         #: Recent observations that were not lists of ints, so that inference gets them back in their own type.
         self._observations: dict[Hashable, Any] = {}

@@ -76,7 +76,8 @@ class StringRules(Rules):
         self.functions = require_functions(self.guard, script.module, required)
         self._listings = Listings(self.guard, str)
         self.tuples, self.value_function = self._listings.tuples, optional_function(script.module, VALUE)
-        self._callables = self._listings.gathering(self.functions) | {VALUE: self.value_function}
+        self._callables = self._listings.gathering(self.functions)
+        self._callables[VALUE] = self.value_function
         self.players, self.hidden, self.rewards = tuple(range(players)), hidden, rewards
         self.resampler = Resampler(self)
         self.inference = "histories" if self.resampler.function else None
