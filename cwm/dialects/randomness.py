@@ -1,7 +1,15 @@
-"""Which of a module's functions can reach a source of randomness or a clock, going by its text."""
+"""Which of a module's functions can reach a source of randomness or a clock, by the names that they use."""
 
 import ast
-from collections.abc import Iterator, Mapping
+import gc
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from logging import Logger
+from types import CellType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from cwm.contract.snapshot import Snapshot
 
 _UNSTEADY_LIBRARIES = ("random", "secrets", "time", "datetime", "uuid")
 #: The methods of a random generator, whatever its name, and others whose answers vary.
@@ -13,9 +21,15 @@ _DRAWING_METHODS = {
 _NAME_FIELDS = {ast.Name: "id", ast.Attribute: "attr", ast.alias: "name"}
 
 
-def drawing_functions(tree: ast.Module, callees: Mapping[str, str]) -> dict[str, int]:
+def drawing_functions(
+    tree: ast.Module,
+    names: Iterable[tuple[str, Any]],
+    callees: Mapping[str, str],
+    defines: Callable[[Any], bool],
+) -> dict[str, int]:
     """The functions that can reach such a source by name, each with the line where it is used.
 
+    `names` has the globals after import, and `defines` says which values are the module's own.
     `callees` has functions from outside the tree, each with one in it that it calls.
     """
     bound = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
@@ -27,12 +41,16 @@ def drawing_functions(tree: ast.Module, callees: Mapping[str, str]) -> dict[str,
         for alias in node.names
         if (getattr(node, "module", None) or alias.name).rpartition(".")[2] in _UNSTEADY_LIBRARIES
     }
-    if "*" in sources:
-        sources |= _DRAWING_METHODS - bound
-    uses = {function: {callee} for function, callee in callees.items()}
+    uses = defaultdict(set, {function: {callee} for function, callee in callees.items()})
+    for name, value in names:
+        for held in Snapshot([value], partial(_parts_of, defines)).met.values():
+            if isinstance(held, FunctionType) and defines(held):
+                uses[name].add(_title(held.__code__.co_name, held.__code__.co_firstlineno))
+            elif callable(held) and not defines(held) and _is_unsteady(held):
+                sources.add(name)
     drawing: dict[str, int] = {}
     for name, parts in _definitions(tree):
-        uses.setdefault(name, set()).update(filter(None, map(_name_of, parts)))
+        uses[name].update(filter(None, map(_name_of, parts)))
         if line := next((getattr(part, "lineno", 0) for part in parts if _draws(part, sources)), None):
             drawing.setdefault(name, line)
     while callers := {
@@ -58,27 +76,31 @@ def _definitions(tree: ast.Module) -> Iterator[tuple[str, list[ast.AST]]]:
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             yield node.name, list(ast.walk(node))
+        elif isinstance(node, ast.Lambda):
+            yield _title("<lambda>", node.lineno), list(ast.walk(node))
         elif isinstance(node, ast.alias) and node.asname:
             yield node.asname, [node]
-    for statement in tree.body:
-        match statement:
-            case ast.Assign([ast.Name(name)], ast.Attribute() as method):  # to use the name is to call it
-                yield name, [ast.copy_location(ast.Call(method, [], []), method), *ast.walk(method)]
-            case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
-                yield from ((name, _kept_for_later(value)) for name in names_in(target))
 
 
-def _kept_for_later(value: ast.AST) -> list[ast.AST]:
-    """A top-level value's parts, as in a table of functions. What it calls at once, on import, is left out."""
-    parts, later = [value], list[ast.AST]()
-    for part in parts:
-        if isinstance(part, ast.Lambda):
-            later += ast.walk(part)
-        else:
-            parts += (
-                child for child in ast.iter_child_nodes(part) if child is not getattr(part, "func", None)
-            )
-    return [part for part in parts if not isinstance(part, ast.Call)] + later
+def _title(name: str, line: int) -> str:
+    return f"lambda {line}" if name == "<lambda>" else name
+
+
+def _parts_of(defines: Callable[[Any], bool], value: Any) -> Iterable[Any] | None:
+    """What a value holds that code may call without naming it. A method has to be named."""
+    if isinstance(value, FunctionType):
+        return [value.__defaults__, value.__kwdefaults__, *(value.__closure__ or ())]
+    if isinstance(value, type) and defines(value):
+        return [item for name, item in vars(value).items() if getattr(item, "__name__", None) != name]
+    if isinstance(value, CellType | MethodType | partial | staticmethod | classmethod):
+        return gc.get_referents(value)
+    return None if isinstance(value, type | ModuleType | Logger) else ()
+
+
+def _is_unsteady(function: Any) -> bool:
+    owner = getattr(function, "__self__", None)
+    home = str(getattr(function, "__module__", None) or getattr(owner, "__module__", ""))
+    return getattr(function, "__name__", "") in _DRAWING_METHODS or home in _UNSTEADY_LIBRARIES
 
 
 def _draws(node: ast.AST, sources: set[str]) -> bool:

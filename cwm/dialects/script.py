@@ -102,7 +102,7 @@ class Script:
     @property
     def drawing(self) -> dict[str, int]:
         """The functions that can reach a source of randomness or a clock, each with the line where it is used."""
-        return drawing_functions(self.tree, self._methods)
+        return drawing_functions(self.tree, self._globals(), self._methods, self.defines)
 
     def _import(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -113,7 +113,10 @@ class Script:
             raise
 
     def _take_stock(self) -> None:
-        self._made, by_is = Snapshot(self._globals()).met, _compares_by_identity(self.tree)
+        self._made, by_is = (
+            Snapshot(value for _, value in self._globals()).met,
+            _compares_by_identity(self.tree),
+        )
         singular = (key for key, value in self._made.items() if by_is or not _has_equality(value))
         #: By id, a number for each object of the top level that the module might tell from an equal one.
         self.constants = {key: number for number, key in enumerate(singular)}
@@ -135,13 +138,13 @@ class Script:
 
     def forget(self) -> None:
         """Empty the module's `functools` caches, since a remembered answer hides the lines that made it."""
-        for value in self._globals():
+        for _, value in self._globals():
             if isinstance(value, CACHED):
                 value.cache_clear()
 
-    def _globals(self) -> list[Any]:
+    def _globals(self) -> list[tuple[str, Any]]:
         items = (item for module in self.modules.values() for item in vars(module).items())
-        return [value for name, value in items if not name.startswith("__")]
+        return [(name, value) for name, value in items if not name.startswith("__")]
 
     def _add(self, name: str, code: str, line: int) -> CodeType:
         """Compile a file as if it began at a line, and add it to the text and the tree."""

@@ -107,28 +107,31 @@ def test_a_global_that_remembers_the_last_call_is_not_proved(write):
     assert (report.verdict, report.findings[0].kind) == ("fail", "nondeterministic")
 
 
-@pytest.mark.parametrize(
-    ("top", "draw", "verdict"),
-    [
-        ("from random import *", "randint(0, 10**9)", "pass"),
-        ("import random\nroll = lambda: random.random()", "roll()", "pass"),
-        ("import random\nroll = random.random", "roll()", "pass"),
-        ("import random\nDICE = random.Random()\nroll = DICE.random", "roll()", "pass"),
-        ("import random\nDICE = random.Random()", "DICE.expovariate(1)", "pass"),
-        ("import random\ndef roll(): return random.random()\nTABLE = {0: roll}", "TABLE[0]()", "pass"),
-        ("import random\nKEYS = [random.Random(1).random() for _ in range(2)]", "KEYS[0]", "proved"),
-    ],
-    ids=[
-        "star import",
-        "lambda",
-        "alias",
-        "bound method",
-        "rare method",
-        "table of functions",
-        "drawn on import",
-    ],
-)
-def test_a_rare_draw_stops_a_proof_however_it_is_reached(write, top, draw, verdict):
+ROLL = "import random\ndef roll(): return random.random()\n"
+#: By how a draw is reached: the top of the module, and the draw.
+DRAWS = {
+    "star import": ("from random import *", "randint(0, 10**9)"),
+    "lambda": ("import random\nroll = lambda: random.random()", "roll()"),
+    "alias": ("import random\nroll = random.random", "roll()"),
+    "rare method": ("import random\nDICE = random.Random()", "DICE.expovariate(1)"),
+    "table": (ROLL + "TABLE = {0: roll}", "TABLE[0]()"),
+    "table filled by a call": (ROLL + "TABLE = []\nTABLE.append(roll)", "TABLE[0]()"),
+    "decorator": (ROLL.replace("def", "TABLE = []\n@TABLE.append\ndef"), "TABLE[0]()"),
+    "under an if": (ROLL + "if roll:\n    throw = roll", "throw()"),
+    "partial": ("import functools, random\nroll = functools.partial(random.uniform, 1, 2)", "roll()"),
+    "closure": (ROLL + "throw = (lambda inner: lambda: inner())(roll)", "throw()"),
+    "attribute": (ROLL + "class Cup: pass\nCup.throw = staticmethod(roll)", "Cup.throw()"),
+    "clock": ("import time\nCLOCKS = []\nCLOCKS.append(time.perf_counter)", "CLOCKS[0]()"),
+}
+NO_DRAWS = {
+    "drawn on import": ("import random\nKEYS = [random.Random(1).random() for _ in range(2)]", "KEYS[0]"),
+    "table that no rule uses": (ROLL + "PLAYERS = {'random': roll}", "1"),
+}
+
+
+@pytest.mark.parametrize("way", DRAWS | NO_DRAWS)
+def test_a_rare_draw_stops_a_proof_however_it_is_reached(write, way):
+    (top, draw), verdict = (DRAWS | NO_DRAWS)[way], "pass" if way in DRAWS else "proved"
     module = write(top + NIM, ("- action]", f"- action + ({draw} == 0)]"))
     assert cwm.check(module, write(NIM), checks="hunt", engine="python", **QUICK).verdict == verdict
 
