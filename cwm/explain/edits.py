@@ -192,7 +192,7 @@ class _Source:
                 forms = ["{} + 1", "{} - 1", *["1 - {}", "3 - {}", "-{}"] * (not isinstance(node, ast.BinOp))]
                 yield from ((_POSSIBLE if is_bound else _UNLIKELY, form.format(text)) for form in forms)
         if field == "elts" and node is (items := vars(parent)["elts"])[-1]:
-            yield from ((_POSSIBLE, f"{text}, {entry}") for entry in _missing(items))
+            yield from ((_LIKELY, f"{text}, {entry}") for entry in _missing(items))
         if field == "elts" and len(items) > 2:
             yield _UNLIKELY, self._text(items[items[0] is node])
 

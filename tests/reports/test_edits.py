@@ -1,5 +1,6 @@
 """A finding's edit is checked before it is shown, and `--patch` writes what `git apply` takes."""
 
+import ast
 import subprocess
 from importlib.util import decode_source
 from pathlib import Path
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 import cwm
 from cwm.cli.report import write_reports
+from cwm.explain.edits import candidates
 from cwm.reports.finding import Edit
 from cwm.reports.finding_text import finding_lines
 from cwm.reports.text import render
@@ -113,6 +115,12 @@ def test_a_line_that_only_wrong_games_run_outranks_edits_that_break_right_answer
 def test_a_choice_too_many_is_dropped(tmp_path, choices, mended):
     [finding] = race(tmp_path, ("in SLIDES", f"in {choices}")).findings
     assert finding.edit.new.strip() == mended
+
+
+def test_a_missing_entry_is_tried_before_the_far_values_of_those_that_are_there():
+    code = "SAFE = (0, 4, 12)"
+    chances = {one.edit.new: one.likelihood for one in candidates(code, ast.parse(code), {1})}
+    assert chances["SAFE = (0, 4, 12, 8)"] > chances["SAFE = (0, 8, 12)"]
 
 
 @pytest.mark.parametrize(("header", "mended"), [("import copy", "copy.deepcopy(state)"), ("", None)])
