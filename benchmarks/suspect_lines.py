@@ -5,6 +5,7 @@
 The folder has correct modules, and `slips.json` with an entry for each wrong one: its `module`, its `reference`, and
 its `slips`, each with the faulty `lines` and whether it is `one_token`. An entry with `replace` needs no file of its
 own: each row there is the start and stop of a slice of the reference's lines, and the lines that take its place.
+The default folder is `tests/modules`, whose slips a script planted. The ranking was tuned on those.
 """
 
 import argparse
