@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import Any
 
 from cwm.contract.rules import CHANCE, Action
-from cwm.contract.values import brief, cut, frozen
+from cwm.contract.values import brief, cut, frozen, in_natural_order
 from cwm.pairing.deals import OWN_LAYOUT
 from cwm.pairing.payoffs import TOLERANCE
 
@@ -45,24 +45,31 @@ def of_movers(got: int, expected: int) -> Difference | None:
 
 def of_actions(got: list[Action], expected: list[Action]) -> Difference | None:
     mine, true = set(got), set(expected)
-    return of_sets(
-        [action for action in expected if action not in mine],
-        [action for action in got if action not in true],
+    if mine == true:
+        return None
+    return Difference(
+        _lacks(in_natural_order(true - mine), in_natural_order(mine - true)),
+        got=in_natural_order(got),
+        expected=in_natural_order(expected),
     )
 
 
 def of_taken(got: list[Action], taken: Action) -> Difference | None:
     """Where only the action that was taken is known to be legal."""
+    if taken in got:
+        return None
+    got = in_natural_order(got)
     message = f"is wrong: it lacks the recorded action {taken!r}, and has {brief(got)}"
-    return None if taken in got else Difference(message, reason="lacks action")
+    return Difference(message, reason="lacks action", got=got)
 
 
 def of_odds(outcomes: list[Action], got: list[float], expected: list[float]) -> Difference | None:
     if all(abs(mine - true) <= TOLERANCE for mine, true in zip(got, expected, strict=True)):
         return None
-    mine, true = ([float(f"{weight:.4g}") for weight in weights] for weights in (got, expected))
-    odds = dict(zip(outcomes, got, strict=True)), dict(zip(outcomes, expected, strict=True))
-    contrast = _contrast(*odds) if brief(mine) == brief(true) else _contrast(mine, true)
+    listed = (dict(zip(outcomes, weights, strict=True)) for weights in (got, expected))
+    odds = [{outcome: side[outcome] for outcome in in_natural_order(outcomes)} for side in listed]
+    mine, true = ({outcome: float(f"{side[outcome]:.4g}") for outcome in side} for side in odds)
+    contrast = _contrast(*odds) if mine == true else _contrast(mine, true)
     return Difference(f"gives chance the wrong odds: {contrast}", got=odds[0], expected=odds[1])
 
 
@@ -71,10 +78,7 @@ def of_observations(got: Any, expected: Any) -> Difference | None:
 
 
 def of_sets(missing: list[Any], extra: list[Any]) -> Difference | None:
-    parts = [
-        f"{verb} {brief(items)}" for verb, items in (("lacks", missing), ("should not have", extra)) if items
-    ]
-    return Difference(f"is wrong: it {' and '.join(parts)}") if parts else None
+    return Difference(_lacks(missing, extra)) if missing or extra else None
 
 
 def of_states(mine: dict[str, Any], truth: dict[str, Any]) -> Difference:
@@ -92,6 +96,11 @@ def of_states(mine: dict[str, Any], truth: dict[str, Any]) -> Difference:
     )
     advice = OWN_LAYOUT if mine.keys() != truth.keys() else None
     return Difference("is wrong: expected {}, got {}".format(*shown) + (advice or ""), advice=advice)
+
+
+def _lacks(missing: list[Any], extra: list[Any]) -> str:
+    parts = (("lacks", missing), ("should not have", extra))
+    return "is wrong: it " + " and ".join(f"{verb} {brief(items)}" for verb, items in parts if items)
 
 
 def _versus(got: Any, expected: Any) -> Difference:

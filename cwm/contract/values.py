@@ -4,7 +4,7 @@ import ast
 import math
 import re
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property
@@ -94,6 +94,15 @@ def frozen(value: Any) -> Hashable:
     if isinstance(value, list):
         return tuple(map(frozen, value))
     return int(value) if type(value) is bool else value
+
+
+def in_natural_order(actions: Iterable[Any]) -> list[Any]:
+    """As a person would list them, with "a2" before "a10"."""
+
+    def order(action: Any) -> Any:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), action) if type(action) is str else action
+
+    return sorted(actions, key=lambda action: (type(action) is str, order(action)))
 
 
 def brief(value: Any, width: int = 160) -> str:

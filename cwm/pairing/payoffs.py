@@ -15,6 +15,8 @@ from cwm.contract.trail import Route
 TOLERANCE = 1e-9
 #: The share of the sample payoffs that another scale must fit.
 _MOST_FIT = 0.7
+#: In kinds of result. Where one player's losses are paid on each of two scales, the game's own is meant.
+_HEAD_START = 0.5
 
 
 class Scale(NamedTuple):
@@ -57,11 +59,12 @@ def fit_scale(
         return [(got, true) for got, true in points if scale.agree([got], [true])]
 
     def share(scale: Scale) -> float:
-        return sum(sampled[point] for point in fitting(scale)) / sampled.total() if sampled else 1
+        usual = sampled or rare
+        return sum(usual[point] for point in fitting(scale)) / usual.total() if usual else 1
 
     def merit(scale: Scale) -> tuple[float, bool, float]:
         kinds_fitted = sum(points[point] / paid[point[1]] for point in fitting(scale))
-        return round(kinds_fitted, 6), scale == Scale(), share(scale)
+        return round(kinds_fitted + _HEAD_START * (scale == Scale()), 6), scale == Scale(), share(scale)
 
     # Where all the samples are draws they show no factor, so the commonest scale is tried too: 1, ½, 0.
     scales = [Scale(2.0, -1.0)]

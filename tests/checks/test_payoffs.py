@@ -60,6 +60,20 @@ def test_a_rare_result_decides_the_scale(tmp_path, mine, true, scale):
     assert refitted(paired(tmp_path, mine, true), [RARE]).value == pytest.approx(scale)
 
 
+def test_one_players_unpaid_losses_are_no_scale(tmp_path):
+    """They are the commoner ones here, so 1, 0 would fit more games than 1, -1 does."""
+    mine, true = ((f"(1, -1) if pick % 5 < 2 else ({lost}, 1)", (1, -1)) for lost in (0, -1))
+    assert paired(tmp_path, mine, true).scale == (1, 0)
+
+
+def test_wrong_results_alone_show_no_scale(tmp_path):
+    """The module can follow no sample game, and two kinds of its wrong results are both too low by 1."""
+    module, game = files(tmp_path, ((-1, 1), (0, 0)), ((0, 0), (1, -1)))
+    module.write_text(module.read_text().replace("range(3000)", "range(2)"))
+    pair = pair_up(task_for(module, game, Settings(layout="own")), Trail(), Amendments("a test"))
+    assert refitted(pair, [RARE, Route(0, (1,))]).value == (1, 0)
+
+
 def test_an_unpaid_loser_is_the_finding_although_draws_are_rare(tmp_path):
     sides = files(tmp_path, ((1, 0), (0, 0)), ((1, -1), (0, 0)))
     report = cwm.check(*sides, layout="own", engine="python", checks="hunt", hunt_games=4, jobs=1)
@@ -73,6 +87,11 @@ def test_a_finding_is_on_the_modules_scale(tmp_path):
     finding = examine(paired(tmp_path, ((100, 0), (0, 0)), ((1, -1), (0, 0))), RARE).finding
     assert finding.message == "is wrong: expected {1: 50, 2: 50}, got {1: 0, 2: 0}"
     assert finding.expected == {1: 50, 2: 50}
+
+
+def test_wrong_odds_name_their_outcomes_in_order():
+    message = differences.of_odds(["10", "9"], [0.5, 0.5], [0.25, 0.75]).message
+    assert message.endswith("expected {'9': 0.75, '10': 0.25}, got {'9': 0.5, '10': 0.5}")
 
 
 @pytest.mark.parametrize(
