@@ -104,6 +104,12 @@ class Script:
         """The functions that can reach a source of randomness or a clock, each with the line where it is used."""
         return drawing_functions(self.tree, self._globals(), self._methods, self.defines)
 
+    def definition(self, function: str) -> int | None:
+        """The line of a function's `def`, for a fault whose calls cannot be traced."""
+        return max(
+            (top.lineno for top in self.tree.body if getattr(top, "name", None) == function), default=None
+        )
+
     def _import(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
             with _room_to_recurse(0):

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from random import Random
 
 from cwm.compare.authority import Witness
+from cwm.contract.trail import Route
 from cwm.contract.values import spread
 from cwm.explain.edits import Candidate, candidates
 from cwm.explain.lines import on_import, statements, suspicion, weights
@@ -26,6 +27,8 @@ _BEARS_ON, _BLUNT = 0.2, 0.3
 _MOSTLY = 0.6
 #: The suspicion of a line that hardly any right call runs.
 _TELLING = 0.9
+#: The games that are played beyond a fault, and their most moves.
+_FEW_GAMES, _ONWARD = 4, 300
 
 
 class Cause:
@@ -34,6 +37,8 @@ class Cause:
     def __init__(self, trials: Trials, first: Trial, others: list[Witness], effort: float) -> None:
         self._trials, self._first, self._meter, self._effort = trials, first, trials.meter, effort
         self._gather(others)
+        self._ends_early = trials.ends_early(first)
+        self._onward = self._games_beyond()
         tree, passing = trials.script.tree, [one for one in self._passing if one.method == first.method]
         self._suspicion = suspicion(tree, self._alike, passing)
         self._mutants = Mutants(trials, set(on_import(tree, self._suspicion)))
@@ -44,9 +49,10 @@ class Cause:
             )
         )
         self._allowance = _TRYING * effort
-        #: By line, the score of its best edit. Then the edits that mend the first trial and break none.
+        #: By line, the score of its best edit.
         self._best: dict[int, tuple[float, Candidate]] = {}
-        self._mending: dict[Candidate, float] = {}
+        #: The edits that mend the first trial and break none: whether nothing speaks against each, and its merit.
+        self._mending: dict[Candidate, tuple[bool, float]] = {}
         self.edit()
 
     @classmethod
@@ -58,13 +64,17 @@ class Cause:
     def edit(self) -> Candidate | None:
         """The edit that mends the first wrong answer and most others, and changes no right one."""
         start = self._meter.spent
-        limit = start if self._mending else start + self._allowance
+        limit = start if self._has_clean_edit else start + self._allowance
         while self._untried and self._meter.spent < limit:
             self._try(self._untried.popleft())
-            if self._mending:
+            if self._has_clean_edit:
                 limit = min(limit, self._meter.spent + _TRYING_ON * self._effort)
         self._allowance -= self._meter.spent - start
         return max(self._mending, key=self._mending.__getitem__, default=None)
+
+    @property
+    def _has_clean_edit(self) -> bool:
+        return any(is_clean for is_clean, _ in self._mending.values())
 
     def is_evident(self, rivals: set[int]) -> bool:
         """Whether many wrong answers, and an edit, point to a line of the wrong call, and less to some others."""
@@ -110,7 +120,9 @@ class Cause:
 
     def suspects(self, known: list[int], *, is_mended: bool) -> list[int]:
         """Some lines and then the likeliest. A missing rule has none, and belongs where the answer was given."""
-        ranked = list(dict.fromkeys([*known, *self.lines()]))
+        ranked = self.lines()
+        guards = self._guards(ranked[0]) if ranked and not known else []
+        ranked = list(dict.fromkeys([*known, *ranked[:1], *guards, *ranked]))
         is_spoilt = self._first.stop.way and ranked and not self._starts(ranked[0]) & self._first.lines
         ranked.insert(4 if is_mended or is_spoilt else 2, self._answered_at())
         return [line for line in dict.fromkeys(ranked) if line][:_LISTED]
@@ -151,6 +163,11 @@ class Cause:
                     returns.append((is_telling, getattr(function, "name", "") == name, one.lineno))
         return max(returns)[-1]
 
+    def _guards(self, line: int) -> list[int]:
+        """The `if` whose branch starts with a line. It is to blame if that is run too often."""
+        tests = (one for one in statements(self._trials.script.tree) if isinstance(one, ast.If))
+        return [test.lineno for test in tests if test.body[0].lineno == line]
+
     def _starts(self, line: int) -> set[int]:
         """The first lines of the statements that a line is part of."""
         return {one.lineno for one in statements(self._trials.script.tree) if line in weights(one)}
@@ -167,6 +184,15 @@ class Cause:
             if self._meter.spent > limit:
                 break
         self._sort()
+
+    def _games_beyond(self) -> list[Route]:
+        """Many edits avoid a crash or put off an end, and no trial lies beyond either. These games do."""
+        if isinstance(self._first.answer, str):
+            return [game.route for game in self._trials.pair.game.facts.samples[:_FEW_GAMES]]
+        truth, seeds = self._first.stop.position.truth, range(_FEW_GAMES * self._ends_early)
+        games = [[*truth.at_random(Random(seed), _ONWARD)][-1].route for seed in seeds]
+        self._meter.count(sum(len(game.steps) - truth.depth for game in games))
+        return sorted(games, key=lambda game: len(game.steps))[-1:]
 
     def _sort(self) -> None:
         """Right answers come in the order in which an edit is soonest seen to change one."""
@@ -187,15 +213,15 @@ class Cause:
             mended = mutants.mends(self._first)
             if mended is None or (not mended and best >= _BEARS_ON):
                 return
-            broken = mutants.breaks(self._passing)
+            broken, lucky = mutants.breaks(self._passing)
             care = 0.6 / (1 + 20 * broken) if broken else 1
             score = _BLUNT + (1 - _BLUNT) * care if mended else _BEARS_ON * care
             if mended and not broken:
                 outcomes = [bool(mutants.mends(trial)) for trial in self._wrong if mutants.changes(trial)]
                 if sum(outcomes) >= _MOSTLY * len(outcomes):
-                    # Many edits avoid a crash, and no trial lies beyond it.
-                    beyond = mutants.reach() if isinstance(self._first.answer, str) else 0
-                    self._mending[candidate] = sum(outcomes) + beyond
+                    reach = mutants.reach(self._onward)
+                    is_clean = not lucky and (reach == 1 or not self._ends_early)
+                    self._mending[candidate] = is_clean, sum(outcomes) + reach
             if mended and score > best:
                 alike = spread(self._alike, _ALIKE)
                 score *= sum(bool(mutants.mends(trial)) for trial in alike) / len(alike)

@@ -55,9 +55,8 @@ def describe(pair: Pair, witness: Witness) -> Finding:
 
 
 def _definition(pair: Pair, function: str) -> list[int]:
-    """The line of a function's `def`, for a finding whose calls cannot be traced."""
-    statements = pair.loaded_module.script.tree.body if pair.loaded_module.script else []
-    return [top.lineno for top in statements if getattr(top, "name", None) == function][-1:]
+    script = pair.loaded_module.script
+    return [line] if script and (line := script.definition(function)) else []
 
 
 def deal_of(pair: Pair, index: int) -> Any:

@@ -29,11 +29,12 @@ _MEANT = {word: meant.split(", ") for word, meant in (slip.strip().split(": ") f
 _LIKELY, _POSSIBLE, _UNLIKELY = 1.0, 0.5, 0.2
 _MOST_ALIKE = 10
 _OPERATOR = re.compile(r"not in|is not|[^\s()]+")
+_IF = re.compile(rb"(el)?if\b")
 _NEEDLESS = re.compile(
     r" and (True\b|\(True\))|(\bTrue|\(True\)) and | or (False\b|\(False\))|(\bFalse|\(False\)) or "
 )
 _SHALLOW_COPY = re.compile(r"^(?:dict|list)\((.*)\)$|\.copy\(\)$|\[:\]$")
-_SILLY = re.compile(r"[\[(] ?-0\b(?!\.)|--\d")
+_SILLY = re.compile(r"(?<![\w\])])-0(\.0)?(?![\w.])|--\d")
 #: New texts for a piece of a line, with the likelihood of each.
 _Texts = Iterator[tuple[float, str]]
 
@@ -114,7 +115,10 @@ class _Source:
     def _operators(self, node: Any) -> Iterator[tuple[int, int, int]]:
         """The line and columns of each of a node's own operators."""
         if isinstance(node, ast.If):
-            yield node.lineno, node.col_offset, node.col_offset + len(re.split(r"\W", self._text(node))[0])
+            # An `elif` that should be an `if` does not run where that matters, so it goes with the test before it.
+            for test in (node, *node.orelse[:1]):
+                if word := _IF.match(self._lines[test.lineno - 1], test.col_offset):
+                    yield test.lineno, *word.span()
         elif isinstance(node, ast.Compare | ast.BoolOp | ast.BinOp | ast.Assign | ast.AugAssign):
             operands: list[Any] = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
             for before, after in pairwise(operands):
@@ -145,8 +149,10 @@ class _Source:
                 yield from ((_LIKELY, start + word) for word in _MEANT.get(name, ()))
                 if name in self._fields:
                     yield from ((chance, start + word) for chance, word in _alike(name, self._fields))
-            case ast.UnaryOp():
+            case ast.UnaryOp(_, operand):
                 yield _LIKELY, re.sub(r"^(not\b *|.)", "", text)
+                if isinstance(operand, ast.Constant) and text.startswith("-"):
+                    yield _LIKELY, "0.0" if "." in text else "0"
             case ast.Compare(left, [ast.In() | ast.NotIn() as test], [ast.Tuple(items) | ast.List(items)]):
                 for kept in combinations(map(self._text, items), len(items) - 1) if items[1:] else ():
                     yield _LIKELY, f"{self._text(left)} {_among(kept, negated=isinstance(test, ast.NotIn))}"

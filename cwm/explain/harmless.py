@@ -23,7 +23,7 @@ def harmless_differences(pair: Pair, planner_games: int) -> Found[None]:
     for route in routes + planner_routes(pair, planner_games, 0).value:
         with suppress(ModuleFault, OffRoute):
             for position in walk(pair, route):
-                if pays_otherwise_early(pair, position):
+                if not position.mine.over and pays_otherwise_early(pair, position):
                     how = "fails" if pair.alone else "fails or differs from the game's"
                     notes.add(f"Before the end, {pair.module.function_name('returns')} {how}. {UNASKED}")
             if position.mine.over:

@@ -21,8 +21,8 @@ from cwm.running.budget import Rates
 
 #: The kinds of fault that no one question shows.
 _UNTRACED = ("endless", "nondeterministic", "knowledge")
-#: The seconds of work after which no more edits are tried.
-_WORK = 12.0
+#: The seconds of work after which no more edits are tried, and those that each edit found adds.
+_WORK, _WORK_AN_EDIT = 12.0, 4.0
 #: The most causes that are looked for, searches that only find a known one again, and copies for one cause.
 _MOST_SEARCHES, _MOST_IN_VAIN, _MOST_COPIES = 8, 2, 3
 _FEW_GAMES = 6
@@ -72,7 +72,8 @@ class Inquiry:
 
     @property
     def _has_time(self) -> bool:
-        return self._meter.spent < _WORK * self._effort
+        edits = sum(bool(one.finding.edit) for one in self._found)
+        return self._meter.spent < (_WORK + _WORK_AN_EDIT * edits) * self._effort
 
     def _look_into(self, met: Witness, shrinks: int, spoilers: set[int]) -> bool:
         """Give a witness a finding, unless its cause has one. Behind `spoilers` it needs evidence of its own."""
@@ -192,15 +193,17 @@ class Inquiry:
         findings = [one.finding for one in self._found]
         start = min(index for index, finding in enumerate(findings) if finding in self._doubted)
         first, later = findings[start], self._found[start + 1 :]
-        self._pair, self._found[start + 1 :] = (
-            self._original,
-            [
-                one
-                for one in later
-                if not one.finding.revealed
-                and (one.finding.edit or (first.cause is None and not _overlap(first, one.finding)))
-            ],
-        )
+
+        def stands_alone(witness: Witness) -> bool:
+            finding = witness.finding
+            if _overlap(first, finding):
+                return bool(finding.edit) and finding.function != first.function
+            if finding.edit or first.cause is None:
+                return True
+            return _parting(self._original, self._pair, witness.route) is None
+
+        self._found[start + 1 :] = [one for one in later if not one.finding.revealed and stands_alone(one)]
+        self._pair = self._original
         for finding in findings[start:]:
             finding.edit = None
 

@@ -19,6 +19,7 @@ from typing import Any, NoReturn
 from cwm.compare.authority import examine
 from cwm.contract.errors import Fault
 from cwm.contract.rules import State
+from cwm.contract.trail import Route
 from cwm.contract.values import plain
 from cwm.dialects.adapters import innermost
 from cwm.explain.edits import Candidate
@@ -29,7 +30,7 @@ _TICK = "__cwm_tick__"
 _A_TICK, _A_CHARACTER, _A_STATEMENT = 0.3e-6, 2e-6, 5e-6
 #: The ticks that any call may take, and that the unedited module's import may.
 _FEW_TICKS, _MOST_TICKS = 10_000, 2_000_000
-_ENOUGH_BROKEN, _FEW_GAMES = 3, 4
+_ENOUGH_BROKEN = 3
 
 
 class _Runaway(BaseException):
@@ -95,25 +96,27 @@ class Mutants:
             return trial.method not in self._trials.wrong_methods(position._replace(mine=mine), trial.action)
         return None
 
-    def breaks(self, passing: list[Trial]) -> float:
-        """Roughly the share of right answers that the copy changes. It is 0 only if it changes none."""
-        broken = 0
-        for asked, trial in enumerate(passing, 1):
-            broken += self.changes(trial) and not self._was_lucky(trial.stop)
+    def breaks(self, passing: list[Trial]) -> tuple[float, int]:
+        """Roughly the share of right answers that the copy changes, and how many more that may have been luck."""
+        broken = lucky = asked = 0
+        for trial in passing:
+            asked += 1
+            if self.changes(trial):
+                lucky += (was_lucky := self._was_lucky(trial.stop))
+                broken += not was_lucky
             if broken == _ENOUGH_BROKEN:
-                return broken / asked
-        return broken / max(len(passing), 1)
+                break
+        return broken / max(asked, 1), lucky
 
-    def reach(self) -> float:
-        """The share of a few random games that the copy gets through before it goes wrong."""
-        pair, right, moves = self._trials.pair, 0, 1
-        for game in pair.game.facts.samples[:_FEW_GAMES]:
-            moves += len(game.actions) + 1
+    def reach(self, games: list[Route]) -> float:
+        """The share of some games that the copy gets through before it goes wrong."""
+        right = 0
+        for game in games:
             with suppress(Exception):
-                witness = examine(pair, game.route)
-                right += len(witness.route.steps) if witness else len(game.actions) + 1
+                witness = examine(self._trials.pair, game)
+                right += len(witness.route.steps) if witness else len(game.steps) + 1
         self._meter.count(6 * right)
-        return right / moves
+        return right / sum(len(game.steps) + 1 for game in games) if games else 1
 
     def _was_lucky(self, stop: Stop) -> bool:
         """Whether a right answer came from a state that was spoilt by a fault which the copy mends."""

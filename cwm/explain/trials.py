@@ -105,6 +105,15 @@ class Trials:
             (one for one in trials if one.wrong and name(one.method) == witness.finding.function), None
         )
 
+    def ends_early(self, trial: Trial) -> bool:
+        """Whether the module's mistake is to end a game that the reference can play on."""
+        mine, truth = trial.stop.position
+        with suppress(ModuleFault):
+            return (
+                bool(self.pair.task.game) and trial.method in _TURN and mine.over and not truth.visit().over
+            )
+        return False
+
     def answer(self, state: State, method: str, action: Action | None) -> Hashable:
         """As much of the module's answer as a mended copy must give too, if it is right."""
         rules = self.pair.module

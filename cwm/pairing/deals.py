@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 from fractions import Fraction
+from typing import Any
 
 from cwm.contract.errors import Fault
 from cwm.contract.rules import Rules, State
@@ -97,7 +98,9 @@ def _other_deals(module: Rules, missing: list[State], extra: list[State]) -> Fau
     expected, got = (plain(deals[0]) if deals else None for deals in (missing, extra))
     advice = OWN_LAYOUT if missing and extra else None
     if advice:
-        message = f"is wrong: expected {brief(expected)}, got {brief(got)}{advice}"
+        message = (
+            f"is wrong: expected {brief(expected)}, got {brief(got)}{_other_cells(got, expected)}{advice}"
+        )
     elif missing:
         message = f"lacks {len(missing)} of the deals, such as {brief(expected)}"
     else:
@@ -105,3 +108,11 @@ def _other_deals(module: Rules, missing: list[State], extra: list[State]) -> Fau
     return module.fault(
         "initial_states", "mismatch", message, advice=advice, got=got, expected=expected, arguments=[]
     )
+
+
+def _other_cells(got: Any, expected: Any) -> str:
+    match got["board"], expected["board"]:
+        case list(mine), list(true) if len(mine) == len(true) and mine != true:
+            cells = [index for index, cell in enumerate(mine) if cell != true[index]]
+            return f". The boards differ at {brief(cells, 60)}"
+    return ""

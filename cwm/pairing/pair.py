@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.engine import Engine
-from cwm.contract.errors import GAME, MODULE, CwmError
+from cwm.contract.errors import GAME, MODULE, CwmError, ModuleFault
 from cwm.contract.rules import Rules, State
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Route, Trail
@@ -124,7 +124,12 @@ def pair_up(task: Task, trail: Trail, amendments: Amendments, side: int = MODULE
         trail.sample_limit = min(trail.limit, _LONGEST_SAMPLE)
         game = open_rules(task.game, trail, GAME)
         module = open_rules(task.module, trail, MODULE, game.rules.hidden, rewards, play)
-        pair = _best_fitting(task, module, game, amendments)
+        try:
+            pair = _best_fitting(task, module, game, amendments)
+        except ModuleFault as fault:
+            if module.script and not fault.line:
+                fault.line = module.script.definition(fault.function)
+            raise
     if play:
         asked = task.settings.engine == "python"
         _start_engines(pair, "the Python engine was asked for" if asked else amendments.interpret)

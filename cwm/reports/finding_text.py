@@ -65,6 +65,9 @@ def _way(finding: Finding) -> Iterator[str]:
             rows.append(" " * 6)
         rows[-1] += f" {move}"
     yield from rows
+    match finding.function, finding.arguments:
+        case "legal_actions", [{"current_player": int(player)}]:
+            yield f"turn   player {player}"
     if finding.function == "apply_action" and len(finding.arguments or ()) == 2 and finding.arguments:
         yield f"call   apply_action({', '.join(brief(each, 1000) for each in finding.arguments)})"
     if cause := cause_of(finding):

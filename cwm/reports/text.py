@@ -162,11 +162,11 @@ def _limits(low: float, high: float) -> str:
 
 
 def _hunt(hunt: Hunt, *, failed: bool) -> str:
+    extent = f"{count(hunt.states, 'state')} and {count(hunt.transitions, 'move')}"
     if hunt.exhaustive and not hunt.wrong:
-        extent = f"all {count(hunt.states, 'state')} and {count(hunt.transitions, 'move')}"
-        return f"nothing {'else ' * failed}is wrong in {extent}"
+        return f"nothing {'else ' * failed}is wrong in all {extent}"
     if hunt.exhaustive:
-        return f"{hunt.wrong:,} wrong of all {count(hunt.transitions, 'move')} that both sides can reach"
+        return f"{hunt.wrong:,} wrong, in all that both sides can reach: {extent}"
     positions = count(sum(hunt.checked.values()), "position")
     return f"{hunt.wrong:,} wrong of {positions} in {count(hunt.games, 'game')}, random and steered"
 

@@ -195,3 +195,40 @@ def test_a_long_way_keeps_its_last_moves(failed):
 def test_a_report_from_before_edits_still_reads(released):
     assert not any(finding.edit or finding.cause or finding.revealed for finding in released.findings)
     assert "--patch" not in render(released).plain
+
+
+def test_an_elif_that_never_runs_where_it_matters_is_made_an_if():
+    code = "if a:\n    b = 1\nelif c:\n    b = 2"
+    assert Edit(3, "elif c:", "if c:") in [one.edit for one in candidates(code, ast.parse(code), {1})]
+
+
+def test_a_negative_number_becomes_a_plain_zero():
+    code = "PAID = [1.0, -1.0]"
+    edits = [one.edit.new for one in candidates(code, ast.parse(code), {1})]
+    assert "PAID = [1.0, 0.0]" in edits and "PAID = [1.0, -0.0]" not in edits
+
+
+def test_a_limit_on_moves_gets_the_games_own_value(tmp_path):
+    """Any larger limit mends the first wrong answer."""
+    capped = (
+        RACE.replace(">= 12 else state", '>= 90 or state["moves"] >= LIMIT else state')
+        .replace('"turn": 0}', '"turn": 0, "moves": 0}')
+        .replace("1 - me}", '1 - me, "moves": state["moves"] + 1}')
+    )
+    for name, limit in (("rules.py", 10), ("game.py", 20)):
+        (tmp_path / name).write_text(f"LIMIT = {limit}\n{capped}")
+    [finding] = cwm.check(tmp_path / "rules.py", tmp_path / "game.py", **FAST).findings
+    assert finding.edit == Edit(1, "LIMIT = 10", "LIMIT = 20")
+
+
+def test_actions_are_listed_as_a_person_would(tmp_path):
+    [finding] = race(tmp_path, ('["2", "3"]', "[str(step) for step in range(2, 12)]")).findings
+    assert finding.message.endswith("should not have ['4', '5', '6', '7', '8', '9', '10', '11']")
+    assert (finding.expected, finding.got) == (["2", "3"], [str(step) for step in range(2, 12)])
+
+
+def test_a_wrong_first_board_gets_its_cells_and_its_function(tmp_path):
+    module = variant(tmp_path, PLAIN, ("[0] * 9", "[0] * 8 + [1]"))
+    [finding] = cwm.check(module, MODULES / PLAIN, **FAST).findings
+    assert "The boards differ at [8]" in finding.message
+    assert module.read_text().split("\n")[finding.lines[0] - 1].startswith("def initial_state(")
