@@ -12,7 +12,7 @@ from cwm.contract.values import spread
 from cwm.explain.edits import Candidate, candidates
 from cwm.explain.lines import on_import, statements, suspicion, weights
 from cwm.explain.mutants import Mutants
-from cwm.explain.trials import Trial, Trials
+from cwm.explain.trials import TURN, Trial, Trials
 
 _LISTED = 8
 #: In seconds: the work of gathering trials, of trying edits, and of trying more after one has mended the fault.
@@ -186,13 +186,15 @@ class Cause:
         self._sort()
 
     def _games_beyond(self) -> list[Route]:
-        """Many edits avoid a crash or put off an end, and no trial lies beyond either. These games do."""
-        if isinstance(self._first.answer, str):
+        """Many edits avoid a crash, a wrong turn or an early end, and no trial lies beyond those. These games do."""
+        if self._ends_early:
+            truth = self._first.stop.position.truth
+            ends = [[*truth.at_random(Random(seed), _ONWARD)][-1] for seed in range(_FEW_GAMES)]
+            self._meter.count(sum(end.depth - truth.depth for end in ends))
+            return [max(ends, key=lambda end: end.depth).route]
+        if isinstance(self._first.answer, str) or self._first.method in TURN:
             return [game.route for game in self._trials.pair.game.facts.samples[:_FEW_GAMES]]
-        truth, seeds = self._first.stop.position.truth, range(_FEW_GAMES * self._ends_early)
-        games = [[*truth.at_random(Random(seed), _ONWARD)][-1].route for seed in seeds]
-        self._meter.count(sum(len(game.steps) - truth.depth for game in games))
-        return sorted(games, key=lambda game: len(game.steps))[-1:]
+        return []
 
     def _sort(self) -> None:
         """Right answers come in the order in which an edit is soonest seen to change one."""

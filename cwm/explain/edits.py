@@ -144,7 +144,7 @@ class _Source:
                     yield from _alike(name, variables if name in variables else self._globals)
                 elif not hasattr(builtins, name):
                     yield from _alike(name, variables | self._globals)
-            case ast.Attribute(owner, name):
+            case ast.Attribute(_, name):
                 start = text.removesuffix(name)
                 yield from ((_LIKELY, start + word) for word in _MEANT.get(name, ()))
                 if name in self._fields:
@@ -158,15 +158,6 @@ class _Source:
                     yield _LIKELY, f"{self._text(left)} {_among(kept, negated=isinstance(test, ast.NotIn))}"
             case ast.BinOp(left, _, right):
                 yield from ((_LIKELY, self._text(side)) for side in (left, right))
-            case ast.IfExp(_, body, orelse):
-                yield from ((_POSSIBLE, self._text(side)) for side in (body, orelse))
-                yield _POSSIBLE, self._swapped(node, body, orelse)
-            case ast.Subscript(owner, ast.Slice()):
-                yield _POSSIBLE, self._text(owner)
-            case ast.Call(_, _, [_, *_]):
-                yield from (
-                    (_POSSIBLE, re.sub(f", *{re.escape(self._text(one))}", "", text)) for one in node.keywords
-                )
             case ast.Call(_, [*_, first, second]) | ast.Dict(_, [first, second]):
                 yield _POSSIBLE, self._swapped(node, first, second)
             case ast.Tuple([first, second]) | ast.List([first, second]):
@@ -199,8 +190,6 @@ class _Source:
                 yield from ((_POSSIBLE if is_bound else _UNLIKELY, form.format(text)) for form in forms)
         if field == "elts" and node is (items := vars(parent)["elts"])[-1]:
             yield from ((_LIKELY, f"{text}, {entry}") for entry in _missing(items))
-        if field == "elts" and len(items) > 2:
-            yield _UNLIKELY, self._text(items[items[0] is node])
 
     def _swapped(self, node: Any, first: Any, second: Any) -> str:
         line = self._lines[node.lineno - 1]

@@ -62,9 +62,13 @@ class Inquiry:
             if not explained and not (spoilers and weary):
                 searched[_shape(witness)] += 1
                 in_vain += not self._look_into(witness, 0 if known or spoilers else shrinks, spoilers)
-        if self._doubted and not self._is_clear:
+        untraced = self._untraced_now() if self._is_clear or not self._doubted else []
+        if self._doubted and (not self._is_clear or any(one.finding.kind == "knowledge" for one in untraced)):
             self._withdraw()
-        self._add_untraced()
+            untraced = self._untraced
+        for witness in {one.sort: one for one in untraced[::-1]}.values():
+            describe(self._pair, witness)
+            self._found.append(witness)
         clears = self._is_clear and all(one.finding.edit for one in self._found)
         for witness in self._found:
             witness.finding.clears = clears
@@ -178,14 +182,20 @@ class Inquiry:
                 self._waiting[:0] = self._again(copy, witness)
 
     def _amends_an_edit(self, finding: Finding) -> bool:
-        """A line that is blamed again was only half mended. Its edit is completed, or else doubted."""
-        for earlier in (one.finding for one in self._found):
-            if earlier.edit and [earlier.edit.line] == finding.lines[:1] and finding.edit:
-                earlier.edit = Edit(earlier.edit.line, earlier.edit.old, finding.edit.new)
-                self._doubted.append(earlier)
+        """A line that is blamed again was only half mended. Its edit is completed, undone, or else doubted."""
+        edited = [one for one in self._found if one.finding.edit]
+        for witness in edited:
+            earlier = witness.finding
+            if not earlier.edit or [earlier.edit.line] != finding.lines[:1]:
+                continue
+            if finding.edit and finding.edit.new == earlier.edit.old and edited[1:]:
+                self._found.remove(witness)  # another edit has mended its cause
+                self._doubted = [one.finding for one in edited if one is not witness]
                 return True
-            if earlier.edit and [earlier.edit.line] == finding.lines[:1]:
-                self._doubted.append(earlier)
+            self._doubted.append(earlier)
+            if finding.edit:
+                earlier.edit = Edit(earlier.edit.line, earlier.edit.old, finding.edit.new)
+                return True
         return False
 
     def _withdraw(self) -> None:
@@ -207,8 +217,8 @@ class Inquiry:
         for finding in findings[start:]:
             finding.edit = None
 
-    def _add_untraced(self) -> None:
-        """One finding of each sort. What the players know is compared again, since an edit may bear on it."""
+    def _untraced_now(self) -> list[Witness]:
+        """What the players know is compared again, since an edit may bear on it."""
         sizing, untraced = self._means.sizing, self._untraced
         others = [one for one in untraced if one.finding.kind != "knowledge"]
         matters = sizing.compares_knowledge and (sizing.hidden or others != untraced)
@@ -219,9 +229,7 @@ class Inquiry:
             for witness in found:
                 witness.finding.checks, witness.finding.revealed = ["hunt"], witness.sort not in sorts
             untraced = others + [one for one in found if one.finding.kind == "knowledge"]
-        for witness in {one.sort: one for one in untraced[::-1]}.values():
-            describe(self._pair, witness)
-            self._found.append(witness)
+        return untraced
 
 
 def _shape(witness: Witness) -> object:

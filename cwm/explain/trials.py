@@ -19,7 +19,7 @@ from cwm.pairing.pair import Pair
 from cwm.trajectories.reference import Unrecorded
 
 _SIBLINGS = 12
-_TURN = ("is_terminal", "current_player")
+TURN = ("is_terminal", "current_player")
 
 
 @dataclass
@@ -109,9 +109,7 @@ class Trials:
         """Whether the module's mistake is to end a game that the reference can play on."""
         mine, truth = trial.stop.position
         with suppress(ModuleFault):
-            return (
-                bool(self.pair.task.game) and trial.method in _TURN and mine.over and not truth.visit().over
-            )
+            return bool(self.pair.task.game) and trial.method in TURN and mine.over and not truth.visit().over
         return False
 
     def answer(self, state: State, method: str, action: Action | None) -> Hashable:
@@ -148,7 +146,7 @@ class Trials:
         methods = self._methods(position)
         self.meter.count(4 + 20 * len(functions))
         wrong = {method for method in methods if self.pair.module.function_name(method) in functions}
-        return set(methods) if wrong.intersection(_TURN) else wrong
+        return set(methods) if wrong.intersection(TURN) else wrong
 
     def _methods(self, position: Position) -> list[str]:
         module, truth = self.pair.module, position.truth
@@ -174,8 +172,8 @@ class Trials:
     def _ask(self, stop: Stop) -> None:
         if stop.position.route not in self._questions:
             wrong, methods = self.wrong_methods(stop.position, None), self._methods(stop.position)
-            if wrong.intersection(_TURN):  # then nothing else was compared
-                methods = [method for method in methods if method in _TURN]
+            if wrong.intersection(TURN):  # then nothing else was compared
+                methods = [method for method in methods if method in TURN]
             self._questions[stop.position.route] = [self._try(stop, one, None, wrong) for one in methods]
 
     def _move(self, stop: Stop, action: Action | None) -> None:

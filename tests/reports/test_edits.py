@@ -232,3 +232,11 @@ def test_a_wrong_first_board_gets_its_cells_and_its_function(tmp_path):
     [finding] = cwm.check(module, MODULES / PLAIN, **FAST).findings
     assert "The boards differ at [8]" in finding.message
     assert module.read_text().split("\n")[finding.lines[0] - 1].startswith("def initial_state(")
+
+
+def test_of_two_edits_that_mend_a_wrong_turn_the_one_that_gets_through_games_is_shown(tmp_path):
+    """The other puts off the end of the deal, and leaves every die with one player."""
+    name = "fresh_strings/liars_dice__counter.py"
+    module = variant(tmp_path, name, ("owner = 0 if", "owner = 1 if"))
+    [finding] = cwm.check(module, MODULES / name, **FAST).findings
+    assert finding.edit.new.strip().startswith("owner = 0 if")
