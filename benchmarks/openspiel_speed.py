@@ -17,6 +17,8 @@ from speed import measured
 
 import cwm
 from cwm.contract.cursor import Cursor
+from cwm.contract.engine import engine_of
+from cwm.contract.facts import facts_of
 from cwm.contract.trail import CALLS
 from cwm.games import openspiel_engine
 from cwm.games.openspiel import OpenSpielRules
@@ -81,10 +83,12 @@ def memory() -> None:
 
 def step_time(rules: OpenSpielRules) -> float:
     """The nanoseconds of a planner's step, in searches from the first state of the sample games."""
-    state = next(state for sample in rules.facts.samples for state in sample.turns if state.is_player_node())
+    state = next(
+        state for sample in facts_of(rules).samples for state in sample.turns if state.is_player_node()
+    )
     planner, roots = MCTS(50), [Cursor(rules, state)]
     calls, start = rules.trail.view[CALLS], time.process_time()
-    seconds(lambda seed: planner.decide(rules.engine, roots, seed))
+    seconds(lambda seed: planner.decide(engine_of(rules), roots, seed))
     return 1e9 * (time.process_time() - start) / (rules.trail.view[CALLS] - calls)
 
 
@@ -97,7 +101,7 @@ def steps() -> None:
             with suppress(cwm.CwmError):
                 rules = OpenSpielRules(name, spelling)
                 openspiel_engine.accelerate(rules, rules)
-                if isinstance(engine := rules.engine, openspiel_engine.OpenSpielEngine):
+                if isinstance(engine := engine_of(rules), openspiel_engine.OpenSpielEngine):
                     took, estimate = step_time(rules), engine.step_cost()
                     errors.append(max(took / estimate, estimate / took))
                     print(f"{f'{kind.short_name} in {spelling}':<40} {took:>9,.0f} {estimate:>9,.0f}")

@@ -25,6 +25,7 @@ import textbook
 
 import cwm
 from cwm.contract.cursor import Cursor
+from cwm.contract.engine import engine_of
 from cwm.planners import MCTS
 
 MODULES = Path(__file__).parents[1] / "tests" / "modules"
@@ -85,7 +86,7 @@ def measure(path: Path) -> tuple[str | None, list[float | None]]:
     ]
     fast, slow, peer = map(max, zip(*rounds, strict=True))
     pypy = pypy_rate(path, count)
-    return rules.engine.reason, [seconds, fast / peer, pypy and fast / pypy, slow / peer]
+    return engine_of(rules).reason, [seconds, fast / peer, pypy and fast / pypy, slow / peer]
 
 
 def modules(paths: list[Path]) -> None:

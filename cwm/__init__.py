@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cwm.api import check
     from cwm.contract.errors import CwmError
+    from cwm.contract.finding import Finding
     from cwm.loading import load
-    from cwm.reports.finding import Finding
     from cwm.reports.model import Report
 
 __all__ = ["CwmError", "Finding", "Report", "check", "load"]
@@ -18,7 +18,7 @@ __all__ = ["CwmError", "Finding", "Report", "check", "load"]
 # Imported on first use, since Numba takes a second to load.
 _HOMES = {
     "CwmError": "cwm.contract.errors",
-    "Finding": "cwm.reports.finding",
+    "Finding": "cwm.contract.finding",
     "Report": "cwm.reports.model",
     "check": "cwm.api",
     "load": "cwm.loading",

@@ -7,15 +7,15 @@ from typing import Any, overload
 
 from cwm.batch import Vote, check_each, require_one_group
 from cwm.contract.errors import CwmError
+from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.loading import Spec
 from cwm.pairing.pair import Task
 from cwm.planners import ISMCTS, MCTS
-from cwm.reports.finding import Finding
 from cwm.reports.model import Report
 from cwm.running.run import Progress
 from cwm.running.task import Request
-from cwm.vet import check_module
+from cwm.schedule.vet import check_module
 
 Specs = list[str] | list[Path] | list[Spec] | tuple[Spec, ...]
 

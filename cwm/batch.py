@@ -7,13 +7,13 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError, Fault, SetupError
+from cwm.contract.finding import UNCHECKED, Finding
 from cwm.contract.settings import Runtime
 from cwm.loading import Spec
-from cwm.reports.finding import UNCHECKED, Finding
 from cwm.reports.model import Parting, Report
 from cwm.running.run import Progress
 from cwm.running.task import Request
-from cwm.vet import blank_report, check_module
+from cwm.schedule.vet import blank_report, check_module
 from cwm.workers.saved import part
 
 #: The settings that say nothing about whether two modules behave alike.

@@ -12,6 +12,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from cwm import games
+from cwm.contract.engine import engine_of
 from cwm.contract.errors import CwmError, SetupError
 from cwm.contract.rules import Action, Rules
 from cwm.contract.trail import Trail
@@ -19,17 +20,17 @@ from cwm.contract.values import plain
 from cwm.dialects.adapters import Dealt, innermost, spellings_of
 from cwm.dialects.board import BoardRules
 from cwm.dialects.folding import unfolded
-from cwm.dialects.guard import Guard
-from cwm.dialects.imports import File, imported_files, read_source, with_files
-from cwm.dialects.outside import Outside
 from cwm.dialects.petting_zoo import PETTINGZOO, PettingZooRules
 from cwm.dialects.recognise import adopt_class, rules_of
-from cwm.dialects.script import Script
 from cwm.dialects.strings import Rewards, StringRules
 from cwm.dialects.translation import Translation
+from cwm.loader.guard import Guard
+from cwm.loader.imports import File, imported_files, read_source, with_files
+from cwm.loader.outside import Outside
+from cwm.loader.script import Script
 
 if TYPE_CHECKING:
-    from cwm.compiler import Subject
+    from cwm.contract.rules import Compilable
 
 OPENSPIEL = "openspiel:"
 Spec = str | os.PathLike[str]
@@ -83,7 +84,7 @@ class Loaded:
     @property
     def compiled(self) -> bool:
         """Whether it runs on code that our compiler made from a user's."""
-        return self.script is not None and self.rules.engine.kind == "native"
+        return self.script is not None and engine_of(self.rules).kind == "native"
 
     def accelerate(self, *, probes: bool = False, flat_only: bool = False) -> None:
         """Move to a tuned kernel or to compiled code. Where neither is possible, the engine says why."""
@@ -94,18 +95,21 @@ class Loaded:
             game, rename = unfolded(rules)
             openspiel_engine.accelerate(rules, game.inner if isinstance(game, Dealt) else game, rename)
         elif type(own) is not BoardRules and type(own) is not StringRules:
-            rules.engine.interpret("only the two dialects are compiled")
+            engine_of(rules).interpret("only the two dialects are compiled")
         elif (
-            not self.builtin or rules is not own or rules.hidden or not self.builtin.accelerate(rules.engine)
+            not self.builtin
+            or rules is not own
+            or rules.hidden
+            or not self.builtin.accelerate(engine_of(rules))
         ):
             from cwm import compiler
 
-            compiler.accelerate(rules.engine, _subject(rules, own), probes=probes, flat_only=flat_only)
+            compiler.accelerate(engine_of(rules), _subject(rules, own), probes=probes, flat_only=flat_only)
 
     def probes(self) -> list[NDArray[np.uint8]]:
         """The bytes that running code sets: by line in CPython, and by branch in compiled code."""
         marks = [np.frombuffer(self.script.ran, np.uint8)] if self.script else []
-        compiled = getattr(self.rules.engine.owner, "probes", None)
+        compiled = getattr(engine_of(self.rules).owner, "probes", None)
         return marks if compiled is None else [*marks, compiled]
 
     def branches(self) -> list[NDArray[np.uint8]]:
@@ -122,22 +126,24 @@ class Loaded:
         lines = set(np.flatnonzero(marks).tolist())
         marks[:] = 0
         for probes in compiled:
-            lines.update(*(self.rules.engine.owner.probe_lines[probe] for probe in np.flatnonzero(probes)))
+            lines.update(
+                *(engine_of(self.rules).owner.probe_lines[probe] for probe in np.flatnonzero(probes))
+            )
             probes[:] = 0
         return sorted(lines)
 
 
-def _subject(rules: Rules, own: BoardRules | StringRules) -> "Subject":
+def _subject(rules: Rules, own: BoardRules | StringRules) -> "Compilable":
     """What the compiler needs to know of some rules, given them without their adapters."""
-    from cwm.compiler import Subject
+    from cwm.contract.rules import Compilable
 
-    subject, spellings = Subject(own.functions), spellings_of(rules)
+    subject, spellings = Compilable(own.functions), spellings_of(rules)
     if isinstance(own, StringRules):
-        subject = Subject(own.functions, own.data_of, own.state_of, own.rewards == "step")
+        subject = Compilable(own.functions, own.data_of, own.state_of, own.rewards == "step")
     if spellings and isinstance(first := spellings[0], Translation) and first.reads_state:
         subject, spellings = replace(subject, to_game=first.to_game), spellings[1:]
 
-    def spell(action: Action) -> Action:
+    def spell(action: Action, chance: bool) -> Action:
         for spelling in spellings:
             (action,) = spelling(None, [action])
         return action
@@ -189,8 +195,8 @@ def load(
     loaded = open_rules(origin, Trail())
     if engine != "python":
         loaded.accelerate()
-    if engine == "native" and loaded.rules.engine.kind != "native":
+    if engine == "native" and engine_of(loaded.rules).kind != "native":
         raise CwmError(
-            with_files(f"{origin.name} cannot be compiled: {loaded.rules.engine.reason}", origin.files)
+            with_files(f"{origin.name} cannot be compiled: {engine_of(loaded.rules).reason}", origin.files)
         )
     return loaded.rules

@@ -14,7 +14,7 @@ from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair, Task
 from cwm.running.evidence import Found
 from cwm.running.run import Progress, Stopped, open_run
-from cwm.trajectories.files import FORMAT, Line
+from cwm.storage.records import FORMAT, Line
 from cwm.workers.worker import Died
 
 _GAMES_A_JOB = 50

@@ -12,8 +12,9 @@ import numpy as np
 
 from cwm.contract import abi
 from cwm.contract.abi import Words
-from cwm.contract.engine import Engine
+from cwm.contract.engine import Engine, engine_of, use_engine
 from cwm.contract.errors import CwmError
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import Action, Rules, State
 from cwm.contract.values import spread
 from cwm.games.openspiel import OpenSpielRules
@@ -42,9 +43,9 @@ def accelerate(rules: Rules, game: Rules, rename: Callable[[str], Action] = str)
             raise CwmError("its actions are translated")
         engine = OpenSpielEngine(rules, game, rename)
         _check_against_pyspiel(engine)
-        rules.engine = engine
+        use_engine(engine)
     except CwmError as error:
-        rules.engine.interpret(str(error))
+        engine_of(rules).interpret(str(error))
 
 
 class OpenSpielEngine(Engine):
@@ -87,7 +88,7 @@ class OpenSpielEngine(Engine):
         self._library.cwm_release(self._context, start, size)
 
     def step_cost(self) -> float:
-        turns = spread([state for sample in self.rules.facts.samples for state in sample.turns], 40)
+        turns = spread([state for sample in facts_of(self.rules).samples for state in sample.turns], 40)
         actions = fmean([len(self.rules.legal_actions(state)) for state in turns] or [1])
         strings = self._factor(_DEAR_STRINGS) * 70 * actions if self._game.spelling == "strings" else 0
         return self._factor(_DEAR_STEPS) * (250 + 12 * actions) + strings
@@ -103,7 +104,7 @@ class OpenSpielEngine(Engine):
 def _check_against_pyspiel(engine: OpenSpielEngine) -> None:
     """Play sample games on the C++ step and on the one that asks pyspiel. They must give the same answers."""
     rules = engine.rules
-    cursors = (cursor for sample in rules.facts.samples for cursor in sample.cursors(rules))
+    cursors = (cursor for sample in facts_of(rules).samples for cursor in sample.cursors(rules))
     sides = [(side, side.rows(1)[0]) for side in (engine, Engine(rules))]
     for cursor in islice(cursors, _CHECKED_POSITIONS):
         action, answers = cursor.route.steps[-1] if cursor.depth else abi.STAY, []

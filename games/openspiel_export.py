@@ -14,6 +14,7 @@ from typing import Any, Self
 import pyspiel
 
 from cwm.contract.errors import CwmError
+from cwm.contract.facts import facts_of
 from cwm.contract.knowledge import Memories, first_memories, remember
 from cwm.contract.rules import CHANCE, Action, Rules, State
 
@@ -48,8 +49,8 @@ def export(
 
 
 def _describe(rules: Rules, name: str, most_actions: int | None) -> tuple[Any, Any]:
-    turns = [state for game in rules.facts.samples for state in game.turns]
-    totals = {round(math.fsum(result), 9) for result in rules.facts.results}
+    turns = [state for game in facts_of(rules).samples for state in game.turns]
+    totals = {round(math.fsum(result), 9) for result in facts_of(rules).results}
     total = totals.pop() if len(totals) == 1 else None
     most_actions = most_actions or 2 * max((len(rules.legal_actions(state)) for state in turns), default=1)
     deals, players = len(rules.initial_states()), len(rules.players)
@@ -75,8 +76,8 @@ def _describe(rules: Rules, name: str, most_actions: int | None) -> tuple[Any, A
         num_distinct_actions=most_actions,
         max_chance_outcomes=max(deals, most_actions) if chance else 0,
         num_players=players,
-        min_utility=rules.facts.payoff_range[0],
-        max_utility=rules.facts.payoff_range[1],
+        min_utility=facts_of(rules).payoff_range[0],
+        max_utility=facts_of(rules).payoff_range[1],
         utility_sum=total,
         max_game_length=rules.trail.limit,
     )

@@ -132,7 +132,9 @@ class Direct:
         self.answer[abi.PAYOFFS : abi.PAYOFFS + len(payoffs)].view(np.float64)[:] = payoffs
 
     def _describe_odds(self, state: Any) -> None:
-        words = [self._codes[self.rules.tuples.get(action, action)] for action in self.rules.moves(state)]
+        words = [
+            self._codes[self.rules.own_actions.get(action, action)] for action in self.rules.moves(state)
+        ]
         self._describe_chance(dict(zip(words, self.rules.chance_weights(state), strict=True)))
 
     def _describe_chance(self, odds: dict[int, float]) -> None:

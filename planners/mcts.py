@@ -9,7 +9,9 @@ import numpy as np
 
 from cwm.contract.abi import OK, Words
 from cwm.contract.cursor import Cursor
+from cwm.contract.engine import engine_of, valuing
 from cwm.contract.errors import CwmError, Fault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.settings import Settings
 from cwm.contract.snapshot import Snapshot
@@ -72,7 +74,7 @@ class MCTS:
         except Fault as fault:
             raise CwmError(f"{rules.name} cannot plan from this state: {fault.located}") from fault
         action = self.best(guesses, seed)
-        return here.legal(code(action)) or action if rules.tuples else action
+        return here.legal(code(action)) or action if rules.own_actions else action
 
     def choose_from(self, rules: Rules, player: int, history: History, seed: int = 0) -> Action:
         """The action to take, given `(observation, action)` for each of a player's turns, the last with None."""
@@ -81,14 +83,14 @@ class MCTS:
 
     def best(self, guesses: list[Cursor], seed: int) -> Action:
         """The action to take, given the states that the mover might be in."""
-        rules = guesses[0].rules.valuing if self.value else guesses[0].rules
-        if rules.engine.kind == "python" and not self.value and (bare := rules.bare()):
+        rules = valuing(guesses[0].rules) if self.value else guesses[0].rules
+        if engine_of(rules).kind == "python" and not self.value and (bare := rules.bare()):
             direct, before = Direct(rules, bare), Snapshot([bare.own(guess.state) for guess in guesses])
             try:
                 return direct.action(self.decide(direct, guesses, seed))
             except NotPlain:
                 before.restore()
-        return rules.engine.action(self.decide(rules.engine, guesses, seed))
+        return engine_of(rules).action(self.decide(engine_of(rules), guesses, seed))
 
     def decide(self, engine: Steppable, guesses: list[Cursor], seed: int) -> int:
         """The code of the action that most searches favour; on a tie, the one with more visits in all."""
@@ -152,7 +154,7 @@ def planner_for(settings: Settings, simulations: int) -> MCTS:
 
 
 def _scale(rules: Rules) -> tuple[float, float]:
-    low, high = rules.facts.payoff_range
+    low, high = facts_of(rules).payoff_range
     return (high + low) / 2, (high - low) / 2
 
 

@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from cwm import vet
 from cwm.explain.copies import Means
+from cwm.schedule import vet
 from support import EVERYTHING
 
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from cwm.checks.inference import Inferred, Member, outcomes
 from cwm.checks.purity import watched
 from cwm.checks.resampling import check_sampling
-from cwm.compare.authority import Position, Witness, advance, blame, compare
+from cwm.compare.authority import Position, advance, blame, compare
 from cwm.contract.errors import Fault, ModuleFault
+from cwm.contract.finding import Witness
 from cwm.contract.knowledge import Knowledge
 from cwm.contract.rules import CHANCE, Action, code
 from cwm.contract.streams import stream

@@ -15,11 +15,11 @@ from msgspec.structs import replace
 from cwm.analysis import BettingSequence, Interval, betting_interval, betting_sequence, t_interval, wilson
 from cwm.compare.authority import blame
 from cwm.compare.twin import Twin
+from cwm.contract.finding import Finding
 from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
-from cwm.reports.finding import Finding
 from cwm.reports.model import Play
 from cwm.running.budget import WHOLE
 from cwm.running.evidence import Found

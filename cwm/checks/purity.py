@@ -11,9 +11,10 @@ from itertools import islice, zip_longest
 from random import Random
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from cwm.compare.authority import Witness
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault, ModuleFault
+from cwm.contract.facts import facts_of
+from cwm.contract.finding import Witness
 from cwm.contract.rules import CHANCE, Action
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, frozen, plain
@@ -78,7 +79,7 @@ def _asked_out_of_order(pair: Pair, side: Loaded, suspicious: list[Route]) -> li
         return _questions_along(start, route, last)
 
     try:
-        sampled = (asked for sample in side.rules.facts.samples for asked in questions(sample.route))
+        sampled = (asked for sample in facts_of(side.rules).samples for asked in questions(sample.route))
         everything = list(islice(sampled, _SAMPLED_QUESTIONS))
         for route in dict.fromkeys(suspicious):
             everything += questions(route, _LAST_POSITIONS)

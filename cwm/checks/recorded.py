@@ -10,11 +10,12 @@ from typing import Any
 from msgspec import Struct, field
 
 from cwm.analysis import gate_bound
-from cwm.compare.authority import Position, Witness, advance, compare_result, compare_turn
+from cwm.compare.authority import Position, advance, compare_result, compare_turn
 from cwm.compare.tally import Tally
 from cwm.compare.twin_step import DEPTHS
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, ModuleFault
+from cwm.contract.finding import Finding, Witness
 from cwm.contract.rules import State, code
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, plain
@@ -22,11 +23,10 @@ from cwm.dialects.folding import folding_of
 from cwm.loading import Loaded
 from cwm.pairing.pair import Pair
 from cwm.pairing.payoffs import Scale, fit_scale
-from cwm.reports.finding import Finding
 from cwm.reports.model import Gate
 from cwm.running.evidence import Found
 from cwm.running.run import Run
-from cwm.trajectories.files import Recorded, read_games
+from cwm.storage.records import Recorded, read_games
 from cwm.trajectories.reference import Moment, RecordedRules
 from cwm.trajectories.terms import Terms
 

@@ -15,6 +15,7 @@ from cwm.compare.trees import States, TreeTwin
 from cwm.compare.twin import Twin
 from cwm.contract.abi import STAY, Step, Words
 from cwm.contract.cursor import Cursor
+from cwm.contract.engine import engine_of
 from cwm.contract.errors import ModuleFault
 from cwm.contract.rules import CHANCE, code
 from cwm.contract.streams import stream
@@ -130,7 +131,7 @@ def _self_play(
                 action, questions = planner.think(guesses, dice)
                 _ask_both(trees, questions, lambda index: paired(guesses[index]))  # noqa: B023 (called now)
             else:
-                action = rules.engine.action(planner.decide(trees, list(map(paired, guesses)), dice))
+                action = engine_of(rules).action(planner.decide(trees, list(map(paired, guesses)), dice))
             told += (twin.counts() - before) * (mover == watched)
         before = twin.counts()
         if in_step := twin.move(position.route.then(code(action))):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cwm.compare.authority import Witness
+from cwm.contract.finding import Witness
 from cwm.dialects.folding import folding_for
 from cwm.running.run import Run
 

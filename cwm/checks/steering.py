@@ -17,6 +17,7 @@ from cwm.checks.purity import watched
 from cwm.compare.twin import Twin
 from cwm.compare.twin_step import side_at, twin_at
 from cwm.contract.abi import ACTIONS, CELLS, COUNT, LENGTH, MOVER, OK, OVER, PAYOFFS, STAY, Words
+from cwm.contract.facts import facts_of
 from cwm.contract.native import below, call, entry, helper, mix, octets, reals, words
 from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE, Route
 from cwm.pairing.pair import Pair
@@ -70,7 +71,7 @@ def steered_games(
         scripts.ctypes.data,
         len(scripts),
         horizon,
-        horizon > max(len(sample.actions) for sample in pair.game.facts.samples),
+        horizon > max(len(sample.actions) for sample in facts_of(pair.game).samples),
         games,
         seed,
     )

@@ -15,7 +15,9 @@ from cwm.checks.proof import enumerate_states
 from cwm.checks.purity import check_purity, watched
 from cwm.compare.authority import blame
 from cwm.contract.cursor import Cursor
+from cwm.contract.engine import engine_of, valuing
 from cwm.contract.errors import CwmError, ModuleFault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, VALUE, Action, Rules
 from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair
@@ -99,18 +101,18 @@ def _seconds_a_round(run: Run, sizing: Sizing) -> float:
 def valued(pair: Pair) -> Pair:
     """The module against itself, with its value function asked at every turn."""
     rules = pair.module
-    side = dataclasses.replace(pair.loaded_module, rules=rules.valuing)
+    side = dataclasses.replace(pair.loaded_module, rules=valuing(rules))
     settings = replace(pair.settings, planner="uct") if pair.settings.own_planner else pair.settings
     task = replace(pair.task, settings=settings)
     # A module by itself has its views compared, which takes a flat board.
-    flat = not (rules.has_board and rules.hidden and rules.engine.codec)
+    flat = not (rules.has_board and rules.hidden and engine_of(rules).codec)
     return Pair(task, "alone" if flat else "own", side, side, [(mine, mine) for mine, _ in pair.deals])
 
 
 def examine_values(whole: Pair) -> Found[Examined]:
     """Ask out of order, then in every state if the budget allows, and else in random games too."""
     pair = valued(whole)
-    settings, script, engine = pair.settings, pair.loaded_module.script, pair.module.engine
+    settings, script, engine = pair.settings, pair.loaded_module.script, engine_of(pair.module)
     assert script
     found = Found(examined := Examined(size_up(pair).value))
     if engine.reason and settings.engine == "native":
@@ -140,7 +142,7 @@ def examine_values(whole: Pair) -> Found[Examined]:
 def _remarks(rules: Rules) -> list[str]:
     """What the sample games show that is no fault."""
     remarks, values = set(), []
-    for cursor in (cursor for sample in rules.facts.samples for cursor in sample.cursors(rules)):
+    for cursor in (cursor for sample in facts_of(rules).samples for cursor in sample.cursors(rules)):
         over = cursor.over
         try:
             if over or cursor.mover != CHANCE:
@@ -149,7 +151,7 @@ def _remarks(rules: Rules) -> list[str]:
             if not over:
                 raise
             remarks.add(f"After the end, {VALUE} fails. Our planners never ask there; others may.")
-    low, high = rules.facts.payoff_range
+    low, high = facts_of(rules).payoff_range
     if values and not low - (high - low) / 10 <= min(values) <= max(values) <= high + (high - low) / 10:
         remarks.add(
             f"{VALUE} gives from {min(values):.3g} to {max(values):.3g}, and random games pay from {low:g} to "

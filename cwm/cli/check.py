@@ -12,15 +12,15 @@ from cwm.cli.report import show_reports, write_reports
 from cwm.cli.terminal import complain, progress_bars, remark, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
+from cwm.contract.finding import UNCHECKED, Finding
 from cwm.reports.agreement import with_partings
-from cwm.reports.finding import UNCHECKED, Finding
 from cwm.reports.finding_text import headline
 from cwm.reports.github import annotations
 from cwm.reports.model import Report
-from cwm.reports.storage import write_json
 from cwm.reports.table import render_table
 from cwm.reports.text import render
 from cwm.reports.words import one_line
+from cwm.storage.reports import write_json
 
 Count = int | None
 _NOT_PASSED_ON = ("modules", "json", "html", "table", "plot", "patch", "emit_test", "verbose")
@@ -99,7 +99,7 @@ def check(
         raise CwmError("--plot draws the play cost, so it needs a --game and the play check")
     start_workers()
     from cwm import api
-    from cwm.vet import Interrupted
+    from cwm.schedule.vet import Interrupted
 
     keywords = {name: value for name, value in context.params.items() if name not in _NOT_PASSED_ON}
     reports: list[Report] = []

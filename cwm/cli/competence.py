@@ -11,8 +11,8 @@ from rich.text import Text
 from cwm.cli import llm, options
 from cwm.cli.options import flag, number, require_distinct
 from cwm.cli.terminal import remark, show
-from cwm.reports.storage import write_json
 from cwm.reports.words import count
+from cwm.storage.reports import write_json
 
 if TYPE_CHECKING:
     from cwm.synthesis.competence import Cell, Grid

@@ -8,7 +8,7 @@ from cwm.cli import options
 from cwm.cli.options import flag, number, require_distinct
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.settings import Runtime, settings_from
-from cwm.reports.storage import write_json
+from cwm.storage.reports import write_json
 
 
 def coverage(

@@ -11,7 +11,7 @@ from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.reports.sheets import write_sheet
-from cwm.reports.storage import write_json
+from cwm.storage.reports import write_json
 
 if TYPE_CHECKING:
     from cwm.analysis import Interval

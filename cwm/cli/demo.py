@@ -3,8 +3,8 @@
 from cwm.cli import options
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.settings import Runtime
-from cwm.reports.storage import write_json
 from cwm.reports.text import render
+from cwm.storage.reports import write_json
 
 
 def demo(seed: options.Seed = 0, jobs: options.Jobs = None, json: options.Json = None) -> None:

@@ -9,7 +9,7 @@ from cwm.cli import llm, options
 from cwm.cli.options import number
 from cwm.cli.terminal import show
 from cwm.contract.streams import stream
-from cwm.dialects.prompt import Contract, Dialect, handout
+from cwm.dialects.common.prompt import Contract, Dialect, handout
 
 
 def games(

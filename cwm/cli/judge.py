@@ -10,8 +10,8 @@ from cwm.cli import llm, options
 from cwm.cli.options import flag, require_distinct
 from cwm.cli.terminal import progress_bars, remark, show
 from cwm.contract.errors import CwmError, Fault
-from cwm.reports.storage import write_json
 from cwm.reports.words import count
+from cwm.storage.reports import write_json
 
 if TYPE_CHECKING:
     from cwm.synthesis.judge import Judge, Opinion, Separation
@@ -93,7 +93,7 @@ def judge(
 
 
 def _code(name: str) -> str:
-    from cwm.dialects.source import code_in
+    from cwm.loader.replies import code_in
     from cwm.loading import locate
 
     try:

@@ -56,7 +56,7 @@ def open_ledger(flags: dict[str, Any], transcript: Path | None) -> "Ledger":
 
 def read_rules(file: Path | None, game: str | None) -> str:
     from cwm import games
-    from cwm.dialects.prompt import without_contract
+    from cwm.dialects.common.prompt import without_contract
     from cwm.loading import locate
 
     if file is None:

@@ -10,8 +10,8 @@ from cwm.cli.options import number, require_distinct
 from cwm.cli.terminal import progress_bars, show
 from cwm.contract.errors import Fault, broken_reference
 from cwm.contract.settings import Runtime, settings_from
-from cwm.reports.storage import write_json
 from cwm.reports.words import count
+from cwm.storage.reports import write_json
 
 
 def record(

@@ -13,10 +13,10 @@ from cwm.reports.agreement import with_partings
 from cwm.reports.model import Report
 from cwm.reports.patch import patch_for
 from cwm.reports.sheets import report_rows, write_sheet
-from cwm.reports.storage import read_reports
 from cwm.reports.table import ranked, render_table
 from cwm.reports.text import render
 from cwm.reports.words import one_line
+from cwm.storage.reports import read_reports
 
 Stored = Annotated[Path, typer.Argument(metavar="REPORT.json", help="A report saved by cwm check --json.")]
 Module = Annotated[str | None, flag("Of a batch, only the module with this path or file name.", "NAME")]

@@ -13,7 +13,7 @@ from cwm.contract.errors import CwmError
 from cwm.contract.files import require_writable
 from cwm.contract.settings import Runtime
 from cwm.reports.sheets import FORMATS, write_sheet
-from cwm.reports.storage import write_json
+from cwm.storage.reports import write_json
 
 _NAMES = "headline, caps, reach, tictactoe, coverage, raises, equilibrium, beacon or masked. Default: all."
 

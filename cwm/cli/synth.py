@@ -12,9 +12,9 @@ from cwm.cli.options import flag, number, require_distinct
 from cwm.cli.terminal import remark, show
 from cwm.contract.errors import CwmError
 from cwm.contract.files import require_writable, write_atomically
-from cwm.reports.storage import write_json
 from cwm.reports.text import render
 from cwm.reports.words import count, percent
+from cwm.storage.reports import write_json
 
 if TYPE_CHECKING:
     from cwm.synthesis.models import Model

@@ -7,42 +7,22 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct, field
 
 from cwm.compare import differences
 from cwm.compare.differences import Difference
 from cwm.contract.cursor import Cursor, OffRoute
 from cwm.contract.errors import Fault, ModuleFault
+from cwm.contract.finding import Witness
 from cwm.contract.rules import CHANCE, Action, Rules, State, code
 from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import brief, frozen, plain
 from cwm.pairing.guesses import handed_over, inferred_by_mover, own_guess
 from cwm.pairing.pair import Pair
 from cwm.pairing.payoffs import Scale
-from cwm.reports.finding import Finding
 from cwm.trajectories.reference import Unrecorded
 
 #: How often a wrong answer is asked for again, to tell a wrong rule from a random one.
 _REPEATS = 12
-
-
-class Witness(Struct, omit_defaults=True):
-    """A finding that still lacks its deal, actions and lines, and the route that shows it."""
-
-    route: Route
-    finding: Finding
-    #: Whether the way here led past another disagreement. In an own layout, this may then be a symptom of that.
-    behind: bool = False
-    #: The module's lines that the last move and the questions after it ran, where that is known.
-    ran: list[int] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, fault: Fault, route: Route) -> "Witness":
-        return cls(route, Finding.of(fault))
-
-    @property
-    def sort(self) -> tuple[str, str]:
-        return self.finding.function, self.finding.kind
 
 
 class Position(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cwm.contract import abi
+from cwm.contract.engine import engine_of
 from cwm.contract.native import call, step_function, words
 from cwm.loading import Loaded
 
@@ -27,7 +28,7 @@ class SecondOpinion:
     """Stands between an engine and its compiled step."""
 
     def __init__(self, loaded: Loaded) -> None:
-        self._loaded, engine = loaded, loaded.rules.engine
+        self._loaded, engine = loaded, engine_of(loaded.rules)
         #: Whether the two have ever answered differently.
         self.differed = False
         self._native, self._python = abi.Step(engine.step), abi.Step(engine.fallback)
@@ -61,7 +62,7 @@ class SecondOpinion:
         paid = len(rules.players) * (mover == abi.OVER or bool(flags & abi.AUDIT))
         rest = told[abi.ACTIONS + count :]
         return [
-            rules.key(rules.engine.get(state)),
+            rules.key(engine_of(rules).get(state)),
             mover,
             told[abi.PAYOFFS : abi.PAYOFFS + paid].view(np.float64).tolist(),
             told[abi.ACTIONS : abi.ACTIONS + count].tolist(),

@@ -7,11 +7,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from cwm.compare import twin_step
-from cwm.compare.authority import Witness, blame, examine, examine_end
+from cwm.compare.authority import blame, examine, examine_end
 from cwm.contract import abi
 from cwm.contract.abi import Words
-from cwm.contract.engine import Engine
+from cwm.contract.engine import Engine, engine_of
 from cwm.contract.errors import CwmError, ModuleFault, NativeDiffers
+from cwm.contract.finding import Witness
 from cwm.contract.native import call, entry
 from cwm.contract.rules import State
 from cwm.contract.trail import IMAGINE, Route
@@ -45,9 +46,9 @@ def _are_equal(
 
 def _reset(pair: Pair, _: int, true_state: int, __: int, state: int, *___: int) -> int:
     """Write the game's state over the module's."""
-    row = np.ctypeslib.as_array((c_int64 * pair.module.engine.width).from_address(state))
+    row = np.ctypeslib.as_array((c_int64 * engine_of(pair.module).width).from_address(state))
     try:
-        pair.module.engine.put(handed_over(pair, pair.game.engine.get(true_state)), row)
+        engine_of(pair.module).put(handed_over(pair, engine_of(pair.game).get(true_state)), row)
     except Exception:  # nothing can be raised through native code, and the sides can simply part
         return abi.FAULT
     return abi.OK
@@ -72,9 +73,9 @@ class Twin:
         """
         self.pair, self.game_leads = pair, game_leads
         self.rules = pair.game if game_leads else pair.module
-        self._engines = pair.module.engine, pair.game.engine
-        self._offsets = 1, 1 + pair.module.engine.width
-        self.width = self._offsets[1] + pair.game.engine.width
+        self._engines = engine_of(pair.module), engine_of(pair.game)
+        self._offsets = 1, 1 + engine_of(pair.module).width
+        self.width = self._offsets[1] + engine_of(pair.game).width
         self._audit = abi.AUDIT | abi.VIEWS * pair.same_views
         self.answer, self._echo = np.zeros((2, abi.ANSWER_WORDS), np.int64)
         self._rows, self._current = self._new_rows(0), self._new_rows(1)[0]
@@ -105,7 +106,7 @@ class Twin:
             "flags": self._audit * audit,
             "players": len(pair.game.players),
             "same_layout": pair.same_layout,
-            "are_equal": abi.address_of(self._are_equal) if pair.game.engine.codec else 0,
+            "are_equal": abi.address_of(self._are_equal) if engine_of(pair.game).codec else 0,
             "alone": pair.alone,
             "early": early if pair.module.has_board else 0,
             "factor": pair.scale.factor,
@@ -136,7 +137,7 @@ class Twin:
                 engine.put(side, row[offset:])
 
     def error(self) -> BaseException:
-        return self.rules.engine.error()
+        return engine_of(self.rules).error()
 
     @cached_property
     def deals(self) -> Words:
@@ -208,7 +209,9 @@ class Twin:
         again = Twin(pair)
         if IMAGINE not in route.steps:
             again.replay(route)
-        if pair.module.engine.kind == "native" or (pair.game.engine.kind == "native" and again._suspicions()):
+        if engine_of(pair.module).kind == "native" or (
+            engine_of(pair.game).kind == "native" and again._suspicions()
+        ):
             raise NativeDiffers
         game = pair.loaded_game
         if not pair.alone and game.outside and game.outside.doubt:

@@ -3,13 +3,11 @@
 import ctypes
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from statistics import mode
 from types import FunctionType, SimpleNamespace
-from typing import Any
 
 import numpy as np
 
@@ -27,7 +25,8 @@ from cwm.compiler.values import Const, Dyn, Value
 from cwm.compiler.words import LANES
 from cwm.contract import abi
 from cwm.contract.engine import Engine
-from cwm.contract.rules import VALUE, Action, Rules, State, text_of
+from cwm.contract.facts import facts_of
+from cwm.contract.rules import VALUE, Compilable, Rules, State, text_of
 
 _SAMPLES = 50
 #: The share of the samples that native code may leave to CPython.
@@ -38,25 +37,7 @@ _STACK = 20_000
 _BUFFERS = ("codes", "own", "written", "words", "cells", "length")
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What is compiled: a module's functions, and what its dialect and its adapters add to them."""
-
-    functions: Mapping[str, Callable[..., Any]]
-    #: From a state to all the data in it, and back, given a name that only this data has.
-    data_of: Callable[[State], Any] = lambda state: state
-    state_of: Callable[[Any, str], State] = lambda data, _: data
-    #: Whether the rewards of all states add up. The data is then a pair: the state, and the sum before it.
-    sums: bool = False
-    #: Other names for the actions: by a function of the action alone, which CPython runs once for each...
-    spell: Callable[[Action], Action] | None = None
-    #: ... or by `to_game(action, state)`, which is compiled.
-    to_game: Callable[[Action, Any], Any] | None = None
-    #: The file name in the code of the module's own functions. Only their lines are named and probed.
-    filename: str = ""
-
-
-def accelerate(engine: Engine, subject: Subject, *, probes: bool = False, flat_only: bool = False) -> None:
+def accelerate(engine: Engine, subject: Compilable, *, probes: bool = False, flat_only: bool = False) -> None:
     """Put an engine on native code, or else give it the reason why not.
 
     With `probes`, `engine.owner` shows which of the module's code has run. With `flat_only`, any state but a flat
@@ -66,9 +47,9 @@ def accelerate(engine: Engine, subject: Subject, *, probes: bool = False, flat_o
     engine.compile = partial(accelerate, subject=subject, probes=probes, flat_only=flat_only)
     if rules.valued and rules.value_function:
         subject = replace(subject, functions={**subject.functions, VALUE: rules.value_function})
-    boards = [rules.flatten(state) for game in rules.facts.samples for state in game.states]
+    boards = [rules.flatten(state) for game in facts_of(rules).samples for state in game.states]
     odd = sum(not board or not board[2] for board in boards)
-    flat = rules.has_board and (flat_only or odd <= _TOLERATED * len(boards))
+    flat = rules.flatten(rules.initial_state()) is not None and (flat_only or odd <= _TOLERATED * len(boards))
     try:
         compiled, reason = _compile(engine, subject, flat=flat, probes=probes)
     except Unsupported as error:
@@ -86,7 +67,9 @@ def accelerate(engine: Engine, subject: Subject, *, probes: bool = False, flat_o
         engine.adopt(compiled.code.step, 0, compiled)
 
 
-def _compile(engine: Engine, subject: Subject, *, flat: bool, probes: bool) -> tuple["Compiled", str | None]:
+def _compile(
+    engine: Engine, subject: Compilable, *, flat: bool, probes: bool
+) -> tuple["Compiled", str | None]:
     first = list(Bench(engine).play(_SAMPLES)) if flat else []
     limits = limits_of(first, engine.capacity) if flat else None
     for hopeful in (True, False):
@@ -101,10 +84,12 @@ def _compile(engine: Engine, subject: Subject, *, flat: bool, probes: bool) -> t
 class _Codec:
     """The engine's way to write the states of a module that has no flat board."""
 
-    def __init__(self, rules: Rules, subject: Subject, pool: Pool) -> None:
+    def __init__(self, rules: Rules, subject: Compilable, pool: Pool) -> None:
         require_no_identity([*subject.functions.values(), subject.to_game], subject.filename)
-        states = [subject.data_of(state) for game in rules.facts.samples for state in game.states]
-        self.shape = Shape(states, {action for game in rules.facts.samples for action in game.actions}, pool)
+        states = [subject.data_of(state) for game in facts_of(rules).samples for state in game.states]
+        self.shape = Shape(
+            states, {action for game in facts_of(rules).samples for action in game.actions}, pool
+        )
         self._subject, self.capacity = subject, self.shape.capacity
         misfits = [misfit for misfit in self.shape.misfits if misfit]
         if len(misfits) > _TOLERATED * len(self.shape.misfits):
@@ -128,13 +113,23 @@ class Compiled:
     """A module's native step. Without limits for a flat board, it also sets how the engine writes states."""
 
     def __init__(
-        self, engine: Engine, subject: Subject, limits: Limits | None, *, probes: bool, hopeful: bool = True
+        self,
+        engine: Engine,
+        subject: Compilable,
+        limits: Limits | None,
+        *,
+        probes: bool,
+        hopeful: bool = True,
     ) -> None:
         program = Program({} if probes else None, hopeful, subject.filename, facts={Limits: limits})
         self._engine, self._subject, self._image = engine, subject, program.image
-        self._tuples = bool(engine.rules.tuples)
+        self._tuples = bool(engine.rules.own_actions)
         self._pool = program.facts[Pool] = Pool(program.image)
-        self._pool.tables.update(codes=Table(self._code), actions=Table(self._action))
+        self._pool.tables.update(
+            codes=Table(self._code),
+            outcomes=Table(partial(self._code, chance=True)),
+            actions=Table(self._action),
+        )
         self._codec = None if limits else _Codec(engine.rules, subject, self._pool)
         program.facts[Shape] = self._codec and self._codec.shape
         arguments: dict[str, Value] = {"game": Const(self._game())}
@@ -184,7 +179,8 @@ class Compiled:
     def _game(self) -> SimpleNamespace:
         """All that the step takes as fixed."""
         rules, subject = self._engine.rules, self._subject
-        game = SimpleNamespace(**subject.functions, players=len(rules.players), strings=not rules.has_board)
+        game = SimpleNamespace(**subject.functions, players=len(rules.players))
+        game.strings = "get_legal_actions" in subject.functions
         game.legal_actions = subject.functions["get_legal_actions" if game.strings else "legal_actions"]
         game.views, game.sums = "infer_states" in subject.functions, subject.sums
         game.respelled, game.to_game = bool(subject.spell or subject.to_game), subject.to_game
@@ -197,12 +193,12 @@ class Compiled:
             self._buffers["length"][0] = -1
         return game
 
-    def _code(self, word: int) -> int:
+    def _code(self, word: int, *, chance: bool = False) -> int:
         action, spell = self._pool.thing(word), self._subject.spell
         if spell and type(action) is tuple:
-            self._engine.rules.tuples.setdefault(text_of(action), action)
+            self._engine.rules.own_actions.setdefault(text_of(action), action)
         name = text_of(action) if type(action) is tuple else action
-        return self._engine.code(spell(name) if spell else name)
+        return self._engine.code(spell(name, chance) if spell else name)
 
     def _action(self, code: int) -> int:
         return self._pool.word(str.__str__(self._engine.action(code)))
@@ -216,7 +212,9 @@ class Compiled:
             except BaseException:  # nothing can be raised through native code
                 where = "a global"
             reason = f"{where} changes during play" if where else self._cached if status == abi.OK else None
-            if self._engine.rules.tuples and not self._tuples:  # it would take their codes for the actions
+            if (
+                self._engine.rules.own_actions and not self._tuples
+            ):  # it would take their codes for the actions
                 reason = "an action is a tuple, and none that was sampled is"
             if reason:
                 self.code.retired[0] = 1

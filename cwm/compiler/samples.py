@@ -73,7 +73,7 @@ class Bench:
         except Fault:
             return
         views = self.engine.rules.inference == "states" and not self.engine.codec
-        kinds = cycle([0, abi.AUDIT, abi.AUDIT | abi.VIEWS * views])
+        kinds = cycle([0, abi.AUDIT, abi.AUDIT | abi.EARLY | abi.VIEWS * views])
         left, trail = steps, self.engine.rules.trail
         for _ in range(_MOST_GAMES):
             trail.follow(Route(deal := self.dice.randrange(len(deals))))

@@ -3,13 +3,16 @@
 import ctypes
 from array import array
 from collections.abc import Callable, Hashable
+from copy import copy
 from typing import Any, Literal, Protocol
 
 import numpy as np
 
 from cwm.contract import abi
 from cwm.contract.abi import Words
-from cwm.contract.rules import Action, Rules, State, code
+from cwm.contract.errors import CwmError
+from cwm.contract.facts import facts_of
+from cwm.contract.rules import VALUE, Action, Rules, State, code
 from cwm.contract.streams import stream
 from cwm.contract.values import frozen
 
@@ -169,7 +172,11 @@ class Engine:
         rules = self.rules
         over = rules.is_terminal(state)
         if over or flags & abi.AUDIT:
-            paid = rules.returns(state) if over or rules.reports_early else dict.fromkeys(rules.players, 0.0)
+            paid = dict.fromkeys(rules.players, 0.0)
+            if over or rules.reports_early:
+                paid = rules.returns(state)
+            elif flags & abi.EARLY and rules.current_player(state) != abi.CHANCE:
+                paid = rules.paid_early(state)
             for seat, payoff in enumerate(paid.values()):
                 _REALS[at + abi.PAYOFFS + seat] = payoff
         if over:
@@ -209,6 +216,29 @@ class Engine:
                 mover, cells, _ = self._flatten(guess)
                 digests.append(abi.digest(player, mover, cells))
         return digests
+
+
+def engine_of(rules: Rules) -> Engine:
+    """The native step of some rules. Unless they were given another, it calls back into CPython."""
+    engine: Engine = rules.derived.get("engine") or use_engine(Engine(rules))
+    return engine
+
+
+def use_engine(engine: Engine) -> Engine:
+    """Make an engine that of its rules."""
+    engine.rules.derived["engine"] = engine
+    return engine
+
+
+def valuing(rules: Rules) -> Rules:
+    """The same rules on a second engine, so that a value function which does not compile slows nothing else."""
+    if not rules.value_function:
+        raise CwmError(f"{rules.name} does not define {VALUE}(state, player)")
+    if not rules.valued and "valuing" not in rules.derived:
+        second = rules.derived["valuing"] = copy(rules)
+        second.valued, second.derived = True, {"facts": facts_of(rules)}
+        use_engine(engine_of(rules).like(second))
+    return rules if rules.valued else rules.derived["valuing"]
 
 
 def _store(at: int, values: list[int]) -> None:

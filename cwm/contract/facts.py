@@ -58,7 +58,14 @@ class Facts:
         return len({round(sum(result), 9) for result in self.results}) <= 1
 
 
-def find_facts(rules: Rules) -> Facts:
+def facts_of(rules: Rules) -> Facts:
+    if "facts" not in rules.derived:
+        rules.derived["facts"] = _find_facts(rules)
+    facts: Facts = rules.derived["facts"]
+    return facts
+
+
+def _find_facts(rules: Rules) -> Facts:
     samples: list[Sample] = []
     results: list[tuple[float, ...]] = []
     dice, deals = Random(0), rules.initial_states()

@@ -1,20 +1,16 @@
 """The one interface that every dialect of rules is turned into."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from cwm.contract.errors import CwmError, Fault, fault_of
+from cwm.contract.errors import Fault, fault_of
 from cwm.contract.streams import stream
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
-
-if TYPE_CHECKING:
-    from cwm.contract.engine import Engine
-    from cwm.contract.facts import Facts
 
 State: TypeAlias = Any
 #: A module's tuple goes by its text. Only the rules that `cwm.load` gives have the tuple itself in its place.
@@ -23,7 +19,10 @@ Action: TypeAlias = int | str
 # Who is to move, where it is no player.
 CHANCE, OVER = -1, -4
 MAX_PLAYERS = 29
-VALUE = "value_function"
+VALUE, RESAMPLE = "value_function", "resample_history"
+#: How far from 1 chance's odds may add up: to be used as they are; and, for each outcome and in all, to be taken as
+#: rounded, and scaled to a sum of 1.
+EXACT_ODDS, ROUNDED_ODDS, MOST_ROUNDED_ODDS = 1e-9, 0.0051, 0.0251
 
 
 @lru_cache(1 << 16, typed=True)
@@ -55,6 +54,25 @@ class Bare(NamedTuple):
     weighted: bool = False
 
 
+@dataclass(frozen=True)
+class Compilable:
+    """What is compiled: a module's pure functions, and what its dialect and its adapters add to them."""
+
+    functions: Mapping[str, Callable[..., Any]]
+    #: From a state to all the data in it, and back, given a name that only this data has.
+    data_of: Callable[[State], Any] = lambda state: state
+    state_of: Callable[[Any, str], State] = lambda data, _: data
+    #: Whether the rewards of all states add up. The data is then a pair: the state, and the sum before it.
+    sums: bool = False
+    #: Other names for the actions: by a function of the action and of whether it is chance's, which CPython runs
+    #: once for each...
+    spell: Callable[[Action, bool], Action] | None = None
+    #: ... or by `to_game(action, state)`, which is compiled.
+    to_game: Callable[[Action, Any], Any] | None = None
+    #: The file name in the code of the module's own functions. Only their lines are named and probed.
+    filename: str = ""
+
+
 class Rules(ABC):
     """A game's rules. No method changes its arguments, and each raises Fault where the rules misbehave.
 
@@ -79,11 +97,11 @@ class Rules(ABC):
     inference: Literal["states", "histories"] | None = None
     #: The most cells that native code keeps for a state. Longer boards stay in CPython.
     capacity: int = 2
-    #: By its text, each tuple that the module has listed as an action. The dialect keeps it up to date.
-    tuples: dict[Action, Any] = {}  # noqa: RUF012 (rules that list any have their own)
+    #: By its name, each tuple or member of an Enum that the module has listed. The dialect keeps it up to date.
+    own_actions: dict[Action, Any] = {}  # noqa: RUF012 (rules that list any have their own)
     #: The module's own guess at a player's final payoff, if it makes one.
     value_function: Callable[[Any, int], Any] | None = None
-    #: Whether every step asks it. Only `valuing` gives such rules.
+    #: Whether every step asks it. Only `engine.valuing` gives such rules.
     valued: bool = False
 
     @abstractmethod
@@ -126,6 +144,10 @@ class Rules(ABC):
     @abstractmethod
     def returns(self, state: State) -> dict[int, float]:
         """What each player has been paid so far, in the order of `players`."""
+
+    def paid_early(self, state: State) -> dict[int, float]:
+        """What `returns` gives before the end, or zeros where it need not answer there and does not."""
+        return self.returns(state)
 
     def value(self, state: State, player: int) -> float:
         """What `value_function` gives."""
@@ -190,6 +212,10 @@ class Rules(ABC):
         """The same rules with their other names for actions, if they have any."""
         return None
 
+    def compilable(self) -> Compilable | None:
+        """The functions behind these rules, if the compiler can be given them."""
+        return None
+
     def bare(self) -> Bare | None:
         """The functions behind these rules, where a search may call them directly."""
         return None
@@ -203,28 +229,9 @@ class Rules(ABC):
         return fault_of(self.side)(self.function_name(method), kind, message, **details)
 
     @cached_property
-    def facts(self) -> "Facts":
-        """What random play shows about these rules."""
-        from cwm.contract.facts import find_facts
-
-        return find_facts(self)
-
-    @cached_property
-    def engine(self) -> "Engine":
-        """These rules as a native step."""
-        from cwm.contract.engine import Engine
-
-        return Engine(self)
-
-    @cached_property
-    def valuing(self) -> "Rules":
-        """The same rules on a second engine, so that a value function which does not compile slows nothing else."""
-        if not self.value_function:
-            raise CwmError(f"{self.name} does not define {VALUE}(state, player)")
-        rules = copy(self)
-        rules.valued, rules.valuing = True, rules
-        rules.engine = self.engine.like(rules)
-        return rules
+    def derived(self) -> dict[str, Any]:
+        """Where other layers keep what they work out about these rules once, such as their facts and their engine."""
+        return {}
 
     def moves(self, state: State) -> list[Action]:
         """The legal actions of a state before the end, where there must be some."""

@@ -11,7 +11,7 @@ from cwm.contract.settings import Runtime, Settings
 from cwm.loading import Origin
 from cwm.reports.model import Report
 from cwm.running.run import Progress, open_run
-from cwm.vet import vet
+from cwm.schedule.vet import vet
 
 _MODULE = Path(__file__).with_name("modules") / "army_rules.py"
 _GATES, _GATE_GAMES = 200, 40

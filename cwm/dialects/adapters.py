@@ -14,7 +14,7 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 _TRAITS = (
     *("name", "trail", "side", "players", "has_board", "reports_early", "observes", "hidden", "inference"),
-    *("value_function", "capacity", "tuples"),
+    *("value_function", "capacity", "own_actions"),
 )
 
 
@@ -66,7 +66,7 @@ class Respelled(Adapter):
         super().__init__(inner)
         self.spelling = spelling
         if isinstance(spelling, Translation):
-            spelling.tuples = inner.tuples
+            spelling.own_actions = inner.own_actions
 
     def legal_actions(self, state: State) -> list[Action]:
         if self.inner.is_terminal(state):

@@ -11,10 +11,17 @@ from cwm.contract.errors import CwmError
 from cwm.contract.rules import OVER, VALUE, Action, Bare, Rules, State, code
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, is_array, plain
-from cwm.dialects.answers import as_value, is_payoff, listed, optional_function, reject, require_functions
-from cwm.dialects.guard import Guard
-from cwm.dialects.identity import read_in_full
-from cwm.dialects.listings import Listings
+from cwm.dialects.common.answers import (
+    as_value,
+    is_payoff,
+    listed,
+    optional_function,
+    reject,
+    require_functions,
+)
+from cwm.dialects.common.listings import Listings
+from cwm.loader.guard import Guard
+from cwm.loader.identity import read_in_full
 
 BOARD_FUNCTIONS = ("initial_state", "legal_actions", "apply_action", "is_terminal", "returns")
 _VIEW_FUNCTIONS = ("observation", "infer_states")
@@ -53,7 +60,7 @@ class BoardRules(Rules):
         }
         self.functions = require_functions(guard, owner, [*BOARD_FUNCTIONS, *filter(optional.get, optional)])
         self._listings = Listings(guard, int)
-        self.tuples, self.value_function = self._listings.tuples, optional_function(owner, VALUE)
+        self.own_actions, self.value_function = self._listings.own_actions, optional_function(owner, VALUE)
         self._callables = self._listings.gathering(self.functions)
         self._callables[VALUE] = self.value_function
         self._constants, self._picture = constants or {}, picture

@@ -10,11 +10,12 @@ from statistics import correlation, fmean
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, MAX_PLAYERS
 from cwm.contract.values import spread
-from cwm.dialects.answers import reject
-from cwm.dialects.script import Script
+from cwm.dialects.common.answers import reject
 from cwm.dialects.strings import Rewards, StringRules
+from cwm.loader.script import Script
 
 #: To see whether moves are hidden, so many are tried at each of so many sampled positions.
 _SIBLINGS, _FORKS = 24, 60
@@ -53,7 +54,7 @@ def _count_players(rules: StringRules) -> int:
 def sampled_rewards(rules: StringRules) -> list[list[tuple[float, ...]]]:
     """For each sample game in which get_rewards always answers, what it gives in each state."""
     games = []
-    for sample in rules.facts.samples:
+    for sample in facts_of(rules).samples:
         with suppress(Fault):
             games.append([rules.reward(cursor.state) for cursor in sample.cursors(rules)])
     return games
@@ -111,7 +112,9 @@ def _hides_something(rules: StringRules) -> bool:
 
 def _sights_after_moves(rules: StringRules) -> Iterator[list[list[object]]]:
     """For some positions: what the players see after each of some moves, once chance has had its turns."""
-    positions = (cursor for sample in rules.facts.samples for cursor in islice(sample.cursors(rules), 150))
+    positions = (
+        cursor for sample in facts_of(rules).samples for cursor in islice(sample.cursors(rules), 150)
+    )
     forks = list({cursor.route: cursor for cursor in positions}.values())
     for fork in forks[: _FORKS // 2] + spread(forks[_FORKS // 2 :], _FORKS // 2):
         sights = []

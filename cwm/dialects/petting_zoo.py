@@ -15,8 +15,8 @@ import numpy as np
 from cwm.contract.errors import SetupError
 from cwm.contract.rules import Action, Rules, State
 from cwm.contract.values import read_call
-from cwm.dialects.guard import Guard
-from cwm.dialects.identity import read_in_full
+from cwm.loader.guard import Guard
+from cwm.loader.identity import read_in_full
 
 PETTINGZOO = "pettingzoo:"
 _INSTALL = "pip install 'pettingzoo[classic]'"

@@ -10,9 +10,9 @@ from cwm.contract.values import read_call
 from cwm.dialects.alpha_zero import AlphaZeroGame, AlphaZeroRules
 from cwm.dialects.board import BOARD_FUNCTIONS, BoardRules
 from cwm.dialects.conventions import string_rules
-from cwm.dialects.script import Script
 from cwm.dialects.spiel import SpielGame, SpielRules
 from cwm.dialects.strings import STRING_FUNCTIONS, Rewards
+from cwm.loader.script import Script
 
 
 def rules_of(

@@ -5,12 +5,13 @@ from contextlib import suppress
 from typing import Any, ClassVar
 
 from cwm.contract.errors import CwmError, Fault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, OVER, Action, Rules, State
 from cwm.dialects.adapters import Respelled
-from cwm.dialects.identity import read_in_full
-from cwm.dialects.randomness import names_in
-from cwm.dialects.script import Script
 from cwm.dialects.strings import StringRules
+from cwm.loader.identity import read_in_full
+from cwm.loader.randomness import names_in
+from cwm.loader.script import Script
 
 #: The methods by which a state can learn of the history that OpenSpiel keeps for it.
 _RECALLING = {"history", "full_history", "history_str", "move_number", "is_initial_state", "serialize"}
@@ -92,7 +93,7 @@ class SpielRules(StringRules):
     def respelled(self) -> Rules | None:
         """With OpenSpiel's strings as actions, if it has one of its own for each."""
         with suppress(Fault):
-            turns = [state for sample in self.facts.samples[:3] for state in sample.turns]
+            turns = [state for sample in facts_of(self).samples[:3] for state in sample.turns]
             names = (self._names(state, self.legal_actions(state)) for state in turns)
             if all(len(set(each)) == len(each) for each in names):
                 return Respelled(self, self._names)

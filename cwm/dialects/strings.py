@@ -11,11 +11,18 @@ from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import CHANCE, OVER, VALUE, Action, Bare, Rules, State, text_of
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, plain
-from cwm.dialects.answers import as_value, is_payoff, listed, optional_function, reject, require_functions
-from cwm.dialects.histories import Resampler
-from cwm.dialects.identity import read_in_full
-from cwm.dialects.listings import OUTCOMES, Listings
-from cwm.dialects.script import Script
+from cwm.dialects.common.answers import (
+    as_value,
+    is_payoff,
+    listed,
+    optional_function,
+    reject,
+    require_functions,
+)
+from cwm.dialects.common.histories import Resampler
+from cwm.dialects.common.listings import OUTCOMES, Listings
+from cwm.loader.identity import read_in_full
+from cwm.loader.script import Script
 
 STRING_FUNCTIONS = (
     *("get_initial_state", "apply_action", "get_current_player", "get_legal_actions", "get_rewards"),
@@ -75,7 +82,10 @@ class StringRules(Rules):
         required = STRING_FUNCTIONS + (OUTCOMES,) * self._weighted
         self.functions = require_functions(self.guard, script.module, required)
         self._listings = Listings(self.guard, str)
-        self.tuples, self.value_function = self._listings.tuples, optional_function(script.module, VALUE)
+        self.own_actions, self.value_function = (
+            self._listings.own_actions,
+            optional_function(script.module, VALUE),
+        )
         self._callables = self._listings.gathering(self.functions)
         self._callables[VALUE] = self.value_function
         self.players, self.hidden, self.rewards = tuple(range(players)), hidden, rewards
@@ -127,6 +137,14 @@ class StringRules(Rules):
 
     def returns(self, state: State) -> dict[int, float]:
         return dict(enumerate(_add(self._node(state).paid, self.reward(state))))
+
+    def paid_early(self, state: State) -> dict[int, float]:
+        try:
+            return self.returns(state)
+        except Fault as fault:
+            if fault.kind not in ("raises", "invalid"):
+                raise
+        return dict.fromkeys(self.players, 0.0)
 
     def reward(self, state: State) -> tuple[float, ...]:
         """What get_rewards gives, however that is meant. While chance deals, it need not answer."""

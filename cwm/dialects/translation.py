@@ -11,9 +11,9 @@ from cwm.contract.rules import Action, Rules, State, text_of
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import Trail
 from cwm.contract.values import brief, plain
-from cwm.dialects.answers import require_functions
-from cwm.dialects.imports import File, with_files
-from cwm.dialects.script import Script
+from cwm.dialects.common.answers import require_functions
+from cwm.loader.imports import File, with_files
+from cwm.loader.script import Script
 
 DECIMAL = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
@@ -39,7 +39,7 @@ class Translation:
     ) -> None:
         self._name, self._files = name, files
         #: Those of the rules that it translates, since to_game is given the module's own action.
-        self.tuples: dict[Action, Any] = {}
+        self.own_actions: dict[Action, Any] = {}
         if text is None:
             raise self._broken("it is a game, and not a file that defines to_game(action, state)")
         try:
@@ -72,7 +72,9 @@ class Translation:
 
     def _translate(self, action: Action, state: State) -> Action:
         try:
-            name = self.script.guard.call("to_game", self.to_game, self.tuples.get(action, action), state)
+            name = self.script.guard.call(
+                "to_game", self.to_game, self.own_actions.get(action, action), state
+            )
         except Fault as fault:
             raise self._broken(f"given {brief(action)}, {fault.located}") from None
         if isinstance(name, str):

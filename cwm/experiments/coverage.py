@@ -12,6 +12,7 @@ from cwm.analysis.sets import InfoSets
 from cwm.analysis.tree import BUDGET
 from cwm.contract.abi import CHANCE
 from cwm.contract.errors import CwmError
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import Action
 from cwm.contract.streams import stream
 from cwm.experiments.equilibrium import ITERATIONS, LARGE
@@ -135,7 +136,7 @@ def sampled_shape(pair: Pair) -> Found[Shape]:
     rules = pair.game
     games = [
         [len(rules.legal_actions(state)) for state in game.turns if rules.current_player(state) != CHANCE]
-        for game in rules.facts.samples
+        for game in facts_of(rules).samples
     ]
     return Found(Shape(max((count for turns in games for count in turns), default=1), max(map(len, games))))
 

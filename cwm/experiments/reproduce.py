@@ -11,7 +11,7 @@ from cwm.experiments.plots import result_plot
 from cwm.experiments.results import Result
 from cwm.experiments.runs import Reproduction
 from cwm.reports.sheets import write_sheet
-from cwm.reports.storage import write_json
+from cwm.storage.reports import write_json
 
 
 def chosen(names: Sequence[str]) -> list[str]:

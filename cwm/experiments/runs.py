@@ -8,10 +8,10 @@ from typing import Any
 
 from cwm import api
 from cwm.contract.errors import GAME, CwmError, Fault, NativeDiffers, broken_reference
+from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.loading import Spec
 from cwm.pairing.pair import Task
-from cwm.reports.finding import Finding
 from cwm.reports.finding_text import headline
 from cwm.reports.words import count
 from cwm.running.run import Progress, Run, Stopped, open_run

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from random import Random
 
-from cwm.compare.authority import Witness
+from cwm.contract.facts import facts_of
+from cwm.contract.finding import Witness
 from cwm.contract.trail import Route
 from cwm.contract.values import spread
 from cwm.explain.edits import Candidate, candidates
@@ -176,7 +177,7 @@ class Cause:
         trials, stop, limit = self._trials, self._first.stop, self._meter.spent + _GATHERING * self._effort
         for near in filter(None, (stop if self._first.action is not None else None, stop.before)):
             trials.add_siblings(near)
-        for witness, game in zip_longest(others, trials.pair.game.facts.samples):
+        for witness, game in zip_longest(others, facts_of(trials.pair.game).samples):
             if witness:
                 trials.add(witness.route, 3)
             if game:
@@ -193,7 +194,7 @@ class Cause:
             self._meter.count(sum(end.depth - truth.depth for end in ends))
             return [max(ends, key=lambda end: end.depth).route]
         if isinstance(self._first.answer, str) or self._first.method in TURN:
-            return [game.route for game in self._trials.pair.game.facts.samples[:_FEW_GAMES]]
+            return [game.route for game in facts_of(self._trials.pair.game).samples[:_FEW_GAMES]]
         return []
 
     def _sort(self) -> None:

@@ -7,12 +7,11 @@ from msgspec.structs import replace
 
 from cwm.checks.gate import random_games
 from cwm.checks.hunt import pursue
-from cwm.compare.authority import Witness
+from cwm.contract.finding import Edit, Witness
 from cwm.contract.streams import stream
 from cwm.explain.trials import Meter
 from cwm.loading import Origin
 from cwm.pairing.pair import Amendments, Pair, pair_up
-from cwm.reports.finding import Edit
 from cwm.running.budget import Budget, Rates
 from cwm.running.evidence import Evidence
 from cwm.running.sizing import Sizing

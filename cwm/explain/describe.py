@@ -4,15 +4,14 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
-from cwm.compare.authority import Witness
 from cwm.contract.cursor import Cursor, OffRoute
 from cwm.contract.errors import Fault
+from cwm.contract.finding import Finding, Frame, Imagined, Witness
 from cwm.contract.rules import Action
 from cwm.contract.trail import IMAGINE
 from cwm.contract.values import plain
 from cwm.pairing.guesses import handed_over, inferred_by_mover
 from cwm.pairing.pair import Pair
-from cwm.reports.finding import Finding, Frame, Imagined
 from cwm.running.evidence import Found
 
 _MOST_FRAMES = 200

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from itertools import combinations, pairwise, product
 from typing import Any, NamedTuple
 
-from cwm.reports.finding import Edit
+from cwm.contract.finding import Edit
 
 #: What a word or an operator is commonly written in place of.
 _SLIPS = """

@@ -6,9 +6,11 @@ from msgspec import structs
 
 from cwm.checks.recorded import Wrong, against, replays
 from cwm.checks.value import valued
-from cwm.compare.authority import Witness, examine
+from cwm.compare.authority import examine
 from cwm.compare.reference import require_sound_reference
 from cwm.contract.errors import broken_reference
+from cwm.contract.facts import facts_of
+from cwm.contract.finding import Finding, Witness
 from cwm.contract.rules import VALUE
 from cwm.contract.trail import Route
 from cwm.contract.values import plain
@@ -18,9 +20,8 @@ from cwm.explain.inquiry import Inquiry
 from cwm.explain.lines import rule_lines
 from cwm.pairing.pair import Pair, pair_up
 from cwm.pairing.rewards import reading_of
-from cwm.reports.finding import Finding
 from cwm.running.evidence import Found
-from cwm.trajectories.files import Recorded
+from cwm.storage.records import Recorded
 
 _SOUND_SAMPLES = 20
 
@@ -31,7 +32,7 @@ def explain(pair: Pair, groups: list[list[Witness]], means: Means) -> Found[list
     inquiry = Inquiry(pair, groups, means, confirms=pair.task.game is not None and not pair.module.valued)
     findings = inquiry.findings(means.budget.shrink_positions)
     if pair.game.has_board:
-        samples = [sample.route for sample in pair.game.facts.samples[:_SOUND_SAMPLES]]
+        samples = [sample.route for sample in facts_of(pair.game).samples[:_SOUND_SAMPLES]]
         require_sound_reference(pair.task, pair.trail, [witness.route for witness in findings] + samples)
     for witness in findings:
         finding = witness.finding

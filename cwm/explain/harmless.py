@@ -8,6 +8,7 @@ from cwm.checks.hunt import planner_routes
 from cwm.compare.authority import Position, pays_otherwise_early, walk
 from cwm.contract.cursor import OffRoute
 from cwm.contract.errors import Fault, ModuleFault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import Rules, State
 from cwm.contract.values import frozen
 from cwm.pairing.pair import Pair
@@ -18,7 +19,7 @@ UNASKED = "Our planners never ask there; others may."
 
 
 def harmless_differences(pair: Pair, planner_games: int) -> Found[None]:
-    routes = [game.route for game in pair.game.facts.samples if game.ended][:_MOST_SAMPLES]
+    routes = [game.route for game in facts_of(pair.game).samples if game.ended][:_MOST_SAMPLES]
     notes = set()
     for route in routes + planner_routes(pair, planner_games, 0).value:
         with suppress(ModuleFault, OffRoute):

@@ -5,8 +5,10 @@ from collections import Counter
 from contextlib import suppress
 
 from cwm.checks.knowledge import compare_knowledge
-from cwm.compare.authority import Witness, examine, examine_end, walk
+from cwm.compare.authority import examine, examine_end, walk
 from cwm.contract.errors import CwmError
+from cwm.contract.facts import facts_of
+from cwm.contract.finding import Edit, Finding, Witness
 from cwm.contract.rules import Rules
 from cwm.contract.trail import Route
 from cwm.contract.values import plain
@@ -16,7 +18,6 @@ from cwm.explain.describe import describe
 from cwm.explain.shrink import realize, shrink
 from cwm.explain.trials import Meter, Trials
 from cwm.pairing.pair import Pair
-from cwm.reports.finding import Edit, Finding
 from cwm.running.budget import Rates
 
 #: The kinds of fault that no one question shows.
@@ -158,7 +159,7 @@ class Inquiry:
         if (alike and self._pair.mode == "own") or not all(was_wrong(one.route) for one in altered):
             return True
         # Another slip would also show where the edit changes nothing, unless most games met the mended one first.
-        games = self._pair.game.facts.samples[:_FEW_GAMES]
+        games = facts_of(self._pair.game).samples[:_FEW_GAMES]
         return 0 < len(altered) == len(left) and 2 * sum(was_wrong(one.route) for one in games) < len(games)
 
     def _again(self, pair: Pair, witness: Witness) -> list[Witness]:
@@ -245,7 +246,9 @@ def _overlap(one: Finding, other: Finding) -> bool:
 def _closes(module: Rules) -> bool:
     """Whether a module lists no actions after the end. No check asks for them, but its users may."""
     with suppress(CwmError):
-        return not any(module.legal_actions(game.states[-1]) for game in module.facts.samples if game.ended)
+        return not any(
+            module.legal_actions(game.states[-1]) for game in facts_of(module).samples if game.ended
+        )
     return False
 
 

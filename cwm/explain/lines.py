@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cwm.contract.trail import FUNCTIONS
-from cwm.dialects.marks import is_marked
 from cwm.explain.edits import parts
 from cwm.explain.trials import Trial
+from cwm.loader.marks import is_marked
 
 _TELLING = (ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.UnaryOp, ast.Slice, ast.AugAssign, ast.Call)
 

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from cwm.compare.authority import Witness, compare, walk
+from cwm.compare.authority import compare, walk
 from cwm.contract.cursor import OffRoute
 from cwm.contract.errors import GAME, MODULE, CwmError, ModuleFault, broken_reference
+from cwm.contract.finding import Finding, Witness
 from cwm.contract.trail import Route
 from cwm.explain.describe import described
 from cwm.pairing.pair import Pair
-from cwm.reports.finding import Finding
 from cwm.running.evidence import Found
 from cwm.running.run import Run, Stopped
 from cwm.workers.worker import Died

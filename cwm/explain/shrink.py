@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from cwm.compare.authority import Witness, examine, examine_end
+from cwm.compare.authority import examine, examine_end
 from cwm.compare.twin import Twin
 from cwm.compare.twin_step import twin_at
 from cwm.contract.abi import ACTIONS, COUNT, MOVER, OK, OVER, STAY, Words
+from cwm.contract.finding import Witness
 from cwm.contract.native import below, call, entry, helper, mix, words
 from cwm.contract.trail import DEAL, DEPTH, IMAGINE, Route
 from cwm.pairing.pair import Pair

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cwm.compare.authority import Position, Witness, advance, faults_at, walk
+from cwm.compare.authority import Position, advance, faults_at, walk
 from cwm.contract.cursor import OffRoute
 from cwm.contract.errors import ModuleFault
+from cwm.contract.finding import Witness
 from cwm.contract.rules import CHANCE, Action, State, code
 from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import frozen, spread
 from cwm.dialects.adapters import innermost
-from cwm.dialects.script import Script
+from cwm.loader.script import Script
 from cwm.pairing.pair import Pair
 from cwm.trajectories.reference import Unrecorded
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, Fault, UnmatchedActions
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Action, Rules, State
 from cwm.contract.values import brief
 from cwm.dialects.adapters import Dealt, Respelled
@@ -90,7 +91,8 @@ def _to_deal(module: Rules, game: Rules) -> tuple[bool, bool]:
 def _movers(rules: Rules) -> list[list[bool]]:
     """For each move of each sample game, whether it was chance's."""
     return [
-        [rules.current_player(state) == CHANCE for state in sample.turns] for sample in rules.facts.samples
+        [rules.current_player(state) == CHANCE for state in sample.turns]
+        for sample in facts_of(rules).samples
     ]
 
 
@@ -184,7 +186,7 @@ def _first_moves(game: Rules) -> list[Action]:
     """The moves of a sample game until both chance and a player have had a turn, if both ever do."""
     ways = [
         sample.actions[: chances.index(not chances[0])]
-        for sample, chances in zip(game.facts.samples, _movers(game), strict=True)
+        for sample, chances in zip(facts_of(game).samples, _movers(game), strict=True)
         if len(set(chances)) == 2
     ]
     return min(ways, key=len, default=[])

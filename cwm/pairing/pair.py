@@ -6,8 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from cwm.contract.cursor import Cursor
-from cwm.contract.engine import Engine
+from cwm.contract.engine import Engine, engine_of, use_engine
 from cwm.contract.errors import GAME, MODULE, CwmError, ModuleFault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import Rules, State
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Route, Trail
@@ -185,13 +186,13 @@ def _require_boards(task: Task, module: Loaded, game: Loaded) -> bool:
 def _start_engines(pair: Pair, why_interpreted: str | None) -> None:
     capacity = max(loaded.rules.capacity for loaded in pair.sides)
     for loaded in pair.sides:
-        loaded.rules.engine = Engine(loaded.rules, capacity)
-        loaded.rules.facts  # noqa: B018 (its games are played now, so that no job's lines depend on coming first)
+        use_engine(Engine(loaded.rules, capacity))
+        facts_of(loaded.rules)  # its games are played now, so that no job's lines depend on coming first
         if why_interpreted:
-            loaded.rules.engine.interpret(why_interpreted)
+            engine_of(loaded.rules).interpret(why_interpreted)
         else:
             loaded.accelerate(probes=True, flat_only=pair.same_views)
-    engines = [loaded.rules.engine for loaded in pair.sides]
+    engines = [engine_of(loaded.rules) for loaded in pair.sides]
     if pair.same_layout and len({engine.codec and engine.codec.layout for engine in engines}) > 1:
         for engine in (engine for engine in engines if engine.codec):
             engine.write_with(None)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import Rules, State
 from cwm.contract.trail import Route
 
@@ -49,7 +50,9 @@ def fit_scale(
     But any two results fit some scale, so it must also fit more kinds of result, however rare, than the game's own
     does. The `rarer` games stand for the kinds that no sample has.
     """
-    sampled = _payoffs(module, game, deals, (sample.route for sample in game.facts.samples if sample.ended))
+    sampled = _payoffs(
+        module, game, deals, (sample.route for sample in facts_of(game).samples if sample.ended)
+    )
     kinds = {true for _, true in sampled}
     rare = Counter(point for point in _payoffs(module, game, deals, rarer) if point[1] not in kinds)
     points = sampled + rare if not kinds or len(kinds | {true for _, true in rare}) > 2 else sampled
@@ -82,7 +85,7 @@ def _payoffs(
 ) -> Counter[tuple[float, float]]:
     """What the module and the game pay each player, where both end a game at the end of a route."""
     points: Counter[tuple[float, float]] = Counter()
-    known = {sample.route: sample.states[-1] for sample in game.facts.samples if sample.ended}
+    known = {sample.route: sample.states[-1] for sample in facts_of(game).samples if sample.ended}
     for route in routes:
         first, true_first = deals[route.deal]
         mine, true = Cursor(module, first, Route(route.deal)), Cursor(game, true_first, Route(route.deal))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from cwm.reports.finding import Frame
+from cwm.contract.finding import Frame
 from cwm.reports.words import inert
 
 _TOKEN = re.compile(r"-?\w+|\s+|\S")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
+from cwm.contract.finding import Finding
 from cwm.contract.values import brief
 from cwm.reports.boards import side_by_side
-from cwm.reports.finding import Finding
 from cwm.reports.model import Report
 from cwm.reports.words import count
 

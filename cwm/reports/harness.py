@@ -23,10 +23,10 @@ from cwm.contract.trail import Trail
 from cwm.contract.values import plain
 from cwm.dialects.adapters import Respelled, innermost
 from cwm.dialects.folding import folded
-from cwm.dialects.imports import File, imported_files
 from cwm.dialects.recognise import adopt_class, rules_of
-from cwm.dialects.script import Script
 from cwm.dialects.translation import Translation
+from cwm.loader.imports import File, imported_files
+from cwm.loader.script import Script
 
 _PASSED = "The test has passed."
 _VARIABLES = {"OPENBLAS_NUM_THREADS": "1", "PYTHONOPTIMIZE": "", "PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}

@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from cwm.contract.finding import Finding
 from cwm.contract.settings import Settings
 from cwm.dialects.folding import Folding
-from cwm.reports.finding import Finding
 
 FORMAT = 1
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import msgspec
 
+from cwm.contract.finding import UNCHECKED, Finding
 from cwm.reports.bundle import bundle
-from cwm.reports.finding import UNCHECKED, Finding
 from cwm.reports.finding_text import headline
 from cwm.reports.harness import ranking
 from cwm.reports.model import Report

@@ -5,9 +5,9 @@ from typing import Any
 
 from rich.text import Text
 
+from cwm.contract.finding import Finding, Frame
 from cwm.contract.values import brief
 from cwm.reports.boards import side_by_side
-from cwm.reports.finding import Finding, Frame
 from cwm.reports.finding_text import headline, suspects
 from cwm.reports.model import Report
 from cwm.reports.text import matchup

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from cwm.reports.finding import Finding
+from cwm.contract.finding import Finding
 from cwm.reports.model import Report
 
 _REASONS = {

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
+from cwm.contract.engine import engine_of
 from cwm.contract.errors import Fault
+from cwm.contract.facts import facts_of
 from cwm.contract.values import spread
 from cwm.loading import Loaded
 
@@ -30,17 +32,17 @@ def step_costs(loaded: Loaded) -> tuple[float, float, float]:
     rules = loaded.rules
     plain = _count(loaded, views=False)
     viewed = _count(loaded, views=True) if rules.inference == "states" else plain
-    turns = spread([state for sample in rules.facts.samples for state in sample.turns], 40)
+    turns = spread([state for sample in facts_of(rules).samples for state in sample.turns], 40)
     actions = sum(len(rules.legal_actions(state)) for state in turns) / max(len(turns), 1)
     # Where there is no board, or an array is one, much of a line's work is in C.
     per_line = 200 if loaded.script and "numpy" in loaded.script.code else 70 if rules.has_board else 120
     interpreted, audited = (
         8000 + per_line * lines + 150 * actions for lines in (plain.lines, 1.3 * viewed.lines)
     )
-    if rules.engine.kind == "python":
+    if engine_of(rules).kind == "python":
         return interpreted, audited, audited
     if not loaded.compiled:  # a tuned kernel, or OpenSpiel's own code
-        step = rules.engine.step_cost()
+        step = engine_of(rules).step_cost()
         return step, step, audited
     if not rules.has_board:  # fitted to 45 modules, most of which it meets within a factor of 1.6
         step = 20 + 1.2 * plain.own_lines + 22 * actions
@@ -52,7 +54,7 @@ def step_costs(loaded: Loaded) -> tuple[float, float, float]:
 
 def _count(loaded: Loaded, *, views: bool) -> _Step:
     rules, step = loaded.rules, _Step()
-    moves = spread([(game, ply) for game in rules.facts.samples for ply in range(len(game.actions))], 40)
+    moves = spread([(game, ply) for game in facts_of(rules).samples for ply in range(len(game.actions))], 40)
 
     def is_own(frame: FrameType) -> bool:
         return str(frame.f_globals.get("__name__")).startswith(("cwm_rules", "cwm.games"))

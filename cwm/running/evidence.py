@@ -7,8 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct, field
 
-from cwm.compare.authority import Witness
-from cwm.reports.finding import Finding
+from cwm.contract.finding import Finding, Witness
 from cwm.reports.model import Premise
 
 Value = TypeVar("Value")

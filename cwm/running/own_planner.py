@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 from cwm.compare.authority import examine
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, Fault, SetupError
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Action, Rules, State, code
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import CALLER, FUNCTION, FUNCTIONS, MOVES, ROLLOUTS, Route
 from cwm.contract.values import brief, plain, spread
 from cwm.dialects.adapters import Adapter
-from cwm.dialects.answers import require_functions
-from cwm.dialects.imports import with_files
-from cwm.dialects.script import Script
+from cwm.dialects.common.answers import require_functions
+from cwm.loader.imports import with_files
+from cwm.loader.script import Script
 from cwm.pairing.pair import Pair
 from cwm.planners.beliefs import roots
 from cwm.planners.mcts import MCTS, planner_for
@@ -42,7 +43,8 @@ class Questioned(Adapter):
 
     def __init__(self, roots: list[Cursor]) -> None:
         super().__init__(roots[0].rules)
-        self.facts, self._roots, self._moves = self.inner.facts, roots, 0
+        self._roots, self._moves = roots, 0
+        self.derived["facts"] = facts_of(self.inner)
         self._ways = {self.key(root.state): Question(index) for index, root in enumerate(roots)}
         self._legal: dict[Hashable, list[Action]] = {}
         self.questions = {Question(0): None}
@@ -198,7 +200,7 @@ def planner_of(pair: Pair, simulations: int) -> MCTS | OwnPlanner:
 def moves_a_choice(pair: Pair) -> float:
     """How many moves the user's planner tries for a choice on the game, once it has been there before."""
     planner, game, view = OwnPlanner(pair), pair.game, pair.trail.view
-    sample = max(game.facts.samples, key=lambda sample: len(sample.actions))
+    sample = max(facts_of(game).samples, key=lambda sample: len(sample.actions))
     line = Cursor.start(game, sample.deal).along(sample.route.steps[:-1])
     turns, tried = spread([cursor for cursor in line if cursor.mover != CHANCE], 3), 0
     with suppress(Fault):  # the checks will meet it

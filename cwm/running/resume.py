@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from cwm.compare.authority import Witness, examine
+from cwm.compare.authority import examine
+from cwm.contract.finding import Witness
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Route
 from cwm.pairing.pair import Pair, Task

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw
 
-from cwm.compare.authority import Witness
 from cwm.contract.errors import CwmError
+from cwm.contract.finding import Witness
 from cwm.contract.settings import Runtime
 from cwm.loading import OPENSPIEL
 from cwm.pairing.pair import Amendments, Task

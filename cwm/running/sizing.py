@@ -7,7 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from cwm.compare.authority import Witness
+from cwm.contract.engine import engine_of
+from cwm.contract.facts import facts_of
+from cwm.contract.finding import Witness
 from cwm.dialects.adapters import innermost
 from cwm.dialects.conventions import pays_early
 from cwm.dialects.folding import Folding, folding_of
@@ -83,7 +85,7 @@ class Sizing(Struct):
 
 
 def size_up(pair: Pair) -> Found[Sizing]:
-    game, module, facts = pair.game, pair.module, pair.game.facts
+    game, module, facts = pair.game, pair.module, facts_of(pair.game)
     plies, (low, high) = [len(sample.actions) for sample in facts.samples], facts.payoff_range
     widths = [[len(game.legal_actions(state)) for state in sample.turns] for sample in facts.samples]
     strings = [rules for side in pair.sides if isinstance(rules := innermost(side.rules), StringRules)]
@@ -105,7 +107,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
         and (game.hidden or (not pair.alone and (module.observes or game.observes))),
         plans_alike=(pair.same_views or not game.hidden)
         and not pair.settings.own_planner  # which may read a state, or remember one
-        and pair.scale.agree(module.facts.payoff_range, (low, high)),
+        and pair.scale.agree(facts_of(module).payoff_range, (low, high)),
         guesser=module.function_name(_GUESSERS[module.inference]),
         deals_agree=pair.deals_agree,
         payoff_scale=pair.scale,
@@ -114,7 +116,7 @@ def size_up(pair: Pair) -> Found[Sizing]:
         has_value_function=module.value_function is not None,
         folding=folding_of(module),
     )
-    longest = max(module.facts.samples, key=lambda sample: len(sample.actions))
+    longest = max(facts_of(module).samples, key=lambda sample: len(sample.actions))
     witnesses = []
     if len(longest.actions) >= pair.trail.sample_limit and sizing.module.engine == "python":
         if pair.alone:  # its states may grow with every move, so an endless game is too dear to play twice
@@ -130,10 +132,10 @@ def size_up(pair: Pair) -> Found[Sizing]:
             f"Actions that differ only in {sizing.folding} are taken as the same, and are shown alike."
         )
     wanted_natively = pair.settings.engine != "python" and not pair.alone
-    if game.name.startswith(OPENSPIEL) and game.engine.reason and wanted_natively:
-        notes.append(f"{game.name} is not run natively: {game.engine.reason}.")
+    if game.name.startswith(OPENSPIEL) and engine_of(game).reason and wanted_natively:
+        notes.append(f"{game.name} is not run natively: {engine_of(game).reason}.")
     return Found(sizing, witnesses, notes=notes)
 
 
 def _side(loaded: Loaded) -> Side:
-    return Side(loaded.rules.engine.kind, *step_costs(loaded), loaded.rules.why_unplannable())
+    return Side(engine_of(loaded.rules).kind, *step_costs(loaded), loaded.rules.why_unplannable())

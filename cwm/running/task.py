@@ -11,7 +11,7 @@ from cwm.contract.settings import Settings
 from cwm.loading import Origin, Spec, locate
 from cwm.pairing.pair import Task
 from cwm.running.own_planner import broken_planner
-from cwm.trajectories.files import read_games
+from cwm.storage.records import read_games
 
 
 class Request(Struct, frozen=True):

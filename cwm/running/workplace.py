@@ -5,12 +5,13 @@ from typing import Any
 
 from msgspec import Raw
 
-from cwm.compare.authority import Witness
 from cwm.compare.reference import require_sound_reference
 from cwm.compare.second_opinion import SecondOpinion
+from cwm.contract.engine import engine_of
 from cwm.contract.errors import GameFault, ModuleFault, NativeDiffers, broken_reference
+from cwm.contract.finding import Witness
 from cwm.contract.trail import MOVES, ROLLOUTS, Route, Trail
-from cwm.dialects.imports import with_files
+from cwm.loader.imports import with_files
 from cwm.pairing.pair import Amendments, Pair, Task, pair_up
 from cwm.running.evidence import Found, Work
 from cwm.workers import jobs
@@ -58,11 +59,11 @@ def do_job(workplace: Workplace, amendments: Amendments, job: Raw) -> Found[Any]
                 "infer_states lists some states more often than others, and cwm counts each once."
             )
         module.script.guard.notes.clear()  # or those of a job that is never read would leak into the next
-    found.lines, found.interpreted = module.take_lines(), module.rules.engine.reason
+    found.lines, found.interpreted = module.take_lines(), engine_of(module.rules).reason
     found.work = Work(*map(operator.sub, _meter(pair), before))
     return found
 
 
 def _meter(pair: Pair) -> Work:
-    engine, view = pair.module.engine, pair.trail.view
+    engine, view = engine_of(pair.module), pair.trail.view
     return Work(view[MOVES], view[ROLLOUTS], engine.interpreted * (engine.owner is not None))

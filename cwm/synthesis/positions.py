@@ -6,8 +6,10 @@ from itertools import islice
 from random import Random
 
 from cwm.checks.recorded import against, recorded_scale, replay_games, replays
-from cwm.compare.authority import Witness, examine, walk
+from cwm.compare.authority import examine, walk
 from cwm.contract.cursor import OffRoute
+from cwm.contract.facts import facts_of
+from cwm.contract.finding import Finding, Witness
 from cwm.contract.rules import code
 from cwm.contract.streams import stream
 from cwm.contract.trail import IMAGINE, Route
@@ -15,9 +17,8 @@ from cwm.contract.values import brief, plain
 from cwm.explain.describe import deal_of, describe
 from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
-from cwm.reports.finding import Finding
 from cwm.running.evidence import Found
-from cwm.trajectories.files import Recorded
+from cwm.storage.records import Recorded
 
 #: The kind of a position that is shown because the module is right there.
 RIGHT = "right"
@@ -73,7 +74,7 @@ def around_recorded(
     replayed = replay_games(alone, games, recorded_scale(alone, games).value).value
     games = [wrong.game for wrong in replayed.wrong] + replayed.right
     pair = against(alone, games, [replay.start for replay in replays(alone, games)])
-    found = _sift(pair, finding, (sample.route for sample in pair.game.facts.samples), set(shown))
+    found = _sift(pair, finding, (sample.route for sample in facts_of(pair.game).samples), set(shown))
     for each in found if finding.deal is None else ():
         each.deal = None  # every recorded game counts as a deal
     return Found(found)

@@ -6,9 +6,9 @@ from textwrap import dedent
 
 from msgspec.structs import replace
 
+from cwm.contract.finding import Finding
 from cwm.contract.values import brief
-from cwm.dialects.prompt import Contract, without_contract
-from cwm.reports.finding import Finding
+from cwm.dialects.common.prompt import Contract, without_contract
 from cwm.reports.finding_text import finding_lines
 from cwm.reports.model import Report
 from cwm.reports.words import count

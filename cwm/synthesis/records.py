@@ -11,18 +11,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
+from cwm.contract.finding import Finding
 from cwm.contract.rules import Action
 from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
 from cwm.contract.values import brief
-from cwm.dialects.prompt import Contract, Dialect
-from cwm.reports.finding import Finding
+from cwm.dialects.common.prompt import Contract, Dialect
 from cwm.reports.model import Report
 from cwm.running.run import Run
 from cwm.running.task import Request
+from cwm.storage.records import Line, Recorded, read_games
 from cwm.synthesis import positions, samples
 from cwm.synthesis.referee import Measure, Referee
-from cwm.trajectories.files import Line, Recorded, read_games
 
 #: So many recorded moves are searched for more positions like a finding's.
 _MOVES = 5000

@@ -11,19 +11,19 @@ from msgspec.structs import replace
 
 from cwm import api
 from cwm.contract.errors import CwmError, GameFault, SetupError, broken_reference
+from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.streams import stream
-from cwm.dialects.prompt import Contract, Dialect
+from cwm.dialects.common.prompt import Contract, Dialect
 from cwm.loading import Origin, locate
 from cwm.pairing.actions import TRANSLATE
 from cwm.pairing.pair import Task
-from cwm.reports.finding import Finding
 from cwm.reports.model import Report
 from cwm.running.evidence import Found
 from cwm.running.run import Run, Stopped, open_run
+from cwm.schedule.vet import blank_report
 from cwm.synthesis import positions, samples
 from cwm.synthesis.models import MODULE_FILE
-from cwm.vet import blank_report
 from cwm.workers.worker import Died
 
 Result = TypeVar("Result")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import UNSET, UnsetType
 
-from cwm.dialects.source import code_in
+from cwm.loader.replies import code_in
 
 #: Many chat templates put the opening tag in the prompt, so a reply has only the closing one.
 _THOUGHTS = re.compile(r"\A(.*</think>|\s*<think>.*)", re.DOTALL)

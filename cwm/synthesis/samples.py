@@ -5,11 +5,12 @@ from random import Random
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, ModuleFault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Action, Rules, State
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, plain
-from cwm.dialects.prompt import Contract, Dialect
+from cwm.dialects.common.prompt import Contract, Dialect
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
 from cwm.planners.mcts import planner_for
@@ -30,7 +31,9 @@ def choose_dialect(name: str, asked: Dialect | None, *, fits_board: bool) -> Dia
 
 def contract_of(pair: Pair, asked: Dialect | None) -> Found[Contract]:
     game = pair.game
-    moves = [move for sample in game.facts.samples for move in zip(sample.turns, sample.actions, strict=True)]
+    moves = [
+        move for sample in facts_of(game).samples for move in zip(sample.turns, sample.actions, strict=True)
+    ]
     fits = len(game.players) == 2 and not any(
         isinstance(action, str) or game.current_player(state) == CHANCE for state, action in moves
     )
@@ -71,7 +74,7 @@ def _told(pair: Pair, contract: Contract, route: Route) -> str:
     """The true game along a route, as far as it allows the steps, a position to a line."""
     game, lines, names = pair.game, list[str](), dict[Action, str]()
     # Where two actions have one name, only their numbers can be matched.
-    turns = (_names(game, state) for sample in game.facts.samples for state in sample.turns)
+    turns = (_names(game, state) for sample in facts_of(game).samples for state in sample.turns)
     named = contract.dialect == "string" and all(len(set(each.values())) == len(each) for each in turns)
 
     def spell(action: Action) -> Action:

@@ -6,10 +6,10 @@ from typing import Any
 
 from cwm.contract.cursor import OffRoute
 from cwm.contract.errors import GAME, CwmError
-from cwm.contract.facts import Facts, Sample
+from cwm.contract.facts import Facts, Sample, facts_of
 from cwm.contract.rules import Action, Rules, State, code
 from cwm.dialects.translation import DECIMAL
-from cwm.trajectories.files import Line, Recorded
+from cwm.storage.records import Line, Recorded
 
 
 class Unrecorded(OffRoute):
@@ -36,9 +36,9 @@ class RecordedRules(Rules):
     def __init__(self, module: Rules, games: list[Recorded]) -> None:
         self._module, self.trail, self.players = module, module.trail, module.players
         self._starts = [Moment(game) for game in games]
-        first = next((action for sample in module.facts.samples for action in sample.actions), None)
+        first = next((action for sample in facts_of(module).samples for action in sample.actions), None)
         self._in_numbers = module.has_board if first is None else isinstance(first, int)
-        self.facts = Facts(tuple(map(self._sample, range(len(games)))), ())
+        self.derived["facts"] = Facts(tuple(map(self._sample, range(len(games)))), ())
 
     def initial_state(self) -> State:
         return self._starts[0]

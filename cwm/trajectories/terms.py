@@ -6,9 +6,10 @@ import msgspec
 from msgspec.structs import replace
 
 from cwm.contract.errors import SetupError
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import Action, Rules
 from cwm.dialects.folding import Folded, Folding
-from cwm.trajectories.files import Line, Recorded
+from cwm.storage.records import Line, Recorded
 
 
 class Terms:
@@ -20,7 +21,7 @@ class Terms:
         """Without `states`, the module takes up no recorded state. `scale` turns its payoffs into recorded ones."""
         self._folding, (self._factor, self._offset) = folding, scale
         self._first = module.initial_state() if states and module.has_board else {}
-        played = (state for sample in module.facts.samples for state in sample.states)
+        played = (state for sample in facts_of(module).samples for state in sample.states)
         self._keys = {key for state in (self._first, *played) for key in state} if self._first else set()
         flat = self._first and all(type(cell) is int for cell in self._first["board"])
         self._types = {"board": list[int] if flat else list[Any], "current_player": int}

@@ -20,7 +20,7 @@ from cwm.contract.files import cache_folder
 from cwm.workers import confinement
 
 #: A confined worker cannot read Numba's cache on disk, so the server loads all our Numba code before it forks.
-PRELOADED = ("cwm.vet", "cwm.compiler", "cwm.games.kernels", "cwm.workers.child")
+PRELOADED = ("cwm.schedule.vet", "cwm.compiler", "cwm.games.kernels", "cwm.workers.child")
 #: What the server needs to find Python's packages, and a C++ compiler. Workers see none of it.
 _INHERITED = "HOME LD_LIBRARY_PATH PYTHONHOME PYTHONPATH PYTHONUSERBASE CXX PATH TMPDIR"
 

@@ -4,14 +4,15 @@ import pytest
 
 from cwm.api import task_for
 from cwm.checks.gate import random_games
-from cwm.compare.authority import Witness, examine, examine_end
+from cwm.compare.authority import examine, examine_end
 from cwm.compare.twin import Twin
 from cwm.contract.abi import ACTIONS, COUNT
+from cwm.contract.engine import engine_of
+from cwm.contract.finding import Finding, Witness
 from cwm.contract.rules import code
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Route, Trail
 from cwm.pairing.pair import Amendments, pair_up
-from cwm.reports.finding import Finding
 from cwm.running.evidence import Evidence, Found
 from support import MODULES, variant
 
@@ -41,7 +42,7 @@ def pig(folder, old, new):
 def test_faults_behind_one_in_every_game_are_met_and_not_counted(tmp_path, engine, layout, slips, functions):
     pair = paired(variant(tmp_path, PLAIN, *slips), "tictactoe", engine=engine, layout=layout)
     found = random_games(pair, 0, 40, 1)
-    assert pair.module.engine.kind == engine
+    assert engine_of(pair.module).kind == engine
     assert {witness.finding.function for witness in found.witnesses} == functions
     assert found.value.games == [(1, 1, 40)]
     for witness in found.witnesses:

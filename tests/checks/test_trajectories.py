@@ -7,7 +7,7 @@ import cwm
 from cwm.api import task_for
 from cwm.contract.settings import Runtime, Settings
 from cwm.record import record
-from cwm.trajectories.files import read_games
+from cwm.storage.records import read_games
 from support import MODULES, ROOT, variant
 
 STORED = ROOT / "tests" / "stored" / "trajectories-1.jsonl"

@@ -5,6 +5,7 @@ import pytest
 import cwm
 from cwm.checks.value import examine_values, weighed_rounds
 from cwm.contract.cursor import Cursor
+from cwm.contract.engine import engine_of, valuing
 from cwm.contract.settings import settings_from
 from cwm.contract.trail import Trail
 from cwm.loading import Origin
@@ -81,7 +82,7 @@ def test_both_engines_play_the_same_games(saved, text):
         assert arena.play(planner, Cursor.start(native), seed) == arena.play(
             planner, Cursor.start(python), seed
         )
-    assert (native.valuing.engine.kind, native.valuing.engine.interpreted) == ("native", 0)
+    assert (engine_of(valuing(native)).kind, engine_of(valuing(native)).interpreted) == ("native", 0)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +116,7 @@ def test_a_function_that_does_not_compile_leaves_the_rules_compiled():
     pair = paired(heap("random.Random(s['board'][0]).random()"), "auto")
     found = examine_values(pair)
     assert "value_function runs interpreted: line 10" in found.notes[0] and "purity" in found.doubts
-    assert pair.module.engine.kind == "native" and not found.witnesses
+    assert engine_of(pair.module).kind == "native" and not found.witnesses
 
 
 def test_among_several_players_each_seat_is_held_against_rollouts_in_that_seat():

@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 import cwm
 from cwm import games
 from cwm.cli import app, main
-from cwm.reports.storage import read_reports
 from cwm.reports.text import render
 from cwm.reports.words import percent
+from cwm.storage.reports import read_reports
 from support import MODULES, QUICK, ROOT, run_cwm, variant
 
 FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in QUICK.items()]

@@ -5,11 +5,13 @@ from collections import Counter
 import pytest
 
 from cwm.compiler.boundary import Limits
-from cwm.compiler.driver import Compiled, Subject
+from cwm.compiler.driver import Compiled
 from cwm.compiler.kinds import ints
 from cwm.compiler.runtime import ANSWERED
 from cwm.compiler.samples import Bench
 from cwm.contract import abi
+from cwm.contract.engine import engine_of
+from cwm.contract.rules import Compilable
 from cwm.loading import load
 
 #: `case_N(xs)` is applied by action N. Its result is spelled out as a board, classes and order included.
@@ -67,13 +69,13 @@ def compare(tmp_path):
         (path := tmp_path / "cases.py").write_text(source + WRAPPER.format(dispatch=dispatch))
         rules = load(path, engine="python")
         limits = Limits(ints(0, rules.capacity), ints(1 - 2**62, 2**62 - 1), ints(1, 2))
-        compiled = Compiled(rules.engine, Subject(rules.functions), limits, probes=True, hopeful=False)
-        bench, endings = Bench(rules.engine), {case: Counter() for case in cases}
+        compiled = Compiled(engine_of(rules), Compilable(rules.functions), limits, probes=True, hopeful=False)
+        bench, endings = Bench(engine_of(rules)), {case: Counter() for case in cases}
         for number, case in enumerate(cases):
             for board in boards:
                 outcomes = []
-                for step, success in ((rules.engine.fallback, abi.OK), (compiled.code.attempt, ANSWERED)):
-                    rules.engine.put({"board": board, "current_player": 1}, bench.row)
+                for step, success in ((engine_of(rules).fallback, abi.OK), (compiled.code.attempt, ANSWERED)):
+                    engine_of(rules).put({"board": board, "current_player": 1}, bench.row)
                     code = bench.take(step, number, 0)
                     outcomes.append(bench.outcome(0) if code == success else None)
                 expected, got = outcomes

@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 from llvmlite import binding as llvm
 
-from cwm.compiler import Subject, accelerate, assembler, expressions, harmless_memos, link
+from cwm.compiler import accelerate, assembler, expressions, harmless_memos, link
 from cwm.compiler.samples import Bench
 from cwm.contract import abi
+from cwm.contract.engine import engine_of
+from cwm.contract.rules import Compilable
 from cwm.loading import load
 
 #: A count to 6. No random game comes near RARE, so the compiler never samples the branch for it.
@@ -44,8 +46,8 @@ def compiled(tmp_path):
     def build(rare="pass", always="pass", top=""):
         (path := tmp_path / "count.py").write_text(GAME.format(rare=rare, always=always, top=top))
         rules = load(path, engine="python")
-        accelerate(rules.engine, Subject(rules.functions, filename=rules.guard.filename), probes=True)
-        return rules.engine
+        accelerate(engine_of(rules), Compilable(rules.functions, filename=rules.guard.filename), probes=True)
+        return engine_of(rules)
 
     return build
 

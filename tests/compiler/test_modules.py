@@ -2,8 +2,10 @@
 
 import pytest
 
-from cwm.compiler import Subject, accelerate
+from cwm.compiler import accelerate
 from cwm.compiler.samples import Bench
+from cwm.contract.engine import engine_of
+from cwm.contract.rules import Compilable
 from cwm.loading import load
 from support import CORRECT, MODULES, variant
 
@@ -25,8 +27,8 @@ def name_of(spec):
 @pytest.mark.parametrize("spec", [*SPECS, "army5x5a_material", "beacon_flipped"], ids=name_of)
 def test_rules_compile_and_never_need_cpython(spec):
     rules = load(spec, engine="python")
-    engine = rules.engine
-    accelerate(engine, Subject(rules.functions), probes=True)
+    engine = engine_of(rules)
+    accelerate(engine, Compilable(rules.functions), probes=True)
     assert engine.reason == LIBRARIES.get(name_of(spec))
     if engine.reason is None:
         bench = Bench(engine)
@@ -40,4 +42,4 @@ def test_inference_gets_an_observation_back_in_its_own_class(tmp_path):
         ("    return obs\n", "    return tuple(obs)\n"),
         ("    own = obs[", "    assert type(obs) is tuple\n    own = obs["),
     )
-    assert load(variant(tmp_path, "kuhn__history_strings.py", *edits)).engine.kind == "native"
+    assert engine_of(load(variant(tmp_path, "kuhn__history_strings.py", *edits))).kind == "native"

@@ -4,6 +4,7 @@ import pytest
 
 from cwm.api import task_for
 from cwm.checks.proof import enumerate_states
+from cwm.contract.engine import engine_of
 from cwm.contract.settings import Settings
 from cwm.contract.trail import Trail
 from cwm.pairing.pair import Amendments, pair_up
@@ -61,13 +62,13 @@ def test_other_names_for_actions(tmp_path, name, spelling, game, body):
     module = written(tmp_path / "rules.py", (MODULES / name).read_text().replace(NAME, spelling))
     actions = body and written(tmp_path / "names.py", f"def to_game(action, state):\n    return {body}\n")
     pair, proof, witnesses = prove(module, game, actions, layout="own")
-    assert (pair.module.engine.reason, pair.module.engine.interpreted, witnesses) == (None, 0, [])
+    assert (engine_of(pair.module).reason, engine_of(pair.module).interpreted, witnesses) == (None, 0, [])
     assert proof.states > 40
 
 
 def test_step_rewards_are_part_of_a_state():
     pair, proof, _ = prove(MODULES / "strings/cliff_walking.py", budget=2000)
-    assert (pair.module.rewards, pair.module.engine.kind, proof.finished) == ("step", "native", True)
+    assert (pair.module.rewards, engine_of(pair.module).kind, proof.finished) == ("step", "native", True)
 
 
 @pytest.mark.parametrize(
@@ -81,11 +82,11 @@ def test_step_rewards_are_part_of_a_state():
 def test_nested_boards_with_more_keys_are_compared_as_they_are(tmp_path, old, new, engine, wrong):
     module, game = written(tmp_path / "a.py", ROWS.replace(old, new)), written(tmp_path / "b.py", ROWS)
     pair, proof, _ = prove(module, game)
-    assert (pair.module.engine.kind, proof.finished, proof.wrong) == (engine, True, wrong)
+    assert (engine_of(pair.module).kind, proof.finished, proof.wrong) == (engine, True, wrong)
 
 
 def test_words_that_differ_only_in_form_are_no_disagreement(tmp_path):
     either = ROWS.replace("divmod(action, 2)}", "(tuple if action % 2 {} else list)([action])}")
     module, game = (written(tmp_path / f"{n}.py", either.replace("{}", f"== {n}")) for n in (0, 1))
     pair, proof, _ = prove(module, game)
-    assert (pair.module.engine.kind, proof.finished, proof.wrong) == ("native", True, 0)
+    assert (engine_of(pair.module).kind, proof.finished, proof.wrong) == ("native", True, 0)

@@ -10,6 +10,7 @@ from random import Random
 import pytest
 
 from cwm.compiler.samples import Bench
+from cwm.contract.engine import engine_of
 from cwm.loading import load
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
@@ -193,7 +194,7 @@ def test_random_games_carry_their_states_and_most_run_natively(tmp_path):
             .replace(" is ys", "")
         )
         (path := tmp_path / f"game_{seed}.py").write_text(PREAMBLE + GAME.format(body=indent(indent(body))))
-        engine = load(path).engine
+        engine = engine_of(load(path))
         failures = [engine.reason or ""]
         if engine.kind == "native":
             native += 1

@@ -8,8 +8,10 @@ import pytest
 from cwm.compiler.image import set_with_slots, slots_of
 from cwm.compiler.samples import Bench
 from cwm.contract import abi
+from cwm.contract.engine import engine_of
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import code
-from cwm.dialects.identity import read_in_full
+from cwm.loader.identity import read_in_full
 from cwm.loading import load
 from cwm.planners import MCTS
 from support import MODULES
@@ -64,7 +66,7 @@ def in_full(state):
 
 def play_both_ways(rules, steps=150, starts=None):
     """Two games take turns at random, natively and by the rules' own methods. Gives the steps left to CPython."""
-    engine, dice = rules.engine, Random(3)
+    engine, dice = engine_of(rules), Random(3)
     assert engine.reason is None
     before, tables, states = engine.interpreted, [Bench(engine), Bench(engine)], [None, None]
     written = np.zeros(engine.width, np.int64)
@@ -135,7 +137,7 @@ def test_a_state_comes_back_as_it_was_and_has_one_spelling(game, name):
 def test_both_engines_play_a_module_alike(name):
     native, python = load(MODULES / name), load(MODULES / name, engine="python")
     assert play_both_ways(native) == 0
-    state = next(s for s in python.facts.samples[0].turns if python.current_player(s) >= 0).given
+    state = next(s for s in facts_of(python).samples[0].turns if python.current_player(s) >= 0).given
     for rules in (native, python):
         rules.hidden = False
     assert [MCTS(8).choose(native, state, seed) for seed in range(3)] == [
@@ -153,7 +155,7 @@ def test_the_code_shows_what_the_samples_miss(game):
 def test_cpython_takes_a_state_that_does_not_fit_and_hands_it_back(game):
     odd = "[[row, row], [[2**40], row], [[True], row], [row] * 500, [row, (0,)], [{0}, row], [[0], [1]]]"
     rules = game('"rows": [[0], [0]]', rare=f'row = [0]; new["rows"] = {odd}[state["n"] - 99]; new["n"] = 0')
-    engine, table = rules.engine, Bench(rules.engine)
+    engine, table = engine_of(rules), Bench(engine_of(rules))
     for n in range(99, 106):
         engine.put(start := {**rules.initial_state(), "n": n}, table.row)
         assert table.take(engine.step, code("a"), 0) == abi.OK
@@ -171,7 +173,7 @@ def test_a_change_to_the_state_that_was_given_is_still_a_fault(game):
     ]
     rare = "\n        ".join(f"if n == {100 + index}: {change}" for index, change in enumerate(changes))
     rules = game('"rows": [[0]], "table": {}, "seen": {1}', 'new["table"][n] = 1', rare)
-    engine, table = rules.engine, Bench(rules.engine)
+    engine, table = engine_of(rules), Bench(engine_of(rules))
     assert engine.kind == "native"
     for index in range(len(changes)):
         engine.put({**rules.initial_state(), "n": 99 + index}, table.row)
@@ -188,7 +190,7 @@ def test_a_change_to_the_state_that_was_given_is_still_a_fault(game):
     ],
 )
 def test_a_module_whose_states_cannot_be_carried_is_told_why(game, fields, rare, reason):
-    assert game(fields, rare=rare, top="START = []").engine.reason == reason
+    assert engine_of(game(fields, rare=rare, top="START = []")).reason == reason
 
 
 def test_a_set_is_rebuilt_with_its_own_table():

@@ -9,7 +9,7 @@ import pytest
 import cwm
 from cwm.contract.errors import MODULE, Fault
 from cwm.contract.trail import Trail
-from cwm.dialects.imports import with_files
+from cwm.loader.imports import with_files
 from cwm.loading import locate, open_rules
 from cwm.reports.github import annotations
 from cwm.reports.html import page

@@ -3,6 +3,7 @@
 import pytest
 
 import cwm
+from cwm.contract.engine import engine_of
 from cwm.contract.errors import Fault
 from cwm.planners import ISMCTS, MCTS
 
@@ -61,7 +62,7 @@ def games_on_both_engines(path, planner=MCTS(30)):  # noqa: B008
                 rules.legal_actions(state)[0] if chance else planner.choose(rules, state, len(moves))
             )
             state = rules.apply_action(state, moves[-1])
-        assert engine == "python" or (rules.engine.kind, rules.engine.interpreted) == ("native", 0)
+        assert engine == "python" or (engine_of(rules).kind, engine_of(rules).interpreted) == ("native", 0)
         games.append(moves)
     assert games[0] == games[1]
     return games[0]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from cwm.contract import abi
+from cwm.contract.engine import engine_of
 from cwm.games import find
 from cwm.games.connect4 import Connect4
 from cwm.loading import load
@@ -23,7 +24,7 @@ class Kernel:
     """A kernel with two states, each between margins that it must not write to."""
 
     def __init__(self, spec):
-        self.game, self.engine = find(spec), load(spec, engine="python").engine
+        self.game, self.engine = find(spec), engine_of(load(spec, engine="python"))
         assert self.game.accelerate(self.engine)
         self.memory = np.full((2, self.engine.width + 2 * MARGIN), UNTOUCHED, np.int64)
         self.rows = self.memory[:, MARGIN:-MARGIN]
@@ -127,7 +128,7 @@ def test_random_words_lead_to_no_write_outside_the_state(spec):
 
 @pytest.mark.parametrize("spec", ["mnk(5,13,4)", "connect4(9,8)", "masked_tictactoe", "trike", "kuhn"])
 def test_without_a_kernel_the_engine_is_left_alone(spec):
-    engine = load(spec, engine="python").engine
+    engine = engine_of(load(spec, engine="python"))
     assert not find(spec).accelerate(engine)
     assert engine.step == engine.fallback
 
@@ -138,4 +139,4 @@ def test_a_variant_does_not_inherit_a_kernel():
         def score(self, board):
             return -super().score(board)
 
-    assert not Misere().accelerate(load("connect4", engine="python").engine)
+    assert not Misere().accelerate(engine_of(load("connect4", engine="python")))

@@ -14,7 +14,9 @@ import pytest
 import cwm
 from cwm.compare.twin import Twin
 from cwm.contract import abi
+from cwm.contract.engine import engine_of
 from cwm.contract.errors import GAME, MODULE, Fault
+from cwm.contract.facts import facts_of
 from cwm.contract.rules import code
 from cwm.contract.settings import Settings
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, Trail
@@ -44,7 +46,7 @@ p "" 1 1 "start" { "late" "early" "stop" } 0
 def native(spec, spelling="numbers"):
     rules = OpenSpielRules(spec, spelling)
     openspiel_engine.accelerate(rules, rules)
-    assert (rules.engine.kind, rules.engine.reason) == ("native", None)
+    assert (engine_of(rules).kind, engine_of(rules).reason) == ("native", None)
     return rules
 
 
@@ -80,14 +82,17 @@ def test_the_step_answers_as_pyspiel_does(spec, spelling, tmp_path, monkeypatch)
     rules, plain, dice = native(spec, spelling), OpenSpielRules(spec, spelling), Random(1)
     for _ in range(10):
         state, row = plain.initial_state(), 0
-        answer = begin(rules.engine, state)
+        answer = begin(engine_of(rules), state)
         while answer[0] != abi.OVER:
-            assert answer == begin(plain.engine, state)
+            assert answer == begin(engine_of(plain), state)
             action, source, row = plain.random_action(state, dice), row, dice.randrange(2)
-            answer, state = step(rules.engine, source, code(action), row), plain.apply_action(state, action)
-        assert answer == begin(plain.engine, state)
-        assert rules.engine.get(rules.engine.rows(2)[row].ctypes.data).history() == state.history()
-    assert rules.engine.interpreted == 0
+            answer, state = (
+                step(engine_of(rules), source, code(action), row),
+                plain.apply_action(state, action),
+            )
+        assert answer == begin(engine_of(plain), state)
+        assert engine_of(rules).get(engine_of(rules).rows(2)[row].ctypes.data).history() == state.history()
+    assert engine_of(rules).interpreted == 0
 
 
 @pytest.mark.parametrize(
@@ -96,10 +101,10 @@ def test_the_step_answers_as_pyspiel_does(spec, spelling, tmp_path, monkeypatch)
 )
 def test_a_planner_chooses_alike_on_both_engines(spec, planner):
     fast, slow = (cwm.load(f"openspiel:{spec}", engine) for engine in ("native", "python"))
-    turns = [state for game in slow.facts.samples for state in game.turns if state.is_player_node()][:12]
+    turns = [state for game in facts_of(slow).samples for state in game.turns if state.is_player_node()][:12]
     for seed, state in enumerate(turns):
         assert planner.choose(fast, state, seed) == planner.choose(slow, state, seed)
-    assert (fast.engine.interpreted, slow.engine.kind) == (0, "python")
+    assert (engine_of(fast).interpreted, engine_of(slow).kind) == (0, "python")
 
 
 @pytest.mark.one_in(2)
@@ -123,7 +128,7 @@ def test_a_check_reports_alike_on_both_engines(module, game, states):
 
 @pytest.mark.parametrize("action", [4, 9, -1, 2**40])
 def test_an_illegal_action_is_a_fault_and_leaves_the_state(action):
-    engine = native("tic_tac_toe").engine
+    engine = engine_of(native("tic_tac_toe"))
     begin(engine, engine.rules.initial_state())
     before = step(engine, 0, 4, 0)
     with pytest.raises(Fault, match="not legal"):
@@ -132,7 +137,7 @@ def test_an_illegal_action_is_a_fault_and_leaves_the_state(action):
 
 
 def test_a_step_that_fails_half_way_gives_the_fault_of_cpython():
-    engine = native("pig(diceoutcomes=0)").engine
+    engine = engine_of(native("pig(diceoutcomes=0)"))
     begin(engine, engine.rules.initial_state())
     with pytest.raises(Fault, match="gives no action"):
         step(engine, 0, 0, 0)
@@ -151,8 +156,8 @@ def test_a_position_that_was_set_up_is_searched_in_cpython(fen):
     fast, slow = (cwm.load("openspiel:chess", engine) for engine in ("native", "python"))
     state = fast.game.new_initial_state(fen)
     state = state.child(state.legal_actions()[0]) if " b " in fen else state
-    assert begin(fast.engine, state) == begin(slow.engine, state)
-    assert fast.engine.interpreted == 1
+    assert begin(engine_of(fast), state) == begin(engine_of(slow), state)
+    assert engine_of(fast).interpreted == 1
 
 
 @pytest.mark.parametrize("side", [MODULE, GAME])
@@ -176,7 +181,7 @@ def test_the_trail_shows_whose_call_is_running(side, monkeypatch):
 def test_the_states_of_a_twin_go_with_it():
     nim = Origin("openspiel:nim")
     pair = pair_up(Task(nim, nim, Settings()), Trail(), Amendments())
-    twin, engine = Twin(pair), pair.game.engine
+    twin, engine = Twin(pair), engine_of(pair.game)
     address = twin.deals[0, -engine.width :].ctypes.data
     assert engine.get(address).history() == []
     del twin
@@ -193,14 +198,14 @@ def test_the_states_of_a_twin_go_with_it():
     ],
 )
 def test_what_cannot_run_natively_says_why(spec, reason):
-    engine = cwm.load(f"openspiel:{spec}").engine
+    engine = engine_of(cwm.load(f"openspiel:{spec}"))
     assert engine.kind == "python"
     assert reason in engine.reason
 
 
 def test_a_step_that_differs_from_pyspiel_is_not_used(monkeypatch):
     monkeypatch.setattr(OpenSpielRules, "returns", lambda _, state: {0: len(state.history()) // 3, 1: 0})
-    engine = cwm.load("openspiel:connect_four").engine
+    engine = engine_of(cwm.load("openspiel:connect_four"))
     assert engine.kind == "python"
     assert "disagree after 3 moves" in engine.reason
 

@@ -8,6 +8,7 @@ import pytest
 
 import cwm
 from cwm.contract.cursor import Cursor
+from cwm.contract.engine import engine_of
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
 from cwm.planners import ISMCTS, MCTS, arena, uct
@@ -127,7 +128,7 @@ def textbook_visits(rules, root, simulations, dice):
 @pytest.mark.parametrize("game", ["tictactoe", "mnk(4,4,3)", "trike"])
 def test_the_search_is_textbook_uct(game):
     rules, votes = cwm.load(game), np.zeros(601, np.int64)
-    engine, states = rules.engine, rules.engine.rows(302)
+    engine, states = engine_of(rules), engine_of(rules).rows(302)
     engine.put(rules.initial_state(), states[0])
     rules.trail.follow(Route())
     addresses = (
@@ -175,10 +176,10 @@ def test_wrong_calls_are_refused():
 def test_calling_a_module_directly_changes_no_move(planner, module, monkeypatch):
     rules = cwm.load(MODULES / module, "python")
     direct = arena.play(planner(15), Cursor(rules, rules.initial_state()), 1)
-    assert rules.engine.interpreted == 0
+    assert engine_of(rules).interpreted == 0
     monkeypatch.setattr(rules, "bare", lambda: None)
     assert arena.play(planner(15), Cursor(rules, rules.initial_state()), 1) == direct
-    assert rules.engine.interpreted > 0
+    assert engine_of(rules).interpreted > 0
 
 
 def test_a_change_to_an_argument_deep_in_a_search_is_named_and_undone(tmp_path):

@@ -11,8 +11,8 @@ from cwm.contract.settings import Settings
 from cwm.contract.trail import Route, Trail
 from cwm.pairing.pair import Amendments, pair_up
 from cwm.reports.model import TreeStates
-from cwm.reports.storage import read_reports
 from cwm.running import run
+from cwm.storage.reports import read_reports
 from support import MODULES, QUICK, ROOT
 
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 import cwm
 from cwm.cli.report import write_reports
+from cwm.contract.finding import Edit
 from cwm.explain.edits import candidates
-from cwm.reports.finding import Edit
 from cwm.reports.finding_text import finding_lines
 from cwm.reports.text import render
 from support import MODULES, variant

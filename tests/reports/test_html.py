@@ -11,7 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 import cwm
-from cwm.reports.finding import Finding, Frame, Imagined
+from cwm.contract.finding import Finding, Frame, Imagined
 from cwm.reports.html import page
 from cwm.reports.model import Parting, Subject
 from support import QUICK

@@ -8,12 +8,12 @@ import pytest
 from msgspec.structs import replace
 
 import cwm
+from cwm.contract.finding import Finding, Imagined
 from cwm.contract.settings import Settings
 from cwm.explain.describe import describe
-from cwm.reports.finding import Finding, Imagined
 from cwm.reports.regression import pytest_source
-from cwm.reports.storage import read_reports, write_json
-from cwm.vet import blank_report
+from cwm.schedule.vet import blank_report
+from cwm.storage.reports import read_reports, write_json
 from support import CORRECT, FAULTY, MODULES
 
 FAST = {"checks": ["gate"], "gate_games": 30, "engine": "python", "jobs": 1}

@@ -6,9 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from cwm.cli import main
-from cwm.reports.finding import Frame
+from cwm.contract.finding import Frame
 from cwm.reports.replay import position
-from cwm.reports.storage import write_json
+from cwm.storage.reports import write_json
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from cwm import CwmError
 from cwm.cli import app
 from cwm.reports.sheets import report_rows, write_sheet
-from cwm.reports.storage import write_json
+from cwm.storage.reports import write_json
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 
 from cwm import CwmError
 from cwm.reports.html import page
-from cwm.reports.storage import read_reports, write_json
 from cwm.reports.text import render
+from cwm.storage.reports import read_reports, write_json
 from support import ROOT, within
 
 STORED = ROOT / "tests" / "stored" / "report-1.json"

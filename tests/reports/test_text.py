@@ -3,7 +3,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from cwm.reports.finding import Finding, Frame
+from cwm.contract.finding import Finding, Frame
 from cwm.reports.github import annotations
 from cwm.reports.model import Subject
 from cwm.reports.replay import ending, position

@@ -6,7 +6,7 @@ import pytest
 
 from cwm import games
 from cwm.cli.llm import read_rules
-from cwm.dialects.prompt import Contract, handout
+from cwm.dialects.common.prompt import Contract, handout
 from support import ROOT
 
 RULES = games.find("kuhn").text()

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from synthesis.scripted import BROKEN, GAME, RIGHT, WORSE, WRONG, Scripted, reply
 
 from cwm import CwmError, api, games
-from cwm.reports.finding import Finding, Imagined
+from cwm.contract.finding import Finding, Imagined
 from cwm.synthesis.judge import Judge
 from cwm.synthesis.ledger import Ledger, Spent
 from cwm.synthesis.models import Reply

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cwm import games
-from cwm.dialects.prompt import Contract
+from cwm.dialects.common.prompt import Contract
 from cwm.synthesis.competence import SIZES, lay_out
 from cwm.synthesis.wordings import RENAMED, WORDINGS, clauses
 

@@ -12,8 +12,8 @@ from workers.rigs import CWM, PLAIN, SMALL, flags, rigged, wait_for
 
 import cwm
 from cwm.contract.settings import Runtime
-from cwm.reports.storage import read_reports
 from cwm.running import resume as resume_module
+from cwm.storage.reports import read_reports
 from cwm.workers import saved
 from cwm.workers.local import LocalWorkers
 from cwm.workers.saved import CannotResume, part

@@ -14,7 +14,7 @@ from workers.rigs import CWM, PLAIN, SMALL, flags, rigged
 import cwm
 from cwm.cli import COMMANDS, main
 from cwm.contract.settings import Settings
-from cwm.reports.storage import MAX_REPORT_BYTES, read_reports, write_json
+from cwm.storage.reports import MAX_REPORT_BYTES, read_reports, write_json
 from cwm.workers import jobs
 from cwm.workers.confinement import NO_SECCOMP
 from cwm.workers.fork_server import ForkServer

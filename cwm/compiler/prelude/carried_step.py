@@ -89,6 +89,8 @@ def _describe(game, state, paid, answer, flags):
                 weigh_outcomes(game, state, listed, count)
         else:
             appraise(game, state, 0, answer, flags)
+            if flags & abi.EARLY:
+                _pay_early(game, state, paid, answer)
             if flags & abi.AUDIT:
                 _check_by_player(game, game.get_observations(state))
                 game.get_player_name(mover)
@@ -105,6 +107,17 @@ def _rewards(game, state, mover):
     except Exception:
         return [0.0] * game.players
     return _payoffs(game, rewards)
+
+
+@outlined
+def _pay_early(game, state, paid, answer):
+    try:
+        rewards = game.get_rewards(state)
+    except Exception:
+        return
+    if rewards is not None and len(rewards):
+        for seat, reward in enumerate(_added(paid, _payoffs(game, rewards))):
+            poke(answer, abi.PAYOFFS + seat, reward)
 
 
 def _added(paid, rewards):

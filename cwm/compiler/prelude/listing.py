@@ -16,6 +16,7 @@ from cwm.compiler.prelude.pooling import interned, pooled_tuple
 from cwm.compiler.prelude.sets import unordered
 from cwm.compiler.words import LANES
 from cwm.contract import abi
+from cwm.contract.rules import EXACT_ODDS, MOST_ROUNDED_ODDS, ROUNDED_ODDS
 
 BIG = 2**62
 #: The most actions. Chance's are followed by as many weights.
@@ -76,17 +77,19 @@ def weigh_outcomes(game, state, listed, count):
         action, total = _checked(game, action), total + weight
         named[action] = weight > 0 or named.get(action, False)
         if weight > 0:
-            code, place = _code(game, _name(game, state, action)), 0
+            code, place = _code(game, _name(game, state, action), True), 0
             while place < count and peek(listed, place) != code:
                 place += 1
             weights[place] += weight
     legal = {_checked(game, action): True for action in _as_list(game.legal_actions(state))}
-    if not abs(total - 1) < 5e-7 or any(action not in named for action in legal):
+    if not abs(total - 1) <= min(ROUNDED_ODDS * count, MOST_ROUNDED_ODDS) or any(
+        action not in named for action in legal
+    ):
         give_up()
     if legal and any(possible and action not in legal for action, possible in named.items()):
         give_up()
     for place, weight in enumerate(weights):
-        poke(listed, count + place, weight)
+        poke(listed, count + place, weight / total if abs(total - 1) > EXACT_ODDS else weight)
 
 
 def _outcomes(game, state):
@@ -126,21 +129,22 @@ def _keep_list(game, state):
 def _enter(game, state, actions, codes):
     if not 0 < len(actions) <= ROOM:
         give_up()
-    count = texts = 0
+    count, texts, chance = 0, 0, _is_renamed_chance(game, state)
     for action in unordered(actions):
         name = _name(game, state, action := _checked(game, action))
         if game.respelled:
             poke(game.own, count, _word(action))
             texts += game.to_game is not None and type(name) is str
-        poke(codes, count, _code(game, name))
+        poke(codes, count, _code(game, name, chance))
         count += 1
     return count if texts in (0, count) else give_up()
 
 
 @split
 def _own_among(game, state, actions, code):
+    chance = _is_renamed_chance(game, state)
     for action in unordered(actions):
-        if _code(game, _name(game, state, action := _checked(game, action))) == code:
+        if _code(game, _name(game, state, action := _checked(game, action)), chance) == code:
             return action
     return give_up()
 
@@ -169,9 +173,15 @@ def _word(name):
     return pooled_tuple(tuple(name)) if isinstance(name, tuple) else word_of(name)
 
 
-def _code(game, name):
+def _is_renamed_chance(game, state):
+    """Chance's outcomes may be renamed otherwise than a player's actions that are written alike."""
+    return game.respelled and game.strings and game.get_current_player(state) == abi.CHANCE
+
+
+def _code(game, name, chance):
     if isinstance(name, (str, tuple)) or (game.respelled and game.to_game is None):
-        return look_up("codes", word := _word(name), word)
+        word = _word(name)
+        return look_up("outcomes", word, word) if chance else look_up("codes", word, word)
     return name
 
 

@@ -22,12 +22,12 @@ from types import (
 )
 from typing import Any
 
+from cwm.contract.rules import RESAMPLE
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTION, FUNCTIONS, Route
-from cwm.dialects.histories import RESAMPLE
-from cwm.dialects.identity import is_opaque
-from cwm.dialects.randomness import names_in
-from cwm.dialects.script import CACHED, Script
+from cwm.loader.identity import is_opaque
+from cwm.loader.randomness import names_in
+from cwm.loader.script import CACHED, Script
 
 #: The most changes that one watch records.
 _MOST_CHANGES = 48

@@ -22,16 +22,16 @@ from cwm.checks.search import run_search
 from cwm.checks.spelling import respell
 from cwm.checks.value import require_value_function, run_value
 from cwm.contract.errors import CwmError, Fault, NativeDiffers
+from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.values import plain
-from cwm.dialects.imports import with_files
 from cwm.explain import lost_workers
 from cwm.explain.copies import Means
 from cwm.explain.findings import explain, explain_recorded, reachable_lines
 from cwm.explain.harmless import UNASKED, harmless_differences
+from cwm.loader.imports import with_files
 from cwm.loading import Origin, Spec
 from cwm.pairing.pair import Task
-from cwm.reports.finding import Finding
 from cwm.reports.model import Engines, Gate, Hunt, Imported, Lines, Play, Report, Subject
 from cwm.reports.verdict import not_checked, verdict
 from cwm.running.evidence import Found

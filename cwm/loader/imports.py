@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from cwm.contract.errors import CwmError, ModuleFault
 from cwm.contract.values import plain
-from cwm.dialects.source import code_in
+from cwm.loader.replies import code_in
 
 
 class File(NamedTuple):

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
-from math import fsum
 from numbers import Integral
 from typing import Any, cast
 
-from cwm.contract.rules import Action, State, code, text_of
+from cwm.contract.rules import EXACT_ODDS, MOST_ROUNDED_ODDS, ROUNDED_ODDS, Action, State, code, text_of
 from cwm.contract.values import brief, is_array
-from cwm.dialects.answers import is_payoff, listed, reject
-from cwm.dialects.guard import Guard
+from cwm.dialects.common.answers import is_payoff, listed, reject
+from cwm.loader.guard import Guard
 
 OUTCOMES = "get_chance_outcomes"
-#: How far from 1 the sum of chance's probabilities may be.
-_ROUNDING = 1e-6
 
 
 class Listings:
@@ -23,7 +20,7 @@ class Listings:
         """`kind` is the dialect's usual class of actions."""
         self._guard, self._kind = guard, kind
         #: By its text, each tuple that the module has listed.
-        self.tuples: dict[Action, Any] = {}
+        self.own_actions: dict[Action, Any] = {}
         self._strings: set[str] = set()
 
     def gathering(self, functions: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,19 +51,22 @@ class Listings:
 
     def odds(self, given: Any, legal: list[Action]) -> dict[Action, float]:
         """The outcomes that can happen, in order. Unless `legal` is empty, it must be of the same ones."""
-        odds: dict[Action, float] = {}
+        odds, total = dict[Action, float](), 0.0
         for pair in given if type(given) is list else [given]:
             if not isinstance(pair, list | tuple) or len(pair) != 2 or not is_payoff(pair[1]) or pair[1] < 0:
                 reject(self._guard, OUTCOMES, given, "pairs of an action and its probability, or a dict")
             action = self._read(OUTCOMES, pair[0], given)
-            odds[action] = odds.get(action, 0.0) + float(pair[1])
+            odds[action], total = odds.get(action, 0.0) + float(pair[1]), total + float(pair[1])
         possible = {action: odds[action] for action in sorted(odds, key=code) if odds[action]}
-        if abs((total := fsum(odds.values())) - 1) > _ROUNDING:
+        if abs(total - 1) > min(ROUNDED_ODDS * len(possible), MOST_ROUNDED_ODDS):
             problem = f"gives probabilities that add up to {total:.9g}, and not to 1"
         elif lacking := [action for action in legal if action not in odds]:
             problem = f"gives no probability for {brief(lacking)}, which get_legal_actions lists"
         elif legal and (extra := sorted(possible.keys() - legal, key=code)):
             problem = f"gives a probability to {brief(extra)}, which get_legal_actions does not list"
+        elif abs(total - 1) > EXACT_ODDS:
+            self._guard.notes.add(f"{OUTCOMES} gives rounded odds, which are scaled to add up to 1.")
+            return {action: weight / total for action, weight in possible.items()}
         else:
             return possible
         raise self._guard.fault(OUTCOMES, "invalid", problem, got=brief(odds))
@@ -75,10 +75,10 @@ class Listings:
         """The module's own form of an action. It may be a tuple that the module has yet to list."""
         if type(action) is not str or not action.startswith("("):
             return action
-        if action not in self.tuples and action not in self._strings:
+        if action not in self.own_actions and action not in self._strings:
             relist(state)
             self._strings.add(action)
-        return self.tuples.get(action, action)
+        return self.own_actions.get(action, action)
 
     def _read(self, name: str, action: Any, given: Any) -> Action:
         if self._kind is str and isinstance(action, str):
@@ -89,7 +89,7 @@ class Listings:
             usual = "strings" if self._kind is str else "ints"
             form = "pairs with" if name == OUTCOMES else "a list of"
             reject(self._guard, name, given, f"{form} {usual} or tuples")
-        self.tuples[text := text_of(action)] = action
+        self.own_actions[text := text_of(action)] = action
         return text if self._guard.side else cast(Action, action)
 
 

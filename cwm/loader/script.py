@@ -18,11 +18,11 @@ from typing import Any
 from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTIONS, Trail
-from cwm.dialects.guard import Guard
-from cwm.dialects.imports import File, Importer
-from cwm.dialects.marks import HALF, RAN, with_marks
-from cwm.dialects.randomness import drawing_functions
-from cwm.dialects.source import code_in
+from cwm.loader.guard import Guard
+from cwm.loader.imports import File, Importer
+from cwm.loader.marks import HALF, RAN, with_marks
+from cwm.loader.randomness import drawing_functions
+from cwm.loader.replies import code_in
 
 # Names that models use without importing them, and the modules that have them.
 _LIBRARIES = """

@@ -10,16 +10,16 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from cwm.contract.errors import Fault
-from cwm.contract.rules import CHANCE, Action, State, text_of
+from cwm.contract.facts import facts_of
+from cwm.contract.rules import CHANCE, RESAMPLE, Action, State, text_of
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, plain, spread
-from cwm.dialects.answers import is_same
-from cwm.dialects.script import Script
+from cwm.dialects.common.answers import is_same
+from cwm.loader.script import Script
 
 if TYPE_CHECKING:
     from cwm.dialects.strings import StringRules
 
-RESAMPLE = "resample_history"
 #: What a player has seen in a game so far, each with their action there, or None.
 Record = list[tuple[Any, Action | None]]
 
@@ -72,7 +72,7 @@ class Resampler:
     def _trial(self) -> tuple[Convention, Fault | None]:
         """The convention with which the module gets furthest, and the fault that stops it."""
         rules, route = self._rules, self._rules.trail.route
-        cursors = (cursor for sample in rules.facts.samples[:12] for cursor in sample.cursors(rules))
+        cursors = (cursor for sample in facts_of(rules).samples[:12] for cursor in sample.cursors(rules))
         turns = spread(
             [cursor for cursor in cursors if cursor.depth < 150 and cursor.mover >= 0], _TRIAL_TURNS
         )
@@ -104,7 +104,9 @@ class Resampler:
         last = text_of(rules.moves(states[-1])[0]) if convention.echoes else None
         asked = [*record[:-1], (record[-1][0], last)]
         # The module gets its own tuples in place of their text.
-        given = [(seen, rules.tuples.get(action, action) if action else action) for seen, action in asked]
+        given = [
+            (seen, rules.own_actions.get(action, action) if action else action) for seen, action in asked
+        ]
         before, fitted = Snapshot([given]), dict[str, list[Action]]()
         for seed in seeds:
             try:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, cast
 
 from cwm.contract.rules import VALUE
 from cwm.contract.values import brief, frozen, is_array, plain
-from cwm.dialects.guard import Guard
+from cwm.loader.guard import Guard
 
 
 def require_functions(guard: Guard, owner: object, names: Iterable[str]) -> dict[str, Callable[..., Any]]:

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from cwm.contract.errors import Fault
+from cwm.contract.trail import Route
 
 #: The kind of finding that fills the row of a module in a batch which could not be checked.
 UNCHECKED = "unchecked"
@@ -72,3 +73,22 @@ class Finding(Struct, kw_only=True):
         shared = ("function", "kind", "message", "reason", "advice", "got", "expected", "arguments")
         lines = [fault.line] if fault.line else []
         return cls(**{name: getattr(fault, name) for name in shared}, lines=lines)
+
+
+class Witness(Struct, omit_defaults=True):
+    """A finding that still lacks its deal, actions and lines, and the route that shows it."""
+
+    route: Route
+    finding: Finding
+    #: Whether the way here led past another disagreement. In an own layout, this may then be a symptom of that.
+    behind: bool = False
+    #: The module's lines that the last move and the questions after it ran, where that is known.
+    ran: list[int] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, fault: Fault, route: Route) -> "Witness":
+        return cls(route, Finding.of(fault))
+
+    @property
+    def sort(self) -> tuple[str, str]:
+        return self.finding.function, self.finding.kind

@@ -1,0 +1,1 @@
+"""What runs next in a check, and for how long."""

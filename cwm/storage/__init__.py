@@ -1,0 +1,1 @@
+"""What cwm keeps on disk. Only this package knows an earlier format, which it migrates on opening."""
