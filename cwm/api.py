@@ -9,12 +9,12 @@ from cwm.batch import Vote, check_each, require_one_group
 from cwm.contract.errors import CwmError
 from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings, settings_from
-from cwm.loading import Spec
-from cwm.pairing.pair import Task
+from cwm.loader.origin import Spec
+from cwm.pairing.task import Task
 from cwm.planners import ISMCTS, MCTS
 from cwm.reports.model import Report
+from cwm.running.request import Request
 from cwm.running.run import Progress
-from cwm.running.task import Request
 from cwm.schedule.vet import check_module
 
 Specs = list[str] | list[Path] | list[Spec] | tuple[Spec, ...]

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from cwm.contract.errors import CwmError, Fault, SetupError
 from cwm.contract.finding import UNCHECKED, Finding
 from cwm.contract.settings import Runtime
-from cwm.loading import Spec
+from cwm.loader.origin import Spec
 from cwm.reports.model import Parting, Report
+from cwm.running.request import Request
 from cwm.running.run import Progress
-from cwm.running.task import Request
 from cwm.schedule.vet import blank_report, check_module
-from cwm.workers.saved import part
+from cwm.storage.runs import part
 
 #: The settings that say nothing about whether two modules behave alike.
 _ONLY_FOR_PLAY = ("max_cost", "precision", "simulations", "strengths", "value")
@@ -91,8 +91,7 @@ class Vote:
                 report.notes.append(f"It could not be compared with {names[1]}: {error}")
                 self._known[names] = None
             else:
-                terms = held.settings.layout or "own", held.rewards, held.payoff_scale, held.folding
-                self._known[names] = [Parting(names[1], finding, *terms) for finding in held.findings]
+                self._known[names] = [Parting(names[1], finding, held.terms) for finding in held.findings]
         return self._known[names]
 
 

@@ -8,13 +8,16 @@ import msgspec
 
 from cwm.contract.errors import ModuleFault, broken_reference
 from cwm.contract.files import replacing
-from cwm.contract.rules import Rules, State
+from cwm.contract.records import Line
+from cwm.contract.rules import CHANCE, Rules, State
 from cwm.contract.settings import Runtime
 from cwm.contract.streams import stream
-from cwm.pairing.pair import Pair, Task
-from cwm.running.evidence import Found
+from cwm.pairing.pair import Pair
+from cwm.pairing.task import Task
+from cwm.running.evidence import Result
 from cwm.running.run import Progress, Stopped, open_run
-from cwm.storage.records import FORMAT, Line
+from cwm.schedule.settling import settle
+from cwm.storage.records import FORMAT
 from cwm.workers.worker import Died
 
 _GAMES_A_JOB = 50
@@ -25,9 +28,10 @@ def record(task: Task, games: int, file: Path, runtime: Runtime, progress: Progr
     lines = 0
     with open_run(task, runtime, progress) as run, replacing(file) as output:
         try:
-            for text in run.amended(interpret="it is only recorded").spans(
-                "record", random_lines, games, _GAMES_A_JOB
-            ):
+            run = run.set_up(interpret="it is only recorded")
+            run.load()
+            settle(run)
+            for text in run.spans("record", random_lines, games, _GAMES_A_JOB):
                 output.write(text.encode())
                 lines += text.count("\n")
         except (Died, Stopped) as problem:
@@ -35,19 +39,21 @@ def record(task: Task, games: int, file: Path, runtime: Runtime, progress: Progr
     return lines
 
 
-def random_lines(pair: Pair, start: int, stop: int) -> Found[str]:
+def random_lines(pair: Pair, start: int, stop: int) -> Result[str]:
     try:
         lines = [line for game in range(start, stop) for line in _play(pair, game)]
     except ModuleFault as fault:
         raise broken_reference(pair.task.module.name, fault) from None
-    return Found(msgspec.json.Encoder().encode_lines(lines).decode())
+    return Result(msgspec.json.Encoder().encode_lines(lines).decode())
 
 
 def _play(pair: Pair, game: int) -> list[Line]:
     """A line for each transition where states are boards, and otherwise one for the whole game."""
     rules, dice, lines = pair.module, Random(stream(pair.settings.seed, "record", game)), list[Line]()
+    seats = []
     for before, after in pairwise(pair.starts(dice.randrange(len(pair.deals)))[0].at_random(dice)):
         line = Line(format=FORMAT, game=game, state=_board(rules, before.state), action=after.action)
+        seats.append(CHANCE if before.mover == CHANCE else rules.players.index(before.mover))
         line.legal_actions, line.next_state = rules.moves(before.state), _board(rules, after.state)
         line.terminal = after.over
         line.returns = rules.returns(after.state) if line.terminal or rules.reports_early else None
@@ -55,7 +61,7 @@ def _play(pair: Pair, game: int) -> list[Line]:
     if all(line.state and line.next_state for line in lines):
         return lines
     actions = [line.action for line in lines if line.action is not None]
-    return [Line(format=FORMAT, game=game, actions=actions, returns=lines[-1].returns)]
+    return [Line(format=FORMAT, game=game, actions=actions, seats=seats, returns=lines[-1].returns)]
 
 
 def _board(rules: Rules, state: State) -> dict[str, object] | None:

@@ -12,7 +12,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import pyspiel
 
-from cwm.contract.errors import CwmError, Fault
+from cwm.contract.errors import CwmError, Fault, NoOtherNames
 from cwm.contract.rules import MAX_PLAYERS, Action, Rules, State, code
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Trail
 from cwm.games._registry import suggest
@@ -311,7 +311,7 @@ class OpenSpielRules(Rules):
         numbers: dict[Action, int] = {}
         for number, string in sorted(self.action_strings(state).items(), key=lambda pair: code(pair[1])):
             if numbers.setdefault(string, number) != number:
-                raise CwmError(
+                raise NoOtherNames(
                     f"{self.name} spells its actions {numbers[string]} and {number} both as {string!r}, "
                     "so they can be matched only by number"
                 )

@@ -1,5 +1,6 @@
 """Games between planners that each believe their own rules, with the true game as referee."""
 
+from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
@@ -29,6 +30,8 @@ class Guest(NamedTuple):
     start: Cursor
     seat: int
     shares_layout: bool
+    #: If it is to guess what the game's planner would, this turns such a guess into one on its own rules.
+    borrow: Callable[[Cursor], Cursor | None] | None = None
 
 
 class Outcome(NamedTuple):
@@ -55,7 +58,7 @@ def play(planner: Planner, truth: Cursor, seed: int, guest: Guest | None = None)
                 action = game.random_action(truth.state, Random(stream(seed, "chance", chance_events)))
                 chance_events += 1
             elif guest and mover == game.players[guest.seat]:
-                action = _guests_choice(planner, mine, truth, dice, guest.shares_layout)
+                action = _guests_choice(planner, mine, truth, dice, guest)
             else:
                 action = _choice(planner, truth, dice)
             truth = truth.after(action)
@@ -74,12 +77,15 @@ def _choice(planner: Planner, cursor: Cursor, seed: int, seen: Any = None) -> Ac
     return planner.best(roots(cursor, planner.samples, seed, seen), seed)
 
 
-def _guests_choice(planner: Planner, mine: Cursor, truth: Cursor, seed: int, shares_layout: bool) -> Action:
+def _guests_choice(planner: Planner, mine: Cursor, truth: Cursor, seed: int, guest: Guest) -> Action:
     legal, seen = truth.rules.moves(truth.state), None
-    if shares_layout and truth.rules.hidden:
+    if guest.shares_layout and truth.rules.hidden:
         seen = truth.rules.observation(truth.state, truth.mover)
         mine.rules.observation(mine.state, mine.mover)  # which lets it read the same sight in its own type
-    action = _choice(planner, mine, seed, seen)
+    borrowed = (
+        list(filter(None, map(guest.borrow, roots(truth, planner.samples, seed)))) if guest.borrow else []
+    )
+    action = planner.best(borrowed, seed) if borrowed else _choice(planner, mine, seed, seen)
     if action not in legal:
         message = f"offers the illegal action {action!r}"
         raise mine.visit().rules.fault(

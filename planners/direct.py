@@ -78,7 +78,7 @@ class Direct:
             for name in ("apply_action", "is_terminal", "legal_actions")
         )
         seats = {player: seat for seat, player in enumerate(rules.players)} | {OVER: OVER}
-        if not rules.has_board:
+        if rules.has_chance:
             seats[CHANCE] = CHANCE
         view, side, told = rules.trail.view, rules.side, self.answer.data.cast("B").cast("q")
 

@@ -16,7 +16,7 @@ from cwm.planners.playout import move, play_out, random_index
 
 # A node's children form a list. Node 0 is the root, so as a child or sibling it means "none".
 NODE = np.dtype(
-    [(name, "i8") for name in ("action", "mover", "parent", "child", "sibling", "visits", "available")]
+    [(name, "i8") for name in ("action", "mover", "parent", "child", "sibling", "visits", "available", "key")]
     + [("total", "f8")]
 )
 
@@ -74,7 +74,7 @@ def search(
     """
     nodes: Any = np.zeros(simulations + 1, NODE)
     roots, size = len(starts) - 1, 1
-    scratch = states + roots * stride
+    scratch, nodes[0].key = states + roots * stride, dice
     for simulation in range(simulations):
         root = simulation % roots
         depth = starts[root + 1] - starts[root] - 1
@@ -85,7 +85,7 @@ def search(
 
         node, leaf = 0, False
         while status == OK and words(answer)[MOVER] != OVER and not leaf:
-            dice = mix(dice)
+            dice = mix(nodes[node].key + simulation)  # keyed to the tree, as in `uct`
             mover = words(answer)[MOVER]
             action = words(answer)[ACTIONS + _select(nodes, node, answer, exploration, ~dice)]
             parent, node = node, _child(nodes, node, mover, action)
@@ -93,12 +93,12 @@ def search(
                 node, size, leaf = size, size + 1, True
                 new = nodes[node]
                 new.action, new.mover, new.parent, new.available = action, mover, parent, 1
+                new.key = mix(mix(nodes[parent].key) ^ action)
                 new.sibling, nodes[parent].child = nodes[parent].child, node
             words(trail)[TREE] += 1
             status = move(step, context, scratch, action, scratch, answer, trail)
         if status == OK:
-            dice = mix(dice)
-            status = play_out(step, context, scratch, scratch, answer, trail, ~dice, valued)
+            status = play_out(step, context, scratch, scratch, answer, trail, ~nodes[node].key, valued)
         if status != OK:
             return status
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from cwm.contract.cursor import Cursor
 from cwm.contract.engine import engine_of, valuing
 from cwm.contract.errors import CwmError, Fault
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import Action, Rules, State, code
+from cwm.contract.rules import Action, Rules, State, text_of
 from cwm.contract.settings import Settings
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.streams import stream
@@ -70,11 +70,13 @@ class MCTS:
         """The action to take. Equal rules, states and seeds give equal actions."""
         require_plannable(rules)
         try:
-            guesses = roots(here := at_state(rules, state, seed), self.samples, seed)
+            guesses = roots(at_state(rules, state, seed), self.samples, seed)
         except Fault as fault:
             raise CwmError(f"{rules.name} cannot plan from this state: {fault.located}") from fault
         action = self.best(guesses, seed)
-        return here.legal(code(action)) or action if rules.own_actions else action
+        return cast(
+            Action, rules.own_actions.get(text_of(action) if type(action) is not int else action, action)
+        )
 
     def choose_from(self, rules: Rules, player: int, history: History, seed: int = 0) -> Action:
         """The action to take, given `(observation, action)` for each of a player's turns, the last with None."""

@@ -23,6 +23,19 @@ def random_index(answer: int, dice: int) -> int:
 
 
 @helper
+def least(actions: int, count: int, dice: int) -> int:
+    """The index of a uniformly random one of the actions at an address.
+
+    It does not depend on their order, and another list with an action more or less will most likely give the same.
+    """
+    best, lowest = 0, mix(dice ^ words(actions)[0])
+    for index in range(1, count):
+        rank = mix(dice ^ words(actions)[index])
+        best, lowest = (index, rank) if rank < lowest else (best, lowest)
+    return best
+
+
+@helper
 def record(trail: int, action: int) -> bool:
     """Add a step to the trail, unless the game is already too long."""
     depth = words(trail)[DEPTH]

@@ -1,4 +1,8 @@
-"""UCT (Kocsis and Szepesvári, 2006), for any rules that have a native step."""
+"""UCT (Kocsis and Szepesvári, 2006), for any rules that have a native step.
+
+Random numbers are keyed to the place in the tree, and not drawn in a row. So two searches on rules that differ in a
+few positions stay alike everywhere else, and a comparison of the two needs far fewer games.
+"""
 
 import math
 from typing import Any
@@ -11,7 +15,9 @@ from cwm.contract.trail import DEPTH, TREE
 from cwm.planners.playout import ENDLESS, move, play_out, record
 
 # A node's edges lie together, the tried ones first. Node 0 is the root, so as a child it means "none yet".
-NODE = np.dtype([("mover", "i8"), ("first", "i8"), ("count", "i8"), ("tried", "i8"), ("visits", "i8")])
+NODE = np.dtype([(name, "i8") for name in ("mover", "first", "count", "tried", "visits", "key")])
+#: Odd, so that a node's visits all get different numbers.
+_STRIDE = 0x2545F4914F6CDD1D
 # `value` is the mover's mean scaled payoff, or chance's weight. `doubt` is 1 / sqrt(the child's visits).
 EDGE = np.dtype([("value", "f8"), ("doubt", "f8"), ("action", "i8"), ("child", "i8")])
 # What depends only on a number of visits, n: exploration * sqrt(log(n)), 1 / n, and sqrt(1 / n).
@@ -19,10 +25,11 @@ TERMS = np.dtype([("weight", "f8"), ("share", "f8"), ("doubt", "f8")])
 
 
 @helper
-def _open(node: Any, edges: Any, first: int, answer: int) -> None:
+def _open(node: Any, edges: Any, first: int, answer: int, key: int) -> None:
     """Fill in a new node and its edges from the answer that describes its state."""
     count = words(answer)[COUNT]
     node.mover, node.first, node.count, node.tried, node.visits = words(answer)[MOVER], first, count, 0, 0
+    node.key = key
     for index in range(count):
         edge = edges[first + index]
         edge.action, edge.child = words(answer)[ACTIONS + index], 0
@@ -30,9 +37,10 @@ def _open(node: Any, edges: Any, first: int, answer: int) -> None:
 
 
 @helper
-def _select(node: Any, edges: Any, weight: float, dice: int) -> int:
+def _select(node: Any, edges: Any, weight: float) -> int:
     """The edge to take: chance's by weight, else a random untried one, else the one with the best bound."""
     first: int = node.first
+    dice = mix(node.key + node.visits * _STRIDE)
     if node.mover == CHANCE:
         left = below(dice, 1 << 31) / (1 << 31)
         for index in range(first, first + node.count - 1):
@@ -91,14 +99,13 @@ def search(
     used, size = words(answer)[COUNT], 1
     # Most nodes are about as wide as the root. Room that has to grow takes fresh pages in every search.
     edges: Any = np.empty(used + min(used + 8, 64) * simulations, EDGE)
-    _open(nodes[0], edges, 0, answer)
+    _open(nodes[0], edges, 0, answer, dice)
 
     for _ in range(simulations):
         words(trail)[DEPTH] = root_depth
-        node, length, leaf = 0, 0, False
+        node, length, leaf, key = 0, 0, False, 0
         while nodes[node].mover != OVER and not leaf:
-            dice = mix(dice)
-            line[length] = _select(nodes[node], edges, terms[nodes[node].visits].weight, dice)
+            line[length] = _select(nodes[node], edges, terms[nodes[node].visits].weight)
             edge = edges[line[length]]
             length += 1
             if edge.child:
@@ -112,16 +119,16 @@ def search(
             )
             if status != OK:
                 return status
+            key = mix(mix(nodes[node].key) ^ edge.action)
             edge.child = node = size
             size, leaf = size + 1, True
 
         if leaf:
             if used + words(answer)[COUNT] > len(edges):
                 edges = np.concatenate((edges, np.empty(len(edges) + words(answer)[COUNT], EDGE)))
-            _open(nodes[node], edges, used, answer)
+            _open(nodes[node], edges, used, answer, key)
             used += nodes[node].count
-            dice = mix(dice)
-            status = play_out(step, context, states + node * stride, scratch, answer, trail, ~dice, valued)
+            status = play_out(step, context, states + node * stride, scratch, answer, trail, ~key, valued)
             if status != OK:
                 return status
             for seat in range(players):

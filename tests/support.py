@@ -1,10 +1,12 @@
 """Helpers that several test files share."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
+
+from cwm.contract.trail import Trail
+from cwm.running.workplace import Setup, Workplace
 
 ROOT = Path(__file__).parents[1]
 MODULES = ROOT / "tests" / "modules"
@@ -12,8 +14,6 @@ LABELS = json.loads((MODULES / "labels.json").read_text())
 CORRECT = [label for label in LABELS if label["correct"]]
 FAULTY = [label for label in LABELS if not label["correct"]]
 
-#: Whether to take every case of the long lists, and to try edits in every check.
-EVERYTHING = bool(os.environ.get("CWM_TEST_ALL"))
 
 #: Counts that keep a whole check under a second.
 QUICK = {
@@ -36,6 +36,11 @@ def variant(folder, name, *edits):
     path = folder / Path(name).name
     path.write_text(text)
     return path
+
+
+def paired(task, engine="auto"):
+    """A task's pair in this process, as a worker would set it up."""
+    return Workplace(task, Trail()).pair(Setup(interpret="a test" if engine == "python" else None))
 
 
 def run_cwm(*arguments, **options):

@@ -24,7 +24,6 @@ def samples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.one_in(3)
 @pytest.mark.usefixtures("samples")
 @pytest.mark.parametrize("block", blocks("without-a-reference.md", "console"))
 def test_a_walk_through_prints_what_it_shows(block):

@@ -1,9 +1,12 @@
 """The gate: the module against sampled games of the true game."""
 
+from math import inf
+
 import numpy as np
 
 from cwm.analysis import clopper_pearson, error_mass, gate_bound
 from cwm.checks.purity import watched
+from cwm.checks.recorded import check_records
 from cwm.compare.authority import blame
 from cwm.compare.tally import Tally
 from cwm.compare.twin import Twin
@@ -17,24 +20,44 @@ from cwm.pairing.pair import Pair
 from cwm.planners import arena
 from cwm.planners.mcts import planner_for
 from cwm.planners.playout import ENDLESS, play_out
-from cwm.reports.model import Gate
-from cwm.running.evidence import Found
+from cwm.reports.model import Gate, Report
+from cwm.running.evidence import Result
+from cwm.running.prices import Allowance
 from cwm.running.run import Run
 
 
-def run_gate(run: Run) -> Gate | None:
-    budget, seed = run.budget, stream(run.settings.seed, "gate")
-    planned = round(run.settings.mix * budget.gate_games)
-    sampled = budget.gate_games - planned
-    share = run.share("gate", run.settings.gate_games or planned or None)
-    tally = sum(run.spans("gate", random_games, sampled, budget.random_span, seed, share=share), Tally())
-    wrong, sampled = tally.wrong_games, run.reached.get("gate", 0)
-    if planned:
-        simulations = budget.simulations
-        spans = run.spans(
-            "gate", planner_games, planned, budget.game_span, simulations, simulations=simulations
-        )
-        tally = sum(spans, tally)
+def check_gate(run: Run, report: Report, allowance: Allowance) -> str | None:
+    if run.records:
+        return check_records(run, report, run.records)
+    if run.settings.mix and run.survey.unplannable:
+        return run.survey.unplannable
+    report.gate = measure_gate(run, allowance)
+    report.repeat_with(gate_games=run.reached["gate"] or None)
+    return None if report.gate else "no position could be compared"
+
+
+def measure_gate(run: Run, allowance: Allowance) -> Gate | None:
+    settings, prices, tally = run.settings, run.prices, Tally()
+    simulations, is_metered = prices.simulations, not (settings.gate_games or settings.mix)
+    a_game = prices.random_game + settings.mix * prices.planned_game("play", simulations)
+    games = settings.gate_games or allowance.count(0 if is_metered else a_game)
+    planned = round(settings.mix * games)
+    seed, seconds = stream(settings.seed, "gate"), allowance.seconds if is_metered else inf
+    with run.until_stopped():
+        for part in run.spans(
+            "gate", random_games, games - planned, prices.random_span, seed, seconds=seconds
+        ):
+            tally += part
+    wrong, sampled = tally.wrong_games, run.reached.pop("gate", 0)
+    with run.until_stopped():
+        span = prices.planned_span(simulations)
+        for part in (
+            run.spans("gate", planner_games, planned, span, simulations, simulations=simulations)
+            if planned
+            else ()
+        ):
+            tally += part
+    planned = run.reached.get("gate", 0)
     run.reached["gate"] = sampled + planned
     if not tally.count.checked:
         return None
@@ -54,7 +77,7 @@ def miss_chance(hits: int, trials: int, games: int) -> tuple[float, float, float
 
 
 @watched
-def random_games(pair: Pair, start: int, stop: int, seed: int) -> Found[Tally]:
+def random_games(pair: Pair, start: int, stop: int, seed: int) -> Result[Tally]:
     """Uniformly random games, each on the stream of its own number. Only what comes before a parting is counted."""
     twin = Twin(pair, onward=True)
     counts = np.zeros((stop - start, 2), np.int64)
@@ -72,10 +95,10 @@ def random_games(pair: Pair, start: int, stop: int, seed: int) -> Found[Tally]:
         counts.reshape(-1),
     )
     games = [(checked, wrong) for checked, wrong in counts.tolist() if checked]
-    return Found(Tally.of(twin, games), twin.witnesses(status))
+    return Result(Tally.of(twin, games), twin.witnesses(status))
 
 
-def planner_games(pair: Pair, start: int, stop: int, simulations: int) -> Found[Tally]:
+def planner_games(pair: Pair, start: int, stop: int, simulations: int) -> Result[Tally]:
     """Games of the planner against itself on the true game."""
     seeds = [stream(pair.settings.seed, "mixed gate", game) for game in range(start, stop)]
     twin, games, played = Twin(pair), [], self_play(pair, simulations, seeds)
@@ -84,12 +107,12 @@ def planner_games(pair: Pair, start: int, stop: int, simulations: int) -> Found[
         twin.replay(route)
         checked, wrong = (twin.counts() - before)[:2].tolist()
         games.append((checked, wrong))
-    return Found(Tally.of(twin, games), played.witnesses + twin.witnesses())
+    return Result(Tally.of(twin, games), played.witnesses + twin.witnesses())
 
 
-def self_play(pair: Pair, simulations: int, seeds: list[int]) -> Found[list[Route]]:
+def self_play(pair: Pair, simulations: int, seeds: list[int]) -> Result[list[Route]]:
     """A game of the planner against itself on the true game for each seed, unless a module by itself fails in it."""
-    found, planner = Found(list[Route]()), planner_for(pair.settings, simulations)
+    found, planner = Result(list[Route]()), planner_for(pair.settings, simulations)
     for seed in seeds:
         try:
             found.value.append(arena.play(planner, pair.starts(seed % len(pair.deals))[1], seed).route)

@@ -1,125 +1,123 @@
-"""The hunt as a whole: a proof if there is one, and otherwise each strategy in its share."""
+"""The hunt beyond the proof: steered games, and as many random ones as there is work for."""
 
-from collections import Counter
+from collections.abc import Generator
 from contextlib import closing
+from itertools import islice
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from cwm.checks.gate import miss_chance, random_games, self_play
-from cwm.checks.play import why_unplayable
-from cwm.checks.proof import enumerate_states
-from cwm.checks.steering import steered_games
+from cwm.checks.steering import steer
+from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
 from cwm.pairing.pair import Pair
-from cwm.reports.model import Gate, Hunt
-from cwm.running.budget import WHOLE, round_count
-from cwm.running.evidence import Found
+from cwm.reports.model import Gate, Hunt, Report
+from cwm.running.evidence import Result
+from cwm.running.prices import Allowance
 from cwm.running.run import Run
+from cwm.running.survey import Survey
 
 #: A steered game costs about this many random ones.
-_STEERED_COST = 4
+STEERED_COST = 4
 #: Steered games share an archive within a job, so its jobs are long and few.
 _STEERED_JOBS = 2
 #: The games that a job needs to steer at all, and the fewest moves that they are cut to.
 _ENOUGH_GAMES, _SHORT_GAME = 40, 150
-#: A short hunt is this many times shorter.
-_SHORT_HUNT = 8
 #: The steered games that go on past what the enumeration of a small game found.
 _ONWARD_GAMES = 1000
 _PLANNER_GAMES, _PLANNER_SIMULATIONS = 8, 20
 
 
-class Catch(Struct):
+class Hunted(Struct):
+    """What a job of the hunt came to."""
+
     games: int
     checked: int
     wrong: int
-    #: The states of a finished enumeration.
-    all_states: int | None = None
-    wrong_random_games: int = 0
 
 
-def run_hunt(run: Run, gate: Gate | None) -> Hunt:
-    """By default, a module that is already known to be wrong gets a long hunt only if a short one finds more."""
-    if run.settings.hunt_games or not run.budget.metered:
-        return _hunt(run, gate, run.budget.hunt_games)
+class _Plan(NamedTuple):
+    #: The steered games of each job, the moves at which they are cut, and the planner's games that lead the way.
+    steered: int
+    horizon: int
+    planned: int
+    random: int
+
+
+def check_hunt(run: Run, report: Report, allowance: Allowance) -> None:
+    hunt, gate, prices = report.hunt, report.gate, run.prices
+    if hunt is None or (hunt.exhaustive and not hunt.wrong):
+        return
     metered = run.spent["gate"] / run.reached["gate"] if run.spent["gate"] and not run.settings.mix else 0
-    random_game, known = max(metered, run.rates.random_game), set(run.evidence.witnesses)
-    if not known:
-        return _hunt(run, gate, run.rates.hunt_games(random_game, _spare(run)))
-    games = run.rates.hunt_games(random_game)
-    short = _hunt(run, gate, round_count(games / _SHORT_HUNT, 2, games))
-    return short if short.exhaustive or run.evidence.witnesses.keys() == known else _hunt(run, gate, games)
+    games = run.settings.hunt_games or allowance.count(max(metered, prices.random_game), least=4)
+    plan = _plan(run, gate, games)
+    report.repeat_with(hunt_games=games)
+    missed_by = gate.games - gate.planner_games if gate and gate.source == "random" and not gate.wrong else 0
+    if hunt.exhaustive:  # only for what lies behind its faults, and how likely the gate was to miss them
+        plan = (
+            plan._replace(steered=min(plan.steered, _ONWARD_GAMES), planned=0)
+            if run.survey.is_small
+            else plan
+        )
+        plan = plan._replace(random=plan.random * bool(missed_by))
+    parts = hits = sampled = 0
+    with run.until_stopped(), closing(_hunt(run, plan)) as hunting:
+        for strategy, part, wrong_games in islice(hunting, run.settings.hunt_parts):
+            parts, hits, sampled = (
+                parts + 1,
+                hits + wrong_games,
+                sampled + part.games * (strategy == "random"),
+            )
+            if not hunt.exhaustive:
+                _add(hunt, strategy, part)
+    if run.clock and run.clock.stopped_by:
+        report.repeat_with(hunt_parts=parts)
+    if hunt.wrong and missed_by and sampled:
+        hunt.gate_miss_chance = miss_chance(hits, sampled, missed_by)
 
 
-def _spare(run: Run) -> float:
-    """The work that earlier stages have left, and that later ones will not need."""
-    plays = "play" in run.settings.checks and run.task.game and not why_unplayable(run)
-    later = ["proof", *["knowledge"] * run.sizing.compares_knowledge, *["play"] * bool(plays)]
-    return WHOLE * (run.settings.effort or 1) - sum(run.spent.values()) - sum(map(run.rates.share, later))
-
-
-def _hunt(run: Run, gate: Gate | None, games: int) -> Hunt:
-    budget, sizing, run.reached["hunt"] = run.budget, run.sizing, games
-    steered = games // (2 * _STEERED_COST * _STEERED_JOBS)
-    sampled = games - steered * _STEERED_JOBS * _STEERED_COST
-    horizon = min(4 * sizing.most_plies + 20, 1000, run.settings.max_plies)
+def _plan(run: Run, gate: Gate | None, games: int) -> _Plan:
+    """Half of so many random games' work is steered."""
+    survey, steered = run.survey, games // (2 * STEERED_COST * _STEERED_JOBS)
+    sampled, horizon = games - steered * _STEERED_JOBS * STEERED_COST, usual_horizon(run.survey, run.settings)
     # A few long games would leave nothing to steer, so their work goes to more and shorter ones.
-    plies = max(sizing.mean_plies, gate.checked / gate.games if gate and gate.games else 0)
+    plies = max(survey.mean_plies, gate.checked / gate.games if gate and gate.games else 0)
     steps = int(0.8 * games * plies / _STEERED_JOBS)
     if steered < (short := min(steps // _SHORT_GAME, _ENOUGH_GAMES)) and horizon > _SHORT_GAME:
         steered, sampled, horizon = short, games // 5, min(horizon, steps // short)
-    planned = _PLANNER_GAMES * sizing.plans_quickly
-    starts = range(0, sampled, budget.random_span)
-    jobs = [
-        ("deepest first", 0, budget.proof_positions),
-        *(("steered", index, steered) for index in range(_STEERED_JOBS)),
-        *(("random", start, min(budget.random_span, sampled - start)) for start in starts),
-    ]
-    hunt, checked = Hunt(exhaustive=False, states=0, transitions=0, games=0), Counter[str]()
-    missed_by = gate.games - gate.planner_games if gate and gate.source == "random" and not gate.wrong else 0
-    hits = 0
-    run.progress("hunt", 0, len(jobs))
-    with closing(run.map("hunt", pursue, ((*job, horizon, planned) for job in jobs))) as catches:
-        for done, ((strategy, *_), catch) in enumerate(zip(jobs, catches, strict=True), 1):
-            run.progress("hunt", done, len(jobs))
-            hits += catch.wrong_random_games
-            if hunt.exhaustive:
-                continue  # only for what lies behind its faults, and how likely the gate was to miss them
-            checked[strategy] += catch.checked
-            hunt.games, hunt.wrong = hunt.games + catch.games, hunt.wrong + catch.wrong
-            if catch.all_states is not None:
-                hunt.exhaustive, hunt.states, hunt.transitions = True, catch.all_states, catch.checked
-                if not (hunt.wrong and (missed_by or not sizing.is_small)):
-                    break
-    if hunt.exhaustive and hunt.wrong and sizing.is_small:
-        run.do("hunt", pursue, "steered", _STEERED_JOBS, min(steered, _ONWARD_GAMES), horizon, 0)
-    run.progress("hunt", len(jobs), len(jobs))
-    hunt.checked = dict(checked)
-    run.spent["hunt"] += checked.total() * run.rates.compared_step
-    if hunt.wrong and missed_by:
-        hunt.gate_miss_chance = miss_chance(hits, sampled, missed_by)
-    return hunt
+    return _Plan(steered, horizon, _PLANNER_GAMES * survey.plans_quickly, sampled)
 
 
-def pursue(pair: Pair, strategy: str, index: int, count: int, horizon: int, planned: int) -> Found[Catch]:
-    seed = stream(pair.settings.seed, "hunt", strategy)
-    if strategy == "deepest first":
-        proof = enumerate_states(pair, count)
-        states, transitions, wrong, finished = proof.value
-        return proof.giving(Catch(0, transitions, wrong, states if finished else None))
-    if strategy == "random":
-        games = random_games(pair, index, index + count, seed)
-        tally = games.value
-        return games.giving(
-            Catch(count, tally.count.checked, tally.count.wrong, wrong_random_games=tally.wrong_games)
-        )
-    leads = planner_routes(pair, planned, stream(seed, index))
-    steered = steered_games(pair, count + planned, horizon, stream(seed, index), leads.value)
+def usual_horizon(survey: Survey, settings: Settings) -> int:
+    return min(4 * survey.most_plies + 20, 1000, settings.max_plies)
+
+
+def _hunt(run: Run, plan: _Plan) -> Generator[tuple[str, Hunted, int], None, None]:
+    """Each job's strategy and counts, and how many uniformly random games of it were wrong."""
+    for part in run.spans("hunt", steered_games, _STEERED_JOBS, 1, plan.steered, plan.horizon, plan.planned):
+        run.spent["hunt"] += part.checked * run.prices.compared_step
+        yield "steered", part, 0
+    seed, done = stream(run.settings.seed, "hunt", "random"), 0
+    for tally in run.spans("hunt", random_games, plan.random, run.prices.random_span, seed):
+        games, done = run.reached["hunt"] - done, run.reached["hunt"]
+        yield "random", Hunted(games, tally.count.checked, tally.count.wrong), tally.wrong_games
+
+
+def _add(hunt: Hunt, strategy: str, part: Hunted) -> None:
+    hunt.games, hunt.wrong = hunt.games + part.games, hunt.wrong + part.wrong
+    hunt.checked[strategy] = hunt.checked.get(strategy, 0) + part.checked
+
+
+def steered_games(pair: Pair, number: int, _: int, games: int, horizon: int, planned: int) -> Result[Hunted]:
+    seed = stream(stream(pair.settings.seed, "hunt", "steered"), number)
+    leads = planner_routes(pair, planned, seed)
+    steered = steer(pair, games + planned, horizon, seed, leads.value)
     steered.witnesses[:0] = leads.witnesses
-    return steered.giving(Catch(count + planned, *steered.value))
+    return steered.with_value(Hunted(games + planned, *steered.value))
 
 
-def planner_routes(pair: Pair, games: int, seed: int) -> Found[list[Route]]:
+def planner_routes(pair: Pair, games: int, seed: int) -> Result[list[Route]]:
     """Some quick games of the planner against itself on the true game."""
     return self_play(pair, _PLANNER_SIMULATIONS, [stream(seed, game) for game in range(games)])

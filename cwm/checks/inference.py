@@ -1,8 +1,6 @@
 """A module's `infer_states`, judged in its own layout."""
 
-from collections import deque
 from collections.abc import Hashable
-from random import Random
 from typing import NamedTuple
 
 from cwm.compare.authority import Position
@@ -13,25 +11,12 @@ from cwm.contract.trail import Route
 from cwm.contract.values import brief, frozen, plain
 from cwm.pairing.pair import Pair
 
-_PLAYOUTS, _PLAYOUT_PLIES = 16, 200
-
 
 class Member(NamedTuple):
     """One of the histories that a player cannot tell apart, with the probability of its chance moves."""
 
     position: Position
     odds: float
-
-
-def outcomes(start: Cursor, playouts: int = _PLAYOUTS, *, moves: bool = False) -> Hashable:
-    """How a fixed set of random games from a position end; with `moves`, also what is played in them."""
-    rules, results = start.rules, list[Hashable]()
-    for seed in range(playouts):
-        [end] = deque(start.at_random(Random(seed), _PLAYOUT_PLIES), 1)
-        results.append(tuple(rules.returns(end.state).values()) if end.over else None)
-        results += [end.route.steps[start.depth :]] * moves
-    start.visit()
-    return tuple(results)
 
 
 class _Guesses(NamedTuple):

@@ -9,19 +9,22 @@ from collections import deque
 from random import Random
 from typing import NamedTuple
 
-from cwm.checks.inference import Inferred, Member, outcomes
+from cwm.checks.inference import Inferred, Member
 from cwm.checks.purity import watched
 from cwm.checks.resampling import check_sampling
 from cwm.compare.authority import Position, advance, blame, compare
 from cwm.contract.errors import Fault, ModuleFault
+from cwm.contract.facts import outcomes
 from cwm.contract.finding import Witness
 from cwm.contract.knowledge import Knowledge
 from cwm.contract.rules import CHANCE, Action, code
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
-from cwm.contract.values import brief, plain
+from cwm.contract.values import brief
 from cwm.pairing.pair import Pair
-from cwm.running.evidence import Found
+from cwm.reports.model import Report
+from cwm.running.evidence import Result
+from cwm.running.prices import Allowance
 from cwm.running.run import Run
 
 #: The positions that are visited by default, and at most. All of this runs in CPython.
@@ -34,27 +37,31 @@ _VARIANTS = 5
 _PLAYED_OUT = 200
 
 
-def run_knowledge(run: Run) -> None:
-    settings, sizing = run.settings, run.sizing
-    positions = min(settings.proof_positions or _POSITIONS, _MOST_POSITIONS)
+def check_knowledge(run: Run, report: Report | None, allowance: Allowance) -> None:
+    settings, survey, a_position = run.settings, run.survey, 4 * run.prices.interpreted_step
+    if not survey.compares_knowledge or "knowledge" in run.evidence.established:
+        return
+    positions = min(settings.proof_positions or int(_POSITIONS * survey.patience), _MOST_POSITIONS)
     stage = next(check for check in ("hunt", "gate", "search", "play") if check in settings.checks)
     if stage == "gate":
-        positions = min(positions, int((1 + _VARIANTS) * run.budget.gate_games * (sizing.mean_plies + 1)))
-    sampled = positions if settings.proof_positions else min(positions, run.budget.knowledge_positions)
-    run.do(stage, compare_knowledge, positions * (sizing.histories <= 2 * positions), sampled)
-    run.spent["knowledge"] += 4 * min(sampled, sizing.histories) * run.rates.interpreted_step
+        games = run.reached.get("gate") or _POSITIONS
+        positions = min(positions, int((1 + _VARIANTS) * games * (survey.mean_plies + 1)))
+    sampled = min(positions, settings.proof_positions or allowance.count(a_position, 100 * survey.patience))
+    with run.showing("knowledge"):
+        run.do(stage, compare_knowledge, positions * (survey.histories <= 2 * positions), sampled)
+    run.spent["knowledge"] += min(sampled, survey.histories) * a_position
 
 
-def blame_the_deals(pair: Pair) -> Found[None]:
+def blame_the_deals(pair: Pair) -> Result[None]:
     """Pairing the deals showed that the module is wrong, although no check came across the place."""
     message = "starts games that differ from the game's, however the deals are paired. A longer hunt will show where"
-    return Found(None, [Witness.of(pair.module.fault("initial_states", "knowledge", message), Route())])
+    return Result(None, [Witness.of(pair.module.fault("initial_states", "knowledge", message), Route())])
 
 
 @watched
-def compare_knowledge(pair: Pair, positions: int, sampled: int) -> Found[None]:
+def compare_knowledge(pair: Pair, positions: int, sampled: int) -> Result[None]:
     """Visit every history if there are no more than so many, and otherwise so many as a sample."""
-    tour, found = _Tour(pair), Found(None)
+    tour, found = _Tour(pair), Result(None)
     finished = positions > 0 and tour.enumerate(positions)
     if not finished:
         dice = Random(stream(pair.settings.seed, "knowledge"))
@@ -72,6 +79,8 @@ def compare_knowledge(pair: Pair, positions: int, sampled: int) -> Found[None]:
         try:
             if doubt := check_sampling(pair, sets, complete):
                 found.doubts["inference"] = doubt
+            elif complete and not wrong:
+                found.established.append("inference")
         except ModuleFault as error:
             wrong.append((error, pair.trail.route))
         wrong += tour.inferred.unreachable() if complete else []
@@ -227,12 +236,13 @@ class _Tour:
         player, function = module.players[seat], module.function_name("observation")
         if function in self.wrong and len(self.wrong[function][1].steps) <= len(visit.actions):
             return
+        is_remembered = False
         if not self.pair.game.hidden:  # then it matters only if other things follow from them
             if not self.differ(*positions):
                 return
-            self._played_out += 1
-            affordable = self._played_out <= _PLAYED_OUT
-            on_turn &= affordable and len({outcomes(at.truth, moves=True) for at in positions}) > 1
+            on_turn = on_turn and self._go_on_otherwise(positions)
+        elif by_module and seat == visit.seat and not on_turn:  # they saw it while another player was to move
+            on_turn = is_remembered = self.differ(*positions) and self._go_on_otherwise(positions)
         how = f"hides from player {player} what the game shows"
         if by_module:
             how = f"shows player {player} what the game hides"
@@ -248,12 +258,22 @@ class _Tour:
             function,
             "knowledge",
             f"{how}: they {'can' if by_module else 'cannot'} tell this history from {self._spell(other)}. "
-            f"They now see {views}",
-            reason="leaks" if by_module else "blinds",
+            + (
+                "They saw the difference on another player's turn"
+                if is_remembered
+                else f"They now see {views}"
+            ),
+            reason="leaks off turn" if is_remembered else "leaks" if by_module else "blinds",
             got=here,
             arguments=[player, self._deal(other), list(other.actions)],
         )
         _keep(self.wrong, fault, visit.position.route)
+
+    def _go_on_otherwise(self, positions: tuple[Position, Position]) -> bool:
+        self._played_out += 1
+        return (
+            self._played_out <= _PLAYED_OUT and len({outcomes(at.truth, moves=True) for at in positions}) > 1
+        )
 
     def _spell(self, visit: _Visit) -> str:
         """A history in words, with its deal in the module's terms."""
@@ -265,7 +285,7 @@ class _Tour:
     def _deal(self, visit: _Visit) -> object:
         """In the module's terms. None where there is only one."""
         deal, _ = self.pair.deals[visit.position.route.deal]
-        return None if len(self.pair.deals) == 1 else self.pair.module.opening(deal) or plain(deal["board"])
+        return None if len(self.pair.deals) == 1 else self.pair.module.deal_name(deal)
 
 
 def _keep(faults: dict[str, tuple[Fault, Route]], fault: Fault, route: Route) -> None:

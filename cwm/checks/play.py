@@ -1,34 +1,32 @@
 """The play check: the planner on the module meets the same planner on the true game."""
 
-from array import array
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from itertools import chain
 from math import inf
 
-import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
-from cwm.analysis import BettingSequence, Interval, betting_interval, betting_sequence, t_interval, wilson
+from cwm.checks.proof import enumerate_states, follows_from_proof
+from cwm.checks.scores import Cost, Round, ScoreSheet
 from cwm.compare.authority import blame
 from cwm.compare.twin import Twin
+from cwm.contract.cursor import Cursor
 from cwm.contract.finding import Finding
 from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
+from cwm.pairing.guesses import counterpart
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
-from cwm.reports.model import Play
-from cwm.running.budget import WHOLE
-from cwm.running.evidence import Found
+from cwm.reports.model import Play, Report
+from cwm.running.evidence import Result
 from cwm.running.own_planner import planner_of
+from cwm.running.prices import Allowance
 from cwm.running.run import Run
-from cwm.running.sizing import Sizing
 
-#: Play with no count given stops once the cost is shown to be above 0, or under this.
-NEGLIGIBLE = 0.01
+#: Play with no count stops once the cost is shown to be under the first, or above 0 and known to within the second.
+_NEGLIGIBLE, _KNOWN_WELL = 0.01, 0.025
 #: The confidence at which a cost above 0 fails a module in which nothing else was found.
 _CERTAIN = 0.9999
 #: An interval that holds 0 and is wider than this is inconclusive. The second is a precision that would settle it.
@@ -37,265 +35,231 @@ _WIDEST, _SETTLING = 0.15, 0.05
 _MOST_GAMES, LONGEST_ROUND = 10**9, 20
 #: The most games by default for the user's planner, whose own work cannot be metered.
 _MOST_OWN_GAMES = 200
+#: To show a cost under a limit takes what it takes: so many times the usual work.
+_PATIENCE = 3
+#: The work of enumerating a game for the bounds of its payoffs.
+_BOUNDING = 1.0
 _UNSTEADY = (
     "The planner {} is not deterministic for its seed, so a right module no longer costs exactly 0, and this run "
     "cannot be repeated. Draw from random.Random(seed), and keep no count or clock between choices."
 )
-_SCORES = {"wins": 1, "draws": 0.5, "losses": 0, "forfeits": 0}
 
 
-class Round(Struct, array_like=True):
-    """One deal and one set of streams, with the module in each seat in turn.
+def check_play(run: Run, report: Report, allowance: Allowance) -> str | None:
+    """Play at each count of simulations, about as many games at each."""
+    settings, strengths = run.settings, run.settings.strengths or (run.prices.simulations,)
+    if follows_from_proof(run, report) and not (
+        run.survey.unplannable or settings.play_games or settings.play_limit
+    ):
+        plays = [Play.proved(simulations, duel=run.survey.duel) for simulations in strengths]
+    elif reason := why_unplayable(run):
+        return reason
+    else:
+        seconds = allowance.seconds * (_PATIENCE if settings.max_cost else 1)
+        costs = {simulations: run.prices.planned_game("play", simulations) for simulations in strengths}
+        played = (
+            measure_play(run, each, seconds * cost / sum(costs.values()), guarded=True)
+            for each, cost in costs.items()
+        )
+        plays = list(filter(None, played))
+    if not plays:
+        return "no game was finished"
+    report.play, report.plays = plays[-1], plays if settings.strengths else []
+    if len(strengths) == 1 and report.play.games and report.play.interval == "sequence":
+        report.repeat_with(play_games=None, play_limit=report.play.games)
+    if any(play.least_cost > 0 for play in plays) and not (run.evidence.witnesses or report.findings):
+        report.findings.append(_cost_finding(run))
+    return None
 
-    A payoff is None where the module forfeited.
-    """
 
-    payoffs: list[float | None]
-    #: What each is held against: the opponent's payoff in a duel, or else the true game's own in that seat.
-    rivals: list[float]
-
-    def outcomes(self) -> list[str]:
-        return [
-            "forfeits" if got is None else "wins" if got > rival else "losses" if got < rival else "draws"
-            for got, rival in zip(self.payoffs, self.rivals, strict=True)
-        ]
-
-    def score(self) -> float:
-        return sum(_SCORES[outcome] for outcome in self.outcomes()) / len(self.payoffs)
-
-
-class CutShort(KeyboardInterrupt):
-    """Ctrl-C during play, with the games so far. The confidence sequence holds wherever it stops."""
-
-    def __init__(self, play: Play) -> None:
-        super().__init__()
-        self.play = play
-
-
-def run_plays(run: Run) -> Iterator[Play]:
-    """Play at each count of simulations, with the work that the other stages have left."""
-    settings, strengths = run.settings, run.settings.strengths or (run.budget.simulations,)
-    left = max(WHOLE * run.rates.effort - sum(run.spent.values()), run.rates.share("play"))
-    # To show a cost under a limit takes what it takes.
-    left *= 3 if settings.max_cost else 1
-    costs = [run.rates.planned_game("play", simulations) for simulations in strengths]
-    for simulations, cost in zip(strengths, costs, strict=True):  # each plays about as many games
-        yield run_play(run, simulations, left * cost / sum(costs), guarded=True)
+def is_asked_for(settings: Settings) -> bool:
+    """Whether the user has said how much play they want."""
+    counted = settings.play_games or settings.play_limit or settings.simulations
+    return bool(counted or settings.precision or settings.max_cost)
 
 
 def why_unplayable(run: Run) -> str | None:
     """A default check does not begin games that it could not finish in time."""
-    settings, simulations = run.settings, run.budget.simulations
-    seconds = run.sizing.players * run.rates.planned_game("play", simulations) * (1 if run.sizing.duel else 2)
-    counted = settings.play_games or settings.play_limit or settings.simulations
-    asked = counted or settings.precision or settings.max_cost or settings.checks == ("play",)
-    if asked or not run.budget.metered or seconds < LONGEST_ROUND * run.rates.effort:
+    settings, simulations = run.settings, run.prices.simulations
+    if run.task.game is None:
+        return "there is no game to play against"
+    if run.survey.unplannable:
+        return run.survey.unplannable
+    seconds = run.prices.round_of_play(simulations)
+    if (
+        is_asked_for(settings)
+        or settings.checks == ("play",)
+        or seconds < LONGEST_ROUND * (settings.effort or 1)
+    ):
         return None
     strength = f"with {settings.planner}" if settings.own_planner else f"at {simulations} simulations a move"
     return (
         f"one game in each seat would take about {seconds:,.0f} s {strength}. "
-        f"Ask for it with --play-games {run.sizing.players}"
+        f"Ask for it with --play-games {run.survey.players}"
     )
 
 
-def run_play(
-    run: Run,
-    simulations: int | None = None,
-    share: float | None = None,
-    *,
-    confidence: float = 0.95,
-    guarded: bool = False,
-) -> Play:
-    """Play until the answer is clear or a share of work is spent. With no share, play the budget's fixed count.
+def measure_play(
+    run: Run, simulations: int, seconds: float = inf, *, confidence: float = 0.95, guarded: bool = False
+) -> Play | None:
+    """Play the user's count of games; or else until the answer is clear, or so much work is spent.
 
     If `guarded`, a cost above 0 that no finding explains is stated only at the confidence that would fail the module.
+    None if the check was stopped before any round was over.
     """
-    settings, sizing, budget, seats = run.settings, run.sizing, run.budget, run.sizing.players
-    simulations = simulations or budget.simulations
-    fixed = share is None or settings.play_games is not None
-    open_ended = not fixed and budget.metered and settings.play_limit is None
-    games = budget.play_games if fixed or not (open_ended or settings.play_limit) else _most_games(settings)
-    span = budget.game_span if simulations == budget.simulations else run.rates.game_span(simulations)
-    rounds, spent_before = -(-games // seats), run.spent["play"]
-    if (settings.play_games or settings.play_limit) not in (None, rounds * seats):
-        run.evidence.notes.add(
-            f"The module takes each seat in turn, so play was rounded up to {rounds * seats} games."
+    settings, survey, seats = run.settings, run.survey, run.survey.players
+    rounds, spent_before = _most_rounds(run), run.spent["play"]
+    seconds = inf if settings.play_games or settings.play_limit else seconds
+    sheets = []
+    with run.until_stopped():
+        bounds = _payoff_bounds(run)
+        sheets.append(ScoreSheet(survey, bounds, confidence, _horizon(run, simulations)))
+        sheets += (
+            [ScoreSheet(survey, bounds, _CERTAIN, None)] if guarded and not run.evidence.witnesses else []
         )
-    strength = {"planner": settings.planner} if settings.own_planner else {"simulations": simulations}
-    usual = _ScoreSheet(sizing, confidence, _horizon(run, simulations))
-    strict = _ScoreSheet(sizing, _CERTAIN, None) if guarded and not run.evidence.witnesses else None
-
-    def sheet_for(least_cost: float) -> _ScoreSheet:
-        return strict if strict and least_cost > 0 and not run.evidence.witnesses else usual
-
-    spans = run.spans(
-        "play", played_rounds, rounds, -(-span // seats), simulations, sizing.duel,
-        share=share if share and open_ended and not settings.precision else inf,
-        simulations=simulations,
-        goal=partial(usual.rounds_for, settings.precision) if settings.precision else None,
-    )  # fmt: skip
-    try:
+        spans = run.spans(
+            "play", played_rounds, rounds, -(-run.prices.planned_span(simulations) // seats), simulations, survey.duel,
+            unsaid=("inference" in run.evidence.established,),
+            seconds=inf if settings.precision else seconds,
+            simulations=simulations,
+            goal=partial(sheets[0].rounds_for, settings.precision) if settings.precision else None,
+        )  # fmt: skip
         with closing(spans):
             for played in chain.from_iterable(spans):
-                for sheet in filter(None, (usual, strict)):
+                for sheet in sheets:
                     sheet.add(played)
-                spent = open_ended and run.spent["play"] - spent_before >= (share or 0)
-                if not fixed and _is_clear(sheet_for(usual.so_far[1]).so_far, settings, spent=spent):
+                is_spent = run.spent["play"] - spent_before >= seconds
+                if not settings.play_games and _is_clear(
+                    _fitting(run, sheets).costs, settings, is_spent=is_spent
+                ):
                     break
-    except KeyboardInterrupt:
-        if not usual.sequence.count:
-            raise
-        raise CutShort(replace(usual.play(fixed=False), **strength)) from None
-    if sizing.chips and not usual.chips.in_range:
+    if not sheets or not sheets[0].rounds:
+        return None
+    fixed = settings.play_games is not None and sheets[0].rounds == rounds
+    play = sheets[0].play(fixed=fixed)
+    if play.least_cost > 0 and not run.evidence.witnesses:
+        play = sheets[-1].play(fixed=fixed)
+    _remark(run, play, sheets[0], (run.spent["play"] - spent_before) / run.reached["play"])
+    return (
+        replace(play, planner=settings.planner)
+        if settings.own_planner
+        else replace(play, simulations=simulations)
+    )
+
+
+def _fitting(run: Run, sheets: list[ScoreSheet]) -> ScoreSheet:
+    """The stricter sheet, if there is one and a cost above 0 would be the only thing against the module."""
+    is_costly = any(cost.low > 0 for cost in sheets[0].costs)
+    return sheets[-1] if is_costly and not run.evidence.witnesses else sheets[0]
+
+
+def _is_clear(costs: list[Cost], settings: Settings, *, is_spent: bool) -> bool:
+    """Whether more games could not change what the report says."""
+    limit, width = settings.max_cost, costs[0].high - costs[0].low
+    is_over = any(cost.low > (limit or 0) for cost in costs)
+    is_under = all(cost.high < (limit or _NEGLIGIBLE) for cost in costs)
+    if (
+        settings.precision
+    ):  # a narrow interval that still holds the limit is clear only once the work is spent
+        return width <= 2 * settings.precision and (is_over or is_under or is_spent or not limit)
+    return is_under or (is_over and (bool(limit) or width <= 2 * _KNOWN_WELL))
+
+
+def _remark(run: Run, play: Play, sheet: ScoreSheet, seconds_a_round: float) -> None:
+    settings = run.settings
+    for payoff in sheet.stakes.broken_by:
         run.evidence.notes.add(
-            "Planners' payoffs left the range of random games, so no cost is given in payoffs."
+            f"The game paid {payoff:g}, outside its stated range, so the cost in payoffs has no interval."
         )
-    play = replace(sheet_for(usual.play(fixed=fixed).least_cost).play(fixed=fixed), **strength)
-    settled = play.low > 0 or play.high < (settings.max_cost or 0) or settings.precision
-    if not settled and play.high - play.low > _WIDEST:
+    is_settled = play.low > 0 or play.high < (settings.max_cost or 0) or settings.precision
+    if not is_settled and play.high - play.low > _WIDEST:
         precision = min(_SETTLING, (settings.max_cost or 1) / 2)
-        metered = (run.spent["play"] - spent_before) / run.reached["play"]
-        a_round = metered or seats * run.rates.planned_game("play", simulations)
-        play.inconclusive = precision, round(a_round * usual.rounds_for(precision), 1)
-    return play
+        play.inconclusive = precision, round(seconds_a_round * sheet.rounds_for(precision), 1)
 
 
-def _most_games(settings: Settings) -> int:
-    if settings.own_planner and not (settings.play_limit or settings.precision or settings.max_cost):
-        return max(int(_MOST_OWN_GAMES * (settings.effort or 1)), 1)
-    return settings.play_limit or _MOST_GAMES
+def _most_rounds(run: Run) -> int:
+    settings, seats = run.settings, run.survey.players
+    counted = settings.play_games or settings.play_limit
+    if counted and counted % seats:
+        rounded = counted - counted % seats + seats
+        run.evidence.notes.add(
+            f"The module takes each seat in turn, so play was rounded up to {rounded} games."
+        )
+    is_unmetered = settings.own_planner and not (settings.precision or settings.max_cost)
+    games = counted or (
+        max(int(_MOST_OWN_GAMES * (settings.effort or 1)), 1) if is_unmetered else _MOST_GAMES
+    )
+    return -(-games // seats)
 
 
 def _horizon(run: Run, simulations: int) -> int | None:
     """The rounds at which the interval should be tightest. It must not depend on what other stages have done."""
     if run.settings.precision:
         return int(0.5 / run.settings.precision**2)
-    if run.settings.max_cost or not run.budget.metered:
+    if run.settings.max_cost:
         return None
-    a_round = run.sizing.players * run.rates.planned_game("play", simulations)
-    return max(int(min(2 * run.rates.share("play") / a_round, 1000)), 1)
-
-
-def cost_finding(sizing: Sizing) -> Finding:
-    """Every answer was right, and yet the module's planner does worse: its guesses must have other odds."""
-    message = "makes a planner lose: its play cost is shown to be above 0 at a level of 1 in 10,000"
-    return Finding(
-        function=sizing.guesser, kind="knowledge", reason="costs", message=message, checks=["play"]
+    return max(
+        int(min(LONGEST_ROUND * (run.settings.effort or 1) / run.prices.round_of_play(simulations), 1000)), 1
     )
 
 
-class _ScoreSheet:
-    def __init__(self, sizing: Sizing, confidence: float, horizon: int | None) -> None:
-        self._sizing, self._confidence = sizing, confidence
-        self._results: Counter[str] = Counter()
-        self._scores = array("d")
-        self._curve: list[tuple[int, float, float, float]] = []
-        self.sequence, self.chips = BettingSequence(confidence, horizon), _Chips(sizing)
-
-    @property
-    def so_far(self) -> tuple[float, float, float]:
-        return _cost(self.sequence.interval)
-
-    def rounds_for(self, precision: float) -> int:
-        """A forecast of the rounds after which the interval is at most twice this wide."""
-        scores = np.asarray(self._scores)
-        variance = (0.1 + scores.var() * len(scores)) / (1 + len(scores)) if len(scores) else 0.1
-        return int(max(10 * variance / precision**2, 3 / precision))
-
-    def add(self, played: Round) -> None:
-        self._results.update(played.outcomes())
-        self._scores.append(played.score())
-        self.chips.add(played)
-        self.sequence.add(self._scores[-1])
-        if not self._curve or self._results.total() >= 1.05 * self._curve[-1][0]:
-            self._curve.append((self._results.total(), *self.so_far))
-
-    def play(self, *, fixed: bool) -> Play:
-        results, scores, games = self._results, self._scores, self._results.total()
-        so_far = self.so_far
-        cost, low, high = _cost(betting_interval(scores, self._confidence)) if fixed else so_far
-        play = Play(
-            games=games,
-            wins=results["wins"],
-            draws=results["draws"],
-            losses=results["losses"],
-            forfeits=results["forfeits"],
-            cost=cost,
-            low=low,
-            high=high,
-            confidence=self._confidence,
-            scores=scores.tolist(),
-            interval="fixed" if fixed else "sequence",
-            design="pairs" if self._sizing.duel else "arms",
-            curve=[*(point for point in self._curve if point[0] < games), (games, *so_far)],
-        )
-        if self._sizing.duel:
-            play.wilson = _cost(wilson(play.wins + play.draws / 2, games))[1:]
-            play.t = _cost(t_interval(scores))[1:] if len(scores) > 1 else None
-        if self._sizing.chips and self.chips.in_range:
-            interval = betting_interval if fixed else betting_sequence
-            play.chips = self.chips.cost(interval(self.chips.shares, self._confidence))
-        return play
+def _payoff_bounds(run: Run) -> tuple[float, float] | None:
+    """The user's, the game's own, or those of an enumeration. Games that were sampled give no true bound."""
+    if bounds := run.settings.payoff_range or run.survey.payoff_bounds:
+        return bounds
+    if not (run.survey.has_stakes or run.settings.max_cost):
+        return None
+    positions = _BOUNDING * (run.settings.effort or 1) * 1e9 / (2 * run.survey.game.audited_step)
+    return run.do(
+        "play", enumerated_bounds, int(max(positions, 20_000 * run.survey.is_small * run.survey.patience))
+    )
 
 
-def _cost(score: Interval) -> tuple[float, float, float]:
-    return 0.5 - score.estimate, 0.5 - score.high, 0.5 - score.low
+def enumerated_bounds(pair: Pair, positions: int) -> Result[tuple[float, float] | None]:
+    game = enumerate_states(pair.by_itself(pair.loaded_game, "own"), positions).value
+    return Result(game.payoffs if game.finished and game.payoffs[0] < game.payoffs[1] else None)
 
 
-class _Chips:
-    """The rounds' payoffs as numbers from 0 to 1, with ½ for level. A forfeit is paid the least."""
-
-    def __init__(self, sizing: Sizing) -> None:
-        self._low, self._high = sizing.payoff_range
-        self._duel = sizing.duel
-        self.shares = array("d")
-        #: Whether every payoff lay in the range, without which the interval would not hold.
-        self.in_range = True
-
-    def add(self, played: Round) -> None:
-        payoffs = [self._low if payoff is None else payoff for payoff in played.payoffs]
-        rivals = [self._low + self._high - payoff for payoff in payoffs] if self._duel else played.rivals
-        self.in_range &= all(self._low <= payoff <= self._high for payoff in (*payoffs, *rivals))
-        lead = (sum(payoffs) - sum(rivals)) / len(payoffs)
-        self.shares.append(min(max(0.5 + lead / (2 * (self._high - self._low)), 0), 1))
-
-    def cost(self, share: Interval) -> tuple[float, float, float]:
-        """In a duel, what one side loses the other gains, so its lead counts double."""
-        scale = (self._high - self._low) * (1 if self._duel else 2)
-        cost, low, high = (round(scale * value, 12) + 0.0 for value in _cost(share))
-        return cost, low, high
+def _cost_finding(run: Run) -> Finding:
+    """Every answer was right, and yet the module's planner does worse: its guesses must have other odds."""
+    message = "makes a planner lose: its play cost is shown to be above 0 at a level of 1 in 10,000"
+    return Finding(
+        function=run.survey.guesser, kind="knowledge", reason="costs", message=message, checks=["play"]
+    )
 
 
-def _is_clear(cost: tuple[float, float, float], settings: Settings, *, spent: bool) -> bool:
-    """A narrow interval that still holds the limit on the cost is clear only once play's share is spent."""
-    _, low, high = cost
-    decided = low > (settings.max_cost or 0) or high < (settings.max_cost or NEGLIGIBLE)
-    if settings.precision:
-        return high - low <= 2 * settings.precision and (decided or spent or not settings.max_cost)
-    return decided
-
-
-def played_rounds(pair: Pair, start: int, stop: int, simulations: int, duel: bool) -> Found[list[Round]]:
-    found, planner, twin = Found(list[Round]()), planner_of(pair, simulations), Twin(pair)
+def played_rounds(
+    pair: Pair, start: int, stop: int, simulations: int, duel: bool, guesses_alike: bool = False
+) -> Result[list[Round]]:
+    """Where the two sides are known to guess alike, the module's planner is given the game's own guesses."""
+    result, planner, twin = Result(list[Round]()), planner_of(pair, simulations), Twin(pair)
     # Once in a job, where the games of a round differ, the user's planner has to repeat one.
     doubted = pair.settings.own_planner
+    borrow: Callable[[Cursor], Cursor | None] | None = (
+        partial(_for_the_module, pair) if guesses_alike else None
+    )
     for number in range(start, stop):
         seed = stream(pair.settings.seed, "play", number)
         mine, truth = pair.starts(seed % len(pair.deals))
         alone = None if duel else arena.play(planner, truth, seed)
-        guests = [arena.Guest(mine, seat, pair.same_layout) for seat in range(len(pair.game.players))]
+        guests = [arena.Guest(mine, seat, pair.same_layout, borrow) for seat in range(len(pair.game.players))]
         outcomes = [arena.play(planner, truth, seed, guest) for guest in guests]
         if doubted and len({outcome.route for outcome in (*outcomes, alone) if outcome}) > 1:
             doubted = False
             if arena.play(planner, truth, seed, guests[0]).route != outcomes[0].route:
-                found.notes.append(_UNSTEADY.format(pair.settings.planner))
+                result.notes.append(_UNSTEADY.format(pair.settings.planner))
         for route, fault in {outcome.route: outcome.forfeit for outcome in outcomes}.items():
             if fault is None:
                 twin.replay(route)
-            elif len(found.witnesses) < 4:
-                found.witnesses.append(blame(pair, fault, route))
+            elif len(result.witnesses) < 4:
+                result.witnesses.append(blame(pair, fault, route))
         payoffs = [None if game.forfeit else game.payoffs[seat] for seat, game in enumerate(outcomes)]
         rivals = [0 if game.forfeit else game.payoffs[seat - 1] for seat, game in enumerate(outcomes)]
-        found.value.append(Round(payoffs, alone.payoffs if alone else rivals))
-    found.witnesses += twin.witnesses()
-    return found
+        result.value.append(Round(payoffs, alone.payoffs if alone else rivals))
+    result.witnesses += twin.witnesses()
+    return result
+
+
+def _for_the_module(pair: Pair, guess: Cursor) -> Cursor | None:
+    state, route = counterpart(pair, guess)
+    return None if state is None else Cursor(pair.module, state, route)

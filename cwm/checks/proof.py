@@ -5,19 +5,28 @@ from typing import NamedTuple
 import numpy as np
 
 from cwm.checks.purity import watched
+from cwm.checks.repeat import MOST_TRANSITIONS, repeat_proof
 from cwm.compare.twin import Twin
 from cwm.compare.twin_step import enter, twin_at
-from cwm.contract.abi import ACTIONS, COUNT, KEYED, OK, STAY, Words
-from cwm.contract.native import call, entry, helper, words
+from cwm.contract.abi import ACTIONS, COUNT, KEYED, MOVER, OK, OVER, PAYOFFS, STAY, Reals, Words
+from cwm.contract.errors import NativeDiffers
+from cwm.contract.finding import Premise
+from cwm.contract.native import call, entry, helper, reals, words
 from cwm.contract.trail import DEAL, DEPTH, LIMIT, STEPS, TREE
 from cwm.pairing.pair import Pair
 from cwm.planners.playout import ENDLESS, play_out
-from cwm.running.evidence import Found
+from cwm.reports.model import Hunt, Report
+from cwm.running.evidence import Result
+from cwm.running.prices import Allowance
+from cwm.running.run import Run
 
 _MOST_STATES = 1 << 22
 _MOST_DEPTH = 2000
 #: Past this many disagreements there is nothing more to learn.
 _ENOUGH_WRONG = 2000
+_SMALL_PROOF = 20_000
+#: The premises that are about other terms or another Python, and so do not bear on games that are played here.
+_DOUBTS_BEYOND_PLAY = {"compiled", "portability", "rewards", "deals"}
 
 
 class Enumeration(NamedTuple):
@@ -25,14 +34,62 @@ class Enumeration(NamedTuple):
     transitions: int
     wrong: int
     finished: bool
+    #: The least and the most that the game paid anyone at an end.
+    payoffs: tuple[float, float]
+
+
+def check_proof(run: Run, report: Report, allowance: Allowance) -> None:
+    """A small game is worth a proof even where that takes more than is allowed."""
+    survey, step = run.survey, run.prices.compared_step
+    least = (
+        _SMALL_PROOF * min(run.settings.effort or 1, 1) * survey.patience
+        if survey.is_small
+        else 100 * survey.patience
+    )
+    positions = run.settings.proof_positions or allowance.count(step + 1e-7, least)
+    run.progress("proof", 0, 1)
+    proof = run.do("hunt", enumerate_states, positions)
+    run.spent["proof"] += proof.transitions * step
+    report.repeat_with(proof_positions=positions)
+    report.hunt = Hunt(
+        exhaustive=proof.finished,
+        states=proof.states * proof.finished,
+        transitions=proof.transitions * proof.finished,
+        games=0,
+        checked={"deepest first": proof.transitions},
+        wrong=proof.wrong,
+    )
+    if proof.finished and run.task.game and not run.evidence.witnesses:
+        _repeat(run, proof.transitions)
+    run.progress("proof", 1, 1)
+
+
+def _repeat(run: Run, transitions: int) -> None:
+    if "native" in (run.survey.module.engine, run.survey.game.engine) and transitions > MOST_TRANSITIONS:
+        run.evidence.doubts["compiled"] = (
+            f"The proof rests on compiled code: CPython repeats one of up to {MOST_TRANSITIONS:,} transitions."
+        )
+        return
+    run.spent["proof"] += 3 * transitions * run.prices.interpreted_step
+    if run.do("hunt", repeat_proof, transitions):
+        raise NativeDiffers
+
+
+def follows_from_proof(run: Run, report: Report) -> bool:
+    """Whether planners on the two sides are shown to get the same answers everywhere, so that no game can tell more."""
+    is_proved = report.hunt is not None and report.hunt.exhaustive and run.task.game is not None
+    is_doubted = run.evidence.doubts.keys() - _DOUBTS_BEYOND_PLAY
+    return is_proved and not (
+        run.evidence.witnesses or report.findings or is_doubted or run.settings.own_planner
+    )
 
 
 @watched
-def enumerate_states(pair: Pair, budget: int) -> Found[Enumeration]:
-    twin = Twin(pair)
+def enumerate_states(pair: Pair, budget: int) -> Result[Enumeration]:
+    twin = Twin(pair, early=pair.terms.is_fitted("game_rewards"))
     depth, deals = min(pair.trail.limit, _MOST_DEPTH), twin.deals
     slots = 2 << min(budget + len(deals), _MOST_STATES - 1).bit_length()
-    totals = np.zeros(3, np.int64)
+    totals, payoffs = np.zeros(3, np.int64), np.array([1e300, -1e300])
     status = _enumerate(
         twin.step,
         twin.context,
@@ -45,10 +102,34 @@ def enumerate_states(pair: Pair, budget: int) -> Found[Enumeration]:
         budget,
         np.zeros(2 * slots, np.int64),
         totals,
+        payoffs,
     )
     finished, states, transitions = totals.tolist()
-    enumeration = Enumeration(states, transitions, int(twin.record["wrong"]), bool(finished))
-    return Found(enumeration, twin.witnesses(status))
+    enumeration = Enumeration(
+        states, transitions, int(twin.record["wrong"]), bool(finished), tuple(payoffs.tolist())
+    )
+    return Result(enumeration, twin.witnesses(status), _doubt_about_rewards(pair, twin))
+
+
+def _doubt_about_rewards(pair: Pair, twin: Twin) -> dict[Premise, str]:
+    """A fitted reading of the game's rewards is in doubt if another, which is another game, may be the one meant."""
+    terms, remedy = (
+        pair.terms,
+        "Say --rewards step if they add up, or --rewards total if the last ones decide",
+    )
+    mine, true = terms.module.rewards, terms.game.rewards
+    if not twin.record["paid_early"]:
+        return {}
+    if twin.record["paid_otherwise"] and (true == "total" or mine == "step"):
+        remedy = remedy if mine == true else remedy.replace("--rewards", "--game-rewards")
+        return {
+            "rewards": f"Rewards before the end differ from the game's, and nothing says what those mean. {remedy}."
+        }
+    if terms.is_fitted("rewards") and mine == true:
+        return {
+            "rewards": f"Both sides give rewards before the end, and nothing says what those mean. {remedy}."
+        }
+    return {}
 
 
 @helper
@@ -72,6 +153,7 @@ def _enumerate(
     budget: int,
     table: Words,
     totals: Words,
+    payoffs: Reals,
 ) -> int:
     """`states` has room for one state at each depth. `totals` gets: finished, states, transitions."""
     twin = twin_at(context)
@@ -101,6 +183,9 @@ def _enumerate(
             return status
         if not words(target)[0]:
             continue
+        for seat in range(twin.players if words(answer)[MOVER] == OVER else 0):
+            paid = reals(answer)[PAYOFFS + seat]
+            payoffs[0], payoffs[1] = min(payoffs[0], paid), max(payoffs[1], paid)
         line[depth], new = enter(table, len(table), context, target, True, True)
         if new:
             totals[1] += 1

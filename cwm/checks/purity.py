@@ -18,9 +18,12 @@ from cwm.contract.finding import Witness
 from cwm.contract.rules import CHANCE, Action
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, frozen, plain
-from cwm.loading import Loaded
 from cwm.pairing.pair import Pair
-from cwm.running.evidence import Found
+from cwm.pairing.sides import Loaded
+from cwm.reports.model import Report
+from cwm.running.evidence import Result
+from cwm.running.prices import Allowance
+from cwm.running.run import Run
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -41,12 +44,12 @@ class _Asked(NamedTuple):
 
 
 def watched(
-    job: Callable[Concatenate[Pair, Arguments], Found[Value]],
-) -> Callable[Concatenate[Pair, Arguments], Found[Value]]:
+    job: Callable[Concatenate[Pair, Arguments], Result[Value]],
+) -> Callable[Concatenate[Pair, Arguments], Result[Value]]:
     """Have a job watch what both sides keep outside their arguments, and follow up any change."""
 
     @wraps(job)
-    def watching(pair: Pair, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Found[Value]:
+    def watching(pair: Pair, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result[Value]:
         with ExitStack() as stack:
             watches = [
                 (side, side.outside, stack.enter_context(side.outside.watched(_ITEMS_A_CALL)))
@@ -66,11 +69,15 @@ def watched(
     return watching
 
 
+def check_purity(run: Run, report: Report, allowance: Allowance) -> None:
+    run.do("load", ask_out_of_order)
+
+
 @watched
-def check_purity(pair: Pair) -> Found[None]:
+def ask_out_of_order(pair: Pair) -> Result[None]:
     """Ask about the sample games out of order."""
     sides = (side for side in pair.sides if side.script)
-    return Found(None, [witness for side in sides for witness in _asked_out_of_order(pair, side, [])])
+    return Result(None, [witness for side in sides for witness in _asked_out_of_order(pair, side, [])])
 
 
 def _asked_out_of_order(pair: Pair, side: Loaded, suspicious: list[Route]) -> list[Witness]:
@@ -80,7 +87,7 @@ def _asked_out_of_order(pair: Pair, side: Loaded, suspicious: list[Route]) -> li
 
     try:
         sampled = (asked for sample in facts_of(side.rules).samples for asked in questions(sample.route))
-        everything = list(islice(sampled, _SAMPLED_QUESTIONS))
+        everything = list(islice(sampled, pair.trail.affordable(_SAMPLED_QUESTIONS)))
         for route in dict.fromkeys(suspicious):
             everything += questions(route, _LAST_POSITIONS)
         for seed in range(2 if suspicious else 1):

@@ -6,21 +6,16 @@ So the proof does not rest on compiled code. The same walk shows whether every p
 from collections import defaultdict
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from cwm.checks.purity import watched
-from cwm.compare.authority import Position, blame, children, compare, pays_otherwise_early
+from cwm.compare.authority import Position, blame, children, compare
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
 from cwm.contract.knowledge import sight
 from cwm.contract.rules import CHANCE
 from cwm.contract.streams import stream
-from cwm.dialects.adapters import innermost
-from cwm.dialects.conventions import pays_early
-from cwm.dialects.strings import StringRules
 from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 
 #: The largest proof that is repeated, where it ran natively.
 MOST_TRANSITIONS = 200_000
@@ -31,47 +26,30 @@ Names = tuple[int, ...]
 _START = 0
 
 
-class Repeated(Struct):
-    #: Whether, on both sides, what a mover has seen always tells them the state.
-    open_information: bool = False
-    #: Whether CPython found a fault where compiled code had found none.
-    native_differs: bool = False
-
-
 @watched
-def repeat_proof(pair: Pair, transitions: int) -> Found[Repeated]:
-    """`transitions` is the number that the proof compared."""
-    found, game = Found(Repeated()), innermost(pair.game)
+def repeat_proof(pair: Pair, transitions: int) -> Result[bool]:
+    """Gives whether CPython finds a fault where compiled code found none, in a proof of so many transitions."""
+    result, guesses_rightly = Result(False), True
     observes = pair.module.observes, pair.game.observes
     charts = {side: _Chart() for side in (0, 1) if observes[side] and not pair.game.hidden}
-    provisional = isinstance(game, StringRules) and game.rewards == "total" and pays_early(game)
-    provisional &= pair.settings.rewards != "total"
-    guesses_rightly = True
     # A second time, caches answer with whatever the first has done to their values.
     for _ in range(1 + any(side.outside.caches for side in pair.sides if side.outside)):
         try:
-            for count, (origins, position, names, new) in enumerate(_every_position(pair)):
+            for count, (origins, position, names, new) in enumerate(every_position(pair)):
                 if count > 2 * transitions + len(pair.deals):
-                    found.doubts["coverage"] = (
+                    result.doubts["coverage"] = (
                         "The module's states could not be told apart in CPython as in the proof."
                     )
-                    return found
+                    return result
                 for side, chart in charts.items():
                     chart.add(origins[side], position[side], names[side])
                 guesses_rightly &= not new or _infers_only_itself(position.mine)
-                if new and provisional and pays_otherwise_early(pair, position):
-                    found.doubts["rewards"] = (
-                        "Rewards before the end differ from the game's, which are taken as provisional. "
-                        "If they add up, say --rewards step."
-                    )
         except ModuleFault as fault:
-            found.witnesses.append(blame(pair, fault, pair.trail.route))
-            found.value.native_differs = any(side.compiled for side in pair.sides)
-            return found
-    found.value.open_information = (
-        guesses_rightly and not pair.game.hidden and all(chart.is_open() for chart in charts.values())
-    )
-    return found
+            result.witnesses.append(blame(pair, fault, pair.trail.route))
+            return result.with_value(any(side.compiled for side in pair.sides))
+    if guesses_rightly and not pair.game.hidden and all(chart.is_open() for chart in charts.values()):
+        result.established.append("knowledge")
+    return result
 
 
 def _infers_only_itself(cursor: Cursor) -> bool:
@@ -81,7 +59,7 @@ def _infers_only_itself(cursor: Cursor) -> bool:
     return list(map(rules.key, inferred_by_mover(rules, cursor.state))) == [rules.key(cursor.state)]
 
 
-def _every_position(pair: Pair) -> Iterator[tuple[Names, Position, Names, bool]]:
+def every_position(pair: Pair) -> Iterator[tuple[Names, Position, Names, bool]]:
     """Each transition: the names of the states before it, the position after it, its names, and whether it is new.
 
     A new position is compared.

@@ -1,19 +1,21 @@
 """The hidden states that a module gives its planner: they fit, omit nothing likely, and have the game's odds."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache
+from math import comb, log
 from typing import NoReturn
 
 import numpy as np
 from scipy.special import chdtrc
 
-from cwm.checks.inference import Member, outcomes
+from cwm.checks.inference import Member
 from cwm.contract.cursor import Cursor
+from cwm.contract.facts import outcomes
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, spread
-from cwm.dialects.adapters import innermost
+from cwm.dialects.common.adapters import innermost
 from cwm.dialects.strings import StringRules
 from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
@@ -98,21 +100,32 @@ def _require_blind(first: Cursor, second: Cursor) -> None:
 
 
 def _require_likely_members(members: list[Member]) -> None:
-    """Every likely history must be drawn now and then, or else one that has the same outcomes."""
-    first, odds = members[0].position.mine, Counter[tuple[str, ...]]()
+    """The histories that are never drawn must be unlikely, unless others that are drawn have the same outcomes."""
+    first, total = members[0].position.mine, sum(member.odds for member in members)
     cursors = {tuple(member.position.mine.state.history()): member.position.mine for member in members}
+    missing = defaultdict[tuple[object, ...], float](float)
     for member in members:
-        odds[tuple(member.position.mine.state.history())] += member.odds  # type: ignore[assignment]
-    missing = {history for history, share in odds.items() if share >= _LEAST_SHARE * odds.total()}
+        missing[tuple(member.position.mine.state.history())] += member.odds / total
     drawn = set()
     for history in innermost(first.visit().rules).resample(first.state, range(_DRAWS)):
         drawn.add(tuple(history))
-        if missing <= drawn:
+        missing.pop(tuple(history), None)
+        if sum(missing.values()) < _LEAST_SHARE:
             return
+    if _is_plausible(missing, len(cursors)):
+        return
     known = {outcomes(_at(first, route)) for route in set(_drawn(first, range(_DRAWS)))}
-    for likely, cursor in cursors.items():
-        if likely in missing - drawn and outcomes(cursor) not in known:
-            _omits(first, cursor, _DRAWS, sorted(drawn))
+    unlike = {each: odds for each, odds in missing.items() if outcomes(cursors[each]) not in known}
+    if not _is_plausible(unlike, len(cursors)):
+        _omits(first, cursors[max(unlike, key=unlike.__getitem__)], _DRAWS, sorted(drawn))
+
+
+def _is_plausible(missing: Mapping[tuple[object, ...], float], histories: int) -> bool:
+    """Whether fair draws among so many histories could miss as many as these, with as much of the odds."""
+    if max(missing.values(), default=0) >= _LEAST_SHARE:
+        return False
+    share = min(sum(missing.values()), 1 - 1e-12)
+    return log(comb(histories, len(missing))) + _DRAWS * log(1 - share) > _DRAWS * log(1 - _LEAST_SHARE)
 
 
 def _require_real_histories(turns: list[Cursor]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct, field
 
 from cwm.analysis import clopper_pearson
+from cwm.checks.proof import follows_from_proof
 from cwm.compare.authority import Position, blame
 from cwm.compare.tally import Tally
 from cwm.compare.trees import States, TreeTwin
@@ -24,10 +25,14 @@ from cwm.pairing.guesses import counterpart, inferred_by_mover, own_guess
 from cwm.pairing.pair import Pair
 from cwm.planners.beliefs import roots
 from cwm.planners.mcts import MCTS, require_ok
-from cwm.reports.model import Count, Search, TreeStates
-from cwm.running.evidence import Found
+from cwm.reports.model import Count, Report, Search, TreeStates
+from cwm.running.evidence import Result
 from cwm.running.own_planner import OwnPlanner, Question, planner_of
+from cwm.running.prices import Allowance
 from cwm.running.run import Run
+
+#: The search is left out if one move would take so many times what it is allowed.
+_LONGEST_MOVE = 2
 
 
 class Searched(Struct):
@@ -43,22 +48,49 @@ class Searched(Struct):
         return Searched(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
 
 
-def run_search(run: Run) -> Search | None:
-    budget, total = run.budget, Searched()
-    simulations, cut = budget.simulations, [budget.search_plies] if budget.search_plies else []
-    share = run.share("search", run.settings.search_games)
-    games, span = budget.search_games, budget.game_span
-    spans = run.spans("search", searched_games, games, span, simulations, *cut, simulations=simulations)
-    with closing(spans):
+def check_search(run: Run, report: Report, allowance: Allowance) -> str | None:
+    if run.survey.unplannable:
+        return run.survey.unplannable
+    if follows_from_proof(run, report) and not run.settings.search_games:
+        report.search = Search.proved()
+        return None
+    a_move = run.prices.planned_move("search", run.prices.simulations, rollout=1)
+    if a_move > _LONGEST_MOVE * allowance.seconds and not (
+        run.settings.search_games or run.settings.simulations
+    ):
+        return f"one searched move would take about {a_move:,.0f} s. Ask for it with --search-games 2"
+    report.search = measure_search(run, allowance)
+    report.repeat_with(search_games=run.reached.get("search"), search_plies=_cut(run, allowance))
+    return None if report.search else "no position could be compared"
+
+
+def _cut(run: Run, allowance: Allowance) -> int | None:
+    """Where a searched game would take too long, the moves after which it is cut. Each side plays one at once."""
+    settings, prices = run.settings, run.prices
+    if settings.search_plies or settings.search_games:
+        return settings.search_plies
+    if prices.planned_game("search", prices.simulations) <= 1.5 * allowance.seconds:
+        return None
+    return int(allowance.seconds / 2 / prices.planned_move("search", prices.simulations, rollout=1)) or 1
+
+
+def measure_search(run: Run, allowance: Allowance) -> Search | None:
+    settings, simulations, total = run.settings, run.prices.simulations, Searched()
+    cut, span = _cut(run, allowance), run.prices.planned_span(simulations)
+    games = settings.search_games or (2 if cut and not settings.search_plies else allowance.count(0))
+    arguments = [simulations, cut] if cut else [simulations]
+    spans = run.spans("search", searched_games, games, span, *arguments, simulations=simulations)
+    with run.until_stopped(), closing(spans):
         for searched in spans:
             total += searched
-            if run.spent["search"] >= share and run.reached["search"] % 2 == 0:  # as many on each side
+            is_spent = not settings.search_games and run.spent["search"] >= allowance.seconds
+            if is_spent and run.reached["search"] % 2 == 0:  # as many on each side
                 break
     both = total.on_game + total.on_module
     if not both.count.checked:
         return None
     self_play = (run.reached["search"] + 1) // 2
-    bounds_the_cost = run.sizing.plans_alike and not cut
+    bounds_the_cost = run.survey.plans_alike and not cut
     return Search(
         **both.accuracy(),
         tree=Count(*both.tree),
@@ -77,9 +109,9 @@ def _counted(states: States) -> TreeStates | None:
     return TreeStates(len(states.met), len(states.wrong)) if states.met else None
 
 
-def searched_games(pair: Pair, start: int, stop: int, simulations: int, plies: int = 0) -> Found[Searched]:
+def searched_games(pair: Pair, start: int, stop: int, simulations: int, plies: int = 0) -> Result[Searched]:
     """Even games have the planner on the true game, and odd ones on the module. With `plies`, they are cut there."""
-    found, planner = Found(Searched()), planner_of(pair, simulations)
+    found, planner = Result(Searched()), planner_of(pair, simulations)
     for parity in (0, 1):
         if not (numbers := range(start + (start + parity) % 2, stop, 2)):
             continue

@@ -22,7 +22,7 @@ from cwm.contract.native import below, call, entry, helper, mix, octets, reals, 
 from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE, Route
 from cwm.pairing.pair import Pair
 from cwm.planners.playout import move, play_out, random_index
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 
 _STATE_FEATURES = 1 << 13
 #: The most actions that are tried at a position, to find one that does not end the game.
@@ -37,9 +37,7 @@ _HITS, _MOVES, _LASTED, _GAME, _MET, _DEAL, _DEPTH, _STEPS = range(8)
 
 
 @watched
-def steered_games(
-    pair: Pair, games: int, horizon: int, seed: int, leads: list[Route]
-) -> Found[tuple[int, int]]:
+def steer(pair: Pair, games: int, horizon: int, seed: int, leads: list[Route]) -> Result[tuple[int, int]]:
     """Play from a fresh archive, after following some routes. Gives the positions compared, and wrong.
 
     Steering may keep a sound game going for ever, so it stops at the horizon. Random play then ends the game,
@@ -79,7 +77,7 @@ def steered_games(
     for array in arrays:
         array |= ran[: len(array)]
         ran = ran[len(array) :]
-    return Found((int(twin.record["checked"]), int(twin.record["wrong"])), twin.witnesses(status))
+    return Result((int(twin.record["checked"]), int(twin.record["wrong"])), twin.witnesses(status))
 
 
 @helper

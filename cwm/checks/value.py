@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from cwm.analysis import betting_interval
 from cwm.checks.gate import random_games
-from cwm.checks.play import LONGEST_ROUND, Round
+from cwm.checks.play import LONGEST_ROUND
 from cwm.checks.proof import enumerate_states
-from cwm.checks.purity import check_purity, watched
+from cwm.checks.purity import ask_out_of_order, watched
+from cwm.checks.scores import Round
 from cwm.compare.authority import blame
 from cwm.contract.cursor import Cursor
 from cwm.contract.engine import engine_of, valuing
@@ -23,16 +24,16 @@ from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair
 from cwm.planners import MCTS, arena
 from cwm.planners.mcts import planner_for
-from cwm.reports.model import Value
-from cwm.running.budget import Rates, plan, round_count
-from cwm.running.evidence import Found
+from cwm.reports.model import Report, Value
+from cwm.running.evidence import Result
+from cwm.running.prices import Allowance, Prices, round_count
 from cwm.running.run import Run
-from cwm.running.sizing import Side, Sizing, size_up
+from cwm.running.survey import Pace, Survey, take_survey
 
 
 class Examined(Struct):
     #: Of the module by itself, with the cost of its value function in every step.
-    sizing: Sizing
+    survey: Survey
     checked: int = 0
     exhaustive: bool = False
     #: The function that went wrong, if one did.
@@ -41,36 +42,39 @@ class Examined(Struct):
 
 def require_value_function(run: Run) -> None:
     """Before any work is done: refuse the flag without the function, and note the function without the flag."""
-    if run.settings.value and not run.sizing.has_value_function:
+    if run.settings.value and not run.survey.has_value_function:
         raise CwmError(f"--value needs {VALUE}(state, player), which {run.task.module.name} does not define")
-    if run.sizing.has_value_function and not run.settings.value:
+    if run.survey.has_value_function and not run.settings.value:
         run.evidence.notes.add(f"{VALUE} was not checked. --value checks it, and weighs it against rollouts.")
 
 
-def run_value(run: Run) -> Value | str:
-    """The function's weight, or why it has none."""
+def check_value(run: Run, report: Report, allowance: Allowance) -> str | None:
+    """A third of what is allowed goes to checking the function, and the rest to weighing it."""
     run.progress("value", 0, 1)
-    settings, simulations, examined = run.settings, run.budget.simulations, run.do("value", examine_values)
-    sizing, seats, effort = examined.sizing, examined.sizing.players, run.rates.effort
+    settings, simulations, seats = run.settings, run.prices.simulations, run.survey.players
+    examined = run.do("value", examine_values, allowance.seconds / 3, run.setup.move_seconds)
     if examined.culprit:
         return f"{examined.culprit} is at fault, so nothing was weighed"
-    if run.sizing.module.unplannable:
-        return f"{VALUE} was checked, but cannot be weighed: {run.sizing.module.unplannable}"
-    a_round = _seconds_a_round(run, sizing)
-    if a_round > LONGEST_ROUND * effort and not (settings.play_games or settings.simulations):
+    if run.survey.module.unplannable:
+        return f"{VALUE} was checked, but cannot be weighed: {run.survey.module.unplannable}"
+    a_round = _seconds_a_round(run, examined.survey)
+    if a_round > LONGEST_ROUND * (settings.effort or 1) and not (settings.play_games or settings.simulations):
         return (
             f"{VALUE} was checked, but one game in each seat would take about {a_round:,.0f} s. "
             f"Ask for it with --play-games {seats}"
         )
-    games = settings.play_games or seats * round_count(run.rates.share("play") / a_round, 2, 500 * effort)
+    count = -(-settings.play_games // seats) if settings.play_games else allowance.count(1.5 * a_round)
     spans = run.spans(
-        "value", weighed_rounds, -(-games // seats), round_count(0.25 / a_round, 1, 50), simulations, sizing.duel
-    )  # fmt: skip
-    rounds = []
-    for played in chain.from_iterable(spans):
-        if played is None:
-            return "the module fails in a planned game, so nothing was weighed"
-        rounds.append(played)
+        "value", weighed_rounds, count, round_count(0.25 / a_round, 1, 50), simulations, examined.survey.duel
+    )
+    rounds = list(chain.from_iterable(spans))
+    if not all(rounds):
+        return "the module fails in a planned game, so nothing was weighed"
+    report.value = _weight(list(filter(None, rounds)), simulations, examined)
+    return None
+
+
+def _weight(rounds: list[Round], simulations: int, examined: Examined) -> Value:
     results = Counter(chain.from_iterable(played.outcomes() for played in rounds))
     score = betting_interval([played.score() for played in rounds])
     return Value(
@@ -87,47 +91,49 @@ def run_value(run: Run) -> Value | str:
     )
 
 
-def _seconds_a_round(run: Run, sizing: Sizing) -> float:
+def _seconds_a_round(run: Run, survey: Survey) -> float:
     """A forecast. A search by values takes one step where a rollout takes the rest of a game."""
 
-    def game_on(side: Side) -> float:
-        rates = Rates(run.settings, replace(sizing, module=side, game=side))
-        return rates.planned_game("play", run.budget.simulations)
+    def game_on(side: Pace) -> float:
+        prices = Prices(run.settings, replace(survey, module=side, game=side))
+        return prices.planned_game("play", run.prices.simulations)
 
-    by_rollouts, by_values = game_on(run.sizing.module), game_on(sizing.module)
-    return (sizing.players - sizing.duel) * by_rollouts + by_values / (1 + 0.6 * sizing.mean_plies)
+    by_rollouts, by_values = game_on(run.survey.module), game_on(survey.module)
+    return (survey.players - survey.duel) * by_rollouts + by_values / (1 + 0.6 * survey.mean_plies)
 
 
 def valued(pair: Pair) -> Pair:
     """The module against itself, with its value function asked at every turn."""
     rules = pair.module
     side = dataclasses.replace(pair.loaded_module, rules=valuing(rules))
-    settings = replace(pair.settings, planner="uct") if pair.settings.own_planner else pair.settings
-    task = replace(pair.task, settings=settings)
-    # A module by itself has its views compared, which takes a flat board.
-    flat = not (rules.has_board and rules.hidden and engine_of(rules).codec)
-    return Pair(task, "alone" if flat else "own", side, side, [(mine, mine) for mine, _ in pair.deals])
+    # Views are compared in the same layout, which takes a flat board.
+    is_flat = rules.layout and not (rules.hidden and engine_of(rules).codec)
+    return pair.by_itself(side, "same" if is_flat else "own")
 
 
-def examine_values(whole: Pair) -> Found[Examined]:
+def examine_values(whole: Pair, seconds: float, move_seconds: float | None) -> Result[Examined]:
     """Ask out of order, then in every state if the budget allows, and else in random games too."""
     pair = valued(whole)
     settings, script, engine = pair.settings, pair.loaded_module.script, engine_of(pair.module)
     assert script
-    found = Found(examined := Examined(size_up(pair).value))
+    found = Result(examined := Examined(take_survey(pair, move_seconds).value))
     if engine.reason and settings.engine == "native":
         raise CwmError(f"the {VALUE} of {pair.module.name} cannot be compiled: {engine.reason}")
     found.notes += [f"{VALUE} runs interpreted: {engine.reason}."] if engine.reason else []
     if line := script.drawing.get(VALUE):
         found.doubts["purity"] = f"{VALUE} can draw at random or read a clock (line {line})."
-    budget, rates = plan(settings, examined.sizing), Rates(settings, examined.sizing)
-    found.take(check_purity(pair))
+    prices, half = Prices(settings, examined.survey), Allowance(seconds / 2)
+    found.absorb(ask_out_of_order(pair))
     if not found.witnesses:
-        proof = found.take(enumerate_states(pair, budget.proof_positions))
+        proof = found.absorb(
+            enumerate_states(
+                pair, settings.proof_positions or half.count(prices.compared_step + 1e-7, 20_000)
+            )
+        )
         examined.checked, examined.exhaustive = proof.states, proof.finished
     if not found.witnesses and not examined.exhaustive:
-        games = settings.gate_games or round_count(rates.share("gate") / rates.random_game, 2, 10**6)
-        tally = found.take(random_games(pair, 0, games, stream(settings.seed, "value")))
+        games = settings.gate_games or half.count(prices.random_game)
+        tally = found.absorb(random_games(pair, 0, games, stream(settings.seed, "value")))
         examined.checked += tally.count.checked
     if found.witnesses:
         examined.culprit = found.witnesses[0].finding.function
@@ -177,9 +183,9 @@ class _Seated(NamedTuple):
 @watched
 def weighed_rounds(
     pair: Pair, start: int, stop: int, simulations: int, duel: bool
-) -> Found[list[Round | None]]:
+) -> Result[list[Round | None]]:
     """The value function takes each seat in turn. A round that meets a fault is None, and is the last."""
-    found, planner = Found(list[Round | None]()), planner_for(pair.settings, simulations)
+    found, planner = Result(list[Round | None]()), planner_for(pair.settings, simulations)
     for number in range(start, stop):
         seed = stream(pair.settings.seed, "value", number)
         deal = pair.starts(seed % len(pair.deals))[0]
@@ -193,6 +199,6 @@ def weighed_rounds(
         except ModuleFault as fault:
             asked = valued(pair) if fault.function == VALUE else pair
             found.witnesses.append(blame(asked, fault, pair.trail.route))
-            return found.giving([None])
+            return found.with_value([None])
         found.value.append(Round([paid[seat] for seat, paid in enumerate(games)], rivals))
     return found

@@ -75,6 +75,26 @@ def check(
     engine: options.Engine = None,
     layout: options.Layout = None,
     rewards: options.Rewards = None,
+    game_rewards: Annotated[
+        str | None, flag("The same for a game in the string dialect.", "total|step")
+    ] = None,
+    payoff_scale: Annotated[
+        str | None, flag("The game pays FACTOR times the module, plus OFFSET.", "FACTOR,OFFSET")
+    ] = None,
+    deals: Annotated[
+        str | None, flag("For each of the game's deals, the number of the module's.", "in-order|N,N...")
+    ] = None,
+    odds_tolerance: Annotated[float | None, flag("How far rounded odds may be from the game's.", "X")] = None,
+    payoff_range: options.PayoffRange = None,
+    time_limit: Annotated[
+        float | None, flag("Stop, and report on what was done. Default: 60.", "SECONDS")
+    ] = None,
+    move_seconds: Annotated[
+        float | None, flag("What a move takes, for very slow rules. Default: timed.", "S")
+    ] = None,
+    hunt_parts: Annotated[
+        Count, flag("Stop the hunt after so many of its parts, to repeat a stopped check.", "N")
+    ] = None,
     max_source_bytes: options.MaxSourceBytes = None,
     max_call_seconds: options.MaxCallSeconds = None,
     max_memory_mib: options.MaxMemoryMib = None,
@@ -116,7 +136,7 @@ def check(
         if reports:
             show(render_table(reports))
         if isinstance(interrupt, Interrupted):
-            show(render(interrupt.report, verdict="interrupted"))
+            show(render(interrupt.report))
         advice = "The same command goes on." if resume else "With --resume DIR, no work is lost."
         complain(f"interrupted. {advice}")
         raise typer.Exit(130) from None

@@ -93,8 +93,8 @@ def judge(
 
 
 def _code(name: str) -> str:
+    from cwm.dialects.common.locate import locate
     from cwm.loader.replies import code_in
-    from cwm.loading import locate
 
     try:
         text = locate(name).text

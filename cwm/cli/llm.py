@@ -56,8 +56,8 @@ def open_ledger(flags: dict[str, Any], transcript: Path | None) -> "Ledger":
 
 def read_rules(file: Path | None, game: str | None) -> str:
     from cwm import games
+    from cwm.dialects.common.locate import locate
     from cwm.dialects.common.prompt import without_contract
-    from cwm.loading import locate
 
     if file is None:
         if game is None or locate(game).text is not None or ":" in game:
@@ -76,7 +76,7 @@ def read_rules(file: Path | None, game: str | None) -> str:
 
 def rules_or_name(game: str) -> str:
     """A built-in game's own text. A library's game is only named."""
-    from cwm.loading import locate
+    from cwm.dialects.common.locate import locate
     from cwm.synthesis.prompts import unwritten
 
     return unwritten(game) if ":" in game and locate(game).text is None else read_rules(None, game)

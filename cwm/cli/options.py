@@ -85,6 +85,9 @@ Layout = Annotated[str | None, flag("Compare the states themselves, or behaviour
 Rewards = Annotated[
     str | None, flag("Whether the last get_rewards is the total, or they add up.", "total|step")
 ]
+PayoffRange = Annotated[
+    str | None, flag("The least and the most that the game can pay a player.", "LOW,HIGH")
+]
 MaxSourceBytes = Annotated[int | None, flag("Default: 1,000,000.", "N")]
 MaxCallSeconds = Annotated[float | None, flag("The time that one call may take. Default: 5.", "S")]
 MaxMemoryMib = Annotated[

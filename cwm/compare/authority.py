@@ -1,5 +1,6 @@
 """The comparison of module and game in CPython, which is the authority for every finding."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -18,8 +19,7 @@ from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import brief, frozen, plain
 from cwm.pairing.guesses import handed_over, inferred_by_mover, own_guess
 from cwm.pairing.pair import Pair
-from cwm.pairing.payoffs import Scale
-from cwm.trajectories.reference import Unrecorded
+from cwm.pairing.records import Unrecorded
 
 #: How often a wrong answer is asked for again, to tell a wrong rule from a random one.
 _REPEATS = 12
@@ -41,7 +41,7 @@ def examine(pair: Pair, route: Route, *, thorough: bool = True) -> Witness | Non
     if not thorough:
         return next(iter(examine_end(pair, route)), None)
     try:
-        for position, slip in _walk(pair, route):
+        for position, slip in walk_with_slips(pair, route):
             if slip:
                 return slip
             compare(pair, position)
@@ -58,7 +58,7 @@ def examine_end(pair: Pair, route: Route) -> list[Witness]:
     marks = np.frombuffer(script.ran if script else bytearray(1), np.uint8)
     earlier = marks.copy()
     try:
-        for position, slip in _walk(pair, route):
+        for position, slip in walk_with_slips(pair, route):
             if position.route == route:
                 found = [slip] if slip else []
                 found += [Witness.of(fault, route) for fault in faults_at(pair, position)]
@@ -101,10 +101,10 @@ def blame(pair: Pair, fault: Fault, route: Route) -> Witness:
 
 def walk(pair: Pair, route: Route) -> Iterator[Position]:
     """Each position of a route. In the same layout, a module that makes a move wrongly is handed the game's state."""
-    return (position for position, _ in _walk(pair, route))
+    return (position for position, _ in walk_with_slips(pair, route))
 
 
-def _walk(pair: Pair, route: Route) -> Iterator[tuple[Position, Witness | None]]:
+def walk_with_slips(pair: Pair, route: Route) -> Iterator[tuple[Position, Witness | None]]:
     """With each position, what was wrong with the move that led to it."""
     position, steps = Position(*pair.starts(route.deal)), iter(route.steps)
     yield position, None
@@ -115,7 +115,7 @@ def _walk(pair: Pair, route: Route) -> Iterator[tuple[Position, Witness | None]]
                 _imagine(pair, position, next(steps)) if step == IMAGINE else advance(pair, position, step)
             )
         except ModuleFault as fault:
-            if pair.mode != "same" or step == IMAGINE:
+            if not pair.hands_over or step == IMAGINE:
                 raise
             slip, (*_, truth) = Witness.of(fault, pair.trail.route), position.truth.along([step])
             mine = truth._replace(rules=pair.module, state=handed_over(pair, truth.state))
@@ -177,7 +177,11 @@ def compare_result(pair: Pair, position: Position) -> bool:
         over = position.mine.over
 
     def differs(got: dict[int, float], expected: dict[int, float]) -> Difference | None:
-        if not (over or pair.game.has_board) and pair.scale.agree(got.values(), [0] * len(got), over=False):
+        if (
+            not over
+            and pair.may_pay_nothing_early
+            and pair.scale.agree(got.values(), [0] * len(got), over=False)
+        ):
             return None
         if not over and pair.alone:
             return differences.of_early_payoffs(got)
@@ -185,11 +189,10 @@ def compare_result(pair: Pair, position: Position) -> bool:
             return None
         return differences.of_payoffs(got, _as_module_pays(pair, position, expected))
 
-    # Only a module with a board promises anything about its payoffs before the end.
     with suppress(Unrecorded):
-        if over or (pair.module.has_board and pair.game.reports_early):
+        if over or pair.may_pay_alike_early or (pair.alone and pair.may_pay_nothing_early):
             _ask(pair, "returns", position, differs)
-        elif pair.module.has_board and (
+        elif pair.may_pay_nothing_early and (
             early := differences.of_early_payoffs(pair.module.returns(position.mine.state))
         ):
             raise pair.module.fault(
@@ -200,7 +203,7 @@ def compare_result(pair: Pair, position: Position) -> bool:
 
 def pays_otherwise_early(pair: Pair, position: Position) -> bool:
     """Whether a module that promises nothing about its payoffs before the end fails or differs there."""
-    if pair.module.has_board or position.truth.over:
+    if pair.module.pays_at_end or position.truth.over:
         return False
     paid = []
     for cursor in position:
@@ -236,7 +239,12 @@ def _compare_moves(pair: Pair, position: Position) -> None:
     _require_distinct(truth, game.moves(truth.state))
     _require_distinct(mine, _ask(pair, "legal_actions", position, other_actions)[0])
     if mover == CHANCE:
-        _ask(pair, "chance_weights", position, partial(differences.of_odds, game.legal_actions(truth.state)))
+        _ask(
+            pair,
+            "chance_weights",
+            position,
+            partial(differences.of_odds, pair.terms, game.legal_actions(truth.state)),
+        )
     elif mine.mover != CHANCE:
         game.audit(truth.state)
         module.audit(mine.state)
@@ -257,6 +265,8 @@ def _compare_view(pair: Pair, position: Position, player: int) -> None:
         mine, true = ({key(state): state for state in states} for states in (got, expected))
         if pair.alone and key(truth) not in mine:
             return Difference(f"omits the true state, {brief(plain(truth))}")
+        if mine.keys() == true.keys() and Counter(map(key, got)) != Counter(map(key, expected)):
+            pair.doubt("inference", "infer_states gives the game's states, but repeats them with other odds.")
         return differences.of_sets(
             [plain(true[name]) for name in true if name not in mine],
             [plain(mine[name]) for name in mine if name not in true],
@@ -285,11 +295,11 @@ def _ask(
         if fault.expected is None and expected is not None and not pair.alone:
             if method == "returns":
                 expected = _as_module_pays(pair, position, expected)
-                fault.reason = fault.reason or ("own scale" if pair.scale != Scale() else None)
             fault.expected = plain(expected)
         fault.arguments = plain((mine.state, *rest))
-        if method == "current_player" and pair.module.has_board and not mine.depth:
-            # The player is part of a board state, and no move has made this one.
+        if (
+            method == "current_player" and pair.module.stores_mover and not mine.depth
+        ):  # no move has made this state
             fault.function, fault.arguments = pair.module.function_name("initial_states"), []
         raise
 

@@ -4,9 +4,9 @@ from itertools import zip_longest
 from typing import Any
 
 from cwm.contract.rules import CHANCE, Action
+from cwm.contract.terms import TOLERANCE, Terms
 from cwm.contract.values import brief, cut, frozen, in_natural_order
 from cwm.pairing.deals import OWN_LAYOUT
-from cwm.pairing.payoffs import TOLERANCE
 
 
 class Difference:
@@ -63,8 +63,10 @@ def of_taken(got: list[Action], taken: Action) -> Difference | None:
     return Difference(message, reason="lacks action", got=got)
 
 
-def of_odds(outcomes: list[Action], got: list[float], expected: list[float]) -> Difference | None:
-    if all(abs(mine - true) <= TOLERANCE for mine, true in zip(got, expected, strict=True)):
+def of_odds(
+    terms: Terms, outcomes: list[Action], got: list[float], expected: list[float]
+) -> Difference | None:
+    if all(map(terms.odds_agree, got, expected)):
         return None
     listed = (dict(zip(outcomes, weights, strict=True)) for weights in (got, expected))
     odds = [{outcome: side[outcome] for outcome in in_natural_order(outcomes)} for side in listed]

@@ -8,7 +8,7 @@ import numpy as np
 from cwm.contract import abi
 from cwm.contract.engine import engine_of
 from cwm.contract.native import call, step_function, words
-from cwm.loading import Loaded
+from cwm.pairing.sides import Loaded
 
 #: One step in so many is answered twice. A prime, so that it keeps no beat with the length of games.
 _EVERY = 16_381

@@ -63,11 +63,13 @@ class Twin:
         *,
         game_leads: bool = True,
         audit: bool = True,
+        early: bool = False,
         onward: bool = False,
         resets: int = _RESETS,
     ) -> None:
         """With `audit`, every step also compares what a planner asks only at its root, or never.
 
+        With `early`, it counts the turns before the end at which the game pays, and the module pays otherwise.
         With `onward`, it goes on past a disagreement: along the actions that both sides allow, which are then all
         that its answer lists, and in the same layout, up to `resets` times, from the game's state.
         """
@@ -76,7 +78,7 @@ class Twin:
         self._engines = engine_of(pair.module), engine_of(pair.game)
         self._offsets = 1, 1 + engine_of(pair.module).width
         self.width = self._offsets[1] + engine_of(pair.game).width
-        self._audit = abi.AUDIT | abi.VIEWS * pair.same_views
+        self._audit = abi.AUDIT | abi.VIEWS * pair.same_views | abi.EARLY * early
         self.answer, self._echo = np.zeros((2, abi.ANSWER_WORDS), np.int64)
         self._rows, self._current = self._new_rows(0), self._new_rows(1)[0]
         #: Positions compared, and wrong, by depth.
@@ -93,24 +95,24 @@ class Twin:
         self.record = memory[0]
         self._are_equal = abi.Step(partial(_are_equal, *self._engines))
         self._reset = abi.Step(partial(_reset, pair))
-        may_be_zero = pair.alone or not pair.game.has_board
-        early = twin_step.EARLY_ZERO * may_be_zero | twin_step.EARLY_EQUAL * (not pair.alone)
         for name, value in {
             "module": self._sides[0:].ctypes.data,
             "game": self._sides[1:].ctypes.data,
             "game_leads": game_leads,
             "onward": onward and game_leads,
             "reset": abi.address_of(self._reset),
-            "resets": resets * (pair.mode == "same"),
+            "resets": resets * pair.hands_over,
             "trail": pair.trail.address,
             "flags": self._audit * audit,
             "players": len(pair.game.players),
             "same_layout": pair.same_layout,
             "are_equal": abi.address_of(self._are_equal) if engine_of(pair.game).codec else 0,
             "alone": pair.alone,
-            "early": early if pair.module.has_board else 0,
+            "may_pay_nothing": pair.may_pay_nothing_early,
+            "may_pay_alike": pair.may_pay_alike_early,
             "factor": pair.scale.factor,
             "offset": pair.scale.offset,
+            "odds_tolerance": pair.terms.odds_tolerance,
             "by_depth": self.by_depth.ctypes.data,
             "suspects": self._suspects.ctypes.data,
             "routes": self._routes.ctypes.data,

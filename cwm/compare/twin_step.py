@@ -16,15 +16,13 @@ from numba import carray
 from cwm.contract import abi
 from cwm.contract.abi import ACTIONS, CELLS, CHANCE, COUNT, LENGTH, MOVER, OK, OVER, PAYOFFS, VIEW_COUNT
 from cwm.contract.native import below, call, helper, mix, pointer, reals, step_function, words
+from cwm.contract.terms import MOST_ROUNDING, TOLERANCE
 from cwm.contract.trail import DEAL, DEPTH, LIMIT, STEPS, TREE
-from cwm.pairing.payoffs import TOLERANCE
 
 # The ways to disagree. One that is not soft parts the sides, unless the twin goes onward.
 FAULTED, OTHER_STATE, OTHER_MOVER, OTHER_ACTIONS, OTHER_RESULT, OTHER_PAYOFFS, OTHER_VIEWS = range(1, 8)
 SOFT = OTHER_PAYOFFS
 
-# What the module's payoffs may be before the end. With neither bit they are not compared.
-EARLY_ZERO, EARLY_EQUAL = 1, 2
 
 #: Positions deeper than this share the last entry of the counts by depth.
 DEPTHS = 256
@@ -37,12 +35,15 @@ _MOST_PASSED = 200
 
 SIDE = np.dtype([("step", "i8"), ("context", "i8"), ("offset", "i8"), ("answer", "i8")])
 SUSPECT = np.dtype([(name, "i8") for name in ("sort", "behind", "aspect", "deal", "depth")])
-_SETUP = "module game game_leads onward trail flags players same_layout are_equal reset resets alone early"
+_SETUP = "module game game_leads onward trail flags players same_layout are_equal reset resets alone"
+#: What the module may pay before the end; and the turns there at which the game pays, and the module pays otherwise.
+_EARLY = "may_pay_nothing may_pay_alike paid_early paid_otherwise"
 _COUNTS = (
     "compared checked wrong tree_checked tree_wrong wrong_views aspect by_depth suspects routes route_words"
 )
 TWIN = np.dtype(
-    [(name, "i8") for name in f"{_SETUP} {_COUNTS}".split()] + [("factor", "f8"), ("offset", "f8")]
+    [(name, "i8") for name in f"{_SETUP} {_EARLY} {_COUNTS}".split()]
+    + [(name, "f8") for name in ("factor", "offset", "odds_tolerance")]
 )
 
 
@@ -137,6 +138,18 @@ def _pays(twin: Any, mine: int, true: int, offset: float, share: float) -> bool:
 
 
 @helper
+def _pays_wrongly_early(twin: Any, mine: int, true: int, flags: int) -> bool:
+    if flags & abi.EARLY:
+        twin.paid_otherwise += not _pays(twin, mine, true, 0.0, 1.0)
+        for index in range(PAYOFFS, PAYOFFS + twin.players):
+            twin.paid_early += reals(true)[index] != 0
+    if not (twin.may_pay_alike or twin.may_pay_nothing):
+        return False
+    is_alike = twin.may_pay_alike and _pays(twin, mine, true, 0.0, 1.0)
+    return not (is_alike or (twin.may_pay_nothing and _pays(twin, mine, true, 0.0, 0.0)))
+
+
+@helper
 def _other_state(twin: Any, state: int, true_state: int, over: bool) -> bool:
     first, length = LENGTH if over else abi.PLAYER, words(state)[LENGTH]
     skipped, count = 8 * first, CELLS - first + length
@@ -160,14 +173,13 @@ def _aspect(twin: Any, state: int, true_state: int, mine: int, true: int, flags:
             return OTHER_ACTIONS
     if mover == CHANCE:
         for index in range(ACTIONS + count, ACTIONS + 2 * count):
-            if abs(reals(mine)[index] - reals(true)[index]) > TOLERANCE:
+            tolerance = max(min(twin.odds_tolerance, MOST_ROUNDING * reals(true)[index]), TOLERANCE)
+            if abs(reals(mine)[index] - reals(true)[index]) > tolerance:
                 return OTHER_ACTIONS
     if mover == OVER and not _pays(twin, mine, true, twin.offset, 1.0):
         return OTHER_RESULT
-    if mover != OVER and flags & abi.AUDIT and twin.early:
-        equal = twin.early & EARLY_EQUAL and _pays(twin, mine, true, 0.0, 1.0)
-        if not (equal or (twin.early & EARLY_ZERO and _pays(twin, mine, true, 0.0, 0.0))):
-            return OTHER_PAYOFFS
+    if mover >= 0 and flags & abi.AUDIT and _pays_wrongly_early(twin, mine, true, flags):
+        return OTHER_PAYOFFS
     has_views = mover >= 0 and flags & abi.VIEWS != 0
     if has_views and (_other_views(mine, true) or (twin.alone and _omits_truth(state, mine))):
         return OTHER_VIEWS
@@ -258,7 +270,7 @@ def twin_step(context: int, source: int, action: int, target: int, answer: int, 
     module, game = side_at(twin.module), side_at(twin.game)
     lead = side_at(twin.game if twin.game_leads else twin.module)
     follow = side_at(twin.module if twin.game_leads else twin.game)
-    flags |= twin.flags
+    flags = (flags | twin.flags) & ~abi.UNSORTED
     in_step = words(source)[0]
     words(target)[0] = twin.aspect = 0
     status = call(lead.step, lead.context, source + lead.offset, action, target + lead.offset, answer, flags)

@@ -156,7 +156,7 @@ class Engine:
         held = 0
         if self.codec or not plain:
             self._held[address] = state
-            held = stream(repr(self.rules.identity(state))) | 1 if keyed and self.rules.has_board else 1
+            held = stream(repr(self.rules.identity(state))) | 1 if keyed and self.rules.layout else 1
         _store(address >> 3, [held, player, len(cells), *cells])
 
     def _flatten(self, state: State, *, keyed: bool = True) -> tuple[int, list[int], bool]:

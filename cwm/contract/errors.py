@@ -18,6 +18,10 @@ class UnmatchedActions(CwmError):
     """The two sides have no action in common."""
 
 
+class NoOtherNames(CwmError):
+    """Some rules have no second names for their actions, or give two actions the same one."""
+
+
 class NativeDiffers(CwmError):
     """Native code gave an answer that CPython did not, so nothing that it has said can be trusted."""
 

@@ -1,9 +1,11 @@
 """What random play shows about some rules. It is found once, and is the same on every run."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from cwm.contract.rules import Action, Rules, State, code
 from cwm.contract.trail import Route
 
 _MOST_SAMPLES, _MOST_SAMPLED_STATES = 200, 1000
+_PLAYOUTS, _PLAYOUT_PLIES = 16, 200
 
 
 class Sample(NamedTuple):
@@ -54,6 +57,12 @@ class Facts:
         return (min(payoffs), max(payoffs)) if len(payoffs) > 1 else (-1.0, 1.0)
 
     @property
+    def has_stakes(self) -> bool:
+        """Whether there is more to a payoff than win, draw or loss."""
+        low, high = self.payoff_range
+        return not {low, high, (low + high) / 2}.issuperset(chain(*self.results))
+
+    @property
     def constant_sum(self) -> bool:
         return len({round(sum(result), 9) for result in self.results}) <= 1
 
@@ -69,7 +78,8 @@ def _find_facts(rules: Rules) -> Facts:
     samples: list[Sample] = []
     results: list[tuple[float, ...]] = []
     dice, deals = Random(0), rules.initial_states()
-    while len(samples) < _MOST_SAMPLES and sum(len(game.states) for game in samples) < _MOST_SAMPLED_STATES:
+    most_states = rules.trail.affordable(_MOST_SAMPLED_STATES)
+    while len(samples) < _MOST_SAMPLES and sum(len(game.states) for game in samples) < most_states:
         samples.append(game := Sample(dice.randrange(len(deals)), [], []))
         with suppress(Fault):
             if result := _play_sample(game, Cursor(rules, deals[game.deal], Route(game.deal)).visit(), dice):
@@ -80,7 +90,9 @@ def _find_facts(rules: Rules) -> Facts:
 def _play_sample(game: Sample, cursor: Cursor, dice: Random) -> tuple[float, ...] | None:
     """Fill in a sample, and give its result if it has one. A state is kept once every question is answered."""
     rules = cursor.rules
-    while cursor.depth < rules.trail.sample_limit:
+    while cursor.depth < rules.trail.affordable(
+        rules.trail.sample_limit, least=min(20, rules.trail.sample_limit)
+    ):
         over, state = cursor.over, cursor.state
         payoffs = rules.returns(state) if over or rules.reports_early else {}
         if over:
@@ -93,3 +105,14 @@ def _play_sample(game: Sample, cursor: Cursor, dice: Random) -> tuple[float, ...
         game.actions.append(action)
         cursor = cursor.after(action)
     return None
+
+
+def outcomes(start: Cursor, playouts: int = _PLAYOUTS, *, moves: bool = False) -> Hashable:
+    """How a fixed set of random games from a position end; with `moves`, also what is played in them."""
+    rules, results = start.rules, list[Hashable]()
+    for seed in range(playouts):
+        [end] = deque(start.at_random(Random(seed), _PLAYOUT_PLIES), 1)
+        results.append(tuple(rules.returns(end.state).values()) if end.over else None)
+        results += [end.route.steps[start.depth :]] * moves
+    start.visit()
+    return tuple(results)

@@ -1,14 +1,28 @@
 """One way in which a module is wrong, as a value."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
 from cwm.contract.errors import Fault
+from cwm.contract.records import Recorded
 from cwm.contract.trail import Route
 
 #: The kind of finding that fills the row of a module in a batch which could not be checked.
 UNCHECKED = "unchecked"
+#: What a proof rests on.
+Premise = Literal[
+    "rules",
+    "coverage",
+    "purity",
+    "portability",
+    "rewards",
+    "deals",
+    "odds",
+    "knowledge",
+    "inference",
+    "compiled",
+]
 
 
 class Frame(Struct, frozen=True):
@@ -84,6 +98,8 @@ class Witness(Struct, omit_defaults=True):
     behind: bool = False
     #: The module's lines that the last move and the questions after it ran, where that is known.
     ran: list[int] = field(default_factory=list)
+    #: Where the reference is a file of recorded games, the one that shows it. The route's deal then means nothing.
+    record: Recorded | None = None
 
     @classmethod
     def of(cls, fault: Fault, route: Route) -> "Witness":

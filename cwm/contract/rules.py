@@ -1,14 +1,16 @@
 """The one interface that every dialect of rules is turned into."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from cwm.contract.errors import Fault, fault_of
 from cwm.contract.streams import stream
+from cwm.contract.terms import Rewards
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
 
@@ -37,6 +39,8 @@ def text_of(action: Any) -> str:
     def simple(part: Any) -> Any:
         return tuple(map(simple, part)) if isinstance(part, tuple) else plain(part)
 
+    if isinstance(action, Enum):
+        return action.value if isinstance(action.value, str) else action.name
     return str.__str__(action) if isinstance(action, str) else str(simple(action))
 
 
@@ -85,20 +89,29 @@ class Rules(ABC):
     side: int = 0
     #: The players as the dialect numbers them: (1, 2), or from 0. A player's seat is their index here.
     players: tuple[int, ...]
-    #: Whether a state is {"board": ..., "current_player": ...}. Then chance has no moves, and only deals.
-    has_board: bool = False
-    #: Whether `returns` can be relied on before the end.
+    #: The name of a way to write states, where other rules may share it. States in one layout can be compared.
+    layout: str | None = None
+    #: Whether chance can be to move. If not, it can only deal.
+    has_chance: bool = True
+    #: Whether `returns` can be relied on before the end, and whether the dialect says that it gives 0 there.
     reports_early: bool = True
+    pays_at_end: bool = False
+    #: How rewards are read, where the dialect leaves that open. `reread` gives the other reading.
+    rewards: Rewards | None = None
     #: Whether the rules' author wrote what each player sees. If not, everyone sees everything.
     observes: bool = False
     #: Whether a player sees less than the whole state, so that a planner has to guess the rest.
     hidden: bool = False
+    #: Whether the rules say so themselves. If not, it is taken from the game, or found out by playing.
+    declares_hidden: bool = True
     #: The way to guess that the rules offer: `infer_states`, `resample`, or none.
     inference: Literal["states", "histories"] | None = None
     #: The most cells that native code keeps for a state. Longer boards stay in CPython.
     capacity: int = 2
     #: By its name, each tuple or member of an Enum that the module has listed. The dialect keeps it up to date.
     own_actions: dict[Action, Any] = {}  # noqa: RUF012 (rules that list any have their own)
+    #: What the user should know about these rules, whichever side they are on.
+    notes: Set[str] = frozenset()
     #: The module's own guess at a player's final payoff, if it makes one.
     value_function: Callable[[Any, int], Any] | None = None
     #: Whether every step asks it. Only `engine.valuing` gives such rules.
@@ -115,6 +128,10 @@ class Rules(ABC):
     def opening(self, deal: State) -> list[Action] | None:
         """Where a deal stands for chance moves at the start, those moves."""
         return None
+
+    def deal_name(self, deal: State) -> Any:
+        """A deal as a report shows it: a list."""
+        return self.opening(deal)
 
     @abstractmethod
     def is_terminal(self, state: State) -> bool:
@@ -137,6 +154,10 @@ class Rules(ABC):
         count = len(self.legal_actions(state))
         return [1 / count] * count
 
+    def odds_rounding(self, state: State) -> float:
+        """Where chance's odds are written to a few decimals, the unit of the last. Otherwise 0."""
+        return 0.0
+
     @abstractmethod
     def apply_action(self, state: State, action: Action) -> State:
         """The state after a legal action."""
@@ -144,6 +165,15 @@ class Rules(ABC):
     @abstractmethod
     def returns(self, state: State) -> dict[int, float]:
         """What each player has been paid so far, in the order of `players`."""
+
+    @property
+    def payoff_bounds(self) -> tuple[float, float] | None:
+        """The least and the most that any player can be paid, where the rules declare that."""
+        return None
+
+    def reread(self, rewards: Rewards) -> "Rules":
+        """The same rules, with their rewards read in this way."""
+        return self
 
     def paid_early(self, state: State) -> dict[int, float]:
         """What `returns` gives before the end, or zeros where it need not answer there and does not."""
@@ -157,8 +187,12 @@ class Rules(ABC):
         """What a player sees of the state, as plain data."""
         raise NotImplementedError(f"{self.name} has no observations")
 
+    def own_observation(self, state: State, player: int) -> Any:
+        """The same, as the module's own object."""
+        return self.observation(state, player)
+
     def infer_states(self, observation: Any, player: int) -> list[State]:
-        """The distinct states that fit an observation."""
+        """The states that fit an observation. All entries are equally likely, as deals are."""
         raise NotImplementedError(f"{self.name} does not infer states")
 
     def resample(self, state: State, seeds: Iterable[int]) -> Iterator[list[Action]]:
@@ -221,8 +255,13 @@ class Rules(ABC):
         return None
 
     def function_name(self, method: str) -> str:
-        """The rules' own name for the function behind one of these methods."""
-        return method
+        """The rules' own name for the function behind one of these methods, or behind the "deals" and their odds."""
+        return "initial_states" if method == "deals" else method
+
+    @property
+    def stores_mover(self) -> bool:
+        """Whether the player to move is a field of the state, which no function is asked for."""
+        return self.function_name("current_player") == self.function_name("apply_action")
 
     def fault(self, method: str, kind: str, message: str, **details: Any) -> Fault:
         """A fault of these rules, to raise."""

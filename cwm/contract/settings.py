@@ -9,9 +9,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cwm.contract.errors import CwmError
+from cwm.contract.terms import Layout, Rewards
 
 Check = Literal["gate", "search", "play", "hunt"]
 Positive = Annotated[int, Meta(gt=0, lt=2**40)]
+Finite = Annotated[float, Meta(gt=-1e300, lt=1e300)]
 Simulations = Annotated[int, Meta(gt=0, le=1_000_000)]
 
 
@@ -23,6 +25,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     search_games: Positive | None = None
     play_games: Positive | None = None
     hunt_games: Positive | None = None
+    #: How many of the hunt's parts are run. None is all of them.
+    hunt_parts: Annotated[int, Meta(ge=0)] | None = None
     #: The most positions that the attempt at a proof may compare.
     proof_positions: Positive | None = None
     #: The share of the gate's games that the planner plays.
@@ -38,6 +42,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     precision: Annotated[float, Meta(ge=0.0005, le=0.5)] | None = None
     #: A factor on every default budget. None is 1.
     effort: Annotated[float, Meta(ge=0.001, le=100_000)] | None = None
+    #: The seconds after which the check stops, and gives its verdict on what was done.
+    time_limit: Annotated[float, Meta(gt=0, lt=1e9)] | None = None
+    #: What a move takes in CPython, for rules so slow that this is timed.
+    move_seconds: Annotated[float, Meta(gt=0, lt=1e6)] | None = None
     #: "uct", "ismcts", or the name of a file that defines `choose`.
     planner: str = "uct"
     #: The weight of doubt in a built-in planner's bounds. None is 1.41.
@@ -50,9 +58,15 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     value: bool | None = None
     seed: int = 0
     engine: Literal["auto", "native", "python"] = "auto"
-    layout: Literal["same", "own"] | None = None
-    #: What a string-dialect module's get_rewards gives: its final answer decides, or its answers add up.
-    rewards: Literal["total", "step"] | None = None
+    #: The terms that the user states: see `Terms`.
+    layout: Layout | None = None
+    rewards: Rewards | None = None
+    game_rewards: Rewards | None = None
+    payoff_scale: tuple[Annotated[float, Meta(gt=0, lt=1e300)], Finite] | None = None
+    deals: tuple[Annotated[int, Meta(ge=0)], ...] | None = None
+    odds_tolerance: Annotated[float, Meta(ge=0, le=0.05)] | None = None
+    #: The least and the most that the game can pay a player.
+    payoff_range: tuple[Finite, Finite] | None = None
     max_cost: Annotated[float, Meta(gt=0, le=0.5)] | None = None
     max_source_bytes: Positive = 1_000_000
     max_call_seconds: Annotated[float, Meta(gt=0)] = 5.0
@@ -74,6 +88,11 @@ def settings_from(options: dict[str, Any]) -> Settings:
         given["planner"] = fspath(given["planner"])
     if isinstance(given.get("checks"), str):
         given["checks"] = given["checks"].replace(",", " ").split()
+    if given.get("deals") == "in-order":
+        given["deals"] = []
+    for name in ("payoff_scale", "payoff_range", "deals"):
+        if isinstance(given.get(name), str | tuple):
+            given[name] = _numbers(name, given[name])
     if isinstance(given.get("simulations"), str | list | tuple):
         strengths = _strengths(given["simulations"])
         given |= {"simulations": strengths[-1], "strengths": strengths if strengths[1:] else None}
@@ -93,6 +112,10 @@ def settings_from(options: dict[str, Any]) -> Settings:
     for name in ("precision", "play_limit") if settings.play_games else ():
         if getattr(settings, name):
             raise CwmError(f"{name} and play_games both say when play stops: give one of them")
+    if settings.payoff_range and settings.payoff_range[0] >= settings.payoff_range[1]:
+        raise CwmError(
+            f"bad payoff_range {given['payoff_range']!r}: give the least payoff, and then the most"
+        )
     if settings.own_planner:
         _require_planner_file(settings)
     return settings
@@ -104,6 +127,13 @@ def _require_planner_file(settings: Settings) -> None:
     for name in ("simulations", "exploration", "ismcts_samples", "mix"):
         if getattr(settings, name):
             raise CwmError(f"{name} is for the built-in planners, and {settings.planner} is your own")
+
+
+def _numbers(name: str, given: str | tuple[Any, ...]) -> list[Any]:
+    try:
+        return list(msgspec.json.decode(f"[{given}]") if isinstance(given, str) else given)
+    except msgspec.DecodeError:
+        raise CwmError(f"bad {name} {given!r}: give numbers with commas between them") from None
 
 
 def _strengths(given: str | Sequence[Any]) -> list[int]:

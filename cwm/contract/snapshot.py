@@ -5,14 +5,14 @@ between calls, and would break a comparison by `is`.
 """
 
 from array import array
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from enum import Enum
 from types import ModuleType
 from typing import Any
 
-from cwm.contract.values import cached_names, is_array, slots_of
+from cwm.contract.values import cached_names, is_array, is_default, slots_of
 
 #: Types whose values can neither change nor hold anything.
 ATOMS = frozenset({str, int, float, bool, bytes, type(None)})
@@ -43,6 +43,8 @@ class Snapshot:
         self._arrays: list[tuple[Any, Any]] = []
         #: The cached properties that have yet to be read, which is no change: an object's dict, its copy, and a name.
         self._caches: list[tuple[dict[str, Any], dict[str, Any], str]] = []
+        #: Whether a `defaultdict` has gained a key by being read.
+        self.grew = False
         #: Everything that was met, other than atoms, by id.
         self.met: dict[int, Any] = {}
         waiting, seen = list(roots), self.met
@@ -92,7 +94,7 @@ class Snapshot:
             if name in fields:
                 copy.setdefault(name, fields[name])
         try:
-            if self.containers != self.copies:
+            if self.containers != self.copies and not self._only_defaults_were_added():
                 return True
         except Exception:  # an item was replaced by one that cannot be compared with it
             return True
@@ -100,6 +102,18 @@ class Snapshot:
             any(_in_slot(owner, slot) is not item for owner, slot, item in self._slots)
             or any(cells.tobytes() != copy.tobytes() for cells, copy in self._arrays)
         )
+
+    def _only_defaults_were_added(self) -> bool:
+        """Reading a `defaultdict` adds a key to it. That is taken into the copy, and `grew` says so."""
+        for table, copy in list(zip(self.containers, self.copies, strict=True)):
+            if isinstance(table, defaultdict):
+                added = {
+                    key: table[key] for key in table.keys() - copy.keys() if is_default(table, table[key])
+                }
+                copy.update(added)
+                self.include(Snapshot(added.values()))
+                self.grew |= bool(added)
+        return self.containers == self.copies
 
     def restore(self) -> None:
         """Undo any change in place, since other states may share the objects."""

@@ -49,10 +49,16 @@ class Trail:
         self.limit = limit
         #: Where a sample game is cut short.
         self.sample_limit = limit
+        #: The share of their usual size to which samples are cut, for rules that are very slow.
+        self.patience = 1.0
         self.view = memoryview(memory).cast("q")
         #: Where native code finds the same words.
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
         self.view[LIMIT] = limit
+
+    def affordable(self, usual: int, least: int = 1) -> int:
+        """How large a sample may be, given its usual size."""
+        return max(int(usual * self.patience), least)
 
     @staticmethod
     def size(limit: int) -> int:

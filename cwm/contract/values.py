@@ -3,7 +3,7 @@
 import ast
 import math
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
@@ -53,6 +53,14 @@ def attributes(value: Any) -> dict[str, Any]:
     return found
 
 
+def is_default(table: object, item: object) -> bool:
+    """Whether an item is what a `defaultdict` puts under a key that is only read."""
+    if isinstance(table, defaultdict) and table.default_factory:
+        with suppress(Exception):
+            return type(item) is type(default := table.default_factory()) and bool(item == default)
+    return False
+
+
 def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
     """The value as lists, dicts, strings, None and finite numbers, which JSON can hold."""
     if type(value) is str:
@@ -61,6 +69,8 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
         return value
     if is_array(value):
         value = value.tolist()
+    if isinstance(value, str):  # such as a member of an Enum of strings
+        return plain(str.__str__(value))
     if isinstance(value, Integral):
         return int(value) if abs(int(value)) < 2**63 else hex(int(value))
     if isinstance(value, Real):
@@ -69,7 +79,8 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
         return "..."
     within = (*within, id(value))
     if isinstance(value, Mapping):
-        return {_plain_key(key): plain(item, within) for key, item in value.items()}
+        entries = (entry for entry in value.items() if not is_default(value, entry[1]))
+        return {_plain_key(key): plain(item, within) for key, item in entries}
     if isinstance(value, list | tuple | deque):
         return [plain(item, within) for item in value]
     if isinstance(value, Set):
@@ -98,11 +109,13 @@ def frozen(value: Any) -> Hashable:
 
 def in_natural_order(actions: Iterable[Any]) -> list[Any]:
     """As a person would list them, with "a2" before "a10"."""
+    return sorted(actions, key=natural_key)
 
-    def order(action: Any) -> Any:
-        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), action) if type(action) is str else action
 
-    return sorted(actions, key=lambda action: (type(action) is str, order(action)))
+def natural_key(action: Any) -> tuple[bool, Any]:
+    if type(action) is str:
+        return True, re.sub(r"\d+", lambda digits: digits[0].zfill(20), action)
+    return False, action
 
 
 def brief(value: Any, width: int = 160) -> str:
@@ -129,3 +142,9 @@ def read_call(text: str) -> tuple[str, list[Any], dict[str, Any]]:
 def spread(items: Sequence[Item], count: int) -> list[Item]:
     """At most so many of some items, evenly spaced."""
     return list(items[:: (len(items) - 1) // count + 1]) if items else []
+
+
+def ranking(payoffs: Iterable[float]) -> list[int]:
+    """For each player, how many others are paid less."""
+    paid = list(payoffs)
+    return [sum(other < payoff - 1e-9 for other in paid) for payoff in paid]

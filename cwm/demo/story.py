@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from cwm.api import task_for
 from cwm.checks.gate import random_games
 from cwm.contract.settings import Runtime, Settings
-from cwm.loading import Origin
+from cwm.loader.origin import Origin
 from cwm.reports.model import Report
-from cwm.running.run import Progress, open_run
+from cwm.running.run import Progress
+from cwm.schedule.settling import settled_run
 from cwm.schedule.vet import vet
 
 _MODULE = Path(__file__).with_name("modules") / "army_rules.py"
@@ -27,7 +28,7 @@ def tell(seed: int, runtime: Runtime, progress: Progress) -> Iterator[str | Repo
         f"{_MODULE.name} is a small war game with one rule missing: after 100 plies, the side with more\n"
         "pieces wins. Random games seldom last that long."
     )
-    with open_run(task, runtime, progress) as run:
+    with settled_run(task, runtime, progress) as run:
         gates = run.spans("gate", random_games, _GATES * _GATE_GAMES, _GATE_GAMES, seed)
         passed = sum(not gate.count.wrong for gate in gates)
     yield f"Of {_GATES} independent gates of {_GATE_GAMES} random games, it passes {passed}."

@@ -1,4 +1,4 @@
-"""The ways in which people write rules, each turned into Rules.
+"""The ways in which people write rules, a file for each. Each gives Rules.
 
-Emitted tests carry a copy of most of these files, which therefore use only the standard library.
+A file lists what it reads in `DIALECTS`, where `common.recognise` finds it.
 """

@@ -1,81 +1,131 @@
-"""A Game of alpha-zero-general (Thakoor, Nair and Jhunjhunwala, 2016), in the board dialect's terms."""
+"""A Game of alpha-zero-general (Thakoor, Nair and Jhunjhunwala, 2016), in the board dialect's terms.
 
-from collections.abc import Hashable, Mapping
-from typing import Any, ClassVar
+Its Coach moves the real board, and its MCTS only ever sees canonical forms. So a state has both, each moved as they
+move it, and both must give the same answers.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any
 
 from cwm.contract.rules import Action, Rules, State
-from cwm.contract.values import brief, is_array, plain
+from cwm.contract.values import brief, frozen, is_array, plain
 from cwm.dialects.board import BoardRules
+from cwm.dialects.common.dialect import ClassDialect
+from cwm.loader.script import Script
 
 #: By our number for a player, theirs.
 _SIGNS = {1: 1, 2: -1}
+_METHODS = {
+    "initial_state": "getInitBoard",
+    "legal_actions": "getValidMoves",
+    "apply_action": "getNextState",
+    "is_terminal": "getGameEnded",
+    "returns": "getGameEnded",
+}
+_REMEDY = "getCanonicalForm must give the same position, with the player to move as player 1"
 
 
 class AlphaZeroGame:
-    """The dialect's functions, which call a Game as its Coach does."""
+    """The dialect's functions."""
 
-    called = "an alpha-zero-general Game"
-    methods: ClassVar[Mapping[str, str]] = {
-        "initial_state": "getInitBoard",
-        "legal_actions": "getValidMoves",
-        "apply_action": "getNextState",
-        "is_terminal": "getGameEnded",
-        "returns": "getGameEnded",
-    }
-
-    def __init__(self, game: Any) -> None:
-        self._game = game
+    def __init__(self, create: Callable[[], Any]) -> None:
+        self.game = create()
+        self._has_form = hasattr(self.game, "getCanonicalForm")
 
     def initial_state(self) -> State:
-        return {"board": self._game.getInitBoard(), "current_player": 1}
+        board = self.game.getInitBoard()
+        return {"board": board, "current_player": 1, "searched": self._canonical(board, 1)}
 
     def legal_actions(self, state: State) -> list[int]:
-        valid = self._game.getValidMoves(state["board"], _SIGNS[state["current_player"]])
+        actions = self._valid(state["board"], _SIGNS[state["current_player"]])
+        for form in self._forms(state):
+            if (seen := self._valid(form, 1)) != actions:
+                raise ValueError(
+                    f"getValidMoves allows {actions}, but {seen} on the canonical form. {_REMEDY}"
+                )
+        return actions
+
+    def apply_action(self, state: State, action: int) -> State:
+        board, sign = self.game.getNextState(state["board"], _SIGNS[state["current_player"]], action)
+        if sign not in (1, -1):
+            raise ValueError(
+                f"getNextState must give 1 or -1 as the next player, not {brief(plain(sign), 60)}"
+            )
+        searched = state.get("searched")
+        if searched is not None:
+            searched = self._canonical(*self.game.getNextState(searched, 1, action))
+        return {"board": board, "current_player": 1 if sign == 1 else 2, "searched": searched}
+
+    def is_terminal(self, state: State) -> bool:
+        return self._result(state) is not None
+
+    def returns(self, state: State) -> dict[int, float]:
+        paid = _SIGNS[state["current_player"]] * (self._result(state) or 0.0)
+        return {1: paid, 2: -paid}
+
+    def _result(self, state: State) -> float | None:
+        """What the player to move is paid, if the game is over."""
+        sign = _SIGNS[state["current_player"]]
+        result = self.game.getGameEnded(state["board"], sign)
+        for form in self._forms(state):
+            if _payoff(other := self.game.getGameEnded(form, 1)) != _payoff(result):
+                raise ValueError(
+                    f"getGameEnded gives {result} for player {sign}, but {other} for player 1 on the canonical form. "
+                    f"It must give 1 where the player that it is asked about has won, and {_REMEDY}"
+                )
+        return _payoff(result)
+
+    def _canonical(self, board: Any, sign: int) -> Any:
+        return self.game.getCanonicalForm(board, sign) if self._has_form else None
+
+    def _forms(self, state: State) -> list[Any]:
+        """The position as the root of a search has it, and as a search from the start reaches it."""
+        forms = self._canonical(state["board"], _SIGNS[state["current_player"]]), state.get("searched")
+        return [form for form in forms if form is not None]
+
+    def _valid(self, board: Any, sign: int) -> list[int]:
+        valid = self.game.getValidMoves(board, sign)
         flags = valid.ravel().tolist() if is_array(valid) else list(valid)
         if not set(flags) <= {0, 1}:
             raise ValueError(f"getValidMoves must give 0 or 1 for each action, not {brief(plain(valid), 60)}")
         return [action for action, flag in enumerate(flags) if flag]
 
-    def apply_action(self, state: State, action: int) -> State:
-        board, sign = self._game.getNextState(state["board"], _SIGNS[state["current_player"]], action)
-        if sign not in (1, -1):
-            raise ValueError(
-                f"getNextState must give 1 or -1 as the next player, not {brief(plain(sign), 60)}"
-            )
-        return {"board": board, "current_player": 1 if sign == 1 else 2}
 
-    def is_terminal(self, state: State) -> bool:
-        return bool(float(self._game.getGameEnded(state["board"], _SIGNS[state["current_player"]])))
-
-    def returns(self, state: State) -> dict[int, float]:
-        """Its MCTS asks about the canonical form, where its Coach does not, so the two must agree."""
-        game, board, sign = self._game, state["board"], _SIGNS[state["current_player"]]
-        result = game.getGameEnded(board, sign)
-        has_form = result and hasattr(game, "getCanonicalForm")
-        canonical = game.getCanonicalForm(board, sign) if has_form else None
-        if canonical is not None and _payoff(other := game.getGameEnded(canonical, 1)) != _payoff(result):
-            raise ValueError(
-                f"getGameEnded gives {result} for player {sign}, but {other} for player 1 on the canonical form. "
-                "It must give 1 where the player that it is asked about has won"
-            )
-        return {1: _payoff(sign * result), 2: _payoff(-sign * result)}
-
-
-def _payoff(result: float) -> float:
-    """A draw is a small number, since 0 says that the game goes on."""
-    return 0.0 if abs(result) < 1 else float(result)
+def _payoff(result: float) -> float | None:
+    """0 says that the game goes on, so a draw is a small number."""
+    return None if result == 0 else 0.0 if abs(result) < 1 else float(result)
 
 
 class AlphaZeroRules(BoardRules):
     """Its board is in a layout of its own, which is never compared with the other side's."""
 
-    has_board = False
+    layout = None
     capacity = Rules.capacity
+
+    def __init__(self, name: str, script: Script, hidden: bool | None) -> None:
+        super().__init__(name, script.module, script.guard, hidden, script.constants)
+        assert isinstance(script.owner, AlphaZeroGame)
+        self._represent = getattr(script.owner.game, "stringRepresentation", None)
+        #: By the text under which its MCTS files a position, the first board that had it.
+        self._filed: dict[Hashable, Hashable] = {}
 
     def legal_actions(self, state: State) -> list[Action]:
         return [] if self.is_terminal(state) else super().legal_actions(state)
 
+    def audit(self, state: State) -> None:
+        if self._represent is None or state.get("searched") is None or len(self._filed) > 100_000:
+            return
+        board = frozen(plain(state["searched"]))
+        text = self.guard.call("legal_actions", self._represent, state["searched"])
+        if text is not None and self._filed.setdefault(frozen(plain(text)), board) != board:
+            self.guard.doubts["purity"] = (
+                "stringRepresentation gives two boards one name, so its MCTS confuses them."
+            )
+
     def flatten(self, state: State) -> None:  # type: ignore[override]
+        return None
+
+    def compilable(self) -> None:
         return None
 
     def key(self, state: State) -> Hashable:
@@ -83,3 +133,15 @@ class AlphaZeroRules(BoardRules):
 
     def draw(self, state: State) -> str:
         return str(board) if is_array(board := state["board"]) else brief(plain(board), 400)
+
+
+DIALECTS = [
+    ClassDialect(
+        called="an alpha-zero-general Game",
+        looks_for="getInitBoard, getValidMoves, getNextState and getGameEnded",
+        fits=lambda kind: hasattr(kind, "getInitBoard") or hasattr(kind, "getNextState"),
+        wrap=AlphaZeroGame,
+        methods=_METHODS,
+        rules=AlphaZeroRules,
+    )
+]

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from itertools import count
+from math import gcd
 from numbers import Integral
 from typing import Any
 
 from cwm.contract.errors import CwmError
-from cwm.contract.rules import OVER, VALUE, Action, Bare, Rules, State, code
+from cwm.contract.rules import OVER, VALUE, Action, Bare, Compilable, Rules, State, code
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, frozen, is_array, plain
 from cwm.dialects.common.answers import (
@@ -19,9 +20,11 @@ from cwm.dialects.common.answers import (
     reject,
     require_functions,
 )
+from cwm.dialects.common.dialect import FunctionDialect
 from cwm.dialects.common.listings import Listings
 from cwm.loader.guard import Guard
 from cwm.loader.identity import read_in_full
+from cwm.loader.script import Script
 
 BOARD_FUNCTIONS = ("initial_state", "legal_actions", "apply_action", "is_terminal", "returns")
 _VIEW_FUNCTIONS = ("observation", "infer_states")
@@ -34,7 +37,8 @@ _unread_states = count()
 class BoardRules(Rules):
     """A module or built-in game of the board dialect, with every answer validated."""
 
-    has_board = True
+    layout: str | None = "board"
+    has_chance, pays_at_end = False, True
     players = (1, 2)
 
     def __init__(
@@ -83,6 +87,9 @@ class BoardRules(Rules):
             raise self.fault("initial_states", "invalid", "gives no deal", got=[])
         return sorted((self._state("initial_states", deal) for deal in deals), key=self._order)
 
+    def deal_name(self, deal: State) -> Any:
+        return plain(deal["board"])
+
     def is_terminal(self, state: State) -> bool:
         over = self._ask("is_terminal", state)
         if type(over) is not bool and not (is_array(over) and type(over.tolist()) is bool):
@@ -97,8 +104,8 @@ class BoardRules(Rules):
         return int(state["current_player"])
 
     def function_name(self, method: str) -> str:
-        if method == "initial_states" and method not in self.functions:
-            return "initial_state"
+        if method in ("initial_states", "deals"):
+            return "initial_states" if "initial_states" in self.functions else "initial_state"
         return {"current_player": "apply_action", "value": VALUE}.get(method, method)
 
     def legal_actions(self, state: State) -> list[Action]:
@@ -148,9 +155,9 @@ class BoardRules(Rules):
         guesses = listed(self.guard, "infer_states", self._ask("infer_states", observation, player))
         orders = [self._order(self._state("infer_states", guess)) for guess in guesses]
         distinct = dict(zip(orders, guesses, strict=True))
-        if len(distinct) < len(orders) and len(set(Counter(orders).values())) > 1:
-            self.guard.repeats_guesses = True
-        return [distinct[order] for order in sorted(distinct)]
+        counts = Counter(orders)
+        unit = gcd(*counts.values())
+        return [distinct[order] for order in sorted(distinct) for _ in range(counts[order] // unit)]
 
     def admit(self, state: State) -> State:
         """A tuple or an array of ints stands for the list that the module has."""
@@ -182,6 +189,9 @@ class BoardRules(Rules):
     def identity(self, state: State) -> Hashable:
         """A state that cannot be read in full is like no other, so a proof visits it by every history."""
         return read_in_full(state, self._constants) or next(_unread_states)
+
+    def compilable(self) -> Compilable | None:
+        return Compilable(self.functions, filename=self.guard.filename)
 
     def bare(self) -> Bare:
         is_terminal = self.functions["is_terminal"]
@@ -229,3 +239,10 @@ def _cells(board: Any) -> list[int] | None:
         return None
     cells = list(map(int, items))
     return cells if _is_cells(cells) else None
+
+
+def _rules(name: str, script: Script, hidden: bool | None) -> Rules:
+    return BoardRules(name, script.module, script.guard, hidden, script.constants)
+
+
+DIALECTS = [FunctionDialect(BOARD_FUNCTIONS, _rules)]

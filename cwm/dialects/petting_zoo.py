@@ -15,6 +15,7 @@ import numpy as np
 from cwm.contract.errors import SetupError
 from cwm.contract.rules import Action, Rules, State
 from cwm.contract.values import read_call
+from cwm.dialects.common.dialect import NamedDialect
 from cwm.loader.guard import Guard
 from cwm.loader.identity import read_in_full
 
@@ -146,3 +147,11 @@ def _actions(env: Any) -> tuple[Action, ...] | None:
 
 def _changing(env: Any) -> dict[str, Any]:
     return {name: value for name, value in vars(env).items() if name not in _SHARED}
+
+
+DIALECTS = [
+    NamedDialect(
+        spec=lambda name: name if name.startswith(PETTINGZOO) else None,
+        rules=lambda name, guard, hidden: PettingZooRules(name, guard),
+    )
+]

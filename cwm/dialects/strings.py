@@ -5,11 +5,25 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from pprint import pformat
-from typing import Any, Literal, TypeAlias
+from random import Random
+from typing import Any, TypeAlias
 
+from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, Fault
-from cwm.contract.rules import CHANCE, OVER, VALUE, Action, Bare, Rules, State, text_of
+from cwm.contract.rules import (
+    CHANCE,
+    MAX_PLAYERS,
+    OVER,
+    VALUE,
+    Action,
+    Bare,
+    Compilable,
+    Rules,
+    State,
+    text_of,
+)
 from cwm.contract.snapshot import Snapshot
+from cwm.contract.terms import Rewards
 from cwm.contract.values import brief, frozen, plain
 from cwm.dialects.common.answers import (
     as_value,
@@ -19,8 +33,9 @@ from cwm.dialects.common.answers import (
     reject,
     require_functions,
 )
+from cwm.dialects.common.dialect import FunctionDialect
 from cwm.dialects.common.histories import Resampler
-from cwm.dialects.common.listings import OUTCOMES, Listings
+from cwm.dialects.common.listings import OUTCOMES, Listings, rounding_of
 from cwm.loader.identity import read_in_full
 from cwm.loader.script import Script
 
@@ -31,6 +46,7 @@ STRING_FUNCTIONS = (
 _OWN_NAMES = {
     "initial_state": "get_initial_state",
     "initial_states": "get_initial_state",
+    "deals": "get_initial_state",
     "is_terminal": "get_current_player",
     "current_player": "get_current_player",
     "legal_actions": "get_legal_actions",
@@ -43,8 +59,6 @@ _OWN_NAMES = {
 #: How often each question is put to a function that can reach a source of randomness.
 _REPEATED_DRAWS = 16
 
-#: What get_rewards gives: at the end, each player's total; or in every state, the rewards of the last step.
-Rewards: TypeAlias = Literal["total", "step"]
 #: The way to a state: the way to the one before, and the action. None at the start.
 Past: TypeAlias = "tuple[Past, Action] | None"
 
@@ -68,13 +82,19 @@ class Node(dict[Any, Any]):
 
 
 class StringRules(Rules):
-    """A module of the string dialect, with every answer validated. `conventions` finds the other arguments."""
+    """A module of the string dialect, with every answer validated."""
 
     observes = True
     reports_early = False
 
     def __init__(
-        self, name: str, script: Script, players: int, *, hidden: bool = False, rewards: Rewards = "total"
+        self,
+        name: str,
+        script: Script,
+        players: int,
+        *,
+        hidden: bool | None = None,
+        rewards: Rewards | None = "total",
     ) -> None:
         self.name, self.script, self.guard = name, script, script.guard
         self.trail, self.side = script.guard.trail, script.guard.side
@@ -88,13 +108,19 @@ class StringRules(Rules):
         )
         self._callables = self._listings.gathering(self.functions)
         self._callables[VALUE] = self.value_function
-        self.players, self.hidden, self.rewards = tuple(range(players)), hidden, rewards
-        self.resampler = Resampler(self)
+        self.players, self.rewards = tuple(range(players)), rewards
+        self.hidden, self.declares_hidden = bool(hidden), hidden is not None
+        self.resampler = Resampler(self, script)
         self.inference = "histories" if self.resampler.function else None
         self._drawing = script.drawing
 
     def function_name(self, method: str) -> str:
         return OUTCOMES if method == "chance_weights" and self._weighted else _OWN_NAMES.get(method, method)
+
+    def reread(self, rewards: Rewards) -> Rules:
+        if self.rewards in (None, rewards):
+            return self
+        return StringRules(self.name, self.script, len(self.players), hidden=self.hidden, rewards=rewards)
 
     def why_unplannable(self) -> str | None:
         if not self.hidden or (self.inference and not self.resampler.obstacle):
@@ -125,6 +151,9 @@ class StringRules(Rules):
     def chance_weights(self, state: State) -> list[float]:
         return list(self._odds(state, self._actions(state)).values())
 
+    def odds_rounding(self, state: State) -> float:
+        return rounding_of(self._ask(OUTCOMES, state)) if self._weighted else 0.0
+
     def apply_action(self, state: State, action: Action) -> State:
         state = self._node(state)
         paid = state.paid
@@ -133,7 +162,7 @@ class StringRules(Rules):
             paid = _add(paid, rewards)
         own = self._listings.own(action, self.legal_actions, state)
         after = self._state("apply_action", self._ask("apply_action", state, own))
-        return Node(after, (state.past, text_of(own) if isinstance(own, tuple) else own), paid)
+        return Node(after, (state.past, own if type(own) is str else text_of(own)), paid)
 
     def returns(self, state: State) -> dict[int, float]:
         return dict(enumerate(_add(self._node(state).paid, self.reward(state))))
@@ -166,7 +195,10 @@ class StringRules(Rules):
         return as_value(self.guard, self._ask_once(VALUE, state, player))
 
     def observation(self, state: State, player: int) -> Any:
-        return plain(self.observations(state)[player])
+        return plain(self.own_observation(state, player))
+
+    def own_observation(self, state: State, player: int) -> Any:
+        return self.observations(state)[player]
 
     def observations(self, state: State) -> list[Any]:
         """Each player's observation, as the module gave it."""
@@ -199,6 +231,10 @@ class StringRules(Rules):
         state = self._node(state)
         content = read_in_full(state.given, self.script.constants)
         return tuple(state.history()) if content is None else (content, *state.paid)
+
+    def compilable(self) -> Compilable | None:
+        sums = self.rewards == "step"
+        return Compilable(self.functions, self.data_of, self.state_of, sums, filename=self.guard.filename)
 
     def bare(self) -> Bare | None:
         if self.rewards == "step" or self._drawing.keys() & self.functions:
@@ -291,3 +327,26 @@ def _gist(name: str, answer: Any) -> Any:
     shown = plain(answer)
     unordered = name in ("get_legal_actions", OUTCOMES) and isinstance(shown, list)
     return sorted(shown, key=repr) if unordered else shown
+
+
+def _count_players(rules: StringRules) -> int:
+    """The length of the first list of rewards in a random game. Before the end, get_rewards may not answer."""
+    rewards: list[object] = []
+    for cursor in Cursor.start(rules).at_random(Random(0)):
+        try:
+            rewards = rules.reward_list(cursor.state)
+        except Fault as fault:
+            if fault.kind not in ("raises", "invalid") or cursor.over:
+                raise
+        if rewards:
+            break
+    if not 1 <= len(rewards) <= MAX_PLAYERS:
+        reject(rules.guard, "get_rewards", rewards, f"a reward for each of 1 to {MAX_PLAYERS} players")
+    return len(rewards)
+
+
+def _rules(name: str, script: Script, hidden: bool | None) -> Rules:
+    return StringRules(name, script, _count_players(StringRules(name, script, MAX_PLAYERS)), hidden=hidden)
+
+
+DIALECTS = [FunctionDialect(STRING_FUNCTIONS, _rules)]

@@ -18,7 +18,7 @@ from cwm.contract.streams import stream
 from cwm.experiments.equilibrium import ITERATIONS, LARGE
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 from cwm.running.own_planner import planner_of
 from cwm.running.run import Run
 
@@ -114,36 +114,36 @@ def measure_coverage(
 
 
 def planner_visits(run: Run, games: int, perfect_recall: bool) -> dict[str, float]:
-    if reason := run.sizing.unplannable:
+    if reason := run.survey.unplannable:
         raise CwmError(f"no planner can play {run.task.module.name}: {reason}")
-    budget, visits = run.budget, Counter[str]()
+    simulations, visits = run.prices.simulations, Counter[str]()
     for counts in run.spans(
-        "planner", self_play_visits, games, budget.game_span, budget.simulations, perfect_recall
+        "planner", self_play_visits, games, run.prices.planned_span(simulations), simulations, perfect_recall
     ):
         visits.update(counts)
     return dict(visits)
 
 
-def enumerated(pair: Pair, perfect_recall: bool, states: int) -> Found[InfoSets | str]:
+def enumerated(pair: Pair, perfect_recall: bool, states: int) -> Result[InfoSets | str]:
     """The sets, or why there are too many."""
     try:
-        return Found(analysis.info_sets(pair.game, perfect_recall, states))
+        return Result(analysis.info_sets(pair.game, perfect_recall, states))
     except TooBig as error:
-        return Found(str(error))
+        return Result(str(error))
 
 
-def sampled_shape(pair: Pair) -> Found[Shape]:
+def sampled_shape(pair: Pair) -> Result[Shape]:
     rules = pair.game
     games = [
         [len(rules.legal_actions(state)) for state in game.turns if rules.current_player(state) != CHANCE]
         for game in facts_of(rules).samples
     ]
-    return Found(Shape(max((count for turns in games for count in turns), default=1), max(map(len, games))))
+    return Result(Shape(max((count for turns in games for count in turns), default=1), max(map(len, games))))
 
 
 def self_play_visits(
     pair: Pair, start: int, stop: int, simulations: int, perfect_recall: bool
-) -> Found[dict[str, int]]:
+) -> Result[dict[str, int]]:
     """The visits to each set in games of the planner against itself."""
     planner, visits = planner_of(pair, simulations), Counter[str]()
     for game in range(start, stop):
@@ -153,10 +153,10 @@ def self_play_visits(
             actions += [] if cursor.action is None else [cursor.action]
             if not cursor.over and cursor.mover != CHANCE:
                 visits[analysis.info_set(pair.game, first.state, actions, perfect_recall)] += 1
-    return Found(visits)
+    return Result(visits)
 
 
-def equilibrium_visits(pair: Pair, perfect_recall: bool) -> Found[Visits]:
+def equilibrium_visits(pair: Pair, perfect_recall: bool) -> Result[Visits]:
     from cwm.games.openspiel_export import export
 
     game = export(pair.game)
@@ -165,4 +165,4 @@ def equilibrium_visits(pair: Pair, perfect_recall: bool) -> Found[Visits]:
         name: {action: chance for action, chance in chances.items() if chance >= _TRACE}
         for name, chances in solution.strategy.items()
     }
-    return Found(Visits(equilibrium.reach(game, played, perfect_recall, LARGE), solution.values[0]))
+    return Result(Visits(equilibrium.reach(game, played, perfect_recall, LARGE), solution.values[0]))

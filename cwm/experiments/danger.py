@@ -11,16 +11,17 @@ from cwm import analysis
 from cwm.analysis import Interval
 from cwm.analysis.law import Danger
 from cwm.checks.gate import random_games
-from cwm.checks.knowledge import run_knowledge
-from cwm.checks.play import run_play
+from cwm.checks.knowledge import check_knowledge
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
 from cwm.experiments import equilibrium
 from cwm.experiments.equilibrium import Equilibrium, measure_equilibrium
 from cwm.experiments.rarity import CONFIDENCE, Method, Rarity, measure_rarity
+from cwm.experiments.runs import play_of, random_games_in_a_hunt
 from cwm.reports.model import Play
 from cwm.running.run import Run
+from cwm.schedule.stages import usual_allowance
 
 #: The fit runs this many gates of each size, and a size is one that expects so many hits.
 _GATES, _EXPECTED_HITS = 40, (0.25, 0.5, 1, 2, 4)
@@ -118,24 +119,24 @@ def _curve(law: Danger) -> list[Point]:
 
 
 def measure_danger(run: Run, question: Question) -> DangerReport:
-    sizing, budget = run.sizing, run.budget
+    survey = run.survey
     play, cost = None, question.cost
     if cost is None:
-        if reason := sizing.unplannable:
+        if reason := survey.unplannable:
             raise CwmError(f"the play cost cannot be measured: {reason}. Give it with --cost")
-        play = run_play(run, confidence=CONFIDENCE)
+        play = play_of(run, CONFIDENCE)
         cost = Interval(play.cost, play.low, play.high)
     rarity = question.rarity or measure_rarity(run, question.method, question.rarity_games)
     report = apply_law(question, rarity, cost)
     report.module, report.game = run.task.module.name, (run.task.game or run.task.module).name
-    report.play, report.settings = play, replace(run.settings, simulations=budget.simulations)
+    report.play, report.settings = play, replace(run.settings, simulations=run.prices.simulations)
     if question.fit:
         fit = _fit(run, rarity.interval.estimate)
         if isinstance(fit, str):
             report.notes.append(f"The law was not fitted: {fit}.")
         else:
             report.fit = fit
-    if question.equilibrium or (question.equilibrium is None and sizing.hidden):
+    if question.equilibrium or (question.equilibrium is None and survey.hidden):
         solved = measure_equilibrium(run, equilibrium.LARGE if question.equilibrium else equilibrium.SMALL)
         if isinstance(solved, str):
             report.notes.append(f"There is no cost at equilibrium: {solved}.")
@@ -143,8 +144,8 @@ def measure_danger(run: Run, question: Question) -> DangerReport:
             report.equilibrium = solved
     if run.evidence.witnesses and not rarity.interval.estimate:
         report.notes.append(f"The module is wrong, though no random game showed it. {_SEE_CHECK}")
-    if sizing.compares_knowledge:
-        run_knowledge(run)
+    if survey.compares_knowledge:
+        check_knowledge(run, None, usual_allowance(run.settings, "knowledge"))
         if any(kind == "knowledge" for _, kind in run.evidence.witnesses):
             report.notes.append(
                 f"What its players know is wrong, and rarity does not count that. {_SEE_CHECK}"
@@ -160,7 +161,7 @@ def _fit(run: Run, rarity: float) -> GateFit | str:
         return "no random game showed a fault"
     rate = -math.log1p(-min(rarity, 0.5))
     sizes = sorted({math.ceil(min(hits / rate, 1e18)) for hits in _EXPECTED_HITS})
-    if (games := _GATES * sum(sizes)) > max(20 * run.budget.hunt_games, 50_000):
+    if (games := _GATES * sum(sizes)) > max(20 * random_games_in_a_hunt(run), 50_000):
         return f"the fault is so rare that its gates would take {games:,} games"
     units = [
         (0, size, stream(run.settings.seed, "fit", size, gate)) for size in sizes for gate in range(_GATES)

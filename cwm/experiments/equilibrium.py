@@ -7,7 +7,7 @@ from cwm.analysis import ImpossibleInput, TooBig
 from cwm.analysis.equilibrium import Strategy, exploit, solve, translate
 from cwm.contract.errors import Fault
 from cwm.pairing.pair import Pair
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 from cwm.running.run import Run
 
 ITERATIONS = 300
@@ -30,13 +30,13 @@ class Equilibrium(Struct, frozen=True):
 
 def measure_equilibrium(run: Run, histories: int) -> Equilibrium | str:
     """The cost, or why it cannot be had."""
-    if not run.sizing.duel:
+    if not run.survey.duel:
         return "CFR+ needs two players whose payoffs have a constant sum"
     with run.showing("equilibrium"):
         return run.do("equilibrium", exposed, histories)
 
 
-def exposed(pair: Pair, histories: int) -> Found[Equilibrium | str]:
+def exposed(pair: Pair, histories: int) -> Result[Equilibrium | str]:
     from cwm.games.openspiel_export import export
 
     mine, true = zip(*pair.deals, strict=True)
@@ -44,7 +44,7 @@ def exposed(pair: Pair, histories: int) -> Found[Equilibrium | str]:
         game = export(pair.game, deals=true)
         own = solve(game, ITERATIONS, histories)
     except (TooBig, ImpossibleInput) as error:
-        return Found(f"the game is {error}" if isinstance(error, TooBig) else str(error))
+        return Result(f"the game is {error}" if isinstance(error, TooBig) else str(error))
     try:
         module = export(pair.module, deals=mine)
         strategy: Strategy = solve(module, ITERATIONS, 2 * histories).strategy
@@ -52,5 +52,5 @@ def exposed(pair: Pair, histories: int) -> Found[Equilibrium | str]:
             strategy = translate(strategy, module, game, 2 * histories)
         found = exploit(game, strategy, histories)
     except (Fault, TooBig, ImpossibleInput) as error:
-        return Found(f"the module cannot be solved ({error})")
-    return Found(Equilibrium(**asdict(found), game_exploitability=own.exploitability, iterations=ITERATIONS))
+        return Result(f"the module cannot be solved ({error})")
+    return Result(Equilibrium(**asdict(found), game_exploitability=own.exploitability, iterations=ITERATIONS))

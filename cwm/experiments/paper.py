@@ -8,10 +8,9 @@ from cwm import analysis
 from cwm.analysis import Interval, clopper_pearson
 from cwm.analysis.sets import InfoSets
 from cwm.analysis.tree import BUDGET
-from cwm.checks.gate import planner_games, run_gate
-from cwm.checks.play import run_play
+from cwm.checks.gate import planner_games
 from cwm.checks.proof import enumerate_states
-from cwm.checks.search import run_search
+from cwm.checks.search import measure_search
 from cwm.compare.tally import Tally
 from cwm.contract.errors import CwmError
 from cwm.experiments import rarity
@@ -19,11 +18,12 @@ from cwm.experiments.coverage import enumerated, equilibrium_visits, measure_cov
 from cwm.experiments.danger import Question, measure_danger
 from cwm.experiments.rarity import TwinTree, measure_rarity
 from cwm.experiments.results import Panel, Row
-from cwm.experiments.runs import Reproduction
+from cwm.experiments.runs import Reproduction, gate_of, play_of
 from cwm.pairing.pair import Pair
 from cwm.reports.model import Play
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 from cwm.running.run import Run
+from cwm.schedule.stages import usual_allowance
 
 #: By cap: the paper's hits in 3,000 random games, and its danger at N = 40.
 _CAPS = {
@@ -100,11 +100,11 @@ def headline(setup: Reproduction) -> Iterator[Row]:
     game = "army5x5a_material"
     counts = {"gate_games": 2000, "search_games": setup.count(40, 10), "play_games": setup.count(2400, 400)}
     with setup.run("army5x5a", game, simulations=600, **counts) as run:
-        gate, search = run_gate(run), run_search(run)
-        play = run_play(run)
+        gate, search = gate_of(run), measure_search(run, usual_allowance(run.settings, "search"))
+        play = play_of(run)
     with setup.run(game, game, simulations=600, play_games=setup.count(200, 20)) as fair:
-        level = run_play(fair)
-    assert gate and search and play.wilson and play.t
+        level = play_of(fair)
+    assert search and play.wilson and play.t
     accuracy = Interval(gate.accuracy, gate.low, gate.high)
     yield Row.of("gate accuracy", "army5x5a", accuracy, None, _games(gate.games))
     yield Row.of("self-play misled, μ", "army5x5a", search.mu, None, _games(search.games // 2))
@@ -128,7 +128,7 @@ def caps(setup: Reproduction) -> Iterator[Row]:
         with setup.run(*_armies(cap), simulations=600, play_games=setup.count(1200, 120)) as run:
             found = measure_danger(run, question)
         yield Row.of("rarity", cap, found.rarity, hits / 3000, _games(found.rarity_games))
-        yield Row.of("play cost", cap, found.play_cost, 0.12, _games(run.budget.play_games))
+        yield Row.of("play cost", cap, found.play_cost, 0.12, _games(run.settings.play_games or 0))
         yield Row.of("danger at N = 40", cap, found.danger, danger, "the law")
 
 
@@ -141,8 +141,7 @@ def reach(setup: Reproduction) -> Iterator[Row]:
     sampled, planned = setup.count(100_000, 20_000), setup.count(300, 40)
     for cap in _CAPS:
         with setup.run(*_armies(cap), simulations=600) as run:
-            budget = run.budget
-            spans = run.spans("planner", planner_games, planned, budget.game_span, budget.simulations)
+            spans = run.spans("planner", planner_games, planned, run.prices.planned_span(600), 600)
             tallies = {"random play": rarity.sample(run, sampled), "planner": sum(spans, Tally())}
         for policy, tally in tallies.items():
             games = sum(count for _, _, count in tally.games)
@@ -228,11 +227,11 @@ def beacon(setup: Reproduction) -> Iterator[Row]:
         with setup.run(f"beacon_flipped(T={steps})", game, **settings) as run:
             exact = measure_rarity(run, "enumeration").interval.estimate
             split = measure_rarity(run, "splitting")
-            play = run_play(run)
-            planned = run.do("gate", planner_games, 0, 1, run.budget.simulations)
+            play = play_of(run)
+            planned = run.do("gate", planner_games, 0, 1, run.prices.simulations)
             searched = run.do("hunt", deepest_first)
         with setup.run(game, game, **settings) as fair:
-            level = run_play(fair)
+            level = play_of(fair)
         missed = (1 - exact) ** 2000
         yield Row.of("rarity", steps, exact, 4.0**-steps)
         yield Row.of("rarity by splitting", steps, split.interval, None, "2,000 particles")
@@ -251,8 +250,7 @@ def beacon(setup: Reproduction) -> Iterator[Row]:
 def masked(setup: Reproduction) -> Iterator[Row]:
     module = str(Path(__file__).with_name("unmasked.py"))
     with setup.run(module, "masked_tictactoe", engine="python", gate_games=setup.count(2000, 200)) as run:
-        gate = run_gate(run)
-    assert gate
+        gate = gate_of(run)
     # Nothing is observed after a game's last move.
     shares = {
         "transitions": (gate.wrong - gate.wrong_views) / gate.checked,
@@ -262,7 +260,7 @@ def masked(setup: Reproduction) -> Iterator[Row]:
         yield Row.of("accuracy", case, 1 - share, 1 if case == "transitions" else None, _games(gate.games))
 
 
-def deepest_first(pair: Pair) -> Found[int | None]:
+def deepest_first(pair: Pair) -> Result[int | None]:
     return TwinTree(pair, 100_000).measure(_examined)
 
 

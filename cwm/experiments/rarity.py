@@ -18,10 +18,12 @@ from cwm.contract.abi import ACTIONS, CHANCE, COUNT, MOVER, Words
 from cwm.contract.errors import CwmError
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
+from cwm.experiments.runs import random_games_in_a_hunt
 from cwm.pairing.pair import Pair
 from cwm.planners.mcts import require_ok
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 from cwm.running.run import Run
+from cwm.schedule.stages import usual_allowance
 
 Value = TypeVar("Value")
 Method = Literal["enumeration", "sampling", "splitting"]
@@ -43,7 +45,6 @@ class Rarity(Struct, frozen=True):
 
 def measure_rarity(run: Run, method: Method | None = None, games: int | None = None) -> Rarity:
     """By enumeration where the game is small, or else by sampling; and by splitting if that finds nothing."""
-    budget = run.budget
     patience = _PATIENCE if method else 1
     if method in (None, "enumeration"):
         exact = run.do("rarity", enumerated, patience * _MOST_STATES)
@@ -51,13 +52,16 @@ def measure_rarity(run: Run, method: Method | None = None, games: int | None = N
             return Rarity(Interval(exact, exact, exact), "enumeration")
         if method:
             raise CwmError("the game is too big to enumerate: measure the rarity by sampling or splitting")
-    steps = patience * min(5 * budget.proof_positions, _MOST_STEPS)
+    positions = usual_allowance(run.settings, "proof").count(
+        run.prices.compared_step, least=20_000 * run.survey.is_small
+    )
+    steps = patience * min(5 * positions, _MOST_STEPS)
     if method == "splitting":
         found = run.do("rarity", split, steps)
         if found is None:
             raise CwmError("the games are too long for splitting: measure the rarity by sampling")
         return Rarity(found.rarity, method)
-    games = games or min(budget.hunt_games, _MOST_GAMES)
+    games = games or min(random_games_in_a_hunt(run), _MOST_GAMES)
     hits = sample(run, games).wrong_games
     sampled = clopper_pearson(hits, games, CONFIDENCE)
     if not hits and not method and (found := run.do("rarity", split, steps)) and found.settled:
@@ -67,15 +71,15 @@ def measure_rarity(run: Run, method: Method | None = None, games: int | None = N
 
 def sample(run: Run, games: int) -> Tally:
     seed = stream(run.settings.seed, "rarity")
-    return sum(run.spans("rarity", random_games, games, run.budget.random_span, seed), Tally())
+    return sum(run.spans("rarity", random_games, games, run.prices.random_span, seed), Tally())
 
 
-def enumerated(pair: Pair, states: int) -> Found[float | None]:
+def enumerated(pair: Pair, states: int) -> Result[float | None]:
     """The exact rarity, or None if there are more states than this."""
     return TwinTree(pair, 10 * states).measure(lambda tree: exact_rarity(tree, states))
 
 
-def split(pair: Pair, steps: int) -> Found[Splitting | None]:
+def split(pair: Pair, steps: int) -> Result[Splitting | None]:
     """The rarity by splitting, or None if that takes more steps than this."""
     method = partial(split_rarity, seed=pair.settings.seed, confidence=CONFIDENCE)
     return TwinTree(pair, steps).measure(method)
@@ -96,12 +100,12 @@ class TwinTree:
         self._trail, self._twin, self._steps_left = pair.trail, Twin(pair), steps
         self._step = abi.Step(self._twin.step)
 
-    def measure(self, method: Callable[["TwinTree"], Value]) -> Found[Value | None]:
+    def measure(self, method: Callable[["TwinTree"], Value]) -> Result[Value | None]:
         """What a method gives, or None if the tree is too big for it."""
         try:
-            return Found(method(self), self._twin.witnesses())
+            return Result(method(self), self._twin.witnesses())
         except TooBig:
-            return Found(None, self._twin.witnesses())
+            return Result(None, self._twin.witnesses())
 
     def roots(self) -> Sequence[tuple[TwinState, float]]:
         deals = self._twin.deals

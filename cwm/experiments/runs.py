@@ -6,16 +6,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from cwm import api
+from cwm.checks.gate import measure_gate
+from cwm.checks.play import measure_play
 from cwm.contract.errors import GAME, CwmError, Fault, NativeDiffers, broken_reference
 from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings, settings_from
-from cwm.loading import Spec
-from cwm.pairing.pair import Task
+from cwm.loader.origin import Spec
+from cwm.pairing.task import Task
 from cwm.reports.finding_text import headline
+from cwm.reports.model import Gate, Play
 from cwm.reports.words import count
-from cwm.running.run import Progress, Run, Stopped, open_run
-from cwm.workers.saved import part
+from cwm.running.run import Progress, Run, Stopped
+from cwm.schedule.settling import settled_run
+from cwm.schedule.stages import usual_allowance
+from cwm.storage.runs import part
 from cwm.workers.worker import Died
 
 _REMEDY = "Mend that first: cwm check shows more"
@@ -31,7 +38,7 @@ def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec 
 @contextmanager
 def measuring(task: Task, runtime: Runtime, progress: Progress | None = None) -> Iterator[Run]:
     try:
-        with open_run(task, runtime, progress) as run:
+        with settled_run(task, runtime, progress) as run:
             yield run
     except Stopped as stopped:
         raise _unusable(task.module.name, stopped.witness.finding) from None
@@ -66,3 +73,27 @@ class Reproduction:
 def _unusable(name: str, finding: Finding) -> CwmError:
     where = f" (line {finding.lines[0]})" if finding.lines else ""
     return CwmError(f"{name} cannot be measured: {headline(finding)}{where}. {_REMEDY}")
+
+
+def gate_of(run: Run) -> Gate:
+    gate = measure_gate(run, usual_allowance(run.settings, "gate"))
+    assert gate
+    return gate
+
+
+def play_of(run: Run, confidence: float = 0.95) -> Play:
+    """Play the user's count of games; or until `precision` is reached; or else as many as a check's share affords."""
+    simulations, settings = run.prices.simulations, run.settings
+    if not (settings.play_games or settings.precision):
+        share = usual_allowance(settings, "play")._replace(most=1000)
+        run = run.set_up()
+        run.settings = replace(
+            settings, play_games=share.count(run.prices.planned_game("play", simulations), 4)
+        )
+    play = measure_play(run, simulations, confidence=confidence)
+    assert play
+    return play
+
+
+def random_games_in_a_hunt(run: Run) -> int:
+    return run.settings.hunt_games or usual_allowance(run.settings, "hunt").count(run.prices.random_game)

@@ -1,57 +1,65 @@
 """Loading an edited copy of a module as a user would, and giving it a short gate and hunt of its own."""
 
 from collections.abc import Iterable
+from math import inf
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cwm.checks.gate import random_games
-from cwm.checks.hunt import pursue
+from cwm.checks.hunt import STEERED_COST, usual_horizon
+from cwm.checks.proof import enumerate_states
+from cwm.checks.steering import steer
+from cwm.contract.engine import engine_of
 from cwm.contract.finding import Edit, Witness
 from cwm.contract.streams import stream
 from cwm.explain.trials import Meter
-from cwm.loading import Origin
-from cwm.pairing.pair import Amendments, Pair, pair_up
-from cwm.running.budget import Budget, Rates
+from cwm.loader.origin import Origin
+from cwm.pairing.pair import Pair, start_engines
 from cwm.running.evidence import Evidence
-from cwm.running.sizing import Sizing
+from cwm.running.prices import Prices
+from cwm.running.survey import Survey
 
 #: In seconds: the work of each of the three searches, and of compiling a line.
 _SEARCH, _COMPILING = 0.3, 0.012
-#: The steps that pairing takes, and how many random games a steered one costs.
-_PAIRING, _STEERED = 4000, 4
+#: The steps that pairing takes.
+_PAIRING = 2000
+_MOST_GAMES = 2000
 
 
-class Means(Struct):
+class Brief(Struct):
     """What a run knows and allows, for a worker that is to explain its witnesses."""
 
-    sizing: Sizing
-    budget: Budget
-    amendments: Amendments
-    tries_edits: bool = True
+    survey: Survey
+    #: The work after which no more edits are tried. With 0, none is.
+    seconds: float
+    #: Why native code is not to be used.
+    interpret: str | None = None
 
 
-def with_edit(pair: Pair, edit: Edit, means: Means, meter: Meter) -> tuple[Pair, list[Witness]]:
-    """The pair with its module edited, and what new random games, steered games and an enumeration find in it."""
-    settings, budget, sizing = pair.settings, means.budget, means.sizing
-    rates, seed = Rates(settings, sizing), stream(settings.seed, "edited")
+def with_edit(pair: Pair, edit: Edit, brief: Brief, meter: Meter) -> tuple[Pair, list[Witness]]:
+    """The pair with its module edited, under the same terms; and what new games and an enumeration find in it."""
+    settings, survey, interpret = pair.settings, brief.survey, brief.interpret
+    prices, seed = Prices(settings, survey), stream(settings.seed, "edited")
     share = _SEARCH * (settings.effort or 1)
-    games = min(budget.gate_games, int(share / rates.random_game) + 2)
-    steered = min(budget.hunt_games, int(share / rates.random_game)) // _STEERED + 2
-    positions = min(budget.proof_positions, int(share / rates.compared_step) + 1)
-    steps = (games + _STEERED * steered) * sizing.mean_plies + min(positions, sizing.histories)
-    compiled = [side.script.code.count("\n") for side in pair.sides if side.script and side.compiled]
-    work = steps * rates.compared_step + _COMPILING * sum(compiled)
-    amendments = means.amendments
-    if steps * rates.interpreted_step < work:
-        work, amendments = steps * rates.interpreted_step, replace(amendments, interpret="it is sooner done")
+    games = min(settings.gate_games or _MOST_GAMES, int(share / prices.random_game) + 2)
+    steered = int(min(settings.hunt_games or inf, share / prices.random_game)) // STEERED_COST + 2
+    positions = int(min(settings.proof_positions or inf, share / prices.compared_step + 1))
+    steps = (games + STEERED_COST * steered) * survey.mean_plies + min(positions, survey.histories)
+    script = pair.loaded_module.script
+    work = steps * prices.compared_step + _COMPILING * (script.code.count("\n") if script else 0)
+    if not pair.loaded_module.compiled or steps * prices.interpreted_step < work:
+        work, interpret = steps * prices.interpreted_step, "it is sooner done"
     meter.spent += work + _PAIRING * meter.step
-    task = replace(pair.task, module=edited(pair.task.module, edit), settings=replace(settings, seed=seed))
-    copy, evidence = pair_up(task, pair.trail, amendments), Evidence()
+    # In the same layout, the game's engine may have to change to suit the copy's.
+    copy = pair.with_module(
+        edited(pair.task.module, edit), with_new_game=pair.same_layout and bool(engine_of(pair.game).codec)
+    )
+    start_engines(copy, interpret)
+    evidence = Evidence()
     evidence.add("gate", random_games(copy, 0, games, seed))
-    horizon = min(4 * sizing.most_plies + 20, 1000, settings.max_plies)
-    for strategy, count in (("deepest first", positions), ("steered", steered)):
-        evidence.add("hunt", pursue(copy, strategy, 0, count, horizon, 0))
+    evidence.add("hunt", enumerate_states(copy, positions))
+    evidence.add("hunt", steer(copy, steered, usual_horizon(survey, settings), seed, []))
     return copy, in_turn(evidence.witnesses.values())
 
 

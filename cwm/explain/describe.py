@@ -8,17 +8,19 @@ from cwm.contract.cursor import Cursor, OffRoute
 from cwm.contract.errors import Fault
 from cwm.contract.finding import Finding, Frame, Imagined, Witness
 from cwm.contract.rules import Action
-from cwm.contract.trail import IMAGINE
+from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import plain
 from cwm.pairing.guesses import handed_over, inferred_by_mover
 from cwm.pairing.pair import Pair
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 
 _MOST_FRAMES = 200
 
 
-def described(pair: Pair, witness: Witness) -> Found[Finding]:
-    return Found(describe(pair, witness))
+def described(pair: Pair, witness: Witness) -> Result[Finding]:
+    if witness.record:
+        pair, witness.route = pair.against([witness.record]), Route(0, witness.route.steps)
+    return Result(describe(pair, witness))
 
 
 def describe(pair: Pair, witness: Witness) -> Finding:
@@ -43,7 +45,7 @@ def describe(pair: Pair, witness: Witness) -> Finding:
             if (
                 truth
                 and witness.behind
-                and pair.mode == "same"
+                and pair.hands_over
                 and (depth < len(route) or finding.function != "apply_action")
             ):
                 mine = truth._replace(rules=pair.module, state=handed_over(pair, truth.state))
@@ -60,10 +62,12 @@ def _definition(pair: Pair, function: str) -> list[int]:
 
 def deal_of(pair: Pair, index: int) -> Any:
     """The deal as a board, or else as chance's opening moves. None where there is only one."""
-    if len(pair.deals) == 1:
+    firsts = pair.module.initial_states() if pair.source.records else [mine for mine, _ in pair.deals]
+    if len(firsts) == 1 and pair.module.key(firsts[0]) == pair.module.key(pair.deals[index][0]):
         return None
-    boards = [start.state["board"] for start in pair.starts(index) if start.rules.has_board]
-    return plain(boards[0]) if boards else pair.game.opening(pair.deals[index][1])
+    mine, truth = pair.starts(index)
+    shown = truth if mine.rules.has_chance and not pair.source.records else mine
+    return shown.rules.deal_name(shown.state)
 
 
 def _guess(cursor: Cursor | None, index: int) -> Cursor | None:
@@ -87,6 +91,6 @@ def _after(cursor: Cursor | None, action: Action | None) -> Cursor | None:
 
 
 def _frame(pair: Pair, ply: int, action: Action | None, mine: Cursor | None, truth: Cursor | None) -> Frame:
-    drawer = pair.game if pair.same_layout and pair.game.has_board else pair.module
+    drawer = pair.game if pair.same_layout and pair.game.layout else pair.module
     game = pair.game.draw(truth.state) or None if truth and not pair.alone else None
     return Frame(ply, action, drawer.draw(mine.state) if mine else None, game)

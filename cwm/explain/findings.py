@@ -4,84 +4,77 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from cwm.checks.recorded import Wrong, against, replays
 from cwm.checks.value import valued
 from cwm.compare.authority import examine
 from cwm.compare.reference import require_sound_reference
 from cwm.contract.errors import broken_reference
 from cwm.contract.facts import facts_of
 from cwm.contract.finding import Finding, Witness
+from cwm.contract.records import Recorded
 from cwm.contract.rules import VALUE
 from cwm.contract.trail import Route
-from cwm.contract.values import plain
-from cwm.dialects.adapters import innermost
-from cwm.explain.copies import Means
+from cwm.explain.copies import Brief
 from cwm.explain.inquiry import Inquiry
 from cwm.explain.lines import rule_lines
-from cwm.pairing.pair import Pair, pair_up
-from cwm.pairing.rewards import reading_of
-from cwm.running.evidence import Found
-from cwm.storage.records import Recorded
+from cwm.pairing.pair import Pair
+from cwm.running.evidence import Result
+from cwm.running.prices import Prices, round_count
 
 _SOUND_SAMPLES = 20
+#: The work of shrinking one witness, in seconds.
+_SHRINKING = 0.3
+#: The recorded games that are held against those which show a fault.
+_RIGHT_RECORDS = 60
 
 
-def explain(pair: Pair, groups: list[list[Witness]], means: Means) -> Found[list[Finding]]:
-    """One finding for each cause among some witnesses."""
-    pair = valued(pair) if all(group[0].finding.function == VALUE for group in groups) else pair
-    inquiry = Inquiry(pair, groups, means, confirms=pair.task.game is not None and not pair.module.valued)
-    findings = inquiry.findings(means.budget.shrink_positions)
-    if pair.game.has_board:
+def explain(pair: Pair, groups: list[list[Witness]], brief: Brief) -> Result[list[Finding]]:
+    """One finding for each cause among some witnesses. Recorded games cannot be shrunk, nor confirm an edit."""
+    if pair.source.records:
+        pair, groups = with_their_records(pair, groups)
+    elif all(group[0].finding.function == VALUE for group in groups):
+        pair = valued(pair)
+    step, is_open = Prices(pair.settings, brief.survey).compared_step, not pair.source.records
+    inquiry = Inquiry(pair, groups, brief, confirms=is_open and not pair.alone)
+    witnesses = inquiry.findings(is_open * round_count(_SHRINKING / step, min(5000, 2 / step), 2_000_000))
+    if pair.game.pays_at_end and not pair.alone:
         samples = [sample.route for sample in facts_of(pair.game).samples[:_SOUND_SAMPLES]]
-        require_sound_reference(pair.task, pair.trail, [witness.route for witness in findings] + samples)
-    for witness in findings:
+        require_sound_reference(pair.source, [witness.route for witness in witnesses] + samples)
+    for witness in witnesses:
         finding = witness.finding
-        if (
-            finding.kind == "mismatch"
-            and not finding.revealed
-            and not _repeats_afresh(pair, witness.route, means)
-        ):
+        if finding.kind == "mismatch" and not finding.revealed and not _repeats_afresh(pair, witness.route):
             finding.kind = "nondeterministic"
             finding.message += ". It is not deterministic: freshly loaded, it answers rightly"
-    return Found([witness.finding for witness in findings])
+    return Result([witness.finding for witness in witnesses])
 
 
-def explain_recorded(
-    alone: Pair, wrong: list[Wrong], right: list[Recorded], means: Means
-) -> Found[list[Finding]]:
-    """The same for recorded games. Only the shortest of them can be the shortest way, and no edit can be confirmed."""
-    games = [each.game for each in wrong] + right
-    starts = list(replays(alone, games))
-    pair = against(alone, games, [replay.start for replay in starts])
-    witnesses = [
-        Witness(Route(deal, each.witness.route.steps), each.witness.finding)
-        for deal, each in enumerate(wrong)
-    ]
-    found = Inquiry(pair, [witnesses], means, confirms=False).findings(0)
-    for witness in found:
-        start, finding = starts[witness.route.deal], witness.finding
-        finding.deal = plain(start.start["board"]) if start.deal is None or alone.deals[1:] else None
-        finding.checks = ["gate"]
-    return Found([witness.finding for witness in found])
+def with_their_records(pair: Pair, groups: list[list[Witness]]) -> tuple[Pair, list[list[Witness]]]:
+    """A pair with the witnesses' recorded games as its first deals, and the witnesses with routes from those."""
+    records, placed = list[Recorded](), list[list[Witness]]()
+    for group in groups:
+        placed.append([])
+        for witness in group:
+            assert witness.record
+            placed[-1].append(structs.replace(witness, route=Route(len(records), witness.route.steps)))
+            records.append(witness.record)
+    return pair.against([*records, *pair.task.records[:_RIGHT_RECORDS]]), placed
 
 
-def _repeats_afresh(pair: Pair, route: Route, means: Means) -> bool:
+def _repeats_afresh(pair: Pair, route: Route) -> bool:
     """Whether a disagreement survives loading both sides again. Raises if the reference's answer changed."""
     if not any(side.outside and (side.outside.doubt or side.outside.caches) for side in pair.sides):
         return True
-    # It is left unplayed, since sample games would fill its caches again.
-    rewards = reading_of(innermost(pair.module))
-    amendments = structs.replace(means.amendments, rewards=rewards, scale=pair.scale, unplayed=True)
-    fresh = pair_up(pair.task, pair.trail, amendments)
+    fresh = pair.with_module(pair.task.module, with_new_game=True)
     if examine(fresh, route):
         return True
-    if pair.mode == "same" and examine(replace(fresh, loaded_game=pair.loaded_game), route):
+    if pair.hands_over and examine(replace(fresh, loaded_game=pair.loaded_game), route):
         raise broken_reference(
             pair.game.name, "it is not deterministic: freshly loaded, it answers otherwise"
         )
     return False
 
 
-def reachable_lines(pair: Pair) -> Found[list[int]]:
+def lines_of_rules(pair: Pair, functions: list[str]) -> Result[tuple[list[int], list[int | None]]]:
+    """The lines that the contract's functions can reach, and the line on which each of some functions is defined."""
     script = pair.loaded_module.script
-    return Found(sorted(rule_lines(script.tree)) if script else [])
+    assert script
+    return Result((sorted(rule_lines(script.tree)), list(map(script.definition, functions))))

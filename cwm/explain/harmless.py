@@ -12,13 +12,13 @@ from cwm.contract.facts import facts_of
 from cwm.contract.rules import Rules, State
 from cwm.contract.values import frozen
 from cwm.pairing.pair import Pair
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 
 _MOST_SAMPLES = 60
 UNASKED = "Our planners never ask there; others may."
 
 
-def harmless_differences(pair: Pair, planner_games: int) -> Found[None]:
+def harmless_differences(pair: Pair, planner_games: int) -> Result[None]:
     routes = [game.route for game in facts_of(pair.game).samples if game.ended][:_MOST_SAMPLES]
     notes = set()
     for route in routes + planner_routes(pair, planner_games, 0).value:
@@ -29,12 +29,12 @@ def harmless_differences(pair: Pair, planner_games: int) -> Found[None]:
                     notes.add(f"Before the end, {pair.module.function_name('returns')} {how}. {UNASKED}")
             if position.mine.over:
                 notes.update(_after_the_end(pair, position))
-    return Found(None, notes=sorted(notes))
+    return Result(None, notes=sorted(notes))
 
 
 def _after_the_end(pair: Pair, position: Position) -> Iterator[str]:
     questions: dict[str, Callable[[Rules, Any], Hashable]] = {"legal_actions": _actions}
-    if pair.module.has_board and pair.game.has_board:
+    if pair.module.layout and pair.module.layout == pair.game.layout:
         questions["current_player"] = lambda _, state: repr(state["current_player"])
     if pair.same_views:
         questions |= {"observation": _observations, "infer_states": _inferences}

@@ -13,12 +13,12 @@ from cwm.contract.rules import Rules
 from cwm.contract.trail import Route
 from cwm.contract.values import plain
 from cwm.explain.causes import Cause
-from cwm.explain.copies import Means, in_turn, with_edit
+from cwm.explain.copies import Brief, in_turn, with_edit
 from cwm.explain.describe import describe
 from cwm.explain.shrink import realize, shrink
 from cwm.explain.trials import Meter, Trials
 from cwm.pairing.pair import Pair
-from cwm.running.budget import Rates
+from cwm.running.prices import Prices, round_count
 
 #: The kinds of fault that no one question shows.
 _UNTRACED = ("endless", "nondeterministic", "knowledge")
@@ -32,12 +32,12 @@ _FEW_GAMES = 6
 class Inquiry:
     """Takes witnesses one at a time. Once an edit has mended one, it goes on with the edited copy."""
 
-    def __init__(self, pair: Pair, groups: list[list[Witness]], means: Means, *, confirms: bool) -> None:
+    def __init__(self, pair: Pair, groups: list[list[Witness]], brief: Brief, *, confirms: bool) -> None:
         """`confirms` says whether there is a game against which an edited copy can be checked."""
         self._original = self._pair = pair
-        self._means, self._confirms = means, confirms
-        self._effort = (pair.settings.effort or 1) * means.tries_edits
-        self._meter = Meter(Rates(pair.settings, means.sizing).interpreted_step / 2)
+        self._brief, self._confirms = brief, confirms
+        self._effort = brief.seconds / _WORK
+        self._meter = Meter(Prices(pair.settings, brief.survey).interpreted_step / 2)
         witnesses = in_turn(groups)
         self._waiting = [one for one in witnesses if one.finding.kind not in _UNTRACED]
         self._untraced = [one for one in witnesses if one.finding.kind in _UNTRACED]
@@ -54,13 +54,13 @@ class Inquiry:
             witness = min(self._waiting, key=lambda one: (one.behind, searched[_shape(one)]))
             self._waiting.remove(witness)
             known = any(other.sort == witness.sort for other, _ in self._unmended)
-            weary = in_vain >= _MOST_IN_VAIN or not self._has_time
-            if known and weary:
+            is_spent = in_vain >= _MOST_IN_VAIN or not self._has_time
+            if known and is_spent:
                 continue
             causes = [cause for _, cause in self._unmended if cause]
             spoilers = {start for cause in causes for start in cause.spoilers(witness)}
             explained = any(cause.explains(witness) for cause in causes) if causes else known
-            if not explained and not (spoilers and weary):
+            if not explained and not (spoilers and is_spent):
                 searched[_shape(witness)] += 1
                 in_vain += not self._look_into(witness, 0 if known or spoilers else shrinks, spoilers)
         untraced = self._untraced_now() if self._is_clear or not self._doubted else []
@@ -119,7 +119,7 @@ class Inquiry:
             if not self._has_time or not (candidate := cause.edit()):
                 return
             with suppress(CwmError):
-                copy, fresh = with_edit(self._pair, candidate.edit, self._means, self._meter)
+                copy, fresh = with_edit(self._pair, candidate.edit, self._brief, self._meter)
                 routes = {(one.route, one.sort) for one in fresh}
                 old = [one for one in self._waiting if (one.route, one.sort) not in routes]
                 left = fresh + [now for one in old for now in self._again(copy, one)]
@@ -156,7 +156,7 @@ class Inquiry:
         alike = [
             one for one in (altered if mended.finding.cause is None else left) if one.sort == mended.sort
         ]
-        if (alike and self._pair.mode == "own") or not all(was_wrong(one.route) for one in altered):
+        if (alike and not self._pair.same_layout) or not all(was_wrong(one.route) for one in altered):
             return True
         # Another slip would also show where the edit changes nothing, unless most games met the mended one first.
         games = facts_of(self._pair.game).samples[:_FEW_GAMES]
@@ -220,12 +220,13 @@ class Inquiry:
 
     def _untraced_now(self) -> list[Witness]:
         """What the players know is compared again, since an edit may bear on it."""
-        sizing, untraced = self._means.sizing, self._untraced
+        survey, untraced = self._brief.survey, self._untraced
         others = [one for one in untraced if one.finding.kind != "knowledge"]
-        matters = sizing.compares_knowledge and (sizing.hidden or others != untraced)
+        matters = survey.compares_knowledge and (survey.hidden or others != untraced)
         if matters and self._pair is not self._original:
-            count = self._means.budget.knowledge_positions // (4 if others == untraced else 1)
-            found = compare_knowledge(self._pair, count * (sizing.histories <= 2 * count), count).witnesses
+            a_position = 8 * self._meter.step
+            count = round_count(self._effort * (1 if others == untraced else 4) / a_position, 100, 20_000)
+            found = compare_knowledge(self._pair, count * (survey.histories <= 2 * count), count).witnesses
             sorts = {one.sort for one in untraced}
             for witness in found:
                 witness.finding.checks, witness.finding.revealed = ["hunt"], witness.sort not in sorts
@@ -256,6 +257,6 @@ def _parting(pair: Pair, mended: Pair, route: Route) -> int | None:
     """The first move after which a module's state is not that of its mended copy."""
     with suppress(CwmError):
         for wrong, right in zip(walk(pair, route), walk(mended, route), strict=False):
-            if pair.mode == "own" and plain(wrong.mine.state) != plain(right.mine.state):
+            if not pair.same_layout and plain(wrong.mine.state) != plain(right.mine.state):
                 return wrong.mine.depth
     return None

@@ -21,7 +21,7 @@ from cwm.contract.errors import Fault
 from cwm.contract.rules import State
 from cwm.contract.trail import Route
 from cwm.contract.values import plain
-from cwm.dialects.adapters import innermost
+from cwm.dialects.common.adapters import innermost
 from cwm.explain.edits import Candidate
 from cwm.explain.trials import Stop, Trial, Trials
 

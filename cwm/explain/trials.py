@@ -14,10 +14,10 @@ from cwm.contract.finding import Witness
 from cwm.contract.rules import CHANCE, Action, State, code
 from cwm.contract.trail import IMAGINE, Route
 from cwm.contract.values import frozen, spread
-from cwm.dialects.adapters import innermost
+from cwm.dialects.common.adapters import innermost
 from cwm.loader.script import Script
 from cwm.pairing.pair import Pair
-from cwm.trajectories.reference import Unrecorded
+from cwm.pairing.records import Unrecorded
 
 _SIBLINGS = 12
 TURN = ("is_terminal", "current_player")
@@ -152,9 +152,9 @@ class Trials:
     def _methods(self, position: Position) -> list[str]:
         module, truth = self.pair.module, position.truth
         apart = module.function_name("is_terminal") != module.function_name("current_player")
-        asked = {"is_terminal": apart, "current_player": not module.has_board}
+        asked = {"is_terminal": apart, "current_player": not module.stores_mover}
         with suppress(Unrecorded, ModuleFault):  # without a game, the module itself says what is asked
-            asked["returns"] = (over := truth.over) or module.has_board
+            asked["returns"] = (over := truth.over) or module.pays_at_end
             if not over:
                 asked |= {"current_player": not self.pair.same_layout, "legal_actions": True}
                 chance = truth.mover == CHANCE

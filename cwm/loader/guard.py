@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cwm.contract.errors import Fault, fault_of
+from cwm.contract.finding import Premise
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Trail
 from cwm.contract.values import brief, plain
@@ -26,8 +27,8 @@ class Guard:
         self.fault = fault_of(side)
         #: The harmless departures from the contract that calls have shown.
         self.notes: set[str] = set()
-        #: Whether infer_states has listed some states more often than others. We count each once.
-        self.repeats_guesses = False
+        #: What they have shown that stands in the way of a proof.
+        self.doubts: dict[Premise, str] = {}
         #: Called after each call that returns.
         self.after_call: Callable[[], None] | None = None
 
@@ -59,6 +60,10 @@ class Guard:
             before.restore()
             raise
         if not before.changed():
+            if before.grew:
+                self.doubts.setdefault(
+                    "purity", f"{name} adds keys to a defaultdict in its state by reading it."
+                )
             return answer
         left = plain(subject)
         before.restore()

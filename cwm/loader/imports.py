@@ -86,7 +86,7 @@ def imported_files(
             continue
         shown = plain(os.path.relpath(found) if not path.is_absolute() else str(found))
         file = File(name, shown, read_source(found, max_bytes, shown), line)
-        wanted = list(_imports(file.text, file.package))
+        wanted = list(_imports(code_in(file.text), file.package))
         if name == found.stem and name in wanted:  # a chess.py that imports chess means the library
             continue
         if found.samefile(main):
@@ -118,12 +118,16 @@ def _imports(code: str, package: str) -> Iterator[str]:
             case ast.ImportFrom(module, aliases, level) if level <= package.count(".") + 1:
                 base = _absolute(module or "", package, level)
                 yield from (name for alias in aliases for name in _lineage(f"{base}.{alias.name}"))
-            case ast.If(test) if ast.unparse(test).endswith(("__name__ == '__main__'", "TYPE_CHECKING")):
+            case ast.If() if is_skipped_on_import(node):
                 nodes += node.orelse
             case ast.FunctionDef("main") | ast.expr():
                 pass
             case _:
                 nodes += ast.iter_child_nodes(node)
+
+
+def is_skipped_on_import(branch: ast.If) -> bool:
+    return ast.unparse(branch.test).endswith(("__name__ == '__main__'", "TYPE_CHECKING"))
 
 
 def _absolute(name: str, package: str, level: int) -> str:

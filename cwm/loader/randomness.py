@@ -3,7 +3,7 @@
 import ast
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from logging import Logger
 from types import CellType, FunctionType, MethodType, ModuleType
@@ -17,6 +17,19 @@ _DRAWING_METHODS = {
     *("random", "shuffle", "choice", "choices", "sample", "randint", "randrange", "getrandbits", "uniform"),
     *("integers", "permutation", "rand", "default_rng", "urandom", "cache_info", "randbytes", "triangular"),
     *("gauss", "normalvariate", "expovariate", "betavariate", "gammavariate", "binomialvariate"),
+}
+_GENERATORS = {"seed", "Random", "SystemRandom", "default_rng", "RandomState"}
+_CLOCKS = {
+    "time",
+    "time_ns",
+    "perf_counter",
+    "monotonic",
+    "now",
+    "today",
+    "uuid1",
+    "uuid4",
+    "randbits",
+    "getpid",
 }
 _NAME_FIELDS = {ast.Name: "id", ast.Attribute: "attr", ast.alias: "name"}
 
@@ -32,16 +45,10 @@ def drawing_functions(
     `names` has the globals after import, and `defines` says which values are the module's own.
     `callees` has functions from outside the tree, each with one in it that it calls.
     """
-    bound = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
-    bound |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
-    sources = ({"random", "time"} - bound) | {
-        alias.asname or alias.name
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        for alias in node.names
-        if (getattr(node, "module", None) or alias.name).rpartition(".")[2] in _UNSTEADY_LIBRARIES
-    }
-    uses = defaultdict(set, {function: {callee} for function, callee in callees.items()})
+    sources, uses = (
+        _sources(tree),
+        defaultdict(set, {function: {callee} for function, callee in callees.items()}),
+    )
     for name, value in names:
         for held in Snapshot([value], partial(_parts_of, defines)).met.values():
             if isinstance(held, FunctionType) and defines(held):
@@ -60,6 +67,30 @@ def drawing_functions(
     }:
         drawing |= callers
     return drawing
+
+
+def _sources(tree: ast.Module) -> set[str]:
+    """The names under which some code has such libraries, or parts of them."""
+    bound = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
+    bound |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+    return ({"random", "time"} - bound) | {
+        alias.asname or alias.name
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+        if (getattr(node, "module", None) or alias.name).rpartition(".")[2] in _UNSTEADY_LIBRARIES
+    }
+
+
+def draws_in(nodes: Iterable[ast.AST], tree: ast.Module, drawing: Collection[str]) -> bool:
+    """Whether any of some nodes is a call that draws, or that leads to one of the functions that can."""
+    callees = {_name_of(node.func) for node in nodes if isinstance(node, ast.Call)} - _GENERATORS
+    return not callees.isdisjoint({*drawing, *_DRAWING_METHODS, *_CLOCKS, *_sources(tree)})
+
+
+def seeds_itself(tree: ast.Module) -> bool:
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return any(_name_of(call.func) in _GENERATORS and (call.args or call.keywords) for call in calls)
 
 
 def names_in(tree: ast.AST) -> set[str]:

@@ -2,14 +2,11 @@
 
 import ast
 import linecache
-import symtable
 import sys
-import typing
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
-from importlib import import_module
 from itertools import count
 from random import Random
 from types import CodeType, ModuleType
@@ -19,28 +16,14 @@ from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTIONS, Trail
 from cwm.loader.guard import Guard
-from cwm.loader.imports import File, Importer
+from cwm.loader.imports import Importer
 from cwm.loader.marks import HALF, RAN, with_marks
+from cwm.loader.origin import Origin
 from cwm.loader.randomness import drawing_functions
 from cwm.loader.replies import code_in
+from cwm.loader.set_order import ORDER, SetOrder, may_use_sets, with_order_watched
+from cwm.loader.supplied import missing_names
 
-# Names that models use without importing them, and the modules that have them.
-_LIBRARIES = """
-    abc array bisect collections copy dataclasses enum fractions functools heapq itertools json math operator
-    random re statistics string sys time typing
-"""
-_MEMBERS = {
-    "typing": " ".join(name for name in typing.__all__ if name[0].isupper()),
-    "collections": "Counter OrderedDict defaultdict deque namedtuple",
-    "copy": "deepcopy",
-    "dataclasses": "asdict astuple dataclass field",
-    "enum": "Enum IntEnum auto",
-    "fractions": "Fraction",
-    "functools": "cache cached_property lru_cache partial reduce",
-    "itertools": "accumulate chain combinations groupby islice permutations product zip_longest",
-    "operator": "attrgetter itemgetter",
-}
-_HOMES = {name: home for home, names in _MEMBERS.items() for name in names.split()}
 _DELEGATE = "<class>"
 #: Python compiles text that is nested this deep, such as a long chain of `elif`, but not its tree.
 _DEEPEST = 3000
@@ -56,10 +39,9 @@ class Script:
     and each part of an expression that may be skipped sets a byte in `halves`.
     """
 
-    def __init__(
-        self, text: str, trail: Trail, side: int = 0, files: Sequence[File] = (), home: str = ""
-    ) -> None:
-        """`home` is the name by which the files would import the module."""
+    def __init__(self, origin: Origin, trail: Trail, side: int = 0, set_order: int = 0) -> None:
+        """`set_order` is a turn of SetOrder."""
+        home, files, self.order = origin.home, origin.files, SetOrder(set_order)
         self._name, self._home = f"cwm_rules_{next(_serials)}", home
         self.guard = Guard(f"<{self._name}>.py", trail, side)
         self.code, self.tree = "", ast.Module([], [])
@@ -70,15 +52,17 @@ class Script:
         self._spans: dict[str, slice] = {}
         self.halves = bytearray()
         with warnings.catch_warnings(action="ignore"), _room_to_recurse(_DEEPEST):
-            programs = {home: [self._add(home, code_in(text), 1)]}
-            programs |= {file.module: [self._add(file.module, file.text, file.first_line)] for file in files}
+            texts = {home: (code_in(origin.text or ""), 1)}
+            texts |= {file.module: (code_in(file.text), file.first_line) for file in files}
+            self._watches_sets = bool(side or set_order) and any(
+                may_use_sets(code) for code, _ in texts.values()
+            )
+            self._programs = {name: [self._add(name, *text)] for name, text in texts.items()}
         lines = [line + "\n" for line in self.code.split("\n")]
         linecache.cache[self.guard.filename] = (len(self.code), None, lines, self.guard.filename)
         self.ran = bytearray(len(lines) + 1)
         #: By the name that each is imported under.
-        self.modules: dict[str, ModuleType] = self._import(
-            self._run, programs, {RAN: self.ran, HALF: self.halves.__setitem__}
-        )
+        self.modules: dict[str, ModuleType] = self.imported_again()
         #: What has the contract's functions, and where those are methods, their object.
         self.module: ModuleType = self.modules[home]
         self.owner: object = None
@@ -87,6 +71,11 @@ class Script:
         if names := ", ".join(self.supplied):
             self.guard.notes.add(f"Used without being imported, and supplied here: {names}.")
         self._take_stock()
+
+    def imported_again(self) -> Any:
+        """The modules of a new run of the same text."""
+        watchers = {RAN: self.ran, HALF: self.halves.__setitem__, ORDER: self.order}
+        return self._import(self._run, self._programs, watchers)
 
     def delegate(self, make: Callable[[dict[str, Any]], object], methods: Mapping[str, str]) -> None:
         """Take the contract's functions from the object that `make` gives, given the top level's names.
@@ -157,9 +146,12 @@ class Script:
         code = "\n" * (line - 1) + code
         try:
             tree = ast.parse(code)
-            marked = with_marks(ast.parse(code), self.halves) if self.guard.side else tree
+            marked = (
+                with_marks(ast.parse(code), self.halves) if self.guard.side or self._watches_sets else tree
+            )
+            marked = with_order_watched(marked) if self._watches_sets else marked
             program = compile(marked, self.guard.filename, "exec", dont_inherit=True)
-            self.supplied |= _missing_names(code, tree)
+            self.supplied |= missing_names(code, tree)
         except SyntaxError as error:
             message = f"fails with a syntax error: {error.msg}"
             raise self.guard.fault("import", "load", message, line=error.lineno or line) from None
@@ -217,23 +209,3 @@ def _room_to_recurse(levels: int) -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(max(before, sys.getrecursionlimit() - levels))
-
-
-def _missing_names(code: str, tree: ast.Module) -> dict[str, Any]:
-    """The well-known names that are read as globals, and that nothing binds there."""
-    read, bound, scopes = set[str](), set[str](), [symtable.symtable(code, "", "exec")]
-    for scope in scopes:
-        scopes += scope.get_children()
-        for symbol in scope.get_symbols():
-            if scope is scopes[0] or symbol.is_global():
-                (bound if symbol.is_assigned() or symbol.is_imported() else read).add(symbol.get_name())
-    for node in tree.body:
-        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-            bound.update(_MEMBERS.get(node.module or "", "").split())
-    found: dict[str, Any] = {}
-    for name in sorted(read - bound):
-        if name in _LIBRARIES.split():
-            found[name] = import_module(name)
-        elif name in _HOMES:
-            found[name] = getattr(import_module(_HOMES[name]), name)
-    return found

@@ -1,1 +1,1 @@
-"""Bringing a module and a game to the same terms: the names of actions, the deals, and the scale of payoffs."""
+"""From two sets of rules to the Terms under which they are compared, and from those to a Pair."""

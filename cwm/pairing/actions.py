@@ -1,196 +1,259 @@
-"""Giving both sides the same names for actions, and the same kind of start."""
+"""The terms for actions: finding the names under which both sides list the same ones."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from typing import NamedTuple
 
-from cwm.contract.cursor import Cursor
-from cwm.contract.errors import CwmError, Fault, UnmatchedActions
+from msgspec.structs import replace
+
+from cwm.contract.cursor import Cursor, OffRoute
+from cwm.contract.errors import CwmError, Fault, NoOtherNames, UnmatchedActions
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import CHANCE, Action, Rules, State
-from cwm.contract.values import brief
-from cwm.dialects.adapters import Dealt, Respelled
-from cwm.dialects.folding import Folding, folded, folding_for
-from cwm.dialects.strings import StringRules
-from cwm.dialects.translation import AsNumbers, Translation
+from cwm.contract.rules import CHANCE, Action, Rules, State, code
+from cwm.contract.terms import Reading, Terms
+from cwm.contract.trail import Route
+from cwm.contract.values import brief, in_natural_order
+from cwm.pairing.names import DECIMAL, folding_for, in_order_of_rank, patterns_for
+from cwm.pairing.openings import chance_moves, has_later_chance, only_deals, opens_by_chance
+from cwm.pairing.sides import Sides, unrenamed
 
-_MOST_DEALS = 20_000
 TRANSLATE = "If these are the same moves under other names, give a translation with --actions FILE.py"
+#: For each deal of the reference, the module's state and its own.
+Deals = list[tuple[State, State]]
 
 
-class Fit(NamedTuple):
-    """How two spellings fare, up to chance's first move and the first move of a player."""
+class Contrast(NamedTuple):
+    """Positions of one depth at which the two sides list different actions."""
 
-    #: The positions at which both sides listed the same actions: infinitely many if they never parted.
-    depth: float
-    #: Where they list different actions: the two lists, and whose first move that is, if it is one.
+    depth: int
+    is_chance: bool
+    #: Whether no move of that sort, chance's or a player's, has been made before.
+    is_first: bool
+    states: Deals
     mine: set[Action]
     true: set[Action]
-    first: str | None = None
+
+    def __str__(self) -> str:
+        whose = "chance's" if self.is_chance else "a player's" if self.depth else "the"
+        mine, true = (brief(in_natural_order(actions), 200) for actions in (self.mine, self.true))
+        return f"{whose} first move, the module lists {mine} and the game lists {true}. {TRANSLATE}"
+
+    @property
+    def is_unmatched(self) -> bool:
+        return self.is_first and self.mine.isdisjoint(self.true)
+
+
+class Naming(NamedTuple):
+    """Some terms, and where the first moves still differ under them."""
+
+    terms: Terms
+    contrast: Contrast | None
 
     @property
     def merit(self) -> tuple[float, int, bool]:
-        same_type = len(set(map(type, self.mine | self.true))) == 1
-        return self.depth, len(self.mine & self.true), same_type
-
-    def __str__(self) -> str:
-        lists = (
-            sorted(each, key=lambda name: (isinstance(name, str), name)) for each in (self.mine, self.true)
-        )
-        mine, true = (brief(actions, 200) for actions in lists)
-        return f"{self.first}, the module lists {mine} and the game lists {true}. {TRANSLATE}"
+        if self.contrast is None:
+            return math.inf, 0, True
+        depth, *_, mine, true = self.contrast
+        return depth, len(mine & true), len(set(map(type, mine | true))) == 1
 
 
-def align(
-    module: Rules, game: Rules, translation: Translation | None, folding: Folding | None = None
-) -> tuple[Rules, Rules, list[str]]:
-    """The two sides, each adapted only if it has to be, and any notes. Raises CwmError where they cannot be."""
-    if (got := len(module.players)) != (expected := len(game.players)):
-        message = f"is for {got} player{'s' * (got != 1)}, where the game has {expected}"
-        raise module.fault("returns", "mismatch", message, got=got, expected=expected)
-    if module.has_board and game.has_board and translation is None:
-        return folded(module, folding), folded(game, folding), []
+def name_actions(sides: Sides, terms: Terms) -> Naming:
+    """The terms under which the first moves agree best. Raises CwmError where they have no action in common."""
+    module, game = sides.written()
+    if terms.layout == "same" and not (sides.task.actions or sides.records):
+        return Naming(terms, None)
+    best = _best_naming(
+        sides, _with_deals(terms, *((False, False) if sides.records else _to_deal(module, game)))
+    )
+    if _is_stuck(best) and best.contrast and best.contrast.is_chance and not sides.records:
+        if only_deals(game) and only_deals(module):  # they can still be told by what follows them
+            with suppress(CwmError):
+                best = _best_naming(sides, _with_deals(terms, True, True))
+        else:
+            best = _best_naming(sides, terms, in_order=True)
+    if _is_stuck(best) and not sides.records:
+        raise UnmatchedActions(f"the two sides' actions cannot be matched: at {best.contrast}")
+    return best
 
-    def best(deal_module: bool, deal_game: bool) -> tuple[Fit, Rules, Rules]:
-        games = list(_spellings(game, deal_game, None))
-        fit, mine, true = _best_spelling(_spellings(module, deal_module, translation), games)
-        if translation or not (wanted := folding_for(fit.mine, fit.true, folding)):
-            return fit, mine, true
-        mine, true = folded(mine, wanted), folded(true, wanted)
-        return _try(mine, true), mine, true
 
-    fit, *sides = best(*_to_deal(module, game))
-    if fit.first and not fit.mine & fit.true and _only_deals(game) and _only_deals(module):
-        # Chance's moves have other names, but they can still be told by what follows them.
-        with suppress(CwmError):
-            fit, *sides = best(True, True)
-    if fit.first and not fit.mine & fit.true:
-        raise UnmatchedActions(f"the two sides' actions cannot be matched: at {fit}")
-    return sides[0], sides[1], [f"At {fit}."] * bool(fit.first and len(fit.mine) == len(fit.true))
+def rename_along(sides: Sides, terms: Terms, deals: Deals, routes: Iterable[Route]) -> Terms:
+    """The same terms, or ones that match more of the actions that are listed along some games."""
+    module, game = (side.rules for side in sides.under(terms))
+    contrasts = _contrasts(module, game, deals, routes)
+    return next((better for each in contrasts if (better := _renamed(sides, terms, each)) != terms), terms)
+
+
+def is_alike_along(module: Rules, game: Rules, deals: Deals, routes: Iterable[Route]) -> bool:
+    return not _contrasts(module, game, deals, routes)
+
+
+def _is_stuck(naming: Naming) -> bool:
+    return naming.contrast is not None and naming.contrast.is_unmatched
+
+
+def _with_deals(terms: Terms, module: bool, game: bool) -> Terms:
+    return replace(terms, module=replace(terms.module, dealt=module), game=replace(terms.game, dealt=game))
 
 
 def _to_deal(module: Rules, game: Rules) -> tuple[bool, bool]:
     """Which side's opening chance moves have to be made beforehand, since the other side starts from deals."""
-    if module.has_board and not game.has_board:
-        board, other = module, game
-    elif game.has_board and not module.has_board and len(game.initial_states()) > 1:
-        board, other = game, module
+    if game.has_chance and not module.has_chance:
+        dealing, other = module, game
+    elif module.has_chance and not game.has_chance and len(game.initial_states()) > 1:
+        dealing, other = game, module
     else:
         return False, False
-    if _has_later_chance(other):
+    if has_later_chance(other):
         raise CwmError(
-            f"{board.name} cannot be compared with {other.name}, which has chance moves in mid-game. The board "
+            f"{dealing.name} cannot be compared with {other.name}, which has chance moves in mid-game. The board "
             "dialect has chance only in the deal. Use the string dialect, or a reference in the board dialect"
         )
-    opens = _opens_by_chance(other)
+    opens = opens_by_chance(other)
     return opens and other is module, opens and other is game
 
 
-def _movers(rules: Rules) -> list[list[bool]]:
-    """For each move of each sample game, whether it was chance's."""
-    return [
-        [rules.current_player(state) == CHANCE for state in sample.turns]
-        for sample in facts_of(rules).samples
-    ]
+def _best_naming(sides: Sides, terms: Terms, *, in_order: bool = False) -> Naming:
+    """Among each side's own names and its second ones, if it has any."""
+    namings = [_mended(sides, terms, in_order=in_order)]
+    module, game = replace(terms.module, respelled=True), replace(terms.game, respelled=True)
+    others = [] if sides.records else [replace(terms, game=game)]
+    others += [] if sides.task.actions else [replace(terms, module=module)]
+    for other in others:
+        if namings[-1].contrast:
+            with suppress(NoOtherNames):
+                namings.append(_mended(sides, other, in_order=in_order))
+    return max(namings, key=lambda naming: naming.merit)
 
 
-def _has_later_chance(rules: Rules) -> bool:
-    return any(chances != sorted(chances, reverse=True) for chances in _movers(rules))
+def _mended(sides: Sides, terms: Terms, *, in_order: bool) -> Naming:
+    while contrast := _first_contrast(sides, terms):
+        better = _renamed(sides, terms, contrast)
+        if better == terms and in_order:
+            better = _in_order(sides, terms, contrast)
+        if better == terms:
+            break
+        terms = better
+    return Naming(terms, contrast)
 
 
-def _opens_by_chance(rules: Rules) -> bool:
-    return any(chances[:1] == [True] for chances in _movers(rules))
+def _renamed(sides: Sides, terms: Terms, contrast: Contrast) -> Terms:
+    """Terms that match more of a contrast's actions by what their names share, if there are such."""
+    for side, own, other in (
+        ("module", contrast.mine, contrast.true),
+        ("game", contrast.true, contrast.mine),
+    ):
+        if any(isinstance(name, str) and DECIMAL.fullmatch(name) for name in own) and int in map(type, other):
+            return replace(terms, **{side: replace(getattr(terms, side), numbers=True)})
+    if sides.task.actions:
+        return terms
+    if (folding := folding_for(contrast.mine, contrast.true, terms.folding)) != terms.folding:
+        return replace(terms, folding=folding, sources=terms.sources | {"actions": "names"})
+    if not contrast.is_chance or not contrast.mine.isdisjoint(contrast.true):
+        return terms
+    mine, true = patterns_for(*_own_names(sides, terms, contrast)) or ((), ())
+    module, game = _adding(terms.module, mine), _adding(terms.game, true)
+    if (module, game) == (terms.module, terms.game):
+        return terms
+    return replace(terms, module=module, game=game, sources={"outcomes": "names", **terms.sources})
 
 
-def _only_deals(rules: Rules) -> bool:
-    return _opens_by_chance(rules) and not _has_later_chance(rules)
+def _in_order(sides: Sides, terms: Terms, contrast: Contrast) -> Terms:
+    """Terms under which chance's outcomes, whose names share nothing, stand for each other in natural order."""
+    mine, _ = _own_names(sides, terms, contrast)
+    if not (
+        contrast.is_chance and contrast.mine.isdisjoint(contrast.true) and len(mine) == len(contrast.true)
+    ):
+        return terms
+    table = zip(map(str, in_order_of_rank(mine)), map(str, in_order_of_rank(contrast.true)), strict=True)
+    if (module := _adding(terms.module, tuple(table))) == terms.module:
+        return terms
+    return replace(terms, module=module, sources=terms.sources | {"outcomes": "fitted"})
 
 
-def _dealt(rules: Rules) -> Dealt:
-    deals: list[tuple[tuple[Action, ...], State, Fraction]] = []
-    waiting: list[tuple[tuple[Action, ...], Cursor, float]] = [((), Cursor.start(rules), 1.0)]
-    while waiting:
-        opening, cursor, weight = waiting.pop()
-        if cursor.visit().over or cursor.mover != CHANCE:
-            deals.append((opening, cursor.state, Fraction(weight).limit_denominator(_MOST_DEALS**2)))
-            continue
-        outcomes = sorted(
-            zip(rules.moves(cursor.state), rules.chance_weights(cursor.state), strict=True), reverse=True
-        )
-        if weight / len(outcomes) < 1 / _MOST_DEALS or len(opening) >= rules.trail.limit:
-            raise CwmError(
-                f"{rules.name} has over {_MOST_DEALS:,} deals, too many to pair with the other side's"
-            )
-        waiting += [
-            ((*opening, action), cursor.after(action), weight * chance) for action, chance in outcomes
-        ]
-    if (entries := math.lcm(*(odds.denominator for *_, odds in deals))) > _MOST_DEALS:
-        raise CwmError(
-            f"the odds of the deals of {rules.name} are too fine for a list of {_MOST_DEALS:,} equally likely ones, "
-            "so they cannot be paired with the other side's"
-        )
-    return Dealt(
-        rules, [(opening, state) for opening, state, odds in deals for _ in range(int(odds * entries))]
+def _adding(reading: Reading, patterns: tuple[tuple[str, str], ...]) -> Reading:
+    known = dict(reading.outcomes)
+    return replace(
+        reading, outcomes=(*reading.outcomes, *(each for each in patterns if each[0] not in known))
     )
 
 
-def _best_spelling(modules: Iterator[Rules], games: list[Rules]) -> tuple[Fit, Rules, Rules]:
-    fits = []
-    for mine in modules:
-        for true in games:
-            fits.append((_try(mine, true), mine, true))
-            if fits[-1][0].depth == math.inf:
-                return fits[-1]
-    return max(fits, key=lambda entry: entry[0].merit)
+def _own_names(sides: Sides, terms: Terms, contrast: Contrast) -> tuple[set[Action], set[Action]]:
+    plain = replace(terms, module=unrenamed(terms.module), game=unrenamed(terms.game), folding=None)
+    module, game = (side.rules for side in sides.under(plain))
+    mine, true = zip(*contrast.states, strict=True)
+    return _listed(module, mine), _listed(game, true)
 
 
-def _spellings(rules: Rules, deal: bool, translation: Translation | None) -> Iterator[Rules]:
-    """The rules under each spelling of their actions, with their own first."""
-    own = _dealt(rules) if deal else rules
-    yield (own := Respelled(own, translation) if translation else own)
-    if translation or isinstance(rules, StringRules):
-        yield Respelled(own, AsNumbers(rules))
-    if not translation:
-        with suppress(CwmError):  # two of its actions have one string
-            if other := rules.respelled():
-                yield _dealt(other) if deal else other
-
-
-def _try(module: Rules, game: Rules) -> Fit:
-    """Where there are several deals, which are not paired yet, their first moves are taken together."""
-    depth, met = 0, set[bool]()
+def _first_contrast(sides: Sides, terms: Terms) -> Contrast | None:
+    """Up to chance's first move and a player's. Several deals are not paired yet, so only their first moves count."""
+    module, game = (side.rules for side in sides.under(terms))
     with suppress(Fault):
-        mine, true = (
-            [Cursor(rules, deal).visit() for deal in rules.initial_states()] for rules in (module, game)
-        )
-        moves = _first_moves(game) if len(mine) == len(true) == 1 else []
-        while not any(cursor.over for cursor in mine):
-            chance = true[0].mover == CHANCE
-            if chance != (mine[0].mover == CHANCE):
-                break
-            got, expected = _listed(mine), _listed(true)
-            if got != expected:
-                whose = "chance's" if chance else "a player's" if depth else "the"
-                return Fit(depth, got, expected, None if chance in met else f"{whose} first move")
-            if depth == len(moves):
-                return Fit(math.inf, got, expected)
-            met.add(chance)
-            action, depth = moves[depth], depth + 1
-            mine, true = [mine[0].after(action)], [true[0].after(action)]
-    return Fit(depth, set(), set())
+        mine, true = module.initial_states(), game.initial_states()
+        if len(mine) == 1 and sides.records:
+            routes = [sample.route for sample in facts_of(game).samples]
+            return next(iter(_contrasts(module, game, [(mine[0], each) for each in true], routes)), None)
+        if len(mine) == len(true) == 1:
+            return next(iter(_contrasts(module, game, [(mine[0], true[0])], [_first_moves(game)])), None)
+        if any(map(module.is_terminal, mine)) or module.current_player(mine[0]) == CHANCE:
+            return None
+        got, expected = _listed(module, mine), _listed(game, true)
+        if not (expected <= got if sides.records else expected == got):
+            return Contrast(0, False, True, [], got, expected)
+    return None
 
 
-def _first_moves(game: Rules) -> list[Action]:
-    """The moves of a sample game until both chance and a player have had a turn, if both ever do."""
+def _first_moves(game: Rules) -> Route:
+    """A sample game, until both chance and a player have had a turn, if both ever do."""
     ways = [
         sample.actions[: chances.index(not chances[0])]
-        for sample, chances in zip(facts_of(game).samples, _movers(game), strict=True)
+        for sample, chances in zip(facts_of(game).samples, chance_moves(game), strict=True)
         if len(set(chances)) == 2
     ]
-    return min(ways, key=len, default=[])
+    return Route(0, tuple(map(code, sorted(ways, key=len)[0]))) if ways else Route()
 
 
-def _listed(cursors: list[Cursor]) -> set[Action]:
-    return {action for cursor in cursors for action in cursor.rules.moves(cursor.state)}
+def _contrasts(module: Rules, game: Rules, deals: Deals, routes: Iterable[Route]) -> list[Contrast]:
+    """Where each of some games first differs, shallowest first. Those at which the module lists the same are joined,
+    since recorded games show only the actions that were taken."""
+    joined: dict[object, Contrast] = {}
+    for route in routes:
+        with suppress(Fault, OffRoute):
+            if found := _contrast_along(module, game, deals, route):
+                known = joined.setdefault((found.depth, frozenset(found.mine)), found)
+                if known is not found and not game.lists_all(found.states[0][1]):
+                    known.states.extend(found.states)
+                    known.true.update(found.true)
+    return sorted(joined.values(), key=lambda contrast: contrast.depth)
+
+
+def _contrast_along(module: Rules, game: Rules, deals: Deals, route: Route) -> Contrast | None:
+    met = set[bool]()
+    for mine, truth in together(module, game, deals, route):
+        is_chance = mine.mover == CHANCE
+        with suppress(OffRoute):  # recorded games may not say who moves
+            if is_chance != (truth.mover == CHANCE):
+                return None
+        got, expected = set(module.moves(mine.state)), set(game.moves(truth.state))
+        if not (got == expected if game.lists_all(truth.state) else got >= expected):
+            return Contrast(
+                mine.depth, is_chance, is_chance not in met, [(mine.state, truth.state)], got, expected
+            )
+        met.add(is_chance)
+    return None
+
+
+def together(module: Rules, game: Rules, deals: Deals, route: Route) -> Iterator[tuple[Cursor, Cursor]]:
+    """Both sides' positions along a route, for as long as both allow it and neither is over."""
+    starts = (
+        Cursor(rules, state, Route(route.deal))
+        for rules, state in zip((module, game), deals[route.deal], strict=True)
+    )
+    for mine, truth in zip(*(start.along(route.steps) for start in starts), strict=False):
+        if mine.over or truth.over:
+            return
+        yield mine, truth
+
+
+def _listed(rules: Rules, states: Iterable[State]) -> set[Action]:
+    return {action for state in states for action in rules.moves(state)}

@@ -1,90 +1,162 @@
-"""Finding which of the module's deals stand for which of the game's, and whether they have the same odds."""
+"""The terms for deals: which of the module's stand for which of the game's, and whether they have the same odds."""
 
 from collections import Counter
 from collections.abc import Hashable
+from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
-from cwm.contract.errors import Fault
+from msgspec.structs import replace
+
+from cwm.contract.cursor import Cursor, OffRoute
+from cwm.contract.errors import CwmError, Fault
+from cwm.contract.facts import Sample, facts_of
 from cwm.contract.rules import Rules, State
+from cwm.contract.terms import Source, Terms
+from cwm.contract.trail import Route
 from cwm.contract.values import brief, frozen, plain
-from cwm.dialects.adapters import innermost
-from cwm.pairing.unfolding import Unfolding, pair_deals
+from cwm.dialects.common.adapters import innermost
+from cwm.pairing.actions import Deals
+from cwm.pairing.deal_trees import DealTrees, pair_deals
+from cwm.pairing.names import rank_of
+from cwm.pairing.records import RecordedRules
 
 OWN_LAYOUT = ". If the layout is its own, say --layout own"
 
 
-def match_deals(module: Rules, game: Rules, *, same_layout: bool) -> tuple[list[tuple[State, State]], bool]:
-    """For each of the game's deals, the module's state and the game's; and whether that makes them agree."""
-    for rules in dict.fromkeys((game, module)):
-        _require_steady(innermost(rules))
-    if module is game:
-        deals, agree = [(deal, deal) for deal in game.initial_states()], True
+class _Dealing(NamedTuple):
+    """One side's deals without repeats, in natural order."""
+
+    states: list[State]
+    odds: list[Fraction]
+    #: For each deal as the rules list it, its place among those.
+    places: list[int]
+
+    @classmethod
+    def of(cls, rules: Rules) -> "_Dealing":
+        deals = rules.initial_states()
+        names: list[Hashable] = [tuple(rules.opening(deal) or ()) or rules.key(deal) for deal in deals]
+        distinct, counts = dict(zip(names, deals, strict=True)), Counter(names)
+        order = sorted(distinct, key=lambda name: list(map(rank_of, rules.opening(distinct[name]) or ())))
+        places = {name: place for place, name in enumerate(order)}
+        odds = [Fraction(counts[name], len(names)) for name in order]
+        return cls([distinct[name] for name in order], odds, [places[name] for name in names])
+
+
+def fit_deals(module: Rules, game: Rules, terms: Terms) -> Terms:
+    """In a layout of the module's own, pair the deals by how they play, unless the user or their states say."""
+    if terms.layout == "same" or module is game or isinstance(game, RecordedRules):
+        return terms
+    _require_steady(module, game)
+    mine, true = _Dealing.of(module), _Dealing.of(game)
+    if len(mine.states) + len(true.states) == 2:
+        return terms
+    written = {module.key(deal): index for index, deal in enumerate(mine.states)}
+    alike = [written.get(game.key(deal), -1) for deal in true.states]
+    is_alike = sorted(alike) == list(range(len(mine.states)))
+    source: Source = "user" if terms.sources.get("deals") == "user" else "fitted"
+    if source == "user":
+        order = _order(terms, mine, true, module)
+    elif is_alike and not module.layout:  # boards may hold the same numbers for other things
+        order, source = alike, "names"
     else:
-        deals, agree = (_as_written(module, game), True) if same_layout else _by_behaviour(module, game)
-    if module.has_board and module.key(start := module.initial_state()) not in _distinct(module)[0]:
+        my_trees = DealTrees(module, mine.states, mine.odds, game.hidden)
+        true_trees = DealTrees(game, true.states, true.odds, game.hidden)
+        order, agree, misweighted = pair_deals(my_trees, true_trees, alike if is_alike else None)
+        if misweighted is not None:
+            raise _other_odds(
+                module, mine.states[order[misweighted]], mine.odds[order[misweighted]], true.odds[misweighted]
+            )
+        terms = replace(terms, deals_agree=agree)
+    if source != "fitted":
+        _require_odds(module, mine, true, order)
+    deals = () if order == sorted(order) else tuple(order)
+    return replace(terms, deals=deals, sources=terms.sources | {"deals": source})
+
+
+def paired_deals(module: Rules, game: Rules, terms: Terms) -> Deals:
+    """For each of the game's deals, the module's state and the game's. Raises ModuleFault if they cannot be paired."""
+    _require_steady(module, game)
+    if isinstance(game, RecordedRules):
+        return _starts_of_records(module, game, terms)
+    mine, true = _Dealing.of(module), _Dealing.of(game)
+    order = (
+        _as_written(module, game, mine, true) if terms.layout == "same" else _order(terms, mine, true, module)
+    )
+    start = module.initial_state()
+    if module.key(start) not in map(module.key, mine.states):
         raise module.fault(
             "initial_state", "mismatch", "gives a state that is none of the deals", got=plain(start)
         )
-    return deals, agree
+    return [(mine.states[order[place]], true.states[place]) for place in true.places]
 
 
-def _require_steady(rules: Rules) -> None:
-    for method in ("initial_states", "initial_state"):
-        if len({frozen(plain(getattr(rules, method)())) for _ in range(9)}) > 1:
-            raise rules.fault(
-                method, "nondeterministic", "is not deterministic: it gave two answers to one question"
-            )
+def _order(terms: Terms, mine: _Dealing, true: _Dealing, module: Rules) -> list[int]:
+    got, expected = len(mine.states), len(true.states)
+    if got != expected:
+        message = f"has {got} deal{'s' * (got != 1)} where the game has {expected}"
+        raise module.fault("deals", "mismatch", message, got=got, expected=expected)
+    if terms.deals and sorted(terms.deals) != list(range(got)):
+        raise CwmError(f"--deals must have each number from 0 to {got - 1} once, since there are {got} deals")
+    return list(terms.deals or range(got))
 
 
-def _distinct(rules: Rules) -> tuple[dict[Hashable, State], list[Hashable]]:
-    """The deals without repeats, by their names; and the name of each deal as it is listed."""
-    deals = rules.initial_states()
-    names = [tuple(rules.opening(deal) or ()) or rules.key(deal) for deal in deals]
-    return dict(zip(names, deals, strict=True)), names
-
-
-def _odds(names: list[Hashable]) -> dict[Hashable, Fraction]:
-    return {name: Fraction(count, len(names)) for name, count in Counter(names).items()}
-
-
-def _as_written(module: Rules, game: Rules) -> list[tuple[State, State]]:
-    (mine, my_names), (true, true_names) = _distinct(module), _distinct(game)
-    if mine.keys() != true.keys():
-        missing = [deal for name, deal in true.items() if name not in mine]
-        extra = [deal for name, deal in mine.items() if name not in true]
+def _as_written(module: Rules, game: Rules, mine: _Dealing, true: _Dealing) -> list[int]:
+    my_places, true_places = (
+        {rules.key(deal): place for place, deal in enumerate(side.states)}
+        for rules, side in ((module, mine), (game, true))
+    )
+    if my_places.keys() != true_places.keys():
+        missing = [true.states[place] for name, place in true_places.items() if name not in my_places]
+        extra = [mine.states[place] for name, place in my_places.items() if name not in true_places]
         raise _other_deals(module, missing, extra)
-    got, expected = _odds(my_names), _odds(true_names)
-    if wrong := [name for name in true if got[name] != expected[name]]:
-        raise _other_odds(module, mine[wrong[0]], got[wrong[0]], expected[wrong[0]])
-    return [(mine[name], true[name]) for name in true_names]
+    _require_odds(module, mine, true, order := [my_places[name] for name in true_places])
+    return order
 
 
-def _by_behaviour(module: Rules, game: Rules) -> tuple[list[tuple[State, State]], bool]:
-    (mine, my_names), (true, true_names) = _distinct(module), _distinct(game)
-    my_deals, true_deals = list(mine.values()), list(true.values())
-    order, agree = [0], True
-    if len(mine) + len(true) > 2:
-        written = {module.key(deal): index for index, deal in enumerate(my_deals)}
-        likely = [written.get(game.key(deal), -1) for deal in true_deals]
-        sides = (
-            Unfolding(module, my_deals, list(_odds(my_names).values()), game.hidden),
-            Unfolding(game, true_deals, list(_odds(true_names).values()), game.hidden),
-        )
-        order, agree, misweighted = pair_deals(
-            *sides, likely if sorted(likely) == list(range(len(mine))) else None
-        )
-        if misweighted is not None:
-            deal = order[misweighted]
-            raise _other_odds(module, my_deals[deal], sides[0].odds[deal], sides[1].odds[misweighted])
-    places = {name: place for place, name in enumerate(true)}
-    return [(my_deals[order[places[name]]], true[name]) for name in true_names], agree
+def _starts_of_records(module: Rules, records: RecordedRules, terms: Terms) -> Deals:
+    """Each game's own first state; or where the module cannot take that up, its deal that explains the most."""
+    deals = _Dealing.of(module).states
+
+    def explained(deal: State, game: Sample) -> float:
+        plies = 0
+        with suppress(Fault, OffRoute):
+            for end in Cursor(module, deal, Route(game.deal)).along(game.route.steps):
+                plies = end.depth
+            if game.ended and plies == len(game.actions) and end.over:
+                paid = module.returns(end.state).values(), records.returns(game.states[-1]).values()
+                return plies + 0.5 + terms.scale.agree(*paid)
+        return plies
+
+    def start(game: Sample) -> State:
+        if first := game.states[0]:
+            return dict(first)
+        return max(deals, key=lambda deal: explained(deal, game)) if deals[1:] else deals[0]
+
+    return [(start(game), game.states[0]) for game in facts_of(records).samples]
+
+
+def _require_steady(module: Rules, game: Rules) -> None:
+    for rules in dict.fromkeys(map(innermost, (game, module))):
+        for method in () if rules.derived.get("starts steadily") else ("initial_states", "initial_state"):
+            answers = {frozen(plain(getattr(rules, method)())) for _ in range(rules.trail.affordable(9, 2))}
+            if len(answers) > 1:
+                raise rules.fault(
+                    method, "nondeterministic", "is not deterministic: it gave two answers to one question"
+                )
+        rules.derived["starts steadily"] = True
+
+
+def _require_odds(module: Rules, mine: _Dealing, true: _Dealing, order: list[int]) -> None:
+    for place, expected in zip(order, true.odds, strict=True):
+        if mine.odds[place] != expected:
+            raise _other_odds(module, mine.states[place], mine.odds[place], expected)
 
 
 def _other_odds(module: Rules, deal: State, got: Fraction, expected: Fraction) -> Fault:
-    shown = module.opening(deal) or plain(deal["board"])
+    shown = module.deal_name(deal)
     return module.fault(
-        "initial_states" if module.has_board else "legal_actions",
+        "deals",
         "mismatch",
         f"gives the deals the wrong odds: {brief(shown)} has {got}, where the game's has {expected}",
         reason="deal odds",

@@ -1,73 +1,35 @@
-"""A module and the game that it is held against, loaded side by side."""
+"""A module and the reference that it is held against, side by side under their terms."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from msgspec import Struct
+import msgspec
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.engine import Engine, engine_of, use_engine
-from cwm.contract.errors import GAME, MODULE, CwmError, ModuleFault
 from cwm.contract.facts import facts_of
+from cwm.contract.finding import Premise
+from cwm.contract.records import Recorded
 from cwm.contract.rules import Rules, State
 from cwm.contract.settings import Settings
+from cwm.contract.terms import Layout, Scale, Terms
 from cwm.contract.trail import Route, Trail
-from cwm.dialects.adapters import Respelled, with_deals
-from cwm.dialects.folding import Folding, folded
-from cwm.dialects.strings import Rewards
-from cwm.dialects.translation import Translation
-from cwm.loading import Loaded, Origin, open_rules
-from cwm.pairing.actions import align
-from cwm.pairing.deals import match_deals
-from cwm.pairing.payoffs import Scale, fit_scale
-from cwm.pairing.rewards import reading_notes, readings
-
-#: Against a game, which will show up a module that never ends, sample games are cut at this length.
-_LONGEST_SAMPLE = 1000
-
-
-class Task(Struct, frozen=True):
-    """All that a worker is told at its start. Without a game, the module is held against itself."""
-
-    module: Origin
-    game: Origin | None
-    settings: Settings
-    #: The user's translation between the two sides' actions.
-    actions: Origin | None = None
-    #: The hash of the recorded games, which reach the worker a few at a time.
-    trajectories: str | None = None
-    #: The user's own planner.
-    planner: Origin | None = None
-
-
-class Amendments(Struct, frozen=True, omit_defaults=True):
-    """What a run has learned that changes how its sides are paired."""
-
-    #: Why native code is not to be used.
-    interpret: str | None = None
-    #: How the module's rewards are to be read.
-    rewards: Rewards | None = None
-    #: Play the module no further than is needed to name its moves, since it may hang or crash.
-    unplayed: bool = False
-    #: What to overlook in the names of actions, even if the first moves do not call for it.
-    folding: Folding | None = None
-    #: The scale of the module's payoffs, where rare results have shown another than the sample games do.
-    scale: Scale | None = None
+from cwm.dialects.common.adapters import Dealt, Respelled
+from cwm.loader.origin import Origin
+from cwm.pairing.actions import Deals
+from cwm.pairing.deals import paired_deals
+from cwm.pairing.sides import Loaded, Sides
+from cwm.pairing.task import Task
 
 
 @dataclass(frozen=True)
 class Pair:
-    task: Task
-    #: "same" compares the states themselves, and "own" only what follows from them.
-    mode: Literal["alone", "same", "own"]
+    #: What it was made from.
+    source: Sides
+    terms: Terms
     loaded_module: Loaded
     loaded_game: Loaded
-    #: For each deal of the game, the module's state and the game's.
-    deals: list[tuple[State, State]]
-    #: False if no pairing of the deals makes the module agree, so that `deals` is only the closest one.
-    deals_agree: bool = True
-    scale: Scale = Scale()  # noqa: RUF009 (it is immutable)
-    notes: tuple[str, ...] = ()
+    deals: Deals
 
     @property
     def module(self) -> Rules:
@@ -78,8 +40,17 @@ class Pair:
         return self.loaded_game.rules
 
     @property
+    def alone(self) -> bool:
+        """Whether the module is its own reference."""
+        return self.module is self.game
+
+    @property
     def sides(self) -> tuple[Loaded, ...]:
         return (self.loaded_module,) if self.alone else (self.loaded_game, self.loaded_module)
+
+    @property
+    def task(self) -> Task:
+        return self.source.task
 
     @property
     def settings(self) -> Settings:
@@ -90,106 +61,91 @@ class Pair:
         return self.module.trail
 
     @property
-    def alone(self) -> bool:
-        return self.mode == "alone"
+    def scale(self) -> Scale:
+        return self.terms.scale
 
     @property
     def same_layout(self) -> bool:
         """Whether states can be compared as they are."""
-        return self.mode != "own" and self.module.has_board
+        return self.terms.layout == "same"
 
     @property
     def same_views(self) -> bool:
         """Whether information is hidden, and observations and inferred states can be compared as they are."""
         return self.same_layout and self.game.hidden
 
+    @property
+    def hands_over(self) -> bool:
+        """Whether a module that has made a move wrongly can go on from the game's state."""
+        return self.same_layout and not self.alone
+
+    @property
+    def may_pay_nothing_early(self) -> bool:
+        """With `may_pay_alike_early`, what the module may pay before the end. With neither, that is not compared."""
+        return self.module.pays_at_end and (self.alone or not self.game.pays_at_end)
+
+    @property
+    def may_pay_alike_early(self) -> bool:
+        return self.module.pays_at_end and self.game.reports_early and not self.alone
+
     def starts(self, deal: int) -> tuple[Cursor, Cursor]:
         """The module and the game at a deal."""
         (mine, truth), route = self.deals[deal], Route(deal)
         return Cursor(self.module, mine, route), Cursor(self.game, truth, route).visit()
 
+    def doubt(self, premise: Premise, reason: str) -> None:
+        """Say why a premise of a proof is not established. It goes out with the result of the job."""
+        assert self.loaded_module.source
+        self.loaded_module.source.guard.doubts.setdefault(premise, reason)
 
-def pair_up(task: Task, trail: Trail, amendments: Amendments, side: int = MODULE) -> Pair:
-    """Load both sides, bring them to the same terms, and put them on their engines.
+    def by_itself(self, side: Loaded, layout: Layout) -> "Pair":
+        """One side as its own reference, with the same deals."""
+        starts = [deal[side is self.loaded_game and not self.alone] for deal in self.deals]
+        terms = Terms(layout=layout, hidden=self.terms.hidden)
+        return Pair(self.source, terms, side, side, [(start, start) for start in starts])
 
-    Raises ModuleFault if the module does not load, or its games do not start as the game's do.
-    """
-    rewards, play = task.settings.rewards or amendments.rewards, not amendments.unplayed
-    if task.game is None:
-        if task.actions and not task.trajectories:
-            raise CwmError(
-                "--actions needs something to translate to: add --game GAME or --trajectories FILE"
-            )
-        pair = _with_itself(task, open_rules(task.module, trail, side, None, rewards, play), amendments)
-    else:
-        trail.sample_limit = min(trail.limit, _LONGEST_SAMPLE)
-        game = open_rules(task.game, trail, GAME)
-        module = open_rules(task.module, trail, MODULE, game.rules.hidden, rewards, play)
-        try:
-            pair = _best_fitting(task, module, game, amendments)
-        except ModuleFault as fault:
-            if module.script and not fault.line:
-                fault.line = module.script.definition(fault.function)
-            raise
-    if play:
-        asked = task.settings.engine == "python"
-        _start_engines(pair, "the Python engine was asked for" if asked else amendments.interpret)
-    return pair
+    def against(self, records: Sequence[Recorded]) -> "Pair":
+        """The same module under the same terms, with other recorded games as its reference."""
+        return pair_up(self.source.against(records), self.terms)
+
+    def with_module(self, module: Origin, *, set_order: int = 0, with_new_game: bool = False) -> "Pair":
+        """Another module, or the same one loaded anew, under the same terms. It has yet to be put on an engine."""
+        task, game = (
+            msgspec.structs.replace(self.task, module=module),
+            None if with_new_game else self.source.game,
+        )
+        sides = Sides(task, self.trail, set_order=set_order, game=game)
+        return pair_up(sides.against(self.source.records), self.terms)
 
 
-def _with_itself(task: Task, module: Loaded, amendments: Amendments) -> Pair:
-    own, translation = module.rules, _translation(task, module.rules.trail)
-    rules = Respelled(own, translation) if translation else folded(own, amendments.folding)
-    module = replace(module, rules=rules)
-    _require_boards(task, module, module)
-    deals, _ = match_deals(rules, rules, same_layout=True)
-    return Pair(task, "alone", module, module, deals, notes=() if amendments.unplayed else reading_notes(own))
+def pair_up(sides: Sides, terms: Terms) -> Pair:
+    """Raises ModuleFault if the module's games do not start as the game's do."""
+    module, game = sides.under(terms)
+    deals = paired_deals(module.rules, game.rules, terms)
+    if module is not game:
+        module = replace(module, rules=_dealing_in_order(module.rules, [deal for deal, _ in deals]))
+    return Pair(sides, terms, module, game, deals)
 
 
-def _best_fitting(task: Task, module: Loaded, game: Loaded, amendments: Amendments) -> Pair:
-    """The pair under the reading of rewards with which the most sample games end alike."""
-    boards = _require_boards(task, module, game)
-    mode: Literal["same", "own"] = "same" if boards and task.settings.layout != "own" else "own"
-    translation = _translation(task, game.rules.trail)
-    candidates: list[tuple[float, Pair]] = []
-    told, play = task.settings.rewards or amendments.rewards, not amendments.unplayed
-    for mine, true in readings(module.rules, game.rules, told) if play else [(module.rules, game.rules)]:
-        notes = reading_notes(mine) if play else ()
-        mine, true, hints = align(mine, true, translation, amendments.folding)
-        deals, agree = match_deals(mine, true, same_layout=mode == "same")
-        mine = with_deals(mine, [deal for deal, _ in deals])
-        scale, share = fit_scale(mine, true, deals) if mode == "own" and play else (Scale(), 1)
-        scale = amendments.scale or scale
-        notes += (*hints, *scale.notes)
-        if not agree:
-            notes += ("No pairing of the deals makes the module agree, so findings use the closest one.",)
-        sides = replace(module, rules=mine), replace(game, rules=true)
-        candidates.append((share, Pair(task, mode, *sides, deals, agree, scale, notes)))
-        if share == 1:
-            break
-    return max(candidates, key=lambda candidate: candidate[0])[1]
+def _dealing_in_order(rules: Rules, deals: list[State]) -> Rules:
+    if isinstance(rules, Dealt):
+        return rules.in_order(deals)
+    if isinstance(rules, Respelled) and (inner := _dealing_in_order(rules.inner, deals)) is not rules.inner:
+        return Respelled(inner, rules.spelling)
+    return rules
 
 
-def _translation(task: Task, trail: Trail) -> Translation | None:
-    file = task.actions
-    return Translation(file.name, file.text, trail, GAME, file.files, file.home) if file else None
-
-
-def _require_boards(task: Task, module: Loaded, game: Loaded) -> bool:
-    """Whether both sides have boards, which they must if the user says that they share a layout."""
-    boards = module.rules.has_board and game.rules.has_board
-    if task.settings.layout == "same" and not boards:
-        raise CwmError("--layout same needs both the module and the game to be in the board dialect")
-    return boards
-
-
-def _start_engines(pair: Pair, why_interpreted: str | None) -> None:
+def start_engines(pair: Pair, why_interpreted: str | None) -> None:
+    """Put both sides on native code, unless there is a reason not to. A side that is on some already stays there."""
     capacity = max(loaded.rules.capacity for loaded in pair.sides)
     for loaded in pair.sides:
-        use_engine(Engine(loaded.rules, capacity))
         facts_of(loaded.rules)  # its games are played now, so that no job's lines depend on coming first
+        if loaded.rules.derived.setdefault("started", False):
+            continue
+        loaded.rules.derived["started"] = True
+        engine = use_engine(Engine(loaded.rules, capacity))
         if why_interpreted:
-            engine_of(loaded.rules).interpret(why_interpreted)
+            engine.interpret(why_interpreted)
         else:
             loaded.accelerate(probes=True, flat_only=pair.same_views)
     engines = [engine_of(loaded.rules) for loaded in pair.sides]

@@ -15,17 +15,16 @@ def with_partings(report: Report, batch: list[Report]) -> Report:
     if report.findings or not report.partings:
         return report
     first = report.partings[0]
-    return replace(
+    parted = replace(
         report,
         ground=f"It parts from {first.other}. Nothing but the other modules says which is right.",
         game=next((each.module for each in batch if each.module.spec == first.other), Subject(first.other)),
         findings=[parting.finding for parting in report.partings if parting.other == first.other],
-        settings=replace(report.settings, layout=first.layout),
-        rewards=first.rewards or report.rewards,
-        payoff_scale=first.payoff_scale or report.payoff_scale,
-        folding=first.folding,
         partings=[],
     )
+    if first.terms:
+        parted.state_terms(first.terms)
+    return parted
 
 
 def summary(reports: list[Report]) -> str:

@@ -1,17 +1,19 @@
 """The report of a check, as a value. Its JSON form has these fields under these names."""
 
-from typing import Literal
+from hashlib import sha256
+from math import inf
+from pathlib import Path
+from typing import Any, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from cwm.contract.finding import Finding
+from cwm.contract.finding import Finding, Premise
 from cwm.contract.settings import Settings
-from cwm.dialects.folding import Folding
+from cwm.contract.terms import Folding, Terms
+from cwm.loader.origin import Origin
 
 FORMAT = 1
-
-#: What a proof rests on.
-Premise = Literal["rules", "coverage", "purity", "rewards", "knowledge", "inference", "compiled"]
 
 
 class Count(Struct, frozen=True):
@@ -77,6 +79,16 @@ class Search(Accuracy, kw_only=True):
     #: By the side that the planner ran on. `accuracy` instead pools every visit, rollouts included.
     states_on_module: TreeStates | None = None
     states_on_game: TreeStates | None = None
+    #: Whether no game was played, since a proof shows that every answer is right.
+    by_proof: bool = False
+
+    @classmethod
+    def proved(cls) -> "Search":
+        none = Count(0, 0)
+        return cls(
+            games=0, wrong_games=0, checked=0, wrong=0, accuracy=1.0, low=1.0, high=1.0,
+            tree=none, rollout=none, on_module=none, on_game=none, mu=0.0, mu_tree=0.0, mu_high=0.0, by_proof=True,
+        )  # fmt: skip
 
 
 class Play(Struct, kw_only=True):
@@ -96,8 +108,10 @@ class Play(Struct, kw_only=True):
     #: For comparison with the paper: the cost by Wilson's interval on games, and by a t interval on pairs.
     wilson: tuple[float, float] | None = None
     t: tuple[float, float] | None = None
-    #: Where payoffs are more than win, draw or loss: the cost in the game's own units, low and high.
-    chips: tuple[float, float, float] | None = None
+    #: Where payoffs are more than win, draw or loss: the cost in the game's own units, low and high. The limits rest
+    #: on `payoff_range`, the least and the most that the game can pay, and are None where that is not known.
+    chips: tuple[float, float | None, float | None] | None = None
+    payoff_range: tuple[float, float] | None = None
     #: The confidence sequence at some points: games, cost, low, high.
     curve: list[tuple[int, float, float, float]] = field(default_factory=list)
     #: Of the intervals on the cost.
@@ -112,10 +126,30 @@ class Play(Struct, kw_only=True):
     #: seconds of one core that this would take.
     inconclusive: tuple[float, float] | None = None
 
+    #: Whether no game was played, since a proof shows that both planners get the same answers.
+    by_proof: bool = False
+
+    @classmethod
+    def proved(cls, simulations: int, *, duel: bool) -> "Play":
+        return cls(
+            games=0, wins=0, draws=0, losses=0, forfeits=0, cost=0.0, low=0.0, high=0.0,
+            interval="fixed", design="pairs" if duel else "arms", simulations=simulations, by_proof=True,
+        )  # fmt: skip
+
     @property
     def least_cost(self) -> float:
-        """The higher of the lower limits, in games and in payoffs."""
-        return max(self.low, self.chips[1]) if self.chips else self.low
+        """The higher of the lower limits: in games, and in payoffs as a share of their range."""
+        return max(self.low, self._in_range(1, -inf))
+
+    @property
+    def most_cost(self) -> float:
+        """The same for the upper limits. Where there are stakes and no bound on them, nothing limits the cost."""
+        return max(self.high, self._in_range(2, inf)) if self.chips else self.high
+
+    def _in_range(self, limit: int, otherwise: float) -> float:
+        if self.chips and self.payoff_range and (cost := self.chips[limit]) is not None:
+            return cost / (self.payoff_range[1] - self.payoff_range[0])
+        return otherwise
 
 
 class Value(Struct, kw_only=True):
@@ -187,6 +221,20 @@ class Subject(Struct, frozen=True):
     #: The class that was chosen from the file, with any arguments.
     call: str = ""
 
+    @classmethod
+    def of(cls, origin: Origin) -> "Subject":
+        def digest(text: str) -> str:
+            return sha256(text.encode()).hexdigest()
+
+        imports = (Imported(path, digest(text), text, name, line) for name, path, text, line in origin.files)
+        return cls(origin.name, origin.text and digest(origin.text), origin.text, tuple(imports), origin.call)
+
+    @property
+    def folders(self) -> list[Path]:
+        """Where its imports were found: as many levels above each as its dotted name has parts."""
+        paths = ((Path(file.name).absolute(), file.module.count(".")) for file in self.imports)
+        return list(dict.fromkeys(path.parents[dots + (path.stem == "__init__")] for path, dots in paths))
+
     @property
     def spec(self) -> str:
         """The name that loads these rules again, which tells the classes of one file apart."""
@@ -216,11 +264,8 @@ class Parting(Struct, frozen=True):
 
     other: str
     finding: Finding
-    #: How the two were compared, as in a report.
-    layout: Literal["same", "own"] = "own"
-    rewards: Literal["total", "step"] | None = None
-    payoff_scale: tuple[float, float] | None = None
-    folding: Folding | None = None
+    #: How the two were compared.
+    terms: Terms | None = None
 
 
 class Report(Struct, kw_only=True):
@@ -248,6 +293,10 @@ class Report(Struct, kw_only=True):
     not_run: dict[str, str] = field(default_factory=dict)
     #: The premises of a proof that were not established, each with the reason.
     not_checked: dict[Premise, str] = field(default_factory=dict)
+    #: What stopped the check before it had done all that it would have: the time limit, or Ctrl-C.
+    stopped_by: str | None = None
+    #: The conventions under which the module was compared. None if it did not get that far. Three of them follow.
+    terms: Terms | None = None
     #: How a string-dialect module's get_rewards was read.
     rewards: Literal["total", "step"] | None = None
     #: The factor and the offset that turn the module's final payoffs into the game's.
@@ -264,3 +313,12 @@ class Report(Struct, kw_only=True):
     #: With every default filled in, so that a rerun gives the same result.
     settings: Settings
     versions: dict[str, str]
+
+    def state_terms(self, terms: Terms) -> None:
+        self.terms, self.rewards, self.folding = terms, terms.module.rewards, terms.folding
+        self.payoff_scale = terms.scale[:]
+        self.repeat_with(layout=terms.layout)
+
+    def repeat_with(self, **settings: Any) -> None:
+        """Record settings that repeat what was done."""
+        self.settings = replace(self.settings, **settings)

@@ -1,4 +1,4 @@
-"""Findings as a pytest file that needs only the module.
+"""Findings as a pytest file that needs the module and cwm, but not the game.
 
 Whatever comes from a report enters the generated code through `repr`, so it stays data.
 """
@@ -11,83 +11,78 @@ from textwrap import indent
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from cwm.contract.finding import UNCHECKED, Finding
-from cwm.reports.bundle import bundle
+from cwm.contract.settings import Settings
+from cwm.contract.terms import Terms
+from cwm.contract.values import ranking
 from cwm.reports.finding_text import headline
-from cwm.reports.harness import ranking
 from cwm.reports.model import Report
-from cwm.reports.upgrade import upgraded
 from cwm.reports.words import inert
 
-_PREAMBLE = '''\
-"""Regression tests written by cwm. Each fails until the fault that it names is mended.
-
-The tests are at the end, and what comes before them runs the module, unconfined, in a child process.
-"""'''
-_ENDING = """\
-if __name__ == "__main__":
-    globals()[sys.argv[1]]()
-"""
+_HEADING = '"""Regression tests written by cwm. Each fails until the fault that it names is mended."""'
+_HELPERS = ("as_json", "expect", "expect_close", "expect_in_any_order", "ranking")
+_LIMITS = ("max_call_seconds", "max_memory_mib", "max_source_bytes")
 _STARTS = ("initial_state", "initial_states", "get_initial_state")
 _DEATHS = ("timeout", "memory", "crash")
 _WIDTH = 100
-_HARNESS = ("cwm.contract.facts", "cwm.reports.harness")
 
 
 def testable(report: Report) -> list[Finding]:
     """The findings that can become tests. A built-in game has no file to mend, and a play cost needs the game."""
-    findings = [f for f in report.findings if f.kind != UNCHECKED and f.reason != "costs"]
+    findings = [
+        f for f in report.findings if f.kind != UNCHECKED and f.reason not in ("costs", "recorded odds")
+    ]
     return findings if report.module.source is not None else [f for f in findings if f.kind == "load"]
 
 
 def pytest_source(reports: list[Report], destination: Path) -> str:
     """A test for each finding. Modules are found from `destination`, so the two can move together."""
-    parts = [f"{_PREAMBLE}\n\n{bundle(*_HARNESS)}"]
-    faulty = [upgraded(report) for report in reports if testable(report)]
+    parts, faulty = [], [report for report in reports if testable(report)]
     for index, report in enumerate(faulty, 1):
-        module, limits = f"MODULE_{index}" if faulty[1:] else "MODULE", report.settings
-        file = os.path.relpath(Path(report.module.name).absolute(), destination.resolve().parent)
-        readings = "".join(f", {name}={value!r}" for name, value in _readings(report))
-        parts.append(
-            f"{module} = Module({file!r}, seconds={min(limits.max_call_seconds, 1e6)!r}, "
-            f"memory_mib={limits.max_memory_mib!r}, source_bytes={limits.max_source_bytes!r}{readings})"
-        )
+        module = f"MODULE_{index}" if faulty[1:] else "MODULE"
+        file, *keywords = _arguments(report, destination.resolve().parent)
+        parts.append(f"{module} = Module({', '.join([file, 'beside=__file__', *keywords])})")
         for number, finding in enumerate(testable(report), 1):
             words = [*[index] * bool(faulty[1:]), number, finding.function, finding.kind]
             name = re.sub(r"\W", "_", "_".join(map(str, words)), flags=re.ASCII)
-            body = "\n".join([repr(inert(headline(finding))), *_statements(report, _as_stored(finding))])
-            head = f"@{module}.checks\ndef test_{name}(rules):\n"
-            parts.append(head + indent(body, "    "))
-    return "\n\n\n".join([*parts, _ENDING])
+            body = "\n".join([ascii(inert(headline(finding))), *_statements(report, _as_stored(finding))])
+            parts.append(f"@{module}.checks\ndef test_{name}(rules):\n{indent(body, '    ')}")
+    tests = "\n\n\n".join(parts)
+    helpers = ", ".join(["Module", *(name for name in _HELPERS if re.search(rf"(?<![\w.]){name}\(", tests))])
+    return f"{_HEADING}\n\nfrom cwm.testing import {helpers}\n\n{tests}\n"
 
 
-def _readings(report: Report) -> Iterator[tuple[str, Any]]:
-    yield from (("rewards", report.rewards or "total"), ("hidden", _must_hide(report)))
-    if report.module.call:
-        yield "call", report.module.call
-    if "pyspiel" in (report.module.source or "") and not report.actions:  # its actions have numbers and names
-        lists = (each for f in report.findings for each in (f.actions, f.expected) if isinstance(each, list))
-        yield "named", any(isinstance(name, str) and not name.isdecimal() for each in lists for name in each)
-    if report.folding:
-        yield "folding", report.folding
-    if imports := report.module.imports:
-        # The folder in which each was found is as many levels up as its dotted name has parts.
-        paths = ((Path(file.name).absolute(), file.module.count(".")) for file in imports)
-        roots = (path.parents[dots + (path.stem == "__init__")] for path, dots in paths)
-        beside = Path(report.module.name).parent
-        yield "folders", list(dict.fromkeys(os.path.relpath(root, beside) for root in roots))
-    if report.actions:
-        yield "translation", report.actions.source
-        if imports := report.actions.imports:
-            files = [(file.module, file.name, file.source, file.first_line) for file in imports]
-            yield "translation_imports", files
+def _arguments(report: Report, folder: Path) -> Iterator[str]:
+    """Those of `cwm.testing.Module` that are not its defaults."""
 
+    def beside(name: str | Path) -> str:
+        return os.path.relpath(Path(name).absolute(), folder)
 
-def _must_hide(report: Report) -> bool | None:
-    """True if the module lacks a function that only hidden information needs. None leaves it to the module."""
-    missing = {finding.function for finding in report.findings if finding.kind == "missing"}
-    return True if missing & {"observation", "infer_states"} else None
+    terms, subjects = report.terms or Terms(), filter(None, (report.module, report.actions))
+    reading = replace(terms.module, dealt=False, rewards="step" if terms.module.rewards == "step" else None)
+    lacks_views = any(
+        each.kind == "missing" and each.function in ("observation", "infer_states")
+        for each in report.findings
+    )
+    found_in = (
+        each
+        for subject in subjects
+        for each in subject.folders
+        if each != Path(subject.name).absolute().parent
+    )
+    keywords = {
+        "hidden": terms.hidden or lacks_views,
+        "folding": terms.folding,
+        "reading": msgspec.to_builtins(reading),
+        "actions": report.actions and beside(report.actions.name),
+        "path": list(dict.fromkeys(map(beside, found_in))),
+    }
+    limits = {name: getattr(report.settings, name) for name in _LIMITS}
+    keywords |= {name: limit for name, limit in limits.items() if limit != getattr(Settings(), name)}
+    yield repr(beside(report.module.name) + report.module.spec.removeprefix(report.module.name))
+    yield from (f"{name}={value!r}" for name, value in keywords.items() if value)
 
 
 def _as_stored(finding: Finding) -> Finding:
@@ -96,7 +91,10 @@ def _as_stored(finding: Finding) -> Finding:
 
 
 def _statements(report: Report, finding: Finding) -> Iterator[str]:
-    if finding.kind == "missing" or finding.function == "import":
+    if finding.reason == "set order":
+        yield "for rules in rules.in_each_set_order():"
+        yield indent("\n".join(_statements(report, replace(finding, kind="mismatch", reason=None))), "    ")
+    elif finding.kind == "missing" or finding.function == "import":
         yield "assert rules.players  # it has loaded, and has all its functions"
     elif finding.reason == "deal odds" and finding.arguments:
         yield f"expect_close([rules.deal_odds().get({repr(finding.arguments[0])!r}, 0)], [{finding.expected!r}])"
@@ -143,9 +141,9 @@ def _knowledge(finding: Finding) -> str | None:
     """That players know what they should after `actions`. None where the contract's own demands are enough."""
     state = "rules.play(start, actions)"
     match finding.reason, finding.arguments:
-        case "leaks" | "blinds", [viewer, deal, actions]:
-            # A leak is judged by a player's own turns, and blindness by all that they have seen.
-            part, relation = (1, "==") if finding.reason == "leaks" else (0, "!=")
+        case "leaks" | "leaks off turn" | "blinds", [viewer, deal, actions]:
+            # The first part is all that the player has seen, and the second what they saw on their own turns.
+            part, relation = int(finding.reason == "leaks"), "!=" if finding.reason == "blinds" else "=="
             other = f"rules.knowledge({viewer!r}, rules.starts({deal!r})[0], {_wrapped(actions)})[{part}]"
             return f"assert rules.knowledge({viewer!r}, start, actions)[{part}] {relation} {other}"
         case "peeks", _:
@@ -211,13 +209,9 @@ def _assertion(report: Report, finding: Finding) -> str | None:
 
 
 def _payoffs(report: Report, expected: list[float], finding: Finding) -> str:
-    """In a layout of its own, a module may pay on a scale of its own. Older findings expect the game's payoffs."""
-    paid, (factor, offset) = "rules.returns(state).values()", report.payoff_scale or (1.0, 0.0)
-    if (factor, offset) != (1, 0) and finding.reason != "own scale":
-        scaled = f"[{factor!r} * payoff + {offset!r} * rules.is_terminal(state) for payoff in {paid}]"
-        return f"expect_close({scaled}, {expected!r}, tolerance=1e-5)"
-    own_layout = report.settings.layout == "own"
-    if own_layout and isinstance(finding.got, dict) and ranking(finding.got.values()) != ranking(expected):
+    """In a layout of its own, a module that is mended may pay on another scale than was fitted to it."""
+    paid, is_own = "rules.returns(state).values()", report.settings.layout == "own"
+    if is_own and isinstance(finding.got, dict) and ranking(finding.got.values()) != ranking(expected):
         return f"expect(ranking({paid}), ranking({expected!r}))"
     return f"expect_close({paid}, {expected!r})"
 

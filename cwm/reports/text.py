@@ -4,24 +4,26 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from msgspec.structs import replace
 from rich.text import Text
 
 from cwm.reports.finding_text import finding_lines
 from cwm.reports.model import Gate, Hunt, Play, Report, Search, Subject, Value
+from cwm.reports.terms_text import fitted_terms
 from cwm.reports.words import at_most, count, duration, labelled, one_line, percent, spans
 
+BY_PROOF = "that follows from the proof"
 _COLOURS = {"proved": "bold green", "pass": "bold green", "fail": "bold red"}
 
 
 def render(
-    report: Report, saved_as: Path | None = None, verdict: str | None = None, *, verbose: bool = False
+    report: Report, saved_as: Path | None = None, *, verbose: bool = False, verdict: str | None = None
 ) -> Text:
     """The findings, then a line for each check. `verbose` adds the statistics behind each line."""
     verdict = verdict or report.verdict
     paragraphs = [
+        [f"  Assumed: {term}" for term in fitted_terms(report.terms)],
         *(list(finding_lines(report, finding)) for finding in report.findings),
-        [f"  {report.ground}"],
+        [f"  {line}" for line in (report.ground, *stop_of(report))],
         list(_checks(report, verbose)),
         [f"  {remark}" for remark in remarks(report)],
     ]
@@ -41,16 +43,14 @@ def matchup(report: Report) -> str:
     return f"{report.module.name} {f'against {reference.name}' if reference else 'by itself'}"
 
 
+def stop_of(report: Report) -> Iterator[str]:
+    if report.stopped_by:
+        yield f"The check was stopped by {report.stopped_by}, so the verdict is only on what was done by then."
+
+
 def plays(report: Report) -> list[Play]:
-    """The play at each count of simulations, weakest first. Older reports have the count only in their settings."""
-    played = report.plays or ([report.play] if report.play else [])
-    return [replace(play, simulations=play.simulations or report.settings.simulations) for play in played]
-
-
-def strength(play: Play) -> str:
-    if play.planner:
-        return f"the strength of {play.planner}"
-    return f"{count(play.simulations, 'simulation')} a move" if play.simulations else "an unknown strength"
+    """The play at each count of simulations, weakest first."""
+    return report.plays or ([report.play] if report.play else [])
 
 
 def inconclusive(play: Play, flag: str | None = None) -> Iterator[str]:
@@ -61,19 +61,31 @@ def inconclusive(play: Play, flag: str | None = None) -> Iterator[str]:
         yield f"inconclusive: {flag} would settle it, in about {duration(seconds)} of one core"
 
 
+def strength(play: Play) -> str:
+    if play.planner:
+        return f"the strength of {play.planner}"
+    return f"{count(play.simulations, 'simulation')} a move" if play.simulations else "an unknown strength"
+
+
 def _checks(report: Report, verbose: bool) -> Iterator[str]:
     right = "are right" if report.game else "keep the contract"
     rows: dict[str, list[str]] = {name: [] for name in ("gate", "search", "play", "hunt", "value")}
     if gate := report.gate:
         rows["gate"] += [_gate(gate, right), *(_gate_details(gate) if verbose else ())]
-    if search := report.search:
+    if report.search and report.search.by_proof:
+        rows["search"] += [f"100%     of the positions that a planner can look at are right: {BY_PROOF}"]
+    elif search := report.search:
         plies = report.settings.search_plies
         cut = f"  (games were cut after {count(plies, 'move')})" if plies else ""
         looked = f"{count(search.checked, 'position')} that the planner looked at"
         rows["search"] += [f"{percent(search.accuracy):<8} of the {looked} {right}{cut}"]
         rows["search"] += search_details(search, report.game is not None) if verbose else ()
     for play in plays(report):
-        rows["play"] += [*_play(play), *inconclusive(play), *(_play_details(play) if verbose else ())]
+        rows["play"] += [
+            *_play(play),
+            *inconclusive(play),
+            *(_play_details(play) if verbose and play.games else ()),
+        ]
     if report.hunt:
         rows["hunt"] += [_hunt(report.hunt, failed=bool(report.findings))]
     if report.value:
@@ -119,13 +131,14 @@ def search_details(search: Search, compared: bool) -> Iterator[str]:
 
 
 def _points(share: float) -> str:
-    return f"{abs(100 * share):.{2 if 0 < abs(share) < 0.001 else 1}f} {'fewer' if share < 0 else 'more'}"
+    """In 100 games."""
+    return f"{100 * share:.{2 if 0 < abs(share) < 0.001 else 1}f}"
 
 
 def _value(value: Value) -> str:
     return (
-        f"wins {_points(value.gain) if value.gain else 'no more'} points in 100 games with value_function than with "
-        f"rollouts  (95%: {_points(value.low)} to {_points(value.high)}; "
+        f"value_function gains {_points(value.gain)} points in 100 games over rollouts  "
+        f"(95%: {_points(value.low)} to {_points(value.high)}; "
         f"{count(value.simulations, 'simulation')} a move; {count(value.games, 'game')})"
     )
 
@@ -136,17 +149,30 @@ def value_extent(value: Value) -> str:
 
 
 def _play(play: Play) -> Iterator[str]:
-    level, limits = f"{100 * play.confidence:g}%", f"{_points(play.low)} to {_points(play.high)}"
-    limits = limits.replace(" more", "") if play.low >= 0 else limits
-    yield (
-        f"loses {_points(play.cost) if play.cost else 'no more'} points in 100 games than the true rules  "
-        f"({level}: {limits}; {strength(play)}; {count(play.games, 'game')})"
-    )
+    """An estimate leads the line only where its interval shows that there is a cost."""
+    if play.by_proof:
+        yield f"costs exactly 0 points in 100 games, at {strength(play)}: {BY_PROOF}"
+        return
+    level, extent = f"{100 * play.confidence:g}%", f"{strength(play)}; {count(play.games, 'game')}"
+    estimate, low, high = map(_points, (play.cost, play.low, play.high))
+    if play.low > 0:
+        yield f"costs {estimate} points in 100 games  ({level}: {low} to {high}; {extent})"
+    else:
+        yield f"costs between {low} and {high} points in 100 games  ({level}; the estimate is {estimate}; {extent})"
     if play.forfeits:
         yield f"a fault forfeited {play.forfeits:,} of those games"
     if play.chips:
-        cost, low, high = play.chips
-        yield f"in the game's own payoffs it loses {cost:.3f} a game  ({level}: {low:.3f} to {high:.3f})"
+        yield in_payoffs(play)
+
+
+def in_payoffs(play: Play) -> str:
+    assert play.chips
+    cost, low, high = play.chips
+    if low is None or high is None:
+        return f"in the game's own payoffs, about {cost:.3f} a game  (for an interval, give --payoff-range LOW,HIGH)"
+    return (
+        f"in the game's own payoffs, {cost:.3f} a game  ({100 * play.confidence:g}%: {low:.3f} to {high:.3f})"
+    )
 
 
 def _play_details(play: Play) -> Iterator[str]:

@@ -1,10 +1,12 @@
 """What a report's findings and checks add up to."""
 
+from math import inf
 from typing import Literal
 
 from cwm.contract.errors import CwmError
+from cwm.contract.finding import Premise
 from cwm.contract.rules import VALUE
-from cwm.reports.model import Premise, Report
+from cwm.reports.model import Report
 
 _FATAL = {"timeout": "hangs", "memory": "runs out of memory", "crash": "crashes its process"}
 _UNCHECKED = "the rules themselves were not checked."
@@ -22,6 +24,12 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
         untried["coverage"] = (
             "Not every state was compared: the proof was cut short. --proof-positions allows more."
         )
+    if report.terms and report.terms.deals and report.terms.is_fitted("deals"):
+        untried["deals"] = (
+            "The deals agree only out of their natural order, which may be a fault. --deals states the order."
+        )
+    if report.terms and report.terms.odds_tolerance:
+        untried["odds"] = "Chance's odds agree only as far as they were rounded."
     return untried | dict(sorted(doubts.items()))
 
 
@@ -43,7 +51,8 @@ def verdict(report: Report) -> tuple[Literal["proved", "pass", "fail"], str]:
 def _with_findings(report: Report) -> tuple[Literal["pass", "fail"], str]:
     kinds, limit = {finding.kind for finding in report.findings}, report.settings.max_cost
     of_value = [finding.function == VALUE for finding in report.findings]  # which play never asks
-    cheap = limit and report.play and all(play.high < limit for play in (report.play, *report.plays))
+    cheap = limit and report.play and all(play.most_cost < limit for play in (report.play, *report.plays))
+    cheap = cheap and len(report.plays) == len(report.settings.strengths or ())
     if cheap and not kinds & _FATAL.keys() and not any(of_value):
         return "pass", f"It is wrong somewhere, but its play cost is shown to be under {limit:g}."
     if kinds & {"load", "missing"}:
@@ -51,6 +60,8 @@ def _with_findings(report: Report) -> tuple[Literal["pass", "fail"], str]:
     if all(of_value):
         return "fail", f"Its {VALUE} {_offence(report, kinds)}. Nothing else was found."
     unshown = f" Its play cost is not shown to be under {limit:g}." if limit else ""
+    if limit and report.play and report.play.most_cost == inf:
+        unshown += " In payoffs that takes a bound on them: --payoff-range LOW,HIGH."
     return "fail", f"It {_offence(report, kinds)}.{unshown}"
 
 

@@ -7,8 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct, field
 
-from cwm.contract.finding import Finding, Witness
-from cwm.reports.model import Premise
+from cwm.contract.finding import Finding, Premise, Witness
 
 Value = TypeVar("Value")
 Other = TypeVar("Other")
@@ -22,11 +21,12 @@ class Work(NamedTuple):
 
     moves: int = 0
     rollouts: int = 0
-    #: The steps that compiled code left to CPython.
+    #: The steps that each side's native code left to CPython.
     fallbacks: int = 0
+    game_fallbacks: int = 0
 
 
-class Found(Struct, Generic[Value]):
+class Result(Struct, Generic[Value]):
     """What every job gives: its value, and its evidence."""
 
     value: Value
@@ -34,16 +34,20 @@ class Found(Struct, Generic[Value]):
     #: The premises of a proof that could not be established, each with the reason.
     doubts: dict[Premise, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    #: The premises that it has established, so that later stages need not.
+    established: list[Premise] = field(default_factory=list)
     #: The worker fills these in: the module's lines that ran, why it is interpreted if it is, and the work done.
     lines: list[int] = field(default_factory=list)
     interpreted: str | None = None
     work: Work = Work()
+    #: By line, the largest set that the module went through there whose order depends on the hash seed.
+    sets: dict[int, int] = field(default_factory=dict)
 
-    def giving(self, value: Other) -> "Found[Other]":
+    def with_value(self, value: Other) -> "Result[Other]":
         """The same evidence, with another value."""
-        return Found(value, self.witnesses, self.doubts, self.notes)
+        return Result(value, self.witnesses, self.doubts, self.notes, self.established)
 
-    def take(self, other: "Found[Other]") -> Other:
+    def absorb(self, other: "Result[Other]") -> Other:
         """Add another job's evidence to this, and give its value."""
         self.witnesses += other.witnesses
         self.doubts |= other.doubts
@@ -58,10 +62,12 @@ class Evidence:
         #: By function and kind, varied witnesses: those behind another disagreement last, and else the shortest first.
         self.witnesses: dict[tuple[str, str], list[Witness]] = {}
         self.doubts: dict[Premise, str] = {}
+        self.established: set[Premise] = set()
         self.notes: set[str] = set()
         #: By stage.
         self.lines: defaultdict[str, set[int]] = defaultdict(set)
         self.interpreted: str | None = None
+        self.sets: dict[int, int] = {}
         #: Told of the first witness's finding.
         self.on_first: Callable[[Finding], None] | None = None
 
@@ -70,19 +76,25 @@ class Evidence:
         """The best witness of each function and kind."""
         return [group[0] for group in self.witnesses.values()]
 
-    def add(self, stage: str, found: Found[Value]) -> None:
-        if self.on_first and found.witnesses and not self.witnesses:
-            self.on_first(found.witnesses[0].finding)
+    def add(self, stage: str, found: Result[Value]) -> None:
+        if self.on_first and found.witnesses:
+            tell, self.on_first = self.on_first, None
+            tell(found.witnesses[0].finding)
         for witness in found.witnesses:
             self._keep(stage, witness)
         self.doubts = found.doubts | self.doubts
         self.notes.update(found.notes)
+        self.established.update(found.established)
         self.lines[stage].update(found.lines)
+        self.sets |= {line: max(size, self.sets.get(line, 0)) for line, size in found.sets.items()}
         self.interpreted = self.interpreted or found.interpreted
 
     def _keep(self, stage: str, witness: Witness) -> None:
         group = self.witnesses.setdefault(witness.sort, [])
-        kept = next((other for other in group if other.route == witness.route), witness)
+        kept = next(
+            (other for other in group if (other.route, other.record) == (witness.route, witness.record)),
+            witness,
+        )
         if stage not in kept.finding.checks:
             kept.finding.checks.append(stage)
         if kept is witness:

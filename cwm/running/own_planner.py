@@ -14,7 +14,7 @@ from cwm.contract.rules import CHANCE, Action, Rules, State, code
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import CALLER, FUNCTION, FUNCTIONS, MOVES, ROLLOUTS, Route
 from cwm.contract.values import brief, plain, spread
-from cwm.dialects.adapters import Adapter
+from cwm.dialects.common.adapters import Adapter
 from cwm.dialects.common.answers import require_functions
 from cwm.loader.imports import with_files
 from cwm.loader.script import Script
@@ -173,7 +173,7 @@ class OwnPlanner:
             file = self._pair.task.planner
             assert file and file.text is not None
             try:
-                script = Script(file.text, rules.trail, PLANNER, file.files, file.home)
+                script = Script(file, rules.trail, PLANNER)
                 require_functions(script.guard, script.module, ["choose"])
             except Fault as fault:
                 raise self._broken(f"{fault.located}. It must define choose(rules, state, seed)") from None

@@ -1,38 +1,18 @@
 """Reading JSON Lines of transitions or whole games, a game at a time."""
 
+import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from cwm.contract.errors import SetupError
+from cwm.contract.records import Line, Recorded
 
 FORMAT = 1
 _LONGEST_LINE = 1 << 24
-
-
-class Line(Struct, omit_defaults=True, kw_only=True):
-    """A transition, or with `actions` a whole game. `terminal` and `returns` are about where it ends."""
-
-    format: int | None = None
-    game: Any = None
-    state: Any = None
-    legal_actions: list[int | str] | None = None
-    action: int | str | None = None
-    next_state: Any = None
-    actions: list[int | str] | None = None
-    terminal: bool | None = None
-    returns: dict[int, float] | list[float] | None = None
-
-
-class Recorded(Struct):
-    """Transitions that follow one another, each with the number of its line in the file."""
-
-    steps: list[tuple[int, Line]]
 
 
 def read_games(path: Path, max_plies: int) -> Iterator[Recorded]:
@@ -48,7 +28,11 @@ def read_games(path: Path, max_plies: int) -> Iterator[Recorded]:
             continue
         if len(line.actions) > max_plies:
             raise SetupError(f"{path}, line {number}: the game is over the limit of {max_plies:,} plies")
-        moves = [Line(action=action, terminal=False) for action in line.actions]
+        seats: Sequence[int | None] = line.seats or [None] * len(line.actions)
+        moves = [
+            Line(seat=seat, action=action, terminal=False)
+            for seat, action in zip(seats, line.actions, strict=True)
+        ]
         moves[-1].terminal, moves[-1].returns = line.terminal is not False, line.returns
         yield Recorded([(number, move) for move in moves])
     if steps:
@@ -60,14 +44,14 @@ def _follows(last: Line, line: Line) -> bool:
 
 
 def _read_lines(path: Path) -> Iterator[tuple[int, Line]]:
-    decoder, found = msgspec.json.Decoder(Line, strict=False), False
+    found = False
     try:
         with path.open(encoding="utf-8-sig") as file:
             for number, text in enumerate(iter(partial(file.readline, _LONGEST_LINE), ""), 1):
                 if text.strip():
                     found = True
                     try:
-                        yield number, _complete(decoder.decode(text))
+                        yield number, _complete(_decoded(text))
                     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
                         shape = "Each line must be one JSON object: a transition, or a whole game"
                         raise SetupError(f"{path}, line {number}: {error}. {shape}") from None
@@ -79,11 +63,20 @@ def _read_lines(path: Path) -> Iterator[tuple[int, Line]]:
         raise SetupError(f"{path} holds no games")
 
 
+def _decoded(text: str) -> Line:
+    """Python writes NaN and Infinity, which JSON lacks. Under a key that is ignored they do no harm."""
+    if len(text) == _LONGEST_LINE:
+        raise ValueError(f"it is over the limit of {_LONGEST_LINE >> 20} MiB for a line")
+    return msgspec.convert(json.loads(text), Line, strict=False, str_keys=True)
+
+
 def _complete(line: Line) -> Line:
     if line.format not in (None, FORMAT):
         raise ValueError(f"it has format {line.format}, and this cwm reads {FORMAT}")
     if line.actions == []:
         raise ValueError("the game has no actions")
+    if line.seats and len(line.seats) != len(line.actions or ()):
+        raise ValueError("`seats` must have an entry for each of `actions`")
     missing = [name for name in ("state", "action", "next_state") if getattr(line, name) is None]
     if line.actions is None and missing:
         raise ValueError(f"it has neither `actions` nor `{missing[0]}`")
@@ -92,3 +85,15 @@ def _complete(line: Line) -> Line:
     if not all(map(math.isfinite, line.returns or ())):
         raise ValueError("its returns are not finite")
     return line
+
+
+def read_batches(file: Path, max_plies: int, size: int) -> Iterator[list[Recorded]]:
+    """The games, so many moves at a time."""
+    games, steps = [], 0
+    for game in read_games(file, max_plies):
+        games.append(game)
+        if (steps := steps + len(game.steps)) >= size:
+            yield games
+            games, steps = [], 0
+    if games:
+        yield games

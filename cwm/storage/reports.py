@@ -8,6 +8,7 @@ import msgspec
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
 from cwm.reports.model import FORMAT, Report
+from cwm.storage.old_reports import migrated
 
 #: The largest report file that is opened. A report takes a few kilobytes, so this holds a batch of thousands.
 MAX_REPORT_BYTES = 64 << 20
@@ -38,7 +39,7 @@ def read_reports(path: Path) -> list[Report]:
                 raise CwmError(
                     f"{path} has format {item['format']!r}, and this cwm reads {FORMAT}. Upgrade cwm"
                 )
-        reports = msgspec.convert(items, list[Report])
+        reports = list(map(migrated, msgspec.convert(items, list[Report]), items))
     except OSError as error:
         raise CwmError(f"cannot read {path}: {error.strerror}") from None
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:

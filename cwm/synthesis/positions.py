@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from cwm.checks.recorded import against, recorded_scale, replay_games, replays
 from cwm.compare.authority import examine, walk
 from cwm.contract.cursor import OffRoute
 from cwm.contract.facts import facts_of
@@ -17,8 +16,7 @@ from cwm.contract.values import brief, plain
 from cwm.explain.describe import deal_of, describe
 from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
-from cwm.running.evidence import Found
-from cwm.storage.records import Recorded
+from cwm.running.evidence import Result
 
 #: The kind of a position that is shown because the module is right there.
 RIGHT = "right"
@@ -34,14 +32,14 @@ _METHODS = {
 }
 
 
-def has_board(pair: Pair) -> Found[bool]:
-    return Found(pair.module.has_board)
+def layout_of(pair: Pair) -> Result[str | None]:
+    return Result(pair.module.layout)
 
 
-def retry(pair: Pair, finding: Finding) -> Found[Finding | None]:
+def retry(pair: Pair, finding: Finding) -> Result[Finding | None]:
     """What the module gets wrong on the way to another module's finding, if anything."""
     witness = examine(pair, _route(pair, finding))
-    return Found(describe(pair, witness) if witness else None)
+    return Result(describe(pair, witness) if witness else None)
 
 
 def _route(pair: Pair, finding: Finding) -> Route:
@@ -60,24 +58,16 @@ def mark(finding: Finding) -> int:
     return stream(finding.function, repr([(frame.module, frame.game) for frame in finding.frames[-1:]]))
 
 
-def around(pair: Pair, finding: Finding, shown: list[int], seed: int) -> Found[list[Finding]]:
+def around(pair: Pair, finding: Finding, shown: list[int], seed: int) -> Result[list[Finding]]:
     """More positions with the same fault, and right ones close by, whose marks are not among those shown."""
     games = _variations(pair, _route(pair, finding), Random(seed))
     tries = min(_GAMES, _MOVES // (len(finding.actions) + _FURTHER) + 1)
-    return Found(_sift(pair, finding, islice(games, tries), set(shown)))
+    return Result(_sift(pair, finding, islice(games, tries), set(shown)))
 
 
-def around_recorded(
-    alone: Pair, finding: Finding, shown: list[int], games: list[Recorded]
-) -> Found[list[Finding]]:
-    """The same among some recorded games."""
-    replayed = replay_games(alone, games, recorded_scale(alone, games).value).value
-    games = [wrong.game for wrong in replayed.wrong] + replayed.right
-    pair = against(alone, games, [replay.start for replay in replays(alone, games)])
-    found = _sift(pair, finding, (sample.route for sample in facts_of(pair.game).samples), set(shown))
-    for each in found if finding.deal is None else ():
-        each.deal = None  # every recorded game counts as a deal
-    return Found(found)
+def around_recorded(pair: Pair, finding: Finding, shown: list[int]) -> Result[list[Finding]]:
+    """The same among the recorded games that are the pair's reference."""
+    return Result(_sift(pair, finding, (sample.route for sample in facts_of(pair.game).samples), set(shown)))
 
 
 def _variations(pair: Pair, route: Route, dice: Random) -> Iterator[Route]:

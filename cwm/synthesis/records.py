@@ -12,15 +12,17 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
 from cwm.contract.finding import Finding
+from cwm.contract.records import Line, Recorded
 from cwm.contract.rules import Action
 from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
 from cwm.contract.values import brief
 from cwm.dialects.common.prompt import Contract, Dialect
+from cwm.pairing.task import Task
 from cwm.reports.model import Report
+from cwm.running.request import Request
 from cwm.running.run import Run
-from cwm.running.task import Request
-from cwm.storage.records import Line, Recorded, read_games
+from cwm.storage.records import read_games
 from cwm.synthesis import positions, samples
 from cwm.synthesis.referee import Measure, Referee
 
@@ -101,10 +103,13 @@ class RecordedReferee(Referee):
             report.verdict, report.ground = "fail", "It disagrees with the recorded games."
         return report
 
-    def _around(self, run: Run, finding: Finding, shown: list[int], seed: int) -> list[Finding]:
+    def _task_around(self, report: Report, seed: int) -> Task:
         games = Random(seed).sample(self.shown, len(self.shown))
         enough = sum(1 for _ in takewhile(_MOVES.__gt__, accumulate(len(game.steps) for game in games)))
-        return run.do("explain", positions.around_recorded, finding, shown, games[: enough + 1])
+        return replace(super()._task_around(report, seed), records=tuple(games[: enough + 1]))
+
+    def _around(self, run: Run, finding: Finding, shown: list[int], seed: int) -> list[Finding]:
+        return run.set_up(recorded=True).do("explain", positions.around_recorded, finding, shown)
 
 
 def _halves(parts: list[Recorded], seed: int) -> tuple[list[Recorded], list[Recorded]]:

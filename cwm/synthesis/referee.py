@@ -14,19 +14,21 @@ from cwm.contract.errors import CwmError, GameFault, SetupError, broken_referenc
 from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.streams import stream
+from cwm.dialects.common.locate import locate
 from cwm.dialects.common.prompt import Contract, Dialect
-from cwm.loading import Origin, locate
+from cwm.loader.origin import Origin
 from cwm.pairing.actions import TRANSLATE
-from cwm.pairing.pair import Task
+from cwm.pairing.task import Task
 from cwm.reports.model import Report
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 from cwm.running.run import Run, Stopped, open_run
+from cwm.schedule.settling import settled_run
 from cwm.schedule.vet import blank_report
 from cwm.synthesis import positions, samples
 from cwm.synthesis.models import MODULE_FILE
 from cwm.workers.worker import Died
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 _QUICK_GAMES = 200
 #: The kinds of finding that do not show on a replay of their own moves.
@@ -75,8 +77,8 @@ class Referee:
 
     def own_games(self, code: str, seeds: list[int]) -> list[str]:
         """Games of the module's own play, or random ones where it cannot play."""
-        with suppress(CwmError), open_run(self._task(code), self.runtime) as run:
-            calls = [(self.contract, seed, run.budget.simulations) for seed in seeds]
+        with suppress(CwmError), settled_run(self._task(code), self.runtime) as run:
+            calls = [(self.contract, seed, run.prices.simulations) for seed in seeds]
             return list(run.map("examples", samples.own_game, calls))
         return self.random_games(seeds)
 
@@ -97,13 +99,16 @@ class Referee:
         """For each finding, more positions like its own and right ones close by. `shown` gains their marks."""
         found: list[list[Finding]] = [[] for _ in report.findings]
         shown.update(map(positions.mark, report.findings))
-        task = self._task(report.module.source or "", engine="python", rewards=report.rewards)
-        with suppress(CwmError), open_run(task, self.runtime) as run:
+        with suppress(CwmError), open_run(self._task_around(report, seed), self.runtime) as opened:
+            run = opened.set_up(terms=report.terms)
             for finding, more in zip(report.findings, found, strict=True):
                 if finding.frames and finding.kind in ("mismatch", "raises"):
                     more += self._around(run, finding, sorted(shown), stream(seed, len(shown)))
                     shown.update(map(positions.mark, more))
         return found
+
+    def _task_around(self, report: Report, seed: int) -> Task:
+        return self._task(report.module.source or "", engine="python")
 
     def _around(self, run: Run, finding: Finding, shown: list[int], seed: int) -> list[Finding]:
         return run.do("explain", positions.around, finding, shown, seed)
@@ -142,7 +147,7 @@ class Referee:
                 return self._refusal(code, f"cannot be compared: {why}")
         if self.dialect and report.verdict != "fail":
             with open_run(self._task(code, engine="python"), self.runtime) as run:
-                if run.do("load", positions.has_board) != (self.dialect == "board"):
+                if (run.do("load", positions.layout_of) == "board") != (self.dialect == "board"):
                     return self._refusal(code, "does not define the functions of the contract")
         for finding in report.findings:  # a model should keep to the game's layout and actions
             finding.message = finding.message.removesuffix(finding.advice or "")
@@ -171,8 +176,8 @@ class Referee:
         return Task(Origin(MODULE_FILE, code), self.reference, Settings(**settings))
 
     def _ask_reference(
-        self, job: Callable[..., Found[Result]], calls: Iterable[tuple[Any, ...]]
-    ) -> list[Result]:
+        self, job: Callable[..., Result[Value]], calls: Iterable[tuple[Any, ...]]
+    ) -> list[Value]:
         assert self.reference
         task = Task(self.reference, self.reference, Settings(engine="python"))
         try:

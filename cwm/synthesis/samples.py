@@ -14,7 +14,7 @@ from cwm.dialects.common.prompt import Contract, Dialect
 from cwm.pairing.pair import Pair
 from cwm.planners import arena
 from cwm.planners.mcts import planner_for
-from cwm.running.evidence import Found
+from cwm.running.evidence import Result
 
 #: Of a long game, this many positions are shown from each end; and of a long value, this many characters.
 _SHOWN, WIDTH = 12, 2000
@@ -29,7 +29,7 @@ def choose_dialect(name: str, asked: Dialect | None, *, fits_board: bool) -> Dia
     return asked or ("board" if fits_board else "string")
 
 
-def contract_of(pair: Pair, asked: Dialect | None) -> Found[Contract]:
+def contract_of(pair: Pair, asked: Dialect | None) -> Result[Contract]:
     game = pair.game
     moves = [
         move for sample in facts_of(game).samples for move in zip(sample.turns, sample.actions, strict=True)
@@ -38,26 +38,26 @@ def contract_of(pair: Pair, asked: Dialect | None) -> Found[Contract]:
         isinstance(action, str) or game.current_player(state) == CHANCE for state, action in moves
     )
     # A board cannot always hold all that the players of another layout remember.
-    advisable = game.has_board or not game.hidden or asked == "board"
+    advisable = game.layout is not None or not game.hidden or asked == "board"
     dialect = choose_dialect(game.name, asked, fits_board=fits and advisable)
-    players, deals, boards = len(game.players), len(pair.deals) > 1, game.has_board
-    return Found(Contract(dialect=dialect, players=players, hidden=game.hidden, deals=deals, boards=boards))
+    players, deals, boards = len(game.players), len(pair.deals) > 1, game.layout is not None
+    return Result(Contract(dialect=dialect, players=players, hidden=game.hidden, deals=deals, boards=boards))
 
 
-def random_game(pair: Pair, contract: Contract, seed: int) -> Found[str]:
+def random_game(pair: Pair, contract: Contract, seed: int) -> Result[str]:
     dice = Random(seed)
     [end] = deque(pair.starts(dice.randrange(len(pair.deals)))[1].at_random(dice, pair.trail.limit), 1)
-    return Found(_told(pair, contract, end.route))
+    return Result(_told(pair, contract, end.route))
 
 
-def own_game(pair: Pair, contract: Contract, seed: int, simulations: int) -> Found[str]:
+def own_game(pair: Pair, contract: Contract, seed: int, simulations: int) -> Result[str]:
     """DAgger: the planner plays itself on the module, and the true game says what happens on that route."""
     mine, _ = pair.starts(stream(seed, "deal") % len(pair.deals))
     try:
         route = arena.play(planner_for(pair.settings, simulations), mine, seed).route
     except ModuleFault:
         route = pair.trail.route
-    return Found(_told(pair, contract, route))
+    return Result(_told(pair, contract, route))
 
 
 def abridged(lines: list[str]) -> str:

@@ -11,9 +11,9 @@ import msgspec
 
 from cwm.contract.errors import CwmError, SetupError
 from cwm.contract.settings import Settings
+from cwm.storage.runs import cwm_version
 from cwm.workers.jobs import Reply
 from cwm.workers.local import LocalWorkers
-from cwm.workers.saved import cwm_version
 
 _CONNECT_SECONDS = 10
 #: How long a Dask worker keeps the workers of a client that has gone quiet, and perhaps been killed.

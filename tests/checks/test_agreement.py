@@ -68,7 +68,6 @@ def test_modules_that_cannot_be_compared_do_not_agree(pile):
     assert "could not be compared" in render_table(reports).plain
 
 
-@pytest.mark.long
 def test_a_parting_sets_the_status_on_request_and_can_be_replayed_and_tested(three, tmp_path):
     assert [report.verdict for report in check(three[1:], require_agreement=True)] == ["pass", "pass"]
     saved, test = tmp_path / "report.json", tmp_path / "test_odd.py"

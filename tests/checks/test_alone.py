@@ -20,7 +20,6 @@ def test_a_pass_is_never_a_proof_and_says_what_was_not_checked():
     assert "rules themselves were not checked" in report.ground
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("name", "edit", "function", "kind"),
     [
@@ -62,7 +61,6 @@ def test_a_module_that_cannot_be_checked_costs_only_its_row(tmp_path):
     assert (first.findings[0].kind, first.gate, second.verdict) == ("unchecked", None, "proved")
 
 
-@pytest.mark.long
 def test_modules_that_behave_alike_are_grouped_and_the_groups_part_at_the_shortest_position():
     reports = batch([TICTACTOE, "tictactoe__full_board_draw.py", "tictactoe__defensive.py"])
     assert [report.group for report in reports] == [1, 2, 1]

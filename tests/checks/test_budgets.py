@@ -11,7 +11,6 @@ from support import MODULES, variant
 RIGHT, WRONG = MODULES / "tictactoe__plain.py", MODULES / "tictactoe__full_board_draw.py"
 
 
-@pytest.mark.long
 def test_a_metered_run_is_the_same_on_any_workers_and_its_settings_repeat_it():
     module = MODULES / "connect4__only_column_zero.py"
     first, second = (cwm.check(module, "connect4", effort=0.02, simulations=50, jobs=jobs) for jobs in (1, 2))
@@ -29,7 +28,6 @@ def test_the_gate_is_charged_for_steps_that_go_to_cpython():
     assert games("auto") == 100 > games("python")
 
 
-@pytest.mark.long
 def test_a_hunt_that_finds_nothing_new_is_short(tmp_path):
     module = variant(tmp_path, "connect4__loops.py", ("range(ROWS - 1, -1, -1)", "range(ROWS - 1, 0, -1)"))
     after_gate, alone = (

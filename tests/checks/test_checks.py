@@ -10,7 +10,6 @@ from support import MODULES, QUICK, variant
 FLIPPED = MODULES / "beacon__flipped.py"
 
 
-@pytest.mark.long
 def test_the_headline_cost():
     play = cwm.check("army5x5a", "army5x5a_material", checks="play", play_games=400, simulations=600).play
     assert play.low < 0.112 < play.high
@@ -104,7 +103,7 @@ def test_play_stops_once_the_answer_is_clear():
     assert 500 < harmless.games < 600
     harmful = cwm.check(FLIPPED, "beacon", checks="play", simulations=100, jobs=1).play
     assert harmful.low > 0
-    assert harmful.games < 30
+    assert 0.04 < harmful.high - harmful.low <= 0.05
 
 
 def test_a_poker_cost_is_also_in_chips():
@@ -123,7 +122,6 @@ def test_max_cost_accepts_a_harmless_fault_and_keeps_the_finding():
     assert cwm.check(FLIPPED, "beacon", **settings | {"checks": "play"}).verdict == "fail"
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("module", "game"), [("kuhn__one_order.py", "kuhn"), ("trike__short_slide.py", "trike")]
 )
@@ -158,7 +156,7 @@ def test_wrong_deals_fail_and_no_check_claims_to_have_run(tmp_path):
 def test_an_interpreted_module_names_its_line_and_gets_smaller_budgets(tmp_path):
     edit = ("def returns(state):\n", "def returns(state):\n    __import__('time').time()\n")
     module = variant(tmp_path, "army5x5a__string_kinds.py", edit)
-    report = cwm.check(module, "army5x5a", checks="gate", gate_games=5, jobs=1)
+    report = cwm.check(module, "army5x5a", checks="gate", effort=0.1, jobs=1)
     assert report.engine.module == "python"
     assert "line 85" in report.engine.reason
     assert report.settings.simulations < 600

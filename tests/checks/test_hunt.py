@@ -50,7 +50,6 @@ def test_steering_finds_what_random_games_do_not(tmp_path):
     assert [finding.function for finding in report.findings] == ["is_terminal"]
 
 
-@pytest.mark.edits
 def test_two_causes_give_two_findings(tmp_path):
     first = (
         "    if state['board'][0] == 2 and state['board'][8] == 2:\n        return [i for i in range(9)]\n"

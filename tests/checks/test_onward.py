@@ -11,10 +11,9 @@ from cwm.contract.engine import engine_of
 from cwm.contract.finding import Finding, Witness
 from cwm.contract.rules import code
 from cwm.contract.settings import Settings
-from cwm.contract.trail import Route, Trail
-from cwm.pairing.pair import Amendments, pair_up
-from cwm.running.evidence import Evidence, Found
-from support import MODULES, variant
+from cwm.contract.trail import Route
+from cwm.running.evidence import Evidence, Result
+from support import MODULES, paired, variant
 
 PLAIN, PIG = "tictactoe__plain.py", MODULES / "strings" / "pig.py"
 NEVER_CENTRE = ("if cell == 0]", "if cell == 0 and i != 4]")
@@ -22,13 +21,13 @@ KEEPS_TURN = ("2 if player == 1 else 1", "player")
 PAYS_LOSER = ("return {1: -1.0, 2: 1.0}", "return {1: 1.0, 2: 1.0}")
 
 
-def paired(module, game, **settings):
-    return pair_up(task_for(module, game, Settings(**settings)), Trail(), Amendments())
+def pair_of(module, game, **settings):
+    return paired(task_for(module, game, Settings(**settings)))
 
 
 def pig(folder, old, new):
     (module := folder / "pig.py").write_text(PIG.read_text().replace(old, new))
-    return paired(module, PIG, engine="python")
+    return pair_of(module, PIG, engine="python")
 
 
 @pytest.mark.parametrize("engine", ["native", "python"])
@@ -40,7 +39,7 @@ def pig(folder, old, new):
     ],
 )
 def test_faults_behind_one_in_every_game_are_met_and_not_counted(tmp_path, engine, layout, slips, functions):
-    pair = paired(variant(tmp_path, PLAIN, *slips), "tictactoe", engine=engine, layout=layout)
+    pair = pair_of(variant(tmp_path, PLAIN, *slips), "tictactoe", engine=engine, layout=layout)
     found = random_games(pair, 0, 40, 1)
     assert engine_of(pair.module).kind == engine
     assert {witness.finding.function for witness in found.witnesses} == functions
@@ -56,13 +55,13 @@ def test_a_module_is_handed_its_own_sort_of_board(tmp_path):
         ("[0] * 9", "(0,) * 9"),
         ("board[action] = player", "board = board[:action] + (1,) + board[action + 1 :]"),
     ]
-    found = random_games(paired(variant(tmp_path, PLAIN, *slips), "tictactoe", engine="python"), 0, 20, 1)
+    found = random_games(pair_of(variant(tmp_path, PLAIN, *slips), "tictactoe", engine="python"), 0, 20, 1)
     assert {witness.sort for witness in found.witnesses} == {("apply_action", "mismatch")}
 
 
 def test_a_move_that_raises_is_passed_in_the_same_layout(tmp_path):
     raises = ("board[action] = player", "board[action + 9 * (not any(board))] = player")
-    pair = paired(variant(tmp_path, PLAIN, raises, PAYS_LOSER), "tictactoe", engine="python")
+    pair = pair_of(variant(tmp_path, PLAIN, raises, PAYS_LOSER), "tictactoe", engine="python")
     behind = next(one for one in random_games(pair, 0, 40, 1).witnesses if one.finding.function == "returns")
     assert examine(pair, behind.route).sort == ("apply_action", "raises")
 
@@ -79,7 +78,7 @@ def test_shared_actions_that_never_end_a_game_do_not_blame_the_reference(tmp_pat
     text = PIG.read_text().replace("HORIZON = 1000", "HORIZON = 10**9")
     (game := tmp_path / "game.py").write_text(text)
     (module := tmp_path / "module.py").write_text(text.replace('["roll", "stop"]', '["stop"]'))
-    found = random_games(paired(module, game, engine="python", max_plies=300), 0, 2, 1)
+    found = random_games(pair_of(module, game, engine="python", max_plies=300), 0, 2, 1)
     assert {witness.sort for witness in found.witnesses} == {("get_legal_actions", "mismatch")}
 
 
@@ -89,6 +88,6 @@ def test_a_long_witness_that_runs_another_line_outlasts_short_ones():
         return Witness(Route(0, (action,) * length), finding, ran=[1, line])
 
     evidence, rare = Evidence(), witness(50, 0, 3)
-    evidence.add("gate", Found(None, [rare, *(witness(2, action, 2) for action in range(60))]))
+    evidence.add("gate", Result(None, [rare, *(witness(2, action, 2) for action in range(60))]))
     (kept,) = evidence.witnesses.values()
     assert (len(kept), kept[-1]) == (24, rare)

@@ -76,7 +76,6 @@ def test_it_may_spoil_the_state_that_it_is_given(planner):
     assert cwm.check(MODULES / "tictactoe__plain.py", "tictactoe", planner=rude, **FEW).verdict == "pass"
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -105,7 +104,6 @@ def test_a_module_that_leads_the_planner_to_crash_is_at_fault(planner, tmp_path)
     assert (report.findings[0].function, report.play.forfeits) == ("legal_actions", 8)
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("planner", "flags"),
     [

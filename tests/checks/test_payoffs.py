@@ -4,12 +4,13 @@ import pytest
 
 import cwm
 from cwm.api import task_for
-from cwm.checks.rewards import refitted
 from cwm.compare import differences
 from cwm.compare.authority import examine
 from cwm.contract.settings import Settings
-from cwm.contract.trail import Route, Trail
-from cwm.pairing.pair import Amendments, pair_up
+from cwm.contract.terms import Terms
+from cwm.contract.trail import Route
+from cwm.pairing.fitting import refit
+from support import paired
 
 #: Player 1 picks a number. 0 gives the rare result, and the others the usual ones.
 PICK = """
@@ -39,9 +40,9 @@ def files(folder, mine, true):
     return folder / "module.py", folder / "game.py"
 
 
-def paired(folder, mine, true, scale=None):
+def pair_of(folder, mine, true):
     task = task_for(*files(folder, mine, true), Settings(layout="own"))
-    return pair_up(task, Trail(), Amendments("a test", scale=scale))
+    return paired(task, "python")
 
 
 @pytest.mark.parametrize(
@@ -57,21 +58,21 @@ def paired(folder, mine, true, scale=None):
     ],
 )
 def test_a_rare_result_decides_the_scale(tmp_path, mine, true, scale):
-    assert refitted(paired(tmp_path, mine, true), [RARE]).value == pytest.approx(scale)
+    assert refitted(pair_of(tmp_path, mine, true), [RARE]) == pytest.approx(scale)
 
 
 def test_one_players_unpaid_losses_are_no_scale(tmp_path):
     """They are the commoner ones here, so 1, 0 would fit more games than 1, -1 does."""
     mine, true = ((f"(1, -1) if pick % 5 < 2 else ({lost}, 1)", (1, -1)) for lost in (0, -1))
-    assert paired(tmp_path, mine, true).scale == (1, 0)
+    assert pair_of(tmp_path, mine, true).scale == (1, 0)
 
 
 def test_wrong_results_alone_show_no_scale(tmp_path):
     """The module can follow no sample game, and two kinds of its wrong results are both too low by 1."""
     module, game = files(tmp_path, ((-1, 1), (0, 0)), ((0, 0), (1, -1)))
     module.write_text(module.read_text().replace("range(3000)", "range(2)"))
-    pair = pair_up(task_for(module, game, Settings(layout="own")), Trail(), Amendments("a test"))
-    assert refitted(pair, [RARE, Route(0, (1,))]).value == (1, 0)
+    pair = paired(task_for(module, game, Settings(layout="own")), "python")
+    assert refitted(pair, [RARE, Route(0, (1,))]) == (1, 0)
 
 
 def test_an_unpaid_loser_is_the_finding_although_draws_are_rare(tmp_path):
@@ -84,21 +85,21 @@ def test_an_unpaid_loser_is_the_finding_although_draws_are_rare(tmp_path):
 
 
 def test_a_finding_is_on_the_modules_scale(tmp_path):
-    finding = examine(paired(tmp_path, ((100, 0), (0, 0)), ((1, -1), (0, 0))), RARE).finding
+    finding = examine(pair_of(tmp_path, ((100, 0), (0, 0)), ((1, -1), (0, 0))), RARE).finding
     assert finding.message == "is wrong: expected {1: 50, 2: 50}, got {1: 0, 2: 0}"
     assert finding.expected == {1: 50, 2: 50}
 
 
 def test_wrong_odds_name_their_outcomes_in_order():
-    message = differences.of_odds(["10", "9"], [0.5, 0.5], [0.25, 0.75]).message
+    message = differences.of_odds(Terms(), ["10", "9"], [0.5, 0.5], [0.25, 0.75]).message
     assert message.endswith("expected {'9': 0.75, '10': 0.25}, got {'9': 0.5, '10': 0.5}")
 
 
 @pytest.mark.parametrize(
     "difference",
     [
-        differences.of_odds([0, 1, 2], [0.33333, 0.33333, 0.33334], [1 / 3] * 3),
-        differences.of_odds(list(range(100)), [0.01] * 98 + [0.005, 0.015], [0.01] * 100),
+        differences.of_odds(Terms(), [0, 1, 2], [0.33333, 0.33333, 0.33334], [1 / 3] * 3),
+        differences.of_odds(Terms(), list(range(100)), [0.01] * 98 + [0.005, 0.015], [0.01] * 100),
         differences.of_observations([0] * 200 + [1], [0] * 201),
         differences.of_states({"board": ["." * 90 + "x"]}, {"board": ["." * 91]}),
     ],
@@ -106,3 +107,7 @@ def test_wrong_odds_name_their_outcomes_in_order():
 def test_what_is_cut_or_rounded_still_shows_the_difference(difference):
     expected, got = difference.message.partition("expected ")[2].split(", got ")
     assert expected != got
+
+
+def refitted(pair, routes):
+    return refit(pair.source, pair.terms, routes).scale

@@ -14,7 +14,6 @@ def name(label):
     return label["file"]
 
 
-@pytest.mark.one_in(3)
 @pytest.mark.parametrize("label", CORRECT, ids=name)
 def test_a_correct_module_passes_and_costs_exactly_nothing(label):
     small = label["game"] in SMALL
@@ -26,7 +25,6 @@ def test_a_correct_module_passes_and_costs_exactly_nothing(label):
     assert "note" not in label or any("After the end" in note for note in report.notes)
 
 
-@pytest.mark.one_in(3)
 @pytest.mark.parametrize("label", FAULTY, ids=name)
 def test_a_faulty_module_fails_with_a_witness_that_replays(label):
     interpreted = "connect4" in label["file"]

@@ -122,7 +122,6 @@ def with_states(change):
     return [line | {key: change(line[key]) for key in ("state", "next_state")} for line in stored_lines()]
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("change", "noted"),
     [
@@ -152,7 +151,7 @@ def test_payoffs_may_be_on_another_scale(tmp_path):
     for line in lines:
         line["returns"] = [(paid + 1) / 2 * line["terminal"] for paid in line["returns"].values()]
     report = gate(RIGHT, rewritten(tmp_path, lines))
-    assert (report.verdict, "another scale" in report.notes[0]) == ("pass", True)
+    assert (report.verdict, report.terms.scale, report.terms.is_fitted("scale")) == ("pass", (0.5, 0.5), True)
     (finding,) = gate(WRONG, tmp_path / "games.jsonl").findings
     assert sorted(finding.expected.values()) == [-1, 1]
     assert gate(RIGHT, tmp_path / "games.jsonl", layout="same").verdict == "fail"

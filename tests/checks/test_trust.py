@@ -198,7 +198,7 @@ def test_a_cost_beyond_the_payoffs_of_random_games_still_counts(write):
     ]
     module = write(NIM, *game, ('{1: state["board"][1],', '{1: state["board"][1] % 18,'))
     report = cwm.check(module, write(NIM, *game), checks="play", simulations=200, max_cost=0.1, jobs=1)
-    assert (report.verdict, report.play.design, report.play.chips) == ("fail", "arms", None)
+    assert (report.verdict, report.play.design, report.play.payoff_range) == ("fail", "arms", (0, 20))
     assert report.play.low > 0.1
 
 

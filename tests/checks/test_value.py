@@ -7,14 +7,13 @@ from cwm.checks.value import examine_values, weighed_rounds
 from cwm.contract.cursor import Cursor
 from cwm.contract.engine import engine_of, valuing
 from cwm.contract.settings import settings_from
-from cwm.contract.trail import Trail
-from cwm.loading import Origin
-from cwm.pairing.pair import Amendments, Task, pair_up
+from cwm.loader.origin import Origin
+from cwm.pairing.task import Task
 from cwm.planners import ISMCTS, MCTS, arena
 from cwm.reports.html import page
 from cwm.reports.regression import pytest_source
 from cwm.reports.text import render
-from support import MODULES
+from support import MODULES, paired
 
 #: Whoever takes the last counter wins, so a multiple of three is lost.
 HEAP = """
@@ -46,9 +45,9 @@ def heap(value):
     return f"{HEAP}def value_function(s, player): return {value}\n"
 
 
-def paired(text, engine="python"):
+def pair_of(text, engine="python"):
     task = Task(Origin("rules.py", text), None, settings_from({"value": True, "engine": engine}))
-    return pair_up(task, Trail(), Amendments())
+    return paired(task)
 
 
 @pytest.fixture
@@ -97,7 +96,7 @@ def test_both_engines_play_the_same_games(saved, text):
     ],
 )
 def test_a_faulty_function_is_found(value, kind):
-    assert {witness.sort for witness in examine_values(paired(heap(value))).witnesses} == {
+    assert {witness.sort for witness in examine_values(pair_of(heap(value)), 5, None).witnesses} == {
         ("value_function", kind)
     }
 
@@ -107,20 +106,20 @@ def test_a_faulty_function_is_found(value, kind):
     [("1 / s['board'][0]", "After the end"), ("50 * perfect(s, player)", "gives from -50 to 50")],
 )
 def test_what_breaks_no_search_is_a_note(value, words):
-    found = examine_values(paired(heap(value)))
+    found = examine_values(pair_of(heap(value)), 5, None)
     [note] = found.notes
     assert words in note and not found.witnesses and found.value.exhaustive
 
 
 def test_a_function_that_does_not_compile_leaves_the_rules_compiled():
-    pair = paired(heap("random.Random(s['board'][0]).random()"), "auto")
-    found = examine_values(pair)
+    pair = pair_of(heap("random.Random(s['board'][0]).random()"), "auto")
+    found = examine_values(pair, 5, None)
     assert "value_function runs interpreted: line 10" in found.notes[0] and "purity" in found.doubts
     assert engine_of(pair.module).kind == "native" and not found.witnesses
 
 
 def test_among_several_players_each_seat_is_held_against_rollouts_in_that_seat():
-    [played] = weighed_rounds(paired(BIDS), 0, 1, 3, False).value
+    [played] = weighed_rounds(pair_of(BIDS), 0, 1, 3, False).value
     assert played.payoffs == [0, 0, 1] and played.rivals[2] == 1
 
 

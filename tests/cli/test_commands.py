@@ -58,7 +58,6 @@ def test_a_check_that_did_not_run_is_null(command, tmp_path):
     )
 
 
-@pytest.mark.edits
 def test_several_modules_give_a_table_a_list_a_page_and_a_test(command, tmp_path, monkeypatch):
     outputs = (
         "--json",

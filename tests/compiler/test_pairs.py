@@ -6,9 +6,7 @@ from cwm.api import task_for
 from cwm.checks.proof import enumerate_states
 from cwm.contract.engine import engine_of
 from cwm.contract.settings import Settings
-from cwm.contract.trail import Trail
-from cwm.pairing.pair import Amendments, pair_up
-from support import MODULES
+from support import MODULES, paired
 
 ROWS = """
 def initial_state():
@@ -35,8 +33,8 @@ TICTACTOE, NAME = "strings/tic_tac_toe.py", "{mark}({row},{col})"
 def prove(module, game=None, actions=None, budget=200, layout=None):
     """The pair on its fastest engines, and what the proof finds, which must be what it finds in CPython."""
     task, found = task_for(module, game, Settings(layout=layout), actions=actions), []
-    for amendments in (Amendments("a test"), Amendments()):
-        proof = enumerate_states(pair := pair_up(task, Trail(), amendments), budget)
+    for engine in ("python", "auto"):
+        proof = enumerate_states(pair := paired(task, engine), budget)
         found.append((proof.value, proof.witnesses))
     assert found[0] == found[1]
     return pair, *found[1]

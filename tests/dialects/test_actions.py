@@ -12,9 +12,8 @@ from cwm.cli import app
 from cwm.compare.authority import examine
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
-from cwm.contract.trail import Route, Trail
-from cwm.pairing.pair import Amendments, pair_up
-from support import CORRECT, FAULTY, MODULES, ROOT
+from cwm.contract.trail import Route
+from support import CORRECT, FAULTY, MODULES, ROOT, paired
 
 ALL = "gate,search,play,hunt"
 THEIRS = {"tictactoe": "openspiel:tic_tac_toe", "connect4": "openspiel:connect_four"}
@@ -27,7 +26,6 @@ def shared(labels):
     )
 
 
-@pytest.mark.one_in(2)
 @shared(CORRECT)
 def test_sound_board_modules_pass_against_openspiel_too(check, label):
     positions, verdict = (17_000, "proved") if label["game"] == "tictactoe" else (300, "pass")
@@ -39,13 +37,11 @@ def test_sound_board_modules_pass_against_openspiel_too(check, label):
 
 @shared(FAULTY)
 def test_faulty_board_modules_show_the_same_fault_against_openspiel(label):
-    pair = pair_up(
-        task_for(MODULES / label["file"], THEIRS[label["game"]], Settings()), Trail(), Amendments("a test")
-    )
+    pair = paired(task_for(MODULES / label["file"], THEIRS[label["game"]], Settings()), "python")
     route = Route(0, tuple(label["witness"]["actions"]))
     witness = examine(pair, route)
     assert witness == examine(
-        pair_up(task_for(MODULES / label["file"], label["game"], Settings()), Trail(), Amendments("a test")),
+        paired(task_for(MODULES / label["file"], label["game"], Settings()), "python"),
         route,
     )
     assert witness.finding.function == label["function"]
@@ -65,8 +61,11 @@ def test_strings_are_matched_with_openspiels_or_read_as_numbers(check, edited, s
 def test_other_names_are_shown_side_by_side_and_are_no_verdict(check, edited):
     with pytest.raises(CwmError, match=r"first move.*\['0 0', '0 1'.*\['x\(0,0\)', .*--actions FILE.py"):
         check(edited(TICTACTOE, NAME, "{row} {col}"), THEIRS["tictactoe"])
-    with pytest.raises(CwmError, match=r"chance's first move.*\['die 1'.*\['Roll 1'"):
-        check(edited("strings/pig.py", "Roll {", "die {"), "openspiel:pig(winscore=10)")
+
+
+def test_outcomes_are_matched_by_what_their_names_share(check, edited):
+    report = check(edited("strings/pig.py", "Roll {", "die {"), "openspiel:pig(winscore=10)")
+    assert (report.verdict, report.terms.sources["outcomes"]) == ("pass", "names")
 
 
 def test_numbers_that_are_off_by_one_fail_with_the_hint(check, edited):
@@ -132,7 +131,6 @@ def test_a_crash_inside_openspiel_is_not_the_modules_fault(check):
         check(MODULES / TICTACTOE, "openspiel:y(board_size=-1)")
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize("page", ["dialects.md", "openspiel.md"])
 def test_the_walk_through_prints_what_it_shows(page, tmp_path, monkeypatch):
     text = (ROOT / "docs" / page).read_text()

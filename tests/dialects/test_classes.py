@@ -25,8 +25,6 @@ def test_a_class_is_a_game(name, check):
     assert check(MODULES / "tictactoe__plain.py", MODULES / "classes" / name, gate_games=40).verdict == "pass"
 
 
-@pytest.mark.one_in(3)
-@pytest.mark.edits
 @pytest.mark.parametrize("name", SLIPS)
 def test_a_class_is_a_module_with_suspect_lines_and_an_emitted_test(name, check, edited, tmp_path):
     wrong = edited(f"classes/{name}", *SLIPS[name])

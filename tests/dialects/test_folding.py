@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import cwm
-from cwm.dialects.folding import folding_for
+from cwm.pairing.names import folding_for
 from support import MODULES, QUICK, variant
 
 PILE = (MODULES / "trust" / "pile.py").read_text()
@@ -22,7 +22,6 @@ def pile(folder, name, one, two, last=None):
     return folder / name
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("names", "folding"),
     [

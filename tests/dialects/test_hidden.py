@@ -35,8 +35,15 @@ def test_deals_are_matched_with_opening_chance_moves(check, module, game):
 
 def test_deals_are_matched_by_behaviour_and_not_by_how_they_are_written(check, edited):
     module = edited("kuhn__match.py", more=KING_FIRST)
-    assert check(module, "kuhn", checks=ALL, layout="own").verdict == "proved"
-    assert check(module, POKER, checks="hunt").verdict == "proved"
+    for game, flags in (("kuhn", {"checks": ALL, "layout": "own"}), (POKER, {"checks": "hunt"})):
+        fitted = check(module, game, **flags)
+        assert (fitted.verdict, list(fitted.not_checked), fitted.terms.deals) == (
+            "pass",
+            ["deals"],
+            (5, 4, 3, 2, 1, 0),
+        )
+        assert check(module, game, deals="5,4,3,2,1,0", **flags).verdict == "proved"
+        assert check(module, game, deals="in-order", **flags).verdict == "fail"
 
 
 def test_chance_moves_under_other_names_are_matched_as_deals(check, edited):
@@ -92,7 +99,10 @@ def test_sampling_finds_a_leak_but_proves_nothing(check, edited):
 
 def test_agreeing_states_are_no_proof_while_histories_are_left(check, edited):
     walk = edited("strings/cliff_walking.py", more=RESAMPLE + "return [move for _, move in history if move]")
-    reports = [check(walk, walk, checks="hunt", proof_positions=positions) for positions in (300, 3000)]
+    reports = [
+        check(walk, walk, checks="hunt", rewards="step", proof_positions=positions)
+        for positions in (300, 3000)
+    ]
     assert [(report.hunt.exhaustive, report.verdict) for report in reports] == [
         (True, "pass"),
         (True, "proved"),
@@ -141,7 +151,6 @@ def test_a_resampler_may_neither_peek_nor_leave_out_the_truth(check, edited, gam
     assert "omits a history" in findings(check(narrow, game))["resample_history"]
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     "edits",
     [

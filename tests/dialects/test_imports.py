@@ -8,9 +8,12 @@ import pytest
 
 import cwm
 from cwm.contract.errors import MODULE, Fault
+from cwm.contract.terms import Reading
 from cwm.contract.trail import Trail
+from cwm.dialects.common.locate import locate
+from cwm.dialects.common.recognise import recognise
 from cwm.loader.imports import with_files
-from cwm.loading import locate, open_rules
+from cwm.pairing.sides import Side
 from cwm.reports.github import annotations
 from cwm.reports.html import page
 from cwm.reports.regression import pytest_source
@@ -88,7 +91,9 @@ def test_what_only_a_script_would_import_stays_behind(write):
 def test_a_change_outside_the_arguments_is_seen_in_an_imported_file(write):
     counting = "CALLS = []\n" + LINES.replace("    for", "    CALLS.append(1)\n    for")
     write({"rules.py": RULES.format(imports="from lines import winner"), "lines.py": counting})
-    loaded = open_rules(locate("rules.py"), Trail(), MODULE)
+    side = Side(recognise(locate("rules.py"), Trail(), MODULE))
+    side.written(False)
+    loaded = side.read(Reading(), None, None)
     with loaded.outside.watched(1000):
         loaded.rules.is_terminal(loaded.rules.initial_state())
     assert loaded.outside.doubt == "lines.CALLS changes during play"
@@ -97,16 +102,15 @@ def test_a_change_outside_the_arguments_is_seen_in_an_imported_file(write):
 def test_bad_imports_name_their_cause(write):
     write({"rules.py": RULES.format(imports="from lines import winner")})
     with pytest.raises(Fault, match=r"No module named 'lines'\. Confinement .* --path DIR"):
-        open_rules(locate("rules.py"), Trail(), MODULE)
+        recognise(locate("rules.py"), Trail(), MODULE)
     with pytest.raises(cwm.CwmError, match="--path takes a folder, and nowhere is none"):
         cwm.load("rules.py", path="nowhere")
     write({"lines.py": "\ndef winner(:"})
     with pytest.raises(Fault, match="syntax error") as caught:
-        open_rules(origin := locate("rules.py"), Trail())
+        recognise(origin := locate("rules.py"), Trail())
     assert with_files(caught.value.located, origin.files).endswith("(line 2 of lines.py)")
 
 
-@pytest.mark.edits
 def test_a_slip_in_an_imported_file_is_shown_there_and_its_test_passes_once_mended(write, tmp_path):
     slip = LINES.replace("return board[start]", "return 3 - board[start]")
     write({"rules.py": RULES.format(imports="from lines import winner"), "lines.py": slip})
@@ -119,7 +123,7 @@ def test_a_slip_in_an_imported_file_is_shown_there_and_its_test_passes_once_mend
     assert "file=lines.py,line=4," in next(annotations([report], tmp_path))
 
     write({"test_it.py": pytest_source([report], tmp_path / "test_it.py")})
-    command = [sys.executable, "test_it.py", "test_1_returns_mismatch"]
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_it.py"]
     assert "passed" not in subprocess.run(command, capture_output=True, text=True, check=False).stdout
     write({"lines.py": LINES})
     assert "passed" in subprocess.run(command, capture_output=True, text=True, check=False).stdout

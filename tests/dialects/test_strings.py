@@ -7,6 +7,7 @@ import pytest
 import cwm
 from cwm.contract.errors import CwmError, Fault
 from cwm.planners import MCTS
+from cwm.reports.text import render
 from support import MODULES
 
 ALL = "gate,search,play,hunt"
@@ -109,7 +110,8 @@ def test_rewards_may_be_those_of_a_step_or_the_total(check, edited, module_edit,
     game = GAMES[CLIFF] if game_edit is None else edited(CLIFF, *game_edit)
     report = check(edited(CLIFF, *module_edit), game)
     assert report.verdict == "pass"
-    assert any(("total so far" if module_edit else "last step") in note for note in report.notes)
+    assert report.terms.module.rewards == report.rewards == ("total" if module_edit else "step")
+    assert f"(--rewards {report.rewards})" in render(report).plain
 
 
 def test_a_reward_that_is_wrong_under_both_readings_fails(check, edited):
@@ -119,11 +121,11 @@ def test_a_reward_that_is_wrong_under_both_readings_fails(check, edited):
     assert (finding.function, len(finding.actions)) == ("get_rewards", 3)
 
 
-def test_payoffs_on_another_scale_are_a_note(check, edited):
+def test_payoffs_on_another_scale_are_a_term(check, edited):
     halves = "return [0.5, 0.5] if get_current_player(state) == -4 else [0, 0]"
     report = check(edited(TICTACTOE, "else -1.0", "else 0.0", "return [0.0, 0.0]", halves), GAMES[TICTACTOE])
     assert report.verdict == "pass"
-    assert any("2 × the module's -1" in note for note in report.notes)
+    assert "2 × the module's -1  (--payoff-scale 2,-1)" in render(report).plain
 
 
 def test_states_may_hold_arrays_and_objects(check, edited):

@@ -87,7 +87,6 @@ def test_each_experiment_is_in_the_help_and_the_manual(cwm, name):
     assert f"`{name}`" in (ROOT / "docs" / "reproduction.md").read_text()
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize("name", ["coverage", "beacon"])
 def test_every_figure_is_the_papers_to_its_digits(name, tmp_path):
     rows = figures(name, tmp_path)

@@ -19,13 +19,13 @@ from cwm.contract.errors import GAME, MODULE, Fault
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import code
 from cwm.contract.settings import Settings
-from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, Trail
+from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS
 from cwm.games import openspiel_engine, openspiel_library
 from cwm.games.openspiel import OpenSpielRules
-from cwm.loading import Origin
-from cwm.pairing.pair import Amendments, Task, pair_up
+from cwm.loader.origin import Origin
+from cwm.pairing.task import Task
 from cwm.planners import ISMCTS, MCTS
-from support import MODULES, QUICK, run_cwm
+from support import MODULES, QUICK, paired, run_cwm
 
 pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="there is no C++ compiler")
 
@@ -107,7 +107,6 @@ def test_a_planner_chooses_alike_on_both_engines(spec, planner):
     assert (engine_of(fast).interpreted, engine_of(slow).kind) == (0, "python")
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("module", "game", "states"),
     [
@@ -180,7 +179,7 @@ def test_the_trail_shows_whose_call_is_running(side, monkeypatch):
 
 def test_the_states_of_a_twin_go_with_it():
     nim = Origin("openspiel:nim")
-    pair = pair_up(Task(nim, nim, Settings()), Trail(), Amendments())
+    pair = paired(Task(nim, nim, Settings()))
     twin, engine = Twin(pair), engine_of(pair.game)
     address = twin.deals[0, -engine.width :].ctypes.data
     assert engine.get(address).history() == []

@@ -10,8 +10,6 @@ from support import within
 PINS = [json.loads(line) for line in (HERE / "reports.jsonl").read_text().splitlines()]
 
 
-@pytest.mark.one_in(16)
-@pytest.mark.edits
 @pytest.mark.parametrize("before", PINS, ids=lambda pin: str(pin["case"]))
 def test_a_pinned_report_is_unchanged(before, monkeypatch):
     monkeypatch.chdir(MODULES)

@@ -88,20 +88,26 @@ def splitmix(word):
 def textbook_visits(rules, root, simulations, dice):
     """UCT written the obvious way, drawing its random words as the planner does."""
 
-    def node(state):
+    def node(state, key):
         actions = [] if rules.is_terminal(state) else rules.legal_actions(state)
-        return {"state": state, "actions": actions, "children": [], "visits": 0, "mean": 0.0}
+        return {"key": key, "state": state, "actions": actions, "children": [], "visits": 0, "mean": 0.0}
 
-    tree = node(root)
+    tree = node(root, dice)
     for _ in range(simulations):
         line, fresh = [tree], False
         while line[-1]["actions"] and not fresh:
-            here, dice = line[-1], splitmix(dice)
+            here = line[-1]
+            dice = splitmix((here["key"] + here["visits"] * 0x2545F4914F6CDD1D) % 2**64)
             actions, tried = here["actions"], len(here["children"])
             if fresh := tried < len(actions):
                 other = tried + ((dice >> 32) * (len(actions) - tried) >> 32)
                 actions[tried], actions[other] = actions[other], actions[tried]
-                here["children"].append(node(rules.apply_action(here["state"], actions[tried])))
+                here["children"].append(
+                    node(
+                        rules.apply_action(here["state"], actions[tried]),
+                        splitmix(splitmix(here["key"]) ^ actions[tried]),
+                    )
+                )
                 line.append(here["children"][-1])
             else:
                 weight = 1.41 * math.sqrt(math.log(here["visits"]))
@@ -110,8 +116,7 @@ def textbook_visits(rules, root, simulations, dice):
                 )
         state = line[-1]["state"]
         if fresh:
-            dice = splitmix(dice)
-            rolls = ~dice % 2**64
+            rolls = ~line[-1]["key"] % 2**64
             while not rules.is_terminal(state):
                 actions, rolls = rules.legal_actions(state), splitmix(rolls)
                 state = rules.apply_action(state, actions[(rolls >> 32) * len(actions) >> 32])
@@ -142,7 +147,6 @@ def test_the_search_is_textbook_uct(game):
     assert list(map(tuple, found)) == textbook_visits(rules, rules.initial_state(), 300, 7)
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize("planner", PLANNERS)
 @pytest.mark.parametrize(
     ("game", "module"),
@@ -174,7 +178,7 @@ def test_wrong_calls_are_refused():
 @pytest.mark.parametrize("planner", PLANNERS)
 @pytest.mark.parametrize("module", ["strings/pig.py", "strings/kuhn_poker.py", "trike__rays.py"])
 def test_calling_a_module_directly_changes_no_move(planner, module, monkeypatch):
-    rules = cwm.load(MODULES / module, "python")
+    rules = cwm.load(MODULES / module, "python", rewards="total")
     direct = arena.play(planner(15), Cursor(rules, rules.initial_state()), 1)
     assert engine_of(rules).interpreted == 0
     monkeypatch.setattr(rules, "bare", lambda: None)

@@ -1,5 +1,4 @@
 import copy
-import dataclasses
 
 import pytest
 from msgspec.structs import replace
@@ -8,25 +7,14 @@ import cwm
 from cwm.api import task_for
 from cwm.compare.authority import examine
 from cwm.contract.settings import Settings
-from cwm.contract.trail import Route, Trail
-from cwm.pairing.pair import Amendments, pair_up
+from cwm.contract.trail import Route
 from cwm.reports.model import TreeStates
-from cwm.running import run
 from cwm.storage.reports import read_reports
-from support import MODULES, QUICK, ROOT
-
-
-@pytest.fixture(scope="package", autouse=True)
-def without_shrinking():
-    """Shrinking an interpreted module's witness takes most of a small check, and nothing here needs it."""
-    plan = run.plan
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run, "plan", lambda *given: dataclasses.replace(plan(*given), shrink_positions=0))
-        yield
+from support import MODULES, QUICK, ROOT, paired
 
 
 @pytest.fixture(scope="package")
-def _failed(without_shrinking):
+def _failed():
     return cwm.check(
         MODULES / "tictactoe__full_board_draw.py", "tictactoe", engine="python", **QUICK | {"hunt_games": 20}
     )
@@ -62,7 +50,7 @@ def witness_of():
 
     def witness(label):
         task = task_for(MODULES / label["file"], label["game"], Settings(engine="python"))
-        pair = pairs[task] = pairs.get(task) or pair_up(task, Trail(), Amendments())
+        pair = pairs[task] = pairs.get(task) or paired(task)
         deal, actions = label["witness"].values()
         index = next(n for n, (_, true) in enumerate(pair.deals) if deal in (None, true["board"]))
         return pair, examine(pair, Route(index, tuple(actions)))

@@ -16,8 +16,6 @@ from cwm.reports.finding_text import finding_lines
 from cwm.reports.text import render
 from support import MODULES, variant
 
-pytestmark = pytest.mark.edits
-
 FAST = {"checks": ["gate"], "gate_games": 40, "engine": "python", "jobs": 1, "effort": 0.4}
 PLAIN = "tictactoe__plain.py"
 #: A race to 12, in steps of 2 or 3. A runner who lands on 5 slides back.

@@ -97,7 +97,6 @@ def source(name):
     return (MODULES / f"{name}.py").read_text(encoding="utf-8")
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize("case", CASES)
 def test_each_kind_of_finding(tmp_path, case):
     name, game, slip, *settings = CASES[case]
@@ -107,7 +106,6 @@ def test_each_kind_of_finding(tmp_path, case):
     assert case.split()[:2] in [[finding.function, finding.kind] for finding in report.findings]
 
 
-@pytest.mark.one_in(3)
 @pytest.mark.parametrize("label", FAULTY, ids=lambda label: label["file"])
 def test_the_labelled_modules_and_a_correct_twin(tmp_path, witness_of, label):
     pair, witness = witness_of(label)

@@ -7,8 +7,6 @@ from cwm.explain.causes import Cause
 from cwm.explain.trials import Meter, Trials
 from support import FAULTY, MODULES, variant
 
-pytestmark = pytest.mark.edits
-
 FAST = {"checks": ["gate"], "gate_games": 60, "engine": "python", "jobs": 1}
 #: Where a rule is missing, the line at which the function answers.
 ANSWERS = {"mnk__no_draw.py": 50, "leduc__second_round_turn.py": 74}
@@ -20,7 +18,6 @@ def line_of(module, text):
     return source.count("\n", 0, source.index(text)) + 1
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize("label", FAULTY, ids=lambda label: label["file"])
 def test_the_labelled_slips_from_a_single_witness(witness_of, label):
     pair, witness = witness_of(label)
@@ -30,7 +27,6 @@ def test_the_labelled_slips_from_a_single_witness(witness_of, label):
     )[:3]
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("module", "game", "slip", "layout"),
     [
@@ -53,7 +49,6 @@ def test_slips_on_lines_that_the_failing_call_never_runs(tmp_path, module, game,
     assert line_of(wrong, slip[1]) in finding.lines[:3]
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     "trap",
     [

@@ -4,12 +4,11 @@ import pytest
 from trust.faults import ACCEPTED, FAIL, PROVED, UNPROVED
 
 import cwm
-from support import EVERYTHING, MODULES
+from support import MODULES
 
 OSHI_ZUMO = "openspiel:turn_based_simultaneous_game(game=oshi_zumo(coins=6,size=1,horizon=8))"
 #: Compiling takes longer than these checks, so most are compiled only with CWM_TEST_ALL set.
-ENGINE = "auto" if EVERYTHING else "python"
-FLAGS = {"checks": "gate,hunt", "gate_games": 100, "hunt_games": 200, "engine": ENGINE, "jobs": 1}
+FLAGS = {"checks": "gate,hunt", "gate_games": 100, "hunt_games": 200, "jobs": 1}
 ALL = {"checks": "gate,search,play,hunt", "simulations": 20, "search_games": 4, "play_games": 20}
 CASES = [
     ("pile__global_winner.py", "pile.py", {}, FAIL),

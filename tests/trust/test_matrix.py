@@ -5,7 +5,6 @@ A run takes one seeded cell for every third fault. With CWM_TEST_ALL set, it tak
 
 from functools import cache
 from itertools import product
-from random import Random
 
 import pytest
 from trust.faults import FAIL, PASS, PROVED, SMALL, UNPROVED
@@ -15,7 +14,6 @@ from typer.testing import CliRunner
 
 import cwm
 from cwm.cli import app
-from support import EVERYTHING
 
 FAULTS = RULES | PURITY | IDENTITY | CHANCE | KNOWLEDGE | INFERENCE | REWARDS | COMPILED
 COUNTS = {
@@ -63,23 +61,6 @@ def right_verdicts(fault, reference):
     return fault.verdicts
 
 
-def chosen_cells():
-    if EVERYTHING:
-        return [cell for name in FAULTS for cell in cells(name)]
-    chosen = []
-    for number, name in enumerate(list(FAULTS)[::3]):
-        engine = "python" if number % 4 else "auto"  # compiling takes longer than the rest of a check
-        chosen.append(
-            Random(name).choice([cell for cell in cells(name) if is_telling(*cell) and engine in cell])
-        )
-    return chosen
-
-
-def is_telling(name, dialect, _layout, reference, _engine):
-    """Whether this reference can show the fault at all."""
-    return reference in (*FAULTS[name].shows, *true_games(FAULTS[name].game, dialect))
-
-
 @pytest.fixture(scope="module")
 def recorded(tmp_path_factory):
     @cache
@@ -92,7 +73,9 @@ def recorded(tmp_path_factory):
     return record
 
 
-@pytest.mark.parametrize(("name", "dialect", "layout", "reference", "engine"), chosen_cells())
+@pytest.mark.parametrize(
+    ("name", "dialect", "layout", "reference", "engine"), [cell for name in FAULTS for cell in cells(name)]
+)
 def test_the_verdict_is_right(tmp_path, recorded, name, dialect, layout, reference, engine):
     fault = FAULTS[name]
     (module := tmp_path / "rules.py").write_text(fault.source(dialect))

@@ -8,7 +8,6 @@ from workers.rigs import PLAIN, RARE, SMALL, line_of, rigged
 
 import cwm
 from cwm.reports.text import render
-from support import EVERYTHING
 
 CHECKS = ("gate", "search", "play", "hunt")
 ENGINES = ("auto", "python")
@@ -59,10 +58,8 @@ ROWS = {
 
 
 def meetings(turn):
-    """Each row with one check and engine, taken in turn; or with CWM_TEST_ALL set, with all of them."""
+    """Each row with one check and engine, taken in turn."""
     settings = list(product(CHECKS, ENGINES))
-    if EVERYTHING:
-        return [(name, *setting) for name in ROWS for setting in settings]
     return [(name, *settings[(3 * index + turn) % len(settings)]) for index, name in enumerate(ROWS)]
 
 
@@ -83,7 +80,6 @@ def test_a_module_that_misbehaves_in_a_rare_state_fails(write, name, check, engi
     assert (check in report.not_run) == (row.kind in FATAL)
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(("name", "engine"), sorted({(name, engine) for name, _, engine in meetings(1)}))
 def test_it_fails_without_a_game_too(write, name, engine):
     row = ROWS[name]
@@ -96,7 +92,6 @@ def test_it_fails_without_a_game_too(write, name, engine):
         assert (report.gate, report.search, report.play, report.hunt) == (None,) * 4
 
 
-@pytest.mark.one_in(3)
 @pytest.mark.parametrize(("name", "check", "engine"), meetings(2))
 def test_a_reference_that_misbehaves_is_blamed_and_the_module_is_not(write, name, check, engine):
     row = ROWS[name]

@@ -14,8 +14,8 @@ import cwm
 from cwm.api import task_for
 from cwm.contract.settings import Runtime, Settings
 from cwm.contract.trail import Route
-from cwm.explain.lost_workers import retrace
 from cwm.running.run import open_run
+from cwm.schedule.lost_workers import retrace
 from cwm.workers.worker import Died
 
 SAFE, FATAL = (Route(0, (0, 1)),), (Route(0, (4,)),)
@@ -29,7 +29,7 @@ def run_on(write, code, jobs):
     with open_run(
         task_for(write(text), "tictactoe", Settings(max_call_seconds=FOREVER)), Runtime(jobs)
     ) as run:
-        yield run.amended(unplayed=True)
+        yield run.set_up(unplayed=True)
 
 
 @pytest.mark.parametrize("jobs", [1, 3])

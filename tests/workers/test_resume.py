@@ -12,11 +12,9 @@ from workers.rigs import CWM, PLAIN, SMALL, flags, rigged, wait_for
 
 import cwm
 from cwm.contract.settings import Runtime
-from cwm.running import resume as resume_module
 from cwm.storage.reports import read_reports
-from cwm.workers import saved
+from cwm.storage.runs import CannotResume, part
 from cwm.workers.local import LocalWorkers
-from cwm.workers.saved import CannotResume, part
 from support import MODULES, ROOT
 
 STORED = ROOT / "tests" / "stored"
@@ -110,7 +108,7 @@ def test_what_has_changed_is_named_and_the_folder_is_left_alone(tmp_path, write)
         ("notes.txt", "mine", "is not a run folder"),
         ("run.json", '{"epochs": 3, "format": "png"}', "is not a run folder"),
         ("run.json", "{", "is not a run folder"),
-        ("run.json", '{"format": 3, "cwm": "9"}', "has format 3"),
+        ("run.json", '{"format": 4, "cwm": "9"}', "has format 4"),
     ],
 )
 def test_another_folder_is_refused_and_left_alone(tmp_path, write, name, content, says):
@@ -152,7 +150,7 @@ def jobs_done(monkeypatch):
     names, do = [], LocalWorkers.do
 
     def counting(workers, job, unwanted):
-        names.append(json.loads(job)["arguments"][1]["function"].rpartition(":")[2])
+        names.extend(inner["function"].rpartition(":")[2] for inner in json.loads(job)["arguments"][1:])
         return do(workers, job, unwanted)
 
     monkeypatch.setattr(LocalWorkers, "do", counting)
@@ -165,12 +163,9 @@ def resume_stored(tmp_path, monkeypatch):
     return cwm.check("tictactoe__full_board_draw.py", "tictactoe", resume=tmp_path, jobs=1, **counts)
 
 
-@pytest.mark.edits
 @pytest.mark.parametrize("stored", ["run-1", "run-2"])
 def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, stored):
     shutil.copytree(STORED / stored, tmp_path, dirs_exist_ok=True)
-    for module in (saved, resume_module):
-        monkeypatch.setattr(module, "cwm_version", lambda: "99")
     done, (before,) = jobs_done(monkeypatch), read_reports(STORED / "run-1-report.json")
     report = resume_stored(tmp_path, monkeypatch)
     assert (report.gate, report.hunt) == (before.gate, before.hunt)
@@ -183,8 +178,8 @@ def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, s
     assert [(f.message, f.actions, f.lines[0]) for f in report.findings] == [
         (f.message, f.actions, f.lines[0]) for f in before.findings
     ]
-    assert not {"random_games", "searched_games", "played_rounds"} & set(done)
-    assert "pursue" in done  # the proof
+    assert not {"random_games", "steered_games", "searched_games", "played_rounds"} & set(done)
+    assert "enumerate_states" in done  # the proof
     assert any("Its games were kept" in note for note in report.notes)
 
 
@@ -199,7 +194,6 @@ def test_games_are_played_again_where_an_earlier_finding_no_longer_holds(tmp_pat
     assert any("played again" in note for note in report.notes)
 
 
-@pytest.mark.long
 def test_an_earlier_folders_weak_planner_does_not_judge_a_limit_on_the_cost(tmp_path, monkeypatch):
     shutil.copytree(STORED / "run-1-weak", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(MODULES)

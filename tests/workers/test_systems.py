@@ -110,7 +110,6 @@ pyseccomp.resolve_syscall = lambda arch, name: -1 if name in {!r}.split() else r
 """
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("unknown", "lacking"), [("clone3 faccessat2 membarrier statx", []), ("rseq", [NO_SECCOMP])]
 )

@@ -5,20 +5,18 @@ import random
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from enum import Enum
 from functools import cached_property, partial
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import CHANCE, RESAMPLE, Action, State, text_of
+from cwm.contract.rules import CHANCE, RESAMPLE, Action, Rules, State, text_of
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import brief, plain, spread
 from cwm.dialects.common.answers import is_same
 from cwm.loader.script import Script
-
-if TYPE_CHECKING:
-    from cwm.dialects.strings import StringRules
 
 #: What a player has seen in a game so far, each with their action there, or None.
 Record = list[tuple[Any, Action | None]]
@@ -46,9 +44,9 @@ _TRIAL_TURNS = 24
 class Resampler:
     """One module's resample_history, called by the convention that suits it."""
 
-    def __init__(self, rules: "StringRules") -> None:
-        self._rules = rules
-        function = rules.script.namespace.get(RESAMPLE)
+    def __init__(self, rules: Rules, script: Script) -> None:
+        self._rules, self._script = rules, script
+        function = script.namespace.get(RESAMPLE)
         self.function = _with_two_arguments(function) if callable(function) else None
 
     def sample(self, played: list[Action], seeds: Iterable[int]) -> Iterator[list[Action]]:
@@ -59,8 +57,8 @@ class Resampler:
         if self.function is None:
             return []
         given = [(seen, action) for seen, action in record]
-        with _seeded(self._rules.script, seed):
-            answer = self._rules.guard.ask(RESAMPLE, self.function, Snapshot([given]), given, player)
+        with _seeded(self._script, seed):
+            answer = self._script.guard.ask(RESAMPLE, self.function, Snapshot([given]), given, player)
         return list(map(text_of, answer)) if isinstance(answer, list | tuple) else []
 
     @property
@@ -74,7 +72,8 @@ class Resampler:
         rules, route = self._rules, self._rules.trail.route
         cursors = (cursor for sample in facts_of(rules).samples[:12] for cursor in sample.cursors(rules))
         turns = spread(
-            [cursor for cursor in cursors if cursor.depth < 150 and cursor.mover >= 0], _TRIAL_TURNS
+            [cursor for cursor in cursors if cursor.depth < 150 and cursor.mover >= 0],
+            rules.trail.affordable(_TRIAL_TURNS),
         )
         outcomes = []
         for convention in _CONVENTIONS:
@@ -110,8 +109,8 @@ class Resampler:
         before, fitted = Snapshot([given]), dict[str, list[Action]]()
         for seed in seeds:
             try:
-                with _seeded(rules.script, seed):
-                    answer = rules.guard.ask(RESAMPLE, self.function, before, given, player)
+                with _seeded(self._script, seed):
+                    answer = self._script.guard.ask(RESAMPLE, self.function, before, given, player)
                 if (text := repr(answer)) not in fitted:
                     fitted[text] = self._fit(answer, record, player, convention, last)
             except Fault as fault:
@@ -124,7 +123,7 @@ class Resampler:
     ) -> Record:
         rules = self._rules
         return [
-            (rules.observations(state)[player], action if mover == player else None)
+            (rules.own_observation(state, player), action if mover == player else None)
             for state, action in zip(states, (*actions, None), strict=True)
             if convention.keeps(mover := rules.current_player(state), player)
         ]
@@ -141,7 +140,9 @@ class Resampler:
         stub = "as a placeholder would, in place of all the actions since the start of a game"
         if answer is None:
             refuse(stub)
-        if not isinstance(answer, list | tuple) or not all(isinstance(each, str | tuple) for each in answer):
+        if not isinstance(answer, list | tuple) or not all(
+            isinstance(each, str | tuple | Enum) for each in answer
+        ):
             refuse("where it should give a list of actions, which are strings or tuples")
         history: list[Action] = list(map(text_of, answer))
         states, turns = [state := rules.initial_state()], 0

@@ -1,7 +1,9 @@
 """Reading the actions that a module lists, in either dialect, and chance's odds."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from enum import Enum
 from functools import partial
+from math import inf
 from numbers import Integral
 from typing import Any, cast
 
@@ -19,9 +21,9 @@ class Listings:
     def __init__(self, guard: Guard, kind: type[int] | type[str]) -> None:
         """`kind` is the dialect's usual class of actions."""
         self._guard, self._kind = guard, kind
-        #: By its text, each tuple that the module has listed.
+        #: By its name, each tuple or member of an Enum that the module has listed.
         self.own_actions: dict[Action, Any] = {}
-        self._strings: set[str] = set()
+        self._strings: set[Action] = set()
 
     def gathering(self, functions: Mapping[str, Any]) -> dict[str, Any]:
         """The same functions, but a listing is made a list within its call, since that may run the module's code.
@@ -73,14 +75,17 @@ class Listings:
 
     def own(self, action: Action, relist: Callable[[State], object], state: State) -> Any:
         """The module's own form of an action. It may be a tuple that the module has yet to list."""
-        if type(action) is not str or not action.startswith("("):
-            return action
-        if action not in self.own_actions and action not in self._strings:
+        is_tuple = type(action) is str and action.startswith("(")
+        if is_tuple and action not in self.own_actions and action not in self._strings:
             relist(state)
             self._strings.add(action)
-        return self.own_actions.get(action, action)
+        return self.own_actions.get(action, action) if type(action) in (int, str) else action
 
     def _read(self, name: str, action: Any, given: Any) -> Action:
+        if isinstance(action, Enum) and (self._kind is str or type(action.value) is int):
+            if self._name(action) not in self.own_actions:
+                self.own_actions.update({self._name(member): member for member in (*type(action), action)})
+            return self._name(action)
         if self._kind is str and isinstance(action, str):
             return str.__str__(action)
         if self._kind is int and isinstance(action, Integral) and not isinstance(action, bool):
@@ -91,6 +96,15 @@ class Listings:
             reject(self._guard, name, given, f"{form} {usual} or tuples")
         self.own_actions[text := text_of(action)] = action
         return text if self._guard.side else cast(Action, action)
+
+    def _name(self, member: Enum) -> Action:
+        return text_of(member) if self._kind is str else cast(int, member.value)
+
+
+def rounding_of(outcomes: list[tuple[Any, float]]) -> float:
+    """Where odds are written to a few decimals, the unit of the last. To one decimal they are taken as meant."""
+    places = (places for places in range(2, 9) if all(round(odds, places) == odds for _, odds in outcomes))
+    return 0.0 if all(round(odds, 1) == odds for _, odds in outcomes) else 10.0 ** -next(places, inf)
 
 
 def _is_hashable(action: Any) -> bool:

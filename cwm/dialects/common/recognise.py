@@ -1,0 +1,151 @@
+"""Telling the dialect of a name, of a script's functions or of its class."""
+
+import inspect
+import pkgutil
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cwm.contract.errors import CwmError
+from cwm.contract.rules import Rules
+from cwm.contract.trail import Trail
+from cwm.contract.values import read_call
+from cwm.dialects.common.dialect import ClassDialect, Dialect, FunctionDialect, NamedDialect
+from cwm.loader.guard import Guard
+from cwm.loader.origin import Origin
+from cwm.loader.script import Script
+
+Sort = TypeVar("Sort", FunctionDialect, ClassDialect, NamedDialect)
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """Rules whose top level has run, and of which nothing has been asked."""
+
+    name: str
+    dialect: Dialect
+    guard: Guard
+    script: Script | None = None
+
+    def rules(self, hidden: bool | None = None) -> Rules:
+        """`hidden` is whether the game hides anything, if that is known."""
+        if isinstance(self.dialect, NamedDialect):
+            return self.dialect.rules(self.name, self.guard, hidden)
+        assert self.script
+        return self.dialect.rules(self.name, self.script, hidden)
+
+
+def recognise(origin: Origin, trail: Trail, side: int = 0, set_order: int = 0) -> Recognised:
+    if origin.text is None:
+        dialect = named_dialect(origin.name)
+        assert dialect
+        return Recognised(origin.name, dialect, Guard("", trail, side))
+    script = Script(origin, trail, side, set_order)
+    written_as = _adopt_class(origin, script) or _function_dialect(origin.name, script)
+    return Recognised(origin.name, written_as, script.guard, script)
+
+
+def named_dialect(name: str) -> NamedDialect | None:
+    return next((dialect for dialect in dialects(NamedDialect) if dialect.spec(name)), None)
+
+
+def dialects(sort: type[Sort]) -> list[Sort]:
+    return [dialect for dialect in _declared() if isinstance(dialect, sort)]
+
+
+@cache
+def _declared() -> list[Dialect]:
+    files = (each.name for each in pkgutil.iter_modules([str(Path(__file__).parents[1])]) if not each.ispkg)
+    return [dialect for name in files for dialect in import_module(f"cwm.dialects.{name}").DIALECTS]
+
+
+def _function_dialect(name: str, script: Script) -> FunctionDialect:
+    dialect = max(dialects(FunctionDialect), key=partial(_share, script.namespace))
+    has_code = any(callable(value) and script.defines(value) for value in script.namespace.values())
+    if has_code and not any(function in script.namespace for function in dialect.required):
+        raise _unknown_shape(name)
+    return dialect
+
+
+def _unknown_shape(name: str) -> CwmError:
+    shapes = [f"the functions {', '.join(dialect.required)}" for dialect in dialects(FunctionDialect)]
+    shapes += [f"{dialect.called}, with {dialect.looks_for}" for dialect in dialects(ClassDialect)]
+    return CwmError(
+        f"{name} is not in a shape that cwm knows, so it was not judged. It was searched for:\n  "
+        + "\n  ".join(shapes)
+        + "\nGive it one of these: a subclass, or a few functions in a file beside it, may call what it has"
+    )
+
+
+def _adopt_class(origin: Origin, script: Script) -> ClassDialect | None:
+    """Where a script's rules are a class, have an object of it answer."""
+    name, call = origin.name, origin.call
+    chosen, arguments, keywords = read_call(call) if call else (_only_class(name, script), [], {})
+    if chosen is None:
+        return None
+    if not isinstance(kind := script.namespace.get(chosen), type):
+        raise CwmError(f"{name} has no class {chosen}")
+    if not _is_game(kind):
+        raise _unknown_shape(f"{name}:{chosen}")
+    if dialect := class_dialect(kind):
+        arguments, keywords = dialect.arguments(kind, script, (arguments, keywords))
+        script.guard.notes.add(f"{call or chosen} is read as {dialect.called}.")
+    _require_arguments(name, kind, arguments, keywords)
+
+    def make(namespace: dict[str, Any]) -> object:
+        create = partial(namespace[chosen], *arguments, **keywords)
+        return dialect.wrap(create) if dialect else create()
+
+    script.delegate(make, dialect.methods if dialect else {})
+    return dialect
+
+
+def _require_arguments(name: str, kind: type, arguments: list[Any], keywords: dict[str, Any]) -> None:
+    has_own_init = inspect.isfunction(inspect.getattr_static(kind, "__init__"))
+    signature = inspect.signature(kind) if has_own_init else inspect.Signature()
+    try:
+        signature.bind(*arguments, **keywords)
+    except TypeError as error:
+        wanted = ", ".join(f"{parameter}=..." for parameter in signature.parameters)
+        raise CwmError(
+            f"cannot set {kind.__name__} up: {error}. Write it as '{name}:{kind.__name__}({wanted})'"
+        ) from None
+
+
+def _only_class(name: str, script: Script) -> str | None:
+    """Bases are passed over, and so are imported classes where the file defines one itself."""
+    found = {
+        key: value
+        for key, value in script.namespace.items()
+        if isinstance(value, type) and script.defines(value) and _is_game(value)
+    }
+    if not found or any(_share(script.namespace, dialect) == 1 for dialect in dialects(FunctionDialect)):
+        return None
+    bases = {base for kind in found.values() for base in kind.__mro__[1:]}
+    names = {kind: key for key, kind in found.items() if kind not in bases}
+    own = [key for kind, key in names.items() if kind.__module__ == script.module.__name__]
+    first, *others = own or names.values()
+    if others:
+        raise CwmError(
+            f"{name} has several games: {', '.join([first, *others])}. Choose one, as in {name}:{first}"
+        )
+    return first
+
+
+def class_dialect(kind: type) -> ClassDialect | None:
+    fitting = [dialect for dialect in dialects(ClassDialect) if dialect.fits(kind)]
+    return max(fitting, key=lambda dialect: dialect.rank, default=None)
+
+
+def _is_game(kind: type) -> bool:
+    starting = (dialect for dialect in dialects(FunctionDialect) if hasattr(kind, dialect.required[0]))
+    return class_dialect(kind) is not None or any(_share(dir(kind), dialect) >= 0.5 for dialect in starting)
+
+
+def _share(defined: Collection[str], dialect: FunctionDialect) -> float:
+    """How much of a dialect is defined. All have apply_action, which tells nothing."""
+    telling = [name in defined for name in dialect.required if name != "apply_action"]
+    return sum(telling) / len(telling)

@@ -1,0 +1,84 @@
+"""Whether a module's text gives the same rules when its user imports it, with nothing supplied by us."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
+
+from cwm.contract.errors import Fault
+from cwm.contract.rules import RESAMPLE
+from cwm.contract.values import plain
+from cwm.loader.imports import is_skipped_on_import
+from cwm.loader.randomness import draws_in, names_in, seeds_itself
+from cwm.loader.replies import ALIAS_STAND_IN
+from cwm.loader.script import Script
+
+
+def why_unportable(script: Script) -> str | None:
+    """What plain Python would do otherwise, with the line."""
+    if use := min(_uses_of_supplied_names(script), default=None):
+        return f"{use[1]} is never imported, so plain Python raises NameError there (line {use[0]})."
+    if ALIAS_STAND_IN in script.code:
+        alias = script.code.partition(ALIAS_STAND_IN)[0].count("\n") + 1
+        return (
+            f"A `type` statement needs Python 3.12, so this Python cannot import the module (line {alias})."
+        )
+    if line := next(_draws_on_import(script), None):
+        return f"It draws at random or reads a clock on import, so another import may give other rules (line {line})."
+    return None
+
+
+def _uses_of_supplied_names(script: Script) -> Iterator[tuple[int, str]]:
+    """Only those that Python works out."""
+    annotates_lazily = "from __future__ import annotations" in script.code
+    waiting: list[tuple[ast.AST, bool]] = [(script.tree, False)]
+    for node, in_function in waiting:
+        if isinstance(node, ast.Name) and node.id in script.supplied:
+            yield node.lineno, node.id
+        is_lazy = annotates_lazily or (in_function and isinstance(node, ast.AnnAssign))
+        unread = [getattr(node, name, None) for name in ("annotation", "returns") if is_lazy]
+        unread += node.body if isinstance(node, ast.If) and is_skipped_on_import(node) else []
+        inside = isinstance(node, ast.FunctionDef) or (in_function and not isinstance(node, ast.ClassDef))
+        waiting += ((child, inside) for child in ast.iter_child_nodes(node) if child not in unread)
+
+
+def _draws_on_import(script: Script) -> Iterator[int]:
+    """The lines at which the top level draws something that the rules may use."""
+    tree, drawing = script.tree, script.drawing
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda))
+    used = {name for node in functions if getattr(node, "name", "") != RESAMPLE for name in names_in(node)}
+    lines = [drawing["__init__"]] if script.owner is not None and "__init__" in drawing else []
+    for statement in tree.body:
+        nodes = list(_run_on_import(statement))
+        names = {name for node in nodes if (name := getattr(node, "id", None) or getattr(node, "name", None))}
+        is_used = isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Expr) or names & used
+        if is_used and draws_in(nodes, tree, drawing):
+            lines.append(statement.lineno)
+    if lines and not (seeds_itself(tree) and _imports_alike(script)):
+        yield from lines
+
+
+def _run_on_import(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    later: list[Any] = [node.body] if isinstance(node, ast.Lambda) else []
+    if isinstance(node, ast.FunctionDef) or (isinstance(node, ast.If) and is_skipped_on_import(node)):
+        later = node.body
+    for child in ast.iter_child_nodes(node):
+        if child not in later:
+            yield from _run_on_import(child)
+
+
+def _imports_alike(script: Script) -> bool:
+    """Whether new imports give the same globals. A draw of one bit gets through once in a million times."""
+
+    def imported() -> Any:
+        items = (item for module in script.imported_again().values() for item in vars(module).items())
+        return [
+            plain(value) for name, value in items if name[:2] != "__" and not isinstance(value, ModuleType)
+        ]
+
+    with suppress(Fault):
+        first = imported()
+        return all(imported() == first for _ in range(20))
+    return False

@@ -1,0 +1,197 @@
+"""The order of a set of strings changes with Python's hash seed. This sees where code goes by it, and can change it."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import is_dataclass
+from enum import Enum
+from typing import Any
+
+from cwm.contract.values import attributes
+
+#: The global through which watched code hands over whatever it is about to go through.
+ORDER = "__cwm_order__"
+#: Callables whose result does not show the order of an argument, unless they are given a `key`.
+_BLIND = {
+    *(
+        "len",
+        "set",
+        "frozenset",
+        "sorted",
+        "min",
+        "max",
+        "any",
+        "all",
+        "bool",
+        "isinstance",
+        "type",
+        "id",
+        "print",
+    ),
+    *(
+        "copy",
+        "deepcopy",
+        "append",
+        "add",
+        "insert",
+        "get",
+        "setdefault",
+        "union",
+        "intersection",
+        "difference",
+    ),
+    *(
+        "symmetric_difference",
+        "issubset",
+        "issuperset",
+        "isdisjoint",
+        "difference_update",
+        "intersection_update",
+    ),
+}
+_MAKERS = {"set", "frozenset", "hash", "keys", "items"}
+
+
+class SetOrder:
+    """In turn 0 each set is left as it is. Turn 1 reverses its sorted order, and later ones rotate that order."""
+
+    def __init__(self, turn: int = 0) -> None:
+        self._turn = turn
+        #: By line, the size of the largest set there whose order depends on the hash seed.
+        self.sizes: dict[int, int] = {}
+        #: The lines that have taken a hash which depends on the seed.
+        self.hashed: set[int] = set()
+
+    def through(self, value: Any, line: int) -> Any:
+        if not isinstance(value, set | frozenset) or len(value) < 2 or all(map(_has_steady_hash, value)):
+            return value
+        self.sizes[line] = max(self.sizes.get(line, 0), len(value))
+        if not self._turn:
+            return value
+        items = sorted(value, key=repr, reverse=self._turn == 1)
+        first = max(self._turn - 2, 0) % len(items)
+        return _Ordered(items[first:] + items[:first])
+
+    def popping(self, value: Any, line: int) -> Any:
+        ordered = self.through(value, line)
+        return value if ordered is value else _Popping(value, next(iter(ordered)))
+
+    def hashing(self, value: Any, line: int) -> Any:
+        if not _has_steady_hash(value):
+            self.hashed.add(line)
+        return value
+
+
+def turns_for(largest: int) -> range:
+    """The turns that put each item of a set first, and last, and any two in both orders."""
+    return range(1, largest + 2)
+
+
+class _Ordered(frozenset[Any]):
+    def __init__(self, items: list[Any]) -> None:
+        self._items = items
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __repr__(self) -> str:
+        return f"{{{repr(self._items)[1:-1]}}}"
+
+
+class _Popping:
+    def __init__(self, items: set[Any], first: Any) -> None:
+        self._items, self._first = items, first
+
+    def pop(self) -> Any:
+        self._items.remove(self._first)
+        return self._first
+
+
+def _has_steady_hash(value: Any) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return all(map(_has_steady_hash, value))
+    if is_dataclass(value):
+        return all(map(_has_steady_hash, attributes(value).values()))
+    return hasattr(value, "__float__") and (isinstance(value, int) or not isinstance(value, Enum))
+
+
+def with_order_watched(tree: ast.Module) -> ast.Module:
+    """The tree, with ORDER told of each value that is gone through, popped from or hashed."""
+    nodes = list(ast.walk(tree))
+    own = {
+        None,
+        *map(_bound_name, nodes),
+    }  # such callees are watched from within, and must get the set itself
+    blind = {
+        id(node.args[0]) for node in nodes if isinstance(node, ast.Call) and node.args and _is_blind(node)
+    }
+    for node in nodes:
+        match node:
+            case ast.For():
+                node.iter = _told("through", node.iter)
+            case ast.ListComp() | ast.DictComp() | ast.GeneratorExp() if id(node) not in blind:
+                for generator in node.generators:
+                    generator.iter = _told("through", generator.iter)
+            case ast.Assign([ast.Tuple() | ast.List()]) | ast.AugAssign(_, ast.Add()) | ast.YieldFrom():
+                node.value = _told("through", node.value)
+            case ast.Starred(ctx=ast.Load()) | ast.FormattedValue():
+                node.value = _told("through", node.value)
+            case ast.Call(ast.Name("hash"), [argument]) if not isinstance(argument, ast.Starred):
+                node.args = [_told("hashing", argument)]
+            case ast.Call(ast.Attribute(owner, "pop") as method, []):
+                method.value = _told("popping", owner)
+            case ast.Call() if _callee(node) not in own and not _is_blind(node):
+                node.args = [_told("through", argument) for argument in node.args]
+    return tree
+
+
+def may_use_sets(code: str) -> bool:
+    """Code that cannot is spared the watch."""
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):  # running it will say so
+        return any(map(_makes_a_set, ast.walk(ast.parse(code))))
+    return False
+
+
+def _makes_a_set(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(left, _, right):  # of a dict's views
+            return any(isinstance(side, ast.Call) and _callee(side) in _MAKERS for side in (left, right))
+    return isinstance(node, ast.Set | ast.SetComp) or (isinstance(node, ast.Name) and node.id in _MAKERS)
+
+
+def _bound_name(node: ast.AST) -> str | None:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()) | ast.arg(name):
+            return name
+    return None
+
+
+def _callee(call: ast.Call) -> str | None:
+    return getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+
+
+def _is_blind(call: ast.Call) -> bool:
+    is_plain_sum = _callee(call) == "sum" and len(call.args) == 1
+    return is_plain_sum or (
+        _callee(call) in _BLIND and all(keyword.arg != "key" for keyword in call.keywords)
+    )
+
+
+def _is_set_of_numbers(value: ast.expr) -> bool:
+    """Python folds such a set where it is looped over, which gives it another order than it has elsewhere."""
+    with suppress(ValueError, TypeError):
+        return isinstance(value, ast.Set) and all(map(_has_steady_hash, ast.literal_eval(value)))
+    return False
+
+
+def _told(method: str, value: ast.expr) -> ast.expr:
+    is_no_set = isinstance(
+        value, ast.Constant | ast.Starred | ast.List | ast.Tuple | ast.ListComp | ast.Compare
+    )
+    if (is_no_set or _is_set_of_numbers(value)) and method != "hashing":
+        return value
+    function = ast.Attribute(ast.Name(ORDER, ast.Load()), method, ast.Load())
+    call = ast.copy_location(ast.Call(function, [value, ast.Constant(value.lineno)], []), value)
+    for part in (function, function.value, call.args[1]):
+        ast.copy_location(part, value)
+    return call

@@ -1,0 +1,103 @@
+"""What a step costs, worked out from counts of lines. It is never timed, so it is the same on every machine."""
+
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+from cwm.contract.engine import engine_of
+from cwm.contract.errors import Fault
+from cwm.contract.facts import facts_of
+from cwm.contract.values import spread
+from cwm.pairing.sides import Loaded
+
+#: What a line of an installed library costs, against one of the rules. Measured on python-chess.
+_LIBRARY_LINE = 0.4
+
+
+@dataclass
+class _Step:
+    """What CPython does in a step, on average."""
+
+    #: Lines of the rules' own files, and of all files.
+    own_lines: float = 0
+    lines: float = 0
+    #: Calls from the rules' own files to built-in functions and methods.
+    calls: float = 0
+    uses_numpy: bool = False
+
+
+def step_costs(loaded: Loaded, move_seconds: float) -> tuple[float, float, float]:
+    """Rough nanoseconds for a planner's step, for one that also compares views, and for the latter in CPython."""
+    rules = loaded.rules
+    plain = _count(loaded, views=False)
+    viewed = _count(loaded, views=True) if rules.inference == "states" else plain
+    turns = spread([state for sample in facts_of(rules).samples for state in sample.turns], 40)
+    actions = sum(len(rules.legal_actions(state)) for state in turns) / max(len(turns), 1)
+    # Where there is no flat board, or an array is one, much of a line's work is in C.
+    is_flat = rules.flatten(rules.initial_state()) is not None
+    per_line = 200 if plain.uses_numpy else 70 if is_flat else 120
+    interpreted, audited = (
+        max(8000 + per_line * lines + 150 * actions, 1e9 * move_seconds)
+        for lines in (plain.lines, 1.3 * viewed.lines)
+    )
+    if engine_of(rules).kind == "python":
+        return interpreted, audited, audited
+    if not loaded.compiled:  # a tuned kernel, or OpenSpiel's own code
+        step = engine_of(rules).step_cost()
+        return step, step, audited
+    if not is_flat:  # fitted to 45 modules, most of which it meets within a factor of 1.6
+        step = 20 + 1.2 * plain.own_lines + 22 * actions
+        return step, 1.1 * step, audited
+    # Fitted to 12 modules, within a factor of 2.2: tight loops are cheap by the line, and views allocate a lot.
+    step = 140 + 0.15 * plain.own_lines + 6 * plain.calls + 3 * actions
+    return step, step + 40 + 6 * max(viewed.own_lines - plain.own_lines, 0), audited
+
+
+def _count(loaded: Loaded, *, views: bool) -> _Step:
+    rules, step = loaded.rules, _Step()
+    moves = spread(
+        [(game, ply) for game in facts_of(rules).samples for ply in range(len(game.actions))],
+        rules.trail.affordable(40, 2),
+    )
+
+    def is_own(frame: FrameType) -> bool:
+        return str(frame.f_globals.get("__name__")).startswith(("cwm_rules", "cwm.games"))
+
+    def is_library(frame: FrameType) -> bool:
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        return package not in ("cwm", "numpy") and "site-packages" in frame.f_code.co_filename
+
+    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+        step.own_lines += is_own(frame) / len(moves)
+        step.lines += (_LIBRARY_LINE if is_library(frame) else 1) / len(moves)
+        return on_line
+
+    def on_call(frame: FrameType, event: str, callee: Any) -> None:
+        home = type(getattr(callee, "__self__", None)).__module__, getattr(callee, "__module__", "")
+        step.uses_numpy |= any(
+            str(name).startswith("numpy") for name in (*home, frame.f_globals.get("__name__"))
+        )
+        step.calls += (event == "c_call" and is_own(frame)) / len(moves)
+
+    for sample, ply in moves:
+        state, route = sample.states[ply], sample.route
+        rules.trail.follow(route._replace(steps=route.steps[:ply]))
+        if loaded.script:
+            loaded.script.forget()
+        sys.settrace(on_line)
+        sys.setprofile(on_call)
+        with suppress(Fault):
+            rules.is_terminal(state)
+            rules.legal_actions(state)
+            if not rules.stores_mover:
+                rules.current_player(state)
+            for player in rules.players if views else ():
+                rules.infer_states(rules.observation(state, player), player)
+            for player in rules.players if rules.valued and rules.current_player(state) >= 0 else ():
+                rules.value(state, player)
+            rules.apply_action(state, sample.actions[ply])
+        sys.setprofile(None)
+        sys.settrace(None)
+    return step

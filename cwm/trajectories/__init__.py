@@ -1,1 +1,0 @@
-"""Recorded games: their files, and the reference that they make."""
