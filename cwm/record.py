@@ -7,13 +7,14 @@ from random import Random
 import msgspec
 
 from cwm.contract.errors import ModuleFault, broken_reference
-from cwm.contract.files import replacing
 from cwm.contract.rules import Rules, State
 from cwm.contract.settings import Runtime
 from cwm.contract.streams import stream
 from cwm.pairing.pair import Pair, Task
 from cwm.running.evidence import Found
 from cwm.running.run import Progress, Stopped, open_run
+from cwm.storage.kinds import RECORDING
+from cwm.storage.outputs import Output
 from cwm.storage.records import FORMAT, Line
 from cwm.workers.worker import Died
 
@@ -23,7 +24,7 @@ _GAMES_A_JOB = 50
 def record(task: Task, games: int, file: Path, runtime: Runtime, progress: Progress | None = None) -> int:
     """Record the task's module, and give the number of lines written."""
     lines = 0
-    with open_run(task, runtime, progress) as run, replacing(file) as output:
+    with open_run(task, runtime, progress) as run, Output(file, RECORDING).open() as output:
         try:
             for text in run.amended(interpret="it is only recorded").spans(
                 "record", random_lines, games, _GAMES_A_JOB

@@ -18,6 +18,7 @@ from cwm.cli.record import record
 from cwm.cli.replay import replay
 from cwm.cli.report import report
 from cwm.cli.reproduce import reproduce
+from cwm.cli.signals import tidy_termination
 from cwm.cli.synth import synth
 from cwm.cli.terminal import complain, tolerate_any_encoding
 from cwm.contract.errors import CwmError
@@ -56,7 +57,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         require_memory_to_start()
-        app(prog_name="cwm")
+        with tidy_termination():
+            app(prog_name="cwm")
     except Exception as error:
         if message := _complaint(error):
             complain(message)

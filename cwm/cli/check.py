@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from cwm.cli import options
-from cwm.cli.options import flag, require_distinct
+from cwm.cli.files import claim_files, with_imports
+from cwm.cli.options import flag
 from cwm.cli.report import show_reports, write_reports
 from cwm.cli.terminal import complain, progress_bars, remark, show, start_workers
 from cwm.contract.errors import CwmError
-from cwm.contract.files import write_atomically
 from cwm.contract.finding import UNCHECKED, Finding
 from cwm.reports.agreement import with_partings
 from cwm.reports.finding_text import headline
@@ -20,7 +20,9 @@ from cwm.reports.model import Report
 from cwm.reports.table import render_table
 from cwm.reports.text import render
 from cwm.reports.words import one_line
-from cwm.storage.reports import write_json
+from cwm.storage import kinds
+from cwm.storage.outputs import Output
+from cwm.storage.reports import as_json
 
 Count = int | None
 _NOT_PASSED_ON = ("modules", "json", "html", "table", "plot", "patch", "emit_test", "verbose")
@@ -82,19 +84,20 @@ def check(
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     resume: options.Resume = None,
-    json: options.Json = None,
-    html: Annotated[Path | None, options.output("Write the report as one HTML page.")] = None,
+    json: Annotated[Output | None, options.json(kinds.REPORT)] = None,
+    html: options.Html = None,
     table: options.Table = None,
     plot: options.Plot = None,
     patch: options.Patch = None,
     verbose: options.Verbose = False,
     emit_test: Annotated[
-        Path | None, options.output("Write a pytest file that fails until the module is mended.")
+        Output | None,
+        options.output(kinds.TESTS, "Write a pytest file that fails until the module is mended."),
     ] = None,
 ) -> None:
     """Vet rule modules. Exits with 0 for proved or pass, 1 for fail, and 2 if the check could not be made."""
-    inputs = *modules, game, trajectories, actions, planner
-    require_distinct((json, html, table, plot, patch, emit_test), inputs)
+    inputs = with_imports(*modules, game, trajectories, actions, planner, folders=path or ())
+    claim_files((json, html, table, plot, patch, emit_test), inputs)
     if plot and not (game and "play" in (checks or "play")):
         raise CwmError("--plot draws the play cost, so it needs a --game and the play check")
     start_workers()
@@ -122,7 +125,7 @@ def check(
         raise typer.Exit(130) from None
 
     try:
-        show_reports(reports, json, verbose)
+        show_reports(reports, json.path if json else None, verbose)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             for line in annotations(reports, Path(os.environ.get("GITHUB_WORKSPACE", "."))):
                 print(line)
@@ -134,13 +137,13 @@ def check(
     raise typer.Exit(any(report.verdict == "fail" for report in reports))
 
 
-def _save(reports: list[Report], json: Path | None, test: Path | None) -> None:
+def _save(reports: list[Report], json: Output | None, test: Output | None) -> None:
     if json:
-        write_json(json, reports[0] if len(reports) == 1 else reports)
+        json.write(as_json(reports[0] if len(reports) == 1 else reports))
     reports = [with_partings(report, reports) for report in reports]
     if test and any(report.findings for report in reports):
         from cwm.reports.regression import pytest_source
 
-        write_atomically(test, pytest_source(reports, test).encode())
+        test.write(pytest_source(reports, test.path).encode())
     elif test:
         complain(f"{test} was not written, since nothing was found to test for")

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
 
 from cwm.cli import llm, options
-from cwm.cli.options import flag, number, require_distinct
+from cwm.cli.files import claim_files
+from cwm.cli.options import flag, number
 from cwm.cli.terminal import remark, show
 from cwm.reports.words import count
-from cwm.storage.reports import write_json
+from cwm.storage import kinds, pictures
+from cwm.storage.outputs import Output
+from cwm.storage.reports import as_json
 
 if TYPE_CHECKING:
     from cwm.synthesis.competence import Cell, Grid
@@ -33,7 +35,7 @@ def competence(
     rounds: Annotated[int, number("The most replies in a synthesis.")] = 3,
     examples: llm.Examples = 3,
     plot: Annotated[
-        Path | None, options.output("Draw the heat map, as PNG, SVG or PDF.", suffixes=options.PICTURES)
+        Output | None, options.output(pictures.HEAT_MAP, "Draw the heat map, as PNG, SVG or PDF.")
     ] = None,
     model: llm.ModelName = None,
     base_url: llm.BaseUrl = None,
@@ -46,14 +48,14 @@ def competence(
     resume: llm.Resume = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
-    json: options.Json = None,
+    json: Annotated[Output | None, options.json(kinds.COMPETENCE)] = None,
 ) -> None:
     """Synthesize over game sizes and wordings of the rules. Exits with 0 only if every cell passes."""
     from cwm.synthesis.competence import SIZES, Grid, fill, lay_out
     from cwm.synthesis.refinement import Recipe
     from cwm.synthesis.wordings import WORDINGS
 
-    require_distinct((plot, transcript, json))
+    claim_files((plot, transcript, json))
     chosen = list(WORDINGS) if wordings is None else wordings.replace(",", " ").split()
     cells = lay_out(games or list(SIZES), chosen)
     writer = llm.connect(context.params, model, llm_command)
@@ -66,7 +68,7 @@ def competence(
         fill(grid, writer, ledger, jobs, lambda cell: remark(f"{cell.game}, {cell.wording}: {_tally(cell)}"))
     finally:
         if json:
-            write_json(json, grid)
+            json.write(as_json(grid))
     title = f"{_VERDICTS[grid.competent]}  {grid.model}"
     show(f"{title}\n")
     show(Text("\n").join(_table(grid)))

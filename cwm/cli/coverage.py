@@ -5,10 +5,13 @@ from typing import Annotated, Literal
 import typer
 
 from cwm.cli import options
-from cwm.cli.options import flag, number, require_distinct
+from cwm.cli.files import claim_files, with_imports
+from cwm.cli.options import flag, number
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.settings import Runtime, settings_from
-from cwm.storage.reports import write_json
+from cwm.storage import kinds
+from cwm.storage.outputs import Output
+from cwm.storage.reports import as_json
 
 
 def coverage(
@@ -28,10 +31,10 @@ def coverage(
     planner: options.Planner = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
-    json: options.Json = None,
+    json: Annotated[Output | None, options.json(kinds.COVERAGE)] = None,
 ) -> None:
     """Count the random games that meet every information set of a game, and what a gate of N bounds."""
-    require_distinct((json,), (game,))
+    claim_files([json], with_imports(game, planner))
     settings = settings_from({"simulations": simulations, "planner": planner, "seed": seed})
     start_workers()
     from cwm.experiments.coverage import measure_coverage
@@ -51,4 +54,4 @@ def coverage(
         )
     show(render_coverage(report))
     if json:
-        write_json(json, report)
+        json.write(as_json(report))

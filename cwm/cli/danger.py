@@ -1,17 +1,19 @@
 """`cwm danger`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from cwm.cli import options
-from cwm.cli.options import flag, number, require_distinct
+from cwm.cli.files import claim_files, with_imports
+from cwm.cli.options import flag, number
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime, Settings, settings_from
-from cwm.reports.sheets import write_sheet
-from cwm.storage.reports import write_json
+from cwm.reports.sheets import sheet
+from cwm.storage import kinds, pictures
+from cwm.storage.outputs import Output
+from cwm.storage.reports import as_json
 
 if TYPE_CHECKING:
     from cwm.analysis import Interval
@@ -56,14 +58,14 @@ def danger(
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     resume: options.Resume = None,
-    json: options.Json = None,
+    json: Annotated[Output | None, options.json(kinds.DANGER)] = None,
     plot: Annotated[
-        Path | None, options.output("Draw the curve: .png, .svg or .pdf.", suffixes=options.PICTURES)
+        Output | None, options.output(pictures.DANGER_PLOT, "Draw the curve: .png, .svg or .pdf.")
     ] = None,
-    table: options.Table = None,
+    table: Annotated[Output | None, options.table(kinds.DANGER_TABLE)] = None,
 ) -> None:
     """Give danger = play cost × (1 - rarity)^N, for a module and a game or for plain numbers."""
-    require_distinct((json, plot, table), (module, game, actions))
+    claim_files((json, plot, table), with_imports(module, game, actions, planner))
     if module and game:
         start_workers()
     from cwm.experiments.danger import Question, apply_law, measure_danger
@@ -95,9 +97,9 @@ def danger(
         report = apply_law(question, question.rarity, question.cost)
     show(render_danger(report))
     if json:
-        write_json(json, report)
+        json.write(as_json(report))
     if table:
-        write_sheet(table, danger_rows(report))
+        table.write(sheet(danger_rows(report), table.suffix))
     if plot:
         from cwm.experiments.plots import danger_plot
 

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cwm.cli import llm, options
-from cwm.cli.options import flag, require_distinct
+from cwm.cli.files import claim_files, with_imports
+from cwm.cli.options import flag
 from cwm.cli.terminal import progress_bars, remark, show
 from cwm.contract.errors import CwmError, Fault
 from cwm.reports.words import count
-from cwm.storage.reports import write_json
+from cwm.storage import kinds
+from cwm.storage.outputs import Output
+from cwm.storage.reports import as_json
 
 if TYPE_CHECKING:
     from cwm.synthesis.judge import Judge, Opinion, Separation
@@ -41,7 +44,7 @@ def judge(
     resume: llm.Resume = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
-    json: options.Json = None,
+    json: Annotated[Output | None, options.json(kinds.JUDGEMENT)] = None,
 ) -> None:
     """Get a language model's opinion of modules, clause by clause. It is never a pass.
 
@@ -52,7 +55,7 @@ def judge(
     from cwm.synthesis.ledger import FORMAT
     from cwm.synthesis.wordings import clauses
 
-    require_distinct((transcript, json), (*modules, game, rules))
+    claim_files((transcript, json), with_imports(*modules, game, rules))
     text, codes = llm.read_rules(rules, game), {name: _code(name) for name in modules}
     grader = llm.connect(context.params, model, llm_command)
     ledger = llm.open_ledger(context.params, transcript)
@@ -84,7 +87,7 @@ def judge(
     show(f"A score is a model's opinion, and never a pass. {llm.usage_line(ledger.usage)}")
     if json:
         rows = [{"module": name, "opinion": opinions[name], "verdict": verdicts.get(name)} for name in codes]
-        write_json(json, {"format": FORMAT, "modules": rows, "separation": apart, "usage": ledger.usage})
+        json.write(as_json({"format": FORMAT, "modules": rows, "separation": apart, "usage": ledger.usage}))
     if any(opinion.mean is None for opinion in opinions.values()):
         raise CwmError(
             "no reply held a grade. Raise --max-tokens if they were cut off, or use a stronger model"

@@ -8,6 +8,8 @@ import typer
 from cwm.cli.options import flag, number, output
 from cwm.contract.errors import CwmError
 from cwm.reports.words import count
+from cwm.storage import kinds
+from cwm.storage.outputs import Output
 
 if TYPE_CHECKING:
     from cwm.synthesis.ledger import Ledger, Usage
@@ -22,7 +24,9 @@ MaxTokens = Annotated[int | None, number("The longest reply. Default: the server
 Timeout = Annotated[int, number("The seconds that a reply may take.")]
 Parallel = Annotated[int, number("The most calls that are made side by side.")]
 MaxCalls = Annotated[int | None, number("The most calls to pay for. Reused replies are free.", least=0)]
-Transcript = Annotated[Path | None, output("Append every prompt and reply here, as JSON Lines.")]
+Transcript = Annotated[
+    Output | None, output(kinds.TRANSCRIPT, "Append every prompt and reply here, as JSON Lines.")
+]
 Resume = Annotated[Path | None, flag("Save replies here, and reuse those that are here.", "DIR")]
 Rules = Annotated[Path | None, flag("The rules as text. Default: a built-in game's own.", "FILE")]
 Dialect = Annotated[
@@ -47,11 +51,13 @@ def connect(flags: dict[str, Any], model: str | None, command: str | None) -> "M
     return Server(model, flags["base_url"], flags["timeout"], **sampling)
 
 
-def open_ledger(flags: dict[str, Any], transcript: Path | None) -> "Ledger":
+def open_ledger(flags: dict[str, Any], transcript: Output | None) -> "Ledger":
     from cwm.synthesis.ledger import Ledger
 
     resume = flags["resume"] and Path(flags["resume"])
-    return Ledger(flags["max_calls"], transcript, resume, flags.get("parallel", 1))
+    return Ledger(
+        flags["max_calls"], transcript.path if transcript else None, resume, flags.get("parallel", 1)
+    )
 
 
 def read_rules(file: Path | None, game: str | None) -> str:

@@ -1,15 +1,12 @@
-"""The flags that several commands share, and the refusal of a bad output before any work is spent."""
+"""The flags that several commands share."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from cwm.contract.errors import CwmError
-from cwm.contract.files import require_writable
-from cwm.reports.sheets import FORMATS
+from cwm.storage import kinds, pictures
+from cwm.storage.outputs import Kind, Output
 from cwm.workers.memory import LEAST_WORKER_MIB
 
 
@@ -21,48 +18,30 @@ def number(help: str, least: int = 1) -> Any:
     return typer.Option(help=help, metavar="N", min=least)
 
 
-def output(help: str, *names: str, suffixes: Collection[str] = ()) -> Any:
-    """A file to write. One that cannot be written is refused before the work starts."""
-
-    def writable(path: Path | None) -> Path | None:
-        if path is not None:
-            if suffixes:
-                require_suffix(path, suffixes)
-            require_writable(path)
-        return path
-
-    return typer.Option(*names, help=help, metavar="FILE", callback=writable, show_default=False)
+def output(kind: Kind, help: str, *names: str) -> Any:
+    """A file to write. The command claims it before the work starts."""
+    return typer.Option(
+        *names, help=help, metavar="FILE", parser=lambda name: Output(Path(name), kind), show_default=False
+    )
 
 
-def require_distinct(outputs: Sequence[Path | None], inputs: Sequence[str | Path | None] = ()) -> None:
-    """Refuse to write over an input, or two outputs to one file."""
-    for at, output in enumerate(outputs):
-        if output:
-            used = (*outputs[:at], *inputs) if output.is_file() else outputs[:at]
-            require_none_of(output, used, "the command already uses that file. Choose another name")
+def json(kind: Kind) -> Any:
+    return output(kind, "Write the result as JSON.", "--json")
 
 
-def require_none_of(output: Path, files: Iterable[str | Path | None], why: str) -> None:
-    names = [str(name) for name in files if name]
-    without_class = [re.sub(r"(?<=\.py):.+", "", name) for name in names]
-    if output.resolve() in {Path(name).resolve() for name in names + without_class}:
-        raise CwmError(f"cannot write {output}: {why}")
-
-
-def require_suffix(output: Path, suffixes: Collection[str]) -> None:
-    if output.suffix.lower() not in suffixes:
-        raise CwmError(f"cannot write {output}: its name must end in one of {', '.join(suffixes)}")
+def table(kind: Kind) -> Any:
+    return output(kind, "Write the results as a table: .csv, .md or .tex.")
 
 
 GAME_HELP = "A built-in game such as 'beacon(T=6)', a reference module's path, or 'openspiel:NAME(params)'."
-TABLE_HELP = "Write the results as a table: .csv, .md or .tex."
-PICTURES = (".png", ".svg", ".pdf")
 
 Game = Annotated[str | None, flag(GAME_HELP, "GAME", "--game")]
-Json = Annotated[Path | None, output("Write the result as JSON.", "--json")]
-Table = Annotated[Path | None, output(TABLE_HELP, suffixes=FORMATS)]
-Plot = Annotated[Path | None, output("Draw cost against simulations: .png, .svg or .pdf.", suffixes=PICTURES)]
-Patch = Annotated[Path | None, output("Write the edits that mend the module, for git apply.")]
+Html = Annotated[Output | None, output(kinds.PAGE, "Write the report as one HTML page.", "--html")]
+Table = Annotated[Output | None, table(kinds.REPORT_TABLE)]
+Plot = Annotated[
+    Output | None, output(pictures.STRENGTH_PLOT, "Draw cost against simulations: .png, .svg or .pdf.")
+]
+Patch = Annotated[Output | None, output(kinds.PATCH, "Write the edits that mend the module, for git apply.")]
 Verbose = Annotated[bool, flag("Add the statistics behind each check's line.", None, "--verbose", "-v")]
 Seed = Annotated[int, flag("The seed of every random stream. Default: 0.", "N")]
 Jobs = Annotated[int | None, flag("Worker processes. Default: one for each core.", "N")]

@@ -9,14 +9,16 @@ from typing import Annotated
 from msgspec.structs import replace
 from rich.text import Text
 
+from cwm.cli.files import claim_files
 from cwm.cli.options import flag, output
-from cwm.cli.report import Module, Stored, chosen_reports, refuse_to_overwrite
+from cwm.cli.report import Module, Stored, chosen_reports, files_behind
 from cwm.cli.terminal import show
 from cwm.contract.errors import CwmError
-from cwm.contract.files import write_atomically
 from cwm.reports.model import Report
 from cwm.reports.replay import ending, opening, position
 from cwm.reports.words import count
+from cwm.storage import kinds
+from cwm.storage.outputs import Output
 
 _PROMPT = "Enter: next   b: back   a number: that move   e: the end   q: quit > "
 
@@ -25,7 +27,9 @@ def replay(
     stored: Stored,
     finding: Annotated[int | None, flag("Which finding, counted from 1. Default: the first.", "N")] = None,
     module: Module = None,
-    emit_test: Annotated[Path | None, output("Write the findings as a pytest file instead.")] = None,
+    emit_test: Annotated[
+        Output | None, output(kinds.TESTS, "Write the findings as a pytest file instead.")
+    ] = None,
 ) -> None:
     """Step through a finding, the module's board beside the game's. No module is run."""
     reports = [report for report in chosen_reports(stored, module) if report.findings]
@@ -37,7 +41,7 @@ def replay(
             f"there is no finding {number}: {first.module.name} has {count(len(first.findings), 'finding')}"
         )
     if emit_test:
-        refuse_to_overwrite(emit_test, stored, reports)
+        claim_files([emit_test], files_behind(stored, reports))
         if finding is not None:
             reports = [replace(first, findings=[first.findings[number - 1]])]
         _emit(reports, emit_test)
@@ -71,7 +75,7 @@ def _screens(report: Report, number: int) -> Iterator[Text]:
     yield ending(report, finding)
 
 
-def _emit(reports: list[Report], destination: Path) -> None:
+def _emit(reports: list[Report], destination: Output) -> None:
     from cwm.reports.regression import pytest_source, testable
 
     reports = [report for report in reports if testable(report)]
@@ -82,6 +86,6 @@ def _emit(reports: list[Report], destination: Path) -> None:
             raise CwmError(
                 f"cannot find {name}, which the test needs. Run this in the folder where the check ran"
             )
-    write_atomically(destination, pytest_source(reports, destination).encode())
+    destination.write(pytest_source(reports, destination.path).encode())
     tests = sum(len(testable(report)) for report in reports)
     show(f"Wrote {count(tests, 'test')}. Run: pytest {destination}")

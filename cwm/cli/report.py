@@ -1,21 +1,23 @@
 """`cwm report`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cwm.cli.options import Patch, Plot, Table, Verbose, flag, output, require_distinct, require_none_of
+from cwm.cli.files import claim_files
+from cwm.cli.options import Html, Patch, Plot, Table, Verbose, flag
 from cwm.cli.terminal import complain, remark, show
 from cwm.contract.errors import CwmError
-from cwm.contract.files import write_atomically
 from cwm.reports.agreement import with_partings
 from cwm.reports.model import Report
 from cwm.reports.patch import patch_for
-from cwm.reports.sheets import report_rows, write_sheet
+from cwm.reports.sheets import report_rows, sheet
 from cwm.reports.table import ranked, render_table
 from cwm.reports.text import render
 from cwm.reports.words import one_line
+from cwm.storage.outputs import Output
 from cwm.storage.reports import read_reports
 
 Stored = Annotated[Path, typer.Argument(metavar="REPORT.json", help="A report saved by cwm check --json.")]
@@ -24,7 +26,7 @@ Module = Annotated[str | None, flag("Of a batch, only the module with this path 
 
 def report(
     stored: Stored,
-    html: Annotated[Path | None, output("Write the report as one HTML file.", "--html")] = None,
+    html: Html = None,
     table: Table = None,
     plot: Plot = None,
     patch: Patch = None,
@@ -33,11 +35,9 @@ def report(
 ) -> None:
     """Show a saved report, or write it as a page, a table, a plot or a patch. No module is run."""
     reports = chosen_reports(stored, module, as_parted=module is not None)
-    require_distinct((html, table, plot, patch))
-    if not (files := [file for file in (html, table, plot, patch) if file]):
+    claim_files((html, table, plot, patch), files_behind(stored, reports))
+    if not (html or table or plot or patch):
         show_reports(reports, stored, verbose)
-    for file in files:
-        refuse_to_overwrite(file, stored, reports)
     for file in write_reports(reports, html, table, plot, patch):
         show(f"Wrote {file}")
 
@@ -51,15 +51,19 @@ def show_reports(reports: list[Report], stored: Path | None, verbose: bool) -> N
 
 
 def write_reports(
-    reports: list[Report], html: Path | None, table: Path | None, plot: Path | None, patch: Path | None
-) -> list[Path]:
+    reports: list[Report],
+    html: Output | None,
+    table: Output | None,
+    plot: Output | None,
+    patch: Output | None,
+) -> list[Output]:
     """Gives the files that were written."""
     if html:
         from cwm.reports.html import page
 
-        write_atomically(html, page(reports).encode())
+        html.write(page(reports).encode())
     if table:
-        write_sheet(table, report_rows(ranked(reports)))
+        table.write(sheet(report_rows(ranked(reports)), table.suffix))
     if plot and (played := [report for report in reports if report.play]):
         from cwm.experiments.plots import strength_plot
 
@@ -71,14 +75,12 @@ def write_reports(
     return [file for file in (html, table, plot, patch) if file]
 
 
-def _write_patch(reports: list[Report], file: Path) -> Path | None:
+def _write_patch(reports: list[Report], file: Output) -> Output | None:
     content, folder = patch_for(reports)
     if not content:
         complain(f"{file} was not written, since no edit was found")
         return None
-    imported = (each.name for report in reports for each in report.module.imports)
-    require_none_of(file, imported, "the module imports it. Choose another file")
-    write_atomically(file, content)
+    file.write(content)
     if folder != Path.cwd():
         remark(one_line(f"The paths in {file} start from {folder}: run git apply there."))
     return file
@@ -102,9 +104,9 @@ def chosen_reports(stored: Path, module: str | None, *, as_parted: bool = True) 
     return matches
 
 
-def refuse_to_overwrite(target: Path, stored: Path, reports: list[Report]) -> None:
-    subjects = (
-        each for r in reports for each in (r.module, r.game, r.trajectories, r.actions, r.planner) if each
-    )
-    inputs = [str(stored), *(subject.name for subject in subjects)]
-    require_none_of(target, inputs, "it is the report, or a file that it names. Choose another file")
+def files_behind(stored: Path, reports: list[Report]) -> Iterator[str]:
+    """A stored report, and the files that it names."""
+    yield str(stored)
+    for each in reports:
+        for subject in filter(None, (each.module, each.game, each.trajectories, each.actions, each.planner)):
+            yield from (subject.name, *(file.name for file in subject.imports))

@@ -8,13 +8,15 @@ import typer
 from msgspec.structs import replace
 
 from cwm.cli import llm, options
-from cwm.cli.options import flag, number, require_distinct
+from cwm.cli.files import claim_files, with_imports
+from cwm.cli.options import flag, number
 from cwm.cli.terminal import remark, show
 from cwm.contract.errors import CwmError
-from cwm.contract.files import require_writable, write_atomically
 from cwm.reports.text import render
 from cwm.reports.words import count, percent
-from cwm.storage.reports import write_json
+from cwm.storage import kinds
+from cwm.storage.outputs import Output
+from cwm.storage.reports import as_json
 
 if TYPE_CHECKING:
     from cwm.synthesis.models import Model
@@ -29,7 +31,7 @@ _OUTCOMES = {
 
 def synth(
     context: typer.Context,
-    out: Annotated[Path, options.output("Where the module goes, if it is accepted.")],
+    out: Annotated[Path, flag("Where the module goes, if it is accepted.", "FILE")],
     game: options.Game = None,
     trajectories: Annotated[Path | None, flag("Or learn from these recorded games.", "FILE")] = None,
     rules: llm.Rules = None,
@@ -68,11 +70,12 @@ def synth(
     resume: llm.Resume = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
-    json: options.Json = None,
+    json: Annotated[Output | None, options.json(kinds.SYNTHESIS)] = None,
 ) -> None:
     """Have a language model write a rule module. Exits with 0 only if one is accepted."""
     from cwm.synthesis.judge import Judge
     from cwm.synthesis.models import Agent
+    from cwm.synthesis.modules import module_from
     from cwm.synthesis.prompts import doubt
     from cwm.synthesis.records import RecordedReferee
     from cwm.synthesis.referee import Referee
@@ -90,11 +93,10 @@ def synth(
         text = ""
     else:
         text = llm.rules_or_name(game) if game and not rules else llm.read_rules(rules, game)
-    kept = out.with_name(f"{out.stem}.best{out.suffix}")
-    transcript = transcript or out.with_name(f"{out.stem}.transcript.jsonl")
-    require_distinct((out, kept, transcript, json), (game, rules, trajectories))
-    require_writable(kept)
-    require_writable(transcript)
+    transcript = transcript or Output(out.parent / f"{out.stem}.transcript.jsonl", kinds.TRANSCRIPT)
+    module = module_from(transcript.path)
+    accepted, kept = Output(out, module), Output(out.parent / f"{out.stem}.best{out.suffix}", module)
+    claim_files((accepted, kept, transcript, json), with_imports(game, rules, trajectories))
     if [model, llm_command, agent_command].count(None) != 2:
         raise CwmError("name one model: give --model NAME, --llm-command CMD or --agent-command CMD")
     agent = None if agent_command is None else Agent(agent_command, timeout)
@@ -115,14 +117,14 @@ def synth(
         refinement.run()
     finally:
         if result.best and result.best.code:
-            saved = out if result.outcome == "accepted" else kept
-            write_atomically(saved, result.best.code.encode())
+            saved = accepted if result.outcome == "accepted" else kept
+            saved.write(result.best.code.encode())
             if result.report:
                 result.report.module = replace(result.report.module, name=str(saved))
             if result.outcome == "interrupted":
                 remark(f"The best attempt so far is in {saved}.")
         if json:
-            write_json(json, result)
+            json.write(as_json(result))
     show("\n".join(_summary(result, saved)))
     if result.best and result.best.opinion and panel:
         for clause in panel.doubted(result.best.opinion):
@@ -130,7 +132,7 @@ def synth(
     if result.report:
         show()
         shown = replace(result.report, findings=[replace(f, frames=[]) for f in result.report.findings])
-        show(render(shown, verdict=None if saved == out or shown.verdict == "fail" else "not accepted"))
+        show(render(shown, verdict=None if saved is accepted or shown.verdict == "fail" else "not accepted"))
     if result.question:
         show(f"\nNobody answered this. Add the answer to the rules, or use --ask:\n\n  {result.question}")
     show(f"\n{llm.usage_line(result.usage)} The transcript is {transcript}.")
@@ -177,7 +179,7 @@ def _measured(attempt: "Attempt") -> str:
     return f"{attempt.verdict or 'no verdict'} in a {attempt.check or 'stopped'} check{gate}{judged}{mishap}"
 
 
-def _summary(result: "Result", saved: Path | None) -> Iterator[str]:
+def _summary(result: "Result", saved: Output | None) -> Iterator[str]:
     best = result.best
     if best and result.outcome == "accepted":
         yield f"ACCEPTED  {saved}, from round {best.round}"

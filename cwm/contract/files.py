@@ -1,15 +1,21 @@
 """Where files go, and writing them so that no reader ever meets half of one."""
 
+import atexit
 import os
 import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import RLock
 from typing import BinaryIO
 from uuid import uuid4
 
 from cwm.contract.errors import CwmError
+
+#: The half-written files of every thread, and the lock under which one is begun.
+_drafts: set[Path] = set()
+_drafting = RLock()
 
 
 def cache_folder() -> Path:
@@ -26,23 +32,39 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         return
     path = path.resolve()
-    draft = _draft(path)
-    try:
-        with draft.open("wb") as file:
+    with _draft(path) as draft:
+        with draft.open("r+b") as file:
             with suppress(OSError):
                 shutil.copymode(path, draft)
             yield file
         draft.replace(path)
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    """A new, empty file beside `path`, which is removed afterwards."""
+    draft = path.with_name(f".{uuid4().hex}.part")
+    try:
+        with _drafting:
+            _drafts.add(draft)
+            draft.touch()
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
+        _drafts.discard(draft)
 
 
-def _draft(path: Path) -> Path:
-    return path.with_name(f".{uuid4().hex}.part")
+@atexit.register
+def discard_drafts() -> None:
+    """Remove every half-written file, as the process ends. No other thread can begin one afterwards."""
+    _drafting.acquire()
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def is_draft(path: Path) -> bool:
-    """Whether this is the half-written file that a kill in `replacing` leaves behind."""
+    """Whether this is the half-written file that a SIGKILL in `replacing` leaves behind."""
     return re.fullmatch(r"\.[0-9a-f]{32}\.part", path.name) is not None
 
 
@@ -60,9 +82,8 @@ def require_writable(path: Path) -> None:
         if path.exists() and not os.access(path, os.W_OK):
             raise CwmError(f"cannot write {path}: permission denied")
         if path.is_file() or not path.exists():
-            draft = _draft(path.resolve())
-            draft.touch()
-            draft.unlink()
+            with _draft(path.resolve()):
+                pass
     except (OSError, RuntimeError) as error:  # the latter is a loop of links
         reason = getattr(error, "strerror", str(error)).lower()
         if isinstance(error, FileNotFoundError | NotADirectoryError) and not path.parent.is_dir():

@@ -1,7 +1,6 @@
 """Plots of the danger curve, of cost against simulations, and of an experiment's figures beside the paper's."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from textwrap import fill
 
 import numpy as np
@@ -14,14 +13,16 @@ from cwm.experiments import text
 from cwm.experiments.danger import DangerReport
 from cwm.experiments.results import Panel, Result, Row
 from cwm.reports.model import Report
-from cwm.reports.plots import draw_costs, levels, mark_simulations, save
+from cwm.reports.plots import draw_costs, levels, mark_simulations
 from cwm.reports.text import matchup, plays
 from cwm.reports.words import one_line
+from cwm.storage.outputs import Output
+from cwm.storage.pictures import save
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
 
 
-def danger_plot(report: DangerReport, path: Path) -> None:
+def danger_plot(report: DangerReport, output: Output) -> None:
     """The curve with its band, and any gates that were run to fit it."""
     figure = Figure(figsize=(7, 4.8), layout="constrained")
     axes, cost = figure.subplots(), report.play_cost
@@ -46,10 +47,10 @@ def danger_plot(report: DangerReport, path: Path) -> None:
     strength = f"\nat {simulations:,} simulations a move" if simulations else ""
     axes.set_title(fill(one_line(text.danger_title(report)), 70) + strength, parse_math=False)
     _finish(axes)
-    save(figure, path)
+    save(figure, output)
 
 
-def strength_plot(reports: list[Report], path: Path) -> None:
+def strength_plot(reports: list[Report], output: Output) -> None:
     """Each module's play cost against the planner's simulations."""
     figure = Figure(figsize=(7, 4.5 + 0.2 * len(reports)), layout="constrained")
     axes, played = figure.subplots(), [play for report in reports for play in plays(report)]
@@ -63,10 +64,10 @@ def strength_plot(reports: list[Report], path: Path) -> None:
     names = [fill(one_line(matchup(report)), 80) for report in reports]
     for name in figure.legend(lines, names, loc="outside lower center", frameon=False).get_texts():
         name.set_parse_math(False)
-    save(figure, path)
+    save(figure, output)
 
 
-def result_plot(result: Result, panels: Sequence[Panel], path: Path) -> None:
+def result_plot(result: Result, panels: Sequence[Panel], output: Output) -> None:
     """Ours are filled dots, and the paper's are hollow squares."""
     figure = Figure(figsize=(max(4.6 * len(panels), 6.4), 4.8), layout="constrained")
     figure.suptitle(result.title + " (quick mode)" * result.quick)
@@ -84,7 +85,7 @@ def result_plot(result: Result, panels: Sequence[Panel], path: Path) -> None:
         else:
             axes.axhline(0, color="grey", linewidth=0.8)
         _finish(axes)
-    save(figure, path)
+    save(figure, output)
 
 
 def _draw(axes: Axes, rows: list[Row], places: list[float], colour: str, prefix: str) -> None:

@@ -10,8 +10,10 @@ from cwm.experiments.paper import EXPERIMENTS
 from cwm.experiments.plots import result_plot
 from cwm.experiments.results import Result
 from cwm.experiments.runs import Reproduction
-from cwm.reports.sheets import write_sheet
-from cwm.storage.reports import write_json
+from cwm.reports.sheets import sheet
+from cwm.storage import kinds, pictures
+from cwm.storage.outputs import Output
+from cwm.storage.reports import as_json
 
 
 def chosen(names: Sequence[str]) -> list[str]:
@@ -19,6 +21,15 @@ def chosen(names: Sequence[str]) -> list[str]:
     if unknown := [name for name in names if name not in EXPERIMENTS]:
         raise CwmError(f"there is no experiment {unknown[0]!r}: choose among {', '.join(EXPERIMENTS)}")
     return list(dict.fromkeys(names or EXPERIMENTS))
+
+
+def outputs_of(name: str, folder: Path, picture: str) -> tuple[Output, Output, Output]:
+    """An experiment's JSON, table and plot."""
+    return (
+        Output(folder / f"{name}.json", kinds.EXPERIMENT),
+        Output(folder / f"{name}.csv", kinds.EXPERIMENT_TABLE),
+        Output(folder / f"{name}.{picture}", pictures.EXPERIMENT_PLOT),
+    )
 
 
 def run(name: str, setup: Reproduction, folder: Path, picture: str = "png") -> Result:
@@ -30,7 +41,8 @@ def run(name: str, setup: Reproduction, folder: Path, picture: str = "png") -> R
     result = Result(
         name=name, title=experiment.title, case=experiment.case, quick=setup.quick, seed=setup.seed, rows=rows
     )
-    write_json(folder / f"{name}.json", result)
-    write_sheet(folder / f"{name}.csv", list(map(asdict, rows)))
-    result_plot(result, experiment.panels, folder / f"{name}.{picture}")
+    json, table, plot = outputs_of(name, folder, picture)
+    json.write(as_json(result))
+    table.write(sheet(list(map(asdict, rows)), table.suffix))
+    result_plot(result, experiment.panels, plot)
     return result

@@ -11,6 +11,9 @@ from tokenize import detect_encoding
 from cwm.contract.errors import CwmError
 from cwm.reports.model import Report
 
+#: `git apply` and `patch` pass over it.
+PREFACE = b"Edits found by cwm. Read them before you apply them.\n\n"
+
 
 def patch_for(reports: list[Report]) -> tuple[bytes, Path]:
     """The patch, which is empty if there is no edit, and the folder to apply it in: this one, or one above."""
@@ -18,7 +21,8 @@ def patch_for(reports: list[Report]) -> tuple[bytes, Path]:
     for report in reports:
         edited = _edited(report) | edited  # modules may share a file, and only the first one's edits fit it
     folder = Path(os.path.commonpath([Path.cwd(), *edited]))
-    return b"".join(line for path in edited for line in _diff(path, edited[path], folder)), folder
+    changes = b"".join(line for path in edited for line in _diff(path, edited[path], folder))
+    return changes and PREFACE + changes, folder
 
 
 def _edited(report: Report) -> dict[Path, list[bytes]]:

@@ -6,7 +6,6 @@ The SVG holds numbers and our own words, never a user's text.
 import io
 import math
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import matplotlib as mpl
@@ -18,7 +17,6 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 from msgspec.structs import astuple
 
 from cwm.analysis import Interval, clopper_pearson, danger_curve
-from cwm.contract.files import replacing
 from cwm.reports.model import Gate, Play, Report
 from cwm.reports.text import plays, strength
 from cwm.reports.words import count
@@ -66,12 +64,6 @@ def mark_simulations(axes: Axes, played: list[Play]) -> None:
 
 def levels(played: list[Play]) -> str:
     return " or ".join(f"{100 * level:g}%" for level in sorted({play.confidence for play in played}))
-
-
-def save(figure: Figure, path: Path, dpi: int = 120) -> None:
-    """Write a figure in the format of the file's extension."""
-    with mpl.rc_context({"pdf.fonttype": 42}), replacing(path) as file:  # journals refuse the default, Type 3
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=dpi)
 
 
 def _by_strength(played: list[Play]) -> Plot:

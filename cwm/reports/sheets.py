@@ -4,9 +4,7 @@ import csv
 import re
 from collections.abc import Callable
 from io import StringIO
-from pathlib import Path
 
-from cwm.contract.files import write_atomically
 from cwm.reports.finding_text import headline
 from cwm.reports.model import Play, Report, Search, TreeStates
 from cwm.reports.text import plays
@@ -24,9 +22,9 @@ _LATEX = str.maketrans(
 )
 
 
-def write_sheet(path: Path, rows: list[SheetRow]) -> None:
-    """Write rows that have the same columns, in the format of the file's extension."""
-    write_atomically(path, FORMATS[path.suffix.lower()](rows).encode())
+def sheet(rows: list[SheetRow], suffix: str) -> bytes:
+    """Rows that have the same columns, in the format of a file's extension."""
+    return FORMATS[suffix](rows).encode()
 
 
 def report_rows(reports: list[Report]) -> list[SheetRow]:

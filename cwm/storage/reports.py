@@ -6,19 +6,18 @@ from pathlib import Path
 import msgspec
 
 from cwm.contract.errors import CwmError
-from cwm.contract.files import write_atomically
 from cwm.reports.model import FORMAT, Report
 
 #: The largest report file that is opened. A report takes a few kilobytes, so this holds a batch of thousands.
 MAX_REPORT_BYTES = 64 << 20
 
 
-def write_json(path: Path, value: object) -> None:
+def as_json(value: object) -> bytes:
     try:
         content = msgspec.json.encode(value)
     except UnicodeEncodeError:  # it holds a file's name that the locale could not decode
         content = json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
-    write_atomically(path, msgspec.json.format(content) + b"\n")
+    return msgspec.json.format(content) + b"\n"
 
 
 def read_reports(path: Path) -> list[Report]:

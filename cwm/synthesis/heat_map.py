@@ -1,17 +1,16 @@
 """The competence grid as a picture."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from cwm.reports.plots import save
+from cwm.storage.outputs import Output
+from cwm.storage.pictures import save
 from cwm.synthesis.competence import Grid
 
 
-def draw(grid: Grid, path: Path, title: str) -> None:
+def draw(grid: Grid, output: Output, title: str) -> None:
     rows = list(dict.fromkeys(cell.game for cell in grid.cells))
     columns = list(dict.fromkeys(cell.wording for cell in grid.cells))
     rates = np.reshape([cell.rate.estimate if cell.rate else np.nan for cell in grid.cells], (len(rows), -1))
@@ -31,4 +30,4 @@ def draw(grid: Grid, path: Path, title: str) -> None:
     axes.set_xlabel("wording of the rules")
     figure.suptitle(title, parse_math=False)
     figure.supxlabel("95% intervals. A gold frame marks where a family first breaks.", size=9)
-    save(figure, path, dpi=150)
+    save(figure, output, dpi=150)

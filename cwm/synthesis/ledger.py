@@ -15,6 +15,8 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
+from cwm.storage.kinds import TRANSCRIPT
+from cwm.storage.outputs import Output
 from cwm.synthesis.models import Model, Reply, redact
 from cwm.synthesis.prompts import EDITION, gist
 
@@ -134,8 +136,7 @@ class Ledger:
             usage.prompt_tokens += reply.prompt_tokens or 0
             usage.reply_tokens += reply.reply_tokens or 0
         if self.transcript:
-            with self.transcript.open("ab") as file:
-                file.write(msgspec.json.encode(call) + b"\n")
+            Output(self.transcript, TRANSCRIPT).append(msgspec.json.encode(call) + b"\n")
         return reply
 
 

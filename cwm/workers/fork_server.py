@@ -16,7 +16,7 @@ from importlib import import_module
 from pkgutil import resolve_name
 from typing import IO, ClassVar, NoReturn
 
-from cwm.contract.files import cache_folder
+from cwm.contract.files import cache_folder, discard_drafts
 from cwm.workers import confinement
 
 #: A confined worker cannot read Numba's cache on disk, so the server loads all our Numba code before it forks.
@@ -113,6 +113,7 @@ class Fork:
 
 def _serve(parent: int) -> NoReturn:
     def end(*_: object) -> NoReturn:
+        discard_drafts()
         os.killpg(0, signal.SIGKILL)  # this process and its workers
         os._exit(1)
 

@@ -14,6 +14,8 @@ from cwm.contract.finding import Edit
 from cwm.explain.edits import candidates
 from cwm.reports.finding_text import finding_lines
 from cwm.reports.text import render
+from cwm.storage.kinds import PATCH
+from cwm.storage.outputs import Output
 from support import MODULES, variant
 
 pytestmark = pytest.mark.edits
@@ -67,7 +69,7 @@ def race(folder, *slips):
 
 def patched(report):
     """Write the patch in the current folder, and apply it."""
-    assert write_reports([report], None, None, None, Path("edits.patch"))
+    assert write_reports([report], None, None, None, Output(Path("edits.patch"), PATCH))
     subprocess.run(["git", "apply", "--whitespace=nowarn", "edits.patch"], check=True)
 
 
@@ -99,7 +101,7 @@ def test_a_slip_that_no_edit_mends_has_one_finding_for_all_its_symptoms(tmp_path
     [finding] = report.findings
     assert 18 in finding.lines[:3]
     assert finding.edit is None and not finding.clears
-    assert write_reports([report], None, None, None, Path("edits.patch")) == []
+    assert write_reports([report], None, None, None, Output(Path("edits.patch"), PATCH)) == []
     assert "no edit was found" in capsys.readouterr().err
 
 

@@ -13,7 +13,7 @@ from cwm.contract.settings import Settings
 from cwm.explain.describe import describe
 from cwm.reports.regression import pytest_source
 from cwm.schedule.vet import blank_report
-from cwm.storage.reports import read_reports, write_json
+from cwm.storage.reports import as_json, read_reports
 from support import CORRECT, FAULTY, MODULES
 
 FAST = {"checks": ["gate"], "gate_games": 30, "engine": "python", "jobs": 1}
@@ -88,7 +88,7 @@ def fails_until_mended(folder, right, wrong, game, **settings):
     report = cwm.check(module, game, **FAST | settings)
     assert failures(folder, [report]) == [True] * len(report.findings) != []
     module.write_text(right, encoding="utf-8")
-    write_json(folder / "report.json", report)
+    (folder / "report.json").write_bytes(as_json(report))
     assert failures(folder, read_reports(folder / "report.json")) == [False] * len(report.findings)
     return report
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cwm.cli import main
 from cwm.contract.finding import Frame
 from cwm.reports.replay import position
-from cwm.storage.reports import write_json
+from cwm.storage.reports import as_json
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def command(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def run(name, reports, *flags):
-        write_json(tmp_path / "report.json", reports)
+        (tmp_path / "report.json").write_bytes(as_json(reports))
         monkeypatch.setattr(sys, "argv", ["cwm", name, "report.json", *flags])
         with pytest.raises(SystemExit) as ending:
             main()
@@ -102,8 +102,8 @@ def test_the_page_and_the_test_are_written(command, failed, tmp_path):
         ("replay --finding 2", "has 1 finding"),
         ("replay --module other", "Choose among gone.py"),
         ("replay --emit-test test_it.py", "cannot find gone.py"),
-        ("replay --emit-test gone.py", "Choose another file"),
-        ("report --html report.json", "Choose another file"),
+        ("replay --emit-test gone.py", "Choose another name"),
+        ("report --html report.json", "Choose another name"),
         ("report --html nowhere/page.html", "there is no folder"),
     ],
 )

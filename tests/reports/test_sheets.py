@@ -6,17 +6,13 @@ from typer.testing import CliRunner
 
 from cwm import CwmError
 from cwm.cli import app
-from cwm.reports.sheets import report_rows, write_sheet
-from cwm.storage.reports import write_json
+from cwm.reports.sheets import report_rows, sheet
+from cwm.storage.reports import as_json
 
 
 @pytest.fixture
-def written(tmp_path):
-    def write(suffix, rows):
-        write_sheet(tmp_path / f"table{suffix}", rows)
-        return (tmp_path / f"table{suffix}").read_text()
-
-    return write
+def written():
+    return lambda suffix, rows: sheet(rows, suffix).decode()
 
 
 def test_a_check_has_a_row_for_each_count_of_simulations(written, graded, released):
@@ -59,9 +55,9 @@ def test_latex_shows_text_as_it_is(written):
 
 def test_a_stored_report_gives_a_table_and_a_plot_but_is_never_overwritten(graded, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_json(tmp_path / "report.md", graded)
+    (tmp_path / "report.md").write_bytes(as_json(graded))
     done = CliRunner().invoke(app, ["report", "report.md", "--table", "t.csv", "--plot", "p.svg"])
     assert done.stdout == "Wrote t.csv\nWrote p.svg\n"
     assert all(words in (tmp_path / "p.svg").read_text() for words in ("2,000", "simulations a move"))
-    with pytest.raises(CwmError, match="it is the report"):
+    with pytest.raises(CwmError, match="already uses that file"):
         CliRunner().invoke(app, ["report", "report.md", "--table", "report.md"], catch_exceptions=False)

@@ -5,7 +5,7 @@ import pytest
 from cwm import CwmError
 from cwm.reports.html import page
 from cwm.reports.text import render
-from cwm.storage.reports import read_reports, write_json
+from cwm.storage.reports import as_json, read_reports
 from support import ROOT, within
 
 STORED = ROOT / "tests" / "stored" / "report-1.json"
@@ -13,7 +13,7 @@ STORED = ROOT / "tests" / "stored" / "report-1.json"
 
 def test_a_report_of_format_1_opens_whole(tmp_path):
     (report,) = read_reports(STORED)
-    write_json(tmp_path / "again.json", report)
+    (tmp_path / "again.json").write_bytes(as_json(report))
     again = json.loads((tmp_path / "again.json").read_text())
     assert within(again, stored := json.loads(STORED.read_text())) == stored
     assert "infer_states is wrong at the start" in render(report).plain

@@ -9,6 +9,7 @@ import pytest
 from synthesis.scripted import GAME, RIGHT, WRONG, program, reply
 
 SYNTH = ("synth", "--game", GAME, "--out", "rules.py", "--llm-command")
+EARLIER = RIGHT.replace("lead", "sign")
 
 
 def read_json(name):
@@ -38,11 +39,15 @@ def test_an_agent_mends_its_file_and_can_be_resumed(cli):
 
 @pytest.mark.usefixtures("checks")
 def test_a_question_leaves_the_output_alone_and_can_be_answered_on_resuming(cli):
-    Path("rules.py").write_text("mine")
+    cli(*SYNTH, program(reply(EARLIER)))
     model = program(reply(WRONG), alone="Does the left win?\x1b[2J", Certainly=reply(RIGHT))
     command = (*SYNTH, model, "--repairs", 1, "--resume", "paid", "--ask", "user")
     ran = cli(*command)
-    assert (ran.status, Path("rules.py").read_text(), Path("rules.best.py").read_text()) == (1, "mine", WRONG)
+    assert (ran.status, Path("rules.py").read_text(), Path("rules.best.py").read_text()) == (
+        1,
+        EARLIER,
+        WRONG,
+    )
     assert "Does the left win?" in ran.out and "\x1b" not in ran.out + ran.err
     ran = cli(*command, "--max-calls", 1, stdin="Certainly.\n")
     assert (ran.status, Path("rules.py").read_text()) == (0, RIGHT)

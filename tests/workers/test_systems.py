@@ -14,7 +14,7 @@ from workers.rigs import CWM, PLAIN, SMALL, flags, rigged
 import cwm
 from cwm.cli import COMMANDS, main
 from cwm.contract.settings import Settings
-from cwm.storage.reports import MAX_REPORT_BYTES, read_reports, write_json
+from cwm.storage.reports import MAX_REPORT_BYTES, as_json, read_reports
 from cwm.workers import jobs
 from cwm.workers.confinement import NO_SECCOMP
 from cwm.workers.fork_server import ForkServer
@@ -88,7 +88,7 @@ def test_a_tiny_memory_limit_gives_a_batch_no_verdicts():
 
 
 def test_a_name_that_is_not_text_is_stored_as_text(tmp_path):
-    write_json(tmp_path / "out.json", {"name": os.fsdecode(b"r\xe8gles.py")})
+    (tmp_path / "out.json").write_bytes(as_json({"name": os.fsdecode(b"r\xe8gles.py")}))
     assert json.loads((tmp_path / "out.json").read_text()) == {"name": "r?gles.py"}
 
 
