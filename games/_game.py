@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from cwm.contract.engine import Engine
 
 _CONVENTIONS = """
-    There are two players, 1 and 2, and player 1 moves first. A state is {"board": [ints], "current_player":
-    1 or 2}, and an action is an int. Unless a rule below says otherwise, every action passes the turn to the
-    other player, the one that ends the game included. No action is legal after the end, and both returns are
-    0 before it.
+    There are two players, 1 and 2, and player 1 moves first. {states} Unless a rule below says otherwise, every
+    action passes the turn to the other player, the one that ends the game included. No action is legal after
+    the end, and both returns are 0 before it.
 """
+_STATES = 'A state is {"board": [ints], "current_player": 1 or 2}, and an action is an int.'
 
 
 class State(TypedDict):
@@ -123,10 +123,15 @@ class Game(ABC):
     def paragraphs(self) -> list[str]:
         """The part of `text` that is particular to this game. Only a leading "- " keeps a line break."""
 
-    def text(self) -> str:
-        """The whole rules and layout: enough to write a module that matches exactly."""
-        start = f"The initial state is {json.dumps(self.initial_state())}."
-        return "\n\n".join(map(_reflow, [_CONVENTIONS, *self.paragraphs(), start]))
+    def text(self, *, states: bool = True) -> str:
+        """The whole rules: enough to write a module that matches exactly. `states` lays down the board dialect's."""
+        first = self.initial_state()
+        if states:
+            start = f"The initial state is {json.dumps(first)}."
+        else:
+            start = f"{'In the first deal, the' if self.hidden else 'The'} board starts as {first['board']}."
+        conventions = _CONVENTIONS.format(states=_STATES if states else "")
+        return "\n\n".join(map(_reflow, [conventions, *self.paragraphs(), start]))
 
     def draw(self, board: list[int]) -> str:
         """A board as lines of text. One of the wrong length is shown as it is."""

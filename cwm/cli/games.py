@@ -16,7 +16,7 @@ def games(
     game: Annotated[str | None, typer.Argument(help=options.GAME_HELP)] = None,
     dialect: llm.Dialect = None,
     examples: Annotated[
-        int | None, number("Sample games. Default: 3, or none for a built-in game.", least=0)
+        int | None, number("Sample games. Default: 3, or none for a built-in game's boards.", least=0)
     ] = None,
     seed: options.Seed = 0,
 ) -> None:
@@ -42,5 +42,7 @@ def _handout(game: str, dialect: Dialect | None, examples: int | None, seed: int
 
     referee = Referee(game, seed, 1, dialect)
     seeds = [stream(seed, "example", number) for number in range(3 if examples is None else examples)]
-    rules = "They are not written out." if Path(game).is_file() else llm.rules_or_name(game)
+    rules = (
+        "They are not written out." if Path(game).is_file() else llm.rules_or_name(game, dialect, len(seeds))
+    )
     return handout(game, rules, referee.contract, referee.random_games(seeds))

@@ -21,7 +21,7 @@ BaseUrl = Annotated[str | None, flag("That server. Default: OpenAI. The key is O
 Command = Annotated[str | None, flag("Or a program: prompt on standard input, reply on output.", "CMD")]
 Temperature = Annotated[float | None, flag("Default: the server's.", "T")]
 MaxTokens = Annotated[int | None, number("The longest reply. Default: the server's.")]
-Timeout = Annotated[int, number("The seconds that a reply may take.")]
+Timeout = Annotated[int, number("The seconds that a reply may take, with all its tries.")]
 Parallel = Annotated[int, number("The most calls that are made side by side.")]
 MaxCalls = Annotated[int | None, number("The most calls to pay for. Reused replies are free.", least=0)]
 Transcript = Annotated[
@@ -41,7 +41,8 @@ ReviewUpTo = Annotated[float, typer.Option(help="One that scores up to this mean
 
 
 def connect(flags: dict[str, Any], model: str | None, command: str | None) -> "Model":
-    from cwm.synthesis.models import Program, Server
+    from cwm.synthesis.models import Program
+    from cwm.synthesis.server import Server
 
     if command is not None and model is None:
         return Program(command, flags["timeout"])
@@ -60,7 +61,7 @@ def open_ledger(flags: dict[str, Any], transcript: Output | None) -> "Ledger":
     )
 
 
-def read_rules(file: Path | None, game: str | None) -> str:
+def read_rules(file: Path | None, game: str | None, dialect: str | None = None) -> str:
     from cwm import games
     from cwm.dialects.common.prompt import without_contract
     from cwm.loading import locate
@@ -68,7 +69,7 @@ def read_rules(file: Path | None, game: str | None) -> str:
     if file is None:
         if game is None or locate(game).text is not None or ":" in game:
             raise CwmError("give the rules as text, with --rules FILE. Only a built-in --game brings its own")
-        return games.find(game).text()
+        return games.find(game).text(states=dialect != "string")
     try:
         text = without_contract(file.read_text(encoding="utf-8-sig")).strip()
     except OSError as error:
@@ -80,12 +81,14 @@ def read_rules(file: Path | None, game: str | None) -> str:
     return text
 
 
-def rules_or_name(game: str) -> str:
+def rules_or_name(game: str, dialect: str | None, examples: int) -> str:
     """A built-in game's own text. A library's game is only named."""
     from cwm.loading import locate
     from cwm.synthesis.prompts import unwritten
 
-    return unwritten(game) if ":" in game and locate(game).text is None else read_rules(None, game)
+    if ":" in game and locate(game).text is None:
+        return unwritten(game, sampled=bool(examples))
+    return read_rules(None, game, dialect)
 
 
 def usage_line(usage: "Usage") -> str:

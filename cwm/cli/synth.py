@@ -92,7 +92,9 @@ def synth(
     if no_rules or (trajectories and not rules):
         text = ""
     else:
-        text = llm.rules_or_name(game) if game and not rules else llm.read_rules(rules, game)
+        text = (
+            llm.rules_or_name(game, dialect, examples) if game and not rules else llm.read_rules(rules, game)
+        )
     transcript = transcript or Output(out.parent / f"{out.stem}.transcript.jsonl", kinds.TRANSCRIPT)
     module = module_from(transcript.path)
     accepted, kept = Output(out, module), Output(out.parent / f"{out.stem}.best{out.suffix}", module)

@@ -22,9 +22,9 @@ _CERTAINLY_WRONG = _VALUES["S"] / 2
 #: The letter of a grade, in group 1.
 GRADE = re.compile(
     r"""
-    (?: (?i:grade) [* ]* : [\s*:`"\[]*        # after "Grade:",
-      | (?i:grade) [* ]+ (?=\w[^\w\n]*$)      # or after "grade" at the end of a line,
-      | \A \W* (?=\w\W*\Z)                    # or as the whole reply
+    (?: (?<![a-z]) (?i:grade) [* ]* : [\s*:`"\[]*                                    # after "Grade:",
+      | (?i: (?:^\W*|final[ ]|my[ ]|it[ ]) grade) [* ]+ (?=\w[^\w\n]*$)              # or "grade" at a line's end,
+      | \A \W* (?=\w\W*\Z)                                                        # or as the whole reply
     )
     ([A-T])
     (?: [^\w\n]* $                            # and then nothing,
@@ -33,7 +33,8 @@ GRADE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_NO_RULE = re.compile(rf"(?i:grade)[*: ]+{prompts.NOTHING}\W*\Z")
+_LABEL = re.compile(r"(?<![a-z])(?i:grade)[* ]*:")
+_NO_RULE = re.compile(rf"(?<![a-z])(?i:grade)[*: ]+{prompts.NOTHING}\W*\Z")
 _GRADE_LINE = re.compile(r"^\W*(?i:final )?(?i:grade)[*: ]+[A-T]\W*$", re.MULTILINE)
 
 
@@ -130,16 +131,26 @@ def _graded(text: str, replies: list[Reply]) -> Clause:
 
 def score(reply: Reply) -> float | None:
     """The expected value of the grade, from 0 to 1; or without probabilities that of the sampled letter."""
-    written = GRADE.findall(spoken(reply.text))
-    if not written or reply.ending == "refused":
+    if not (letter := _written(reply)):
         return None
-    odds = _letters(reply) or [(written[-1], 1.0)]
+    odds = _letters(reply) or [(letter, 1.0)]
     return sum(_VALUES[letter] * chance for letter, chance in odds) / sum(chance for _, chance in odds)
 
 
+def _written(reply: Reply) -> str | None:
+    """The final grade. An earlier one never stands in for one that is unreadable, or was cut off."""
+    text = spoken(reply.text)
+    grades = list(GRADE.finditer(text))
+    if not grades or reply.ending != "complete" or _LABEL.search(text, grades[-1].end()):
+        return None
+    return grades[-1][1]
+
+
 def _letters(reply: Reply) -> list[tuple[str, float]]:
-    odds = [(token.strip(" \n*:."), chance) for token, chance in reply.odds or ()]
-    return [(letter, chance) for letter, chance in odds if letter in _VALUES and chance > 0]
+    """The odds of the letters. Those that lack the written one are of some other place."""
+    odds = [(token.strip(' \n*:.`"[Ġ▁'), chance) for token, chance in reply.odds or ()]
+    letters = [(letter, chance) for letter, chance in odds if letter in _VALUES and chance > 0]
+    return letters if _written(reply) in dict(letters) else []
 
 
 class Separation(Struct, kw_only=True):

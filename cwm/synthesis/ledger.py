@@ -123,7 +123,8 @@ class Ledger:
         """This model's reply to the same request, from when it was worded otherwise."""
         for name, call in self._older.items():
             reworded = call.purpose == purpose and call.prompt != prompt
-            if reworded and name.startswith(_hash(model, call.prompt)) and gist(call.prompt) == gist(prompt):
+            asked = reworded and name.startswith(_hash(model, call.prompt))
+            if asked and gist(purpose, call.prompt) == gist(purpose, prompt):
                 return self._older.pop(name)
         return None
 

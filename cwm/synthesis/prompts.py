@@ -16,7 +16,7 @@ from cwm.synthesis.models import MODULE_FILE
 from cwm.synthesis.positions import RIGHT
 
 #: Raise it with any change of wording, so that replies which were paid for are still matched, by `gist`.
-EDITION = 2
+EDITION = 3
 
 _IN_REPLY = "Reply with the whole module in one fenced Python block."
 _IN_FILE = (
@@ -47,9 +47,16 @@ such as "Grade: K", which holds one of the 20 capital letters from A to T: A if 
 certainly wrong, and evenly spaced between. If the clause states no rule that a module could break, as with a
 title, a greeting or a piece of history, end with "Grade: {NOTHING}"."""
 
+#: A heading in a user's text that would pass for one of a prompt's own.
 _TITLE = re.compile(
-    r"^# (Rules|Contract|Sample games|Your [a-z ]+|What is wrong|Module|Clause)\n\n", re.MULTILINE
+    r"^#(?= (Rules|Contract|Sample games|Your [a-z ]+|What is wrong|Module|Clause)$)", re.MULTILINE
 )
+#: By purpose, the rules in a prompt and what else it is about. The rules run to the last heading that can end them.
+_ABOUT = {
+    "write": r"# Rules\n\n(.*)\n\n# Contract\n\nWrite one(?:.*?\n# Your last module\n\n(`{3,})(.*?)\n\2\n)?",
+    "question": r"# Rules\n\n(.*)\n\n# (?:What is wrong|Your doubts)\n\n",
+    "grade": r"# Rules\n\n(.*)\n\n(# Module\n\n`{3}.*)\n\n# Your reply\n\n",
+}
 
 _MISHAPS = {
     "truncated": "Your last reply was cut off. Write less.",
@@ -70,17 +77,19 @@ SETTLED = (
 
 
 def _sections(**sections: str | None) -> str:
+    if rules := sections.get("rules"):
+        sections["rules"] = _TITLE.sub("##", rules)
     titled = (f"# {name.replace('_', ' ').capitalize()}\n\n{text}" for name, text in sections.items() if text)
     return "\n\n".join(titled) + "\n"
 
 
-def gist(prompt: str) -> list[str]:
+def gist(purpose: str, prompt: str) -> list[str | None]:
     """What a prompt is about, whatever its wording: the rules, the module and the clause."""
-    lead, *parts = _TITLE.split(prompt)
-    sections = dict(zip(parts[::2], parts[1::2], strict=True))
-    sections["Rules"] = without_contract(sections.get("Rules", ""))
-    titles = "Rules", "Your last module", "Module", "Clause"
-    return [lead, *(sections.get(title, "").strip() for title in titles)]
+    about = re.match(_ABOUT[purpose], prompt, re.DOTALL) if purpose in _ABOUT else None
+    if not about:
+        return [prompt]
+    rules, *others = about.groups()
+    return [_TITLE.sub("##", without_contract(rules)).strip(), *others]
 
 
 def _fenced(code: str) -> str:
@@ -90,8 +99,8 @@ def _fenced(code: str) -> str:
 
 def task(rules: str, contract: Contract, examples: list[str]) -> str:
     return _sections(
-        rules=rules or "The rules are not given. Infer them from the sample games.",
-        contract=contract.text(),
+        rules=rules or "The rules are not given." + " Infer them from the sample games." * bool(examples),
+        contract=contract.text(sampled=bool(examples)),
         sample_games="\n\n".join(examples),
     )
 
@@ -172,9 +181,10 @@ def plain_question(game: str | None, finding: Finding) -> str:
     return f"In the game{f' {game}' * bool(game)}, which rule makes {_call(finding)} give {_literal(finding.expected)}?"
 
 
-def unwritten(game: str) -> str:
+def unwritten(game: str, *, sampled: bool) -> str:
     """In place of the rules of a game that is known by its name."""
-    return f"The game is {game}. Its rules are not written out: recall them, and hold them against the sample games."
+    held = ", and hold them against the sample games" * sampled
+    return f"The game is {game}. Its rules are not written out: recall them{held}."
 
 
 def consultation(question: str) -> str:

@@ -9,6 +9,8 @@ from cwm.loader.replies import code_in
 
 #: Many chat templates put the opening tag in the prompt, so a reply has only the closing one.
 _THOUGHTS = re.compile(r"\A(.*</think>|\s*<think>.*)", re.DOTALL)
+#: The token that ends a turn, which a server with the wrong template leaves in the text.
+_CLOSING = re.compile(r"(<[|｜][^<>\n]{1,40}[|｜]>|</s>|<eos>|<end_of_turn>)\s*\Z")
 _FENCED = re.compile(r"^[ \t]*(```+|~~~+).*?(^[ \t]*\1|\Z)", re.DOTALL | re.MULTILINE)
 _LABEL = r"^(?:#+ )?\**(?:self-|final )?"
 _CRITIQUE = re.compile(_LABEL + r"critique\**(?::\**|$)", re.IGNORECASE | re.MULTILINE)
@@ -25,8 +27,8 @@ class Draft(NamedTuple):
 
 
 def spoken(text: str) -> str:
-    """A reply without the reasoning that some servers put before it."""
-    return _THOUGHTS.sub("", text).strip()
+    """A reply without the reasoning that some servers put before it, or the token that they put after it."""
+    return _CLOSING.sub("", _THOUGHTS.sub("", text)).strip()
 
 
 def read_draft(text: str, file: str | UnsetType = UNSET) -> Draft:

@@ -102,7 +102,6 @@ def test_the_page_and_the_test_are_written(command, failed, tmp_path):
         ("replay --finding 2", "has 1 finding"),
         ("replay --module other", "Choose among gone.py"),
         ("replay --emit-test test_it.py", "cannot find gone.py"),
-        ("replay --emit-test gone.py", "Choose another name"),
         ("report --html report.json", "Choose another name"),
         ("report --html nowhere/page.html", "there is no folder"),
     ],

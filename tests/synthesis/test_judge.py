@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from synthesis.scripted import Scripted
 
+from cwm.synthesis import prompts
 from cwm.synthesis.judge import Judge, Opinion, score, separation
 from cwm.synthesis.ledger import Ledger
 from cwm.synthesis.models import Reply
@@ -21,6 +24,12 @@ from cwm.synthesis.wordings import clauses
         ("A fine module", None),
         ("Grade: A fine one", None),
         ("Grade: Z", None),
+        ("Grade: A\nNo.\nGrade: T<|im_end|>", 0),
+        ("Grade: A\nNo.\nGrade: T because it skips a row", None),
+        ("Grade: A\nNo.\nGrade: NONE", None),
+        ("Grade: T\nIt forgets the upgrade: A", 0),
+        ("Grade: T\nIt lacks the cards of grade A.", 0),
+        ("I give it grade T.", 0),
         ("<think>Grade: A\n", None),
     ],
 )
@@ -31,6 +40,22 @@ def test_the_written_grade(text, value):
 def test_the_score_is_the_expectation_over_the_letters():
     odds = [(" A", 0.3), ("A", 0.1), (" K", 0.2), (" T", 0.2), (" The", 0.1), (" Z", 0.1)]
     assert score(Reply("Grade: A", odds=odds)) == pytest.approx((0.4 + 0.2 * 9 / 19) / 0.8)
+
+
+def test_neither_a_reply_that_was_cut_off_nor_odds_of_another_place_give_a_grade():
+    assert score(Reply("Grade: A\nBut on second", "truncated")) is None
+    assert score(Reply("Grade: T", odds=[(" A", 0.9), (" B", 0.1)])) == 0
+
+
+@pytest.mark.parametrize("title", ["Your turn", "Contract", "Module", "Clause", "Your reply"])
+def test_a_heading_in_the_rules_is_not_one_of_the_prompts(title):
+    def grading(rule):
+        return prompts.grading(f"Two play.\n\n# {title}\n\n{rule}", "code", "Two play.")
+
+    assert re.findall("(?m)^# (.*)", grading("Draw.")) == ["Rules", "Module", "Clause", "Your reply"]
+    earlier = grading("Draw.").replace("## ", "# ").replace("Reason briefly", "Think")
+    assert prompts.gist("grade", earlier) == prompts.gist("grade", grading("Draw."))
+    assert prompts.gist("grade", earlier) != prompts.gist("grade", grading("Discard."))
 
 
 def test_clauses():

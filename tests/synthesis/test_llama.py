@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from cwm import CwmError
-from cwm.synthesis.models import Server
+from cwm.synthesis.server import Server
 
 pytestmark = pytest.mark.skipif("CWM_LLAMA_SERVER" not in os.environ, reason="opt-in: see .ci/llama")
 

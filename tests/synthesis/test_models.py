@@ -2,12 +2,15 @@
 
 import json
 import math
+import re
 import shlex
 import shutil
 import sys
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from contextlib import suppress
+from email.utils import formatdate
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import msgspec
@@ -17,7 +20,8 @@ from synthesis.scripted import Scripted
 from cwm import CwmError
 from cwm.synthesis.judge import GRADE, score
 from cwm.synthesis.ledger import Call, Ledger, Spent, Usage
-from cwm.synthesis.models import Agent, Program, Reply, Server, redact
+from cwm.synthesis.models import Agent, Program, Reply, redact
+from cwm.synthesis.server import Server
 from support import ROOT
 
 KEY = "sk-test-4f9c2a7e1b"
@@ -26,7 +30,10 @@ STORED = ROOT / "tests" / "synthesis" / "stored"
 
 @pytest.fixture
 def serve():
-    """Starts a server that answers with `respond(request) -> (status, body)`. Gives its URL and requests."""
+    """Starts a server that answers with `respond(request) -> (status, body, *headers)`.
+
+    Gives its URL and requests. A body of None never ends.
+    """
     pytest.importorskip("openai")
     servers = []
 
@@ -37,16 +44,22 @@ def serve():
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 requests.append(request | {"authorization": self.headers["Authorization"]})
-                status, body = respond(request)
+                status, body, *headers = respond(request)
                 self.send_response(status)
                 self.send_header("Content-Type", "text/html" if isinstance(body, str) else "application/json")
+                for header in headers:
+                    self.send_header(*header)
                 self.end_headers()
-                self.wfile.write(json.dumps(body).encode())
+                with suppress(OSError):  # the client hangs up
+                    while body is None:
+                        self.wfile.write(b" ")
+                        time.sleep(0.1)
+                    self.wfile.write(json.dumps(body).encode())
 
             def log_message(self, *_):
                 pass
 
-        servers.append(server := HTTPServer(("127.0.0.1", 0), Handler))
+        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Handler))
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         return f"http://127.0.0.1:{server.server_port}/v1", requests
 
@@ -128,28 +141,89 @@ def test_a_limit_goes_by_its_older_name_until_a_server_refuses_that(serve):
     assert server.identity == "m [('max_completion_tokens', 9)]"  # which names its saved replies
 
 
-@pytest.fixture
-def waits(monkeypatch):
-    """The pauses that were asked for. None is made."""
-    asked = []
-    monkeypatch.setattr(time, "sleep", asked.append)
-    return asked
+@pytest.mark.parametrize(
+    "header",
+    [
+        lambda _: ("Retry-After", "2"),
+        lambda _: ("retry-after-ms", "2000"),
+        lambda ready: ("Retry-After", formatdate(ready + 1, usegmt=True)),
+    ],
+    ids=["seconds", "milliseconds", "date"],
+)
+def test_a_server_is_not_asked_again_before_it_said_so(serve, header):
+    ready = []
+
+    def respond(_):
+        ready.append(time.time() + 2)
+        return completion("Yes") if time.time() >= ready[0] else (429, {}, header(ready[0]))
+
+    url, requests = serve(respond)
+    assert (Server("m", url, 600).reply("Hello").text, len(requests)) == ("Yes", 2)
 
 
-def test_a_busy_server_is_waited_for_and_every_request_is_counted(serve, waits):
-    url, requests = serve(lambda _: completion("Yes") if sum(waits) > 60 else (429, {}))
+def test_a_busy_server_is_waited_for_and_every_request_is_counted(serve):
+    url, requests = serve(lambda _: completion("Yes") if requests[3:] else (503, {}, ("Retry-After", "soon")))
     ledger = Ledger(1)
-    assert ledger.ask(Server("m", url, 5), "write", "Hello").text == "Yes"
-    assert (ledger.usage.calls, ledger.usage.requests) == (1, len(requests))
+    assert ledger.ask(Server("m", url, 600), "write", "Hello").text == "Yes"
+    assert (ledger.usage.calls, ledger.usage.requests) == (1, 4)
 
 
-@pytest.mark.parametrize(("code", "count"), [("rate_limit_exceeded", 18), ("insufficient_quota", 3)])
-def test_waiting_ends(serve, waits, code, count):
-    url, requests = serve(lambda _: (429, {"error": {"message": "Slow down", "code": code}}))
-    ledger = Ledger()
-    with pytest.raises(CwmError, match="Slow down"):
-        ledger.ask(Server("m", url, 5), "write", "Hello")
-    assert ledger.usage.requests == len(requests) <= count
+@pytest.mark.parametrize(
+    ("answer", "complaint", "count"),
+    [
+        (
+            (429, {"error": {"message": "Slow"}}, ("Retry-After", "3600")),
+            "pause of 3,600 s.*--timeout.*Slow",
+            1,
+        ),
+        ((429, {"error": {"message": "Pay", "code": "insufficient_quota"}}), "Pay", 1),
+        ((500, {"error": {"message": "Oops"}}), "Oops", 3),
+    ],
+)
+def test_waiting_that_cannot_help_is_not_done(serve, answer, complaint, count):
+    url, requests = serve(lambda _: answer)
+    with pytest.raises(CwmError, match=complaint):
+        Server("m", url, 600).reply("Hello")
+    assert len(requests) == count
+
+
+@pytest.mark.parametrize("answer", [(200, None), (429, {})], ids=["trickles", "stays busy"])
+def test_the_timeout_is_for_the_whole_reply(serve, answer):
+    url, _ = serve(lambda _: answer)
+    with pytest.raises(CwmError, match="Raise --timeout"):
+        Server("m", url, 2).reply("Hello")
+
+
+@pytest.mark.parametrize("choice", [{}, {"message": None}])
+@pytest.mark.parametrize(
+    ("reason", "ending"),
+    [("content_filter", "refused"), ("content_filter: OTHER", "refused"), ("length", "truncated")],
+)
+def test_a_choice_that_was_stopped_needs_no_message(serve, choice, reason, ending):
+    url, _ = serve(lambda _: (200, {"choices": [choice | {"finish_reason": reason}]}))
+    assert Server("m", url, 60).reply("Hello", GRADE) == Reply("", ending)
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens", "value"),
+    [
+        ("Grade: A\nNo.\nGrade: T", "Grade:/ A/\nNo.\nGrade:/ T/<|im_end|>", 0.25),
+        ("Grade: A\nNo.\nGrade: T<|im_end|>", "Grade:/ A/\nNo.\nGrade:/ T/<|im_end|>", 0.25),
+        ("Grade: A\nNo.\nGrade: T", "Grade:/ĠA/ĊNo.ĊGrade:/ĠT/<|END_OF_TURN_TOKEN|>", 0.25),
+        ("Grade:\nT", "Grade:/<0x0A>/T/</s>", 0.25),
+        ("T", "<think>Grade:/ A/\n</think>/T/<|eot_id|>", 0.25),
+        ("Grade: A\nNo.\nGrade: T", "Grade:/ A", 0),
+    ],
+)
+def test_the_odds_are_those_of_the_final_grade_whatever_else_the_tokens_hold(serve, text, tokens, value):
+    def token(spelling):
+        odds = [(spelling, 0.75), ("A", 0.25)]
+        tops = [{"token": other, "logprob": math.log(chance)} for other, chance in odds]
+        return {"token": spelling, "logprob": -1, "top_logprobs": tops}
+
+    listed = list(map(token, re.split(r"(?<!<)/", tokens)))
+    url, _ = serve(lambda _: completion(text, logprobs={"content": listed}))
+    assert score(Server("m", url, 60).reply("Hello", GRADE)) == pytest.approx(value)
 
 
 @pytest.mark.parametrize(

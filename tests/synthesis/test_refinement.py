@@ -310,7 +310,7 @@ def test_a_board_module_is_shown_openspiel_in_its_own_terms_and_a_bad_start_is_b
     refine(model, "openspiel:tic_tac_toe", rounds=2, examples=1)
     [sample] = samples(model.prompts[0])
     assert re.findall(r"player (\d)'s turn", sample)[:2] == ["1", "2"] and "(which is x(" in sample
-    assert "layout of a state is free" in model.prompts[0]
+    assert "layout of a state is yours" in model.prompts[0]
     assert "initial_state gives {" in model.prompts[1] and "apply_action gives {" not in model.prompts[1]
 
 

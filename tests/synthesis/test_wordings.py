@@ -34,5 +34,5 @@ def test_renaming_is_one_to_one_and_leaves_no_old_name(game):
     renamed = WORDINGS["renamed"](text)
     assert re.sub(rf"\b({'|'.join(old)})", lambda word: old[word[1]], renamed) == text
     assert not re.search(
-        rf"(?i)\b({'|'.join(RENAMED)})s?\b", renamed + Contract(hidden=True, boards=True).text()
+        rf"(?i)\b({'|'.join(RENAMED)})s?\b", renamed + Contract(hidden=True, boards=True).text(sampled=True)
     )
