@@ -61,6 +61,10 @@ def synth(
     agent_command: Annotated[
         str | None, flag("Or a coding agent: prompt on standard input, module in rules.py.", "CMD")
     ] = None,
+    unconfined_agent: Annotated[
+        bool,
+        flag("Let that agent run with all your rights. It cannot run without.", None, "--unconfined-agent"),
+    ] = False,
     temperature: llm.Temperature = None,
     max_tokens: llm.MaxTokens = None,
     timeout: llm.Timeout = 600,
@@ -83,6 +87,11 @@ def synth(
 
     if game and trajectories:
         raise CwmError("name one reference: give either --game or --trajectories")
+    if agent_command is not None and not unconfined_agent:
+        raise CwmError(
+            "an agent runs commands that a model chooses, with your files, keys and network, and cwm cannot "
+            "confine it. Give it a sandbox of its own, such as a container, and then add --unconfined-agent"
+        )
     if no_rules and (rules or not (game or trajectories)):
         raise CwmError("--no-rules needs a --game or --trajectories to take samples from, and no --rules")
     if judge and (game or trajectories):

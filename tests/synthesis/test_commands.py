@@ -26,12 +26,16 @@ def test_an_accepted_module_is_written_after_a_real_full_check(cli):
 
 
 @pytest.mark.usefixtures("checks")
-def test_an_agent_mends_its_file_and_can_be_resumed(cli):
+def test_an_agent_runs_only_when_allowed_mends_its_file_and_can_be_resumed(cli):
     Path("agent.py").write_text(
         "import pathlib, sys\nfile = pathlib.Path('rules.py')\nassert 'Edit rules.py' in sys.stdin.read()\n"
         f"file.write_text(file.read_text().replace('== board[2]', 'in (board[0], board[2])') or {WRONG!r})"
     )
     command = (*SYNTH[:-1], "--agent-command", f"{sys.executable} -S agent.py", "--resume", "paid")
+    refused = cli(*command)
+    assert (refused.status, list(Path().iterdir())) == (2, [Path("agent.py")])
+    assert "add --unconfined-agent" in refused.err
+    command += ("--unconfined-agent",)
     assert (cli(*command, "--rounds", 1).status, Path("rules.py").exists()) == (1, False)
     ran = cli(*command)
     assert (ran.status, Path("rules.py").read_text()) == (0, RIGHT) and "1 reused" in ran.out
@@ -152,7 +156,7 @@ def test_competence_needs_every_cell(cli):
         ("synth --out out.py --rules game.py --regime dagger", "needs a --game"),
         ("synth --out out.py --game kuhn --judge", "the check decides"),
         ("synth --out out.py --game kuhn --model m", "name one model"),
-        ("synth --out out.py --game kuhn --agent-command true", "name one model"),
+        ("synth --out out.py --game kuhn --agent-command true --unconfined-agent", "name one model"),
         ("synth --out out.py --game kuhn --trajectories one.jsonl", "name one reference"),
         ("synth --out out.py --trajectories one.jsonl", "two different games"),
         ("synth --out out.py --trajectories none.jsonl", "cannot read none.jsonl"),
