@@ -24,6 +24,7 @@ from cwm.dialects.petting_zoo import PETTINGZOO, PettingZooRules
 from cwm.dialects.recognise import adopt_class, rules_of
 from cwm.dialects.strings import Rewards, StringRules
 from cwm.dialects.translation import Translation
+from cwm.games.openspiel_files import read_files
 from cwm.loader.guard import Guard
 from cwm.loader.imports import File, imported_files, read_source, with_files
 from cwm.loader.outside import Outside
@@ -47,6 +48,8 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     home: str = ""
     #: The class that the user chose, with any arguments.
     call: str = ""
+    #: The name and content of each file that a library's game reads.
+    data: tuple[tuple[str, bytes], ...] = ()
 
 
 def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ()) -> Origin:
@@ -58,7 +61,7 @@ def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ())
     if missing := next((place for place in places if not os.path.isdir(place)), None):  # noqa: PTH112
         raise SetupError(f"--path takes a folder, and {missing} is none")
     if name.startswith((OPENSPIEL, PETTINGZOO)):
-        return Origin(plain(name))
+        return Origin(plain(name), data=read_files(name) if name.startswith(OPENSPIEL) else ())
     if ".py" not in name:  # a file may well be called "connect4 (1).py"
         if isinstance(spec, str) and name.partition("(")[0].strip() in games.names():
             return Origin(games.find(name).spec)

@@ -99,6 +99,11 @@ class Game(ABC):
         """Whether a player sees less than the whole board."""
         return hasattr(self, "observation")
 
+    @property
+    def payoff_bounds(self) -> tuple[float, float]:
+        """The least and the most that a player can be paid."""
+        return -1.0, 1.0
+
     @abstractmethod
     def initial_state(self) -> State:
         """The first state; of several deals, the first in lexicographic order."""

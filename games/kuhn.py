@@ -17,6 +17,10 @@ class Kuhn(Game):
 
     slots = ("card of 1", "card of 2", "spare card", "first act", "second act", "third act")
 
+    @property
+    def payoff_bounds(self) -> tuple[float, float]:
+        return -2.0, 2.0
+
     def initial_state(self) -> State:
         return {"board": [0, 1, 2, UNKNOWN, UNKNOWN, UNKNOWN], "current_player": 1}
 

@@ -37,6 +37,11 @@ class Leduc(Game):
         "status",
     )
 
+    @property
+    def payoff_bounds(self) -> tuple[float, float]:
+        stake = 1.0 + self.raises * sum(RAISE_BY)
+        return -stake, stake
+
     def initial_state(self) -> State:
         return {"board": [0, 1, 2, 0, 1, 1, 0, 0, IN_PLAY], "current_player": 1}
 

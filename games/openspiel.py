@@ -1,9 +1,10 @@
 """Any sequential game of OpenSpiel (Lanctot and others, 2019), as Rules."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, wraps
 from importlib import import_module
 from itertools import islice
@@ -16,6 +17,7 @@ from cwm.contract.errors import CwmError, Fault
 from cwm.contract.rules import MAX_PLAYERS, Action, Rules, State, code
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Trail
 from cwm.games._registry import suggest
+from cwm.games.openspiel_files import with_copies
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -24,9 +26,14 @@ Result = TypeVar("Result")
 _PRINTED_IN_FULL = frozenset({"connect_four", "mnk", "nim", "tic_tac_toe"})
 #: Games whose cloned states can crash the process (OpenSpiel 2.0.2), so that they are replayed instead.
 _UNSAFE_TO_CLONE = frozenset({"morpion_solitaire"})
+#: Games that pay more than they declare, too rarely for the trial games to show it (OpenSpiel 2.0.2). 2048 counts
+#: only the winning tile, and cribbage passes its most in about one random game in 15,000.
+_BEYOND_BOUNDS = frozenset({"2048", "cribbage"})
 #: What a game's own description does not tell is tried on this many random games, cut to this many plies.
 _TRIAL_GAMES, _TRIAL_PLIES = 10, 200
 _TRIAL_RESAMPLES = 200
+_PLAYED_OUT = "use_double_dummy_result=false"
+_WARNING = "Warning! "
 #: How the trail shows the methods that have no name of their own there.
 _SHOWN_AS = {
     **dict.fromkeys(("action_strings", "chance_weights"), "legal_actions"),
@@ -74,20 +81,23 @@ def _faulting(
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def _quietly() -> Iterator[list[str]]:
     """Silence standard error, where OpenSpiel prints each exception before it raises it.
 
-    It goes to a pipe that nobody reads, since a confined process may not open the null device.
+    Afterwards the list holds the lines that were printed.
     """
-    saved, (unread, sink) = os.dup(2), os.pipe()
+    saved, (source, sink), lines = os.dup(2), os.pipe(), list[str]()
     try:
         os.set_blocking(sink, False)
         os.dup2(sink, 2)
-        yield
+        yield lines
     finally:
         os.dup2(saved, 2)
-        for descriptor in (saved, unread, sink):
-            os.close(descriptor)
+        os.close(saved)
+        os.close(sink)
+        with os.fdopen(source, "rb") as printed:
+            os.set_blocking(source, False)  # a process that was started meanwhile may hold the other end
+            lines += printed.read1(1 << 16).decode(errors="replace").splitlines()
 
 
 def _load(spec: str) -> Any:
@@ -96,14 +106,15 @@ def _load(spec: str) -> Any:
     if name not in kinds:
         raise CwmError(f"OpenSpiel has no game {name!r}. {suggest(name, sorted(kinds), 'Its games are')}")
     try:
-        game = pyspiel.load_game(spec)
+        game = pyspiel.load_game(with_copies(spec))
     except Exception as error:
         raise CwmError(f"OpenSpiel cannot load {spec}: {_reason(error)}") from error
     dynamics = game.get_type().dynamics
     if dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS:
+        inner = spec if "(" in spec else f"{spec}()"
         raise CwmError(
             f"{spec} is a game of simultaneous moves, and only sequential games can be used. "
-            f"Its moves are made in turn by openspiel:turn_based_simultaneous_game(game={game})"
+            f"Its moves are made in turn by openspiel:turn_based_simultaneous_game(game={inner})"
         )
     if dynamics == pyspiel.GameType.Dynamics.MEAN_FIELD:
         raise CwmError(f"{spec} is a mean-field game, and only sequential games can be used")
@@ -129,10 +140,12 @@ class OpenSpielRules(Rules):
         spec = re.sub(r"\s*([(),=])\s*", r"\1", spec.strip())
         self.spec, self.name, self.spelling = spec, f"openspiel:{spec}", spelling
         self.trail, self.side = trail or Trail(), side
-        if "python_" in spec:
+        if side:
+            _require_no_solver(spec)
+        if "python_" in spec or "chat_game" in spec:
             import_module("open_spiel.python.games")
         self._latest: tuple[State, dict[Action, int]] = (None, {})
-        with _quietly():
+        with _quietly() as printed:
             self.game = self._open(spec)
             kind = self.game.get_type()
             self.players = tuple(range(self.game.num_players()))
@@ -147,6 +160,10 @@ class OpenSpielRules(Rules):
                     self.legal_actions(first_turn)
             except Fault as fault:
                 raise CwmError(f"{spec} cannot be played: {fault}") from fault
+        #: What OpenSpiel warns of as it loads the game, such as that it has known issues.
+        self.notes = {
+            f"OpenSpiel warns: {line.removeprefix(_WARNING)}" for line in printed if line.startswith(_WARNING)
+        }
 
     @_faulting
     def _open(self, spec: str) -> Any:
@@ -260,6 +277,25 @@ class OpenSpielRules(Rules):
         return f"{self.spec} is written in Python" if _in_python(self.game) else None
 
     @cached_property
+    def payoff_bounds(self) -> tuple[float, float] | None:
+        """The least and the most that the game says it pays, if those are finite and hold in the trial games."""
+        if _BEYOND_BOUNDS & _games_in(self.spec):
+            return None
+        with suppress(pyspiel.SpielError), _quietly():
+            low, high = self.game.min_utility(), self.game.max_utility()
+            ends = (
+                state
+                for seed in range(_TRIAL_GAMES)
+                for state in self._trial_game(seed)
+                if state.is_terminal()
+            )
+            if math.isfinite(high - low) and all(
+                low <= paid <= high for end in ends for paid in end.returns()
+            ):
+                return low, high
+        return None
+
+    @cached_property
     def _first(self) -> State:
         """Kept, since some games take as long to set up as to play."""
         return self.game.new_initial_state()
@@ -343,12 +379,29 @@ class OpenSpielRules(Rules):
 
 def _in_python(game: Any) -> bool:
     """Whether a game, or one that it is a transformation of, is written in Python."""
-    inner = (dict(value) for value in game.get_parameters().values() if isinstance(value, dict))
-    return not type(game).__module__.startswith("pyspiel") or any(
-        _in_python(pyspiel.load_game(parameters.pop("name"), parameters))
-        for parameters in inner
-        if "name" in parameters
-    )
+    for value in game.get_parameters().values():
+        if isinstance(value, dict) and "name" in (parameters := dict(value)):
+            with (
+                suppress(pyspiel.SpielError),
+                _quietly(),
+            ):  # one that C++ made up cannot be loaded by its name
+                if _in_python(pyspiel.load_game(parameters.pop("name"), parameters)):
+                    return True
+    return not type(game).__module__.startswith("pyspiel")
+
+
+def _games_in(spec: str) -> set[str]:
+    """The name of a game, and of those that it is a transformation of."""
+    return set(re.findall(r"(?:^|=)(\w+)(?=\(|$)", spec))
+
+
+def _require_no_solver(spec: str) -> None:
+    """Bridge's double-dummy solver runs a shell command for each deal, and crashes where it cannot."""
+    reason = f"{spec} scores by a solver that starts other programs, which a confined worker may not do"
+    if "bridge_uncontested_bidding" in _games_in(spec):
+        raise CwmError(reason)
+    if "bridge" in _games_in(spec) and _PLAYED_OUT not in spec.lower():
+        raise CwmError(f"{reason}. The cards are played out by openspiel:bridge({_PLAYED_OUT})")
 
 
 def _chances(state: State) -> dict[int, float]:

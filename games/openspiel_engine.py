@@ -18,6 +18,7 @@ from cwm.contract.facts import facts_of
 from cwm.contract.rules import Action, Rules, State
 from cwm.contract.values import spread
 from cwm.games.openspiel import OpenSpielRules
+from cwm.games.openspiel_files import with_copies
 from cwm.games.openspiel_library import library
 
 _WORD, _TEXT = ctypes.c_int64, ctypes.c_char_p
@@ -62,7 +63,12 @@ class OpenSpielEngine(Engine):
         found.cwm_release.argtypes, found.cwm_close.argtypes = [_WORD] * 3, [_WORD]
         spell = abi.address_of(speller) if game.spelling == "strings" else 0
         self._context = found.cwm_open(
-            game.spec.encode(), self.fallback, spell, game.trail.address, game.side, game.printed_in_full
+            with_copies(game.spec).encode(),
+            self.fallback,
+            spell,
+            game.trail.address,
+            game.side,
+            game.printed_in_full,
         )
         if not self._context:
             raise CwmError(f"{game.spec} does not load in C++")

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 import pyspiel
 
 from cwm.contract import abi, trail
+from cwm.contract.copies import private_copy
 from cwm.contract.errors import CwmError
 from cwm.contract.files import cache_folder, write_atomically
 
@@ -25,7 +26,8 @@ _BUILD_SECONDS = 300
 #: Run in a process of its own, so that a library which does not fit the wheel crashes nothing else.
 _TRIAL = """
 import ctypes, sys, pyspiel
-library, words = ctypes.PyDLL(sys.argv[1]), (ctypes.c_int64 * 64)()
+from cwm.contract.copies import private_copy
+library, words = ctypes.PyDLL(private_copy(open(sys.argv[1], "rb").read())), (ctypes.c_int64 * 64)()
 library.cwm_open.restype = ctypes.c_void_p
 context = ctypes.c_void_p(library.cwm_open(b"nim", None, None, words, 0, 0))
 printed = str(pyspiel.load_game("nim").new_initial_state()).encode()
@@ -41,20 +43,24 @@ def library() -> ctypes.PyDLL | str:
     with suppress(OSError):
         for path in cache_folder().absolute().glob(f"{stem}-*.so"):
             with suppress(OSError):
-                if path.stem.endswith(_checksum(path.read_bytes())):
-                    return ctypes.PyDLL(str(path))
+                if path.stem.endswith(_checksum(code := path.read_bytes())):
+                    return _load(code)
     try:
         with TemporaryDirectory(prefix="cwm-") as folder:
-            built = _build(Path(folder))
-            with suppress(OSError):
-                cache_folder().mkdir(parents=True, exist_ok=True)
-                code = built.read_bytes()
-                write_atomically(cache_folder() / f"{stem}-{_checksum(code)}.so", code)
-            return ctypes.PyDLL(str(built))
+            code = _build(Path(folder)).read_bytes()
+        with suppress(OSError):
+            cache_folder().mkdir(parents=True, exist_ok=True)
+            write_atomically(cache_folder() / f"{stem}-{_checksum(code)}.so", code)
+        return _load(code)
     except CwmError as error:
         return str(error)
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         return f"the C++ step for OpenSpiel could not be built: {error}"
+
+
+def _load(code: bytes) -> ctypes.PyDLL:
+    """From a copy, since the cache and the temporary folder may both be mounted noexec."""
+    return ctypes.PyDLL(private_copy(code))
 
 
 def _stem() -> str:

@@ -155,5 +155,8 @@ def open_run(task: Task, runtime: Runtime, progress: Progress | None = None) -> 
     saved = None if runtime.resume is None else SavedRun(Path(runtime.resume), task)
     spiel = any(origin and origin.name.startswith(OPENSPIEL) for origin in (task.module, task.game))
     preload = _OPENSPIEL_LIBRARY if spiel and task.settings.engine != "python" else ""
-    with Pool(jobs.encode(open_workplace, task, preload=preload), task.settings, runtime) as pool:
+    data = task.module.data + (task.game.data if task.game else ())
+    with Pool(
+        jobs.encode(open_workplace, task, preload=preload, attachments=data), task.settings, runtime
+    ) as pool:
         yield Run(task, pool, saved, progress or (lambda stage, done, total: None), Amendments())

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import msgspec
 
+from cwm.contract.copies import attached, private_copy
 from cwm.contract.settings import Settings
 from cwm.contract.trail import OUT_OF_MEMORY, Trail
 from cwm.workers import jobs
@@ -26,6 +27,8 @@ def serve(parent: int, channel: int, trail_file: int) -> NoReturn:
         setup = requests.readline()
         trail = Trail(limits.max_plies, trail_file)
         os.close(trail_file)
+        for name, content in msgspec.json.decode(setup, type=jobs.Job).attachments:
+            attached[name] = private_copy(content)
         replies.write(msgspec.json.encode(confine(parent, limits.max_memory_mib << 20)) + b"\n")
         replies.flush()
         workplace = jobs.perform(setup, trail)

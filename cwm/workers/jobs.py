@@ -15,6 +15,7 @@ from cwm.contract.trail import Route
 from cwm.contract.values import plain
 
 Loss = Literal["timeout", "memory", "crash"]
+Attachments = tuple[tuple[str, bytes], ...]
 
 
 class Job(Struct, omit_defaults=True):
@@ -24,6 +25,8 @@ class Job(Struct, omit_defaults=True):
     arguments: list[Raw]
     #: In a set-up job: a function that the fork server calls first, to load what a confined worker could not.
     preload: str = ""
+    #: In a set-up job: the name and content of each file that the worker is to have a copy of.
+    attachments: Attachments = ()
 
 
 class Death(Struct):
@@ -54,11 +57,13 @@ _ERROR_TYPES: dict[str | None, type[CwmError]] = {
 _hints = cache(get_type_hints)
 
 
-def encode(function: Callable[..., Any], *arguments: Any, preload: str = "") -> bytes:
+def encode(
+    function: Callable[..., Any], *arguments: Any, preload: str = "", attachments: Attachments = ()
+) -> bytes:
     """The job that calls a module-level function, whose annotations say how to read its arguments."""
     name = f"{function.__module__}:{function.__name__}"
     encoded = [Raw(msgspec.json.encode(argument)) for argument in arguments]
-    return msgspec.json.encode(Job(name, encoded, preload))
+    return msgspec.json.encode(Job(name, encoded, preload, attachments))
 
 
 def perform(message: bytes, first: Any) -> Any:

@@ -73,6 +73,9 @@ def test_a_game_keeps_the_contract(spec):
         assert over is (not actions)
         assert returns == {1: returns[1], 2: -returns[1]}
         assert over or returns[1] == 0
+        assert (
+            game.payoff_bounds[0] <= min(returns.values()) <= max(returns.values()) <= game.payoff_bounds[1]
+        )
         assert all(game.apply_action(state, action) != state for action in actions)
         for player in (1, 2) if game.hidden else ():
             seen = game.observation(state, player)
@@ -223,3 +226,13 @@ def test_the_games_load_without_the_heavy_libraries():
         "print(sorted({'numba', 'pyspiel'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("spec", ["kuhn", "leduc", "leduc(0)", "leduc(5)", "beacon(1)", "mnk(2,2,2)"])
+def test_the_payoff_bounds_are_the_extremes_of_the_whole_tree(spec):
+    game, payoffs = find(spec), set()
+    waiting = deals(game)
+    while waiting:
+        payoffs.update(game.returns(state := waiting.pop()).values())
+        waiting += [game.apply_action(state, action) for action in game.legal_actions(state)]
+    assert game.payoff_bounds == (min(payoffs), max(payoffs))

@@ -215,3 +215,22 @@ def test_equal_keys_have_equal_futures(spec, states):
             waiting += children.values()
         assert futures.setdefault(rules.key(state), future) == future
     assert len(futures) == states
+
+
+def test_a_warning_of_known_issues_becomes_a_note(capfd):
+    (note,) = OpenSpielRules("misere(game=quoridor())").notes
+    assert "'quoridor' has known issues" in note
+    assert (OpenSpielRules("nim").notes, capfd.readouterr().err) == (set(), "")
+
+
+@pytest.mark.parametrize(
+    ("spec", "bounds"),
+    [
+        ("kuhn_poker", (-2, 2)),
+        ("leduc_poker(players=4)", (-13, 39)),
+        ("deep_sea(unscaled_move_cost=5.0)", None),
+        ("2048", None),
+    ],
+)
+def test_payoff_bounds_are_those_declared_unless_they_are_wrong(spec, bounds):
+    assert OpenSpielRules(spec).payoff_bounds == bounds
