@@ -1,6 +1,5 @@
 """The workers on this machine that have loaded the same rules."""
 
-import os
 import threading
 import time
 
@@ -12,8 +11,10 @@ from cwm.workers.worker import Worker
 
 
 def core_count() -> int:
-    """The number of cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The number of cores that this process may use, by its affinity and its container's CPU quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 class LocalWorkers:
