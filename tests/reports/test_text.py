@@ -95,6 +95,20 @@ def test_an_annotation_names_the_file_and_line_and_is_escaped(failed, tmp_path):
     assert line.startswith("::warning title=")
 
 
+def test_ten_annotations_name_every_module_first_and_lose_no_finding(failed, tmp_path):
+    def report(name, verdict="fail"):
+        findings = [
+            Finding(function="returns", kind="raises", message=f"has fault {name}{n}") for n in range(4)
+        ]
+        return replace(failed, module=Subject(name), verdict=verdict, findings=findings)
+
+    lines = list(annotations([report("w", "pass"), *map(report, "abc")], tmp_path))
+    faults = [" ".join(re.findall(r"has fault (\w+)", line)) for line in lines]
+    assert faults[:10] == ["a0", "b0", "c0", "a1", "b1", "c1", "a2", "b2", "c2", "a3 b3 c3"]
+    assert lines[9].startswith("::error title=cwm%3A 3 more findings")
+    assert faults[10:] == ["a3", "b3", "c3", "w0", "w1", "w2", "w3"]
+
+
 def test_a_modules_text_cannot_issue_a_workflow_command(failed, tmp_path):
     frame = Frame(1, COMMANDS, COMMANDS, COMMANDS)
     finding = Finding(function=COMMANDS, kind="raises", message=COMMANDS, lines=[1, 2], frames=[frame])
