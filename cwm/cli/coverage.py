@@ -9,6 +9,7 @@ from cwm.cli.files import claim_files, with_imports
 from cwm.cli.options import flag, number
 from cwm.cli.terminal import progress_bars, show, start_workers
 from cwm.contract.settings import Runtime, settings_from
+from cwm.reports.sheets import sheet
 from cwm.storage import kinds
 from cwm.storage.outputs import Output
 from cwm.storage.reports import as_json
@@ -32,14 +33,15 @@ def coverage(
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     json: Annotated[Output | None, options.json(kinds.COVERAGE)] = None,
+    table: Annotated[Output | None, options.table(kinds.COVERAGE_TABLE)] = None,
 ) -> None:
     """Count the random games that meet every information set of a game, and what a gate of N bounds."""
-    claim_files([json], with_imports(game, planner))
+    claim_files((json, table), with_imports(game, planner))
     settings = settings_from({"simulations": simulations, "planner": planner, "seed": seed})
     start_workers()
     from cwm.experiments.coverage import measure_coverage
     from cwm.experiments.runs import measuring, task_for
-    from cwm.experiments.text import render_coverage
+    from cwm.experiments.text import coverage_rows, render_coverage
 
     task = task_for(game, None, settings)
     with progress_bars() as progress, measuring(task, Runtime(jobs), progress) as run:
@@ -55,3 +57,5 @@ def coverage(
     show(render_coverage(report))
     if json:
         json.write(as_json(report))
+    if table:
+        table.write(sheet(coverage_rows(report), table.suffix))

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from msgspec.structs import asdict
+
 from cwm.analysis import Interval, any_strategy_bound
 from cwm.experiments.coverage import CoverageReport
 from cwm.experiments.danger import DangerReport, GateFit, Point
 from cwm.experiments.equilibrium import Equilibrium
-from cwm.reports.sheets import SheetRow
+from cwm.reports.cells import SheetRow
 from cwm.reports.text import inconclusive
 from cwm.reports.words import count, labelled
 
@@ -118,6 +120,12 @@ def _fit(fit: GateFit) -> Iterator[str]:
     yield f"rarity {_interval(fit.rarity)}; deviance {fit.deviance:.2f}, p = {fit.p_value:.2g}, {verdict}"
 
 
+def coverage_rows(report: CoverageReport) -> list[SheetRow]:
+    """One row, with the figures of the JSON."""
+    row = {name: value for name, value in asdict(report).items() if name not in ("format", "sampled")}
+    return [row | {"perfect_recall": "yes" if report.perfect_recall else "no"}]
+
+
 def render_coverage(report: CoverageReport) -> str:
     if report.too_big:
         lines = [f"{report.game} is {report.too_big}"]
@@ -125,7 +133,7 @@ def render_coverage(report: CoverageReport) -> str:
         keyed = "with perfect recall" if report.perfect_recall else "keyed by observation"
         reached = "" if report.over == "all" else f" that the {report.over} reaches"
         lines = [f"{report.game} has {count(report.info_sets or 0, 'information set')}{reached}, {keyed}", ""]
-        lines += [*_advice(report), *labelled(_coverage_rows(report), 12)]
+        lines += [*_advice(report), *labelled(_coverage_lines(report), 12)]
     clean = f"  With δ = {report.delta:g}, a clean gate of {report.games:,} bounds the chance of a fault in a game of"
     bounds = {
         "random play": [f"{figure(report.gate_bound, 5)}, or {figure(report.error_mass, 5)} as ln(1/δ)/N"],
@@ -143,7 +151,7 @@ def _advice(report: CoverageReport) -> Iterator[str]:
         yield ""
 
 
-def _coverage_rows(report: CoverageReport) -> dict[str, Iterable[str]]:
+def _coverage_lines(report: CoverageReport) -> dict[str, Iterable[str]]:
     constants = f"b = {report.branching}, d = {report.depth}, p = 1/{figure(1 / (report.min_deal or 1))}"
     rows = {
         "least reach": (report.min_reach, f"1 in {figure(1 / (report.min_reach or 1))} random games"),

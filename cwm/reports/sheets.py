@@ -2,24 +2,16 @@
 
 import csv
 import re
-from collections.abc import Callable
 from io import StringIO
 
+from cwm.reports.cells import Cell, SheetRow, filled, rounded
 from cwm.reports.finding_text import headline
+from cwm.reports.latex import latex
 from cwm.reports.model import Play, Report, Search, TreeStates
 from cwm.reports.text import plays
 from cwm.reports.words import one_line
 
-Cell = str | int | float | None
-SheetRow = dict[str, Cell]
-
 _PLAY = ("simulations", "games", "cost", "low", "high", "confidence")
-_SYMBOLS = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater", "|": "bar"}
-_LATEX = str.maketrans(
-    {symbol: rf"\text{name}{{}}" for symbol, name in _SYMBOLS.items()}
-    | {symbol: "\\" + symbol for symbol in "&%$#_{}"}
-    | {symbol: "{" + symbol + "}" for symbol in "[*`"}  # these would join what stands before them
-)
 
 
 def sheet(rows: list[SheetRow], suffix: str) -> bytes:
@@ -61,39 +53,19 @@ def _csv(rows: list[SheetRow]) -> str:
     return text.getvalue()
 
 
-def _typeset(
-    rows: list[SheetRow], escape: Callable[[str], str], math: str
-) -> tuple[list[list[str]], list[bool]]:
-    """The headings and cells as text, and which columns hold numbers. Empty columns are left out."""
-
-    def shown(cell: Cell) -> str:
-        if isinstance(cell, float):  # an accuracy is never rounded up to 1
-            cell = cell if 0.9999 < cell < 1 else float(f"{cell:.4g}")
-            return (math if cell < 0 else "{}").format(f"{cell:.12g}")
-        return "" if cell is None else escape(one_line(str(cell)))
-
-    names = [name for name in rows[0] if any(row[name] is not None for row in rows)]
-    headings = [name.replace("_", " ") for name in names]
-    lines = [headings, *([shown(row[name]) for name in names] for row in rows)]
-    return lines, [not any(isinstance(row[name], str) for row in rows) for name in names]
-
-
 def _markdown(rows: list[SheetRow]) -> str:
-    lines, numeric = _typeset(rows, lambda text: re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text), "{}")
-    lines.insert(1, ["---:" if right else "---" for right in numeric])
+    def shown(cell: Cell) -> str:
+        if isinstance(cell, str):
+            return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", one_line(cell))
+        return f"{rounded(cell):.15g}" if isinstance(cell, float) else "" if cell is None else str(cell)
+
+    columns = filled(rows)
+    lines = [
+        [name.replace("_", " ") for name in columns],
+        ["---" if any(isinstance(cell, str) for cell in cells) else "---:" for cells in columns.values()],
+        *([shown(row[name]) for name in columns] for row in rows),
+    ]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def _latex(rows: list[SheetRow]) -> str:
-    def escape(text: str) -> str:
-        """Characters that pdfLaTeX would stop at are spelled out."""
-        latin = text.replace("…", "...").encode("latin-1", "backslashreplace").decode("latin-1")
-        return latin.translate(_LATEX)
-
-    lines, numeric = _typeset(rows, escape, "${}$")
-    head, *body = (" & ".join(line) + r" \\" for line in lines)
-    begin = rf"\begin{{tabular}}{{{''.join('r' if right else 'l' for right in numeric)}}}"
-    return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
-
-
-FORMATS = {".csv": _csv, ".md": _markdown, ".tex": _latex}
+FORMATS = {".csv": _csv, ".md": _markdown, ".tex": latex}

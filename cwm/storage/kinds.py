@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import msgspec
 
-from cwm.reports.patch import PREFACE
+from cwm.reports import latex, patch
 from cwm.reports.sheets import FORMATS
 from cwm.storage.outputs import Kind
 from cwm.storage.reports import MAX_REPORT_BYTES
@@ -45,11 +45,13 @@ def _table(name: str, columns: str) -> Kind:
             for column in columns.split()
         )
 
-    csv = ",".join(columns.replace("?", "").split()) + r"\n(.+\n)+"
+    names = ",".join(columns.replace("?", "").split())
+    csv = names + r"\n(.+\n)+"
     markdown = r"\| " + headings(r" \| ") + r" \|\n(\| ---:? )+\|\n(\| .* \|\n)+"
+    tex = re.escape(latex.PREFACE) + names + r"\n\\begingroup.*\n(.+\n)+\\end\{tabular\}\\endgroup\n"
     ruled = r" \\\\\n\\hline\n(.* \\\\\n)+\\hline\n\\end\{tabular\}\n"
-    latex = r"\\begin\{tabular\}\{[lr]+\}\n\\hline\n" + headings(" & ") + ruled
-    pattern = f"{csv}|{markdown}|{latex}".encode()
+    tex_without_preface = r"\\begin\{tabular\}\{[lr]+\}\n\\hline\n" + headings(" & ") + ruled
+    pattern = f"{csv}|{markdown}|{tex}|{tex_without_preface}".encode()
     return Kind(name, lambda file: re.fullmatch(pattern, content_of(file)), FORMATS)
 
 
@@ -96,6 +98,11 @@ DANGER_TABLE = _table(
     "module? game? gate_games danger danger_low danger_high rarity rarity_low rarity_high "
     "cost cost_low cost_high simulations?",
 )
+COVERAGE_TABLE = _table(
+    "a table of coverage",
+    "game games delta perfect_recall over info_sets? min_reach? branching? depth? min_deal? loose_n? tight_n? "
+    "least_n? miss_bound? missed_share? gate_bound error_mass any_strategy_bound? horizon? too_big?",
+)
 EXPERIMENT_TABLE = _table("the table of an experiment", _FIGURES)
 REPRODUCTION_TABLE = _table("a table of experiments", f"experiment {_FIGURES}")
 
@@ -104,6 +111,6 @@ PAGE = _opening(
     rb"<!doctype html>\n(<.*>\n)+:root \{\n  color-scheme: light dark;\n  --page: .*\n  --accent: .* --doubt: ",
 )
 TESTS = _opening("a file of regression tests", rb'"""Regression tests written by cwm\.')
-PATCH = _opening("a patch of edits", re.escape(PREFACE) + b"|" + _BARE_PATCH)
+PATCH = _opening("a patch of edits", re.escape(patch.PREFACE) + b"|" + _BARE_PATCH)
 RECORDING = Kind("a file of recorded games", _is_recording)
 TRANSCRIPT = Kind("a transcript", _is_transcript)

@@ -57,7 +57,7 @@ COMMANDS = {
     "replay check.json": "--emit-test test_r.py",
     "record kuhn --games 3 --jobs 1": "--out r.jsonl --json r.json",
     "danger --rarity 0.01 --cost 0.1": "--json r.json --table r.md --plot r.svg",
-    "coverage kuhn --jobs 1": "--json r.json",
+    "coverage kuhn --jobs 1": "--json r.json --table r.tex",
     "reproduce masked --quick --out . --jobs 1": "--json r.json --table r.tex",
     "judge wrong.py --rules rules.txt --llm-command ./model": "--json r.json --transcript r.jsonl",
     f"synth --game {GAME} --llm-command ./model --jobs 1": "--out r.py --json r.json --transcript r.jsonl",

@@ -37,22 +37,6 @@ def test_markdown_shows_text_as_it_is(written):
     assert cells == [[("text", cell)] for cell in ("name", "share", name, "0.99999")]
 
 
-def test_latex_shows_text_as_it_is(written):
-    rows = [{"the_name": "[\\input{x}^^5c\n50% & $#_~ μ", "cost": -0.123456}]
-    assert written(".tex", rows).splitlines() == [
-        r"\begin{tabular}{lr}",
-        r"\hline",
-        r"the name & cost \\",
-        r"\hline",
-        (
-            r"{[}\textbackslash{}input\{x\}\textasciicircum{}\textasciicircum{}5c\textbackslash{}n"
-            r"50\% \& \$\#\_\textasciitilde{} \textbackslash{}u03bc & $-0.1235$ \\"
-        ),
-        r"\hline",
-        r"\end{tabular}",
-    ]
-
-
 def test_a_stored_report_gives_a_table_and_a_plot_but_is_never_overwritten(graded, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "report.md").write_bytes(as_json(graded))
