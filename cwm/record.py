@@ -7,7 +7,6 @@ from random import Random
 import msgspec
 
 from cwm.contract.errors import ModuleFault, broken_reference
-from cwm.contract.files import replacing
 from cwm.contract.records import Line
 from cwm.contract.rules import CHANCE, Rules, State
 from cwm.contract.settings import Runtime
@@ -17,6 +16,8 @@ from cwm.pairing.task import Task
 from cwm.running.evidence import Result
 from cwm.running.run import Progress, Stopped, open_run
 from cwm.schedule.settling import settle
+from cwm.storage.kinds import RECORDING
+from cwm.storage.outputs import Output
 from cwm.storage.records import FORMAT
 from cwm.workers.worker import Died
 
@@ -26,7 +27,7 @@ _GAMES_A_JOB = 50
 def record(task: Task, games: int, file: Path, runtime: Runtime, progress: Progress | None = None) -> int:
     """Record the task's module, and give the number of lines written."""
     lines = 0
-    with open_run(task, runtime, progress) as run, replacing(file) as output:
+    with open_run(task, runtime, progress) as run, Output(file, RECORDING).open() as output:
         try:
             run = run.set_up(interpret="it is only recorded")
             run.load()

@@ -15,7 +15,7 @@ class BuiltInRules(BoardRules):
 
     @property
     def payoff_bounds(self) -> tuple[float, float]:
-        return getattr(self.game, "payoff_bounds", None)  # TEMP
+        return self.game.payoff_bounds
 
 
 def _spec(name: str) -> str | None:

@@ -12,6 +12,7 @@ from cwm.contract.rules import CHANCE, OVER, Action, Rules, State
 from cwm.dialects.common.adapters import Respelled, Spelling, innermost, layers_of
 from cwm.dialects.common.dialect import Call, ClassDialect, NamedDialect
 from cwm.dialects.strings import StringRules
+from cwm.games.openspiel_files import read_files
 from cwm.loader.guard import Guard
 from cwm.loader.identity import read_in_full
 from cwm.loader.randomness import names_in
@@ -167,6 +168,7 @@ DIALECTS = [
         rules=_named,
         tune=_on_cpp,
         preload="cwm.games.openspiel_library:library",
+        data=read_files,
     ),
     ClassDialect(
         called="an OpenSpiel game",

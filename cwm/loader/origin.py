@@ -20,3 +20,5 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     home: str = ""
     #: The class that the user chose, with any arguments.
     call: str = ""
+    #: The name and content of each file that a library's game reads.
+    data: tuple[tuple[str, bytes], ...] = ()

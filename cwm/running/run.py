@@ -223,6 +223,7 @@ def open_run(task: Task, runtime: Runtime, progress: Progress | None = None) -> 
         named_dialect(origin.name) for origin in (task.module, task.game) if origin and origin.text is None
     )
     preloads = [dialect.preload for dialect in named if dialect and task.settings.engine != "python"]
-    setup = jobs.encode(open_workplace, task, preload=max(preloads, default=""))
+    data = task.module.data + (task.game.data if task.game else ())
+    setup = jobs.encode(open_workplace, task, preload=max(preloads, default=""), attachments=data)
     with Pool(setup, task.settings, runtime, folder) as pool:
         yield Run(task, pool, folder, progress)

@@ -15,6 +15,8 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
 from cwm.contract.files import write_atomically
+from cwm.storage.kinds import TRANSCRIPT
+from cwm.storage.outputs import Output
 from cwm.synthesis.models import Model, Reply, redact
 from cwm.synthesis.prompts import EDITION, gist
 
@@ -121,7 +123,8 @@ class Ledger:
         """This model's reply to the same request, from when it was worded otherwise."""
         for name, call in self._older.items():
             reworded = call.purpose == purpose and call.prompt != prompt
-            if reworded and name.startswith(_hash(model, call.prompt)) and gist(call.prompt) == gist(prompt):
+            asked = reworded and name.startswith(_hash(model, call.prompt))
+            if asked and gist(purpose, call.prompt) == gist(purpose, prompt):
                 return self._older.pop(name)
         return None
 
@@ -134,8 +137,7 @@ class Ledger:
             usage.prompt_tokens += reply.prompt_tokens or 0
             usage.reply_tokens += reply.reply_tokens or 0
         if self.transcript:
-            with self.transcript.open("ab") as file:
-                file.write(msgspec.json.encode(call) + b"\n")
+            Output(self.transcript, TRANSCRIPT).append(msgspec.json.encode(call) + b"\n")
         return reply
 
 

@@ -50,6 +50,8 @@ class NamedDialect:
     tune: Callable[[Rules], bool] = lambda rules: False
     #: A function that must run before a worker is confined, to load what it could not.
     preload: str = ""
+    #: The name and content of each file that the game of this name reads.
+    data: Callable[[str], tuple[tuple[str, bytes], ...]] = lambda name: ()
 
 
 Dialect = FunctionDialect | ClassDialect | NamedDialect

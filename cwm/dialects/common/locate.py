@@ -23,7 +23,7 @@ def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ())
         raise SetupError(f"--path takes a folder, and {missing} is none")
     if ".py" not in name:  # a file may well be called "connect4 (1).py"
         if isinstance(spec, str) and (dialect := named_dialect(name)):
-            return Origin(plain(dialect.spec(name)))
+            return Origin(plain(dialect.spec(name)), data=dialect.data(name))
         if re.fullmatch(r"\w+\s*(\(.*)?", name) and not os.path.lexists(name):
             games.find(name)  # raises, and suggests the game that was meant
     call = ""
