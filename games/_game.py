@@ -5,12 +5,9 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import Field, dataclass, field, fields
 from textwrap import fill
-from typing import TYPE_CHECKING, ClassVar, TypedDict
+from typing import ClassVar, TypedDict
 
 from cwm.contract.errors import CwmError
-
-if TYPE_CHECKING:
-    from cwm.contract.engine import Engine
 
 _CONVENTIONS = """
     There are two players, 1 and 2, and player 1 moves first. {states} Unless a rule below says otherwise, every
@@ -57,7 +54,7 @@ class Game(ABC):
 
     #: What each number of the board means, for boards that are best drawn as a table.
     slots: ClassVar[tuple[str, ...]] = ()
-    #: The name of the game's tuned kernel in `kernels.ADOPTERS`. A variant has other rules, and does not inherit it.
+    #: The name of the game's tuned kernel in `cwm.games.kernels`. A variant has other rules, and does not inherit it.
     kernel: ClassVar[str | None] = None
 
     def __post_init__(self) -> None:
@@ -148,11 +145,3 @@ class Game(ABC):
             return str(board)
         width = max(map(len, self.slots))
         return "\n".join(f"{slot:<{width}} {cell!r:>3}" for slot, cell in zip(self.slots, board, strict=True))
-
-    def accelerate(self, engine: "Engine") -> bool:
-        """Have the engine adopt a tuned kernel. False where there is none for these parameters."""
-        if not (kernel := vars(type(self)).get("kernel")):
-            return False
-        from cwm.games.kernels import ADOPTERS
-
-        return ADOPTERS[kernel](engine, self)

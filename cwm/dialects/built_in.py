@@ -23,7 +23,9 @@ def _spec(name: str) -> str | None:
 
 
 def _on_kernel(rules: Rules) -> bool:
-    return isinstance(rules, BuiltInRules) and not rules.hidden and rules.game.accelerate(engine_of(rules))
+    from cwm.games.kernels import adopt_kernel
+
+    return isinstance(rules, BuiltInRules) and not rules.hidden and adopt_kernel(engine_of(rules), rules.game)
 
 
 DIALECTS = [NamedDialect(spec=_spec, rules=BuiltInRules, tune=_on_kernel)]

@@ -10,6 +10,7 @@ from cwm.contract import abi
 from cwm.contract.engine import engine_of
 from cwm.games import find
 from cwm.games.connect4 import Connect4
+from cwm.games.kernels import adopt_kernel
 from cwm.loading import load
 
 SPECS = [
@@ -25,7 +26,7 @@ class Kernel:
 
     def __init__(self, spec):
         self.game, self.engine = find(spec), engine_of(load(spec, engine="python"))
-        assert self.game.accelerate(self.engine)
+        assert adopt_kernel(self.engine, self.game)
         self.memory = np.full((2, self.engine.width + 2 * MARGIN), UNTOUCHED, np.int64)
         self.rows = self.memory[:, MARGIN:-MARGIN]
         self.answer = np.zeros(abi.ANSWER_WORDS, np.int64)
@@ -129,7 +130,7 @@ def test_random_words_lead_to_no_write_outside_the_state(spec):
 @pytest.mark.parametrize("spec", ["mnk(5,13,4)", "connect4(9,8)", "masked_tictactoe", "trike", "kuhn"])
 def test_without_a_kernel_the_engine_is_left_alone(spec):
     engine = engine_of(load(spec, engine="python"))
-    assert not find(spec).accelerate(engine)
+    assert not adopt_kernel(engine, find(spec))
     assert engine.step == engine.fallback
 
 
@@ -139,4 +140,4 @@ def test_a_variant_does_not_inherit_a_kernel():
         def score(self, board):
             return -super().score(board)
 
-    assert not Misere().accelerate(engine_of(load("connect4", engine="python")))
+    assert not adopt_kernel(engine_of(load("connect4", engine="python")), Misere())

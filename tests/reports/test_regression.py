@@ -76,7 +76,7 @@ def failures(folder, reports):
             try:
                 test()
                 outcomes.append(False)
-            except pytest.fail.Exception as failure:
+            except AssertionError as failure:
                 print(failure)
                 outcomes.append(True)
     return outcomes
@@ -192,8 +192,8 @@ def test_an_imagined_state(tmp_path):
     assert failures(tmp_path, [report]) == [False]
 
 
-def test_the_file_runs_under_pytest_without_cwm_and_keeps_text_as_data(tmp_path):
-    hostile = "'''\"\"\"\n\\\r\x00\ud800{0}\nraise SystemExit #"
+def test_the_file_runs_under_pytest_and_keeps_text_as_data(tmp_path):
+    hostile = "'''\"\"\"\n\\\r\x00\x1b[2J\ud800{0}\nraise SystemExit #"
     reports = []
     for name in ('it\'s "one"\n.py', "two.py"):
         (tmp_path / name).write_text(source(PLAIN).replace(*in_returns(f"raise ValueError({hostile!r})")))
@@ -202,9 +202,9 @@ def test_the_file_runs_under_pytest_without_cwm_and_keeps_text_as_data(tmp_path)
     file = tmp_path / "tests" / "test_rules.py"
     file.parent.mkdir()
     file.write_text(text := pytest_source(reports, file), encoding="utf-8")
-    assert "import cwm" not in text
-    assert "from cwm" not in text
+    assert len(text.splitlines()) < 30
     command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", file.name]
     done = subprocess.run(command, cwd=file.parent, capture_output=True, text=True, check=False)
     assert "1 failed, 1 passed" in done.stdout
     assert "ValueError" in done.stdout
+    assert "\x1b" not in done.stdout

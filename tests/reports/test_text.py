@@ -43,10 +43,10 @@ def test_each_cost_has_its_simulations_and_its_caveats(graded):
     text = render(graded).plain
     assert "(games were cut after 6 moves)" in text
     assert (
-        "  play     loses 2.5 fewer points in 100 games than the true rules  "
-        "(95%: 11.4 fewer to 24.0 more; 20 simulations a move; 460 games)\n"
+        "  play     costs between -11.4 and 24.0 points in 100 games  "
+        "(95%; the estimate is -2.5; 20 simulations a move; 460 games)\n"
         "           inconclusive: --precision 0.02 would settle it, in about 7 minutes of one core\n"
-        "           loses 2.1 more points in 100 games than the true rules  "
+        "           costs 2.1 points in 100 games  "
         "(95%: 0.4 to 3.9; 2,000 simulations a move; 460 games)\n"
     ) in text
 
@@ -67,11 +67,11 @@ def test_a_bound_keeps_its_level_and_is_rounded_up(failed):
     failed.gate.bound, failed.play.confidence = 0.001401, 0.9999
     text = render(failed).plain
     assert "(95%: under 0.15% of random games show a fault)" in text
-    assert "true rules  (99.99%: " in text
+    assert "points in 100 games  (99.99%" in text
 
 
 def test_a_released_report_takes_its_simulations_from_its_settings(released):
-    assert released.play.simulations is None
+    assert released.play.simulations == released.settings.simulations
     for text in (render(released, verbose=True), render_table([released] * 2)):
         assert f"{released.settings.simulations} simulations a move" in text.plain
 

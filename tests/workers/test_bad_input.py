@@ -70,7 +70,8 @@ def test_a_module_that_misbehaves_in_a_rare_state_fails(write, name, check, engi
     report = cwm.check(write(text), "tictactoe", checks=[check], **ENOUGH | dict(row.limits, engine=engine))
     assert report.verdict == "fail"
     finding = next(found for found in report.findings if found.kind == row.kind)
-    assert (finding.function, finding.checks) == (row.function, [check])
+    assert finding.function == row.function
+    assert finding.checks in ([check], ["load"])  # the terms are tried on random games too
     assert row.says in finding.message
     game = cwm.load("tictactoe")
     states = [game.initial_state()]

@@ -72,17 +72,16 @@ def test_checks_leave_no_descriptor_behind(write):
 
 
 def test_kills_from_outside_are_not_held_against_the_module():
-    killed = []
+    killed = {}
 
     def kill(stage, done, total):
-        if done == 0 and stage in ("gate", "search", "play"):
-            (worker,) = workers_of(os.getpid())
-            (worker.parent() if stage == "play" else worker).kill()
-            killed.append(worker)
+        if done == 0 and stage in ("gate", "search", "play") and stage not in killed:
+            (killed[stage],) = workers_of(os.getpid())
+            (killed[stage].parent() if stage == "play" else killed[stage]).kill()
 
     assert cwm.check(PLAIN, "tictactoe", progress=kill, **SMALL) == cwm.check(PLAIN, "tictactoe", **SMALL)
     assert len(killed) == 3
-    assert all(map(is_gone, killed))
+    assert all(map(is_gone, killed.values()))
 
 
 @pytest.mark.parametrize(("signal_number", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])

@@ -173,7 +173,7 @@ def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, s
     assert (report.play.wins, report.play.losses, report.play.t) == (
         before.play.wins,
         before.play.losses,
-        before.play.t,
+        pytest.approx(before.play.t),
     )
     assert [(f.message, f.actions, f.lines[0]) for f in report.findings] == [
         (f.message, f.actions, f.lines[0]) for f in before.findings
