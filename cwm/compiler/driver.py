@@ -11,17 +11,23 @@ from types import FunctionType, SimpleNamespace
 
 import numpy as np
 
-from cwm.compiler import caches, link, units
-from cwm.compiler.boundary import Limits
-from cwm.compiler.emit import OUTGROWN, Program, TooLarge
-from cwm.compiler.kinds import ints
-from cwm.compiler.pool import Pool, Table, Unfit
-from cwm.compiler.prelude import carried_step, listing, step
-from cwm.compiler.runtime import ANSWERED
-from cwm.compiler.samples import Bench, Sample, limits_of
-from cwm.compiler.shapes import Shape, require_no_identity
-from cwm.compiler.source import Unsupported, definition_of
-from cwm.compiler.values import Const, Dyn, Value
+from cwm.compiler.calling import units
+from cwm.compiler.emitting.compilation import Compilation
+from cwm.compiler.errors import TooLarge, Unfit, Unsupported
+from cwm.compiler.inference.kinds import ints
+from cwm.compiler.inference.values import Const, Dyn, Operand
+from cwm.compiler.linking import link
+from cwm.compiler.linking.runtime import ANSWERED
+from cwm.compiler.operations import caches
+from cwm.compiler.operations.records import OUTGROWN
+from cwm.compiler.prelude.steps import carried, flat, listing
+from cwm.compiler.reading.definitions import definition_of
+from cwm.compiler.reading.identity import require_no_identity
+from cwm.compiler.states.boards import BoardLimits
+from cwm.compiler.states.shapes import StateLayout
+from cwm.compiler.syntax.walker import Walker
+from cwm.compiler.tables.pool import LookupTable, StringPool
+from cwm.compiler.trials import SampledStep, Stepper, limits_of
 from cwm.compiler.words import LANES
 from cwm.contract import abi
 from cwm.contract.engine import Engine
@@ -70,24 +76,24 @@ def accelerate(engine: Engine, subject: Compilable, *, probes: bool = False, fla
 def _compile(
     engine: Engine, subject: Compilable, *, flat: bool, probes: bool
 ) -> tuple["Compiled", str | None]:
-    first = list(Bench(engine).play(_SAMPLES)) if flat else []
+    first = list(Stepper(engine).play(_SAMPLES)) if flat else []
     limits = limits_of(first, engine.capacity) if flat else None
     for hopeful in (True, False):
-        compiled, bench = Compiled(engine, subject, limits, probes=probes, hopeful=hopeful), Bench(engine)
-        bench.dice.seed(1)
-        samples = first + list(bench.play(_SAMPLES if flat else 2 * _SAMPLES))
-        if not any(reason.endswith(OUTGROWN) for reason in compiled.trial(bench, samples)):
+        compiled, stepper = Compiled(engine, subject, limits, probes=probes, hopeful=hopeful), Stepper(engine)
+        stepper.dice.seed(1)
+        samples = first + list(stepper.play(_SAMPLES if flat else 2 * _SAMPLES))
+        if not any(reason.endswith(OUTGROWN) for reason in compiled.trial(stepper, samples)):
             break
-    return compiled, compiled.objection(bench, samples)
+    return compiled, compiled.objection(stepper, samples)
 
 
 class _Codec:
     """The engine's way to write the states of a module that has no flat board."""
 
-    def __init__(self, rules: Rules, subject: Compilable, pool: Pool) -> None:
+    def __init__(self, rules: Rules, subject: Compilable, pool: StringPool) -> None:
         require_no_identity([*subject.functions.values(), subject.to_game], subject.filename)
         states = [subject.data_of(state) for game in facts_of(rules).samples for state in game.states]
-        self.shape = Shape(
+        self.shape = StateLayout(
             states, {action for game in facts_of(rules).samples for action in game.actions}, pool
         )
         self._subject, self.capacity = subject, self.shape.capacity
@@ -116,23 +122,23 @@ class Compiled:
         self,
         engine: Engine,
         subject: Compilable,
-        limits: Limits | None,
+        limits: BoardLimits | None,
         *,
         probes: bool,
         hopeful: bool = True,
     ) -> None:
-        program = Program({} if probes else None, hopeful, subject.filename, facts={Limits: limits})
+        program = Compilation({} if probes else None, hopeful, subject.filename, facts={BoardLimits: limits})
         self._engine, self._subject, self._image = engine, subject, program.image
         self._tuples = bool(engine.rules.own_actions)
-        self._pool = program.facts[Pool] = Pool(program.image)
+        self._pool = program.facts[StringPool] = StringPool(program.image)
         self._pool.tables.update(
-            codes=Table(self._code),
-            outcomes=Table(partial(self._code, chance=True)),
-            actions=Table(self._action),
+            codes=LookupTable(self._code),
+            outcomes=LookupTable(partial(self._code, chance=True)),
+            actions=LookupTable(self._action),
         )
         self._codec = None if limits else _Codec(engine.rules, subject, self._pool)
-        program.facts[Shape] = self._codec and self._codec.shape
-        arguments: dict[str, Value] = {"game": Const(self._game())}
+        program.facts[StateLayout] = self._codec and self._codec.shape
+        arguments: dict[str, Operand] = {"game": Const(self._game())}
         arguments |= dict.fromkeys(("source", "action", "target", "answer", "flags"), Dyn(ints()))
         for function in subject.functions.values():
             if isinstance(function := getattr(function, "__func__", function), FunctionType):
@@ -141,33 +147,35 @@ class Compiled:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _STACK)
         try:
-            emitted = units.start(program, step.step if limits else carried_step.step, arguments)
+            emitted = units.start(Walker, program, flat.step if limits else carried.step, arguments)
         finally:
             sys.setrecursionlimit(limit)
         self._cached, self._recomputed = program.cached, program.recomputed
         self.reasons = list(program.reasons)
         self._ask, self._callback = abi.Step(engine.fallback), abi.Step(self._fall_back)
-        self.code = link.Code(program, emitted, ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
+        self.code = link.MachineCode(
+            program, emitted, ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        )
         #: A byte for each probe, which is set once it has been passed.
         self.probes = self.code.probes
         #: For each probe, the lines of the statements that have run if it is set.
         self.probe_lines = [lines for _, lines in (program.probes or {}).values()]
         engine.write_with(self._codec)
 
-    def trial(self, bench: Bench, samples: list[Sample]) -> Counter[str]:
+    def trial(self, stepper: Stepper, samples: list[SampledStep]) -> Counter[str]:
         """How often, and why, native code fails to answer a sample as CPython did."""
         failures: Counter[str] = Counter()
         for sample in samples:
-            code = bench.replay(self.code.attempt, sample)
-            if code == ANSWERED and bench.outcome(sample.flags) != sample.outcome:
+            code = stepper.replay(self.code.attempt, sample)
+            if code == ANSWERED and stepper.result(sample.flags) != sample.result:
                 failures[_DISAGREES] += 1
-            elif code != ANSWERED and sample.outcome:
+            elif code != ANSWERED and sample.result:
                 failures[self.reasons[code] or "an operation that only CPython can follow"] += 1
         return failures
 
-    def objection(self, bench: Bench, samples: list[Sample]) -> str | None:
+    def objection(self, stepper: Stepper, samples: list[SampledStep]) -> str | None:
         """Why this code should not be used, going by some samples."""
-        failures, changed = self.trial(bench, samples), self._image.changed()
+        failures, changed = self.trial(stepper, samples), self._image.changed()
         if failures.total() - failures[_DISAGREES] > _TOLERATED * len(samples):
             return max(failures, key=lambda reason: (reason.startswith("line"), failures[reason]))
         if changed or failures[_DISAGREES]:

@@ -1,7 +1,8 @@
 """A disk cache for Numba code that is keyed by content, and costs only time when it is damaged.
 
 Numba's own cache goes by the date of one file, so it keeps the old code of what a function calls in another,
-and it raises on a damaged or unwritable folder.
+and it raises on a damaged or unwritable folder. Nothing public lets another cache stand in for it, so this
+file and `native` use its private parts, and Numba is pinned to a range.
 """
 
 import inspect

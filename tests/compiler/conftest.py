@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from cwm.compiler.boundary import Limits
 from cwm.compiler.driver import Compiled
-from cwm.compiler.kinds import ints
-from cwm.compiler.runtime import ANSWERED
-from cwm.compiler.samples import Bench
+from cwm.compiler.inference.kinds import ints
+from cwm.compiler.linking.runtime import ANSWERED
+from cwm.compiler.states.boards import BoardLimits
+from cwm.compiler.trials import Stepper
 from cwm.contract import abi
 from cwm.contract.engine import engine_of
 from cwm.contract.rules import Compilable
@@ -68,16 +68,16 @@ def compare(tmp_path):
         )
         (path := tmp_path / "cases.py").write_text(source + WRAPPER.format(dispatch=dispatch))
         rules = load(path, engine="python")
-        limits = Limits(ints(0, rules.capacity), ints(1 - 2**62, 2**62 - 1), ints(1, 2))
+        limits = BoardLimits(ints(0, rules.capacity), ints(1 - 2**62, 2**62 - 1), ints(1, 2))
         compiled = Compiled(engine_of(rules), Compilable(rules.functions), limits, probes=True, hopeful=False)
-        bench, endings = Bench(engine_of(rules)), {case: Counter() for case in cases}
+        stepper, endings = Stepper(engine_of(rules)), {case: Counter() for case in cases}
         for number, case in enumerate(cases):
             for board in boards:
                 outcomes = []
                 for step, success in ((engine_of(rules).fallback, abi.OK), (compiled.code.attempt, ANSWERED)):
-                    engine_of(rules).put({"board": board, "current_player": 1}, bench.row)
-                    code = bench.take(step, number, 0)
-                    outcomes.append(bench.outcome(0) if code == success else None)
+                    engine_of(rules).put({"board": board, "current_player": 1}, stepper.row)
+                    code = stepper.take(step, number, 0)
+                    outcomes.append(stepper.result(0) if code == success else None)
                 expected, got = outcomes
                 assert got in (None, expected), f"{case}({board})\n{source}"
                 endings[case]["same" if got else compiled.reasons[code] if expected else "raises"] += 1

@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 from llvmlite import binding as llvm
 
-from cwm.compiler import accelerate, assembler, expressions, harmless_memos, link
-from cwm.compiler.samples import Bench
+from cwm.compiler import accelerate, harmless_memos
+from cwm.compiler.linking import assembler, link
+from cwm.compiler.syntax import conditions
+from cwm.compiler.trials import Stepper
 from cwm.contract import abi
 from cwm.contract.engine import engine_of
 from cwm.contract.rules import Compilable
@@ -54,10 +56,10 @@ def compiled(tmp_path):
 
 def take(engine, count, step=None):
     """Add 1 in place. Gives the status, and the state after it."""
-    bench = Bench(engine)
-    engine.put({"board": [count], "current_player": 1}, bench.row)
-    status = bench.take(step or engine.step, 1, 0)
-    return status, engine.get(bench.row.ctypes.data)
+    stepper = Stepper(engine)
+    engine.put({"board": [count], "current_player": 1}, stepper.row)
+    status = stepper.take(step or engine.step, 1, 0)
+    return status, engine.get(stepper.row.ctypes.data)
 
 
 @pytest.mark.parametrize(
@@ -252,7 +254,7 @@ def test_code_can_be_made_for_arm(compiled, monkeypatch, triple):
 
 
 def test_code_that_disagrees_with_cpython_is_not_adopted(compiled, monkeypatch):
-    monkeypatch.setitem(expressions.OPERATORS, ast.BitOr, "xor")
+    monkeypatch.setitem(conditions.OPERATORS, ast.BitOr, "xor")
     engine = compiled(always="count = count | count")
     assert (engine.kind, engine.reason) == ("python", "native code and CPython disagree on a sampled state")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cwm.compiler import accelerate
-from cwm.compiler.samples import Bench
+from cwm.compiler.trials import Stepper
 from cwm.contract.engine import engine_of
 from cwm.contract.rules import Compilable
 from cwm.loading import load
@@ -23,7 +23,6 @@ def name_of(spec):
     return getattr(spec, "name", spec)
 
 
-@pytest.mark.one_in(3)
 @pytest.mark.parametrize("spec", [*SPECS, "army5x5a_material", "beacon_flipped"], ids=name_of)
 def test_rules_compile_and_never_need_cpython(spec):
     rules = load(spec, engine="python")
@@ -31,10 +30,10 @@ def test_rules_compile_and_never_need_cpython(spec):
     accelerate(engine, Compilable(rules.functions), probes=True)
     assert engine.reason == LIBRARIES.get(name_of(spec))
     if engine.reason is None:
-        bench = Bench(engine)
-        bench.dice.seed(1)
+        stepper = Stepper(engine)
+        stepper.dice.seed(1)
         assert engine.kind == "native"
-        assert not engine.owner.trial(bench, list(bench.play(40)))
+        assert not engine.owner.trial(stepper, list(stepper.play(40)))
 
 
 def test_inference_gets_an_observation_back_in_its_own_class(tmp_path):

@@ -47,7 +47,6 @@ def written(path, text):
     return path
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("name", "spelling", "game", "body"),
     [

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from cwm.compiler.samples import Bench
+from cwm.compiler.trials import Stepper
 from cwm.contract.engine import engine_of
 from cwm.loading import load
 
@@ -198,6 +198,6 @@ def test_random_games_carry_their_states_and_most_run_natively(tmp_path):
         failures = [engine.reason or ""]
         if engine.kind == "native":
             native += 1
-            failures = engine.owner.trial(bench := Bench(engine), list(bench.play(200)))
+            failures = engine.owner.trial(stepper := Stepper(engine), list(stepper.play(200)))
         assert not any("disagree" in reason or "failed" in reason for reason in failures), body
     assert native > len(SEEDS) / 2

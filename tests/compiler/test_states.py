@@ -5,8 +5,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from cwm.compiler.image import set_with_slots, slots_of
-from cwm.compiler.samples import Bench
+from cwm.compiler.inference.set_tables import set_with_slots, slots_of
+from cwm.compiler.trials import Stepper
 from cwm.contract import abi
 from cwm.contract.engine import engine_of
 from cwm.contract.facts import facts_of
@@ -68,7 +68,7 @@ def play_both_ways(rules, steps=150, starts=None):
     """Two games take turns at random, natively and by the rules' own methods. Gives the steps left to CPython."""
     engine, dice = engine_of(rules), Random(3)
     assert engine.reason is None
-    before, tables, states = engine.interpreted, [Bench(engine), Bench(engine)], [None, None]
+    before, tables, states = engine.interpreted, [Stepper(engine), Stepper(engine)], [None, None]
     written = np.zeros(engine.width, np.int64)
     for _ in range(steps):
         table, state = tables[which := dice.random() < 0.3], states[which]
@@ -78,7 +78,7 @@ def play_both_ways(rules, steps=150, starts=None):
         else:
             state, action = rules.apply_action(state, move := rules.random_action(state, dice)), code(move)
         assert table.take(engine.step, action, abi.AUDIT) == abi.OK
-        outcome, over = table.outcome(abi.AUDIT), rules.is_terminal(state)
+        outcome, over = table.result(abi.AUDIT), rules.is_terminal(state)
         assert in_full(engine.get(table.row.ctypes.data)) == in_full(state)
         engine.put(state, written)
         assert table.row[abi.HELD] or tuple(written[: len(outcome.state)]) == outcome.state
@@ -119,13 +119,11 @@ SHAPES = {
 }
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_state_comes_back_as_it_was_and_has_one_spelling(game, name):
     assert play_both_ways(game(*SHAPES[name], top="Kind = Enum('Kind', 'A B')")) == 0
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     "name",
     [
@@ -155,7 +153,7 @@ def test_the_code_shows_what_the_samples_miss(game):
 def test_cpython_takes_a_state_that_does_not_fit_and_hands_it_back(game):
     odd = "[[row, row], [[2**40], row], [[True], row], [row] * 500, [row, (0,)], [{0}, row], [[0], [1]]]"
     rules = game('"rows": [[0], [0]]', rare=f'row = [0]; new["rows"] = {odd}[state["n"] - 99]; new["n"] = 0')
-    engine, table = engine_of(rules), Bench(engine_of(rules))
+    engine, table = engine_of(rules), Stepper(engine_of(rules))
     for n in range(99, 106):
         engine.put(start := {**rules.initial_state(), "n": n}, table.row)
         assert table.take(engine.step, code("a"), 0) == abi.OK
@@ -173,7 +171,7 @@ def test_a_change_to_the_state_that_was_given_is_still_a_fault(game):
     ]
     rare = "\n        ".join(f"if n == {100 + index}: {change}" for index, change in enumerate(changes))
     rules = game('"rows": [[0]], "table": {}, "seen": {1}', 'new["table"][n] = 1', rare)
-    engine, table = engine_of(rules), Bench(engine_of(rules))
+    engine, table = engine_of(rules), Stepper(engine_of(rules))
     assert engine.kind == "native"
     for index in range(len(changes)):
         engine.put({**rules.initial_state(), "n": 99 + index}, table.row)

@@ -7,24 +7,24 @@ A `raise` here can be caught by the module, so it must be just what CPython rais
 Importing a part registers its models and replacements.
 """
 
-from cwm.compiler.machine.markers import MODELS, REPLACEMENTS
 from cwm.compiler.prelude import (  # noqa: F401
     combinatorics,
     copies,
+    counters,
     deques,
+    dict_views,
+    iterator_tools,
     iterators,
-    library,
     ranges,
     regexes,
+    standard,
     strings,
-    tallies,
-    tools,
 )
-from cwm.compiler.prelude.classes import is_generated
 from cwm.compiler.prelude.mappings import freeze_dict
 from cwm.compiler.prelude.sets import FREE, GONE, freeze_set
+from cwm.compiler.primitives.markers import MODELS, REPLACEMENTS
 
 #: The attributes that the prelude keeps in the structs of built-in classes.
 FIELDS = {*freeze_dict({}), *freeze_set((), []), "_items", "_next"}
 
-__all__ = ["FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS", "freeze_dict", "freeze_set", "is_generated"]
+__all__ = ["FIELDS", "FREE", "GONE", "MODELS", "REPLACEMENTS", "freeze_dict", "freeze_set"]

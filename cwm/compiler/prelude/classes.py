@@ -6,17 +6,11 @@ import operator
 from enum import Enum, Flag
 from typing import Any
 
-from cwm.compiler.machine.control import each, give_up, is_constant
-from cwm.compiler.machine.heap import at, size, wrap
-from cwm.compiler.machine.markers import models, replaces, split, static
-from cwm.compiler.machine.records import record
 from cwm.compiler.prelude.core import index
-
-
-def is_generated(method: Any) -> bool:
-    """Whether a method was written by `dataclass`."""
-    method = getattr(method, "__wrapped__", method)
-    return getattr(getattr(method, "__code__", None), "co_filename", None) == "<string>"
+from cwm.compiler.primitives.control import each, give_up, is_constant
+from cwm.compiler.primitives.heap import at, size, wrap
+from cwm.compiler.primitives.markers import models, replaces, split, static
+from cwm.compiler.primitives.records import record
 
 
 @static
@@ -110,7 +104,7 @@ def make(cls, items):
 
 
 @models(Enum)
-class Member:
+class EnumMember:
     name = property(lambda self: self._name_)
     value = property(lambda self: self._value_)
 
@@ -138,7 +132,7 @@ def _by_bits(combine):
 
 
 @models(Flag)
-class Flags(Member):
+class Flags(EnumMember):
     __or__, __and__, __xor__ = _by_bits(operator.or_), _by_bits(operator.and_), _by_bits(operator.xor)
 
     def __invert__(self):

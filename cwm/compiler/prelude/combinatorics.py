@@ -2,11 +2,11 @@
 
 import itertools
 
-from cwm.compiler.machine.control import each, is_constant
-from cwm.compiler.machine.heap import at, blank, put, size, touch
-from cwm.compiler.machine.markers import outlined, replaces
 from cwm.compiler.prelude.core import natural, places_of
 from cwm.compiler.prelude.sequences import reverse_from
+from cwm.compiler.primitives.control import each, is_constant
+from cwm.compiler.primitives.heap import at, blank, put, size, touch
+from cwm.compiler.primitives.markers import outlined, replaces
 
 
 @replaces(itertools.product)

@@ -5,13 +5,13 @@ import dataclasses
 from collections import deque
 from enum import Enum
 
-from cwm.compiler.machine.control import each, give_up, holds, holds_other_than, is_argument, is_constant
-from cwm.compiler.machine.heap import at, clone, indices, size, wrap
-from cwm.compiler.machine.markers import replaces, split
-from cwm.compiler.machine.raw import address
-from cwm.compiler.machine.records import keys_of, record
 from cwm.compiler.prelude.classes import field_names
 from cwm.compiler.prelude.mappings import copied
+from cwm.compiler.primitives.control import each, give_up, holds, holds_other_than, is_argument, is_constant
+from cwm.compiler.primitives.heap import at, clone, indices, size, wrap
+from cwm.compiler.primitives.markers import replaces, split
+from cwm.compiler.primitives.raw import address
+from cwm.compiler.primitives.records import keys_of, record
 
 _ATOMS = (int, float, str, range, Enum, type(None))
 

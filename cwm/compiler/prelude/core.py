@@ -4,11 +4,11 @@ import itertools
 import math
 import operator
 
-from cwm.compiler.machine.control import each, give_up, is_constant, is_lazy, recall
-from cwm.compiler.machine.heap import blank, blit, put, size
-from cwm.compiler.machine.markers import models, outlined, replaces, split
-from cwm.compiler.machine.numbers import count_bits, libm, most, to_int, wrapping
-from cwm.compiler.machine.records import record
+from cwm.compiler.primitives.control import each, give_up, is_constant, is_lazy, recall
+from cwm.compiler.primitives.heap import blank, blit, put, size
+from cwm.compiler.primitives.markers import models, outlined, replaces, split
+from cwm.compiler.primitives.numbers import count_bits, libm, most, to_int, wrapping
+from cwm.compiler.primitives.records import record
 
 INDEXED = (list, tuple, str, range)
 ListIterator = type(iter([]))

@@ -2,11 +2,11 @@
 
 from collections import deque
 
-from cwm.compiler.machine.control import give_up
-from cwm.compiler.machine.heap import new, size, touch
-from cwm.compiler.machine.markers import models, replaces
-from cwm.compiler.machine.numbers import most
 from cwm.compiler.prelude.core import from_start, index, occurs
+from cwm.compiler.primitives.control import give_up
+from cwm.compiler.primitives.heap import new, size, touch
+from cwm.compiler.primitives.markers import models, replaces
+from cwm.compiler.primitives.numbers import most
 
 
 @replaces(deque)

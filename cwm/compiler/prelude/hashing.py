@@ -4,13 +4,13 @@ import ctypes
 import sys
 from enum import Enum
 
-from cwm.compiler.machine.control import give_up, holds, recall
-from cwm.compiler.machine.heap import at, indices, size
-from cwm.compiler.machine.markers import outlined, replaces, split, static
-from cwm.compiler.machine.numbers import wrapping
-from cwm.compiler.prelude.classes import compared_fields, is_generated, values_of
+from cwm.compiler.prelude.classes import compared_fields, values_of
 from cwm.compiler.prelude.core import index
-from cwm.compiler.source import is_own_method
+from cwm.compiler.primitives.control import give_up, holds, recall
+from cwm.compiler.primitives.heap import at, indices, size
+from cwm.compiler.primitives.markers import outlined, replaces, split, static
+from cwm.compiler.primitives.numbers import wrapping
+from cwm.compiler.reading.classes import is_generated, is_own_method
 
 _MODULUS = sys.hash_info.modulus
 _NONE_HASH = hash(None)

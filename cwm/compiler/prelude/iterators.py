@@ -9,13 +9,13 @@ import math
 import sys
 from enum import EnumMeta
 
-from cwm.compiler.machine.control import each, give_up, is_constant, is_int, is_lazy
-from cwm.compiler.machine.heap import at, indices, new, size, touch
-from cwm.compiler.machine.markers import models, replaces, split
-from cwm.compiler.machine.numbers import least, most
 from cwm.compiler.prelude.core import ABSENT, CURSORS, INDEXED, VIEWS, ListIterator, index, places_of, started
 from cwm.compiler.prelude.sequences import sort
 from cwm.compiler.prelude.sets import unordered
+from cwm.compiler.primitives.control import each, give_up, is_constant, is_int, is_lazy
+from cwm.compiler.primitives.heap import at, indices, new, size, touch
+from cwm.compiler.primitives.markers import models, replaces, split
+from cwm.compiler.primitives.numbers import least, most
 
 _END = object()
 _COMPENSATED_SUM = sys.version_info >= (3, 12)
@@ -104,7 +104,7 @@ def reduce(function, items, value=ABSENT, /):
 
 
 @models(ListIterator, itertools.count)
-class Cursor:
+class Resumable:
     """An iterator over a sequence or the numbers, which unlike a generator can be taken up again.
 
     Its `_version` is set once its position is no longer known.

@@ -5,10 +5,23 @@ from collections.abc import Hashable
 from types import MappingProxyType
 from typing import Any, Protocol, runtime_checkable
 
-from cwm.compiler.machine.control import each, give_up, is_constant, is_int
-from cwm.compiler.machine.heap import at, expect, indices, new, put, put_expected, resize, size, touch, wrap
-from cwm.compiler.machine.markers import models, outlined, replaces, split, static
-from cwm.compiler.machine.records import (
+from cwm.compiler.prelude.core import ABSENT, ItemsView, KeysView, ValuesView, places_of
+from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
+from cwm.compiler.primitives.control import each, give_up, is_constant, is_int
+from cwm.compiler.primitives.heap import (
+    at,
+    expect,
+    indices,
+    new,
+    put,
+    put_expected,
+    resize,
+    size,
+    touch,
+    wrap,
+)
+from cwm.compiler.primitives.markers import models, outlined, replaces, split, static
+from cwm.compiler.primitives.records import (
     change,
     field,
     has,
@@ -19,9 +32,6 @@ from cwm.compiler.machine.records import (
     set_field,
     version_of,
 )
-from cwm.compiler.prelude.core import ABSENT, ItemsView, KeysView, ValuesView, occurs, places_of
-from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
-from cwm.compiler.prelude.sets import SETS, unordered
 
 #: The most keys that are searched one by one, without a table.
 _FEW = 8
@@ -364,55 +374,6 @@ class Proxy:
     __contains__, __getitem__ = Dict.__contains__, Dict.__getitem__
     __cwm_items__, __missing__, get = Dict.__cwm_items__, Dict.__missing__, Dict.get
     keys, values, items = Dict.keys, Dict.values, Dict.items
-
-
-class View:
-    def __len__(self):
-        return len(at(self, 0))
-
-    def __cwm_version__(self):
-        return 0 if is_constant(at(self, 0)) else at(self, 0).__cwm_version__()
-
-
-@models(ValuesView)
-class Values(View):
-    def __iter__(self):
-        return (value for _, value in entries(at(self, 0)))
-
-
-@models(ItemsView)
-class Items(View):
-    def __iter__(self):
-        return entries(at(self, 0))
-
-    def __contains__(self, pair):
-        check_key(pair[0] if isinstance(pair, tuple) and size(pair) == 2 else None)
-        return occurs(self, pair)
-
-
-@models(KeysView)
-class Keys(View):
-    def __iter__(self):
-        return (key for key, _ in entries(at(self, 0)))
-
-    def __contains__(self, key):
-        return key in at(self, 0)
-
-    def __ge__(self, other):
-        return all(key in self for key in unordered(other)) if isinstance(other, SETS) else give_up()
-
-    def __sub__(self, other):
-        (rest := set(at(self, 0))).difference_update(other)
-        return rest
-
-    def __rsub__(self, other):
-        (rest := set(other)).difference_update(self)
-        return rest
-
-    def __eq__(self, other):
-        if not isinstance(other, (set, frozenset, KeysView)):
-            give_up("this comparison of keys")
-        return set(self) == set(other)
 
 
 @replaces(dict)

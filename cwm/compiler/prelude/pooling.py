@@ -1,12 +1,12 @@
 """Between pointers and the names that stand for them in a row; and what `carry` asks of dicts and sets."""
 
-from cwm.compiler.machine.control import give_up, holds, is_constant
-from cwm.compiler.machine.heap import size
-from cwm.compiler.machine.markers import outlined
-from cwm.compiler.machine.numbers import count_bits, least, wrapping
-from cwm.compiler.machine.raw import compare_lanes, items_of, peek, poke, word_of
-from cwm.compiler.machine.records import keys_of
-from cwm.compiler.machine.states import as_pooled, look_up
+from cwm.compiler.primitives.control import give_up, holds, is_constant
+from cwm.compiler.primitives.heap import size
+from cwm.compiler.primitives.markers import outlined
+from cwm.compiler.primitives.numbers import count_bits, least, wrapping
+from cwm.compiler.primitives.raw import compare_lanes, items_of, peek, poke, word_of
+from cwm.compiler.primitives.records import keys_of
+from cwm.compiler.primitives.states import as_pooled, look_up
 from cwm.compiler.words import FACTOR, FIRST_POOLED, LANES, MOST_WORDS, NAME, PAYLOAD, SMALLEST
 
 

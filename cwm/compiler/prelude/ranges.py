@@ -1,11 +1,11 @@
 """Ranges and slices."""
 
-from cwm.compiler.machine.control import give_up, is_constant
-from cwm.compiler.machine.heap import at, size, wrap
-from cwm.compiler.machine.markers import models, replaces
-from cwm.compiler.machine.numbers import most
 from cwm.compiler.prelude.core import from_start, index, occurs
 from cwm.compiler.prelude.sequences import ends
+from cwm.compiler.primitives.control import give_up, is_constant
+from cwm.compiler.primitives.heap import at, size, wrap
+from cwm.compiler.primitives.markers import models, replaces
+from cwm.compiler.primitives.numbers import most
 
 
 @replaces(range)

@@ -2,10 +2,10 @@
 
 import re
 
-from cwm.compiler.machine.control import by_kind, each, give_up, is_int
-from cwm.compiler.machine.heap import at, size, wrap
-from cwm.compiler.machine.markers import models, replaces, static
 from cwm.compiler.prelude.texts import TEXTS, ask
+from cwm.compiler.primitives.control import by_kind, each, give_up, is_int
+from cwm.compiler.primitives.heap import at, size, wrap
+from cwm.compiler.primitives.markers import models, replaces, static
 
 _GROUPS = tuple[str | None, ...] | None
 _ROWS = list[tuple[str, ...]]

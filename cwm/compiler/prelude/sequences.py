@@ -1,13 +1,25 @@
 """Lists and tuples."""
 
-from cwm.compiler.machine.control import each, give_up, holds, holds_other_than, is_constant
-from cwm.compiler.machine.heap import at, blank, blit, excerpt, indices, push, put, resize, size, touch, wrap
-from cwm.compiler.machine.markers import models, replaces, split
-from cwm.compiler.machine.numbers import least, most, wrapping
-from cwm.compiler.machine.raw import items_of, sort_words
 from cwm.compiler.prelude.core import INDEXED, concatenate, index, occurs
 from cwm.compiler.prelude.hashing import hash_of, rotated
-from cwm.compiler.source import is_own_method
+from cwm.compiler.primitives.control import each, give_up, holds, holds_other_than, is_constant
+from cwm.compiler.primitives.heap import (
+    at,
+    blank,
+    blit,
+    excerpt,
+    indices,
+    push,
+    put,
+    resize,
+    size,
+    touch,
+    wrap,
+)
+from cwm.compiler.primitives.markers import models, replaces, split
+from cwm.compiler.primitives.numbers import least, most, wrapping
+from cwm.compiler.primitives.raw import items_of, sort_words
+from cwm.compiler.reading.classes import is_own_method
 
 _PRIME_1, _PRIME_2, _PRIME_5 = 11400714785074694791 - 2**64, 14029467366897019727 - 2**64, 2870177450012600261
 

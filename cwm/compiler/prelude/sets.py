@@ -3,13 +3,24 @@
 from collections.abc import Hashable
 from typing import Any
 
-from cwm.compiler.machine.control import each, give_up, holds, is_int
-from cwm.compiler.machine.heap import at, blit, expect, indices, new, put, put_expected, resize, size, touch
-from cwm.compiler.machine.markers import models, outlined, replaces, split
-from cwm.compiler.machine.numbers import wrapping
-from cwm.compiler.machine.raw import address
 from cwm.compiler.prelude.core import has_bit
 from cwm.compiler.prelude.hashing import hash_of, same_key
+from cwm.compiler.primitives.control import each, give_up, holds, is_int
+from cwm.compiler.primitives.heap import (
+    at,
+    blit,
+    expect,
+    indices,
+    new,
+    put,
+    put_expected,
+    resize,
+    size,
+    touch,
+)
+from cwm.compiler.primitives.markers import models, outlined, replaces, split
+from cwm.compiler.primitives.numbers import wrapping
+from cwm.compiler.primitives.raw import address
 
 #: What a slot holds if it has never been used, and if its member has been removed.
 FREE, GONE = object(), object()

@@ -2,14 +2,14 @@
 
 from enum import Enum
 
-from cwm.compiler.machine.control import give_up, holds, is_constant, is_pooled, recall
-from cwm.compiler.machine.heap import at, blank, excerpt, indices, put, size
-from cwm.compiler.machine.markers import models, outlined, replaces, split
-from cwm.compiler.machine.numbers import most
-from cwm.compiler.machine.raw import address
 from cwm.compiler.prelude.core import from_start, index
 from cwm.compiler.prelude.sequences import Ordered, equal, sliced, window
 from cwm.compiler.prelude.texts import TEXTS, ask, asking, filled, joined
+from cwm.compiler.primitives.control import give_up, holds, is_constant, is_pooled, recall
+from cwm.compiler.primitives.heap import at, blank, excerpt, indices, put, size
+from cwm.compiler.primitives.markers import models, outlined, replaces, split
+from cwm.compiler.primitives.numbers import most
+from cwm.compiler.primitives.raw import address
 
 _ASCII = [chr(code) for code in range(128)]
 

@@ -5,14 +5,14 @@ import re
 import string
 from enum import Enum
 
-from cwm.compiler.machine.control import by_kind, each, give_up, is_constant, is_int, recall
-from cwm.compiler.machine.heap import at, blank, indices, put, size
-from cwm.compiler.machine.markers import outlined, replaces, split, static
-from cwm.compiler.machine.numbers import to_float, to_int
-from cwm.compiler.machine.records import record
 from cwm.compiler.prelude.core import ABSENT, concatenate, index
 from cwm.compiler.prelude.pooling import interned
-from cwm.compiler.source import is_own_method
+from cwm.compiler.primitives.control import by_kind, each, give_up, is_constant, is_int, recall
+from cwm.compiler.primitives.heap import at, blank, indices, put, size
+from cwm.compiler.primitives.markers import outlined, replaces, split, static
+from cwm.compiler.primitives.numbers import to_float, to_int
+from cwm.compiler.primitives.records import record
+from cwm.compiler.reading.classes import is_own_method
 
 TEXTS = list[str]
 _PART = int | tuple[int, ...]

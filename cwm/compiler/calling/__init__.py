@@ -1,0 +1,1 @@
+"""Calls: of builtins, of classes, and of functions, which are inlined or become native ones."""

@@ -1,0 +1,1 @@
+"""LLVM text: instructions, branches, loops, arithmetic and memory."""

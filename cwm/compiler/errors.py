@@ -1,0 +1,13 @@
+"""The ways in which compiling, or writing a state as words, falls short."""
+
+
+class Unsupported(Exception):
+    """A construct cannot be compiled. The message names it in a user's words."""
+
+
+class TooLarge(Exception):
+    """The program grows, or goes on changing, beyond what is worth compiling."""
+
+
+class Unfit(Exception):
+    """A value cannot be written as words. The message names it."""

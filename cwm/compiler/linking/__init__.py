@@ -1,0 +1,1 @@
+"""From LLVM text to code that can be called."""

@@ -1,0 +1,1 @@
+"""What Python's operators, attributes and iteration do, for values of any type."""

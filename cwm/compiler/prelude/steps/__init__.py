@@ -1,0 +1,1 @@
+"""The step itself, which calls the module's functions and checks what they give."""

@@ -1,0 +1,138 @@
+"""The step for states of any shape. Like the flat one, it takes a result only if that is plainly right."""
+
+from cwm.compiler.prelude.core import index
+from cwm.compiler.prelude.pooling import take_cells, take_words
+from cwm.compiler.prelude.steps.flat import appraise, describe_board, payoff
+from cwm.compiler.prelude.steps.listing import list_actions, own_action, weigh, weigh_outcomes
+from cwm.compiler.primitives.control import give_up, is_int
+from cwm.compiler.primitives.markers import outlined, split
+from cwm.compiler.primitives.raw import copy_lanes, peek, poke
+from cwm.compiler.primitives.states import current_state, read_state, write_state
+from cwm.contract import abi
+
+
+def step(game, source, action, target, answer, flags):
+    """`game.cells` and `game.words` spell the last step's target, and `game.length` has their number.
+
+    If this step goes on from there, that state is still built, and what was found out about it is remembered.
+    """
+    count, last = peek(source, abi.LENGTH), peek(game.length, 0)
+    if peek(source, abi.HELD) or not 0 <= count <= game.capacity:
+        give_up("a state unlike those sampled")
+    poke(game.length, 0, -1)
+    goes_on = not take_cells(game, source + 8 * abi.CELLS, count) and count == last and action != abi.STAY
+    if not goes_on:
+        _build(game)
+    if action != abi.STAY:
+        count = write_state(_move(game, current_state(), action, goes_on), game.written)
+        take_words(game, count)
+        _build(game)
+    if game.strings:
+        _describe(game, *_with_paid(game, current_state()), answer, flags)
+    else:
+        describe_board(game, current_state(), _player(current_state()), answer, flags)
+    poke(game.length, 0, count)
+    poke(target, abi.HELD, 0)
+    poke(target, abi.PLAYER, 0)
+    poke(target, abi.LENGTH, count)
+    copy_lanes(target + 8 * abi.CELLS, game.cells, count)
+
+
+@outlined
+def _build(game):
+    read_state(game.words)
+
+
+def _with_paid(game, carried):
+    """Where the rewards of each step add up, their sum so far is carried beside the state."""
+    return carried if game.sums else (carried, ())
+
+
+def _move(game, carried, code, listed):
+    state, paid = _with_paid(game, carried)
+    action = own_action(game, state, code, listed)
+    if game.sums:
+        mover = _mover(game, state)
+        if any(rewards := _rewards(game, state, mover)) and mover != abi.OVER:
+            paid = _added(paid, rewards)
+    moved = game.apply_action(state, action)
+    if not isinstance(moved, dict):
+        give_up()
+    return (moved, paid) if game.sums else moved
+
+
+def _player(state):
+    player = state["current_player"]
+    if "board" not in state or not (player is None or is_int(player)):
+        give_up()
+    return 0 if player is None else player
+
+
+def _mover(game, state):
+    mover = game.get_current_player(state)
+    mover = give_up() if isinstance(mover, bool) else index(mover)
+    return mover if abi.CHANCE <= mover < game.players or mover == abi.OVER else give_up()
+
+
+def _describe(game, state, paid, answer, flags):
+    mover, count, listed = _mover(game, state), 0, answer + 8 * abi.ACTIONS
+    if mover == abi.OVER:
+        for seat, reward in enumerate(_added(paid, _payoffs(game, game.get_rewards(state)))):
+            poke(answer, abi.PAYOFFS + seat, reward)
+    else:
+        count = list_actions(game, state, listed)
+        for seat in range(game.players if flags & abi.AUDIT else 0):
+            poke(answer, abi.PAYOFFS + seat, 0.0)
+        if mover == abi.CHANCE:
+            count = weigh(listed, count)
+            if game.weighted:
+                weigh_outcomes(game, state, listed, count)
+        else:
+            appraise(game, state, 0, answer, flags)
+            if flags & abi.EARLY:
+                _pay_early(game, state, paid, answer)
+            if flags & abi.AUDIT:
+                _check_by_player(game, game.get_observations(state))
+                game.get_player_name(mover)
+    poke(answer, abi.MOVER, mover)
+    poke(answer, abi.COUNT, count)
+    poke(answer, abi.VIEW_COUNT, 0)
+
+
+def _rewards(game, state, mover):
+    if mover != abi.CHANCE:
+        return _payoffs(game, game.get_rewards(state))
+    try:
+        rewards = game.get_rewards(state)
+    except Exception:
+        return [0.0] * game.players
+    return _payoffs(game, rewards)
+
+
+@outlined
+def _pay_early(game, state, paid, answer):
+    try:
+        rewards = game.get_rewards(state)
+    except Exception:
+        return
+    if rewards is not None and len(rewards):
+        for seat, reward in enumerate(_added(paid, _payoffs(game, rewards))):
+            poke(answer, abi.PAYOFFS + seat, reward)
+
+
+def _added(paid, rewards):
+    return tuple([paid[seat] + reward for seat, reward in enumerate(rewards)] if paid else rewards)
+
+
+@split
+def _payoffs(game, rewards):
+    _check_by_player(game, rewards)
+    return [payoff(rewards[seat]) for seat in range(game.players)]
+
+
+@split
+def _check_by_player(game, given):
+    if not isinstance(given, (list, tuple, dict)) or len(given) != game.players:
+        give_up()
+    if isinstance(given, dict) and not all(seat in given for seat in range(game.players)):
+        give_up()

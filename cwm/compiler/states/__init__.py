@@ -1,0 +1,1 @@
+"""How a state gets from one step to the next, and between native code and CPython."""

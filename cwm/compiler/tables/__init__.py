@@ -1,0 +1,1 @@
+"""The tables that native code looks in, and that CPython fills on a miss."""

@@ -1,0 +1,104 @@
+"""The pool: one frozen copy of each string, and each short tuple, that outlives a step.
+
+Native code finds them in hash tables. On a miss it calls CPython, which adds the entry.
+"""
+
+import ctypes
+from array import array
+from collections.abc import Callable
+from typing import Any
+
+from cwm.compiler.errors import Unfit
+from cwm.compiler.inference.image import Image
+from cwm.compiler.inference.values import identity
+from cwm.compiler.prelude import FREE, GONE
+from cwm.compiler.words import FACTOR, FIRST_POOLED, MISSING, NAME, PAYLOAD, SMALLEST
+from cwm.contract.streams import stream
+
+#: The ints of a pooled tuple, and of most states, lie from -SMALL up to SMALL.
+SMALL = 2**31
+#: The words of memory that the pool may take, and what an entry takes besides its items.
+_MOST_WORDS, _ENTRY_WORDS = 1 << 23, 100
+_Filler = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)
+
+
+class LookupTable:
+    """Words by key. Where a key is missing, `fill` is given the hint that came with the look-up."""
+
+    def __init__(self, fill: Callable[[int], int]) -> None:
+        self._fill, self._callback = fill, _Filler(self._miss)
+        self._entries: dict[int, int] = {}
+        self._slots = array("q", [MISSING] * 128)
+        callback = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self._header = array("q", [self._slots.buffer_info()[0], len(self._slots) - 2, callback])
+        self.address = self._header.buffer_info()[0]
+
+    def _miss(self, key: int, hint: int) -> int:
+        try:
+            self._entries[key] = value = self._fill(hint)
+        except BaseException:  # nothing can be raised through native code; CPython will take the step
+            return MISSING
+        grows = 8 * len(self._entries) > len(self._slots)
+        if grows:
+            self._slots = array("q", [MISSING]) * (2 * len(self._slots))
+            self._header[:2] = array("q", [self._slots.buffer_info()[0], len(self._slots) - 2])
+        for entry in self._entries.items() if grows else [(key, value)]:
+            slot = entry[0] * FACTOR >> 32
+            while self._slots[slot := slot & self._header[1]] != MISSING:
+                slot += 2
+            self._slots[slot], self._slots[slot + 1] = entry
+        return value
+
+
+class StringPool:
+    """In native code a pooled object is a pointer. In a row it is its name, a word made from its contents."""
+
+    def __init__(self, image: Image) -> None:
+        self._image, self._used = image, 0
+        self._things: dict[int, Any] = {image.word(thing): thing for thing in (None, True, False, FREE, GONE)}
+        self._names = {identity(thing): word for word, thing in self._things.items()}
+        self._string, _ = image.kind_of("").word, image.kind_of(())
+        #: The tables that native code looks in: the pool's pointers by a hash of their items, and by name.
+        self.tables = {
+            "items": LookupTable(lambda word: self.word(self.thing(word))),
+            "names": LookupTable(lambda name: self.word(self._things[name])),
+        }
+
+    def word(self, thing: Any) -> int:
+        """The native word of a small int, a bool, None, a string or a short tuple of those."""
+        self.name(thing)
+        return self._image.word(thing)
+
+    def name(self, thing: Any) -> int:
+        """What stands for such a value in a row."""
+        if type(thing) is int:
+            if not -SMALL <= thing < SMALL:
+                raise Unfit("a large integer")
+            return thing
+        if (key := identity(thing)) not in self._names:
+            self._used += _ENTRY_WORDS + len(thing)
+            if self._used > _MOST_WORDS:
+                raise Unfit("more different strings and tuples than are kept")
+            contents = [*map(self.name, thing)] if type(thing) is tuple else [thing]
+            word = self._image.word(thing)
+            name = word & ~PAYLOAD | stream(*contents) & PAYLOAD | FIRST_POOLED
+            if name in self._things:
+                raise Unfit("two strings or tuples with one hash")
+            self._names[key], self._things[name] = name, thing
+            _words(word, NAME + 1)[NAME] = name
+        return self._names[key]
+
+    def named(self, name: int) -> Any:
+        return name if name >= SMALLEST else self._things[name]
+
+    def thing(self, word: int) -> Any:
+        """The value of a native word, which may point into the arena."""
+        if word >= SMALLEST or word & PAYLOAD < FIRST_POOLED:
+            return self.named(word)
+        count, address = _words(word, 2)
+        items = _words(address, count)
+        return "".join(map(chr, items)) if word & ~PAYLOAD == self._string else tuple(map(self.thing, items))
+
+
+def _words(address: int, count: int) -> Any:
+    return (ctypes.c_int64 * count).from_address(address & PAYLOAD)

@@ -1,0 +1,181 @@
+"""Pure functions of text and numbers, as look-ups in tables that CPython fills on a miss.
+
+Each string outside the arena is the only copy of its text, so its address serves as a key.
+"""
+
+import re
+import struct
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from types import UnionType
+from typing import Any, get_args, get_origin
+
+from cwm.compiler.emitting import flow, heap, numbers
+from cwm.compiler.emitting.emitter import LIKELY, Emitter, Label, pointer
+from cwm.compiler.errors import Unsupported
+from cwm.compiler.inference.image import Image
+from cwm.compiler.inference.kinds import ITEMS, Type, ints, site_of
+from cwm.compiler.inference.values import Const, Dyn, Operand, class_of, identity
+from cwm.compiler.operations.folding import is_immutable
+from cwm.compiler.tables.pool import LookupTable, StringPool
+from cwm.compiler.words import ARENA_BYTES, FACTOR, MISSING, MOST_WORDS, SMALLEST
+
+#: A table's keys and answers are words with this bit flipped, since the word of False marks an empty slot.
+_FLIP = 2
+#: The answer where the function raises a ValueError.
+_REFUSED = MISSING + 1
+#: An int that is the whole answer, as a hash is, may be nearly any word.
+_WHOLE = ints(MISSING + 2 * _FLIP)
+#: A call that native code can also work out stops using its table at this size, or once half the memory is gone.
+_MOST_ENTRIES = 8192
+_MEMORY_BYTES, _ENTRY_BYTES = 1 << 25, 500
+_UNANSWERED = "an operation on text that only CPython can follow"
+
+
+@dataclass
+class _Budget:
+    left: int = _MEMORY_BYTES
+
+
+def is_pooled(c: Emitter, value: Operand) -> Operand:
+    """Whether a value is not a string in the arena."""
+    found = c.image.type_of(value)
+    if c.image.fresh_text not in found.sites or len(found.sites) == 1:
+        return Const(c.image.fresh_text not in found.sites)
+    start = c.op(f"add i64 ptrtoint (ptr @arena to i64), {c.image.fresh_text.kind.word}")
+    return c.flag(f"icmp uge i64 {c.op(f'sub i64 {c.word(value)}, {start}')}, {ARENA_BYTES}")
+
+
+def recall(
+    c: Emitter, function: Any, annotation: Any, otherwise: Operand, arguments: Sequence[Operand]
+) -> Operand:
+    """Emit a call of `function`, whose result fits an annotation. `otherwise` does the same natively, or is None."""
+    result = c.program.keep(
+        annotation, lambda: _WHOLE if annotation is int else _type_of(c.image, annotation)
+    )
+    for thing in (one.value for one in arguments if isinstance(one, Const)):
+        if not is_immutable(thing) and not isinstance(thing, re.Pattern):
+            raise Unsupported(f"a {type(thing).__name__} in an operation on text")
+    if all(isinstance(one, Const) for one in arguments):
+        return _folded(c, function, result, arguments)
+    optional, missed, done = class_of(otherwise) is not type(None), Label(), Label()
+    pattern = [one if isinstance(one, Const) else class_of(one) is float for one in arguments]
+    shape = tuple(identity(one.value) if isinstance(one, Const) else (Dyn, one) for one in pattern)
+    answers = c.program.keep(
+        (function, shape, optional, c.frame.line), lambda: _Answers(c, function, result, pattern)
+    )
+
+    need = partial(flow.go_on_if, c, otherwise=missed, hint=LIKELY)
+
+    def differs(a: int | str, b: int | str) -> Operand:
+        return c.flag(f"icmp ne i64 {a}, {b}")
+
+    def look_up() -> Operand:
+        for one in arguments:
+            need(is_pooled(c, one))
+        if optional:
+            need(differs(c.op(f"load i64, ptr {pointer(answers.room)}"), 0))
+        words = [_word(c, one) for one in arguments if not isinstance(one, Const)]
+        key = hint = c.op(f"xor i64 {words[0]}, {_FLIP}")
+        for index, word in enumerate(words if len(words) > 1 else (), 1):
+            c.do(f"store i64 {word}, ptr {pointer(answers.room + 8 * index)}")
+            key = c.op(f"add i64 {key}, {c.op(f'mul i64 {word}, {pow(FACTOR, index, 2**63)}')}")
+        found = c.op(f"call fastcc i64 @look_up(ptr {pointer(answers.table.address)}, i64 {key}, i64 {hint})")
+        need(differs(found, MISSING))
+        if len(words) > 1:  # the key is only a hash, and leads to the answer and the words that it is for
+            row = c.op(f"inttoptr i64 {found} to ptr")
+            found, *kept = (c.op(f"load i64, ptr {c.at(row, index)}") for index in range(len(words) + 1))
+            changes = [c.op(f"xor i64 {a}, {b}") for a, b in zip(kept, words, strict=True)]
+            need(flow.negate(c, differs(reduce(lambda a, b: c.op(f"or i64 {a}, {b}"), changes), 0)))
+        flow.require(c, differs(found, _REFUSED), ValueError)
+        word = c.op(f"xor i64 {found}, {_FLIP}")
+        return Dyn(result, word) if annotation is int else c.from_word(word, result)
+
+    def work_out() -> Operand:
+        return c.call(otherwise, [*arguments], {}) if optional else c.give_up(_UNANSWERED)
+
+    flow.reach(c, done, look_up)
+    flow.arm(c, missed, done, work_out)
+    return flow.land(c, done)
+
+
+class _Answers:
+    """The table of one call. `pattern` has its constant arguments, and for each other whether it is a float."""
+
+    def __init__(self, c: Emitter, function: Any, result: Type, pattern: list[Const | bool]) -> None:
+        self._function, self._result, self._pattern = function, result, pattern
+        self._image, self._pool = c.image, c.program.facts[StringPool]
+        self._budget = c.program.keep(_Budget, _Budget)
+        #: How many more entries it may take, and then the words of the call that is being looked up.
+        self._words = array("q", [_MOST_ENTRIES] + [0] * sum(type(one) is bool for one in pattern))
+        self.room, self.table = self._words.buffer_info()[0], LookupTable(self._fill)
+
+    def _fill(self, hint: int) -> int:
+        words = self._words[1:].tolist() if len(self._words) > 2 else [hint ^ _FLIP]
+        self._words[0] = self._words[0] - 1 if 2 * self._budget.left > _MEMORY_BYTES else 0
+        if self._budget.left <= 0:
+            raise MemoryError
+        self._budget.left -= _ENTRY_BYTES
+        given = iter(words)
+        arguments = [
+            one.value if isinstance(one, Const) else self._thing(next(given), one) for one in self._pattern
+        ]
+        try:
+            thing = self._function(*arguments)
+        except ValueError as error:
+            answer = _REFUSED if type(error) is ValueError else MISSING
+        else:
+            self._budget.left -= 8 * _size(thing, self._result)
+            answer = (thing if type(thing) is int else self._image.word(thing)) ^ _FLIP
+        return self._image.reserve([answer, *words]) if len(words) > 1 and answer != MISSING else answer
+
+    def _thing(self, word: int, is_float: bool) -> Any:
+        return struct.unpack("d", struct.pack("q", word))[0] if is_float else self._pool.thing(word)
+
+
+def _word(c: Emitter, value: Operand) -> str:
+    if class_of(value) is float:
+        return c.op(f"bitcast double {numbers.real(c, value)} to i64")
+    for site in heap.sites(c, value):
+        if site.kind.cls not in (int, bool, str, type(None)) or site.kind.is_huge:
+            raise Unsupported(f"a {site.kind.cls.__name__} in an operation on text")
+    return c.word(value)
+
+
+def _folded(c: Emitter, function: Any, result: Type, arguments: Sequence[Any]) -> Operand:
+    def fold() -> Const | type:
+        try:
+            thing = function(*(one.value for one in arguments))
+            _size(thing, result)
+        except Exception as error:
+            return ValueError if type(error) is ValueError else Exception
+        return Const(thing)
+
+    found = c.program.keep((fold.__code__, function, *(identity(one.value) for one in arguments)), fold)
+    if not isinstance(found, Const):
+        flow.throw(c, found)
+    return numbers.integer(c, found) if type(found.value) is int and found.value < SMALLEST else found
+
+
+def _type_of(image: Image, annotation: Any) -> Type:
+    if isinstance(annotation, UnionType):
+        return reduce(Type.__or__, (_type_of(image, one) for one in get_args(annotation)))
+    if cls := get_origin(annotation):
+        slots = {ITEMS: _type_of(image, get_args(annotation)[0])}
+        return site_of(image.kind(cls, "sequence"), slots, ints(0, MOST_WORDS), constant=True).type
+    return ints(SMALLEST) if annotation is int else image.type_of(Const(annotation()))
+
+
+def _size(thing: Any, wanted: Type) -> int:
+    """The number of words of a result; or LookupError, if it is not of some type."""
+    site = {site.kind.cls: site for site in wanted.sites}[type(thing)]
+    if isinstance(thing, str | tuple | list):
+        if len(thing) > MOST_WORDS:
+            raise LookupError
+        items = () if isinstance(thing, str) else thing
+        return len(thing) + sum(_size(item, site.slots[ITEMS].value) for item in items)
+    if thing != thing or (type(thing) is int and not wanted.low <= thing <= wanted.high):
+        raise LookupError
+    return 1
