@@ -5,15 +5,15 @@ import sys
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from enum import Enum
 from functools import partial
-from statistics import mode
 from types import FunctionType, SimpleNamespace
 
 import numpy as np
 
 from cwm.compiler.calling import units
 from cwm.compiler.emitting.compilation import Compilation
-from cwm.compiler.errors import TooLarge, Unfit, Unsupported
+from cwm.compiler.errors import TOLERATED, TooLarge, Unsupported
 from cwm.compiler.inference.kinds import ints
 from cwm.compiler.inference.values import Const, Dyn, Operand
 from cwm.compiler.linking import link
@@ -22,9 +22,9 @@ from cwm.compiler.operations import caches
 from cwm.compiler.operations.records import OUTGROWN
 from cwm.compiler.prelude.steps import carried, flat, listing
 from cwm.compiler.reading.definitions import definition_of
-from cwm.compiler.reading.identity import require_no_identity
 from cwm.compiler.states.boards import BoardLimits
-from cwm.compiler.states.shapes import StateLayout
+from cwm.compiler.states.codec import StateCodec
+from cwm.compiler.states.layout import StateLayout
 from cwm.compiler.syntax.walker import Walker
 from cwm.compiler.tables.pool import LookupTable, StringPool
 from cwm.compiler.trials import SampledStep, Stepper, limits_of
@@ -32,11 +32,9 @@ from cwm.compiler.words import LANES
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import VALUE, Compilable, Rules, State, text_of
+from cwm.contract.rules import VALUE, Compilable, text_of
 
 _SAMPLES = 50
-#: The share of the samples that native code may leave to CPython.
-_TOLERATED = 0.05
 _DISAGREES = "native code and CPython disagree on a sampled state"
 _STACK = 20_000
 #: The memory that the prelude's steps keep between calls.
@@ -55,7 +53,7 @@ def accelerate(engine: Engine, subject: Compilable, *, probes: bool = False, fla
         subject = replace(subject, functions={**subject.functions, VALUE: rules.value_function})
     boards = [rules.flatten(state) for game in facts_of(rules).samples for state in game.states]
     odd = sum(not board or not board[2] for board in boards)
-    flat = rules.flatten(rules.initial_state()) is not None and (flat_only or odd <= _TOLERATED * len(boards))
+    flat = rules.flatten(rules.initial_state()) is not None and (flat_only or odd <= TOLERATED * len(boards))
     try:
         compiled, reason = _compile(engine, subject, flat=flat, probes=probes)
     except Unsupported as error:
@@ -87,34 +85,6 @@ def _compile(
     return compiled, compiled.objection(stepper, samples)
 
 
-class _Codec:
-    """The engine's way to write the states of a module that has no flat board."""
-
-    def __init__(self, rules: Rules, subject: Compilable, pool: StringPool) -> None:
-        require_no_identity([*subject.functions.values(), subject.to_game], subject.filename)
-        states = [subject.data_of(state) for game in facts_of(rules).samples for state in game.states]
-        self.shape = StateLayout(
-            states, {action for game in facts_of(rules).samples for action in game.actions}, pool
-        )
-        self._subject, self.capacity = subject, self.shape.capacity
-        misfits = [misfit for misfit in self.shape.misfits if misfit]
-        if len(misfits) > _TOLERATED * len(self.shape.misfits):
-            raise Unsupported(f"a state that holds {mode(misfits)}")
-
-    @property
-    def layout(self) -> str:
-        return repr(self.shape.root)
-
-    def write(self, state: State) -> list[int] | None:
-        try:
-            return self.shape.write(self._subject.data_of(state))
-        except Unfit:
-            return None
-
-    def read(self, cells: list[int]) -> State:
-        return self._subject.state_of(self.shape.read(cells), repr(cells))
-
-
 class Compiled:
     """A module's native step. Without limits for a flat board, it also sets how the engine writes states."""
 
@@ -136,8 +106,8 @@ class Compiled:
             outcomes=LookupTable(partial(self._code, chance=True)),
             actions=LookupTable(self._action),
         )
-        self._codec = None if limits else _Codec(engine.rules, subject, self._pool)
-        program.facts[StateLayout] = self._codec and self._codec.shape
+        self._codec = None if limits else StateCodec(engine.rules, subject, program)
+        program.facts[StateLayout] = self._codec and self._codec.states
         arguments: dict[str, Operand] = {"game": Const(self._game())}
         arguments |= dict.fromkeys(("source", "action", "target", "answer", "flags"), Dyn(ints()))
         for function in subject.functions.values():
@@ -176,7 +146,7 @@ class Compiled:
     def objection(self, stepper: Stepper, samples: list[SampledStep]) -> str | None:
         """Why this code should not be used, going by some samples."""
         failures, changed = self.trial(stepper, samples), self._image.changed()
-        if failures.total() - failures[_DISAGREES] > _TOLERATED * len(samples):
+        if failures.total() - failures[_DISAGREES] > TOLERATED * len(samples):
             return max(failures, key=lambda reason: (reason.startswith("line"), failures[reason]))
         if changed or failures[_DISAGREES]:
             return f"{changed} changes during play" if changed else _DISAGREES
@@ -193,11 +163,12 @@ class Compiled:
         game.views, game.sums = "infer_states" in subject.functions, subject.sums
         game.respelled, game.to_game = bool(subject.spell or subject.to_game), subject.to_game
         game.valued = rules.valued
-        game.tuples, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
+        game.own_forms, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
+        game.members = any(isinstance(action, Enum) for action in rules.own_actions.values())
         self._buffers = {name: np.zeros(listing.ROOM + LANES + 1, np.int64) for name in _BUFFERS}
         vars(game).update({name: words.ctypes.data for name, words in self._buffers.items()})
         if self._codec:
-            game.capacity, game.bound = self._codec.capacity, self._codec.shape.bound
+            game.capacity, game.bound = self._codec.capacity, self._codec.states.bound
             self._buffers["length"][0] = -1
         return game
 
@@ -223,7 +194,7 @@ class Compiled:
             if (
                 self._engine.rules.own_actions and not self._tuples
             ):  # it would take their codes for the actions
-                reason = "an action is a tuple, and none that was sampled is"
+                reason = "an action is a tuple or a member of an Enum, and none that was sampled is"
             if reason:
                 self.code.retired[0] = 1
                 self._engine.interpret(reason)

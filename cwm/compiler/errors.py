@@ -1,5 +1,8 @@
 """The ways in which compiling, or writing a state as words, falls short."""
 
+#: The share of the samples that native code may leave to CPython.
+TOLERATED = 0.05
+
 
 class Unsupported(Exception):
     """A construct cannot be compiled. The message names it in a user's words."""

@@ -13,6 +13,8 @@ SMALLEST = LOW + (MOST_TAGS << PAYLOAD_BITS)
 HEADER = 3
 #: The most items of a sequence, and the most slots of a struct.
 LONGEST, MOST_SLOTS = 2**31, 32
+#: The slot of an object that has a bit for each slot that is set; and a bit, set once one was set out of order.
+SET_SLOTS, DISORDERED = "__set_slots__", 1 << MOST_SLOTS
 #: The words that are compared or copied at once. Every run of words has room for that beyond its end.
 LANES = 8
 

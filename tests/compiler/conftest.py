@@ -17,8 +17,13 @@ from cwm.loading import load
 #: `case_N(xs)` is applied by action N. Its result is spelled out as a board, classes and order included.
 WRAPPER = """
 
+import numpy as _np
+
 def _spell(value, out):
-    if value is None or isinstance(value, bool):
+    if isinstance(value, (_np.ndarray, _np.generic)):
+        out.extend((-7030, ord(value.dtype.kind), value.itemsize, *value.shape))
+        _spell(value.tolist(), out)
+    elif value is None or isinstance(value, bool):
         out.append(-7000 if value is None else -7001 - value)
     elif isinstance(value, int):
         out.extend(divmod(value, 2**32) if abs(value) > 2**40 else (int(value),))
@@ -42,7 +47,7 @@ def apply_action(state, action):
 
 
 def initial_state():
-    return {{"board": [0] * 400, "current_player": 1}}
+    return {{"board": [0] * 1000, "current_player": 1}}
 
 
 def is_terminal(state):

@@ -11,12 +11,47 @@ from support import CORRECT, MODULES, variant
 
 #: What keeps the others interpreted.
 LIBRARIES = {
-    "connect4__numpy.py": "line 9: a call of array",
     "kayles__regex.py": "line 21: a call of finditer",
 }
 FRESH = sorted((MODULES / "fresh").glob("*.py"))
 FAULTY = ["army5x5a_material__tie_crash.py", "mnk__no_draw.py"]
 SPECS = [*(MODULES / label["file"] for label in CORRECT), *(MODULES / name for name in FAULTY), *FRESH]
+
+#: The compiler is given the functions on members. CPython answers by their names, with the usual functions.
+WALK = """
+class Move(Enum):
+    LEFT, RIGHT = {values}
+
+def name_of(move):
+    return move.value if type(move.value) is str else move.name
+
+def list_members(state):
+    return [Move.RIGHT] if state["at"] == 0 else list(Move)
+
+def apply_member(state, move):
+    return {{"at": state["at"] + (1 if move is Move.RIGHT else -1), "plies": state["plies"] + 1}}
+
+def get_legal_actions(state):
+    return [name_of(move) for move in list_members(state)]
+
+def apply_action(state, action):
+    return apply_member(state, next(move for move in Move if name_of(move) == action))
+
+def get_initial_state():
+    return {{"at": 0, "plies": 0}}
+
+def get_current_player(state):
+    return -4 if state["plies"] == 6 else 0
+
+def get_rewards(state):
+    return [state["at"]]
+
+def get_observations(state):
+    return [state]
+
+def get_player_name(player):
+    return "walker"
+"""
 
 
 def name_of(spec):
@@ -34,6 +69,27 @@ def test_rules_compile_and_never_need_cpython(spec):
         stepper.dice.seed(1)
         assert engine.kind == "native"
         assert not engine.owner.trial(stepper, list(stepper.play(40)))
+
+
+@pytest.mark.parametrize(
+    ("values", "names"),
+    [("'l', 'r'", {"l", "r"}), ("1, 2", {"LEFT", "RIGHT"}), ("'l', (0, 1)", {"l", "RIGHT"})],
+)
+def test_members_of_an_enum_are_listed_by_name_and_applied_as_themselves(tmp_path, values, names):
+    (path := tmp_path / "walk.py").write_text(WALK.format(values=values))
+    rules = load(path, engine="python")
+    members = {
+        member.value if member.value in names else member.name: member for member in rules.script.module.Move
+    }
+    rules.own_actions.update(members)
+    functions = rules.functions | {
+        "get_legal_actions": rules.script.module.list_members,
+        "apply_action": rules.script.module.apply_member,
+    }
+    accelerate(engine := engine_of(rules), Compilable(functions, rules.data_of, rules.state_of))
+    assert (engine.kind, engine.reason) == ("native", None)
+    stepper = Stepper(engine)
+    assert not engine.owner.trial(stepper, list(stepper.play(40)))
 
 
 def test_inference_gets_an_observation_back_in_its_own_class(tmp_path):

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from cwm.compiler.inference.set_tables import set_with_slots, slots_of
+from cwm.compiler.inference.set_tables import set_with_slots, table_of
 from cwm.compiler.trials import Stepper
 from cwm.contract import abi
 from cwm.contract.engine import engine_of
@@ -86,13 +86,29 @@ def play_both_ways(rules, steps=150, starts=None):
             assert outcome.mover == abi.OVER
             assert outcome.payoffs == tuple(np.array([*rules.returns(state).values()]).view(np.int64))
         else:
-            assert [engine.action(word) for word in outcome.actions] == rules.legal_actions(state)
+            assert [*outcome.actions] == [*map(code, rules.legal_actions(state))]
         if outcome.mover == abi.CHANCE:
             assert np.array(outcome.extras).view(np.float64).tolist() == rules.chance_weights(state)
         states[which] = None if over else state
     return engine.interpreted - before
 
 
+CLASSES = """
+import numpy as np
+from types import SimpleNamespace
+
+Kind, Named = Enum("Kind", "A B"), namedtuple("Named", "n log")
+TABLE = [1, 2]
+
+@dataclass(frozen=True)
+class Pair:
+    n: int
+    text: str
+
+class Box:
+    def __init__(self):
+        self.n, self.size, self.inner = 0, 5, []
+"""
 SHAPES = {
     "scalars": (
         '"x": None, "flag": 0, "real": -0.0, "big": 1, "word": "", "kind": Kind.A',
@@ -110,6 +126,17 @@ SHAPES = {
         'new["order"] = {"a": n, "b": 1} if n % 2 else {"b": 1, "a": n}; new["grown"][n * 5 % 7, action] = {"n": n};'
         ' new["fixed"][n, "k"] = action; new["tally"][action] += 1; new["lists"][n % 3].append(n)',
     ),
+    "objects": (
+        '"box": Box(), "pairs": [], "space": SimpleNamespace(n=0), "queue": deque()',
+        'new["box"].n += 1; new["box"].inner.append(Pair(n, action)); new["pairs"].append(Named(n, [n]));'
+        ' new["space"].n = n > 3 or n; new["queue"].appendleft(n); n % 2 and setattr(new["box"], "late", None)',
+    ),
+    "arrays": (
+        '"grid": np.zeros((2, 3), np.int8), "mask": np.ones(2, bool), "log": np.zeros(0, np.float32), "x": 0',
+        'new["grid"][n % 2] += 100; new["grid"] = np.rot90(new["grid"], n); new["mask"][n % 2] ^= True;'
+        ' new["log"] = np.append(state["log"], np.float32(n / 3));'
+        ' new["x"] = new["grid"][0, 0] if n % 3 else np.int64(n) > 4',
+    ),
     "keys that come and go": ("", 'new.pop("odd", None); new.update({"odd": [n]} if n % 2 else {})'),
     "sets": (
         '"ints": set(), "frozen": frozenset("ab"), "first": None',
@@ -121,13 +148,14 @@ SHAPES = {
 
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_state_comes_back_as_it_was_and_has_one_spelling(game, name):
-    assert play_both_ways(game(*SHAPES[name], top="Kind = Enum('Kind', 'A B')")) == 0
+    assert play_both_ways(game(*SHAPES[name], top=CLASSES)) == 0
 
 
 @pytest.mark.parametrize(
     "name",
     [
         "strings/cliff_walking.py",
+        *(f"objects/{path.name}" for path in sorted((MODULES / "objects").glob("*.py"))),
         "fresh_strings/hearts__four_players.py",
         "fresh_strings/royal_game_of_ur__weighted_dice.py",
     ],
@@ -148,6 +176,52 @@ def test_the_code_shows_what_the_samples_miss(game):
         '"winner": None, "score": 0, "log": []', rare='new.update(winner="me", score=0.5, log=[(n, [])])'
     )
     assert play_both_ways(rules, 20, [{**rules.initial_state(), "n": 99}]) == 0
+
+
+@pytest.mark.parametrize(
+    ("rare", "interpreted"),
+    [
+        ('new["box"].size = 6', 0),
+        ('new["box"].other = 1', 1),
+        ('del new["box"].n; new["box"].n = 1', 1),
+        ('box = new["box"] = Box.__new__(Box); box.inner, box.size, box.n = [], 5, 0', 1),
+        ('new["row"] = new["grid"][0]', 1),
+        ('new["row"] = np.diag(new["grid"].copy())', 1),
+        ('new["grid"] = np.eye(3)', 1),
+    ],
+)
+def test_what_no_sample_showed_of_an_object_or_an_array_is_kept(game, rare, interpreted):
+    rules = game(
+        '"box": Box(), "grid": np.eye(2), "row": np.ones(2)', rare=f'{rare}; new["n"] = 0', top=CLASSES
+    )
+    engine, table = engine_of(rules), Stepper(engine_of(rules))
+    engine.put(start := {**rules.initial_state(), "n": 99}, table.row)
+    assert table.take(engine.step, code("a"), 0) == abi.OK
+    assert in_full(engine.get(table.row.ctypes.data)) == in_full(rules.apply_action(start, "a"))
+    assert (engine.kind, engine.interpreted, table.row[abi.HELD]) == ("native", interpreted, interpreted)
+
+
+def test_an_object_of_the_modules_own_is_still_equal_to_itself_after_a_move(game):
+    top = f"{CLASSES}KING, PAWN, QUEEN = Box(), Box(), Box()\ncopy = SimpleNamespace(deepcopy=dict)"
+    always = (
+        'new["kings"] += state["piece"] == KING; new["piece"] = KING if n % 2 else QUEEN if n > 99 else PAWN'
+    )
+    rules = game('"piece": PAWN, "kings": 0', always, top=top)
+    assert play_both_ways(rules) == 0
+    engine, table = engine_of(rules), Stepper(engine_of(rules))
+    engine.put({**rules.initial_state(), "n": 99}, table.row)
+    assert table.take(engine.step, code("a"), 0) == abi.OK
+    assert engine.get(table.row.ctypes.data)["piece"] is rules.script.module.QUEEN
+
+
+def test_what_every_state_shares_comes_back_as_that_very_object():
+    rules = load(MODULES / "objects/squares__env.py")
+    engine, table = engine_of(rules), Stepper(engine_of(rules))
+    engine.put(start := rules.initial_state(), table.row)
+    assert table.take(engine.step, code("7"), 0) == abi.OK
+    env = engine.get(table.row.ctypes.data)["env"]
+    assert (engine.interpreted, env.board[1, 2]) == (0, 1)
+    assert env.action_space is start["env"].action_space
 
 
 def test_cpython_takes_a_state_that_does_not_fit_and_hands_it_back(game):
@@ -185,10 +259,17 @@ def test_a_change_to_the_state_that_was_given_is_still_a_fault(game):
         ('"x": START', 'n += state["x"] is START', "line 5: `is` on what may be part of a state"),
         ('"x": [[0]] * 2', "pass", "a state that holds one list twice"),
         ('"x": range(3)', "pass", "a state that holds an unexpected range"),
+        ('"x": [Box()] * 2', "pass", "a state that holds one Box twice"),
+        ('"x": np.array(["a"])', "pass", "a state that holds an unexpected ndarray"),
+        (
+            '"x": np.eye(2).T',
+            "new['x'].ravel()",
+            "a state that holds an array that is not laid out row by row",
+        ),
     ],
 )
 def test_a_module_whose_states_cannot_be_carried_is_told_why(game, fields, rare, reason):
-    assert engine_of(game(fields, rare=rare, top="START = []")).reason == reason
+    assert engine_of(game(fields, rare=rare, top=f"{CLASSES}START = []")).reason == reason
 
 
 def test_a_set_is_rebuilt_with_its_own_table():
@@ -198,6 +279,6 @@ def test_a_set_is_rebuilt_with_its_own_table():
             dice.choice([str, int])(8 * dice.randrange(30))
         )
         for cls in (set, frozenset):
-            twin = set_with_slots(cls, slots_of(members))
-            assert (type(twin), twin, slots_of(twin)) == (cls, members, slots_of(members))
+            twin = set_with_slots(cls, table_of(members))
+            assert (type(twin), twin, table_of(twin)) == (cls, members, table_of(members))
             assert list(twin | {7}) == list(members | {7})

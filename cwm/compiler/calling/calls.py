@@ -12,8 +12,11 @@ from types import (
 )
 from typing import Any
 
+import numpy as np
+
 from cwm.compiler import prelude
-from cwm.compiler.calling import construction, intrinsics, parameters, units
+from cwm.compiler.calling import array_intrinsics, construction, handlers, intrinsics, parameters, units  # noqa: F401 (they fill in HANDLERS)
+from cwm.compiler.calling.handlers import HANDLERS
 from cwm.compiler.calling.parameters import Spread, spread_items
 from cwm.compiler.emitting import flow, heap, variables
 from cwm.compiler.emitting.emitter import Emitter, InlinedCall
@@ -28,6 +31,8 @@ from cwm.compiler.reading.definitions import Function, definition_of
 from cwm.compiler.reading.memos import had_memo
 
 _LARGE = 250
+#: What the prelude or an intrinsic may stand in for.
+_REPLACEABLE = (FunctionType, BuiltinMethodType, WrapperDescriptorType, type, np.ufunc, type(np.sum))
 _PURE = {abs, bool, chr, divmod, float, int, len, max, min, ord, range, round, str, sum, tuple, bin}
 
 
@@ -48,12 +53,12 @@ def call(c: Emitter, callee: Operand, arguments: list[Operand], keywords: dict[s
 def _call_object(c: Emitter, thing: Any, arguments: list[Operand], keywords: dict[str, Operand]) -> Operand:
     if isinstance(thing, MethodType):
         return call(c, Const(thing.__func__), [Const(thing.__self__), *arguments], keywords)
-    if isinstance(thing, FunctionType | BuiltinMethodType | WrapperDescriptorType | type):
+    if isinstance(thing, _REPLACEABLE):
         foldable = thing in _PURE and not keywords and _are_small(arguments)
         if foldable and (known := fold(thing, *arguments)):
             return known
-        if thing in intrinsics.HANDLERS:
-            return intrinsics.apply(c, thing, arguments, keywords)
+        if thing in HANDLERS:
+            return handlers.apply(c, thing, arguments, keywords)
         thing = prelude.REPLACEMENTS.get(thing, thing)
     if isinstance(thing, FunctionType):
         return _call_function(c, thing, arguments, keywords)

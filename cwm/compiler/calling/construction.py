@@ -4,16 +4,17 @@ import dataclasses
 import inspect
 import sys
 from collections.abc import Hashable
-from enum import EnumMeta
+from enum import Enum, EnumMeta
 from types import SimpleNamespace
 from typing import Any, is_typeddict
 
 from cwm.compiler.calling import parameters
-from cwm.compiler.emitting import flow, heap, variables
+from cwm.compiler.emitting import flow, variables
 from cwm.compiler.emitting.emitter import Emitter
 from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.values import NONE, Const, Operand, Pack
-from cwm.compiler.operations import attributes, sameness
+from cwm.compiler.operations import attributes, instances, sameness
+from cwm.compiler.operations.folding import known
 from cwm.compiler.prelude import classes
 from cwm.compiler.reading.classes import is_generated, is_named_tuple, is_plain_class
 
@@ -23,7 +24,7 @@ _UNEVALUATED: dict[str, Any] = {"annotation_format": 4} if sys.version_info >= (
 
 def construct(c: Emitter, cls: type, arguments: list[Operand], keywords: dict[str, Operand]) -> Operand:
     if cls is SimpleNamespace and not arguments:
-        return heap.struct(c, c.site(c.image.kind(cls, "struct")), keywords)
+        return instances.new(c, cls, keywords)
     if is_typeddict(cls):
         return c.call(Const(dict), arguments, keywords)
     if isinstance(cls, EnumMeta) and is_plain_class(cls) and cls._missing_.__module__ == "enum":  # type: ignore[attr-defined]
@@ -35,13 +36,24 @@ def construct(c: Emitter, cls: type, arguments: list[Operand], keywords: dict[st
     start = inspect.getattr_static(cls, "__init__")
     generated = is_generated(start)
     fields = _dataclass_fields(c, cls, _given(c, start, arguments, keywords)) if generated else {}
-    made = heap.struct(c, c.site(c.image.kind(cls, "struct")), fields)
+    made = instances.new(c, cls, fields)
     if not generated:
         result = c.call(attributes.method(c, made, "__init__"), arguments, keywords)
         flow.require(c, sameness.identical(c, result, NONE), Exception)
     elif hasattr(cls, "__post_init__"):
         attributes.send(c, made, "__post_init__")
     return made
+
+
+def blank(c: Emitter, cls: Operand, /) -> Operand:
+    """What `object.__new__` gives."""
+    if (
+        not is_plain_class(made := known(cls))
+        or inspect.isabstract(made)
+        or issubclass(made, Enum | SimpleNamespace)
+    ):
+        raise Unsupported("this use of __new__")
+    return instances.new(c, made, {})
 
 
 def _given(
@@ -70,6 +82,6 @@ def _dataclass_fields(c: Emitter, cls: Any, given: dict[str, Operand]) -> dict[H
             fields[field.name] = given[field.name]
         elif field.default_factory is not dataclasses.MISSING:
             fields[field.name] = c.run(field.default_factory)
-        elif field.default is not dataclasses.MISSING:
+        elif field.default is not dataclasses.MISSING and (field.init or not cls.__dictoffset__):
             fields[field.name] = variables.default(c, field.name, field.default)
     return fields

@@ -4,6 +4,7 @@ A shape is a value with its registers left out: it says what is constant, and wh
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial, reduce
 from typing import NoReturn, TypeAlias, TypeVar
 
@@ -204,6 +205,14 @@ def throw(c: Emitter, error: type) -> NoReturn:
     c.give_up()
 
 
+@contextmanager
+def uncaught(c: Emitter) -> Iterator[None]:
+    """Give up on what is raised here, since CPython would raise something else, or nothing."""
+    outer, c.handlers = c.handlers, (*c.handlers, (BaseException, None))
+    yield
+    c.handlers = outer
+
+
 def require(c: Emitter, ok: Operand, error: type) -> None:
     """Raise an exception unless a bool is true."""
     if not isinstance(ok, Dyn):
@@ -347,15 +356,18 @@ def _merge(
             return first
         columns = zip(*(one.items for one in packs), strict=True)
         return Pack(packs[0].cls, tuple(_merge(c, blocks, column, phis) for column in columns))
-    if all(same(first, value) for value in values):
-        narrowed = values.count(first) < len(values)
-        return first.origin or first if narrowed and isinstance(first, Dyn) else first
+    is_one = all(same(first, value) for value in values)
+    if is_one and (not isinstance(first, Dyn) or values.count(first) == len(values)):
+        return first
     found = reduce(Type.__or__, map(c.image.type_of, values))
+    origin = first.origin or first if is_one and isinstance(first, Dyn) else None
+    if origin and found.kinds == origin.type.kinds:  # else some of its kinds have been ruled out
+        return origin
     here, inputs = c.block, []
     for c.block, value in zip(blocks, values, strict=True):
         inputs.append(c.convert(value, found))
     c.block = here
-    phis.append((Dyn(found, f"%{c.name()}"), inputs))
+    phis.append((Dyn(found, f"%{c.name()}", origin), inputs))
     return phis[-1][0]
 
 

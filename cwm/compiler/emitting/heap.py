@@ -9,7 +9,7 @@ from cwm.compiler.emitting import numbers
 from cwm.compiler.emitting.emitter import NO_MEMORY, Emitter, pointer
 from cwm.compiler.emitting.flow import learn
 from cwm.compiler.errors import Unsupported
-from cwm.compiler.inference.kinds import ITEMS, NOTHING, Kind, Site, Type, ints
+from cwm.compiler.inference.kinds import INT, ITEMS, NOTHING, Kind, Site, Type, ints
 from cwm.compiler.inference.values import (
     UNBOUND,
     Closure,
@@ -21,7 +21,8 @@ from cwm.compiler.inference.values import (
     exploded,
     scoped,
 )
-from cwm.compiler.words import ARENA_BYTES, FIELD, HEADER, ITEM, LONGEST, MACHINE, SHAPE, STATE_WORDS
+from cwm.compiler.reading.arrays import TypedArray
+from cwm.compiler.words import ARENA_BYTES, FIELD, HEADER, ITEM, LONGEST, MACHINE, PAYLOAD, SHAPE, STATE_WORDS
 
 _READ_ONLY = "a change to an argument, a global or a cached result"
 FENCED = "a recursive generator whose data is changed while it runs"
@@ -49,7 +50,7 @@ def contents(c: Emitter, value: Operand, slot: Hashable = ITEMS) -> Type:
 
 def length(c: Emitter, sequence: Operand) -> Operand:
     if isinstance(sequence, Const):
-        return Const(len(sequence.value))
+        return Const(len(c.image.items(sequence.value)))
     if isinstance(sequence, Pack):
         return Const(len(sequence.items))
     known = reduce(Type.__or__, (c.read(site.length) for site in sites(c, sequence)))
@@ -74,16 +75,17 @@ def offset(c: Emitter, base: str, index: Operand) -> str:
 
 def item(c: Emitter, sequence: Operand, index: Operand) -> Operand:
     """An item of a sequence; of a string, its code point."""
-    if isinstance(index, Const) and isinstance(sequence, Const | Pack):
-        if isinstance(parts := exploded(sequence, 0), Pack):
-            items: Sequence[Operand] = parts.items[index.value : index.value + 1]
-        elif isinstance(sequence, Const):
-            found = sequence.value[index.value : index.value + 1]
-            items = [Const(ord(one) if isinstance(found, str) else one) for one in found]
-        return items[0] if items else c.give_up()
+    if isinstance(index, Const) and isinstance(sequence, Const):
+        things = c.image.items(sequence.value)
+        return Const(things[index.value]) if 0 <= index.value < len(things) else c.give_up()
+    if isinstance(index, Const) and isinstance(sequence, Pack):
+        place: int = index.value
+        return sequence.items[place] if 0 <= place < len(sequence.items) else c.give_up()
     sequence = _in_memory(c, sequence)
-    kinds = contents(c, sequence, index.value if isinstance(index, Const) else ITEMS)
-    return c.from_word(c.load(offset(c, data(c, sequence), index), ITEM), kinds)
+    found = contents(c, sequence, index.value if isinstance(index, Const) else ITEMS)
+    if found.low == found.high and found.kind is INT and issubclass(class_of(sequence), TypedArray):
+        return Const(found.low)
+    return c.from_word(c.load(offset(c, data(c, sequence), index), ITEM), found)
 
 
 def unpacked(c: Emitter, value: Operand, most: int = 12) -> Operand:
@@ -207,8 +209,8 @@ def field(c: Emitter, owner: Operand, name: Hashable) -> Operand:
     return c.from_word(word, contents(c, owner, name))
 
 
-def slot_names(c: Emitter, owner: Operand) -> Sequence[Hashable]:
-    return list(c.image.fields(owner.value)) if isinstance(owner, Const) else c.read(kind_of(c, owner).slots)
+def may_be_unbound(c: Emitter, found: Type) -> bool:
+    return c.image.kind_of(UNBOUND.value) in found.kinds
 
 
 def set_field(c: Emitter, owner: Operand, name: Hashable, value: Operand) -> None:
@@ -237,6 +239,12 @@ def touch(c: Emitter, value: Operand) -> None:
         c.guard(c.op(f"icmp ult i64 {above}, {ARENA_BYTES - 8 * STATE_WORDS}"), _READ_ONLY)
     if fenced:
         c.guard(c.op(f"icmp uge i64 {c.op(f'lshr i64 {distance}, 3')}, {c.load('@fence', MACHINE)}"), FENCED)
+
+
+def is_in_arena(c: Emitter, value: Operand) -> str:
+    """Whether an object was made during play."""
+    address = c.op(f"and i64 {c.word(value)}, {PAYLOAD}")
+    return c.op(f"icmp ult i64 {c.op(f'sub i64 {address}, ptrtoint (ptr @arena to i64)')}, {ARENA_BYTES}")
 
 
 def raise_fence(c: Emitter, *values: Operand) -> str:

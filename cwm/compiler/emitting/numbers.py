@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from cwm.compiler.emitting.emitter import Emitter
-from cwm.compiler.emitting.flow import require
+from cwm.compiler.emitting.flow import cases, require
 from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.kinds import BOOL, FLOAT, Type, ints
 from cwm.compiler.inference.values import Const, Dyn, Operand, class_of
@@ -27,13 +27,17 @@ def integer(c: Emitter, value: Operand) -> Dyn:
         if not LOW <= value.value <= HIGH:
             raise Unsupported(_OVERFLOW)
         return Dyn(ints(int(value.value), int(value.value)), str(int(value.value)))
-    if not isinstance(value, Dyn) or not value.type.kind or class_of(value) not in (int, bool):
+    if isinstance(value, Dyn) and not value.type.kind:
+        return integer(c, cases(c, value, lambda one: integer(c, one)))
+    if not isinstance(value, Dyn) or class_of(value) not in (int, bool):
         raise Unsupported(f"a {class_of(value).__name__} in place of an int")
     return Dyn(ints(0, 1), c.op(f"zext i1 {value.ssa} to i64")) if value.type.kind is BOOL else value
 
 
 def real(c: Emitter, value: Operand) -> str:
     """A number as a double, which must hold it exactly."""
+    if isinstance(value, Dyn) and not value.type.kind:
+        return c.raw(cases(c, value, lambda one: Dyn(FLOAT.type, real(c, one))))
     if class_of(value) is float:
         if isinstance(value, Const) and value.value != value.value:
             raise Unsupported("NaN")
@@ -47,9 +51,10 @@ def real(c: Emitter, value: Operand) -> str:
 
 def truncate(c: Emitter, value: Operand) -> Operand:
     """A float as an int, rounded towards zero."""
-    size = c.op(f"call double @llvm.fabs.f64(double {c.raw(value)})")
+    number = real(c, value)
+    size = c.op(f"call double @llvm.fabs.f64(double {number})")
     c.guard(c.op(f"fcmp olt double {size}, {c.raw(Const(2.0**62))}"), _OVERFLOW)
-    return Dyn(ints(-(2**62), 2**62), c.op(f"fptosi double {c.raw(value)} to i64"))
+    return Dyn(ints(-(2**62), 2**62), c.op(f"fptosi double {number} to i64"))
 
 
 def libm(c: Emitter, name: str, arguments: Sequence[Operand]) -> Operand:
@@ -137,9 +142,14 @@ def _except(whole: Type, part: Type) -> Type:
 
 
 def _ring(c: Emitter, name: str, a: Dyn, b: Dyn) -> Operand:
+    for one, other in ((a, b), (b, a))[: 1 if name == "sub" else 2]:
+        if other.type.low == other.type.high == (name == "mul"):  # it changes nothing
+            return bounded(one.type.low, one.type.high, one.ssa)
     corners = [_RINGS[name](x, y) for x in (a.type.low, a.type.high) for y in (b.type.low, b.type.high)]
     low, high = min(corners), max(corners)
     if low >= LOW and high <= HIGH:
+        if low == high:
+            return Const(low)
         return bounded(low, high, c.op(f"{name} nsw i64 {a.ssa}, {b.ssa}"))
     if low > HIGH or high < LOW:
         raise Unsupported(_OVERFLOW)

@@ -3,19 +3,33 @@
 import struct
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from operator import is_
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
+
 from cwm.compiler import prelude
 from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.kinds import BOOL, FLOAT, INT, ITEMS, NOTHING, Fact, Kind, Site, Type, ints
-from cwm.compiler.inference.set_tables import slots_of
-from cwm.compiler.inference.values import UNBOUND, Closure, Const, Lazy, Operand, Pack, identity
+from cwm.compiler.inference.set_tables import table_of
+from cwm.compiler.inference.values import UNBOUND, Closure, Const, Dyn, Lazy, Operand, Pack, identity
+from cwm.compiler.reading.arrays import TypedArray, compiled_class, is_numpy_class, parts_of
 from cwm.compiler.reading.classes import is_named_tuple, is_plain_class
-from cwm.compiler.words import HEADER, HIGH, LANES, LONGEST, MOST_SLOTS, MOST_TAGS, SMALLEST
+from cwm.compiler.words import (
+    DISORDERED,
+    HEADER,
+    HIGH,
+    LANES,
+    LONGEST,
+    MOST_SLOTS,
+    MOST_TAGS,
+    SET_SLOTS,
+    SMALLEST,
+)
+from cwm.contract.values import attributes, cached_names
 
 _DICTS = (dict, defaultdict, Counter, OrderedDict, MappingProxyType)
 _CONTAINERS = (tuple, list, dict, set, deque, MappingProxyType)
@@ -31,7 +45,9 @@ class Image:
         self._words: dict[Hashable, int] = {}
         self._types: dict[Hashable, Type] = {}
         self._fields: dict[int, dict[Hashable, Any]] = {}
+        self._parts: dict[int, tuple[Any, ...]] = {}
         self._depths: dict[Site, int] = {}
+        self._apart: dict[Site, Operand] = {}
         self._kept: list[Any] = []
         self._watched: dict[Hashable, tuple[Callable[[], bool], str]] = {}
         #: All strings have one of two sites: one for those that are frozen, and one for those in the arena.
@@ -65,12 +81,12 @@ class Image:
         return kind
 
     def kind_of(self, thing: Any) -> Kind:
-        cls = type(thing)
+        cls = compiled_class(thing)
         if cls is int and SMALLEST <= thing <= HIGH:
             return INT
         if cls is bool or (cls is float and thing == thing):
             return BOOL if cls is bool else FLOAT
-        if cls in (str, list, tuple, range, slice) or is_named_tuple(cls):
+        if cls in (str, bytes, list, tuple, range, slice) or is_named_tuple(cls) or is_numpy_class(cls):
             return self.kind(cls, "sequence")
         if cls is dict and 0 < len(thing) <= _MOST_FIXED and all(type(key) is str for key in thing):
             return self.kind(dict, "struct", tuple(thing))
@@ -84,6 +100,32 @@ class Image:
                 raise Unsupported(f"an object with more than {MOST_SLOTS} attributes")
             kind.slots.set((*kind.slots.value, name))
         return kind.slots.value.index(name)
+
+    def set_slots(self, kind: Kind, names: Iterable[Hashable]) -> int:
+        """What an object has under SET_SLOTS once it has been given some attributes."""
+        places = [self.slot(kind, name) for name in names]
+        return sum(1 << place for place in places) + DISORDERED * (places != sorted(places))
+
+    def set_apart(self, thing: Any) -> None:
+        """Give a constant a site of its own, so that it is known again wherever it is stored."""
+        if self.kind_of(thing).is_compound:
+            (alike,) = self.type_of(Const(thing)).sites
+            if alike not in self._apart:
+                site = replace(alike)
+                self._types[identity(thing)], self._apart[site] = site.type, Const(thing)
+
+    def constant(self, value: Operand) -> Operand:
+        """A value as a constant, if its type leaves no choice."""
+        if isinstance(value, Dyn) and len(value.type.sites) == 1:
+            (site,) = value.type.sites
+            if site.kind is INT and value.type.low == value.type.high:
+                return Const(value.type.low)
+            return (
+                site.kind.only
+                if isinstance(site.kind.only, Const) and not site.kind.is_huge
+                else self._apart.get(site, value)
+            )
+        return value
 
     def type_of(self, value: Operand) -> Type:
         match value:
@@ -112,6 +154,17 @@ class Image:
             self._words[key] = kind.word + self._freeze(thing, kind)
         return self._words[key]
 
+    def items(self, thing: Any) -> Sequence[Any]:
+        """What the items of a frozen sequence are."""
+        if isinstance(thing, range | slice):
+            return (thing.start, thing.stop, thing.step)
+        if isinstance(thing, np.ndarray | np.generic):
+            if id(thing) not in self._parts:
+                self._kept.append(thing)
+                self._parts[id(thing)] = parts_of(thing)
+            return self._parts[id(thing)]
+        return list(map(ord, thing)) if isinstance(thing, str) else thing
+
     def fields(self, thing: Any) -> dict[Hashable, Any]:
         """What the slots of a frozen struct hold."""
         if id(thing) not in self._fields:
@@ -121,12 +174,12 @@ class Image:
             elif type(thing) in _DICTS:
                 fields = prelude.freeze_dict(thing)
             elif isinstance(thing, set | frozenset):
-                fields = prelude.freeze_set(thing, slots_of(thing))
+                fields = prelude.freeze_set(thing, table_of(thing))
             else:
-                names = [*getattr(thing, "__dict__", ()), *getattr(thing, "__slots__", ())]
-                names = [name for name in names if not name.startswith("__") and hasattr(thing, name)]
-                self.watch_shadows(thing, f"a {type(thing).__name__}")
+                names = [name for name in attributes(thing) if not name.startswith("__")]
+                self.watch_names(thing, f"a {type(thing).__name__}")
                 fields = {name: self.attribute(thing, name, name) for name in names}
+                fields[SET_SLOTS] = self.set_slots(self.kind_of(thing), names)
             self._fields[id(thing)] = fields
         return self._fields[id(thing)]
 
@@ -142,21 +195,21 @@ class Image:
             self._watched[key] = (lambda: identity(read()) == identity(thing), where)
             self.watch_contents(thing, where)
 
-    def watch_shadows(self, instance: Any, where: str) -> None:
-        """Watch which of its class's attributes an object overrides."""
+    def watch_names(self, instance: Any, where: str) -> None:
+        """Watch which attributes an object has, but for its cached properties."""
 
-        def shadows() -> str:
-            hidden = {
-                name: getattr(type(instance), name, UNBOUND) for name in getattr(instance, "__dict__", ())
-            }
-            return " ".join(
-                name for name, old in hidden.items() if not isinstance(old, Const | cached_property)
-            )
+        def names() -> str:
+            return " ".join(name for name in attributes(instance) if name not in cached_names(type(instance)))
 
-        self.watch((id(instance), None), shadows, shadows(), where)
+        self.watch((id(instance), None), names, names(), where)
 
     def watch_contents(self, thing: Any, where: str) -> None:
-        if isinstance(thing, _CONTAINERS) and id(thing) not in self._watched:
+        if id(thing) in self._watched:
+            return
+        if isinstance(thing, np.ndarray):
+            cells = _snapshot(thing)
+            self._watched[id(thing)] = (lambda: _snapshot(thing) == cells, where)
+        elif isinstance(thing, _CONTAINERS):
             before = _contents(thing)
             if not isinstance(thing, tuple):
                 self._watched[id(thing)] = (lambda: _identical(before, _contents(thing)), where)
@@ -172,7 +225,7 @@ class Image:
         if kind is FLOAT:
             return self.reserve(struct.unpack("q", struct.pack("d", thing)))
         if kind.layout == "sequence":
-            items = [self.word(item) for item in _items(thing)]
+            items = [self.word(item) for item in self.items(thing)]
             address = self.reserve([len(items), 0, len(items), *items])
             self._kept[-1][1] = address + 8 * HEADER
             return address
@@ -204,7 +257,7 @@ class Image:
                     name: [self.fields(one).get(name, UNBOUND.value) for one in group] for name in names
                 }
             else:
-                rows = [_items(thing) for thing in group]
+                rows = [self.items(thing) for thing in group]
                 length = ints(min(map(len, rows)), max(map(len, rows)))
                 if kind.cls is not list and length.low == length.high <= _MOST_FIXED:
                     columns = dict(enumerate(map(list, zip(*rows, strict=True))))
@@ -215,10 +268,11 @@ class Image:
         return found
 
     def _boxed(self, value: Pack) -> Type:
-        """The type of a Pack once it is stored. Bounds are dropped, so that there are few such types."""
+        """The type of a Pack once it is stored. To keep such types few, only an array's shape keeps its bounds."""
         slots: dict[Hashable, Type] = {}
         for index, item in enumerate(map(self.type_of, value.items)):
-            slots[index] = item | ints(SMALLEST) if INT in item.kinds else item
+            is_kept = INT not in item.kinds or (item.low == item.high and issubclass(value.cls, TypedArray))
+            slots[index] = item if is_kept else item | ints(SMALLEST)
         kind, length = self.kind(value.cls, "sequence"), ints(len(slots), len(slots))
         found = self._alike(kind, slots, length, frozen=False)
         inner = [self._depths.get(site, 0) for item in slots.values() for site in item.sites]
@@ -237,15 +291,13 @@ class Image:
         return self._types[key]
 
 
-def _items(thing: Any) -> Sequence[Any]:
-    if isinstance(thing, range | slice):
-        return (thing.start, thing.stop, thing.step)
-    return list(map(ord, thing)) if isinstance(thing, str) else thing
-
-
 def _contents(thing: Any) -> list[Any]:
     return [*thing, *thing.values()] if isinstance(thing, dict | MappingProxyType) else list(thing)
 
 
 def _identical(before: list[Any], after: list[Any]) -> bool:
     return len(before) == len(after) and all(map(is_, before, after))
+
+
+def _snapshot(cells: Any) -> Hashable:
+    return cells.shape, cells.dtype, cells.flags.writeable, cells.tobytes()

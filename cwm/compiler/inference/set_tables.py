@@ -6,7 +6,7 @@ from typing import Any
 from cwm.compiler import prelude
 
 
-def slots_of(members: Any) -> list[Any]:
+def table_of(members: Any) -> list[Any]:
     """The slots of a set's table in CPython, which decide its order."""
     by_address = {id(member): member for member in members}
     return [by_address.get(key, prelude.GONE if key else prelude.FREE) for key in _innards(members)[1][::2]]

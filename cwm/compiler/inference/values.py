@@ -8,6 +8,7 @@ from types import FunctionType
 from typing import Any, TypeAlias
 
 from cwm.compiler.inference.kinds import Type
+from cwm.compiler.reading.arrays import NUMPY_SCALARS, compiled_class
 from cwm.compiler.reading.classes import is_named_tuple
 from cwm.compiler.reading.definitions import Definition
 
@@ -33,7 +34,7 @@ class Dyn:
 
 @dataclass(eq=False, slots=True)
 class Pack:
-    """An immutable object whose items are held apart: a tuple, range, slice, bound method or dict view."""
+    """An object whose items are fixed, and held apart: a tuple, range, slice, method, view or NumPy value."""
 
     cls: type
     items: tuple[Operand, ...]
@@ -116,13 +117,15 @@ def pack(items: Iterable[Operand], cls: type = tuple) -> Operand:
 
 
 def exploded(value: Operand, most: int = 8) -> Operand:
-    """A constant range, slice or short tuple as a Pack; anything else as it is."""
+    """A constant range, slice, short tuple or NumPy scalar as a Pack; anything else as it is."""
     if isinstance(value, Const):
         thing = value.value
         if isinstance(thing, range | slice):
             return Pack(type(thing), (Const(thing.start), Const(thing.stop), Const(thing.step)))
         if (type(thing) is tuple or is_named_tuple(type(thing))) and len(thing) <= most:
             return Pack(type(thing), tuple(map(Const, thing)))
+        if type(thing) in NUMPY_SCALARS:
+            return Pack(type(thing), (Const(thing.item()),))
     return value
 
 
@@ -143,5 +146,5 @@ def class_of(value: Operand) -> type:
     if type(value) is Dyn:
         return kind.cls if (kind := value.type.kind) else object
     if type(value) is Const:
-        return type(value.value)
+        return compiled_class(value.value)
     return value.cls if type(value) is Pack else type(value)

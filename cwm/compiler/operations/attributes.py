@@ -8,15 +8,23 @@ from functools import cached_property, partial
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from cwm.compiler import prelude
 from cwm.compiler.emitting import flow, heap
 from cwm.compiler.emitting.emitter import Emitter
 from cwm.compiler.errors import Unsupported
-from cwm.compiler.inference.values import NONE, UNBOUND, Closure, Const, Lazy, Operand, Pack, class_of
-from cwm.compiler.operations import caches, sameness
+from cwm.compiler.inference.values import FALSE, NONE, UNBOUND, Closure, Const, Lazy, Operand, Pack, class_of
+from cwm.compiler.operations import caches, instances, sameness
 from cwm.compiler.operations.unwrapping import plain
 from cwm.compiler.prelude import classes, mappings
-from cwm.compiler.reading.classes import is_generated, is_named_tuple, is_own_class, is_plain_class
+from cwm.compiler.reading.classes import (
+    is_generated,
+    is_named_tuple,
+    is_own_class,
+    is_plain_class,
+    public_class,
+)
 
 _MISSING = object()
 _FIELD_GETTER = type(vars(namedtuple("Sample", "field"))["field"])
@@ -46,50 +54,77 @@ def set_attribute(c: Emitter, owner: Operand, name: str, value: Operand, *, forc
     def put(one: Operand) -> Operand:
         cls = class_of(one)
         found = inspect.getattr_static(cls, name, None)
-        if not c.in_prelude or forced:
+        if not c.in_prelude or name not in prelude.FIELDS or is_plain_class(cls):
             if isinstance(found, property) and found.fset:
                 return c.run(found.fset, one, value)
-            if not is_plain_class(cls) or name.startswith("__"):
+            if not is_plain_class(cls):
                 raise Unsupported(f"a change to the attribute {name}")
             frozen = hasattr(cls.__setattr__, "__code__") and not forced
             slotless = not cls.__dictoffset__ and not isinstance(found, MemberDescriptorType)
             if frozen or slotless or isinstance(found, property):
                 c.give_up()
-            caller = getattr(c.frame.scope.definition.node, "name", None)
-            if hasattr(cls.__hash__, "__code__") and caller not in ("__init__", "__post_init__"):
-                raise Unsupported("a change to an object that is hashed by its contents")
-        heap.set_field(c, one, name, value)
+            set_own(c, one, name, value)
+        else:
+            heap.set_field(c, one, name, value)
         return NONE
 
     return flow.cases(c, owner, put)
 
 
+def set_own(c: Emitter, owner: Operand, name: str, value: Operand) -> None:
+    """Store straight into an object's `__dict__`."""
+    if name.startswith("__"):
+        raise Unsupported(f"a change to the attribute {name}")
+    _refuse_change_of_hash(c, owner, name)
+    instances.put(c, owner, name, value)
+
+
+def _refuse_change_of_hash(c: Emitter, owner: Operand, name: str) -> None:
+    """Sets and dicts do not keep their keys' hashes, so these must not change."""
+    cls, caller = class_of(owner), getattr(c.frame.scope.definition.node, "name", None)
+    if hasattr(cls.__hash__, "__code__") and caller not in ("__init__", "__post_init__"):
+        # Nothing can have hashed an attribute that was not there, unless it has a stand-in.
+        is_new = FALSE if hasattr(cls, name) else flow.negate(c, instances.has(c, owner, name))
+        flow.choose(
+            c, is_new, lambda: NONE, lambda: c.give_up("a change to an object that is hashed by its contents")
+        )
+
+
 def _attribute(c: Emitter, owner: Operand, name: str) -> Operand:
     cls = class_of(owner)
     if name == "__class__" and not isinstance(owner, Closure | Lazy):
-        return Const(cls)
+        return Const(public_class(cls))
     if cls is super and isinstance(owner, Pack) and isinstance(after := owner.items[0], Const):
         found = _lookup(c, owner.items[1], name, after.value)
         return c.give_up() if found is _MISSING else _bind(c, found, owner.items[1])
     if isinstance(owner, Const) and isinstance(owner.value, ModuleType | type):
         return _static_attribute(c, owner.value, name)
-    if c.in_prelude and name in prelude.FIELDS and heap.kind_of(c, owner).layout == "struct":
+    if name == "__dict__":
+        return c.run(vars, owner)
+    if (
+        c.in_prelude
+        and name in prelude.FIELDS
+        and not is_plain_class(cls)
+        and heap.kind_of(c, owner).layout == "struct"
+    ):
         return flow.bound(c, heap.field(c, owner, name))
     found = _lookup(c, owner, name)
     if is_named_tuple(cls) and isinstance(found, _FIELD_GETTER):
         return heap.item(c, owner, Const(cls._fields.index(name)))  # type: ignore[attr-defined]
     if is_plain_class(cls) and not isinstance(found, property):
         if isinstance(owner, Const):
-            c.image.watch_shadows(owner.value, c.where(name))
+            c.image.watch_names(owner.value, c.where(name))
             slotted = isinstance(found, MemberDescriptorType) and hasattr(owner.value, name)
             if slotted or name in getattr(owner.value, "__dict__", ()):
                 return Const(c.image.attribute(owner.value, name, c.where(name)))
         else:
             own = heap.field(c, owner, name)
             if found is _MISSING or isinstance(found, MemberDescriptorType):
-                return flow.bound(c, own)
+                return c.image.constant(flow.bound(c, own))
             unset = sameness.identical(c, own, UNBOUND)
-            return flow.choose(c, unset, lambda: _bind(c, found, owner), lambda: flow.bound(c, own))
+            return flow.choose(
+                c, unset, lambda: _bind(c, found, owner), lambda: c.image.constant(flow.bound(c, own))
+            )
     if found is _MISSING:
         if not is_own_class(cls) and cls not in prelude.MODELS and cls is not type(None):
             raise Unsupported(f"{cls.__name__}.{name}")
@@ -122,7 +157,7 @@ def _lookup(c: Emitter, value: Operand, name: str, after: type | None = None) ->
         model = prelude.MODELS.get(base)
         if model and any(name in vars(part) for part in model.__mro__[:-1]):
             is_opaque = isinstance(value, Const) and c.image.kind_of(value.value).layout == "single"
-            if is_opaque and base not in (object, re.Pattern):
+            if is_opaque and base not in (object, re.Pattern, np.dtype, np.iinfo):
                 break
             return inspect.getattr_static(model, name)
         if name not in vars(base) or base is object:
@@ -162,7 +197,7 @@ def _bind(c: Emitter, found: Any, owner: Operand) -> Operand:
         value = c.run(found.func, owner)
         if isinstance(owner, Const):
             return caches.shared(c, value)
-        heap.set_field(c, owner, found.attrname, value)
+        instances.put(c, owner, found.attrname, value)
         return value
     if hasattr(type(found), "__get__"):
         raise Unsupported(f"a {type(found).__name__}")

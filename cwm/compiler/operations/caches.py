@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from cwm.compiler.emitting import flow, heap
 from cwm.compiler.emitting.emitter import Emitter
 from cwm.compiler.errors import Unsupported
@@ -20,7 +22,7 @@ CACHED: Any = type(functools.cache(len))
 #: By the number of a cached function's arguments, how many values of each are tabulated.
 _TABLE_SIDES = {1: 256, 2: 16}
 #: Keys of two classes can be equal only within one of these families.
-_FAMILIES = (int | float, str, tuple)
+_FAMILIES = (int | float | np.generic, str, tuple)
 _DEEPEST_KEY = 6
 
 

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from enum import EnumMeta
 
-from cwm.compiler.emitting import flow, heap, numbers
-from cwm.compiler.emitting.emitter import Consumer, Emitter, Label
+from cwm.compiler.emitting import counting, flow, heap, numbers
+from cwm.compiler.emitting.emitter import Consumer, Emitter
 from cwm.compiler.errors import Unsupported
-from cwm.compiler.inference.kinds import ints
-from cwm.compiler.inference.values import NONE, Const, Dyn, Lazy, Operand, Pack, class_of, exploded
+from cwm.compiler.inference.values import NONE, Const, Lazy, Operand, Pack, class_of, exploded
 from cwm.compiler.operations import attributes, operators
+from cwm.compiler.operations.arrays import views
 from cwm.compiler.operations.unwrapping import plain
 from cwm.compiler.prelude import core
-
-_MOST_COPIES, _UNROLLED_WEIGHT = 12, 500
+from cwm.compiler.reading.arrays import TypedArray
 
 
 class Each:
@@ -21,6 +20,17 @@ class Each:
 
 class Indices:
     """The class of a Pack that counts up to the length of a sequence, even if that changes."""
+
+
+class Turns:
+    """The class of a Pack that counts up to a number, in a loop that is not unrolled."""
+
+
+class Cells:
+    """The class of a Pack that gives the numbers in an array, row by row."""
+
+
+LOOPS = (Each, Indices, Turns, Cells)
 
 
 def iterate(c: Emitter, iterable: Operand, take: Callable[[Operand], object], weight: int) -> None:
@@ -46,6 +56,10 @@ def unpack(
     """Just `count` items, of which the one at `star` is a list of any number."""
 
     def split(one: Operand) -> Operand:
+        if star is None and issubclass(class_of(one), TypedArray):
+            view = views.view_of(c, one)
+            flow.require(c, numbers.compare(c, "eq", view.shape[0], Const(count)), error)
+            return Pack(tuple, tuple(view.row(c, Const(index)).value(c) for index in range(count)))
         if not heap.is_sequence(c, one):
             one = c.run(core.exactly, one, Const(count)) if star is None else c.run(list, one)
         size = heap.length(c, one)
@@ -79,12 +93,20 @@ def _iterate(c: Emitter, iterable: Operand, consumer: Consumer) -> Operand:
         for item in items.items:
             consumer.take(item)
     elif cls is Indices and isinstance(iterable, Pack):
-        _count(c, lambda: heap.length(c, iterable.items[0]), consumer)
+        counting.count(c, lambda: heap.length(c, iterable.items[0]), consumer.take, consumer.weight)
+    elif cls is Turns and isinstance(iterable, Pack):
+        counting.count(c, lambda: iterable.items[0], consumer.take)
+    elif cls is Cells and isinstance(iterable, Pack):
+        views.each_number(c, views.view_of(c, iterable.items[0]), consumer.take)
     elif cls is range:
         _range(c, iterable, consumer)
     elif heap.is_sequence(c, iterable):
-        items_of = Consumer(lambda index: consumer.take(heap.item(c, iterable, index)), consumer.weight)
-        _count(c, lambda: heap.length(c, iterable), items_of)
+        counting.count(
+            c,
+            lambda: heap.length(c, iterable),
+            lambda index: consumer.take(heap.item(c, iterable, index)),
+            consumer.weight,
+        )
     else:
         flow.cases(c, attributes.send(c, iterable, "__iter__"), lambda one: _delegate(c, one, consumer))
     return NONE
@@ -116,24 +138,4 @@ def _range(c: Emitter, span: Operand, consumer: Consumer) -> None:
             ssa = c.op(f"add i64 {start.ssa}, {c.op(f'mul i64 {c.raw(index)}, {step.ssa}')}")
             consumer.take(numbers.bounded(low, high, ssa))
 
-    _count(c, lambda: count, Consumer(take, consumer.weight))
-
-
-def _count(c: Emitter, limit: Callable[[], Operand], consumer: Consumer) -> None:
-    """Count from 0 up to a limit, which is read again at each turn."""
-    first = limit()
-    if isinstance(first, Const) and (
-        first.value <= 1
-        or (first.value <= _MOST_COPIES and first.value * consumer.weight <= _UNROLLED_WEIGHT)
-    ):
-        for index in range(first.value):
-            consumer.take(Const(index))
-        return
-    done, most = Label(), numbers.integer(c, first).type.high
-
-    def turn(index: Dyn) -> None:
-        flow.go_on_if(c, numbers.compare(c, "lt", index, limit()), done)
-        consumer.take(Dyn(ints(0, most - 1), index.ssa))
-
-    flow.loop(c, turn, most, first.ssa if isinstance(first, Dyn) else "")
-    flow.land(c, done)
+    counting.count(c, lambda: count, take, consumer.weight)

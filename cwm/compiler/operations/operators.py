@@ -11,9 +11,11 @@ from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.kinds import BOOL, INT
 from cwm.compiler.inference.values import NONE, TRUE, Const, Dyn, Operand, Pack, class_of, pack, same
 from cwm.compiler.operations import attributes, sameness
+from cwm.compiler.operations.arrays import scalars, ufuncs, views
 from cwm.compiler.operations.folding import IMMUTABLE_SCALARS, fold, is_immutable
 from cwm.compiler.operations.unwrapping import each_pair, plain
 from cwm.compiler.prelude import core
+from cwm.compiler.reading.arrays import INTEGERS, NUMPY_SCALARS, TypedArray, is_numpy_class
 from cwm.compiler.reading.classes import is_own_method
 
 _CONTAINERS = (list, tuple, dict, set, frozenset)
@@ -30,6 +32,10 @@ def binary(c: Emitter, name: str, left: Operand, right: Operand, *, in_place: bo
             return c.program.keep(tuple(classes), lambda: Const(operator.or_(*classes)))
         if numbers.is_number(a) and numbers.is_number(b):
             return c.run(core.power, a, b) if name == "pow" else numbers.arithmetic(c, name, a, b)
+        if ufuncs.takes(name, a, b):
+            return ufuncs.operate(c, name, a, b, in_place=in_place)
+        if name == "mul" and {class_of(a), class_of(b)} & {list, tuple, str}:  # a count of repeats
+            a, b = (scalars.number_in(c, one) if class_of(one) in INTEGERS else one for one in (a, b))
         if name == "add" and class_of(a) is class_of(b) is tuple and not isinstance(a, Dyn):
             x, y = heap.unpacked(c, a), heap.unpacked(c, b)
             if isinstance(x, Pack) and isinstance(y, Pack):
@@ -52,6 +58,8 @@ def unary(c: Emitter, name: str, operand: Operand) -> Operand:
     def apply(value: Operand) -> Operand:
         if folded := fold(getattr(operator, name), value := plain(c, value)):
             return folded
+        if ufuncs.takes(name, value):
+            return ufuncs.operate(c, name, value)
         if not numbers.is_number(value):
             return attributes.send(c, value, f"__{name}__")
         if name == "invert":
@@ -65,7 +73,7 @@ def truth(c: Emitter, value: Operand) -> Operand:
     def test(one: Operand) -> Operand:
         if isinstance(one := plain(c, one), Const) and type(one.value) in IMMUTABLE_SCALARS + _CONTAINERS:
             return Const(bool(one.value))
-        if numbers.is_number(one):
+        if numbers.is_number(one := scalars.number_in(c, one)):
             return one if class_of(one) is bool else numbers.nonzero(c, one)
         if attributes.responds(c, one, "__bool__"):
             answer = attributes.send(c, one, "__bool__")
@@ -86,6 +94,8 @@ def size(c: Emitter, value: Operand) -> Operand:
             return Const(len(one.value))
         if class_of(one) in (str, list, tuple):
             return heap.length(c, one)
+        if issubclass(class_of(one), TypedArray):
+            return views.view_of(c, one).shape[0]
         count = attributes.send(c, one, "__len__")
         flow.require(c, numbers.compare(c, "ge", whole := numbers.integer(c, count), Const(0)), ValueError)
         return whole if class_of(count) is bool else count
@@ -105,6 +115,10 @@ def compare(c: Emitter, name: str, left: Operand, right: Operand) -> Operand:
             return folded
         if numbers.is_number(a) and numbers.is_number(b):
             return numbers.compare(c, name, a, b)
+        if ufuncs.takes(name, a, b):
+            return ufuncs.operate(c, name, a, b)
+        if name == "eq" and (answer := _scalar_against_other(a, b)):
+            return answer
         if name == "eq" and (words := sameness.equal_words(c, a, b)):
             return words
         tries = [(a, f"__{name}__", b), (b, f"__{_MIRRORS[name]}__", a)]
@@ -116,10 +130,25 @@ def compare(c: Emitter, name: str, left: Operand, right: Operand) -> Operand:
 
 
 def unequal(c: Emitter, left: Operand, right: Operand) -> Operand:
-    for kind in c.image.type_of(left).kinds + c.image.type_of(right).kinds:
-        if is_own_method(kind.cls, "__ne__"):
-            raise Unsupported("a class that defines __ne__")
-    return flow.negate(c, truth(c, compare(c, "eq", left, right)))
+    def apply(a: Operand, b: Operand) -> Operand:
+        if ufuncs.takes("ne", a, b):
+            return ufuncs.operate(c, "ne", a, b)
+        if isinstance(answer := _scalar_against_other(a, b), Const):
+            return Const(type(answer.value)(True))
+        return flow.negate(c, truth(c, compare(c, "eq", a, b)))
+
+    classes = [kind.cls for side in (left, right) for kind in c.image.type_of(side).kinds]
+    if any(is_own_method(cls, "__ne__") for cls in classes):
+        raise Unsupported("a class that defines __ne__")
+    return each_pair(c, left, right, apply) if any(map(is_numpy_class, classes)) else apply(left, right)
+
+
+def _scalar_against_other(a: Operand, b: Operand) -> Operand | None:
+    """What `==` gives for a NumPy scalar and None or a string, which is a False of one class or another."""
+    for one, other in ((class_of(a), class_of(b)), (class_of(b), class_of(a))):
+        if one in NUMPY_SCALARS and other in (str, type(None)):
+            return Const(one() == other())
+    return None
 
 
 def contains(c: Emitter, container: Operand, item: Operand) -> Operand:

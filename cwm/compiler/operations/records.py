@@ -45,7 +45,9 @@ def dictionary(c: Emitter, fill: Callable[[Callable[[Operand, Operand], None]], 
         name = key.value if isinstance(key, Const) and type(key.value) in (int, str) else None
         variable = variables.setdefault(name, (place, repr(name)))
         later = list(variables.values())[list(variables).index(name) + 1 :]
-        misplaced = any(one in c.env for one in later) and _may_be_unbound(c, c.env.get(variable, UNBOUND))
+        misplaced = any(one in c.env for one in later) and heap.may_be_unbound(
+            c, c.image.type_of(c.env.get(variable, UNBOUND))
+        )
         most = MOST_SLOTS if type(name) is str else _MOST_NUMBERS
         if name is None or c.loops > plan.loops or misplaced or len(variables) > most:
             plan.spare.set(None)
@@ -92,7 +94,7 @@ def version(c: Emitter, record: Operand) -> Operand:
 def always_has(c: Emitter, record: Operand, key: Hashable) -> bool:
     if key not in (heap.kind_of(c, record).keys or ()):
         return False
-    return isinstance(record, Const) or not _may_be_unbound(c, Dyn(heap.contents(c, record, key)))
+    return isinstance(record, Const) or not heap.may_be_unbound(c, heap.contents(c, record, key))
 
 
 def has_just(c: Emitter, record: Operand, keys: tuple[Hashable, ...]) -> Operand:
@@ -141,7 +143,3 @@ def _removals(c: Emitter) -> str:
 
 def _plans(c: Emitter, mapping: Operand) -> list[_Plan]:
     return [plan for site in heap.sites(c, mapping) if (plan := c.program.facts.get((_Plan, site)))]
-
-
-def _may_be_unbound(c: Emitter, value: Operand) -> bool:
-    return c.image.kind_of(UNBOUND.value) in c.image.type_of(value).kinds

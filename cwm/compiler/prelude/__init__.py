@@ -8,6 +8,8 @@ Importing a part registers its models and replacements.
 """
 
 from cwm.compiler.prelude import (  # noqa: F401
+    arrays,
+    attribute_dicts,
     combinatorics,
     copies,
     counters,

@@ -28,7 +28,7 @@ def _nested(pools, prefix):
         yield prefix
     else:
         for item in at(pools, size(prefix)):
-            yield from _nested(pools, prefix + (item,))  # noqa: RUF005
+            yield from _nested(pools, (*prefix, item))
 
 
 def _odometer(pools):

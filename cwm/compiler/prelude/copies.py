@@ -4,16 +4,30 @@ import copy
 import dataclasses
 from collections import deque
 from enum import Enum
+from types import FunctionType
+
+import numpy as np
 
 from cwm.compiler.prelude.classes import field_names
 from cwm.compiler.prelude.mappings import copied
-from cwm.compiler.primitives.control import each, give_up, holds, holds_other_than, is_argument, is_constant
-from cwm.compiler.primitives.heap import at, clone, indices, size, wrap
-from cwm.compiler.primitives.markers import replaces, split
+from cwm.compiler.primitives.arrays import number_in
+from cwm.compiler.primitives.control import (
+    by_kind,
+    each,
+    give_up,
+    holds,
+    holds_other_than,
+    is_argument,
+    is_constant,
+)
+from cwm.compiler.primitives.heap import at, indices, size, wrap
+from cwm.compiler.primitives.markers import replaces, split, static
+from cwm.compiler.primitives.objects import clone
 from cwm.compiler.primitives.raw import address
 from cwm.compiler.primitives.records import keys_of, record
+from cwm.compiler.reading.classes import AttributeDict, is_own_method
 
-_ATOMS = (int, float, str, range, Enum, type(None))
+_ATOMS = (int, float, str, bytes, range, Enum, type(None), np.generic, np.dtype, type, FunctionType)
 
 
 def _is_mutable(cls):
@@ -24,15 +38,30 @@ def _is_object(cls):
     return _is_mutable(cls) and cls is not list
 
 
+@static
+def _has_hook(cls, name):
+    return is_own_method(cls, name)
+
+
 @replaces(copy.copy)
 def shallow_copy(value, /):
-    if isinstance(value, (list, dict, set)):
+    return by_kind(value, _shallow_copy)
+
+
+def _shallow_copy(value):
+    if isinstance(value, (list, dict, set, deque)):
         return value.copy()
-    return value if isinstance(value, (*_ATOMS, tuple, frozenset)) else clone(value, lambda part: part)
+    if isinstance(value, np.ndarray):
+        return np.array(value)
+    if isinstance(value, (*_ATOMS, tuple, frozenset)):
+        return value
+    return value.__copy__() if _has_hook(type(value), "__copy__") else clone(value, lambda part: part)
 
 
 @replaces(copy.deepcopy)
 def deepcopy(value, /):
+    if isinstance(value, AttributeDict):
+        value = value.copy()
     return _deepcopy(value, None if is_argument(value) else [])
 
 
@@ -43,9 +72,12 @@ def _deepcopy(value, seen):
     if isinstance(value, tuple):
         return _rebuilt(value, lambda part: _deepcopy(part, seen))
     if seen is not None:
-        if address(value) in seen:
+        place = address(at(value, 0) if isinstance(value, np.ndarray) else value)  # that of an array's cells
+        if place in seen:
             give_up("a deep copy of something that holds one object twice")
-        seen.append(address(value))
+        seen.append(place)
+    if isinstance(value, np.ndarray):
+        return np.array(value)
     if isinstance(value, list):
         return _deep_list(value, seen)
     if isinstance(value, (set, frozenset, deque)):
@@ -119,6 +151,8 @@ def pickled(value):
 
 def through_json(value):
     """What `json.loads(json.dumps(value))` gives."""
+    if isinstance(value, np.float64):
+        return number_in(value)
     if value is None or isinstance(value, (int, float, str)):
         return give_up("an enum in JSON") if isinstance(value, Enum) else value
     if isinstance(value, (list, tuple)):

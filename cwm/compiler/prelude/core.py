@@ -4,13 +4,16 @@ import itertools
 import math
 import operator
 
-from cwm.compiler.primitives.control import each, give_up, is_constant, is_lazy, recall
+import numpy as np
+
+from cwm.compiler.primitives.arrays import number_in
+from cwm.compiler.primitives.control import each, give_up, is_constant, is_lazy, is_loop, recall
 from cwm.compiler.primitives.heap import blank, blit, put, size
 from cwm.compiler.primitives.markers import models, outlined, replaces, split
 from cwm.compiler.primitives.numbers import count_bits, libm, most, to_int, wrapping
 from cwm.compiler.primitives.records import record
 
-INDEXED = (list, tuple, str, range)
+INDEXED = (list, tuple, str, range, np.ndarray)
 ListIterator = type(iter([]))
 CURSORS = (ListIterator, itertools.count)
 KeysView, ValuesView, ItemsView = VIEWS = type({}.keys()), type({}.values()), type({}.items())
@@ -22,6 +25,8 @@ ABSENT = object()
 @split
 def index(value):
     """An int that is used as an index or a count."""
+    if isinstance(value, np.integer):
+        return number_in(value)
     if not isinstance(value, int):
         give_up()
     return +value if isinstance(value, bool) else value
@@ -87,9 +92,10 @@ def star_keywords(pairs):
 @split
 def started(items):
     """An iterable, or its iterator where it matters that this is made now: a dict's notes the dict's size."""
-    if items is None or isinstance(items, (int, float)):
+    if items is None or isinstance(items, (int, float, np.generic)):
         give_up()
-    return items if is_constant(items) or is_lazy(items) or isinstance(items, INDEXED) else iter(items)
+    is_ready = is_constant(items) or is_lazy(items) or is_loop(items) or isinstance(items, INDEXED)
+    return items if is_ready else iter(items)
 
 
 def exactly(items, count):
@@ -147,27 +153,27 @@ def divmod_(a, b, /):
 @replaces(abs)
 @split
 def abs_(number, /):
-    if isinstance(number, float):
+    if type(number) is float:
         return -number if number < 0 else number + 0.0
     return most(number, -number) if isinstance(number, int) else number.__abs__()
 
 
 def _truncated(number):
-    return to_int(number) if isinstance(number, float) else index(number)
+    return to_int(number) if isinstance(number := number_in(number), float) else index(number)
 
 
 @replaces(math.floor)
 @split
 def floor(number, /):
     whole = _truncated(number)
-    return whole - (whole > number)
+    return whole - (whole > number_in(number))
 
 
 @replaces(math.ceil)
 @split
 def ceil(number, /):
     whole = _truncated(number)
-    return whole + (whole < number)
+    return whole + (whole < number_in(number))
 
 
 @replaces(round)
@@ -176,7 +182,7 @@ def round_(number, /, ndigits=None):
     if ndigits is not None:
         return recall(round, float if isinstance(number, float) else int, None, +number, index(ndigits))
     whole = floor(number)
-    rest = number - whole
+    rest = give_up() if isinstance(number, np.bool_) else number_in(number) - whole
     return whole + (rest > 0.5 or (rest == 0.5 and whole % 2 == 1))
 
 

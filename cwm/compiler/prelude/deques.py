@@ -13,6 +13,10 @@ from cwm.compiler.primitives.numbers import most
 def deque_(iterable=()):
     items = list(iterable)
     touch(items)
+    return with_items(items)
+
+
+def with_items(items):
     return new(deque, _items=items, _next=0, _version=0)
 
 
@@ -54,6 +58,9 @@ class Deque:
         self._version += 1
         self._next += 1
         return item
+
+    def copy(self):
+        return deque(self)
 
     def clear(self):
         self._version += 1

@@ -4,12 +4,16 @@ import ctypes
 import sys
 from enum import Enum
 
+import numpy as np
+
 from cwm.compiler.prelude.classes import compared_fields, values_of
 from cwm.compiler.prelude.core import index
+from cwm.compiler.primitives.arrays import number_in
 from cwm.compiler.primitives.control import give_up, holds, recall
 from cwm.compiler.primitives.heap import at, indices, size
 from cwm.compiler.primitives.markers import outlined, replaces, split, static
 from cwm.compiler.primitives.numbers import wrapping
+from cwm.compiler.reading.arrays import is_numpy_class
 from cwm.compiler.reading.classes import is_generated, is_own_method
 
 _MODULUS = sys.hash_info.modulus
@@ -81,6 +85,10 @@ def check_key(key):
 @replaces(hash)
 @split
 def hash_of(key, /):
+    if isinstance(key, np.generic):
+        return hash_of(number_in(key))
+    if isinstance(key, bytes):
+        return _hash_text(key)
     if isinstance(key, int):
         if not -_MODULUS < key < _MODULUS:
             return _hash_large(key)
@@ -110,6 +118,10 @@ def _has_own_hash(cls):
 
 def same_key(a, b):
     """Equal hashes go without saying, unless a class has a hash of its own."""
+    if holds((a, b), is_numpy_class) and hash_of(a) != hash_of(
+        b
+    ):  # its scalars are equal to more than themselves
+        return False
     return a == b and (not holds(b, _has_own_hash) or hash_of(a) == hash_of(b))
 
 

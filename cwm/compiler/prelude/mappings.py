@@ -5,8 +5,11 @@ from collections.abc import Hashable
 from types import MappingProxyType
 from typing import Any, Protocol, runtime_checkable
 
+import numpy as np
+
 from cwm.compiler.prelude.core import ABSENT, ItemsView, KeysView, ValuesView, places_of
 from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
+from cwm.compiler.primitives.arrays import number_in
 from cwm.compiler.primitives.control import each, give_up, is_constant, is_int
 from cwm.compiler.primitives.heap import (
     at,
@@ -86,11 +89,16 @@ def _grid(mapping):
     return [known.get(divmod(cell, _SIDE), -1) for cell in range(_SIDE * _SIDE)]
 
 
+def _plain_integer(key):
+    return number_in(key) if isinstance(key, np.integer) else key
+
+
 def _find(mapping, key):
     """The position of a key, or -1."""
     if is_constant(mapping):
+        key = _plain_integer(key)
         if _grid(mapping) is not None and isinstance(key, tuple) and size(key) == 2:
-            row, column = at(key, 0), at(key, 1)
+            row, column = _plain_integer(at(key, 0)), _plain_integer(at(key, 1))
             if is_int(row) and is_int(column):
                 if 0 <= row < _SIDE and 0 <= column < _SIDE:
                     return at(_grid(mapping), row * _SIDE + column)

@@ -1,5 +1,6 @@
 """Between pointers and the names that stand for them in a row; and what `carry` asks of dicts and sets."""
 
+from cwm.compiler.primitives.arrays import traits_of
 from cwm.compiler.primitives.control import give_up, holds, is_constant
 from cwm.compiler.primitives.heap import size
 from cwm.compiler.primitives.markers import outlined
@@ -7,6 +8,7 @@ from cwm.compiler.primitives.numbers import count_bits, least, wrapping
 from cwm.compiler.primitives.raw import compare_lanes, items_of, peek, poke, word_of
 from cwm.compiler.primitives.records import keys_of
 from cwm.compiler.primitives.states import as_pooled, look_up
+from cwm.compiler.reading.arrays import READ_ONLY
 from cwm.compiler.words import FACTOR, FIRST_POOLED, LANES, MOST_WORDS, NAME, PAYLOAD, SMALLEST
 
 
@@ -108,6 +110,10 @@ def is_like(mapping, length, keys, factory):
         if not _is_pooled(word) or _pooled(word) != peek(items_of(keys), i):
             return False
     return True
+
+
+def is_array_like(array, shape):
+    return not traits_of(array) & READ_ONLY and (shape is None or array.shape == shape)
 
 
 def _cannot_be_pooled(cls):

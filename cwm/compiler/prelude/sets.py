@@ -5,6 +5,7 @@ from typing import Any
 
 from cwm.compiler.prelude.core import has_bit
 from cwm.compiler.prelude.hashing import hash_of, same_key
+from cwm.compiler.primitives.arrays import number_in
 from cwm.compiler.primitives.control import each, give_up, holds, is_int
 from cwm.compiler.primitives.heap import (
     at,
@@ -21,6 +22,7 @@ from cwm.compiler.primitives.heap import (
 from cwm.compiler.primitives.markers import models, outlined, replaces, split
 from cwm.compiler.primitives.numbers import wrapping
 from cwm.compiler.primitives.raw import address
+from cwm.compiler.reading.arrays import NUMPY_SCALARS
 
 #: What a slot holds if it has never been used, and if its member has been removed.
 FREE, GONE = object(), object()
@@ -59,11 +61,12 @@ def with_slots(cls, slots):
 
 
 def _is_number(cls):
-    return cls in (int, bool, float)
+    return cls in (int, bool, float) or cls in NUMPY_SCALARS
 
 
 @split
 def _bit(member):
+    member = number_in(member)
     if isinstance(member, (int, float)) and 0 <= member < 63 and member == int(member):
         return 1 << int(member)
     return 0

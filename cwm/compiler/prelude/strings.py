@@ -210,3 +210,10 @@ def _copy(target, start, text):
     for i in indices(text):
         put(target, start + i, at(text, i))
     return start + size(text)
+
+
+@models(bytes)
+class Bytes(Ordered):
+    """Enough for the bytes of an array to serve as a key."""
+
+    __cwm_class__ = bytes

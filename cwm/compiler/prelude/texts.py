@@ -5,13 +5,17 @@ import re
 import string
 from enum import Enum
 
+import numpy as np
+
 from cwm.compiler.prelude.core import ABSENT, concatenate, index
 from cwm.compiler.prelude.pooling import interned
-from cwm.compiler.primitives.control import by_kind, each, give_up, is_constant, is_int, recall
+from cwm.compiler.primitives.arrays import number_in
+from cwm.compiler.primitives.control import by_kind, each, give_up, holds, is_constant, is_int, recall
 from cwm.compiler.primitives.heap import at, blank, indices, put, size
 from cwm.compiler.primitives.markers import outlined, replaces, split, static
 from cwm.compiler.primitives.numbers import to_float, to_int
 from cwm.compiler.primitives.records import record
+from cwm.compiler.reading.arrays import is_numpy_class
 from cwm.compiler.reading.classes import is_own_method
 
 TEXTS = list[str]
@@ -34,6 +38,7 @@ def asking(function, annotation):
 
 def piece(value):
     """A value as `joined` takes it, for a field without a format."""
+    value = number_in(value) if holds(value, is_numpy_class) else value
     return value if value is None or is_int(value) or isinstance(value, bool) else format(value)
 
 
@@ -87,10 +92,19 @@ def _names(cls, function):
     return {member._name_: function(member) for member in cls}
 
 
+_name_of = static(lambda cls: cls.__name__)
+
+
+def _numpy_text(dtype, method, number):
+    return getattr(np.dtype(dtype).type(number), method)()
+
+
 def _shown(value, function, method):
     """The text of anything but a string."""
     if value is None or is_int(value) or isinstance(value, bool):
         return joined((value,))
+    if isinstance(value, np.generic):
+        return ask(_numpy_text, str, _name_of(type(value)), method, number_in(value))
     if _is_own(type(value), method):
         return text if type(text := getattr(value, method)()) is str else give_up()
     if isinstance(value, Enum):
@@ -98,6 +112,8 @@ def _shown(value, function, method):
         if names is None or value._name_ not in names:
             give_up("the text of this enum")
         return names[value._name_]
+    if isinstance(value, np.ndarray):
+        give_up("text made from an array")
     if function is str:
         return repr(value)
     if type(value) in (float, str):
@@ -136,6 +152,7 @@ def format_(value, spec="", /):
 
 
 def _formatted(value, spec):
+    value = number_in(value)
     if isinstance(value, Enum) and not spec and _names(type(value), format) is not None:
         return _shown(value, format, "__format__")
     if _is_own(type(value), "__format__") or (isinstance(value, Enum) and spec):
@@ -184,7 +201,7 @@ def int_(value=0, /, base=ABSENT):
         return recall(int, int, _parse, value, 10 if base is ABSENT else index(base))
     if base is not ABSENT:
         give_up()
-    return to_int(value) if isinstance(value, float) else index(value)
+    return to_int(value) if isinstance(value := number_in(value), float) else index(value)
 
 
 @replaces(float)
@@ -192,7 +209,11 @@ def int_(value=0, /, base=ABSENT):
 def float_(value=0.0, /):
     if isinstance(value, str):
         return ask(float, float, value)
-    return to_float(value) if isinstance(value, (int, float)) else give_up("this use of float")
+    return (
+        to_float(value)
+        if isinstance(value := number_in(value), (int, float))
+        else give_up("this use of float")
+    )
 
 
 def _parse(text, base):

@@ -21,6 +21,10 @@ def is_lazy(value):
     """Whether a value is a generator."""
 
 
+def is_loop(value):
+    """Whether a value is what a primitive gives for a loop to go through."""
+
+
 def holds(value, test):
     """Whether a value may be, or contain, an object of a class that passes a static test."""
 
@@ -31,6 +35,14 @@ def holds_other_than(sequence, cls):
 
 def each(items):
     """A tuple, to be unrolled by the loop over it."""
+
+
+def turns(count):
+    """Like range(count), for a loop that is not to be unrolled."""
+
+
+def forward(function, keywords, *arguments):
+    """Call a function with the keywords that a function of the prelude has gathered."""
 
 
 def by_kind(value, function):

@@ -55,7 +55,3 @@ def blit(target, to, source, start, count):
 
 def new(cls, **fields):
     """A new struct."""
-
-
-def clone(instance, change):
-    """A new instance of a plain class, whose attributes are `change` of another's."""

@@ -6,9 +6,22 @@ from enum import Enum, IntFlag
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
+from cwm.compiler.reading.arrays import TypedArray
+
 _TUPLE_METHODS = ("__eq__", "__ne__", "__hash__", "__iter__", "__len__", "__getitem__", "__getattribute__")
 
 _HOOKS = ("__getattr__", "__getattribute__", "__new__", "__del__", "__get__")
+
+
+class AttributeDict(dict[str, Any]):
+    """What stands in for `dict` as the class of an object's `__dict__`. There is never an instance of it."""
+
+
+def public_class(cls: type) -> type:
+    """The class that CPython gives an object of one of the compiler's."""
+    return np.ndarray if issubclass(cls, TypedArray) else dict if cls is AttributeDict else cls
 
 
 def is_library(module: str) -> bool:
@@ -29,6 +42,10 @@ def is_named_tuple(cls: type) -> bool:
     if not issubclass(cls, tuple) or not hasattr(cls, "_fields") or cls.__dictoffset__:
         return False
     return all(getattr(cls, name) is getattr(tuple, name) for name in _TUPLE_METHODS)
+
+
+def is_equal_only_to_itself(cls: type) -> bool:
+    return not any("__eq__" in vars(base) for base in cls.__mro__[:-1])
 
 
 def is_own_method(cls: type, name: str) -> bool:

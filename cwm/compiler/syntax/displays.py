@@ -6,10 +6,13 @@ from collections.abc import Callable
 
 from cwm.compiler.emitting import heap
 from cwm.compiler.emitting.emitter import Emitter
-from cwm.compiler.inference.values import Const, Operand, Pack, pack
+from cwm.compiler.inference.values import Const, Dyn, Operand, Pack, exploded, pack
 from cwm.compiler.operations import attributes, iteration
 from cwm.compiler.prelude import core, mappings, sets
 from cwm.compiler.reading.definitions import folded_sets
+
+#: The longest constant tuple whose items are held apart when it is starred.
+_MOST_SPLICED = 32
 
 
 def searched(c: Emitter, node: ast.expr) -> Operand:
@@ -26,7 +29,15 @@ def sequence(c: Emitter, cls: type, nodes: list[ast.expr]) -> Operand:
         value = unstarred(c, node)
         return c.run(tuple, value) if isinstance(node, ast.Starred) else pack([value])
 
-    return c.run(core.concatenate, Const(cls), Pack(tuple, tuple(map(piece, nodes))))
+    pieces = tuple(map(piece, nodes))
+    runs = [
+        run
+        for one in pieces
+        if not isinstance(one, Dyn) and isinstance(run := exploded(one, _MOST_SPLICED), Pack)
+    ]
+    if cls is tuple and len(runs) == len(pieces):
+        return pack(item for run in runs for item in run.items)
+    return c.run(core.concatenate, Const(cls), Pack(tuple, pieces))
 
 
 def unstarred(c: Emitter, node: ast.expr) -> Operand:

@@ -10,8 +10,8 @@ from cwm.compiler.emitting.variables import FRESH, PRELUDE_DEPTH
 from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.values import TRUE, UNBOUND, Const, Lazy, Operand, Scope, class_of, pack, same
 from cwm.compiler.operations import attributes, iteration, operators, records
-from cwm.compiler.operations.iteration import Each, Indices
 from cwm.compiler.prelude import core
+from cwm.compiler.reading.arrays import TypedArray
 from cwm.compiler.reading.definitions import HEAVY, Comprehension, define, measure
 from cwm.compiler.syntax import conditions, targets
 from cwm.compiler.words import MACHINE
@@ -25,7 +25,7 @@ def comprehension(c: Emitter, node: Comprehension) -> Operand:
     scope = Scope(definition, c.place(node), outer.scope, outer.scope.function)
     variables.forget(c, scope)
     if isinstance(node, ast.GeneratorExp):
-        if class_of(source) not in (Lazy, Each, Indices):
+        if class_of(source) not in (Lazy, *iteration.LOOPS):
             source = c.run(core.started, source)
         c.env.update({(scope.path, _SOURCE): source, (scope.path, FRESH): TRUE})
         return Lazy(scope)
@@ -85,7 +85,7 @@ def resume(c: Emitter, scope: Scope, consumer: Consumer) -> None:
 
 def _known_length(c: Emitter, source: Operand) -> Operand | None:
     """How many items there are, if that cannot change on the way."""
-    if class_of(source) not in (list, tuple, str, range):
+    if not issubclass(class_of(source), TypedArray) and class_of(source) not in (list, tuple, str, range):
         return None
     count = operators.size(c, source)
     changing = class_of(source) is list and any(c.read(site.written) for site in heap.sites(c, source))

@@ -10,7 +10,7 @@ from typing import Any
 
 from cwm.compiler.errors import Unfit
 from cwm.compiler.inference.image import Image
-from cwm.compiler.inference.values import identity
+from cwm.compiler.inference.values import UNBOUND, identity
 from cwm.compiler.prelude import FREE, GONE
 from cwm.compiler.words import FACTOR, FIRST_POOLED, MISSING, NAME, PAYLOAD, SMALLEST
 from cwm.contract.streams import stream
@@ -55,7 +55,9 @@ class StringPool:
 
     def __init__(self, image: Image) -> None:
         self._image, self._used = image, 0
-        self._things: dict[int, Any] = {image.word(thing): thing for thing in (None, True, False, FREE, GONE)}
+        self._things: dict[int, Any] = {
+            image.word(thing): thing for thing in (None, True, False, FREE, GONE, UNBOUND.value)
+        }
         self._names = {identity(thing): word for word, thing in self._things.items()}
         self._string, _ = image.kind_of("").word, image.kind_of(())
         #: The tables that native code looks in: the pool's pointers by a hash of their items, and by name.

@@ -466,3 +466,96 @@ class Purse:
 
 def case_a_field_that_is_a_property(xs):
     return Purse(xs[0]).coins
+
+
+import numpy as np
+
+
+class _Late:
+    def __init__(self, xs):
+        if xs[0] > 0:
+            self.a, self.b = 1, 2
+        else:
+            self.b, self.a = 1, 2
+
+
+def case_attributes_in_either_order(xs):
+    return list(vars(_Late(xs)))
+
+
+def case_a_ravel_that_may_be_a_view(xs):
+    grid = np.array([xs[:2], xs[1:3]]).T + 1
+    flat = grid.ravel()
+    grid[0, 0] = 50
+    return flat
+
+
+def case_a_reshape_of_columns(xs):
+    grid = np.array([xs[:2], xs[1:3]])
+    grid[:, 0].reshape(1, 2)[0, 1] = 50
+    return grid
+
+
+def case_a_diagonal_is_read_only(xs):
+    grid = np.array([xs[:2], xs[1:3]])
+    np.diag(grid)[0] = 50
+    return grid
+
+
+def case_a_number_too_large_for_its_dtype(xs):
+    cells = np.zeros(2, np.int8)
+    cells[0] = xs[0] * 30
+    return cells + xs[1] * 30, np.where(cells > 0, cells, xs[2] * 30)
+
+
+def case_numpy_divides_by_zero(xs):
+    try:
+        return np.int64(xs[0]) // xs[1], np.array(xs) % xs[1]
+    except ZeroDivisionError:
+        return None
+
+
+def case_crossing_strides(xs):
+    cells = np.arange(8)
+    cells[::2] = cells[xs[0] % 4 :][:4]
+    return cells
+
+
+def case_a_scalar_against_a_tuple(xs):
+    return np.int64(xs[0]) in [(1,), 2], {(1,): 0, 2: 1}.get(np.int64(xs[0]))
+
+
+def case_a_numpy_bool_as_an_index(xs):
+    return xs[np.int64(xs[0]) > 0]
+
+
+def case_flat_is_an_iterator(xs):
+    cells = np.array(xs).flat
+    return list(cells), list(cells)
+
+
+def case_a_sum_of_thirds(xs):
+    return (np.array(xs * 3) / 3).sum() * 2**50
+
+
+def case_mixed_numbers(xs):
+    return np.array([x if x > 0 else x > -2 if x else 0.5 for x in xs])
+
+
+def case_a_list_plus_an_array(xs):
+    same = xs
+    xs += np.array(xs)
+    return xs, same
+
+
+def case_arrays_in_a_list(xs):
+    cells = np.array(xs[:2])
+    return cells in [cells], [cells] == [cells]
+
+
+def case_an_in_place_cast(xs):
+    cells = np.array(xs, np.int8)
+    cells += np.int64(100)
+    cells /= 2 if xs[0] > 0 else 1
+    return cells
+

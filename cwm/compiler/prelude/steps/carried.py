@@ -1,10 +1,12 @@
 """The step for states of any shape. Like the flat one, it takes a result only if that is plainly right."""
 
+import numpy as np
+
 from cwm.compiler.prelude.core import index
 from cwm.compiler.prelude.pooling import take_cells, take_words
 from cwm.compiler.prelude.steps.flat import appraise, describe_board, payoff
 from cwm.compiler.prelude.steps.listing import list_actions, own_action, weigh, weigh_outcomes
-from cwm.compiler.primitives.control import give_up, is_int
+from cwm.compiler.primitives.control import give_up
 from cwm.compiler.primitives.markers import outlined, split
 from cwm.compiler.primitives.raw import copy_lanes, peek, poke
 from cwm.compiler.primitives.states import current_state, read_state, write_state
@@ -63,9 +65,9 @@ def _move(game, carried, code, listed):
 
 def _player(state):
     player = state["current_player"]
-    if "board" not in state or not (player is None or is_int(player)):
+    if "board" not in state or isinstance(player, bool):
         give_up()
-    return 0 if player is None else player
+    return 0 if player is None else index(player)
 
 
 def _mover(game, state):
@@ -126,6 +128,7 @@ def _added(paid, rewards):
 
 @split
 def _payoffs(game, rewards):
+    rewards = rewards.tolist() if isinstance(rewards, np.ndarray) else rewards
     _check_by_player(game, rewards)
     return [payoff(rewards[seat]) for seat in range(game.players)]
 

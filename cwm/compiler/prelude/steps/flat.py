@@ -1,10 +1,13 @@
 """The step for a flat board of ints. It takes a result only if that is plainly what the contract asks for."""
 
-from cwm.compiler.prelude.steps.listing import BIG, ROOM, list_actions, own_action
+import numpy as np
+
+from cwm.compiler.prelude.steps.listing import BIG, ROOM, as_real, list_actions, own_action
+from cwm.compiler.primitives.arrays import number_in
 from cwm.compiler.primitives.control import give_up, is_int
 from cwm.compiler.primitives.heap import size
 from cwm.compiler.primitives.markers import split
-from cwm.compiler.primitives.numbers import to_float, wrapping
+from cwm.compiler.primitives.numbers import wrapping
 from cwm.compiler.primitives.raw import copy_words, items_of, peek, poke
 from cwm.compiler.primitives.states import argument, clear_arena, state_of
 from cwm.contract import abi
@@ -31,7 +34,7 @@ def step(game, source, action, target, answer, flags):
 
 
 def describe_board(game, state, player, answer, flags):
-    over = game.is_terminal(state)
+    over = number_in(game.is_terminal(state))
     if not (over is None or isinstance(over, int)):
         give_up("an is_terminal that gives neither True nor False")
     if over or flags & abi.AUDIT:
@@ -73,7 +76,7 @@ def _parts(state):
 
 @split
 def _pay(payoffs, answer):
-    if not isinstance(payoffs, (dict, list, tuple)) or len(payoffs) != 2:
+    if not isinstance(payoffs, (dict, list, tuple, np.ndarray)) or len(payoffs) != 2:
         give_up()
     if not isinstance(payoffs, dict):
         first, second = payoffs
@@ -89,9 +92,7 @@ def _pay(payoffs, answer):
 
 @split
 def payoff(number):
-    if not isinstance(number, (int, float)) or not -1e300 < to_float(number) < 1e300:
-        give_up()
-    return to_float(number)
+    return real if -1e300 < (real := as_real(number)) < 1e300 else give_up()
 
 
 def _view(game, state, viewer, listed, count):

@@ -5,11 +5,15 @@ with their number at the very end.
 """
 
 from collections import deque
+from enum import Enum
+
+import numpy as np
 
 from cwm.compiler.prelude.core import VIEWS, index
 from cwm.compiler.prelude.pooling import interned, pooled_tuple
 from cwm.compiler.prelude.sets import unordered
-from cwm.compiler.primitives.control import give_up, is_lazy
+from cwm.compiler.primitives.arrays import number_in
+from cwm.compiler.primitives.control import by_kind, give_up, holds, is_lazy
 from cwm.compiler.primitives.markers import outlined, split
 from cwm.compiler.primitives.numbers import count_bits, to_float, wrapping
 from cwm.compiler.primitives.raw import (
@@ -22,6 +26,7 @@ from cwm.compiler.primitives.raw import (
     word_of,
 )
 from cwm.compiler.primitives.states import as_pooled, look_up
+from cwm.compiler.reading.arrays import is_numpy_class
 from cwm.compiler.words import LANES
 from cwm.contract import abi
 from cwm.contract.rules import EXACT_ODDS, MOST_ROUNDED_ODDS, ROUNDED_ODDS
@@ -37,7 +42,7 @@ _FEW, _PADDING = 256, (2**63 - 1,) * LANES
 
 def list_actions(game, state, listed):
     """Write the codes of the legal actions in ascending order, and give their number."""
-    if not game.strings and not game.respelled and not game.tuples:
+    if not game.strings and not game.respelled and not game.own_forms:
         count = _enter(game, state, _actions(game, state), listed)
         sort_words(listed, count)
         return count
@@ -55,7 +60,7 @@ def list_actions(game, state, listed):
 
 def own_action(game, state, code, listed):
     """The module's action for a code. `listed` says whether the last list was this state's."""
-    if game.tuples:  # a word does not tell a tuple's types, so it is taken from a new list
+    if game.own_forms:  # a word does not tell an action's types, so it is taken from a new list
         return _own_among(game, state, _actions(game, state), code)
     if game.respelled:
         word = _own_word(game, code, peek(game.own, ROOM) if listed else _keep_list(game, state))
@@ -110,9 +115,17 @@ def _outcome(pair):
     return (pair[0], _weight(pair[1])) if isinstance(pair, (list, tuple)) and len(pair) == 2 else give_up()
 
 
-@split
 def _weight(number):
-    return to_float(number) if isinstance(number, (int, float)) and number >= 0 else give_up()
+    return real if (real := as_real(number)) >= 0 else give_up()
+
+
+@split
+def as_real(number):
+    return (
+        to_float(number_in(number))
+        if isinstance(number, (int, float, np.integer, np.floating))
+        else give_up()
+    )
 
 
 def _actions(game, state):
@@ -122,6 +135,8 @@ def _actions(game, state):
 
 
 def _as_list(actions):
+    if isinstance(actions, np.ndarray):
+        return actions.tolist()
     if is_lazy(actions) or isinstance(actions, _OTHER_LISTS):
         return list(actions)
     return actions if isinstance(actions, _LISTS) else give_up("actions in a collection of this class")
@@ -158,9 +173,12 @@ def _own_among(game, state, actions, code):
 
 
 def _checked(game, action):
-    if game.tuples and isinstance(action, tuple):
-        # CPython runs a translation of the action alone on the pool's copy, which is a plain tuple.
-        return action if type(action) is tuple or not game.respelled else give_up("a translated named tuple")
+    if game.members and isinstance(action, Enum):
+        return action
+    if game.own_forms and isinstance(action, tuple):
+        # CPython runs a translation of the action alone on the pool's copy, which is a plain tuple of plain values.
+        is_plain = type(action) is tuple and not holds(action, is_numpy_class)
+        return action if is_plain or not game.respelled else give_up("a translated tuple that is not plain")
     return _usual(action, game.strings)
 
 
@@ -172,13 +190,23 @@ def _usual(action, is_text):
 
 def _name(game, state, action):
     if game.to_game is None:
-        return action
+        return by_kind(action, lambda one: _name_of_member(game, one) if isinstance(one, Enum) else one)
     name = game.to_game(action, state)
     return name if type(name) is tuple else _usual(name, True) if type(name) is str else _usual(name, False)
 
 
+def _name_of_member(game, member):
+    """A member of an Enum goes by its value if that is an action of the dialect, and else by its name."""
+    value = member._value_
+    return _usual(value, game.strings) if type(value) is (str if game.strings else int) else member._name_
+
+
+def _plain(items):
+    return tuple([number_in(item) for item in items]) if holds(items, is_numpy_class) else tuple(items)
+
+
 def _word(name):
-    return pooled_tuple(tuple(name)) if isinstance(name, tuple) else word_of(name)
+    return pooled_tuple(_plain(name)) if isinstance(name, tuple) else word_of(name)
 
 
 def _is_renamed_chance(game, state):

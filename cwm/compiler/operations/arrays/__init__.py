@@ -1,0 +1,1 @@
+"""The core of NumPy: scalars, views, indexing and ufuncs. The prelude writes the rest with these."""
