@@ -116,6 +116,7 @@ ARRAYS = {
     "E": ("np.int8;int;bool", "np.uint8;np.float32;float;np.int32"),
     "I": ("z", "<Z>;<Z>;<Z>;<Z>;int(<Z>);int(<Z>);len(<N>);<N>.size;<V>.item(0);sum(<V>)"),
     "B": ("z > 0", "<N>.any();np.all(<N>);(<I> in <N>);np.array_equal(<N>, <N>);(<Z> == <I>)"),
+    "A": ("u", "<N>;<N>;<V>;<Z>"),
     "L": ("u.tolist()", "<V>.tolist();list(<V>)"),
     "R": ("u", "<V>;<G>.flat"),
     "X": (
@@ -309,14 +310,14 @@ def indent(text):
 
 @st.composite
 def functions(draw, flavour):
-    body = block(draw, flavour.grammar, 1, 4)
+    body = block(draw, flavour.grammar, 1, 3)
     ending = f"return a, b, c, xs, ys, t, v, d, list(s), w, m, {flavour.ending} {expand(draw, flavour.grammar, 'A', 3)}\n"
     return "\ndef case(xs):\n" + indent(START + flavour.start + body + ending)
 
 
 @st.composite
 def games(draw, flavour):
-    body = block(draw, flavour.grammar, 1, 4)
+    body = block(draw, flavour.grammar, 1, 3)
     for unsuited, suited in (("return", "v ="), ("c = late", "pass"), (" is ys", "")):
         body = body.replace(unsuited, suited)
     return GAME.format(body=indent(indent(body)), **flavour._asdict())

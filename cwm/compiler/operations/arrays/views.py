@@ -42,7 +42,12 @@ class ArrayView:
         return Pack(array_class(self.scalar, len(self.shape)), parts)
 
     def number(self, c: Emitter, place: Operand) -> Operand:
-        return scalars.within(self.scalar, heap.item(c, self.cells, place))
+        found = heap.item(c, self.cells, place)
+        if (
+            isinstance(found, Dyn) and not found.type.kind
+        ):  # one place in the code makes the cells of several dtypes
+            found = c.narrow(found, found.type.only([c.image.kind_of(self.scalar().item())]))
+        return scalars.within(self.scalar, found)
 
     def row(self, c: Emitter, index: Operand) -> ArrayView:
         """What lies at an index of the first axis, which is not checked."""
