@@ -9,8 +9,6 @@ from enum import Enum
 from functools import partial
 from types import FunctionType, SimpleNamespace
 
-import numpy as np
-
 from cwm.compiler.calling import units
 from cwm.compiler.emitting.compilation import Compilation
 from cwm.compiler.errors import TOLERATED, TooLarge, Unsupported
@@ -20,15 +18,15 @@ from cwm.compiler.linking import link
 from cwm.compiler.linking.runtime import ANSWERED
 from cwm.compiler.operations import caches
 from cwm.compiler.operations.records import OUTGROWN
-from cwm.compiler.prelude.steps import carried, flat, listing
+from cwm.compiler.prelude.steps import carried, flat
 from cwm.compiler.reading.definitions import definition_of
 from cwm.compiler.states.boards import BoardLimits
 from cwm.compiler.states.codec import StateCodec
 from cwm.compiler.states.layout import StateLayout
 from cwm.compiler.syntax.walker import Walker
-from cwm.compiler.tables.pool import LookupTable, StringPool
+from cwm.compiler.tables.lookups import LookupTable
+from cwm.compiler.tables.pool import StringPool
 from cwm.compiler.trials import SampledStep, Stepper, limits_of
-from cwm.compiler.words import LANES
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.facts import facts_of
@@ -37,8 +35,6 @@ from cwm.contract.rules import VALUE, Compilable, text_of
 _SAMPLES = 50
 _DISAGREES = "native code and CPython disagree on a sampled state"
 _STACK = 20_000
-#: The memory that the prelude's steps keep between calls.
-_BUFFERS = ("codes", "own", "written", "words", "cells", "length")
 
 
 def accelerate(engine: Engine, subject: Compilable, *, probes: bool = False, flat_only: bool = False) -> None:
@@ -165,21 +161,18 @@ class Compiled:
         game.valued = rules.valued
         game.own_forms, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
         game.members = any(isinstance(action, Enum) for action in rules.own_actions.values())
-        self._buffers = {name: np.zeros(listing.ROOM + LANES + 1, np.int64) for name in _BUFFERS}
-        vars(game).update({name: words.ctypes.data for name, words in self._buffers.items()})
         if self._codec:
             game.capacity, game.bound = self._codec.capacity, self._codec.states.bound
-            self._buffers["length"][0] = -1
         return game
 
-    def _code(self, word: int, *, chance: bool = False) -> int:
+    def _code(self, word: int, _hint: int, *, chance: bool = False) -> int:
         action, spell = self._pool.thing(word), self._subject.spell
         if spell and type(action) is tuple:
             self._engine.rules.own_actions.setdefault(text_of(action), action)
         name = text_of(action) if type(action) is tuple else action
         return self._engine.code(spell(name, chance) if spell else name)
 
-    def _action(self, code: int) -> int:
+    def _action(self, code: int, _hint: int) -> int:
         return self._pool.word(str.__str__(self._engine.action(code)))
 
     def _fall_back(self, *arguments: int) -> int:

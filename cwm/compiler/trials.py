@@ -64,7 +64,8 @@ class Stepper:
         valued = self.engine.rules.valued and mover >= 0
         paid = tuple(payoffs) if mover == abi.OVER or flags & abi.AUDIT or valued else ()
         extras = tuple(listed[count:] if mover == abi.CHANCE else sorted(set(listed[count:])))
-        return StepResult(self.state(), mover, tuple(listed[:count]), paid, extras)
+        actions = sorted(listed[:count]) if flags & abi.UNSORTED and mover != abi.CHANCE else listed[:count]
+        return StepResult(self.state(), mover, tuple(actions), paid, extras)
 
     def play(self, steps: int) -> Iterator[SampledStep]:
         """At least some steps, and the rest of the last game within reason."""
@@ -73,7 +74,7 @@ class Stepper:
         except Fault:
             return
         views = self.engine.rules.inference == "states" and not self.engine.codec
-        kinds = cycle([0, abi.AUDIT, abi.AUDIT | abi.EARLY | abi.VIEWS * views])
+        kinds = cycle([0, abi.UNSORTED, abi.AUDIT, abi.AUDIT | abi.EARLY | abi.VIEWS * views])
         left, trail = steps, self.engine.rules.trail
         for _ in range(_MOST_GAMES):
             trail.follow(Route(deal := self.dice.randrange(len(deals))))

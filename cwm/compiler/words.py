@@ -22,7 +22,7 @@ ARENA_BYTES = 1 << 23
 #: The words at the bottom of the arena, where the state that the functions are given lies.
 STATE_WORDS = 1 << 16
 #: Regions of memory that never overlap, as the numbers of their alias metadata.
-MACHINE, SHAPE, ITEM, FIELD, PROBE = REGIONS = range(10, 15)
+MACHINE, SHAPE, ITEM, FIELD, PROBE, TABLE = REGIONS = range(10, 16)
 
 #: The most words of a state, and what a hash is multiplied by.
 MOST_WORDS, FACTOR = 4096, 0x2545F4914F6CDD1D
@@ -30,5 +30,7 @@ MOST_WORDS, FACTOR = 4096, 0x2545F4914F6CDD1D
 FIRST_POOLED = 4096
 #: The word of a pooled object's header that holds its name, which is negative. Others have a count there.
 NAME = 2
-#: What a look-up gives if there is no answer. It also marks the empty slots of a table.
-MISSING = LOW
+#: The word just before a frozen sequence's header, which holds its code once it has been listed as an action.
+CODE = -1
+#: What a look-up gives if there is no answer. It is the word of no value, and fills the empty slots of a table.
+MISSING = LOW + 2

@@ -31,6 +31,7 @@ AUDIT = 1  # also the payoffs before the end, or zeros where the rules do not re
 VIEWS = 2  # also each player's observation and inferred states, before the end
 KEYED = 4  # the state's words must identify it, even where it has no board
 EARLY = 8  # with AUDIT: where a player is to move, also those of rules that need not report them
+UNSORTED = 16  # a player's actions may be listed in any order; chance's stay ascending
 
 # Statuses.
 OK = 0

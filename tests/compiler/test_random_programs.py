@@ -311,7 +311,8 @@ def indent(text):
 @st.composite
 def functions(draw, flavour):
     body = block(draw, flavour.grammar, 1, 3)
-    ending = f"return a, b, c, xs, ys, t, v, d, list(s), w, m, {flavour.ending} {expand(draw, flavour.grammar, 'A', 3)}\n"
+    last = expand(draw, flavour.grammar, "A", 3)
+    ending = f"return a, b, c, xs, ys, t, v, d, list(s), w, m, {flavour.ending} {last}\n"
     return "\ndef case(xs):\n" + indent(START + flavour.start + body + ending)
 
 

@@ -14,6 +14,7 @@ from cwm.compiler.operations.folding import known
 from cwm.compiler.states import boards, carry
 from cwm.compiler.tables import recall
 from cwm.compiler.words import ITEM, LANES, PAYLOAD, SMALLEST
+from cwm.contract import abi
 
 emits(len)(operators.size)
 emits(bool)(lambda c, value=NONE, /: operators.truth(c, value))
@@ -92,7 +93,7 @@ emits(primitives.states.write_state)(carry.write_state)
 emits(primitives.states.read_state)(carry.read_state)
 emits(primitives.states.current_state)(carry.current_state)
 emits(primitives.states.as_pooled)(lambda c, word: c.from_word(c.raw(word), c.image.frozen_text.type))
-emits(primitives.states.look_up)(lambda c, table, key, hint: carry.look_up(c, known(table), key, hint))
+emits(primitives.states.look_up)(lambda c, table, *rest: carry.look_up(c, known(table), *rest))
 
 
 @emits(primitives.heap.new)
@@ -135,6 +136,11 @@ def _count_bits(c: Emitter, name: Operand, word: Operand) -> Operand:
 @emits(primitives.raw.address)
 def _address(c: Emitter, value: Operand) -> Operand:
     return Dyn(ints(0, PAYLOAD + 1), c.op(f"and i64 {c.word(value)}, {PAYLOAD}"))
+
+
+@emits(primitives.raw.buffer)
+def _buffer(c: Emitter, name: Operand) -> Operand:
+    return Dyn(ints(0, PAYLOAD + 1), f"ptrtoint (ptr {c.buffer(known(name), abi.ANSWER_WORDS // 2)} to i64)")
 
 
 @emits(primitives.raw.items_of, 0)

@@ -63,6 +63,8 @@ class Compilation:
     cached: str | None = None
     #: The caches whose results it computes anew, each with what to say if one is stale.
     recomputed: dict[Any, str] = field(default_factory=dict)
+    #: For each address that the code uses, its symbol. The text itself holds none, so it is the same in any process.
+    symbols: dict[int, str] = field(default_factory=dict)
     effort: int = 0
 
     def work(self, amount: int) -> None:

@@ -10,10 +10,23 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeVar
 
+import numpy as np
+
 from cwm.compiler.emitting.compilation import Compilation, Unit
 from cwm.compiler.inference.kinds import BOOL, FLOAT, INT, Fact, Kind, Site, Type
 from cwm.compiler.inference.values import Const, Dyn, Operand, Pack, Scope, Variable
-from cwm.compiler.words import ARENA_BYTES, HEADER, ITEM, LOW, MACHINE, PAYLOAD, PAYLOAD_BITS, SHAPE, SMALLEST
+from cwm.compiler.words import (
+    ARENA_BYTES,
+    HEADER,
+    ITEM,
+    LANES,
+    LOW,
+    MACHINE,
+    PAYLOAD,
+    PAYLOAD_BITS,
+    SHAPE,
+    SMALLEST,
+)
 
 T = TypeVar("T")
 
@@ -198,6 +211,15 @@ class Emitter(ABC):
             lines.append(f"exit{code}:\n{note}{failure}")
         return "\n".join(lines)
 
+    def pointer(self, address: int) -> str:
+        """Memory of this process, by a symbol that is given its address when the code is loaded."""
+        symbols = self.program.symbols
+        return "@" + symbols.setdefault(address, f"a{len(symbols)}")
+
+    def buffer(self, key: Hashable, words: int) -> str:
+        """Some words that last from step to step, and start as zeros."""
+        return self.pointer(self.program.keep(key, lambda: np.zeros(words + LANES, np.int64)).ctypes.data)
+
     def at(self, base: str, index: int | str) -> str:
         return self.op(f"getelementptr inbounds i64, ptr {base}, i64 {index}") if index else base
 
@@ -240,12 +262,18 @@ class Emitter(ABC):
         if kind is FLOAT:
             return "0x" + struct.pack(">d", value.value).hex()
         word = self.image.word(value.value)
-        return str(word) if kind.type.llvm == "i64" else pointer(word - kind.word)
+        return str(word) if kind.type.llvm == "i64" else self.pointer(word - kind.word)
 
     def word(self, value: Operand) -> str:
         """A value as it is stored."""
         if isinstance(value, Const):
-            return str(self.image.word(value.value))
+            word, kind = self.image.word(value.value), self.image.kind_of(value.value)
+            if kind.is_compound or kind is FLOAT:
+                return f"add (i64 ptrtoint (ptr {self.pointer(word - kind.word)} to i64), i64 {kind.word})"
+            return str(word)
+        return self._tagged(value)
+
+    def _tagged(self, value: Operand) -> str:
         kind, ssa = self.image.type_of(value).kind, self.raw(value)
         if kind is INT and isinstance(value, Dyn) and value.type.low < SMALLEST:
             self.guard(self.op(f"icmp sge i64 {ssa}, {SMALLEST}"), "an integer beyond 64 bits")
@@ -295,7 +323,3 @@ class Emitter(ABC):
         for index, word in enumerate(words):
             self.store(word, self.at(items, index), ITEM)
         return header
-
-
-def pointer(address: int) -> str:
-    return f"inttoptr (i64 {address} to ptr)"

@@ -277,7 +277,7 @@ def _changes(
 ) -> dict[Variable, Operand | None]:
     """The variables that do not fit what the top of a loop assumed."""
     learnt: dict[Variable, Operand | None] = {}
-    for key in top.keys() | (c.unit.unsure & c.env.keys()):
+    for key in [*top, *sorted((c.unit.unsure & c.env.keys()) - top.keys())]:
         value = c.env.get(key, UNBOUND)
         if same(value, top.get(key, UNBOUND)):
             continue

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from cwm.compiler.emitting import numbers
-from cwm.compiler.emitting.emitter import NO_MEMORY, Emitter, pointer
+from cwm.compiler.emitting.emitter import NO_MEMORY, Emitter
 from cwm.compiler.emitting.flow import learn
 from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.kinds import INT, ITEMS, NOTHING, Kind, Site, Type, ints
@@ -62,9 +62,7 @@ def length(c: Emitter, sequence: Operand) -> Operand:
 def data(c: Emitter, sequence: Operand) -> str:
     """The address of a sequence's first item."""
     sequence = _in_memory(c, sequence)
-    if isinstance(sequence, Const):
-        return pointer(c.image.word(sequence.value) - c.image.kind_of(sequence.value).word + 8 * HEADER)
-    if any(c.read(site.moved) for site in sites(c, sequence)):
+    if not isinstance(sequence, Const) and any(c.read(site.moved) for site in sites(c, sequence)):
         return c.load(c.at(c.raw(sequence), 1), SHAPE, "ptr")
     return c.at(c.raw(sequence), HEADER)
 

@@ -4,8 +4,10 @@ LLVM ends its process on a fatal error, so this file also runs as a script, and 
 """
 
 import os
+import re
 import subprocess
 import sys
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +17,26 @@ from llvmlite import binding as llvm
 #: Longer programs are optimised less, so that they still compile in a second or two. The last step, to a few
 #: passes, takes a third of the time and gives code a fifth slower.
 _MOST_LINES_FOR_O2, _MOST_LINES_FOR_O1 = 3500, 12_000
+_EXTERNAL = " = external global i8, align 8"
 _FEW_PASSES = (
     "always_inliner global_dead_code_eliminate simplify_cfg instruction_combine jump_threading loop_rotate"
 )
 
 
-def assemble(text: str) -> Any:
-    """A JIT engine that holds the text's code. A child process makes the code, wherever one may be started."""
+def assemble(text: str, addresses: Mapping[str, int]) -> Any:
+    """A JIT engine that holds the text's code, with addresses for the symbols that it uses and does not define."""
+    text += _declarations(addresses)
     environment = os.environ | {"PYTHONPATH": str(Path(llvmlite.__file__).parents[1])}
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-S", __file__], input=text.encode(), capture_output=True, env=environment
         )
     except OSError:  # this is a confined worker, whose parent outlives it
-        return _load(translate(text, _machine()))
+        return _load(translate(text, _machine()), addresses)
     if child.returncode:
         lines = child.stderr.decode(errors="replace").strip().splitlines()
         raise RuntimeError(lines[-1] if lines else f"LLVM ended with status {child.returncode}")
-    return _load(child.stdout)
+    return _load(child.stdout, addresses)
 
 
 def translate(text: str, machine: Any) -> bytes:
@@ -67,15 +71,23 @@ def _machine() -> Any:
     )
 
 
-def _load(code: bytes) -> Any:
+def _declarations(symbols: Iterable[str]) -> str:
+    return "".join(f"@{symbol}{_EXTERNAL}\n" for symbol in symbols)
+
+
+def _load(code: bytes, addresses: Mapping[str, int]) -> Any:
     llvm.check_jit_execution()
-    jit = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+    declared = llvm.parse_assembly(_declarations(addresses))
+    jit = llvm.create_mcjit_compiler(declared, _machine())
+    for variable in declared.global_variables:
+        jit.add_global_mapping(variable, addresses[variable.name])
     jit.add_object_file(llvm.ObjectFileRef.from_data(code))
     jit.finalize_object()
     return jit
 
 
 if __name__ == "__main__":
-    made = translate(sys.stdin.buffer.read().decode(), _machine())
-    _load(made)  # a fatal error in linking must happen here too
+    made = translate(given := sys.stdin.buffer.read().decode(), _machine())
+    # A fatal error in linking must happen here too.
+    _load(made, dict.fromkeys(re.findall(rf"@(\w+){_EXTERNAL}", given), 8))
     sys.stdout.buffer.write(made)

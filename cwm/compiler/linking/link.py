@@ -8,7 +8,6 @@ import numpy as np
 from cwm.compiler.calling.units import called, result_type
 from cwm.compiler.emitting import flow, heap
 from cwm.compiler.emitting.compilation import Compilation, Unit
-from cwm.compiler.emitting.emitter import pointer
 from cwm.compiler.linking.assembler import assemble
 from cwm.compiler.linking.runtime import RUNTIME
 from cwm.compiler.words import ARENA_BYTES, LANES, MACHINE
@@ -23,11 +22,14 @@ class MachineCode:
         self._arena = np.empty(ARENA_BYTES + 8 * LANES, np.uint8)
         self._facts = program.facts  # some of them are memory that the code uses
         count = len(program.probes or ())
-        text = f"{RUNTIME}{_functions(units)}"
-        text += f"@probes = dso_local global [{count + 1} x i8] zeroinitializer"
-        for name, memory in (("arena", self._arena), ("retired", self.retired)):
-            text = text.replace(f"@{name}", pointer(memory.ctypes.data))
-        self._jit = assemble(text.replace("@fallback", pointer(fallback)))
+        addresses = {
+            "arena": self._arena.ctypes.data,
+            "retired": self.retired.ctypes.data,
+            "fallback": fallback,
+        }
+        addresses |= {symbol: address for address, symbol in program.symbols.items()}
+        text = f"{RUNTIME}{_functions(units)}@probes = dso_local global [{count + 1} x i8] zeroinitializer\n"
+        self._jit = assemble(text, addresses)
         probes = (ctypes.c_uint8 * count).from_address(self._jit.get_global_value_address("probes"))
         probes.keeper = self._jit  # type: ignore[attr-defined]
         self.probes = np.frombuffer(memoryview(probes), np.uint8)

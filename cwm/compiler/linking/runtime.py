@@ -1,6 +1,6 @@
 """The LLVM code that every program has: its entry points, and what is quicker written by hand."""
 
-from cwm.compiler.words import ARENA_BYTES, FACTOR, ITEM, LANES, LOW, MACHINE, MISSING, REGIONS, SHAPE
+from cwm.compiler.words import ARENA_BYTES, ITEM, LANES, LOW, MACHINE, MISSING, REGIONS, SHAPE
 
 #: What `attempt` gives if it has answered; anything else is the code of a reason for giving up.
 ANSWERED = -1
@@ -167,32 +167,47 @@ done:
   ret void
 }}
 
-define internal fastcc i64 @look_up(ptr %table, i64 %key, i64 %hint) alwaysinline nounwind {{
+; Go through the slots of a `LookupTable` for the key in its header, and have CPython add it if need be.
+define internal fastcc i64 @search(ptr %table, i64 %first, i64 %width, i64 %stride) noinline nounwind {{
 entry:
-  %header = load {{ptr, i64, ptr}}, ptr %table
-  %slots = extractvalue {{ptr, i64, ptr}} %header, 0
-  %mask = extractvalue {{ptr, i64, ptr}} %header, 1
-  %mixed = mul i64 %key, {FACTOR}
-  %first = lshr i64 %mixed, 32
+  %header = load {{ptr, i64, ptr, i64}}, ptr %table
+  %slots = extractvalue {{ptr, i64, ptr, i64}} %header, 0
+  %mask = extractvalue {{ptr, i64, ptr, i64}} %header, 1
+  %wanted = getelementptr inbounds i64, ptr %table, i64 3
   br label %probe
 probe:
   %turn = phi i64 [%first, %entry], [%next, %other]
-  %slot = and i64 %turn, %mask
-  %keyAt = getelementptr inbounds i64, ptr %slots, i64 %slot
-  %found = load i64, ptr %keyAt
-  %same = icmp eq i64 %found, %key
-  br i1 %same, label %hit, label %other, !prof !0
+  %start = and i64 %turn, %mask
+  %slot = getelementptr inbounds i64, ptr %slots, i64 %start
+  br label %compare
+compare:
+  %left = phi i64 [%width, %probe], [%fewer, %same]
+  %keyAt = getelementptr inbounds i64, ptr %slot, i64 %left
+  %key = load i64, ptr %keyAt
+  %wantedAt = getelementptr inbounds i64, ptr %wanted, i64 %left
+  %word = load i64, ptr %wantedAt
+  %equal = icmp eq i64 %key, %word
+  br i1 %equal, label %same, label %other
+same:
+  %fewer = sub i64 %left, 1
+  %done = icmp eq i64 %fewer, 0
+  br i1 %done, label %hit, label %compare, !llvm.loop !3
 other:
-  %next = add i64 %slot, 2
-  %empty = icmp eq i64 %found, {MISSING}
-  br i1 %empty, label %miss, label %probe, !prof !1
+  %next = add i64 %start, %stride
+  %empty = icmp eq i64 %key, {MISSING}
+  br i1 %empty, label %miss, label %probe
 hit:
-  %valueAt = getelementptr inbounds i64, ptr %keyAt, i64 1
-  %value = load i64, ptr %valueAt
-  ret i64 %value
+  %answer = load i64, ptr %slot
+  ret i64 %answer
 miss:
-  %fill = extractvalue {{ptr, i64, ptr}} %header, 2
-  %filled = call i64 %fill(i64 %key, i64 %hint) cold
+  %open = extractvalue {{ptr, i64, ptr, i64}} %header, 3
+  %closed = icmp eq i64 %open, 0
+  br i1 %closed, label %none, label %ask
+none:
+  ret i64 {MISSING}
+ask:
+  %fill = extractvalue {{ptr, i64, ptr, i64}} %header, 2
+  %filled = call i64 %fill() cold
   ret i64 %filled
 }}
 

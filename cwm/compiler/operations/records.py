@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from cwm.compiler.emitting import flow, heap, numbers
-from cwm.compiler.emitting.emitter import Emitter, Unreachable, pointer
+from cwm.compiler.emitting.emitter import Emitter, Unreachable
 from cwm.compiler.inference.kinds import Fact, ints
 from cwm.compiler.inference.values import TRUE, UNBOUND, Const, Dyn, Operand, identity, same
 from cwm.compiler.operations import attributes, sameness
@@ -138,7 +138,7 @@ def _store(c: Emitter, table: Operand, key: Operand, value: Operand) -> None:
 
 
 def _removals(c: Emitter) -> str:
-    return c.program.keep(_removals, lambda: pointer(c.image.reserve([0])))
+    return c.buffer(_removals, 1)
 
 
 def _plans(c: Emitter, mapping: Operand) -> list[_Plan]:

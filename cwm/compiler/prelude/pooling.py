@@ -1,11 +1,11 @@
 """Between pointers and the names that stand for them in a row; and what `carry` asks of dicts and sets."""
 
 from cwm.compiler.primitives.arrays import traits_of
-from cwm.compiler.primitives.control import give_up, holds, is_constant
+from cwm.compiler.primitives.control import give_up, holds, is_constant, is_pooled
 from cwm.compiler.primitives.heap import size
 from cwm.compiler.primitives.markers import outlined
 from cwm.compiler.primitives.numbers import count_bits, least, wrapping
-from cwm.compiler.primitives.raw import compare_lanes, items_of, peek, poke, word_of
+from cwm.compiler.primitives.raw import buffer, compare_lanes, items_of, peek, poke, word_of
 from cwm.compiler.primitives.records import keys_of
 from cwm.compiler.primitives.states import as_pooled, look_up
 from cwm.compiler.reading.arrays import READ_ONLY
@@ -14,7 +14,7 @@ from cwm.compiler.words import FACTOR, FIRST_POOLED, LANES, MOST_WORDS, NAME, PA
 
 def interned(text):
     """The pool's copy of a string. It is equal only to itself, which makes a comparison quick."""
-    return text if is_constant(text) else as_pooled(_in_pool(word_of(text)))
+    return text if is_constant(known := is_pooled(text)) and known else as_pooled(_in_pool(word_of(text)))
 
 
 def pooled_tuple(items):
@@ -64,25 +64,25 @@ def _differences(first, second, count):
 
 
 def take_words(game, count):
-    """Bring `game.words` and `game.cells` up to date with the words just written."""
-    for i in _differences(game.written, game.words, count):
-        name = word = peek(game.written, i)
+    """Bring `words` and `cells` up to date with the words just written."""
+    for i in _differences(buffer("written"), buffer("words"), count):
+        name = word = peek(buffer("written"), i)
         if _is_pooled(word):
             word = _in_pool(word)
             name = peek(word & PAYLOAD, NAME)
         elif word >= SMALLEST and not -game.bound <= word < game.bound:
             give_up("a state that holds a large integer")
-        poke(game.words, i, word)
-        poke(game.cells, i, name)
+        poke(buffer("words"), i, word)
+        poke(buffer("cells"), i, name)
 
 
 def take_cells(game, cells, count):
     """Bring them up to date with a row's cells instead, and say whether that changed any."""
     changed = False
-    for i in _differences(cells, game.cells, count):
+    for i in _differences(cells, buffer("cells"), count):
         name, changed = peek(cells, i), True
-        poke(game.words, i, look_up("names", name, name) if _is_pooled(name) else name)
-        poke(game.cells, i, name)
+        poke(buffer("words"), i, look_up("names", name) if _is_pooled(name) else name)
+        poke(buffer("cells"), i, name)
     return changed
 
 

@@ -2,15 +2,17 @@
 
 from enum import Enum
 
-from cwm.compiler.prelude.core import from_start, index
+from cwm.compiler.prelude.core import from_start, index, places_of
 from cwm.compiler.prelude.sequences import Ordered, equal, sliced, window
 from cwm.compiler.prelude.texts import TEXTS, ask, asking, filled, joined
-from cwm.compiler.primitives.control import give_up, holds, is_constant, is_pooled, recall
+from cwm.compiler.primitives.control import each, give_up, holds, is_constant, is_pooled, recall
 from cwm.compiler.primitives.heap import at, blank, excerpt, indices, put, size
 from cwm.compiler.primitives.markers import models, outlined, replaces, split
 from cwm.compiler.primitives.numbers import most
 from cwm.compiler.primitives.raw import address
 
+#: A join of at most this many strings is looked up, as an f-string is.
+_FEW_JOINED = 4
 _ASCII = [chr(code) for code in range(128)]
 
 
@@ -98,6 +100,11 @@ class Str(Ordered):
 
     def join(self, items, /):
         items = items if isinstance(items, (list, tuple)) else list(items)
+        if is_constant(size(items)) and 0 < size(items) <= _FEW_JOINED:
+            pieces = (_text(at(items, 0)),)
+            for i in each(places_of(size(items) - 1)):
+                pieces += (self, _text(at(items, i + 1)))
+            return joined(pieces)
         count = size(self) * most(size(items) - 1, 0)
         for item in items:
             count += size(_text(item))

@@ -5,6 +5,10 @@ def address(value):
     """Where an object lies."""
 
 
+def buffer(name):
+    """The address of room for a listing or a state, which lasts from step to step and starts as zeros."""
+
+
 def items_of(sequence):
     """Where a sequence's items lie."""
 

@@ -25,7 +25,7 @@ def current_state():
     """The read-only state that was last built."""
 
 
-def look_up(table, key, hint):
+def look_up(table, key, hint=0):
     """The word under a key in one of the pool's tables. It gives up if CPython cannot supply one."""
 
 

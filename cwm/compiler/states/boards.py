@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cwm.compiler.emitting import numbers
-from cwm.compiler.emitting.emitter import Emitter, pointer
+from cwm.compiler.emitting.emitter import Emitter
 from cwm.compiler.inference.kinds import ITEMS, Type, site_of
 from cwm.compiler.inference.values import Dyn, Operand
 from cwm.compiler.words import FIELD, HEADER, ITEM, SHAPE
@@ -24,7 +24,7 @@ class BoardLimits:
 def argument(c: Emitter, slot: Operand, address: Operand, count: Operand) -> Operand:
     limits: BoardLimits = c.program.facts[BoardLimits]
     size = _within(c, count, limits.lengths)
-    header = _room(c, ("board", c.raw(slot)), HEADER + limits.lengths.high)
+    header = c.buffer(("board", c.raw(slot)), HEADER + limits.lengths.high)
     cells, source = c.at(header, HEADER), c.op(f"inttoptr i64 {c.raw(address)} to ptr")
     c.store(size, header, SHAPE)
     c.store(cells, c.at(header, 1), SHAPE, "ptr")
@@ -41,16 +41,12 @@ def argument(c: Emitter, slot: Operand, address: Operand, count: Operand) -> Ope
 
 def state_of(c: Emitter, slot: Operand, board: Operand, player: Operand) -> Operand:
     limits: BoardLimits = c.program.facts[BoardLimits]
-    state = _room(c, ("state", c.raw(slot)), 2)
+    state = c.buffer(("state", c.raw(slot)), 2)
     c.store(c.word(board), state, FIELD)
     c.store(_within(c, player, limits.players), c.at(state, 1), FIELD)
     slots = {"board": c.image.type_of(board), "current_player": limits.players}
     kind = c.image.kind(dict, "struct", tuple(slots))
     return Dyn(c.program.keep("state", lambda: site_of(kind, slots)).type, state)
-
-
-def _room(c: Emitter, key: tuple[str, str], words: int) -> str:
-    return pointer(c.program.keep(key, lambda: c.image.reserve([0] * words)))
 
 
 def _within(c: Emitter, value: Operand, bounds: Type) -> str:

@@ -3,7 +3,7 @@
 from enum import Enum
 
 from cwm.compiler.emitting import flow, heap
-from cwm.compiler.emitting.emitter import Emitter, pointer
+from cwm.compiler.emitting.emitter import Emitter
 from cwm.compiler.inference.kinds import NOTHING, Fact, Type, ints
 from cwm.compiler.inference.values import Const, Dyn, Operand
 from cwm.compiler.states.cursor import CURSOR, TOO_LARGE
@@ -11,6 +11,8 @@ from cwm.compiler.states.reader import StateReader
 from cwm.compiler.states.writer import StateWriter
 from cwm.compiler.tables.pool import StringPool
 from cwm.compiler.words import MACHINE, MISSING, STATE_WORDS
+
+NO_HINT = Const(0)
 
 
 def clear_arena(c: Emitter, top: int = STATE_WORDS) -> None:
@@ -39,15 +41,14 @@ def current_state(c: Emitter) -> Operand:
     return c.from_word(c.load(cell, MACHINE), c.read(found))
 
 
-def look_up(c: Emitter, name: str, key: Operand, hint: Operand) -> Operand:
-    table = pointer(c.program.facts[StringPool].tables[name].address)
-    found = c.op(f"call fastcc i64 @look_up(ptr {table}, i64 {c.raw(key)}, i64 {c.raw(hint)})")
+def look_up(c: Emitter, name: str, key: Operand, hint: Operand = NO_HINT) -> Operand:
+    found = c.program.facts[StringPool].tables[name].look_up(c, [c.raw(key)], c.raw(hint))
     c.guard(c.op(f"icmp ne i64 {found}, {MISSING}"), "a string or a tuple that cannot be kept")
     return Dyn(ints(), found)
 
 
 def _current(c: Emitter) -> tuple[Fact[Type], str]:
-    return c.program.keep(_current, lambda: (Fact(NOTHING), pointer(c.image.reserve([0]))))
+    return c.program.keep((_current, Fact), lambda: Fact(NOTHING)), c.buffer(_current, 1)
 
 
 def is_argument(c: Emitter, value: Operand) -> Operand:

@@ -3,10 +3,7 @@
 from collections import deque
 from dataclasses import replace
 
-import numpy as np
-
 from cwm.compiler.emitting import counting, flow, heap, numbers
-from cwm.compiler.emitting.emitter import pointer
 from cwm.compiler.inference.kinds import Kind, Site, Type
 from cwm.compiler.inference.values import FALSE, NONE, TRUE, UNBOUND, Const, Dyn, Operand, class_of, same
 from cwm.compiler.operations import instances, records
@@ -193,9 +190,8 @@ class StateWriter(WordCursor):
             c.give_up("a state that holds a cached result")
         for site in heap.sites(c, one):
             site.writers.add(None)
-        stamps = c.program.keep(StateWriter, lambda: np.zeros(ARENA_BYTES, np.uint8))
         offset = c.op(f"and i64 {c.op(f'ptrtoint ptr {c.raw(one)} to i64')}, {ARENA_BYTES - 8}")
-        cell = c.op(f"getelementptr i8, ptr {pointer(stamps.ctypes.data)}, i64 {offset}")
+        cell = c.op(f"getelementptr i8, ptr {c.buffer(StateWriter, ARENA_BYTES // 8)}, i64 {offset}")
         epoch = c.load("@epoch", MACHINE)
         c.guard(c.op(f"icmp ne i64 {c.load(cell, ITEM)}, {epoch}"), reason)
         c.store(epoch, cell, ITEM)

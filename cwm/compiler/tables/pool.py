@@ -1,53 +1,20 @@
-"""The pool: one frozen copy of each string, and each short tuple, that outlives a step.
-
-Native code finds them in hash tables. On a miss it calls CPython, which adds the entry.
-"""
+"""The pool: one frozen copy of each string, and each short tuple, that outlives a step."""
 
 import ctypes
-from array import array
-from collections.abc import Callable
 from typing import Any
 
 from cwm.compiler.errors import Unfit
 from cwm.compiler.inference.image import Image
 from cwm.compiler.inference.values import UNBOUND, identity
 from cwm.compiler.prelude import FREE, GONE
-from cwm.compiler.words import FACTOR, FIRST_POOLED, MISSING, NAME, PAYLOAD, SMALLEST
+from cwm.compiler.tables.lookups import LookupTable
+from cwm.compiler.words import FIRST_POOLED, NAME, PAYLOAD, SMALLEST
 from cwm.contract.streams import stream
 
 #: The ints of a pooled tuple, and of most states, lie from -SMALL up to SMALL.
 SMALL = 2**31
 #: The words of memory that the pool may take, and what an entry takes besides its items.
 _MOST_WORDS, _ENTRY_WORDS = 1 << 23, 100
-_Filler = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)
-
-
-class LookupTable:
-    """Words by key. Where a key is missing, `fill` is given the hint that came with the look-up."""
-
-    def __init__(self, fill: Callable[[int], int]) -> None:
-        self._fill, self._callback = fill, _Filler(self._miss)
-        self._entries: dict[int, int] = {}
-        self._slots = array("q", [MISSING] * 128)
-        callback = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
-        self._header = array("q", [self._slots.buffer_info()[0], len(self._slots) - 2, callback])
-        self.address = self._header.buffer_info()[0]
-
-    def _miss(self, key: int, hint: int) -> int:
-        try:
-            self._entries[key] = value = self._fill(hint)
-        except BaseException:  # nothing can be raised through native code; CPython will take the step
-            return MISSING
-        grows = 8 * len(self._entries) > len(self._slots)
-        if grows:
-            self._slots = array("q", [MISSING]) * (2 * len(self._slots))
-            self._header[:2] = array("q", [self._slots.buffer_info()[0], len(self._slots) - 2])
-        for entry in self._entries.items() if grows else [(key, value)]:
-            slot = entry[0] * FACTOR >> 32
-            while self._slots[slot := slot & self._header[1]] != MISSING:
-                slot += 2
-            self._slots[slot], self._slots[slot + 1] = entry
-        return value
 
 
 class StringPool:
@@ -62,8 +29,8 @@ class StringPool:
         self._string, _ = image.kind_of("").word, image.kind_of(())
         #: The tables that native code looks in: the pool's pointers by a hash of their items, and by name.
         self.tables = {
-            "items": LookupTable(lambda word: self.word(self.thing(word))),
-            "names": LookupTable(lambda name: self.word(self._things[name])),
+            "items": LookupTable(lambda _, word: self.word(self.thing(word))),
+            "names": LookupTable(lambda name, _: self.word(self._things[name])),
         }
 
     def word(self, thing: Any) -> int:

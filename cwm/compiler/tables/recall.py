@@ -5,7 +5,6 @@ Each string outside the arena is the only copy of its text, so its address serve
 
 import re
 import struct
-from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -13,21 +12,20 @@ from types import UnionType
 from typing import Any, get_args, get_origin
 
 from cwm.compiler.emitting import flow, heap, numbers
-from cwm.compiler.emitting.emitter import LIKELY, Emitter, Label, pointer
+from cwm.compiler.emitting.emitter import LIKELY, Emitter, Label
 from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.image import Image
 from cwm.compiler.inference.kinds import ITEMS, Type, ints, site_of
 from cwm.compiler.inference.values import Const, Dyn, Operand, class_of, identity
 from cwm.compiler.operations.folding import is_immutable
-from cwm.compiler.tables.pool import LookupTable, StringPool
-from cwm.compiler.words import ARENA_BYTES, FACTOR, MISSING, MOST_WORDS, SMALLEST
+from cwm.compiler.tables.lookups import LookupTable
+from cwm.compiler.tables.pool import StringPool
+from cwm.compiler.words import ARENA_BYTES, MISSING, MOST_WORDS, SMALLEST
 
-#: A table's keys and answers are words with this bit flipped, since the word of False marks an empty slot.
-_FLIP = 2
 #: The answer where the function raises a ValueError.
 _REFUSED = MISSING + 1
 #: An int that is the whole answer, as a hash is, may be nearly any word.
-_WHOLE = ints(MISSING + 2 * _FLIP)
+_WHOLE = ints(_REFUSED + 1)
 #: A call that native code can also work out stops using its table at this size, or once half the memory is gone.
 _MOST_ENTRIES = 8192
 _MEMORY_BYTES, _ENTRY_BYTES = 1 << 25, 500
@@ -64,7 +62,7 @@ def recall(
     pattern = [one if isinstance(one, Const) else class_of(one) is float for one in arguments]
     shape = tuple(identity(one.value) if isinstance(one, Const) else (Dyn, one) for one in pattern)
     answers = c.program.keep(
-        (function, shape, optional, c.frame.line), lambda: _Answers(c, function, result, pattern)
+        (function, shape, optional, c.frame.line), lambda: _Answers(c, function, result, pattern, optional)
     )
 
     need = partial(flow.go_on_if, c, otherwise=missed, hint=LIKELY)
@@ -75,23 +73,13 @@ def recall(
     def look_up() -> Operand:
         for one in arguments:
             need(is_pooled(c, one))
-        if optional:
-            need(differs(c.op(f"load i64, ptr {pointer(answers.room)}"), 0))
-        words = [_word(c, one) for one in arguments if not isinstance(one, Const)]
-        key = hint = c.op(f"xor i64 {words[0]}, {_FLIP}")
-        for index, word in enumerate(words if len(words) > 1 else (), 1):
-            c.do(f"store i64 {word}, ptr {pointer(answers.room + 8 * index)}")
-            key = c.op(f"add i64 {key}, {c.op(f'mul i64 {word}, {pow(FACTOR, index, 2**63)}')}")
-        found = c.op(f"call fastcc i64 @look_up(ptr {pointer(answers.table.address)}, i64 {key}, i64 {hint})")
-        need(differs(found, MISSING))
-        if len(words) > 1:  # the key is only a hash, and leads to the answer and the words that it is for
-            row = c.op(f"inttoptr i64 {found} to ptr")
-            found, *kept = (c.op(f"load i64, ptr {c.at(row, index)}") for index in range(len(words) + 1))
-            changes = [c.op(f"xor i64 {a}, {b}") for a, b in zip(kept, words, strict=True)]
-            need(flow.negate(c, differs(reduce(lambda a, b: c.op(f"or i64 {a}, {b}"), changes), 0)))
-        flow.require(c, differs(found, _REFUSED), ValueError)
-        word = c.op(f"xor i64 {found}, {_FLIP}")
-        return Dyn(result, word) if annotation is int else c.from_word(word, result)
+        found = answers.table.look_up(c, [_word(c, one) for one in arguments if not isinstance(one, Const)])
+        if flow.handler(c, ValueError):
+            need(differs(found, MISSING))
+            flow.require(c, differs(found, _REFUSED), ValueError)
+        else:
+            need(c.flag(f"icmp ugt i64 {c.op(f'sub i64 {found}, {MISSING}')}, {_REFUSED - MISSING}"))
+        return Dyn(result, found) if annotation is int else c.from_word(found, result)
 
     def work_out() -> Operand:
         return c.call(otherwise, [*arguments], {}) if optional else c.give_up(_UNANSWERED)
@@ -104,17 +92,17 @@ def recall(
 class _Answers:
     """The table of one call. `pattern` has its constant arguments, and for each other whether it is a float."""
 
-    def __init__(self, c: Emitter, function: Any, result: Type, pattern: list[Const | bool]) -> None:
-        self._function, self._result, self._pattern = function, result, pattern
+    def __init__(
+        self, c: Emitter, function: Any, result: Type, pattern: list[Const | bool], optional: bool
+    ) -> None:
+        self._function, self._result, self._pattern, self._optional = function, result, pattern, optional
         self._image, self._pool = c.image, c.program.facts[StringPool]
         self._budget = c.program.keep(_Budget, _Budget)
-        #: How many more entries it may take, and then the words of the call that is being looked up.
-        self._words = array("q", [_MOST_ENTRIES] + [0] * sum(type(one) is bool for one in pattern))
-        self.room, self.table = self._words.buffer_info()[0], LookupTable(self._fill)
+        self.table = LookupTable(self._fill, sum(type(one) is bool for one in pattern))
 
-    def _fill(self, hint: int) -> int:
-        words = self._words[1:].tolist() if len(self._words) > 2 else [hint ^ _FLIP]
-        self._words[0] = self._words[0] - 1 if 2 * self._budget.left > _MEMORY_BYTES else 0
+    def _fill(self, *words: int) -> int:
+        if self._optional and (len(self.table) >= _MOST_ENTRIES or 2 * self._budget.left < _MEMORY_BYTES):
+            self.table.close()
         if self._budget.left <= 0:
             raise MemoryError
         self._budget.left -= _ENTRY_BYTES
@@ -125,11 +113,9 @@ class _Answers:
         try:
             thing = self._function(*arguments)
         except ValueError as error:
-            answer = _REFUSED if type(error) is ValueError else MISSING
-        else:
-            self._budget.left -= 8 * _size(thing, self._result)
-            answer = (thing if type(thing) is int else self._image.word(thing)) ^ _FLIP
-        return self._image.reserve([answer, *words]) if len(words) > 1 and answer != MISSING else answer
+            return _REFUSED if type(error) is ValueError else MISSING
+        self._budget.left -= 8 * _size(thing, self._result)
+        return thing if type(thing) is int else self._image.word(thing)
 
     def _thing(self, word: int, is_float: bool) -> Any:
         return struct.unpack("d", struct.pack("q", word))[0] if is_float else self._pool.thing(word)

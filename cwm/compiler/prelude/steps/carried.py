@@ -8,41 +8,41 @@ from cwm.compiler.prelude.steps.flat import appraise, describe_board, payoff
 from cwm.compiler.prelude.steps.listing import list_actions, own_action, weigh, weigh_outcomes
 from cwm.compiler.primitives.control import give_up
 from cwm.compiler.primitives.markers import outlined, split
-from cwm.compiler.primitives.raw import copy_lanes, peek, poke
+from cwm.compiler.primitives.raw import buffer, copy_lanes, peek, poke
 from cwm.compiler.primitives.states import current_state, read_state, write_state
 from cwm.contract import abi
 
 
 def step(game, source, action, target, answer, flags):
-    """`game.cells` and `game.words` spell the last step's target, and `game.length` has their number.
+    """The buffers `cells` and `words` spell the last step's target, and `length` has one more than their number.
 
     If this step goes on from there, that state is still built, and what was found out about it is remembered.
     """
-    count, last = peek(source, abi.LENGTH), peek(game.length, 0)
+    count, last = peek(source, abi.LENGTH), peek(buffer("length"), 0) - 1
     if peek(source, abi.HELD) or not 0 <= count <= game.capacity:
         give_up("a state unlike those sampled")
-    poke(game.length, 0, -1)
+    poke(buffer("length"), 0, 0)
     goes_on = not take_cells(game, source + 8 * abi.CELLS, count) and count == last and action != abi.STAY
     if not goes_on:
         _build(game)
     if action != abi.STAY:
-        count = write_state(_move(game, current_state(), action, goes_on), game.written)
+        count = write_state(_move(game, current_state(), action, goes_on), buffer("written"))
         take_words(game, count)
         _build(game)
     if game.strings:
         _describe(game, *_with_paid(game, current_state()), answer, flags)
     else:
         describe_board(game, current_state(), _player(current_state()), answer, flags)
-    poke(game.length, 0, count)
+    poke(buffer("length"), 0, count + 1)
     poke(target, abi.HELD, 0)
     poke(target, abi.PLAYER, 0)
     poke(target, abi.LENGTH, count)
-    copy_lanes(target + 8 * abi.CELLS, game.cells, count)
+    copy_lanes(target + 8 * abi.CELLS, buffer("cells"), count)
 
 
 @outlined
 def _build(game):
-    read_state(game.words)
+    read_state(buffer("words"))
 
 
 def _with_paid(game, carried):
@@ -82,7 +82,7 @@ def _describe(game, state, paid, answer, flags):
         for seat, reward in enumerate(_added(paid, _payoffs(game, game.get_rewards(state)))):
             poke(answer, abi.PAYOFFS + seat, reward)
     else:
-        count = list_actions(game, state, listed)
+        count = list_actions(game, state, listed, mover == abi.CHANCE or not flags & abi.UNSORTED)
         for seat in range(game.players if flags & abi.AUDIT else 0):
             poke(answer, abi.PAYOFFS + seat, 0.0)
         if mover == abi.CHANCE:

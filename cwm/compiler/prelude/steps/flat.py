@@ -44,7 +44,7 @@ def describe_board(game, state, player, answer, flags):
         if not 1 <= player <= 2:
             give_up()
         mover, listed = player - 1, answer + 8 * abi.ACTIONS
-        count = list_actions(game, state, listed)
+        count = list_actions(game, state, listed, not flags & abi.UNSORTED)
         appraise(game, state, 1, answer, flags)
         if game.views and flags & abi.VIEWS:
             views = _view(game, state, 1, listed, count)

@@ -1,6 +1,6 @@
 """Between a module's own actions and the codes that a step lists.
 
-Unless actions are their own codes, the last list is kept: `game.codes` has its codes, and `game.own` its words,
+Unless actions are their own codes, the last list is kept: the buffer `codes` has its codes, and `own` its words,
 with their number at the very end.
 """
 
@@ -17,7 +17,9 @@ from cwm.compiler.primitives.control import by_kind, give_up, holds, is_lazy
 from cwm.compiler.primitives.markers import outlined, split
 from cwm.compiler.primitives.numbers import count_bits, to_float, wrapping
 from cwm.compiler.primitives.raw import (
+    buffer,
     compare_lanes_to,
+    copy_lanes,
     copy_words,
     items_of,
     peek,
@@ -27,7 +29,7 @@ from cwm.compiler.primitives.raw import (
 )
 from cwm.compiler.primitives.states import as_pooled, look_up
 from cwm.compiler.reading.arrays import is_numpy_class
-from cwm.compiler.words import LANES
+from cwm.compiler.words import CODE, LANES, MISSING, PAYLOAD
 from cwm.contract import abi
 from cwm.contract.rules import EXACT_ODDS, MOST_ROUNDED_ODDS, ROUNDED_ODDS
 
@@ -40,22 +42,32 @@ _OTHER_LISTS = (dict, *VIEWS, deque)
 _FEW, _PADDING = 256, (2**63 - 1,) * LANES
 
 
-def list_actions(game, state, listed):
-    """Write the codes of the legal actions in ascending order, and give their number."""
+def list_actions(game, state, listed, in_order):
+    """Write the codes of the legal actions, ascending if `in_order`, and give their number."""
     if not game.strings and not game.respelled and not game.own_forms:
         count = _enter(game, state, _actions(game, state), listed)
-        sort_words(listed, count)
+        if in_order:
+            sort_words(listed, count)
         return count
-    count = _keep_list(game, state)
+    # Only in a sorted list does it show that two of a module's tuples have been given one name.
+    in_order |= game.respelled and game.own_forms
+    count = _keep_list(game, state, buffer("codes") if in_order or game.respelled else listed)
+    if in_order:
+        _sort(game, listed, count)
+    elif game.respelled:
+        copy_lanes(listed, buffer("codes"), count)
+    return count
+
+
+def _sort(game, listed, count):
     if 0 < count <= _FEW:
-        _sort_by_rank(game.codes, listed, count)
+        _sort_by_rank(buffer("codes"), listed, count)
     else:
-        copy_words(listed, game.codes, count)
+        copy_words(listed, buffer("codes"), count)
         sort_words(listed, count)
     for i in range(1, count if game.respelled else 0):
         if peek(listed, i) == peek(listed, i - 1):
             _own_word(game, peek(listed, i), count)
-    return count
 
 
 def own_action(game, state, code, listed):
@@ -63,9 +75,11 @@ def own_action(game, state, code, listed):
     if game.own_forms:  # a word does not tell an action's types, so it is taken from a new list
         return _own_among(game, state, _actions(game, state), code)
     if game.respelled:
-        word = _own_word(game, code, peek(game.own, ROOM) if listed else _keep_list(game, state))
+        word = _own_word(
+            game, code, peek(buffer("own"), ROOM) if listed else _keep_list(game, state, buffer("codes"))
+        )
     else:
-        word = look_up("actions", code, code) if game.strings else code
+        word = look_up("actions", code) if game.strings else code
     return as_pooled(word) if game.strings else word if -BIG < word < BIG else give_up()
 
 
@@ -143,8 +157,8 @@ def _as_list(actions):
 
 
 @outlined
-def _keep_list(game, state):
-    poke(game.own, ROOM, count := _enter(game, state, _actions(game, state), game.codes))
+def _keep_list(game, state, codes):
+    poke(buffer("own"), ROOM, count := _enter(game, state, _actions(game, state), codes))
     return count
 
 
@@ -156,7 +170,7 @@ def _enter(game, state, actions, codes):
     for action in unordered(actions):
         name = _name(game, state, action := _checked(game, action))
         if game.respelled:
-            poke(game.own, count, _word(action))
+            poke(buffer("own"), count, _word(action))
             texts += game.to_game is not None and type(name) is str
         poke(codes, count, _code(game, name, chance))
         count += 1
@@ -215,10 +229,22 @@ def _is_renamed_chance(game, state):
 
 
 def _code(game, name, chance):
-    if isinstance(name, (str, tuple)) or (game.respelled and game.to_game is None):
-        word = _word(name)
-        return look_up("outcomes", word, word) if chance else look_up("codes", word, word)
-    return name
+    if not isinstance(name, (str, tuple)) and not (game.respelled and game.to_game is None):
+        return name
+    word = _word(name)
+    if chance:
+        return look_up("outcomes", word)
+    if not isinstance(name, (str, tuple)):
+        return look_up("codes", word)
+    if (code := peek(word & PAYLOAD, CODE)) == MISSING:
+        code = _first_code(word)
+    return code
+
+
+@outlined
+def _first_code(word):
+    poke(word & PAYLOAD, CODE, code := look_up("codes", word))
+    return code
 
 
 @outlined
@@ -226,10 +252,10 @@ def _own_word(game, code, count):
     """The one action of the last list that has some code."""
     found, word = False, 0
     for i in range(count):
-        if peek(game.codes, i) == code:
-            if found and peek(game.own, i) != word:
+        if peek(buffer("codes"), i) == code:
+            if found and peek(buffer("own"), i) != word:
                 give_up()
-            found, word = True, peek(game.own, i)
+            found, word = True, peek(buffer("own"), i)
     return word if found else give_up()
 
 
