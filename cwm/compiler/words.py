@@ -30,7 +30,7 @@ MOST_WORDS, FACTOR = 4096, 0x2545F4914F6CDD1D
 FIRST_POOLED = 4096
 #: The word of a pooled object's header that holds its name, which is negative. Others have a count there.
 NAME = 2
-#: The word just before a frozen sequence's header, which holds its code once it has been listed as an action.
-CODE = -1
+#: The words before a frozen sequence's header: a string's hash, and the code of what has been listed as an action.
+HASH, CODE = -2, -1
 #: What a look-up gives if there is no answer. It is the word of no value, and fills the empty slots of a table.
 MISSING = LOW + 2

@@ -138,6 +138,19 @@ def _address(c: Emitter, value: Operand) -> Operand:
     return Dyn(ints(0, PAYLOAD + 1), c.op(f"and i64 {c.word(value)}, {PAYLOAD}"))
 
 
+@emits(primitives.raw.identity_of)
+def _identity_of(c: Emitter, value: Operand) -> Operand | None:
+    for site in heap.sites(c, value):
+        site.told_apart.set(True)
+    return _address(c, value)
+
+
+@emits(primitives.control.may_show_sharing)
+def _may_show_sharing(c: Emitter, value: Operand) -> Operand:
+    sites = heap.reachable(c, c.image.type_of(value))
+    return Const(any(c.read(site.written) or c.read(site.told_apart) for site in sites if not site.frozen))
+
+
 @emits(primitives.raw.buffer)
 def _buffer(c: Emitter, name: Operand) -> Operand:
     return Dyn(ints(0, PAYLOAD + 1), f"ptrtoint (ptr {c.buffer(known(name), abi.ANSWER_WORDS // 2)} to i64)")

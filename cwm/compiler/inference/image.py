@@ -19,8 +19,8 @@ from cwm.compiler.inference.values import UNBOUND, Closure, Const, Dyn, Lazy, Op
 from cwm.compiler.reading.arrays import TypedArray, compiled_class, is_numpy_class, parts_of
 from cwm.compiler.reading.classes import is_named_tuple, is_plain_class
 from cwm.compiler.words import (
-    CODE,
     DISORDERED,
+    HASH,
     HEADER,
     HIGH,
     LANES,
@@ -228,8 +228,9 @@ class Image:
             return self.reserve(struct.unpack("q", struct.pack("d", thing)))
         if kind.layout == "sequence":
             items = [self.word(item) for item in self.items(thing)]
-            address = self.reserve([MISSING, len(items), 0, len(items), *items]) - 8 * CODE
-            self._kept[-1][1 - CODE] = address + 8 * HEADER
+            hashed = hash(thing) if kind.cls is str else 0
+            address = self.reserve([hashed, MISSING, len(items), 0, len(items), *items]) - 8 * HASH
+            self._kept[-1][1 - HASH] = address + 8 * HEADER
             return address
         words = [self.word(UNBOUND.value)] * MOST_SLOTS
         for name, item in self.fields(thing).items():

@@ -87,8 +87,10 @@ class Site:
     sealed: bool = False
     #: Whether an object is ever changed once it has been built.
     written: Fact[bool] = field(default_factory=lambda: Fact(False))
-    #: The native functions that change its objects; and None, if it matters whether two of them are one.
-    writers: set[Reader | None] = field(default_factory=set)
+    #: The native functions that change its objects.
+    writers: set[Reader] = field(default_factory=set)
+    #: Whether it is ever asked if two of its objects are one.
+    told_apart: Fact[bool] = field(default_factory=lambda: Fact(False))
     #: Whether a sequence's items may lie elsewhere than behind its header.
     moved: Fact[bool] = field(default_factory=lambda: Fact(False))
     #: Whether a recursive generator shares its objects with the code that consumes it.

@@ -54,11 +54,13 @@ def _functions(units: list[Unit]) -> str:
 def _is_pure(unit: Unit, root: Unit) -> bool:
     """Whether a repeated call can be skipped: nothing changes what it takes, and only it builds what it gives."""
     # A function that calls itself may change its own earlier result.
-    others = {None, *called([root], unit if unit not in called(unit.callees) else None)}
+    others = called([root], unit if unit not in called(unit.callees) else None)
     takes, gives = (
         {site for found in flow.leaves(shape) for site in heap.reachable(None, found) if not site.frozen}
         for shape in (unit.takes.value, unit.gives.value)
     )
+    if any(site.told_apart.value for site in takes | gives):
+        return False
     return not any(site.writers for site in takes) and all(site.writers.isdisjoint(others) for site in gives)
 
 

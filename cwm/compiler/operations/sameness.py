@@ -30,7 +30,7 @@ def identical(c: Emitter, a: Operand, b: Operand) -> Operand:
         if site.sealed:
             raise Unsupported("`is` on a cached result")
         if not site.frozen and site.kind.is_compound:
-            site.writers.add(None)  # so that two results are never merged into one
+            site.told_apart.set(True)
     return c.flag(f"icmp eq i64 {c.word(a)}, {c.word(b)}")
 
 

@@ -19,11 +19,13 @@ from cwm.compiler.primitives.control import (
     holds_other_than,
     is_argument,
     is_constant,
+    may_show_sharing,
+    turns,
 )
-from cwm.compiler.primitives.heap import at, indices, size, wrap
-from cwm.compiler.primitives.markers import replaces, split, static
+from cwm.compiler.primitives.heap import at, indices, push, size, wrap
+from cwm.compiler.primitives.markers import outlined, replaces, split, static
 from cwm.compiler.primitives.objects import clone
-from cwm.compiler.primitives.raw import address
+from cwm.compiler.primitives.raw import identity_of
 from cwm.compiler.primitives.records import keys_of, record
 from cwm.compiler.reading.classes import AttributeDict, is_own_method
 
@@ -62,7 +64,17 @@ def _shallow_copy(value):
 def deepcopy(value, /):
     if isinstance(value, AttributeDict):
         value = value.copy()
-    return _deepcopy(value, None if is_argument(value) else [])
+    if is_argument(value):
+        return _deepcopy(value, None)
+    made = _deepcopy(value, seen := [])
+    if may_show_sharing(made) and _has_repeats(seen):
+        give_up("a deep copy of something that holds one object twice")
+    return made
+
+
+@outlined
+def _has_repeats(addresses):
+    return any(at(addresses, i) == at(addresses, j) for i in turns(size(addresses)) for j in turns(i))
 
 
 def _deepcopy(value, seen):
@@ -72,10 +84,7 @@ def _deepcopy(value, seen):
     if isinstance(value, tuple):
         return _rebuilt(value, lambda part: _deepcopy(part, seen))
     if seen is not None:
-        place = address(at(value, 0) if isinstance(value, np.ndarray) else value)  # that of an array's cells
-        if place in seen:
-            give_up("a deep copy of something that holds one object twice")
-        seen.append(place)
+        push(seen, identity_of(at(value, 0) if isinstance(value, np.ndarray) else value))  # an array's cells
     if isinstance(value, np.ndarray):
         return np.array(value)
     if isinstance(value, list):
@@ -95,7 +104,7 @@ def _deep_list(items, seen):
     rows = []
     for i in indices(items):
         is_repeated = i and at(items, i) is at(items, i - 1)  # as in [[0] * 3] * 3
-        rows.append(rows[-1] if is_repeated else _deepcopy(at(items, i), seen))
+        push(rows, at(rows, i - 1) if is_repeated else _deepcopy(at(items, i), seen))
     return rows
 
 

@@ -9,12 +9,14 @@ import numpy as np
 from cwm.compiler.prelude.classes import compared_fields, values_of
 from cwm.compiler.prelude.core import index
 from cwm.compiler.primitives.arrays import number_in
-from cwm.compiler.primitives.control import give_up, holds, recall
+from cwm.compiler.primitives.control import give_up, holds, is_pooled
 from cwm.compiler.primitives.heap import at, indices, size
 from cwm.compiler.primitives.markers import outlined, replaces, split, static
 from cwm.compiler.primitives.numbers import wrapping
+from cwm.compiler.primitives.raw import address, peek
 from cwm.compiler.reading.arrays import is_numpy_class
 from cwm.compiler.reading.classes import is_generated, is_own_method
+from cwm.compiler.words import HASH
 
 _MODULUS = sys.hash_info.modulus
 _NONE_HASH = hash(None)
@@ -94,7 +96,7 @@ def hash_of(key, /):
             return _hash_large(key)
         return -2 if key == -1 else +key
     if isinstance(key, str):
-        return recall(hash, int, _hash_text, key)
+        return peek(address(key), HASH) if is_pooled(key) else _hash_text(key)
     if key is None:
         return _NONE_HASH
     if isinstance(key, float):
@@ -114,6 +116,11 @@ def _hashed_fields(cls):
 @static
 def _has_own_hash(cls):
     return is_own_method(cls, "__hash__")
+
+
+def compares_in_its_own_way(value):
+    """Whether something in a value may be equal to a value of another class, such as an int or a tuple."""
+    return holds(value, _has_own_hash)
 
 
 def same_key(a, b):

@@ -1,5 +1,6 @@
 """Dicts. One whose keys are known while compiling is a record; any other has lists of its keys and values."""
 
+import functools
 from collections import Counter, OrderedDict
 from collections.abc import Hashable
 from types import MappingProxyType
@@ -8,7 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from cwm.compiler.prelude.core import ABSENT, ItemsView, KeysView, ValuesView, places_of
-from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
+from cwm.compiler.prelude.hashing import check_key, compares_in_its_own_way, hash_of, same_key
 from cwm.compiler.primitives.arrays import number_in
 from cwm.compiler.primitives.control import each, give_up, is_constant, is_int
 from cwm.compiler.primitives.heap import (
@@ -24,6 +25,7 @@ from cwm.compiler.primitives.heap import (
     wrap,
 )
 from cwm.compiler.primitives.markers import models, outlined, replaces, split, static
+from cwm.compiler.primitives.numbers import wrapping
 from cwm.compiler.primitives.records import (
     change,
     field,
@@ -38,19 +40,36 @@ from cwm.compiler.primitives.records import (
 
 #: The most keys that are searched one by one, without a table.
 _FEW = 8
-_SIDE = 32
+_SIDE, _ROW = 32, 19
 
 
 def freeze_dict(mapping: Any) -> dict[Hashable, Any]:
     """The fields of a constant dict."""
     table = [-1] * (4 << len(mapping).bit_length())
     for position, key in enumerate(mapping):
-        slot = hash(key) % len(table)
+        slot = _spread_in_cpython(key) % len(table)
         while table[slot] >= 0:
             slot = (slot + 1) % len(table)
         table[slot] = position
     fields = {"_keys": list(mapping), "_values": list(mapping.values()), "_table": table, "_version": 0}
     return {**fields, "_factory": getattr(mapping, "default_factory", None)}
+
+
+def _spread_in_cpython(key: Any) -> int:
+    if not isinstance(key, tuple):
+        return hash(key)
+    return functools.reduce(lambda total, item: total * _ROW + _spread_in_cpython(item), key, 0)
+
+
+@split
+def _spread(key):
+    """Where a key's search starts. A dict's order does not depend on it, so it can keep a board's cells apart."""
+    if not isinstance(key, tuple):
+        return hash_of(key)
+    total = 0
+    for item in each(key):
+        total = wrapping("add", wrapping("mul", total, _ROW), _spread(item))
+    return total
 
 
 def _made(cls, keys, values, table, factory):
@@ -120,9 +139,9 @@ def _scan(keys, key):
 
 @outlined
 def _search(keys, table, key):
-    if table is None:
+    if table is None or compares_in_its_own_way((keys, key)):
         return _scan(keys, key)
-    slot = hash_of(key)
+    slot = _spread(key)
     while True:
         slot &= size(table) - 1
         position = at(table, slot)
@@ -142,7 +161,7 @@ def _index(keys, table):
     if table is None or 2 * size(keys) > size(table):
         table, first = [-1] * (4 << size(keys).bit_length()), 0
     for position in range(first, size(keys)):
-        slot = hash_of(at(keys, position)) & (size(table) - 1)
+        slot = _spread(at(keys, position)) & (size(table) - 1)
         while at(table, slot) >= 0:
             slot = (slot + 1) & (size(table) - 1)
         put(table, slot, position)

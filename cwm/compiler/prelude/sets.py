@@ -3,10 +3,9 @@
 from collections.abc import Hashable
 from typing import Any
 
-from cwm.compiler.prelude.core import has_bit
-from cwm.compiler.prelude.hashing import hash_of, same_key
-from cwm.compiler.primitives.arrays import number_in
-from cwm.compiler.primitives.control import each, give_up, holds, is_int
+from cwm.compiler.prelude.hashing import compares_in_its_own_way, hash_of, same_key
+from cwm.compiler.prelude.small_keys import has_own_bit, is_marked, number_bit, pair_bit
+from cwm.compiler.primitives.control import each, give_up, turns
 from cwm.compiler.primitives.heap import (
     at,
     blit,
@@ -22,7 +21,7 @@ from cwm.compiler.primitives.heap import (
 from cwm.compiler.primitives.markers import models, outlined, replaces, split
 from cwm.compiler.primitives.numbers import wrapping
 from cwm.compiler.primitives.raw import address
-from cwm.compiler.reading.arrays import NUMPY_SCALARS
+from cwm.compiler.reading.classes import is_own_method
 
 #: What a slot holds if it has never been used, and if its member has been removed.
 FREE, GONE = object(), object()
@@ -32,9 +31,18 @@ _NEIGHBOURS = 9
 
 def freeze_set(members: Any, table: list[Any]) -> dict[Hashable, Any]:
     """The fields of a constant set, given its table in CPython."""
-    bits = sum(1 << number for number in range(63) if number in members)
+    plain = {member for member in members if not is_own_method(type(member), "__eq__")}
+    bits = sum(1 << number for number in range(63) if number in plain)
+    pairs = sum(1 << number for number in range(63) if divmod(number, 8) in plain)
     fill = sum(entry is not FREE for entry in table)
-    return {"_table": table, "_used": len(members), "_fill": fill, "_bits": bits, "_finger": 0}
+    return {
+        "_table": table,
+        "_used": len(members),
+        "_fill": fill,
+        "_bits": bits,
+        "_pairs": pairs,
+        "_finger": 0,
+    }
 
 
 def new_table():
@@ -47,53 +55,55 @@ def new_table():
 
 
 def _empty(cls):
-    """`_bits` has a bit for each member from 0 to 62, which makes the commonest tests quick."""
-    return new(cls, _table=new_table(), _used=0, _fill=0, _bits=0, _finger=0)
+    """`_bits` and `_pairs` have a bit for each small member, which makes the commonest tests quick."""
+    return new(cls, _table=new_table(), _used=0, _fill=0, _bits=0, _pairs=0, _finger=0)
 
 
 def with_slots(cls, slots):
     """The set that has just this table."""
-    used = free = bits = 0
+    used = free = bits = pairs = 0
     for entry in slots:
         free, used = free + (entry is FREE), used + ((entry is not FREE) & (entry is not GONE))
-        bits |= _bit(entry) if holds(entry, _is_number) else 0
-    return new(cls, _table=slots, _used=used, _fill=size(slots) - free, _bits=bits, _finger=0)
+        bits, pairs = bits | number_bit(entry), pairs | pair_bit(entry)
+    return new(cls, _table=slots, _used=used, _fill=size(slots) - free, _bits=bits, _pairs=pairs, _finger=0)
 
 
-def _is_number(cls):
-    return cls in (int, bool, float) or cls in NUMPY_SCALARS
-
-
-@split
-def _bit(member):
-    member = number_in(member)
-    if isinstance(member, (int, float)) and 0 <= member < 63 and member == int(member):
-        return 1 << int(member)
-    return 0
+def _slots_for(table, key):
+    """The slots in which CPython looks for a key, one after another."""
+    mask, perturb = size(table) - 1, hash_of(key)
+    start = perturb & mask
+    while True:
+        for step in turns(1 + (_NEIGHBOURS if start + _NEIGHBOURS <= mask else 0)):
+            yield start + step
+        perturb = wrapping("lshr", perturb, 5)
+        start = wrapping("add", start * 5 + 1, perturb) & mask
 
 
 @outlined
 def probe(table, key):
     """The slot of a key; or else, complemented, the slot where it would go."""
-    mask, perturb, spare = size(table) - 1, hash_of(key), -1
-    start = perturb & mask
-    while True:
-        for slot in range(start, start + 1 + (_NEIGHBOURS if start + _NEIGHBOURS <= mask else 0)):
-            entry = at(table, slot)
-            if entry is FREE:
-                return ~slot if spare < 0 else ~spare
-            if entry is GONE:
-                spare = slot
-            elif same_key(entry, key):
-                return slot
-        perturb = wrapping("lshr", perturb, 5)
-        start = wrapping("add", start * 5 + 1, perturb) & mask
+    spare = -1
+    for slot in _slots_for(table, key):
+        entry = at(table, slot)
+        if entry is FREE:
+            return ~slot if spare < 0 else ~spare
+        if entry is GONE:
+            spare = slot
+        elif same_key(entry, key):
+            return slot
+    return give_up()
+
+
+def _free_slot(table, key):
+    """Where a key goes that is known to be absent, in a table from which none has been removed."""
+    return next(slot for slot in _slots_for(table, key) if at(table, slot) is FREE)
 
 
 def add(members, key):
     touch(members._table)
     expect(members._table, key)
-    _insert(members, key)
+    if not (has_own_bit(members, key) and is_marked(members, key)):
+        _insert(members, key)
 
 
 def _inherit(members, other):
@@ -104,13 +114,12 @@ def _inherit(members, other):
 
 @outlined
 def _insert(members, key):
-    if is_int(key) and has_bit(members._bits, key):
-        return
     table = members._table
-    slot = ~probe(table, key)
+    is_absent = members._fill == members._used and has_own_bit(members, key) and not is_marked(members, key)
+    slot = _free_slot(table, key) if is_absent else ~probe(table, key)
     if slot >= 0:
         members._used += 1
-        members._bits |= _bit(key)
+        members._bits, members._pairs = members._bits | number_bit(key), members._pairs | pair_bit(key)
         fresh = at(table, slot) is FREE
         put_expected(table, slot, key)
         if fresh:
@@ -132,14 +141,15 @@ def _resize(members, least):
     for slot in range(size(table)):
         put_expected(table, slot, FREE)
     for entry in entries_of(old):
-        put_expected(table, ~probe(table, entry), entry)
+        put_expected(table, _free_slot(table, entry), entry)
 
 
 def discard(members, key):
     slot = probe(members._table, key)
     if slot >= 0:
         members._used -= 1
-        members._bits &= ~_bit(key)
+        gone = at(members._table, slot)
+        members._bits, members._pairs = members._bits & ~number_bit(gone), members._pairs & ~pair_bit(gone)
         members._table[slot] = GONE
     return slot >= 0
 
@@ -173,6 +183,12 @@ def _make_room(members, more):
         _resize(members, (members._used + more) * 2)
 
 
+def _count_as(members, other):
+    """Give a set the counts and bits of another, whose table it takes."""
+    members._used, members._fill = other._used, other._fill
+    members._bits, members._pairs = other._bits, other._pairs
+
+
 def _merge(members, other):
     _inherit(members, other)
     _insert_all(members, other)
@@ -183,7 +199,7 @@ def _insert_all(members, other):
     if other._used and not is_same(members, other):
         _make_room(members, other._used)
         if not members._fill and size(members._table) == size(other._table) and other._fill == other._used:
-            members._used, members._fill, members._bits = other._used, other._used, other._bits
+            _count_as(members, other)
             for slot in indices(other._table):
                 put_expected(members._table, slot, at(other._table, slot))
         else:
@@ -290,9 +306,12 @@ def is_same(members, other):
 
 
 def is_within(members, other):
-    if members._used > other._used or members._bits & ~other._bits:
+    if members._used > other._used:
         return False
-    return members._bits.bit_count() == members._used or _are_all_in(members, other)
+    is_all_marked = members._bits.bit_count() + members._pairs.bit_count() == members._used
+    if is_all_marked and not compares_in_its_own_way(other._table):
+        return not members._bits & ~other._bits | members._pairs & ~other._pairs
+    return _are_all_in(members, other)
 
 
 @outlined
@@ -318,9 +337,7 @@ class FrozenSet:
         return members_of(self, self._used)
 
     def __contains__(self, key):
-        if is_int(key) and 0 <= key < 63:
-            return has_bit(self._bits, key)
-        return probe(self._table, key) >= 0
+        return is_marked(self, key) if has_own_bit(self, key) else probe(self._table, key) >= 0
 
     def __cwm_hash__(self):
         value = 0
@@ -403,7 +420,7 @@ class Set(FrozenSet):
                 return entry
 
     def clear(self):
-        self._table, self._used, self._fill, self._bits = new_table(), 0, 0, 0
+        self._table, self._used, self._fill, self._bits, self._pairs = new_table(), 0, 0, 0, 0
 
     def update(self, *others):
         for other in each(others):
@@ -415,7 +432,8 @@ class Set(FrozenSet):
 
     def intersection_update(self, *others):
         kept = self.intersection(*others)
-        self._table, self._used, self._fill, self._bits = kept._table, kept._used, kept._fill, kept._bits
+        self._table = kept._table
+        _count_as(self, kept)
 
     def symmetric_difference_update(self, other, /):
         toggle_all(self, other)

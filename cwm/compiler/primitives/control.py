@@ -17,6 +17,10 @@ def is_argument(value):
     """Whether a value is sure to be a state that the step has passed, or a part of one."""
 
 
+def may_show_sharing(value):
+    """Whether any code could tell if two parts of a value were one object: by a change, or by asking."""
+
+
 def is_lazy(value):
     """Whether a value is a generator."""
 

@@ -5,6 +5,10 @@ def address(value):
     """Where an object lies."""
 
 
+def identity_of(value):
+    """The same, for code that tells objects apart by it."""
+
+
 def buffer(name):
     """The address of room for a listing or a state, which lasts from step to step and starts as zeros."""
 

@@ -54,5 +54,5 @@ def _current(c: Emitter) -> tuple[Fact[Type], str]:
 def is_argument(c: Emitter, value: Operand) -> Operand:
     """Whether all that can change in a value is part of a state, which never holds one object twice."""
     found = c.image.type_of(value)
-    inner = (site for site in heap.reachable(c, found) if not issubclass(site.kind.cls, str | Enum))
+    inner = (site for site in heap.reachable(c, found) if not issubclass(site.kind.cls, str | tuple | Enum))
     return Const(all(site.frozen for site in found.sites) and not any(site.constant for site in inner))

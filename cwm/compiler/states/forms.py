@@ -38,7 +38,7 @@ class Form:
     fields: a dict with just these keys, a tuple of just this length or a NumPy scalar is one value after another.
     object: so are an object's attributes, with a mark for each that it lacks.
     items: a list, tuple, deque or text is its length, unless that is fixed, and its items. A set is its slots.
-    table: any other dict is its length likewise, its keys and its values.
+    table: any other dict is its length likewise, its keys unless they are fixed, and its values.
     array: a NumPy array is its shape, unless that is fixed, and its cells.
     """
 
@@ -92,12 +92,16 @@ class Form:
             return dict(zip(self.keys, parts, strict=True))
         return self.cls(*parts) if self.cls in NUMPY_SCALARS else tuple.__new__(self.cls, parts)
 
-    def from_columns(self, items: list[Any], values: Sequence[Any] = ()) -> Any:
+    def columns(self, value: Any) -> list[Any]:
+        """What stands at each of its places, where that is a run of values."""
+        return columns_of(value)[-len(self.places) :]
+
+    def from_columns(self, *columns: list[Any]) -> Any:
         if self.cls in SETS:
-            return set_with_slots(self.cls, items)
+            return set_with_slots(self.cls, *columns)
         if self.way == "items":
-            return "".join(map(chr, items)) if self.cls is str else self.cls(items)
-        table = dict(zip(items, values, strict=True))
+            return "".join(map(chr, *columns)) if self.cls is str else self.cls(*columns)
+        table = dict(zip(self.keys or columns[0], columns[-1], strict=True))
         return defaultdict(self.constant, table) if self.cls is defaultdict else self.cls(table)
 
 

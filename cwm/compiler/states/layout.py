@@ -12,7 +12,7 @@ from cwm.compiler.errors import Unfit
 from cwm.compiler.inference.kinds import FLOAT
 from cwm.compiler.reading.arrays import compiled_class
 from cwm.compiler.reading.classes import is_equal_only_to_itself
-from cwm.compiler.states.forms import NOT_IN_ROWS, SCALARS, TOO_MUCH, Form, Place, columns_of
+from cwm.compiler.states.forms import NOT_IN_ROWS, SCALARS, TOO_MUCH, Form, Place
 from cwm.compiler.states.survey import Survey
 from cwm.compiler.tables.pool import StringPool
 from cwm.compiler.words import LANES, MOST_WORDS
@@ -89,7 +89,7 @@ class StateLayout:
     def _write_runs(self, form: Form, value: Any, words: list[int], seen: set[int]) -> None:
         if (max(value.size, *value.shape) if form.way == "array" else len(value)) > self.capacity:
             raise Unfit(TOO_MUCH)
-        columns = columns_of(value)
+        columns = form.columns(value)
         if form.way == "array":
             if self.keeps_order and not value.flags.c_contiguous:
                 raise Unfit(NOT_IN_ROWS)

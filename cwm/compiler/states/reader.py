@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 from cwm.compiler.emitting import counting, flow, heap, numbers
 from cwm.compiler.inference.kinds import BOOL, FLOAT, ITEMS, NOTHING, Type, ints, site_of
@@ -76,6 +77,8 @@ class StateReader(WordCursor):
         if form.way == "items" and form.cls not in (deque, *SETS):
             return self._items(form.cls, form.places[0], count)
         columns = [self._items(list, part, count) for part in form.places]
+        if form.keys:
+            return self._with_fixed_keys(form, *columns)
         if form.cls is deque:
             made = c.run(deques.with_items, *columns)
         elif form.cls in SETS:
@@ -84,6 +87,24 @@ class StateReader(WordCursor):
             made = c.run(mappings.with_columns, Const(form.cls), *columns, Const(form.constant))
         names = c.read(heap.kind_of(c, made).slots)
         return self._struct(form, {name: heap.field(c, made, name) for name in names})
+
+    def _with_fixed_keys(self, form: Form, values: Operand) -> Operand:
+        """A dict whose keys, and their table, are made once."""
+        c, kind = self.c, self.c.image.kind(form.cls, "struct")
+
+        def own(thing: Any) -> Operand:
+            """It is no constant of the module's, so a state cannot hold it twice."""
+            if type(thing) is not list:
+                return Const(thing)
+            (site,) = heap.sites(c, Const(thing))
+            return Dyn(
+                c.program.keep((form, site), lambda: replace(site, constant=False)).type, c.raw(Const(thing))
+            )
+
+        fixed = c.program.keep((form, dict), lambda: mappings.freeze_dict(dict.fromkeys(form.keys or ())))
+        fields = {name: own(thing) for name, thing in fixed.items() if name != "_values"}
+        fields |= {"_values": values, "_factory": Const(form.constant)}
+        return heap.struct(c, c.program.keep(form, lambda: site_of(kind, {})), fields)
 
     def _object(self, form: Form) -> Operand:
         c, kind = self.c, self.c.image.kind(form.cls, "struct")

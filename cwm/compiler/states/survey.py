@@ -97,6 +97,8 @@ class Survey:
         lengths, factory = set(map(len, group)), getattr(group[0], "default_factory", None)
         places = self._runs(group, max(lengths), depth)
         length = (lengths.pop() or None) if len(lengths) == 1 else None
+        if cls in TABLES and length and _have_fixed_keys(group):
+            return [Form(cls, "table", places[1:], length, tuple(group[0]), factory)]
         return [Form(cls, "table" if cls in TABLES else "items", places, length, constant=factory)]
 
     def _runs(self, group: list[Any], longest: int, depth: int) -> list[Place]:
@@ -148,6 +150,14 @@ class Survey:
 
 def _reached_from(namespaces: Iterable[Mapping[str, Any]]) -> dict[int, Any]:
     return Snapshot(value for names in namespaces for name, value in names.items() if name[:2] != "__").met
+
+
+def _have_fixed_keys(tables: list[Any]) -> bool:
+    """Whether some dicts all have the same keys in the same order, as a board has, and those can be pooled."""
+    keys = list(tables[0])
+    parts = [part for key in keys for part in (key if type(key) is tuple and len(key) <= _SHORT else [key])]
+    are_plain = all(type(part) is str or (type(part) is int and abs(part) < SMALL) for part in parts)
+    return are_plain and len(tables) >= _ENOUGH and all(list(table) == keys for table in tables)
 
 
 def _is_small_value(value: Any) -> bool:

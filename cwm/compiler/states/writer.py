@@ -77,7 +77,7 @@ class StateWriter(WordCursor):
             )
         if form.way == "array":
             return c.run(pooling.is_array_like, one, Const(form.shape))
-        if form.keys and heap.kind_of(c, one).keys:
+        if form.way == "fields" and form.keys and heap.kind_of(c, one).keys:
             return records.has_just(c, one, form.keys)
         if form.cls in TABLES:
             return c.run(pooling.is_like, one, *map(Const, (form.length, form.keys, form.constant)))
@@ -125,7 +125,10 @@ class StateWriter(WordCursor):
                     else one
                 ]
                 if form.way == "table":
-                    columns = [c.run(column, one) for column in (pooling.keys_in, pooling.values_in)]
+                    columns = [
+                        c.run(column, one)
+                        for column in (pooling.keys_in, pooling.values_in)[-len(form.places) :]
+                    ]
                 count = Const(form.length) if form.length else heap.length(c, columns[0])
                 if form.length is None:
                     self._put(c.raw(count))
@@ -189,7 +192,7 @@ class StateWriter(WordCursor):
         if any(site.sealed for site in heap.sites(c, one)):
             c.give_up("a state that holds a cached result")
         for site in heap.sites(c, one):
-            site.writers.add(None)
+            site.told_apart.set(True)
         offset = c.op(f"and i64 {c.op(f'ptrtoint ptr {c.raw(one)} to i64')}, {ARENA_BYTES - 8}")
         cell = c.op(f"getelementptr i8, ptr {c.buffer(StateWriter, ARENA_BYTES // 8)}, i64 {offset}")
         epoch = c.load("@epoch", MACHINE)

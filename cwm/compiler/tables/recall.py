@@ -24,8 +24,6 @@ from cwm.compiler.words import ARENA_BYTES, MISSING, MOST_WORDS, SMALLEST
 
 #: The answer where the function raises a ValueError.
 _REFUSED = MISSING + 1
-#: An int that is the whole answer, as a hash is, may be nearly any word.
-_WHOLE = ints(_REFUSED + 1)
 #: A call that native code can also work out stops using its table at this size, or once half the memory is gone.
 _MOST_ENTRIES = 8192
 _MEMORY_BYTES, _ENTRY_BYTES = 1 << 25, 500
@@ -50,9 +48,7 @@ def recall(
     c: Emitter, function: Any, annotation: Any, otherwise: Operand, arguments: Sequence[Operand]
 ) -> Operand:
     """Emit a call of `function`, whose result fits an annotation. `otherwise` does the same natively, or is None."""
-    result = c.program.keep(
-        annotation, lambda: _WHOLE if annotation is int else _type_of(c.image, annotation)
-    )
+    result = c.program.keep(annotation, lambda: _type_of(c.image, annotation))
     for thing in (one.value for one in arguments if isinstance(one, Const)):
         if not is_immutable(thing) and not isinstance(thing, re.Pattern):
             raise Unsupported(f"a {type(thing).__name__} in an operation on text")
@@ -79,7 +75,7 @@ def recall(
             flow.require(c, differs(found, _REFUSED), ValueError)
         else:
             need(c.flag(f"icmp ugt i64 {c.op(f'sub i64 {found}, {MISSING}')}, {_REFUSED - MISSING}"))
-        return Dyn(result, found) if annotation is int else c.from_word(found, result)
+        return c.from_word(found, result)
 
     def work_out() -> Operand:
         return c.call(otherwise, [*arguments], {}) if optional else c.give_up(_UNANSWERED)
@@ -115,7 +111,7 @@ class _Answers:
         except ValueError as error:
             return _REFUSED if type(error) is ValueError else MISSING
         self._budget.left -= 8 * _size(thing, self._result)
-        return thing if type(thing) is int else self._image.word(thing)
+        return self._image.word(thing)
 
     def _thing(self, word: int, is_float: bool) -> Any:
         return struct.unpack("d", struct.pack("q", word))[0] if is_float else self._pool.thing(word)
@@ -142,7 +138,7 @@ def _folded(c: Emitter, function: Any, result: Type, arguments: Sequence[Any]) -
     found = c.program.keep((fold.__code__, function, *(identity(one.value) for one in arguments)), fold)
     if not isinstance(found, Const):
         flow.throw(c, found)
-    return numbers.integer(c, found) if type(found.value) is int and found.value < SMALLEST else found
+    return found
 
 
 def _type_of(image: Image, annotation: Any) -> Type:

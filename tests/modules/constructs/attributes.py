@@ -69,3 +69,8 @@ def case_a_space(xs):
 def case_a_bool_or_an_int_as_a_count(xs):
     count = xs[0] > 2 or xs[1]
     return [7] * count, xs[count], range(5)[count], 1.5 * count, xs[:count]
+
+
+def case_a_copy_that_holds_a_list_twice_and_is_only_read(xs):
+    return copy.deepcopy([{"seen": xs}, {"seen": xs}])
+

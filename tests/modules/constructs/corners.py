@@ -559,3 +559,24 @@ def case_an_in_place_cast(xs):
     cells /= 2 if xs[0] > 0 else 1
     return cells
 
+
+
+class _LikeThree:
+    def __eq__(self, other):
+        return other == 3
+
+    def __hash__(self):
+        return 3
+
+
+def case_an_object_that_is_equal_to_a_small_member(xs):
+    return xs[0] in {_LikeThree()}, {3} <= {_LikeThree(), 1}
+
+
+def case_a_copy_of_a_copy_that_holds_a_list_twice(xs):
+    import copy
+
+    first, second = copy.deepcopy(copy.deepcopy((xs, xs)))
+    first.append(1)
+    return second
+

@@ -131,3 +131,16 @@ def case_more_of_counters_and_views(xs):
     counts -= Counter([1, 1, 2])
     shared = set.intersection(*[{x, 1} for x in xs]), set.union(*[{x, 8 * x} for x in xs])
     return counts, counts != Counter(xs), shared, list(reversed(table)), pickle.loads(pickle.dumps([table]))
+
+
+def case_a_set_of_cells(xs):
+    cells = {(x, y) for x, y in zip(xs, xs[1:])} | {(True, 2.0)}
+    cells.discard((1.0, xs[0]))
+    cells.add((7, xs[0]))
+    return list(cells), [(x, 2) in cells for x in range(-1, 9)], (7, 7) in cells, {(7, 1)} <= cells, (1, xs[0]) in cells
+
+
+def case_a_dict_of_cells(xs):
+    owners = {(r, c): r + c for r in range(4) for c in xs}
+    return [owners.get((x, 1.0)) for x in xs], (True, xs[0]) in owners, owners.get((0, 19))
+
