@@ -1,9 +1,11 @@
 """Sample, compile, compare, adopt."""
 
 import ctypes
+import gc
 import sys
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import Enum
 from functools import partial
@@ -81,6 +83,20 @@ def _compile(
     return compiled, compiled.objection(stepper, samples)
 
 
+@contextmanager
+def _room_to_emit() -> Iterator[None]:
+    """The walk goes deep, and makes many small objects, which are quickest collected once it is over."""
+    limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(limit + _STACK)
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        if was_collecting:
+            gc.enable()
+
+
 class Compiled:
     """A module's native step. Without limits for a flat board, it also sets how the engine writes states."""
 
@@ -110,12 +126,8 @@ class Compiled:
             if isinstance(function := getattr(function, "__func__", function), FunctionType):
                 with suppress(Unsupported):
                     program.entries.add(definition_of(function))
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + _STACK)
-        try:
+        with _room_to_emit():
             emitted = units.start(Walker, program, flat.step if limits else carried.step, arguments)
-        finally:
-            sys.setrecursionlimit(limit)
         self._cached, self._recomputed = program.cached, program.recomputed
         self.reasons = list(program.reasons)
         self._ask, self._callback = abi.Step(engine.fallback), abi.Step(self._fall_back)

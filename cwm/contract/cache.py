@@ -9,7 +9,6 @@ import inspect
 import pickle
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -20,7 +19,8 @@ import numpy as np
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-from cwm.contract.files import cache_folder, write_atomically
+from cwm.contract import stored_code
+from cwm.contract.files import cache_folder
 
 
 def _ingredients(value: Any, seen: set[int]) -> Iterator[str]:
@@ -51,21 +51,11 @@ class CodeCache:
 
     def load_overload(self, _signature: Any, context: Any) -> Any:
         context.refresh()
-        try:
-            stored = self._path(context.codegen()).read_bytes()
-        except OSError:
-            return None
-        checksum, payload = stored[:32], stored[32:]
-        if sha256(payload).digest() != checksum:
-            return None
-        return CompileResult._rebuild(context, *pickle.loads(payload))
+        payload = stored_code.read(self._path(context.codegen()))
+        return CompileResult._rebuild(context, *pickle.loads(payload)) if payload else None
 
     def save_overload(self, _signature: Any, result: Any) -> None:
-        payload = dumps(result._reduce())
-        path = self._path(result.codegen)
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, sha256(payload).digest() + payload)
+        stored_code.write(self._path(result.codegen), dumps(result._reduce()))
 
     def _path(self, codegen: Any) -> Path:
         machine = repr((sys.version, numba.__version__, codegen.magic_tuple())).encode()

@@ -245,9 +245,7 @@ def test_an_error_in_llvm_leaves_the_module_interpreted(compiled, monkeypatch, a
 @pytest.mark.parametrize("triple", ["aarch64-unknown-linux-gnu", "arm64-apple-darwin"])
 def test_code_can_be_made_for_arm(compiled, monkeypatch, triple):
     texts = []
-    monkeypatch.setattr(
-        link, "assemble", lambda text, symbols: texts.append(text + assembler._declarations(symbols))
-    )
+    monkeypatch.setattr(link, "_object_file", lambda text: texts.append(text) or assembler.assemble(text))
     compiled(always="count = len(sorted([n * 0.5 for n in range(count) if n % 3] + sorted([count, action])))")
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()

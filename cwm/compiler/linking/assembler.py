@@ -8,6 +8,8 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -23,20 +25,29 @@ _FEW_PASSES = (
 )
 
 
-def assemble(text: str, addresses: Mapping[str, int]) -> Any:
-    """A JIT engine that holds the text's code, with addresses for the symbols that it uses and does not define."""
-    text += _declarations(addresses)
+def program_text(functions: str, symbols: Iterable[str]) -> str:
+    """All that decides the machine code of some functions, which use some symbols that they do not define."""
+    return f"{_signature()}{functions}{_declarations(symbols)}"
+
+
+def assemble(text: str) -> bytes:
+    """An object file for this machine, which has been seen to link."""
+    if not text.startswith(_signature()):
+        raise ValueError("the text is meant for another machine or another assembler")
+    code = translate(text, _machine())
+    load(code, dict.fromkeys(re.findall(rf"@(\w+){_EXTERNAL}", text), 8))
+    return code
+
+
+def assemble_in_child(text: str) -> bytes:
     environment = os.environ | {"PYTHONPATH": str(Path(llvmlite.__file__).parents[1])}
-    try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-S", __file__], input=text.encode(), capture_output=True, env=environment
-        )
-    except OSError:  # this is a confined worker, whose parent outlives it
-        return _load(translate(text, _machine()), addresses)
+    child = subprocess.run(
+        [sys.executable, "-P", "-S", __file__], input=text.encode(), capture_output=True, env=environment
+    )
     if child.returncode:
         lines = child.stderr.decode(errors="replace").strip().splitlines()
         raise RuntimeError(lines[-1] if lines else f"LLVM ended with status {child.returncode}")
-    return _load(child.stdout, addresses)
+    return child.stdout
 
 
 def translate(text: str, machine: Any) -> bytes:
@@ -71,11 +82,20 @@ def _machine() -> Any:
     )
 
 
+@cache
+def _signature() -> str:
+    """A comment that tells machines, versions of LLVM and versions of this file apart."""
+    machine = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    described = repr((machine, llvmlite.__version__, llvm.llvm_version_info, Path(__file__).read_bytes()))
+    return f"; {sha256(described.encode()).hexdigest()}\n"
+
+
 def _declarations(symbols: Iterable[str]) -> str:
     return "".join(f"@{symbol}{_EXTERNAL}\n" for symbol in symbols)
 
 
-def _load(code: bytes, addresses: Mapping[str, int]) -> Any:
+def load(code: bytes, addresses: Mapping[str, int]) -> Any:
+    """A JIT engine that holds some code, with the addresses of its symbols."""
     llvm.check_jit_execution()
     declared = llvm.parse_assembly(_declarations(addresses))
     jit = llvm.create_mcjit_compiler(declared, _machine())
@@ -87,7 +107,4 @@ def _load(code: bytes, addresses: Mapping[str, int]) -> Any:
 
 
 if __name__ == "__main__":
-    made = translate(given := sys.stdin.buffer.read().decode(), _machine())
-    # A fatal error in linking must happen here too.
-    _load(made, dict.fromkeys(re.findall(rf"@(\w+){_EXTERNAL}", given), 8))
-    sys.stdout.buffer.write(made)
+    sys.stdout.buffer.write(assemble(sys.stdin.buffer.read().decode()))

@@ -8,9 +8,10 @@ import numpy as np
 from cwm.compiler.calling.units import called, result_type
 from cwm.compiler.emitting import flow, heap
 from cwm.compiler.emitting.compilation import Compilation, Unit
-from cwm.compiler.linking.assembler import assemble
+from cwm.compiler.linking import assembler
 from cwm.compiler.linking.runtime import RUNTIME
 from cwm.compiler.words import ARENA_BYTES, LANES, MACHINE
+from cwm.contract import stored_code
 
 
 class MachineCode:
@@ -29,13 +30,23 @@ class MachineCode:
         }
         addresses |= {symbol: address for address, symbol in program.symbols.items()}
         text = f"{RUNTIME}{_functions(units)}@probes = dso_local global [{count + 1} x i8] zeroinitializer\n"
-        self._jit = assemble(text, addresses)
+        self._jit = assembler.load(_object_file(assembler.program_text(text, addresses)), addresses)
         probes = (ctypes.c_uint8 * count).from_address(self._jit.get_global_value_address("probes"))
         probes.keeper = self._jit  # type: ignore[attr-defined]
         self.probes = np.frombuffer(memoryview(probes), np.uint8)
         self.step: int = self._jit.get_function_address("step")
         #: A step that never falls back, but gives ANSWERED or the code of a reason.
         self.attempt: int = self._jit.get_function_address("attempt")
+
+
+def _object_file(text: str) -> bytes:
+    """It is made in another process wherever that can be, and is then kept."""
+    if stored_code.ask_parent:
+        return stored_code.ask_parent(text) or assembler.assemble(text)
+    try:
+        return stored_code.machine_code(text, assembler.assemble_in_child)
+    except OSError:  # no process may be started here
+        return assembler.assemble(text)
 
 
 def _functions(units: list[Unit]) -> str:

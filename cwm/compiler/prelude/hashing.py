@@ -9,26 +9,28 @@ import numpy as np
 from cwm.compiler.prelude.classes import compared_fields, values_of
 from cwm.compiler.prelude.core import index
 from cwm.compiler.primitives.arrays import number_in
-from cwm.compiler.primitives.control import give_up, holds, is_pooled
+from cwm.compiler.primitives.control import each, give_up, holds, is_pooled
 from cwm.compiler.primitives.heap import at, indices, size
 from cwm.compiler.primitives.markers import outlined, replaces, split, static
 from cwm.compiler.primitives.numbers import wrapping
-from cwm.compiler.primitives.raw import address, peek
+from cwm.compiler.primitives.raw import address, items_of, peek
 from cwm.compiler.reading.arrays import is_numpy_class
 from cwm.compiler.reading.classes import is_generated, is_own_method
 from cwm.compiler.words import HASH
 
 _MODULUS = sys.hash_info.modulus
-_NONE_HASH = hash(None)
+#: This and the key differ from process to process, so code reads them from memory and does not hold them.
+_NONE_HASH = (hash(None),)
 _SEEDS = (0x736F6D6570736575, 0x646F72616E646F6D, 0x6C7967656E657261, 0x7465646279746573)
 
 
 @static
 def _secret():
-    """The key with which this process hashes text, if it does so in the usual way."""
+    """The key with which this process hashes text, in halves of words, if it does so in the usual way."""
     usual = sys.hash_info.algorithm == "siphash13" and not sys.hash_info.cutoff
     if usual and hasattr(ctypes.pythonapi, "_Py_HashSecret"):
-        return tuple((ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret"))
+        words = (ctypes.c_uint64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret")
+        return tuple(half for word in words for half in divmod(word, 2**32))
     return None
 
 
@@ -41,8 +43,9 @@ def _hash_text(text):
     for i in indices(text):
         widest |= at(text, i)
     width = 1 if widest < 2**8 else 2 if widest < 2**16 else 4
-    for lane in range(4):
-        lanes += (wrapping("xor", _secret()[lane % 2], _SEEDS[lane]),)
+    for lane in each((0, 1, 2, 3)):
+        high, low = peek(items_of(_secret()), lane % 2 * 2), peek(items_of(_secret()), lane % 2 * 2 + 1)
+        lanes += ((wrapping("shl", high, 32) | low) ^ _SEEDS[lane],)
     for i in indices(text):
         word, filled = word | wrapping("shl", at(text, i), filled), filled + 8 * width
         if filled >= 64:
@@ -98,7 +101,7 @@ def hash_of(key, /):
     if isinstance(key, str):
         return peek(address(key), HASH) if is_pooled(key) else _hash_text(key)
     if key is None:
-        return _NONE_HASH
+        return peek(items_of(_NONE_HASH), 0)
     if isinstance(key, float):
         return hash_of(int(key)) if int(key) == key else give_up("a fraction as a key")
     if not _can_hash(type(key)):

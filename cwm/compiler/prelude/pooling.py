@@ -63,6 +63,7 @@ def _differences(first, second, count):
             mask = wrapping("and", mask, wrapping("sub", mask, 1))
 
 
+@outlined
 def take_words(game, count):
     """Bring `words` and `cells` up to date with the words just written."""
     for i in _differences(buffer("written"), buffer("words"), count):
@@ -76,6 +77,7 @@ def take_words(game, count):
         poke(buffer("cells"), i, name)
 
 
+@outlined
 def take_cells(game, cells, count):
     """Bring them up to date with a row's cells instead, and say whether that changed any."""
     changed = False

@@ -115,8 +115,7 @@ def _inherit(members, other):
 @outlined
 def _insert(members, key):
     table = members._table
-    is_absent = members._fill == members._used and has_own_bit(members, key) and not is_marked(members, key)
-    slot = _free_slot(table, key) if is_absent else ~probe(table, key)
+    slot = ~probe(table, key)
     if slot >= 0:
         members._used += 1
         members._bits, members._pairs = members._bits | number_bit(key), members._pairs | pair_bit(key)

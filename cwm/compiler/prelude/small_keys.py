@@ -18,17 +18,22 @@ def _is_tuple(cls):
     return issubclass(cls, tuple)
 
 
-@split
 def _below(value, limit):
     """The int from 0 up to a limit that a value is equal to; or else -1."""
+    if is_int(value):
+        return value if 0 <= value < limit else -1
+    return _equal_int(value, limit) if holds(value, _is_number) else -1
+
+
+@split
+def _equal_int(value, limit):
     number = number_in(value)
-    if isinstance(number, (int, float)) and 0 <= number < limit and number == int(number):
-        return int(number)
-    return -1
+    is_whole = isinstance(number, (int, float)) and 0 <= number < limit and number == int(number)
+    return int(number) if is_whole else -1
 
 
 def number_bit(member):
-    return _bit(_below(member, 63)) if holds(member, _is_number) else 0
+    return _bit(_below(member, 63))
 
 
 def pair_bit(member):

@@ -26,13 +26,10 @@ def step(game, source, action, target, answer, flags):
     if not goes_on:
         _build(game)
     if action != abi.STAY:
-        count = write_state(_move(game, current_state(), action, goes_on), buffer("written"))
+        count = _write_next(game, action, goes_on)
         take_words(game, count)
         _build(game)
-    if game.strings:
-        _describe(game, *_with_paid(game, current_state()), answer, flags)
-    else:
-        describe_board(game, current_state(), _player(current_state()), answer, flags)
+    _describe(game, answer, flags)
     poke(buffer("length"), 0, count + 1)
     poke(target, abi.HELD, 0)
     poke(target, abi.PLAYER, 0)
@@ -43,6 +40,11 @@ def step(game, source, action, target, answer, flags):
 @outlined
 def _build(game):
     read_state(buffer("words"))
+
+
+@outlined
+def _write_next(game, action, listed):
+    return write_state(_move(game, current_state(), action, listed), buffer("written"))
 
 
 def _with_paid(game, carried):
@@ -76,7 +78,15 @@ def _mover(game, state):
     return mover if abi.CHANCE <= mover < game.players or mover == abi.OVER else give_up()
 
 
-def _describe(game, state, paid, answer, flags):
+@outlined
+def _describe(game, answer, flags):
+    if game.strings:
+        _describe_strings(game, *_with_paid(game, current_state()), answer, flags)
+    else:
+        describe_board(game, current_state(), _player(current_state()), answer, flags)
+
+
+def _describe_strings(game, state, paid, answer, flags):
     mover, count, listed = _mover(game, state), 0, answer + 8 * abi.ACTIONS
     if mover == abi.OVER:
         for seat, reward in enumerate(_added(paid, _payoffs(game, game.get_rewards(state)))):

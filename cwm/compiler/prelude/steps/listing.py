@@ -59,6 +59,7 @@ def list_actions(game, state, listed, in_order):
     return count
 
 
+@outlined
 def _sort(game, listed, count):
     if 0 < count <= _FEW:
         _sort_by_rank(buffer("codes"), listed, count)
@@ -83,6 +84,7 @@ def own_action(game, state, code, listed):
     return as_pooled(word) if game.strings else word if -BIG < word < BIG else give_up()
 
 
+@outlined
 def weigh(listed, count):
     """List each of chance's actions once, followed by their probabilities, and give their number."""
     distinct, repeats = 0, listed + 8 * count
@@ -97,6 +99,7 @@ def weigh(listed, count):
     return distinct
 
 
+@outlined
 def weigh_outcomes(game, state, listed, count):
     """Put the module's own probabilities in place of those that `weigh` gave."""
     weights, total, named = [0.0] * count, 0.0, {}
