@@ -3,10 +3,14 @@
 import fcntl
 import os
 import signal
-from typing import NoReturn
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from typing import BinaryIO, NoReturn
 
 import msgspec
 
+from cwm.contract import stored_code
 from cwm.contract.settings import Settings
 from cwm.contract.trail import OUT_OF_MEMORY, Trail
 from cwm.workers import jobs
@@ -29,6 +33,7 @@ def serve(parent: int, channel: int, trail_file: int) -> NoReturn:
         replies.write(msgspec.json.encode(confine(parent, limits.max_memory_mib << 20)) + b"\n")
         replies.flush()
         workplace = jobs.perform(setup, trail)
+        stored_code.ask_parent = partial(_ask_for_code, requests, replies, count(1))
         for job in requests:
             replies.write(jobs.answer(job, workplace) + b"\n")
             replies.flush()
@@ -36,6 +41,14 @@ def serve(parent: int, channel: int, trail_file: int) -> NoReturn:
         os._exit(OUT_OF_MEMORY)
     finally:
         os._exit(1)
+
+
+def _ask_for_code(requests: BinaryIO, replies: BinaryIO, asked: Iterator[int], text: str) -> bytes:
+    if next(asked) > jobs.MOST_PROGRAMS:
+        return b""
+    replies.write(jobs.CODE_WANTED + msgspec.json.encode(text) + b"\n")
+    replies.flush()
+    return msgspec.json.decode(requests.readline(), type=bytes)
 
 
 def _keep_only(channel: int, trail_file: int) -> tuple[int, int]:

@@ -15,6 +15,10 @@ from cwm.contract.trail import Route
 from cwm.contract.values import plain
 
 Loss = Literal["timeout", "memory", "crash"]
+#: What a line from a worker starts with if it is no reply, but a text for which the worker wants machine code.
+CODE_WANTED = b"?"
+#: How often a worker may ask, since each time starts the clock of its time limit again. It then makes its own code.
+MOST_PROGRAMS = 16
 
 
 class Job(Struct, omit_defaults=True):

@@ -4,15 +4,19 @@ import signal
 import socket
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from tempfile import TemporaryFile
 
 import msgspec
 
+from cwm.contract import stored_code
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Settings
 from cwm.contract.trail import CALLER, CALLS, FUNCTION, FUNCTIONS, OUT_OF_MEMORY, Route, Trail
+from cwm.workers import jobs
 from cwm.workers.confinement import Confinement
 from cwm.workers.fork_server import Fork
 from cwm.workers.jobs import Death, Job, Loss, Reply
@@ -67,7 +71,7 @@ class Worker:
                 self._confinement = msgspec.json.decode(self._receive(None), type=Confinement)
             started = time.monotonic()
             self._send(job)
-            reply = msgspec.json.decode(self._receive(unwanted), type=Reply)
+            reply = self._await_reply(unwanted)
             self._cost = self._cost or time.monotonic() - started
         except TimeoutError:
             self.close()
@@ -93,6 +97,32 @@ class Worker:
         """End the process. Give its exit status, or minus the signal that ended it, where that is known."""
         self.alive = False
         return self._fork.kill()
+
+    def _await_reply(self, unwanted: threading.Event) -> Reply:
+        line = self._receive(unwanted)
+        for _ in range(jobs.MOST_PROGRAMS):
+            if line.startswith(jobs.CODE_WANTED):
+                text = msgspec.json.decode(line.removeprefix(jobs.CODE_WANTED), type=str)
+                self._send(msgspec.json.encode(self._machine_code(text, unwanted)))
+                line = self._receive(unwanted)
+        return msgspec.json.decode(line, type=Reply)
+
+    def _machine_code(self, text: str, unwanted: threading.Event) -> bytes:
+        """The text may be a module's forgery, so it goes to a new confined process, which does nothing else."""
+
+        def assemble(text: str) -> bytes:
+            assembler = Worker(jobs.encode(_open_assembler), self._limits)
+            try:
+                reply = assembler.do(jobs.encode(_assemble, text), unwanted)
+            finally:
+                assembler.close()
+            return (
+                b""
+                if reply.death or reply.error is not None
+                else msgspec.json.decode(reply.value, type=bytes)
+            )
+
+        return stored_code.machine_code(text, assemble)
 
     def _send(self, *lines: bytes) -> None:
         self._channel.settimeout(None)
@@ -141,3 +171,12 @@ class Worker:
         view = self._trail.view
         function = FUNCTIONS[view[FUNCTION] % len(FUNCTIONS)]
         return Reply(death=Death(kind, message, view[CALLER], function, self._trail.route))
+
+
+def _open_assembler(_trail: Trail) -> Callable[[str], bytes]:
+    assemble: Callable[[str], bytes] = resolve_name("cwm.compiler.linking.assembler:assemble")
+    return assemble
+
+
+def _assemble(assemble: Callable[[str], bytes], text: str) -> bytes:
+    return assemble(text)

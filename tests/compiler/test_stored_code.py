@@ -40,6 +40,19 @@ def test_another_process_finds_the_code_and_mends_it_if_it_is_damaged(programs):
     assert path.read_bytes() == code
 
 
+def test_workers_share_one_program_with_each_other_and_with_the_next_run(programs):
+    check = ["-m", "cwm", "check", MODULE, "--checks", "gate", "--jobs", "2", "--engine", "native"]
+    first = programs(*check)
+    assert len(first) == 1
+    assert programs(*check) == first
+
+
+def test_a_text_that_a_module_makes_up_gets_nothing_kept(programs, tmp_path):
+    asks = "from cwm.contract import stored_code\nassert stored_code.ask_parent('not a program') == b''\n"
+    (path := tmp_path / "asks.py").write_text(asks + MODULE.read_text())
+    assert programs("-m", "cwm", "check", path, "--checks", "gate", "--jobs", "1", "--engine", "python") == {}
+
+
 def test_only_the_newest_programs_are_kept(tmp_path, monkeypatch):
     monkeypatch.setenv("CWM_CACHE", str(tmp_path))
     for number in range(1001):
