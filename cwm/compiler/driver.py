@@ -1,7 +1,6 @@
 """Sample, compile, compare, adopt."""
 
 import ctypes
-import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -32,6 +31,7 @@ from cwm.compiler.trials import SampledStep, Stepper, limits_of
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.facts import facts_of
+from cwm.contract.garbage import collected_later
 from cwm.contract.rules import VALUE, Compilable, text_of
 
 _SAMPLES = 50
@@ -84,17 +84,13 @@ def _compile(
 
 
 @contextmanager
-def _room_to_emit() -> Iterator[None]:
-    """The walk goes deep, and makes many small objects, which are quickest collected once it is over."""
-    limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+def _deep_stack() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + _STACK)
-    gc.disable()
     try:
         yield
     finally:
         sys.setrecursionlimit(limit)
-        if was_collecting:
-            gc.enable()
 
 
 class Compiled:
@@ -126,7 +122,7 @@ class Compiled:
             if isinstance(function := getattr(function, "__func__", function), FunctionType):
                 with suppress(Unsupported):
                     program.entries.add(definition_of(function))
-        with _room_to_emit():
+        with _deep_stack(), collected_later():
             emitted = units.start(Walker, program, flat.step if limits else carried.step, arguments)
         self._cached, self._recomputed = program.cached, program.recomputed
         self.reasons = list(program.reasons)

@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 
 from cwm.contract.abi import Reals, Words
 from cwm.contract.cache import CodeCache
+from cwm.contract.garbage import collected_later
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,6 +29,7 @@ def helper(function: Function) -> Function:
     )
 
 
+@collected_later()
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, now, for its annotated types. Arrays have one dimension."""
     hints = get_type_hints(function)
@@ -38,6 +40,7 @@ def entry(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+@collected_later()
 def step_function(function: Callable[[int, int, int, int, int, int], int]) -> Any:
     """Compile a step. The result's `address` can be called. It must not raise: an error would read as OK."""
     compiled: Any = CFunc(function, ((types.int64,) * 6, types.int64), {}, {"error_model": "numpy"})

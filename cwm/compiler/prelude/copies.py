@@ -22,7 +22,7 @@ from cwm.compiler.primitives.control import (
     may_show_sharing,
     turns,
 )
-from cwm.compiler.primitives.heap import at, indices, push, size, wrap
+from cwm.compiler.primitives.heap import at, indices, push, size, touch, wrap
 from cwm.compiler.primitives.markers import outlined, replaces, split, static
 from cwm.compiler.primitives.objects import clone
 from cwm.compiler.primitives.raw import identity_of
@@ -30,6 +30,8 @@ from cwm.compiler.primitives.records import keys_of, record
 from cwm.compiler.reading.classes import AttributeDict, is_own_method
 
 _ATOMS = (int, float, str, bytes, range, Enum, type(None), np.generic, np.dtype, type, FunctionType)
+
+_SEEN = "the addresses that have been copied"
 
 
 def _is_mutable(cls):
@@ -61,15 +63,23 @@ def _shallow_copy(value):
 
 
 @replaces(copy.deepcopy)
-def deepcopy(value, /):
+def deepcopy(value, memo=None):
     if isinstance(value, AttributeDict):
         value = value.copy()
-    if is_argument(value):
+    if memo is None and is_argument(value):
         return _deepcopy(value, None)
-    made = _deepcopy(value, seen := [])
-    if may_show_sharing(made) and _has_repeats(seen):
+    made = _deepcopy(value, seen := [] if memo is None else _seen_in(memo))
+    if (memo is not None or may_show_sharing(made)) and _has_repeats(seen):
         give_up("a deep copy of something that holds one object twice")
     return made
+
+
+def _seen_in(memo):
+    """Only `deepcopy` can have filled a memo, so it may keep there what it likes."""
+    if len(memo) != (_SEEN in memo):
+        give_up("a deep copy with a memo that holds something")
+    touch(seen := memo.setdefault(_SEEN, []))
+    return seen
 
 
 @outlined

@@ -74,3 +74,9 @@ def case_a_bool_or_an_int_as_a_count(xs):
 def case_a_copy_that_holds_a_list_twice_and_is_only_read(xs):
     return copy.deepcopy([{"seen": xs}, {"seen": xs}])
 
+
+
+def case_copies_that_share_a_memo(xs):
+    memo = {}
+    return copy.deepcopy(xs, memo), copy.deepcopy([xs[:1], xs[1:]], memo)
+

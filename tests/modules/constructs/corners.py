@@ -580,3 +580,13 @@ def case_a_copy_of_a_copy_that_holds_a_list_twice(xs):
     first.append(1)
     return second
 
+
+
+def case_a_memo_gives_the_same_copy_again(xs):
+    import copy
+
+    memo = {}
+    first, second = copy.deepcopy(xs, memo), copy.deepcopy([xs], memo)
+    first.append(1)
+    return second
+
