@@ -17,7 +17,9 @@ from contextlib import suppress
 from functools import partial, reduce
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import psutil
 import pyspiel
@@ -31,8 +33,9 @@ from cwm.planners import MCTS
 MODULES = Path(__file__).parents[1] / "tests" / "modules"
 CORRECT = [label for label in json.loads((MODULES / "labels.json").read_text()) if label["correct"]]
 SIMULATIONS = 600
-#: Our simulations a second over textbook UCT's in CPython and in PyPy, and with `--engine python` over CPython's.
-COLUMNS = ("compile s", "x CPython", "x PyPy", "uncompiled")
+#: The seconds to load a module, at first and once its machine code is kept. Then our simulations a second over
+#: textbook UCT's in CPython and in PyPy, and with `--engine python` over CPython's.
+COLUMNS = ("compile s", "again s", "x CPython", "x PyPy", "uncompiled")
 Search = Callable[[int], object]
 
 
@@ -73,11 +76,20 @@ def race(name: str, search: Search, peer: Search, rounds: int) -> float:
     return ratio
 
 
+def load_twice(path: Path) -> tuple[Any, list[float]]:
+    """A module's rules, and the CPU seconds of each load. No machine code is kept before the first."""
+    seconds = []
+    with TemporaryDirectory() as folder, patch.dict(os.environ, CWM_CACHE=folder):
+        for _ in range(2):
+            start = sum(os.times()[:4])
+            rules = cwm.load(path)
+            seconds.append(sum(os.times()[:4]) - start)
+    return rules, seconds
+
+
 def measure(path: Path) -> tuple[str | None, list[float | None]]:
-    """Why a module is not compiled, the CPU seconds to load it, and the ratios that COLUMNS names."""
-    start = sum(os.times()[:4])
-    rules = cwm.load(path)
-    seconds, game = sum(os.times()[:4]) - start, textbook.Game(path)
+    """Why a module is not compiled, and the figures that COLUMNS names."""
+    (rules, seconds), game = load_twice(path), textbook.Game(path)
     count = SIMULATIONS if textbook.rate(plain_python(game, 20), 20, 0.02) > 2000 else SIMULATIONS // 6
     searches = [ours(one, count, game.opening()[1]) for one in (rules, cwm.load(path, engine="python"))]
     searches[0](0)
@@ -86,7 +98,7 @@ def measure(path: Path) -> tuple[str | None, list[float | None]]:
     ]
     fast, slow, peer = map(max, zip(*rounds, strict=True))
     pypy = pypy_rate(path, count)
-    return engine_of(rules).reason, [seconds, fast / peer, pypy and fast / pypy, slow / peer]
+    return engine_of(rules).reason, [*seconds, fast / peer, pypy and fast / pypy, slow / peer]
 
 
 def modules(paths: list[Path]) -> None:

@@ -7,6 +7,8 @@ import pytest
 
 from support import MODULES
 
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+
 _DICE = Random(0)
 BOARDS = [[_DICE.randint(-3, 7) for _ in range(_DICE.randint(0, 9))] for _ in range(120)]
 FILES = {

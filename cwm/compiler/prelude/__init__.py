@@ -19,6 +19,7 @@ from cwm.compiler.prelude import (  # noqa: F401
     iterators,
     ranges,
     regexes,
+    set_methods,
     standard,
     strings,
 )

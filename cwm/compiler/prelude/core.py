@@ -32,6 +32,10 @@ def index(value):
     return +value if isinstance(value, bool) else value
 
 
+def plain_integer(value):
+    return number_in(value) if isinstance(value, np.integer) else value
+
+
 def natural(value):
     """A count that must not be negative."""
     if (count := index(value)) < 0:

@@ -1,23 +1,26 @@
 """Dicts. One whose keys are known while compiling is a record; any other has lists of its keys and values."""
 
-import functools
 from collections import Counter, OrderedDict
 from collections.abc import Hashable
 from types import MappingProxyType
 from typing import Any, Protocol, runtime_checkable
 
-import numpy as np
-
 from cwm.compiler.prelude.core import ABSENT, ItemsView, KeysView, ValuesView, places_of
-from cwm.compiler.prelude.hashing import check_key, compares_in_its_own_way, hash_of, same_key
-from cwm.compiler.primitives.arrays import number_in
-from cwm.compiler.primitives.control import each, give_up, is_constant, is_int
+from cwm.compiler.prelude.hashing import check_key
+from cwm.compiler.prelude.key_search import (
+    FEW_KEYS,
+    find_key,
+    frozen_table,
+    index_keys,
+    search_keys,
+    table_for,
+)
+from cwm.compiler.primitives.control import each, give_up, is_constant
 from cwm.compiler.primitives.heap import (
     at,
     expect,
     indices,
     new,
-    put,
     put_expected,
     resize,
     size,
@@ -25,7 +28,6 @@ from cwm.compiler.primitives.heap import (
     wrap,
 )
 from cwm.compiler.primitives.markers import models, outlined, replaces, split, static
-from cwm.compiler.primitives.numbers import wrapping
 from cwm.compiler.primitives.records import (
     change,
     field,
@@ -38,38 +40,12 @@ from cwm.compiler.primitives.records import (
     version_of,
 )
 
-#: The most keys that are searched one by one, without a table.
-_FEW = 8
-_SIDE, _ROW = 32, 19
-
 
 def freeze_dict(mapping: Any) -> dict[Hashable, Any]:
     """The fields of a constant dict."""
-    table = [-1] * (4 << len(mapping).bit_length())
-    for position, key in enumerate(mapping):
-        slot = _spread_in_cpython(key) % len(table)
-        while table[slot] >= 0:
-            slot = (slot + 1) % len(table)
-        table[slot] = position
+    table = frozen_table(list(mapping))
     fields = {"_keys": list(mapping), "_values": list(mapping.values()), "_table": table, "_version": 0}
     return {**fields, "_factory": getattr(mapping, "default_factory", None)}
-
-
-def _spread_in_cpython(key: Any) -> int:
-    if not isinstance(key, tuple):
-        return hash(key)
-    return functools.reduce(lambda total, item: total * _ROW + _spread_in_cpython(item), key, 0)
-
-
-@split
-def _spread(key):
-    """Where a key's search starts. A dict's order does not depend on it, so it can keep a board's cells apart."""
-    if not isinstance(key, tuple):
-        return hash_of(key)
-    total = 0
-    for item in each(key):
-        total = wrapping("add", wrapping("mul", total, _ROW), _spread(item))
-    return total
 
 
 def _made(cls, keys, values, table, factory):
@@ -81,91 +57,12 @@ def empty(cls, factory=None):
 
 
 def with_columns(cls, keys, values, factory):
-    return _made(cls, keys, values, _table_for(keys), factory)
+    return _made(cls, keys, values, table_for(keys), factory)
 
 
 def copied(mapping, values):
     table = None if mapping._table is None else mapping._table[:]
     return _made(type(mapping), mapping._keys[:], values, table, mapping._factory)
-
-
-@static
-def _positions(mapping):
-    """For a dict whose keys are small ints, the position of each number among them, or -1."""
-    if not mapping or not all(type(key) is int and 0 <= key < 1024 for key in mapping):
-        return None
-    known = {key: position for position, key in enumerate(mapping)}
-    return [known.get(key, -1) for key in range(max(known) + 1)]
-
-
-@static
-def _grid(mapping):
-    """The same for a dict whose keys are pairs of small ints, as rows."""
-    pairs = all(type(key) is tuple and list(map(type, key)) == [int, int] for key in mapping)
-    if not mapping or not pairs or not all(0 <= number < _SIDE for key in mapping for number in key):
-        return None
-    known = {key: position for position, key in enumerate(mapping)}
-    return [known.get(divmod(cell, _SIDE), -1) for cell in range(_SIDE * _SIDE)]
-
-
-def _plain_integer(key):
-    return number_in(key) if isinstance(key, np.integer) else key
-
-
-def _find(mapping, key):
-    """The position of a key, or -1."""
-    if is_constant(mapping):
-        key = _plain_integer(key)
-        if _grid(mapping) is not None and isinstance(key, tuple) and size(key) == 2:
-            row, column = _plain_integer(at(key, 0)), _plain_integer(at(key, 1))
-            if is_int(row) and is_int(column):
-                if 0 <= row < _SIDE and 0 <= column < _SIDE:
-                    return at(_grid(mapping), row * _SIDE + column)
-                return -1
-        if _positions(mapping) is not None and is_int(key):
-            return at(_positions(mapping), key) if 0 <= key < size(_positions(mapping)) else -1
-        if len(mapping) <= _FEW and not isinstance(key, tuple):
-            return _scan(mapping._keys, key)
-    return _search(mapping._keys, mapping._table, key)
-
-
-def _scan(keys, key):
-    check_key(key)
-    for position in indices(keys):
-        if same_key(at(keys, position), key):
-            return position
-    return -1
-
-
-@outlined
-def _search(keys, table, key):
-    if table is None or compares_in_its_own_way((keys, key)):
-        return _scan(keys, key)
-    slot = _spread(key)
-    while True:
-        slot &= size(table) - 1
-        position = at(table, slot)
-        if position < 0 or same_key(at(keys, position), key):
-            return position
-        slot += 1
-
-
-def _table_for(keys):
-    return _index(keys, None) if size(keys) > _FEW else None
-
-
-@outlined
-def _index(keys, table):
-    """A table for some keys, given one for all but the last of them, or None."""
-    first = size(keys) - 1
-    if table is None or 2 * size(keys) > size(table):
-        table, first = [-1] * (4 << size(keys).bit_length()), 0
-    for position in range(first, size(keys)):
-        slot = _spread(at(keys, position)) & (size(table) - 1)
-        while at(table, slot) >= 0:
-            slot = (slot + 1) & (size(table) - 1)
-        put(table, slot, position)
-    return table
 
 
 @split
@@ -326,14 +223,14 @@ class Dict(Mapping):
         return _items(self, self._version)
 
     def __contains__(self, key):
-        return _find(self, key) >= 0
+        return find_key(self, key) >= 0
 
     def __getitem__(self, key):
-        position = _find(self, key)
+        position = find_key(self, key)
         return at(self._values, position) if position >= 0 else self.__missing__(key)
 
     def get(self, key, default=None, /):
-        position = _find(self, key)
+        position = find_key(self, key)
         return at(self._values, position) if position >= 0 else default
 
     def __setitem__(self, key, value):
@@ -344,14 +241,14 @@ class Dict(Mapping):
         _store(self, key, value)
 
     def pop(self, key, default=ABSENT, /):
-        position = _find(self, key)
+        position = find_key(self, key)
         if position < 0:
             if default is ABSENT:
                 raise KeyError
             return default
         self._version += 1
         self._keys.pop(position)
-        self._table = _table_for(self._keys)
+        self._table = table_for(self._keys)
         return self._values.pop(position)
 
     def popitem(self):
@@ -370,7 +267,7 @@ class Dict(Mapping):
 @outlined
 def _store(mapping, key, value):
     keys, values = mapping._keys, mapping._values
-    position = _search(keys, mapping._table, key)
+    position = search_keys(keys, mapping._table, key)
     if position < 0:
         mapping._version += 1
         position = size(keys)
@@ -378,10 +275,10 @@ def _store(mapping, key, value):
         resize(keys, position + 1)
         resize(values, position + 1)
         put_expected(keys, position, key)
-        if position >= _FEW:
+        if position >= FEW_KEYS:
             if mapping._table is not None:
                 touch(mapping._table)
-            mapping._table = _index(keys, mapping._table)
+            mapping._table = index_keys(keys, mapping._table)
     put_expected(values, position, value)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from cwm.compiler.prelude.hashing import compares_in_its_own_way, hash_of, same_key
+from cwm.compiler.prelude.hashing import hash_of, same_key
 from cwm.compiler.prelude.small_keys import has_own_bit, is_marked, number_bit, pair_bit
 from cwm.compiler.primitives.control import each, give_up, turns
 from cwm.compiler.primitives.heap import (
@@ -18,7 +18,7 @@ from cwm.compiler.primitives.heap import (
     size,
     touch,
 )
-from cwm.compiler.primitives.markers import models, outlined, replaces, split
+from cwm.compiler.primitives.markers import outlined, replaces, split
 from cwm.compiler.primitives.numbers import wrapping
 from cwm.compiler.primitives.raw import address
 from cwm.compiler.reading.classes import is_own_method
@@ -54,7 +54,7 @@ def new_table():
     return table
 
 
-def _empty(cls):
+def empty_set(cls):
     """`_bits` and `_pairs` have a bit for each small member, which makes the commonest tests quick."""
     return new(cls, _table=new_table(), _used=0, _fill=0, _bits=0, _pairs=0, _finger=0)
 
@@ -103,17 +103,17 @@ def add(members, key):
     touch(members._table)
     expect(members._table, key)
     if not (has_own_bit(members, key) and is_marked(members, key)):
-        _insert(members, key)
+        insert_member(members, key)
 
 
-def _inherit(members, other):
+def inherit(members, other):
     """Prepare for the members of another set. Outlined code serves many sets, and would mix up their types."""
     touch(members._table)
     blit(members._table, 0, other._table, 0, 0)
 
 
 @outlined
-def _insert(members, key):
+def insert_member(members, key):
     table = members._table
     slot = ~probe(table, key)
     if slot >= 0:
@@ -124,10 +124,10 @@ def _insert(members, key):
         if fresh:
             members._fill += 1
             if members._fill * 5 >= (size(table) - 1) * 3:
-                _rehash(members)
+                rehash(members)
 
 
-def _rehash(members):
+def rehash(members):
     _resize(members, members._used * (2 if members._used > 50000 else 4))
 
 
@@ -182,14 +182,14 @@ def _make_room(members, more):
         _resize(members, (members._used + more) * 2)
 
 
-def _count_as(members, other):
+def count_as(members, other):
     """Give a set the counts and bits of another, whose table it takes."""
     members._used, members._fill = other._used, other._fill
     members._bits, members._pairs = other._bits, other._pairs
 
 
-def _merge(members, other):
-    _inherit(members, other)
+def merge(members, other):
+    inherit(members, other)
     _insert_all(members, other)
 
 
@@ -198,18 +198,18 @@ def _insert_all(members, other):
     if other._used and not is_same(members, other):
         _make_room(members, other._used)
         if not members._fill and size(members._table) == size(other._table) and other._fill == other._used:
-            _count_as(members, other)
+            count_as(members, other)
             for slot in indices(other._table):
                 put_expected(members._table, slot, at(other._table, slot))
         else:
             for entry in entries_of(other._table):
-                _insert(members, entry)
+                insert_member(members, entry)
 
 
 @split
 def update(members, items):
     if isinstance(items, SETS):
-        _merge(members, items)
+        merge(members, items)
         return
     if isinstance(items, dict) and type(items) is dict:
         _make_room(members, len(items))
@@ -218,7 +218,7 @@ def update(members, items):
 
 
 def made_of(cls, items):
-    update(members := _empty(cls), items)
+    update(members := empty_set(cls), items)
     return members
 
 
@@ -237,205 +237,5 @@ def display(items):
     return made_of(set, each(items))
 
 
-@split
-def intersection(members, other):
-    result = _empty(type(members))
-    if not isinstance(other, SETS):
-        for item in other:
-            if item in members:
-                add(result, item)
-                if result._used >= members._used:
-                    break
-    elif is_same(members, other):
-        _merge(result, members)
-    elif other._used > members._used:
-        _add_where(result, members, other, True)
-    else:
-        _add_where(result, other, members, True)
-    return result
-
-
-def _add_where(result, source, test, wanted):
-    _inherit(result, source)
-    _insert_where(result, source, test, wanted)
-
-
-@outlined
-def _insert_where(result, source, test, wanted):
-    for entry in entries_of(source._table):
-        if (entry in test) == wanted:
-            _insert(result, entry)
-
-
-@split
-def difference(members, other):
-    sized = isinstance(other, SETS) or (isinstance(other, dict) and type(other) is dict)
-    if sized and members._used >> 2 <= len(other):
-        _add_where(result := _empty(type(members)), members, other, False)
-    else:
-        remove_all(result := made_of(type(members), members), other)
-    return result
-
-
-@split
-def remove_all(members, other):
-    if isinstance(other, SETS) and is_same(members, other):
-        members.clear()
-        return
-    for item in unordered(other):
-        discard(members, item)
-    if members._fill - members._used > (size(members._table) - 1) // 4:
-        _rehash(members)
-
-
-@split
-def toggle_all(members, other):
-    if isinstance(other, dict):
-        give_up("the symmetric difference with a dict")
-    if isinstance(other, SETS) and is_same(members, other):
-        members.clear()
-        return
-    for item in unordered(other if isinstance(other, SETS) else set(other)):
-        if not discard(members, item):
-            add(members, item)
-
-
 def is_same(members, other):
     return address(members) == address(other)
-
-
-def is_within(members, other):
-    if members._used > other._used:
-        return False
-    is_all_marked = members._bits.bit_count() + members._pairs.bit_count() == members._used
-    if is_all_marked and not compares_in_its_own_way(other._table):
-        return not members._bits & ~other._bits | members._pairs & ~other._pairs
-    return _are_all_in(members, other)
-
-
-@outlined
-def _are_all_in(members, other):
-    return all(entry in other for entry in entries_of(members._table))
-
-
-def _operator(method):
-    """An operator takes only a set, even where the method behind it takes any iterable."""
-    return lambda self, other: method(self, other) if isinstance(other, SETS) else NotImplemented
-
-
-def _in_place(method):
-    return _operator(lambda self, other: method(self, other) or self)
-
-
-@models(frozenset)
-class FrozenSet:
-    def __len__(self):
-        return self._used
-
-    def __iter__(self):
-        return members_of(self, self._used)
-
-    def __contains__(self, key):
-        return is_marked(self, key) if has_own_bit(self, key) else probe(self._table, key) >= 0
-
-    def __cwm_hash__(self):
-        value = 0
-        for entry in entries_of(self._table):
-            part = hash_of(entry)
-            value ^= wrapping("mul", part ^ 89869747 ^ wrapping("shl", part, 16), 3644798167)
-        value ^= wrapping("mul", self._used + 1, 1927868237)
-        value ^= wrapping("lshr", value, 11) ^ wrapping("lshr", value, 25)
-        value = wrapping("add", wrapping("mul", value, 69069), 907133923)
-        return 590923713 if value == -1 else value
-
-    __eq__ = _operator(lambda self, other: self._used == other._used and is_within(self, other))
-    __lt__ = _operator(lambda self, other: self._used < other._used and is_within(self, other))
-    __le__ = _operator(is_within)
-    __gt__ = _operator(lambda self, other: other < self)
-    __ge__ = _operator(lambda self, other: other <= self)
-
-    def copy(self):
-        return self if isinstance(self, frozenset) else made_of(set, self)
-
-    def union(self, *others):
-        result = made_of(type(self), self)
-        for other in each(others):
-            if not (isinstance(other, SETS) and is_same(self, other)):
-                update(result, other)
-        return result
-
-    def intersection(self, *others):
-        result = self if size(others) else made_of(type(self), self)
-        for other in each(others):
-            result = intersection(result, other)
-        return result
-
-    def difference(self, other, /, *others):
-        result = difference(self, other)
-        for more in each(others):
-            remove_all(result, more)
-        return result
-
-    def symmetric_difference(self, other, /):
-        toggle_all(result := made_of(type(self), other), self)
-        return result
-
-    def issubset(self, other, /):
-        return is_within(self, other if isinstance(other, SETS) else set(other))
-
-    def issuperset(self, other, /):
-        return all(item in self for item in unordered(other))
-
-    def isdisjoint(self, other, /):
-        return not any(item in self for item in unordered(other))
-
-    __or__, __and__ = _operator(union), _operator(intersection)
-    __sub__, __xor__ = _operator(difference), _operator(symmetric_difference)
-
-
-@models(set)
-class Set(FrozenSet):
-    def add(self, key, /):
-        add(self, key)
-
-    def discard(self, key, /):
-        discard(self, key)
-
-    def remove(self, key, /):
-        if not discard(self, key):
-            raise KeyError
-
-    def pop(self):
-        if not self._used:
-            raise KeyError
-        table, slot = self._table, self._finger
-        while True:
-            slot &= size(table) - 1
-            entry = at(table, slot)
-            slot += 1
-            if entry is not FREE and entry is not GONE:
-                discard(self, entry)
-                self._finger = slot
-                return entry
-
-    def clear(self):
-        self._table, self._used, self._fill, self._bits, self._pairs = new_table(), 0, 0, 0, 0
-
-    def update(self, *others):
-        for other in each(others):
-            update(self, other)
-
-    def difference_update(self, *others):
-        for other in each(others):
-            remove_all(self, other)
-
-    def intersection_update(self, *others):
-        kept = self.intersection(*others)
-        self._table = kept._table
-        _count_as(self, kept)
-
-    def symmetric_difference_update(self, other, /):
-        toggle_all(self, other)
-
-    __ior__, __iand__ = _in_place(update), _in_place(intersection_update)
-    __isub__, __ixor__ = _in_place(difference_update), _in_place(symmetric_difference_update)

@@ -1,15 +1,17 @@
 """Strings: sequences of code points."""
 
+import re
 from enum import Enum
 
-from cwm.compiler.prelude.core import from_start, index, places_of
+from cwm.compiler.prelude.core import from_start, index, places_of, plain_integer
 from cwm.compiler.prelude.sequences import Ordered, equal, sliced, window
 from cwm.compiler.prelude.texts import TEXTS, ask, asking, filled, joined
 from cwm.compiler.primitives.control import each, give_up, holds, is_constant, is_pooled, recall
 from cwm.compiler.primitives.heap import at, blank, excerpt, indices, put, size
-from cwm.compiler.primitives.markers import models, outlined, replaces, split
+from cwm.compiler.primitives.markers import models, outlined, replaces, split, static
 from cwm.compiler.primitives.numbers import most
 from cwm.compiler.primitives.raw import address
+from cwm.compiler.reading.arrays import is_numpy_class
 
 #: A join of at most this many strings is looked up, as an f-string is.
 _FEW_JOINED = 4
@@ -67,6 +69,16 @@ def _cut(text, start, stop, step):
     return text[start:stop:step]
 
 
+_shows_no_class = static(lambda template: not re.search(r"%[^A-Za-z]*[hlL]?[ra]", template))
+
+
+def _with_plain_integers(values):
+    plain = ()
+    for value in each(values):
+        plain += (plain_integer(value),)
+    return plain
+
+
 def _interpolated(template, *values):
     return template % values
 
@@ -118,6 +130,8 @@ class Str(Ordered):
     def __mod__(self, values):
         if not isinstance(values, tuple):
             return self % (values,)
+        if holds(values, is_numpy_class) and is_constant(size(values)) and _shows_no_class(self):
+            values = _with_plain_integers(values)
         plain = is_constant(size(values)) and not holds(values, _is_enum)
         return ask(_interpolated, str, self, *values) if plain else give_up("this format")
 

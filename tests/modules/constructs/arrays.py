@@ -188,3 +188,26 @@ def case_an_index_error_can_be_caught(xs):
         return _grid(xs)[xs[0], xs[1]], np.argwhere(_grid(xs) == 7)[0]
     except IndexError:
         return None
+
+
+def case_resizing(xs):
+    row = _grid(xs)[0]
+    return np.tile(row, 2), np.repeat(row, xs[0] % 3), np.pad(_grid(xs), 1, constant_values=-1), np.delete(row, xs[1] % 3), np.insert(row, -1, xs[0])
+
+
+def case_axes(xs):
+    grid = _grid(xs)
+    grid[[0, 1]] = grid[[1, 0]]
+    np.fill_diagonal(grid, xs[0])
+    return np.expand_dims(grid, 1), grid.swapaxes(0, -1), np.column_stack(np.where(grid > 0)), np.empty((0, 2))
+
+
+def case_more_arithmetic(xs):
+    grid = _grid(xs)
+    return grid @ WEIGHTS[0], grid.sum(dtype=np.int32), np.square(grid), np.floor(grid / 2), np.ceil(grid / 3), np.sqrt(abs(grid) / 4)
+
+
+def case_mixed_dtypes(xs):
+    row = _grid(xs)[0]
+    return np.append(row.astype(np.uint8), row), np.argsort(row, kind="stable"), np.setdiff1d(np.arange(4), row), "%d:%s" % (row[0], row[1])
+

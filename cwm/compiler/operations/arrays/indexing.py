@@ -27,6 +27,8 @@ class _Selection:
 
     view: ArrayView
     offsets: ArrayView | None = None
+    #: Whether NumPy goes through the cells in the same order, which shows where one is picked twice.
+    is_in_order: bool = True
 
     def each_place(self, c: Emitter, other: ArrayView, take: Callable[[Operand, Operand], object]) -> None:
         """Emit `take` for each cell's place, with that of the same cell in another array."""
@@ -70,8 +72,8 @@ def _scatter(c: Emitter, chosen: _Selection, source: ArrayView | Operand) -> Ope
         chosen.each_place(c, target, lambda place, _: heap.put(c, target.cells, place, source))
         return NONE
     views.insist(c, c.flag(f"icmp ne ptr {c.raw(target.cells)}, {c.raw(source.cells)}"))
-    if len(target.shape) > 1:
-        raise Unsupported("an array that is stored under an index of arrays, in two dimensions")
+    if not chosen.is_in_order:
+        raise Unsupported("an array that is stored under a matrix of indices")
 
     def put(place: Operand, origin: Operand) -> None:
         heap.put(c, target.cells, place, scalars.cast(c, target.scalar, source.number(c, origin), wraps=True))
@@ -134,6 +136,7 @@ def _selection(c: Emitter, view: ArrayView, parts: list[Operand]) -> _Selection:
     return _Selection(
         _with_axes(replace(view, start=start), [*before, *((size, ZERO) for size in offsets.shape), *after]),
         _with_axes(offsets, [*still[0], *zip(offsets.shape, offsets.strides, strict=True), *still[1]]),
+        is_in_order=len(offsets.shape) == 1,
     )
 
 

@@ -32,7 +32,16 @@ _LOGICAL: dict[Any, str] = {
     np.logical_xor: "xor",
     np.logical_not: "invert",
 }
-_OTHERS: dict[Any, str] = {np.absolute: "abs", np.sign: "sign", np.minimum: "min", np.maximum: "max"}
+_OTHERS: dict[Any, str] = {
+    np.absolute: "abs",
+    np.sign: "sign",
+    np.minimum: "min",
+    np.maximum: "max",
+    np.square: "square",
+    np.sqrt: "sqrt",
+    np.floor: "floor",
+    np.ceil: "ceil",
+}
 #: For each ufunc that compiles, what it does.
 NAMES = {ufunc: name for name, ufunc in _BY_OPERATOR.items()} | _LOGICAL | _OTHERS
 #: What each does to bools, where that is another operator.

@@ -20,6 +20,10 @@ def _either_of(a, b):
     return a if not isinstance(a, float) or is_minus_zero(a) == is_minus_zero(b) else give_up()
 
 
+def _whole(rounded, number):
+    return rounded if rounded or not isinstance(number, float) else 0.0 * number
+
+
 def _power(base, exponent):
     return base**exponent if isinstance(base, int) and exponent >= 0 else give_up("this power of NumPy's")
 
@@ -30,6 +34,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "invert": lambda number: ~number,
     "abs": lambda number: abs(number),
     "sign": lambda number: (number > 0) - (number < 0),
+    "square": lambda number: number * number,
+    "sqrt": lambda number: math.sqrt(number),
+    "floor": lambda number: _whole(math.floor(number), number),
+    "ceil": lambda number: _whole(math.ceil(number), number),
     "min": _least,
     "max": _most,
     "pow": _power,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cwm.compiler.prelude.arrays.dtypes import named, promoted
+from cwm.compiler.prelude.arrays.dtypes import evidence, named, promoted, require_evidence
 from cwm.compiler.prelude.core import index, places_of
 from cwm.compiler.primitives.arrays import (
     cast,
@@ -68,6 +68,11 @@ replaces(np.zeros_like)(lambda a, dtype=None: full_like(a, 0, dtype))
 replaces(np.ones_like)(lambda a, dtype=None: full_like(a, 1, dtype))
 
 
+@replaces(np.empty)
+def empty_array(shape, dtype=None):
+    return give_up("an array whose cells are not set") if (made := np.zeros(shape, dtype)).size else made
+
+
 @replaces(np.eye, np.identity)
 def eye(count, /, *, dtype=None):
     made = np.zeros((count, count), dtype)
@@ -103,8 +108,9 @@ def array(items, /, dtype=None, *, copy=True):
         give_up("an array of anything but numbers")
     shape = _shape_in(items)
     cells = blank(list, product_of(shape))
-    if not _fill(cells, 0, items, shape, scalar) and dtype is None:
-        give_up("an array of numbers of several classes")
+    shown = _fill(cells, 0, items, shape, scalar)
+    if dtype is None:
+        require_evidence(shown, scalar, leaf_classes(items))
     return over(scalar, cells, shape)
 
 
@@ -142,22 +148,22 @@ def _shape_in(items):
 
 @split
 def _fill(cells, start, items, shape, scalar):
-    """Put the numbers of nested sequences into cells, and say whether one of them alone calls for this dtype."""
+    """Put the numbers of nested sequences into cells, and give their `evidence`."""
     if not is_constant(size(shape)):
         give_up("an array whose number of dimensions varies")
     if not size(shape):
         put(cells, start, cast(scalar, items))
-        return promoted(scalar_of(items)) is scalar
+        return evidence(scalar, scalar_of(items))
     if isinstance(items, np.ndarray):
-        if items.shape != shape or not items.size:
+        if items.shape != shape:
             give_up()
         for number in numbers_in(items):
             put(cells, start, cast(scalar, number))
             start += 1
-        return scalar_of(items) is scalar
+        return evidence(scalar, scalar_of(items))
     if not isinstance(items, _NESTED) or len(items) != at(shape, 0):
         give_up()
-    is_needed, inner = False, shape[1:]
+    shown, inner = 0, shape[1:]
     for i in turns(at(shape, 0)):
-        is_needed |= _fill(cells, start + i * product_of(inner), items[i], inner, scalar)
-    return is_needed
+        shown |= _fill(cells, start + i * product_of(inner), items[i], inner, scalar)
+    return shown

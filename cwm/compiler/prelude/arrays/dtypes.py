@@ -30,6 +30,19 @@ def promoted(*classes):
 
 
 @static
+def evidence(scalar, *classes):
+    """Bits for what some numbers show: that there are numbers of their classes, or outright that `scalar` is needed."""
+    found = [promoted(cls) for cls in classes]
+    return -1 if scalar in found else sum({1 << np.dtype(cls).num for cls in found if cls})
+
+
+def require_evidence(shown, scalar, classes):
+    """The dtype that some classes call for is right only if the numbers at hand have shown that."""
+    if shown != -1 and shown != evidence(scalar, *classes):
+        give_up("an array of numbers whose classes vary")
+
+
+@static
 def answer_class(function, *classes):
     """The class of the scalars that a function of NumPy's gives for arrays, or plain numbers, of some classes."""
     specimens = [np.ones((1, 1), cls) if cls in NUMPY_SCALARS else cls(1) for cls in classes]

@@ -33,6 +33,8 @@ class ArrayMethods:
     all, any, min, max = reductions.all_, reductions.any_, reductions.min_, reductions.max_
     argmin, argmax, cumsum, dot = reductions.argmin, reductions.argmax, reductions.cumsum, reductions.dot
 
+    __matmul__, swapaxes = dot, shaping.swapaxes
+
     def __bool__(self):
         return bool(self.item())
 

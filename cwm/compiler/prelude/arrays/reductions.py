@@ -6,7 +6,7 @@ import numpy as np
 
 from cwm.compiler.prelude.arrays.cellwise import OPERATIONS, is_minus_zero
 from cwm.compiler.prelude.arrays.creation import laid_out_like
-from cwm.compiler.prelude.arrays.dtypes import answer_for, as_scalar
+from cwm.compiler.prelude.arrays.dtypes import answer_for, as_scalar, named
 from cwm.compiler.prelude.arrays.shaping import axis_of, diagonal, on_array, without_item
 from cwm.compiler.primitives.arrays import cast, numbers_in, over, scalar_of, strides_of, view
 from cwm.compiler.primitives.control import give_up, turns
@@ -114,7 +114,13 @@ def _mean(array):
     return _total(array) / array.size if array.size else give_up()
 
 
-sum_ = _reduction(_total, np.sum)
+@on_array(np.sum)
+def sum_(array, axis=None, dtype=None):
+    if dtype is None:
+        return _reduced(array, axis, answer_for(np.sum, scalar_of(array)), _total)
+    return _reduced(array.astype(dtype), axis, named(dtype), _total)
+
+
 prod = _reduction(_product, np.prod)
 mean = _reduction(_mean, np.mean)
 all_ = _reduction(_all, np.all)
@@ -155,6 +161,6 @@ def diff(array):
 @on_array(np.dot)
 def dot(array, other):
     products = array * np.asarray(other)
-    if array.ndim != 1 or np.shape(other) != array.shape or scalar_of(products) is np.bool_:
+    if array.ndim > 2 or np.shape(other) != array.shape[-1:] or scalar_of(products) is np.bool_:
         give_up("a product of matrices")
-    return as_scalar(scalar_of(products), _total(products))
+    return _reduced(products, -1, scalar_of(products), _total)

@@ -154,6 +154,21 @@ def _sorted(array):
     return sorted(numbers)
 
 
+@on_array(np.argsort)
+def argsort(array, *, kind=None):
+    if array.ndim != 1 or kind not in (None, "stable"):
+        give_up("this use of argsort")
+    if kind is None and np.unique(array).size < array.size:
+        give_up("an argsort with ties, whose order depends on the processor")
+    return over(np.int64, sorted(range(len(array)), key=lambda place: array.item(place)), array.shape)
+
+
+@on_array(np.setdiff1d)
+def setdiff1d(array, other):
+    distinct = np.unique(array)
+    return distinct[~np.isin(distinct, other)]
+
+
 @on_array(np.unique)
 def unique(array, return_counts=False):
     distinct, counts = [], []

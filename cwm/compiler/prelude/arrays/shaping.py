@@ -75,6 +75,12 @@ def transpose(array, *axes):
     )
 
 
+@on_array(np.swapaxes)
+def swapaxes(array, axis1, axis2):
+    first, second = axis_of(axis1, array.ndim), axis_of(axis2, array.ndim)
+    return transpose(array, with_item(with_item(places_of(array.ndim), first, second), second, first))
+
+
 @on_array(np.flip)
 def flip(array, axis=None):
     if axis is None:
@@ -115,6 +121,13 @@ def diagonal(array, offset=0):
 @on_array(np.diag)
 def diag(array, k=0):
     return diagonal(array, k) if array.ndim == 2 else give_up("diag of anything but a matrix")
+
+
+@replaces(np.fill_diagonal)
+def fill_diagonal(a, val):
+    if not isinstance(a, np.ndarray) or a.ndim != 2:
+        give_up("a diagonal in more than two dimensions")
+    view(a, (min(a.shape),), (sum(strides_of(a)),)).fill(val)
 
 
 def flatten(array):
