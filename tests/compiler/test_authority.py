@@ -113,6 +113,8 @@ def test_cpython_diagnoses_faults(compiled, rare, message):
     [
         ("BONUS[0] = 1", "count += BONUS[0]", "BONUS = [0]"),
         ("BONUS['a'].append(1)", "count += len(BONUS['a'])", "BONUS = {'a': []}"),
+        ("BONUS[0] = 1", "count += int(BONUS[0])", "import numpy\nBONUS = numpy.zeros(1)"),
+        ("BOX.new = 1", "count += hasattr(BOX, 'new')", "class Box:\n    pass\nBOX = Box()"),
         ("Box().kept.append(1)", "count += len(Box().kept)", "class Box(NamedTuple):\n    kept: list = []"),
         ("globals()['BONUS'] = 1", "count += BONUS", "BONUS = 0"),
         ("Box.bonus = 1", "count += Box.bonus", "class Box:\n    bonus = 0"),

@@ -1,9 +1,12 @@
 """Whole rule modules and the built-in games run natively, and play as they do in CPython."""
 
+from dataclasses import replace
+
 import pytest
 
 from cwm.compiler import accelerate
 from cwm.compiler.trials import Stepper
+from cwm.contract import abi
 from cwm.contract.engine import engine_of
 from cwm.contract.rules import Compilable
 from cwm.loading import load
@@ -90,6 +93,25 @@ def test_members_of_an_enum_are_listed_by_name_and_applied_as_themselves(tmp_pat
     assert (engine.kind, engine.reason) == ("native", None)
     stepper = Stepper(engine)
     assert not engine.owner.trial(stepper, list(stepper.play(40)))
+
+
+def test_a_board_may_be_an_array(tmp_path):
+    edits = (('.tolist(), "current_player": 1', ', "current_player": 1'), ("flatten().tolist()", "flatten()"))
+    engine = engine_of(load(variant(tmp_path, "connect4__numpy.py", *edits)))
+    assert (engine.kind, bool(engine.codec)) == ("native", True)
+    assert not engine.owner.trial(stepper := Stepper(engine), list(stepper.play(100)))
+
+
+@pytest.mark.parametrize("name", ["strings/pig.py", "strings/tic_tac_toe.py"])
+def test_only_a_players_actions_may_come_unsorted(name):
+    stepper = Stepper(engine := engine_of(load(MODULES / name)))
+    orders = set()
+    for sample in list(stepper.play(100)):
+        stepper.replay(engine.step, replace(sample, flags=abi.UNSORTED))
+        listed = stepper.answer[abi.ACTIONS :][: stepper.answer[abi.COUNT]].tolist()
+        assert sorted(listed) == [*sample.result.actions]
+        orders.add((sample.result.mover == abi.CHANCE, listed == sorted(listed)))
+    assert (False, False) in orders and (True, False) not in orders
 
 
 def test_inference_gets_an_observation_back_in_its_own_class(tmp_path):

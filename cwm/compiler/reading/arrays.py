@@ -9,7 +9,10 @@ from typing import Any
 
 import numpy as np
 
-INTEGERS = (np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32)
+from cwm.compiler.errors import Unsupported
+from cwm.compiler.words import HIGH, SMALLEST
+
+INTEGERS = (np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32, np.uint64)
 FLOATS = (np.float32, np.float64)
 NUMPY_SCALARS = frozenset({np.bool_, *INTEGERS, *FLOATS})
 MOST_DIMENSIONS = 4
@@ -57,6 +60,9 @@ def parts_of(thing: Any) -> tuple[Any, ...]:
     """A scalar's number; or an array's cells, start, traits, shape and strides."""
     if isinstance(thing, np.generic):
         return (thing.item(),)
+    cells = thing.ravel().tolist()
+    if not all(cell == cell if type(cell) is float else SMALLEST <= cell <= HIGH for cell in cells):
+        raise Unsupported("an array that holds NaN, or an integer beyond 64 bits")
     strides = (prod(thing.shape[axis + 1 :]) for axis in range(thing.ndim))
     traits = READ_ONLY * (not thing.flags.writeable) | UNKNOWN_ORDER * (not thing.flags.c_contiguous)
-    return (thing.ravel().tolist(), 0, traits, *thing.shape, *strides)
+    return (cells, 0, traits, *thing.shape, *strides)

@@ -105,7 +105,7 @@ def case_scalars_as_keys(xs):
 
 def case_totals(xs):
     grid = _grid(xs)
-    return grid.sum(), np.sum(grid > 0, axis=0), grid.sum(axis=-1), np.trace(grid), np.count_nonzero(grid), np.prod(grid[0]), sum(grid[0])
+    return grid.sum(), np.sum(grid > 0, axis=0), grid.sum(axis=-1), np.trace(grid), np.count_nonzero(grid), np.prod(grid[0]), sum(grid[0]), grid.astype(np.uint8).sum()
 
 
 def case_float_totals(xs):

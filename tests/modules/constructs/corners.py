@@ -590,3 +590,15 @@ def case_a_memo_gives_the_same_copy_again(xs):
     first.append(1)
     return second
 
+
+
+_WITH_NAN, _HUGE = np.array([1.0, np.nan]), np.array([1, 2**64 - 1], np.uint64)
+
+
+def case_constant_arrays_that_no_word_holds(xs):
+    return _WITH_NAN[xs[0] % 2] > 0 if xs[1] > 0 else _HUGE[xs[0] % 2] % 7
+
+
+def case_unsigned_words_wrap(xs):
+    return (np.uint64(xs[0] % 3) - np.uint64(1)) % 1000
+

@@ -11,6 +11,7 @@ from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.kinds import FLOAT, ints
 from cwm.compiler.inference.values import Const, Dyn, Operand, class_of
 from cwm.compiler.reading.arrays import FLOATS, INTEGERS, NUMPY_SCALARS
+from cwm.compiler.words import HIGH
 
 _OUT_OF_RANGE = "a number that does not fit its dtype"
 
@@ -63,7 +64,7 @@ def _as_integer(c: Emitter, cls: Any, number: Dyn, *, wraps: bool) -> Operand:
     low, high = _bounds(cls)
     if low <= number.type.low and number.type.high <= high:
         return within(cls, number)
-    if wraps:
+    if wraps and cls is not np.uint64:  # of which only the lower half is held
         narrow = f"i{(high - low).bit_length()}"
         cut = c.op(f"trunc i64 {number.ssa} to {narrow}")
         return Dyn(ints(low, high), c.op(f"{'sext' if low else 'zext'} {narrow} {cut} to i64"))
@@ -75,4 +76,4 @@ def _as_integer(c: Emitter, cls: Any, number: Dyn, *, wraps: bool) -> Operand:
 
 def _bounds(cls: Any) -> tuple[int, int]:
     limits = np.iinfo(cls)
-    return limits.min, limits.max
+    return limits.min, min(limits.max, HIGH)
