@@ -40,7 +40,8 @@ def test_a_hunt_that_finds_nothing_new_is_short(tmp_path):
 
 
 def test_games_that_are_too_long_cut_the_search_and_leave_out_play():
-    report = cwm.check(MODULES / "connect4__numpy.py", "connect4", checks="search,play", effort=0.01, jobs=1)
+    module = MODULES / "connect4__numpy.py"
+    report = cwm.check(module, "connect4", checks="search,play", effort=0.01, jobs=1, engine="python")
     assert (report.settings.search_plies, report.search.mu_high, report.play) == (1, 1, None)
     assert "--play-games 2" in report.not_run["play"]
 
