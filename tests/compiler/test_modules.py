@@ -99,7 +99,8 @@ def test_a_board_may_be_an_array(tmp_path):
     edits = (('.tolist(), "current_player": 1', ', "current_player": 1'), ("flatten().tolist()", "flatten()"))
     engine = engine_of(load(variant(tmp_path, "connect4__numpy.py", *edits)))
     assert (engine.kind, bool(engine.codec)) == ("native", True)
-    assert not engine.owner.trial(stepper := Stepper(engine), list(stepper.play(100)))
+    stepper = Stepper(engine)
+    assert not engine.owner.trial(stepper, list(stepper.play(100)))
 
 
 @pytest.mark.parametrize("name", ["strings/pig.py", "strings/tic_tac_toe.py"])
