@@ -277,6 +277,19 @@ def test_probes_show_lines_and_outcomes(compiled):
     assert len(seen(60) - seen(0)) == 2
 
 
+def test_a_filter_without_a_branch_shows_its_line_only_when_it_keeps_an_item(compiled):
+    engine = compiled(always="kept = []\n    if count == 50:\n        kept.append(count)")
+
+    def lines(count):
+        engine.owner.probes[:] = 0
+        take(engine, count)
+        return {
+            line for probe in np.flatnonzero(engine.owner.probes) for line in engine.owner.probe_lines[probe]
+        }
+
+    assert lines(50) - lines(0) == {7}
+
+
 @pytest.fixture
 def library(monkeypatch, tmp_path):
     """A module that this process has imported, whose functions lie beyond the last line of the rules."""

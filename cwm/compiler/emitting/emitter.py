@@ -63,6 +63,8 @@ class Consumer:
 
     take: Callable[[Operand], object]
     weight: int
+    #: The list that the items are pushed on, if that is all that is done with them.
+    target: Operand | None = None
 
 
 @dataclass(eq=False)

@@ -136,10 +136,12 @@ def resize(c: Emitter, sequence: Operand, count: Operand) -> None:
     c.guard(c.op(f"call fastcc i1 @resize(ptr {header}, i64 {size})"), NO_MEMORY)
 
 
-def push(c: Emitter, sequence: Operand, value: Operand) -> None:
+def push(c: Emitter, sequence: Operand, value: Operand, only_if: Dyn | None = None) -> None:
     count = c.load(c.raw(sequence), SHAPE)
     resize(c, sequence, Dyn(ints(1, LONGEST), c.op(f"add nuw nsw i64 {count}, 1")))
     put(c, sequence, Dyn(ints(0, LONGEST), count), value)
+    if only_if:
+        c.store(c.op(f"add nuw nsw i64 {count}, {numbers.integer(c, only_if).ssa}"), c.raw(sequence), SHAPE)
 
 
 def blit(c: Emitter, target: Operand, at: Operand, source: Operand, start: Operand, count: Operand) -> None:

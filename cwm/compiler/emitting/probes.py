@@ -23,6 +23,18 @@ def first_run(statements: Sequence[ast.stmt]) -> tuple[int, ...]:
 
 
 def mark(c: Emitter, key: Hashable, lines: tuple[int, ...]) -> None:
-    if (table := c.program.probes) is not None and c.program.owns(c.frame.scope):
-        index = table.setdefault(key, (len(table), lines))[0]
-        c.store(1, f"getelementptr (i8, ptr @probes, i64 {index})", PROBE, "i8")
+    if probe := _probe(c, key, lines):
+        c.store(1, probe, PROBE, "i8")
+
+
+def mark_either(c: Emitter, node: ast.AST, holds: str, lines: tuple[int, ...]) -> None:
+    """Mark the outcome of a test that has no branch. `lines` run if it holds."""
+    yes, no = _probe(c, (node, True), lines), _probe(c, (node, False), ())
+    if yes and no:
+        c.store(1, c.op(f"select i1 {holds}, ptr {yes}, ptr {no}"), PROBE, "i8")
+
+
+def _probe(c: Emitter, key: Hashable, lines: tuple[int, ...]) -> str | None:
+    if (table := c.program.probes) is None or not c.program.owns(c.frame.scope):
+        return None
+    return f"getelementptr (i8, ptr @probes, i64 {table.setdefault(key, (len(table), lines))[0]})"

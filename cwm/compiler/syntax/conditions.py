@@ -32,10 +32,10 @@ def test(c: Emitter, node: ast.expr, yes: Label, no: Label) -> None:
                     flow.land(c, onward)
                 test(c, last, yes, no)
             case ast.Compare(_, [_, _, *_]):
-                last_link = _links(c, node, lambda link, value, onward: _decide(c, link, value, onward, no))
-                _decide(c, node, last_link, yes, no)
+                last_link = _links(c, node, lambda link, value, onward: decide(c, link, value, onward, no))
+                decide(c, node, last_link, yes, no)
             case _:
-                _decide(c, node, c.evaluate(node), yes, no)
+                decide(c, node, c.evaluate(node), yes, no)
 
     flow.attempt(c, branch)
 
@@ -46,7 +46,7 @@ def go_on_if(c: Emitter, node: ast.expr, otherwise: Label, lines: tuple[int, ...
     flow.land(c, holds)
 
 
-def _decide(c: Emitter, node: ast.AST, value: Operand, yes: Label, no: Label) -> None:
+def decide(c: Emitter, node: ast.AST, value: Operand, yes: Label, no: Label) -> None:
     """Branch on a value. The probe of each side also stands for the first statements there."""
     sides = Label(), Label()
     flow.fork(c, operators.truth(c, value), *sides)
@@ -105,7 +105,7 @@ def short_circuit(c: Emitter, node: ast.BoolOp) -> Operand:
 def _settle(c: Emitter, node: ast.expr, value: Operand, decisive: bool, onward: Label, done: Label) -> None:
     """Make a value the result if its truth is the decisive one, and else go onward."""
     short = Label()
-    _decide(c, node, value, *((short, onward) if decisive else (onward, short)))
+    decide(c, node, value, *((short, onward) if decisive else (onward, short)))
 
     def result() -> Operand:
         if not isinstance(value, Dyn):

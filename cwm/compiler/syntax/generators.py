@@ -13,7 +13,7 @@ from cwm.compiler.operations import attributes, iteration, operators, records
 from cwm.compiler.prelude import core
 from cwm.compiler.reading.arrays import TypedArray
 from cwm.compiler.reading.definitions import HEAVY, Comprehension, define, measure
-from cwm.compiler.syntax import conditions, targets
+from cwm.compiler.syntax import conditions, sifting, targets
 from cwm.compiler.words import MACHINE
 
 _SOURCE = "the first iterable"
@@ -30,9 +30,9 @@ def comprehension(c: Emitter, node: Comprehension) -> Operand:
         c.env.update({(scope.path, _SOURCE): source, (scope.path, FRESH): TRUE})
         return Lazy(scope)
 
-    def collect(add: Callable[[Operand], object]) -> None:
+    def collect(add: Callable[[Operand], object], sifted: Operand | None = None) -> None:
         c.frame = InlinedCall(scope, outer, outer.line)
-        _clauses(c, node, 0, source, Consumer(add, 20))
+        _clauses(c, node, 0, source, Consumer(add, 20, sifted))
         variables.forget(c, scope)
         c.frame = outer
 
@@ -56,7 +56,7 @@ def comprehension(c: Emitter, node: Comprehension) -> Operand:
         del c.env[filled]
         return made
     made = heap.sequence_of(c, list, [])
-    collect(lambda item: heap.push(c, made, item))
+    collect(lambda item: heap.push(c, made, item), made)
     return made
 
 
@@ -98,7 +98,10 @@ def _clauses(c: Emitter, node: Comprehension, index: int, source: Operand, consu
 
     def produce(skip: Label) -> None:
         for condition in clause.ifs:
-            conditions.go_on_if(c, condition, skip)
+            if last and consumer.target and condition is clause.ifs[-1]:
+                sifting.sift(c, condition, results[0], lambda: consumer.target, skip)
+            else:
+                conditions.go_on_if(c, condition, skip)
         if last:
             values = [c.evaluate(result) for result in results]
             consumer.take(pack(values) if len(values) == 2 else values[0])

@@ -13,7 +13,7 @@ from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.values import NONE, UNBOUND, Const, Operand, same
 from cwm.compiler.operations import attributes, iteration, operators, subscripts
 from cwm.compiler.reading.definitions import HEAVY, Function, measure
-from cwm.compiler.syntax import call_sites, conditions, displays, expressions, patterns
+from cwm.compiler.syntax import call_sites, conditions, displays, expressions, patterns, sifting
 from cwm.compiler.syntax.conditions import OPERATORS
 from cwm.compiler.syntax.targets import assign
 
@@ -52,6 +52,10 @@ def _statement(c: Emitter, node: ast.stmt) -> None:
             value = evaluate(c, source)
             for target in targets:
                 assign(c, target, value)
+        case ast.If(_, [ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [item], []))], []) if (
+            not c.catches
+        ):
+            _append_if(c, node, name, item)
         case ast.If(condition, then, otherwise):
             yes, no = Label(probes.first_run(then)), Label(probes.first_run(otherwise))
             conditions.test(c, condition, yes, no)
@@ -104,6 +108,16 @@ def _statement(c: Emitter, node: ast.stmt) -> None:
             pass
         case _:
             raise Unsupported(f"a `{ast.unparse(node).split()[0]}` statement")
+
+
+def _append_if(c: Emitter, node: ast.If, name: str, item: ast.expr) -> None:
+    def append() -> None:
+        sifting.sift(
+            c, node.test, item, partial(sifting.changeable_list, c, name), done, probes.first_run(node.body)
+        )
+        block(c, node.body, marked=True)
+
+    flow.meet(c, done := Label(), append)
 
 
 def _leave_for(c: Emitter, label: Label, value: Operand = NONE) -> None:

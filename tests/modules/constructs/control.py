@@ -204,3 +204,14 @@ _WARMED = [_neighbours(row, column) for row in range(4) for column in range(3)]
 
 def case_a_cache_that_is_partly_filled(xs):
     return _neighbours(xs[0], xs[1]), _neighbours(1, 2), _neighbours(9, 9)
+
+
+def case_filters(xs):
+    kept, names = [], []
+    for i, x in enumerate(xs):
+        if x > 0 and len(kept) < 3:
+            kept.append(3 * i + x)
+        if not x % 2:
+            names.append(f"{i},{x}")
+    return kept, names, [i - 1 for i in range(len(xs)) if i if xs[i] < xs[i - 1]]
+
