@@ -3,38 +3,40 @@
 import ctypes
 import sys
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from enum import Enum
 from functools import partial
-from statistics import mode
 from types import FunctionType, SimpleNamespace
 
-import numpy as np
-
-from cwm.compiler import caches, link, units
-from cwm.compiler.boundary import Limits
-from cwm.compiler.emit import OUTGROWN, Program, TooLarge
-from cwm.compiler.kinds import ints
-from cwm.compiler.pool import Pool, Table, Unfit
-from cwm.compiler.prelude import carried_step, listing, step
-from cwm.compiler.runtime import ANSWERED
-from cwm.compiler.samples import Bench, Sample, limits_of
-from cwm.compiler.shapes import Shape, require_no_identity
-from cwm.compiler.source import Unsupported, definition_of
-from cwm.compiler.values import Const, Dyn, Value
-from cwm.compiler.words import LANES
+from cwm.compiler.calling import units
+from cwm.compiler.emitting.compilation import Compilation
+from cwm.compiler.errors import TOLERATED, TooLarge, Unsupported
+from cwm.compiler.inference.kinds import ints
+from cwm.compiler.inference.values import Const, Dyn, Operand
+from cwm.compiler.linking import link
+from cwm.compiler.linking.runtime import ANSWERED
+from cwm.compiler.operations import caches
+from cwm.compiler.operations.records import OUTGROWN
+from cwm.compiler.prelude.steps import carried, flat
+from cwm.compiler.reading.definitions import definition_of
+from cwm.compiler.states.boards import BoardLimits
+from cwm.compiler.states.codec import StateCodec
+from cwm.compiler.states.layout import StateLayout
+from cwm.compiler.syntax.walker import Walker
+from cwm.compiler.tables.lookups import LookupTable
+from cwm.compiler.tables.pool import StringPool
+from cwm.compiler.trials import SampledStep, Stepper, limits_of
 from cwm.contract import abi
 from cwm.contract.engine import Engine
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import VALUE, Compilable, Rules, State, text_of
+from cwm.contract.garbage import collected_later
+from cwm.contract.rules import VALUE, Compilable, text_of
 
 _SAMPLES = 50
-#: The share of the samples that native code may leave to CPython.
-_TOLERATED = 0.05
 _DISAGREES = "native code and CPython disagree on a sampled state"
 _STACK = 20_000
-#: The memory that the prelude's steps keep between calls.
-_BUFFERS = ("codes", "own", "written", "words", "cells", "length")
 
 
 def accelerate(engine: Engine, subject: Compilable, *, probes: bool = False, flat_only: bool = False) -> None:
@@ -49,7 +51,7 @@ def accelerate(engine: Engine, subject: Compilable, *, probes: bool = False, fla
         subject = replace(subject, functions={**subject.functions, VALUE: rules.value_function})
     boards = [rules.flatten(state) for game in facts_of(rules).samples for state in game.states]
     odd = sum(not board or not board[2] for board in boards)
-    flat = rules.flatten(rules.initial_state()) is not None and (flat_only or odd <= _TOLERATED * len(boards))
+    flat = rules.flatten(rules.initial_state()) is not None and (flat_only or odd <= TOLERATED * len(boards))
     try:
         compiled, reason = _compile(engine, subject, flat=flat, probes=probes)
     except Unsupported as error:
@@ -70,43 +72,25 @@ def accelerate(engine: Engine, subject: Compilable, *, probes: bool = False, fla
 def _compile(
     engine: Engine, subject: Compilable, *, flat: bool, probes: bool
 ) -> tuple["Compiled", str | None]:
-    first = list(Bench(engine).play(_SAMPLES)) if flat else []
+    first = list(Stepper(engine).play(_SAMPLES)) if flat else []
     limits = limits_of(first, engine.capacity) if flat else None
     for hopeful in (True, False):
-        compiled, bench = Compiled(engine, subject, limits, probes=probes, hopeful=hopeful), Bench(engine)
-        bench.dice.seed(1)
-        samples = first + list(bench.play(_SAMPLES if flat else 2 * _SAMPLES))
-        if not any(reason.endswith(OUTGROWN) for reason in compiled.trial(bench, samples)):
+        compiled, stepper = Compiled(engine, subject, limits, probes=probes, hopeful=hopeful), Stepper(engine)
+        stepper.dice.seed(1)
+        samples = first + list(stepper.play(_SAMPLES if flat else 2 * _SAMPLES))
+        if not any(reason.endswith(OUTGROWN) for reason in compiled.trial(stepper, samples)):
             break
-    return compiled, compiled.objection(bench, samples)
+    return compiled, compiled.objection(stepper, samples)
 
 
-class _Codec:
-    """The engine's way to write the states of a module that has no flat board."""
-
-    def __init__(self, rules: Rules, subject: Compilable, pool: Pool) -> None:
-        require_no_identity([*subject.functions.values(), subject.to_game], subject.filename)
-        states = [subject.data_of(state) for game in facts_of(rules).samples for state in game.states]
-        self.shape = Shape(
-            states, {action for game in facts_of(rules).samples for action in game.actions}, pool
-        )
-        self._subject, self.capacity = subject, self.shape.capacity
-        misfits = [misfit for misfit in self.shape.misfits if misfit]
-        if len(misfits) > _TOLERATED * len(self.shape.misfits):
-            raise Unsupported(f"a state that holds {mode(misfits)}")
-
-    @property
-    def layout(self) -> str:
-        return repr(self.shape.root)
-
-    def write(self, state: State) -> list[int] | None:
-        try:
-            return self.shape.write(self._subject.data_of(state))
-        except Unfit:
-            return None
-
-    def read(self, cells: list[int]) -> State:
-        return self._subject.state_of(self.shape.read(cells), repr(cells))
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + _STACK)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 class Compiled:
@@ -116,59 +100,57 @@ class Compiled:
         self,
         engine: Engine,
         subject: Compilable,
-        limits: Limits | None,
+        limits: BoardLimits | None,
         *,
         probes: bool,
         hopeful: bool = True,
     ) -> None:
-        program = Program({} if probes else None, hopeful, subject.filename, facts={Limits: limits})
+        program = Compilation({} if probes else None, hopeful, subject.filename, facts={BoardLimits: limits})
         self._engine, self._subject, self._image = engine, subject, program.image
         self._tuples = bool(engine.rules.own_actions)
-        self._pool = program.facts[Pool] = Pool(program.image)
+        self._pool = program.facts[StringPool] = StringPool(program.image)
         self._pool.tables.update(
-            codes=Table(self._code),
-            outcomes=Table(partial(self._code, chance=True)),
-            actions=Table(self._action),
+            codes=LookupTable(self._code),
+            outcomes=LookupTable(partial(self._code, chance=True)),
+            actions=LookupTable(self._action),
         )
-        self._codec = None if limits else _Codec(engine.rules, subject, self._pool)
-        program.facts[Shape] = self._codec and self._codec.shape
-        arguments: dict[str, Value] = {"game": Const(self._game())}
+        self._codec = None if limits else StateCodec(engine.rules, subject, program)
+        program.facts[StateLayout] = self._codec and self._codec.states
+        arguments: dict[str, Operand] = {"game": Const(self._game())}
         arguments |= dict.fromkeys(("source", "action", "target", "answer", "flags"), Dyn(ints()))
         for function in subject.functions.values():
             if isinstance(function := getattr(function, "__func__", function), FunctionType):
                 with suppress(Unsupported):
                     program.entries.add(definition_of(function))
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + _STACK)
-        try:
-            emitted = units.start(program, step.step if limits else carried_step.step, arguments)
-        finally:
-            sys.setrecursionlimit(limit)
+        with _deep_stack(), collected_later():
+            emitted = units.start(Walker, program, flat.step if limits else carried.step, arguments)
         self._cached, self._recomputed = program.cached, program.recomputed
         self.reasons = list(program.reasons)
         self._ask, self._callback = abi.Step(engine.fallback), abi.Step(self._fall_back)
-        self.code = link.Code(program, emitted, ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
+        self.code = link.MachineCode(
+            program, emitted, ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        )
         #: A byte for each probe, which is set once it has been passed.
         self.probes = self.code.probes
         #: For each probe, the lines of the statements that have run if it is set.
         self.probe_lines = [lines for _, lines in (program.probes or {}).values()]
         engine.write_with(self._codec)
 
-    def trial(self, bench: Bench, samples: list[Sample]) -> Counter[str]:
+    def trial(self, stepper: Stepper, samples: list[SampledStep]) -> Counter[str]:
         """How often, and why, native code fails to answer a sample as CPython did."""
         failures: Counter[str] = Counter()
         for sample in samples:
-            code = bench.replay(self.code.attempt, sample)
-            if code == ANSWERED and bench.outcome(sample.flags) != sample.outcome:
+            code = stepper.replay(self.code.attempt, sample)
+            if code == ANSWERED and stepper.result(sample.flags) != sample.result:
                 failures[_DISAGREES] += 1
-            elif code != ANSWERED and sample.outcome:
+            elif code != ANSWERED and sample.result:
                 failures[self.reasons[code] or "an operation that only CPython can follow"] += 1
         return failures
 
-    def objection(self, bench: Bench, samples: list[Sample]) -> str | None:
+    def objection(self, stepper: Stepper, samples: list[SampledStep]) -> str | None:
         """Why this code should not be used, going by some samples."""
-        failures, changed = self.trial(bench, samples), self._image.changed()
-        if failures.total() - failures[_DISAGREES] > _TOLERATED * len(samples):
+        failures, changed = self.trial(stepper, samples), self._image.changed()
+        if failures.total() - failures[_DISAGREES] > TOLERATED * len(samples):
             return max(failures, key=lambda reason: (reason.startswith("line"), failures[reason]))
         if changed or failures[_DISAGREES]:
             return f"{changed} changes during play" if changed else _DISAGREES
@@ -185,22 +167,20 @@ class Compiled:
         game.views, game.sums = "infer_states" in subject.functions, subject.sums
         game.respelled, game.to_game = bool(subject.spell or subject.to_game), subject.to_game
         game.valued = rules.valued
-        game.tuples, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
-        self._buffers = {name: np.zeros(listing.ROOM + LANES + 1, np.int64) for name in _BUFFERS}
-        vars(game).update({name: words.ctypes.data for name, words in self._buffers.items()})
+        game.own_forms, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
+        game.members = any(isinstance(action, Enum) for action in rules.own_actions.values())
         if self._codec:
-            game.capacity, game.bound = self._codec.capacity, self._codec.shape.bound
-            self._buffers["length"][0] = -1
+            game.capacity, game.bound = self._codec.capacity, self._codec.states.bound
         return game
 
-    def _code(self, word: int, *, chance: bool = False) -> int:
+    def _code(self, word: int, _hint: int, *, chance: bool = False) -> int:
         action, spell = self._pool.thing(word), self._subject.spell
         if spell and type(action) is tuple:
             self._engine.rules.own_actions.setdefault(text_of(action), action)
         name = text_of(action) if type(action) is tuple else action
         return self._engine.code(spell(name, chance) if spell else name)
 
-    def _action(self, code: int) -> int:
+    def _action(self, code: int, _hint: int) -> int:
         return self._pool.word(str.__str__(self._engine.action(code)))
 
     def _fall_back(self, *arguments: int) -> int:
@@ -215,7 +195,7 @@ class Compiled:
             if (
                 self._engine.rules.own_actions and not self._tuples
             ):  # it would take their codes for the actions
-                reason = "an action is a tuple, and none that was sampled is"
+                reason = "an action is a tuple or a member of an Enum, and none that was sampled is"
             if reason:
                 self.code.retired[0] = 1
                 self._engine.interpret(reason)

@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 from llvmlite import binding as llvm
 
-from cwm.compiler import accelerate, assembler, expressions, harmless_memos, link
-from cwm.compiler.samples import Bench
+from cwm.compiler import accelerate, harmless_memos
+from cwm.compiler.linking import assembler, link
+from cwm.compiler.syntax import conditions
+from cwm.compiler.trials import Stepper
 from cwm.contract import abi
 from cwm.contract.engine import engine_of
 from cwm.contract.rules import Compilable
@@ -54,10 +56,10 @@ def compiled(tmp_path):
 
 def take(engine, count, step=None):
     """Add 1 in place. Gives the status, and the state after it."""
-    bench = Bench(engine)
-    engine.put({"board": [count], "current_player": 1}, bench.row)
-    status = bench.take(step or engine.step, 1, 0)
-    return status, engine.get(bench.row.ctypes.data)
+    stepper = Stepper(engine)
+    engine.put({"board": [count], "current_player": 1}, stepper.row)
+    status = stepper.take(step or engine.step, 1, 0)
+    return status, engine.get(stepper.row.ctypes.data)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +113,8 @@ def test_cpython_diagnoses_faults(compiled, rare, message):
     [
         ("BONUS[0] = 1", "count += BONUS[0]", "BONUS = [0]"),
         ("BONUS['a'].append(1)", "count += len(BONUS['a'])", "BONUS = {'a': []}"),
+        ("BONUS[0] = 1", "count += int(BONUS[0])", "import numpy\nBONUS = numpy.zeros(1)"),
+        ("BOX.new = 1", "count += hasattr(BOX, 'new')", "class Box:\n    pass\nBOX = Box()"),
         ("Box().kept.append(1)", "count += len(Box().kept)", "class Box(NamedTuple):\n    kept: list = []"),
         ("globals()['BONUS'] = 1", "count += BONUS", "BONUS = 0"),
         ("Box.bonus = 1", "count += Box.bonus", "class Box:\n    bonus = 0"),
@@ -243,7 +247,7 @@ def test_an_error_in_llvm_leaves_the_module_interpreted(compiled, monkeypatch, a
 @pytest.mark.parametrize("triple", ["aarch64-unknown-linux-gnu", "arm64-apple-darwin"])
 def test_code_can_be_made_for_arm(compiled, monkeypatch, triple):
     texts = []
-    monkeypatch.setattr(link, "assemble", texts.append)
+    monkeypatch.setattr(link, "_object_file", lambda text: texts.append(text) or assembler.assemble(text))
     compiled(always="count = len(sorted([n * 0.5 for n in range(count) if n % 3] + sorted([count, action])))")
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
@@ -252,7 +256,7 @@ def test_code_can_be_made_for_arm(compiled, monkeypatch, triple):
 
 
 def test_code_that_disagrees_with_cpython_is_not_adopted(compiled, monkeypatch):
-    monkeypatch.setitem(expressions.OPERATORS, ast.BitOr, "xor")
+    monkeypatch.setitem(conditions.OPERATORS, ast.BitOr, "xor")
     engine = compiled(always="count = count | count")
     assert (engine.kind, engine.reason) == ("python", "native code and CPython disagree on a sampled state")
 
@@ -271,6 +275,19 @@ def test_probes_show_lines_and_outcomes(compiled):
     assert {line for probe in seen(RARE) - seen(0) for line in lines[probe]} == {4}
     assert seen(0) == seen(1)
     assert len(seen(60) - seen(0)) == 2
+
+
+def test_a_filter_without_a_branch_shows_its_line_only_when_it_keeps_an_item(compiled):
+    engine = compiled(always="kept = []\n    if count == 50:\n        kept.append(count)")
+
+    def lines(count):
+        engine.owner.probes[:] = 0
+        take(engine, count)
+        return {
+            line for probe in np.flatnonzero(engine.owner.probes) for line in engine.owner.probe_lines[probe]
+        }
+
+    assert lines(50) - lines(0) == {7}
 
 
 @pytest.fixture

@@ -4,16 +4,34 @@ import copy
 import dataclasses
 from collections import deque
 from enum import Enum
+from types import FunctionType
 
-from cwm.compiler.machine.control import each, give_up, holds, holds_other_than, is_argument, is_constant
-from cwm.compiler.machine.heap import at, clone, indices, size, wrap
-from cwm.compiler.machine.markers import replaces, split
-from cwm.compiler.machine.raw import address
-from cwm.compiler.machine.records import keys_of, record
+import numpy as np
+
 from cwm.compiler.prelude.classes import field_names
 from cwm.compiler.prelude.mappings import copied
+from cwm.compiler.primitives.arrays import number_in
+from cwm.compiler.primitives.control import (
+    by_kind,
+    each,
+    give_up,
+    holds,
+    holds_other_than,
+    is_argument,
+    is_constant,
+    may_show_sharing,
+    turns,
+)
+from cwm.compiler.primitives.heap import at, indices, push, size, touch, wrap
+from cwm.compiler.primitives.markers import outlined, replaces, split, static
+from cwm.compiler.primitives.objects import clone
+from cwm.compiler.primitives.raw import identity_of
+from cwm.compiler.primitives.records import keys_of, record
+from cwm.compiler.reading.classes import AttributeDict, is_own_method
 
-_ATOMS = (int, float, str, range, Enum, type(None))
+_ATOMS = (int, float, str, bytes, range, Enum, type(None), np.generic, np.dtype, type, FunctionType)
+
+_SEEN = "the addresses that have been copied"
 
 
 def _is_mutable(cls):
@@ -24,16 +42,49 @@ def _is_object(cls):
     return _is_mutable(cls) and cls is not list
 
 
+@static
+def _has_hook(cls, name):
+    return is_own_method(cls, name)
+
+
 @replaces(copy.copy)
 def shallow_copy(value, /):
-    if isinstance(value, (list, dict, set)):
+    return by_kind(value, _shallow_copy)
+
+
+def _shallow_copy(value):
+    if isinstance(value, (list, dict, set, deque)):
         return value.copy()
-    return value if isinstance(value, (*_ATOMS, tuple, frozenset)) else clone(value, lambda part: part)
+    if isinstance(value, np.ndarray):
+        return np.array(value)
+    if isinstance(value, (*_ATOMS, tuple, frozenset)):
+        return value
+    return value.__copy__() if _has_hook(type(value), "__copy__") else clone(value, lambda part: part)
 
 
 @replaces(copy.deepcopy)
-def deepcopy(value, /):
-    return _deepcopy(value, None if is_argument(value) else [])
+def deepcopy(value, memo=None):
+    if isinstance(value, AttributeDict):
+        value = value.copy()
+    if memo is None and is_argument(value):
+        return _deepcopy(value, None)
+    made = _deepcopy(value, seen := [] if memo is None else _seen_in(memo))
+    if (memo is not None or may_show_sharing(made)) and _has_repeats(seen):
+        give_up("a deep copy of something that holds one object twice")
+    return made
+
+
+def _seen_in(memo):
+    """Only `deepcopy` can have filled a memo, so it may keep there what it likes."""
+    if len(memo) != (_SEEN in memo):
+        give_up("a deep copy with a memo that holds something")
+    touch(seen := memo.setdefault(_SEEN, []))
+    return seen
+
+
+@outlined
+def _has_repeats(addresses):
+    return any(at(addresses, i) == at(addresses, j) for i in turns(size(addresses)) for j in turns(i))
 
 
 def _deepcopy(value, seen):
@@ -43,9 +94,9 @@ def _deepcopy(value, seen):
     if isinstance(value, tuple):
         return _rebuilt(value, lambda part: _deepcopy(part, seen))
     if seen is not None:
-        if address(value) in seen:
-            give_up("a deep copy of something that holds one object twice")
-        seen.append(address(value))
+        push(seen, identity_of(at(value, 0) if isinstance(value, np.ndarray) else value))  # an array's cells
+    if isinstance(value, np.ndarray):
+        return np.array(value)
     if isinstance(value, list):
         return _deep_list(value, seen)
     if isinstance(value, (set, frozenset, deque)):
@@ -63,7 +114,7 @@ def _deep_list(items, seen):
     rows = []
     for i in indices(items):
         is_repeated = i and at(items, i) is at(items, i - 1)  # as in [[0] * 3] * 3
-        rows.append(rows[-1] if is_repeated else _deepcopy(at(items, i), seen))
+        push(rows, at(rows, i - 1) if is_repeated else _deepcopy(at(items, i), seen))
     return rows
 
 
@@ -119,6 +170,8 @@ def pickled(value):
 
 def through_json(value):
     """What `json.loads(json.dumps(value))` gives."""
+    if isinstance(value, np.float64):
+        return number_in(value)
     if value is None or isinstance(value, (int, float, str)):
         return give_up("an enum in JSON") if isinstance(value, Enum) else value
     if isinstance(value, (list, tuple)):

@@ -2,17 +2,21 @@
 
 from collections import deque
 
-from cwm.compiler.machine.control import give_up
-from cwm.compiler.machine.heap import new, size, touch
-from cwm.compiler.machine.markers import models, replaces
-from cwm.compiler.machine.numbers import most
 from cwm.compiler.prelude.core import from_start, index, occurs
+from cwm.compiler.primitives.control import give_up
+from cwm.compiler.primitives.heap import new, size, touch
+from cwm.compiler.primitives.markers import models, replaces
+from cwm.compiler.primitives.numbers import most
 
 
 @replaces(deque)
 def deque_(iterable=()):
     items = list(iterable)
     touch(items)
+    return with_items(items)
+
+
+def with_items(items):
     return new(deque, _items=items, _next=0, _version=0)
 
 
@@ -54,6 +58,9 @@ class Deque:
         self._version += 1
         self._next += 1
         return item
+
+    def copy(self):
+        return deque(self)
 
     def clear(self):
         self._version += 1

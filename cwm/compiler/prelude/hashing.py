@@ -4,25 +4,33 @@ import ctypes
 import sys
 from enum import Enum
 
-from cwm.compiler.machine.control import give_up, holds, recall
-from cwm.compiler.machine.heap import at, indices, size
-from cwm.compiler.machine.markers import outlined, replaces, split, static
-from cwm.compiler.machine.numbers import wrapping
-from cwm.compiler.prelude.classes import compared_fields, is_generated, values_of
+import numpy as np
+
+from cwm.compiler.prelude.classes import compared_fields, values_of
 from cwm.compiler.prelude.core import index
-from cwm.compiler.source import is_own_method
+from cwm.compiler.primitives.arrays import number_in
+from cwm.compiler.primitives.control import each, give_up, holds, is_pooled
+from cwm.compiler.primitives.heap import at, indices, size
+from cwm.compiler.primitives.markers import outlined, replaces, split, static
+from cwm.compiler.primitives.numbers import wrapping
+from cwm.compiler.primitives.raw import address, items_of, peek
+from cwm.compiler.reading.arrays import is_numpy_class
+from cwm.compiler.reading.classes import is_generated, is_own_method
+from cwm.compiler.words import HASH
 
 _MODULUS = sys.hash_info.modulus
-_NONE_HASH = hash(None)
+#: This and the key differ from process to process, so code reads them from memory and does not hold them.
+_NONE_HASH = (hash(None),)
 _SEEDS = (0x736F6D6570736575, 0x646F72616E646F6D, 0x6C7967656E657261, 0x7465646279746573)
 
 
 @static
 def _secret():
-    """The key with which this process hashes text, if it does so in the usual way."""
+    """The key with which this process hashes text, in halves of words, if it does so in the usual way."""
     usual = sys.hash_info.algorithm == "siphash13" and not sys.hash_info.cutoff
     if usual and hasattr(ctypes.pythonapi, "_Py_HashSecret"):
-        return tuple((ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret"))
+        words = (ctypes.c_uint64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret")
+        return tuple(half for word in words for half in divmod(word, 2**32))
     return None
 
 
@@ -35,8 +43,9 @@ def _hash_text(text):
     for i in indices(text):
         widest |= at(text, i)
     width = 1 if widest < 2**8 else 2 if widest < 2**16 else 4
-    for lane in range(4):
-        lanes += (wrapping("xor", _secret()[lane % 2], _SEEDS[lane]),)
+    for lane in each((0, 1, 2, 3)):
+        high, low = peek(items_of(_secret()), lane % 2 * 2), peek(items_of(_secret()), lane % 2 * 2 + 1)
+        lanes += ((wrapping("shl", high, 32) | low) ^ _SEEDS[lane],)
     for i in indices(text):
         word, filled = word | wrapping("shl", at(text, i), filled), filled + 8 * width
         if filled >= 64:
@@ -81,14 +90,18 @@ def check_key(key):
 @replaces(hash)
 @split
 def hash_of(key, /):
+    if isinstance(key, np.generic):
+        return hash_of(number_in(key))
+    if isinstance(key, bytes):
+        return _hash_text(key)
     if isinstance(key, int):
         if not -_MODULUS < key < _MODULUS:
             return _hash_large(key)
         return -2 if key == -1 else +key
     if isinstance(key, str):
-        return recall(hash, int, _hash_text, key)
+        return peek(address(key), HASH) if is_pooled(key) else _hash_text(key)
     if key is None:
-        return _NONE_HASH
+        return peek(items_of(_NONE_HASH), 0)
     if isinstance(key, float):
         return hash_of(int(key)) if int(key) == key else give_up("a fraction as a key")
     if not _can_hash(type(key)):
@@ -108,8 +121,17 @@ def _has_own_hash(cls):
     return is_own_method(cls, "__hash__")
 
 
+def compares_in_its_own_way(value):
+    """Whether something in a value may be equal to a value of another class, such as an int or a tuple."""
+    return holds(value, _has_own_hash)
+
+
 def same_key(a, b):
     """Equal hashes go without saying, unless a class has a hash of its own."""
+    if holds((a, b), is_numpy_class) and hash_of(a) != hash_of(
+        b
+    ):  # its scalars are equal to more than themselves
+        return False
     return a == b and (not holds(b, _has_own_hash) or hash_of(a) == hash_of(b))
 
 

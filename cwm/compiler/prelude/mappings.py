@@ -5,10 +5,30 @@ from collections.abc import Hashable
 from types import MappingProxyType
 from typing import Any, Protocol, runtime_checkable
 
-from cwm.compiler.machine.control import each, give_up, is_constant, is_int
-from cwm.compiler.machine.heap import at, expect, indices, new, put, put_expected, resize, size, touch, wrap
-from cwm.compiler.machine.markers import models, outlined, replaces, split, static
-from cwm.compiler.machine.records import (
+from cwm.compiler.prelude.core import ABSENT, ItemsView, KeysView, ValuesView, places_of
+from cwm.compiler.prelude.hashing import check_key
+from cwm.compiler.prelude.key_search import (
+    FEW_KEYS,
+    find_key,
+    frozen_table,
+    index_keys,
+    search_keys,
+    table_for,
+)
+from cwm.compiler.primitives.control import each, give_up, is_constant
+from cwm.compiler.primitives.heap import (
+    at,
+    expect,
+    indices,
+    new,
+    put_expected,
+    resize,
+    size,
+    touch,
+    wrap,
+)
+from cwm.compiler.primitives.markers import models, outlined, replaces, split, static
+from cwm.compiler.primitives.records import (
     change,
     field,
     has,
@@ -19,23 +39,11 @@ from cwm.compiler.machine.records import (
     set_field,
     version_of,
 )
-from cwm.compiler.prelude.core import ABSENT, ItemsView, KeysView, ValuesView, occurs, places_of
-from cwm.compiler.prelude.hashing import check_key, hash_of, same_key
-from cwm.compiler.prelude.sets import SETS, unordered
-
-#: The most keys that are searched one by one, without a table.
-_FEW = 8
-_SIDE = 32
 
 
 def freeze_dict(mapping: Any) -> dict[Hashable, Any]:
     """The fields of a constant dict."""
-    table = [-1] * (4 << len(mapping).bit_length())
-    for position, key in enumerate(mapping):
-        slot = hash(key) % len(table)
-        while table[slot] >= 0:
-            slot = (slot + 1) % len(table)
-        table[slot] = position
+    table = frozen_table(list(mapping))
     fields = {"_keys": list(mapping), "_values": list(mapping.values()), "_table": table, "_version": 0}
     return {**fields, "_factory": getattr(mapping, "default_factory", None)}
 
@@ -49,86 +57,12 @@ def empty(cls, factory=None):
 
 
 def with_columns(cls, keys, values, factory):
-    return _made(cls, keys, values, _table_for(keys), factory)
+    return _made(cls, keys, values, table_for(keys), factory)
 
 
 def copied(mapping, values):
     table = None if mapping._table is None else mapping._table[:]
     return _made(type(mapping), mapping._keys[:], values, table, mapping._factory)
-
-
-@static
-def _positions(mapping):
-    """For a dict whose keys are small ints, the position of each number among them, or -1."""
-    if not mapping or not all(type(key) is int and 0 <= key < 1024 for key in mapping):
-        return None
-    known = {key: position for position, key in enumerate(mapping)}
-    return [known.get(key, -1) for key in range(max(known) + 1)]
-
-
-@static
-def _grid(mapping):
-    """The same for a dict whose keys are pairs of small ints, as rows."""
-    pairs = all(type(key) is tuple and list(map(type, key)) == [int, int] for key in mapping)
-    if not mapping or not pairs or not all(0 <= number < _SIDE for key in mapping for number in key):
-        return None
-    known = {key: position for position, key in enumerate(mapping)}
-    return [known.get(divmod(cell, _SIDE), -1) for cell in range(_SIDE * _SIDE)]
-
-
-def _find(mapping, key):
-    """The position of a key, or -1."""
-    if is_constant(mapping):
-        if _grid(mapping) is not None and isinstance(key, tuple) and size(key) == 2:
-            row, column = at(key, 0), at(key, 1)
-            if is_int(row) and is_int(column):
-                if 0 <= row < _SIDE and 0 <= column < _SIDE:
-                    return at(_grid(mapping), row * _SIDE + column)
-                return -1
-        if _positions(mapping) is not None and is_int(key):
-            return at(_positions(mapping), key) if 0 <= key < size(_positions(mapping)) else -1
-        if len(mapping) <= _FEW and not isinstance(key, tuple):
-            return _scan(mapping._keys, key)
-    return _search(mapping._keys, mapping._table, key)
-
-
-def _scan(keys, key):
-    check_key(key)
-    for position in indices(keys):
-        if same_key(at(keys, position), key):
-            return position
-    return -1
-
-
-@outlined
-def _search(keys, table, key):
-    if table is None:
-        return _scan(keys, key)
-    slot = hash_of(key)
-    while True:
-        slot &= size(table) - 1
-        position = at(table, slot)
-        if position < 0 or same_key(at(keys, position), key):
-            return position
-        slot += 1
-
-
-def _table_for(keys):
-    return _index(keys, None) if size(keys) > _FEW else None
-
-
-@outlined
-def _index(keys, table):
-    """A table for some keys, given one for all but the last of them, or None."""
-    first = size(keys) - 1
-    if table is None or 2 * size(keys) > size(table):
-        table, first = [-1] * (4 << size(keys).bit_length()), 0
-    for position in range(first, size(keys)):
-        slot = hash_of(at(keys, position)) & (size(table) - 1)
-        while at(table, slot) >= 0:
-            slot = (slot + 1) & (size(table) - 1)
-        put(table, slot, position)
-    return table
 
 
 @split
@@ -289,14 +223,14 @@ class Dict(Mapping):
         return _items(self, self._version)
 
     def __contains__(self, key):
-        return _find(self, key) >= 0
+        return find_key(self, key) >= 0
 
     def __getitem__(self, key):
-        position = _find(self, key)
+        position = find_key(self, key)
         return at(self._values, position) if position >= 0 else self.__missing__(key)
 
     def get(self, key, default=None, /):
-        position = _find(self, key)
+        position = find_key(self, key)
         return at(self._values, position) if position >= 0 else default
 
     def __setitem__(self, key, value):
@@ -307,14 +241,14 @@ class Dict(Mapping):
         _store(self, key, value)
 
     def pop(self, key, default=ABSENT, /):
-        position = _find(self, key)
+        position = find_key(self, key)
         if position < 0:
             if default is ABSENT:
                 raise KeyError
             return default
         self._version += 1
         self._keys.pop(position)
-        self._table = _table_for(self._keys)
+        self._table = table_for(self._keys)
         return self._values.pop(position)
 
     def popitem(self):
@@ -333,7 +267,7 @@ class Dict(Mapping):
 @outlined
 def _store(mapping, key, value):
     keys, values = mapping._keys, mapping._values
-    position = _search(keys, mapping._table, key)
+    position = search_keys(keys, mapping._table, key)
     if position < 0:
         mapping._version += 1
         position = size(keys)
@@ -341,10 +275,10 @@ def _store(mapping, key, value):
         resize(keys, position + 1)
         resize(values, position + 1)
         put_expected(keys, position, key)
-        if position >= _FEW:
+        if position >= FEW_KEYS:
             if mapping._table is not None:
                 touch(mapping._table)
-            mapping._table = _index(keys, mapping._table)
+            mapping._table = index_keys(keys, mapping._table)
     put_expected(values, position, value)
 
 
@@ -364,55 +298,6 @@ class Proxy:
     __contains__, __getitem__ = Dict.__contains__, Dict.__getitem__
     __cwm_items__, __missing__, get = Dict.__cwm_items__, Dict.__missing__, Dict.get
     keys, values, items = Dict.keys, Dict.values, Dict.items
-
-
-class View:
-    def __len__(self):
-        return len(at(self, 0))
-
-    def __cwm_version__(self):
-        return 0 if is_constant(at(self, 0)) else at(self, 0).__cwm_version__()
-
-
-@models(ValuesView)
-class Values(View):
-    def __iter__(self):
-        return (value for _, value in entries(at(self, 0)))
-
-
-@models(ItemsView)
-class Items(View):
-    def __iter__(self):
-        return entries(at(self, 0))
-
-    def __contains__(self, pair):
-        check_key(pair[0] if isinstance(pair, tuple) and size(pair) == 2 else None)
-        return occurs(self, pair)
-
-
-@models(KeysView)
-class Keys(View):
-    def __iter__(self):
-        return (key for key, _ in entries(at(self, 0)))
-
-    def __contains__(self, key):
-        return key in at(self, 0)
-
-    def __ge__(self, other):
-        return all(key in self for key in unordered(other)) if isinstance(other, SETS) else give_up()
-
-    def __sub__(self, other):
-        (rest := set(at(self, 0))).difference_update(other)
-        return rest
-
-    def __rsub__(self, other):
-        (rest := set(other)).difference_update(self)
-        return rest
-
-    def __eq__(self, other):
-        if not isinstance(other, (set, frozenset, KeysView)):
-            give_up("this comparison of keys")
-        return set(self) == set(other)
 
 
 @replaces(dict)

@@ -1,18 +1,20 @@
 """Between pointers and the names that stand for them in a row; and what `carry` asks of dicts and sets."""
 
-from cwm.compiler.machine.control import give_up, holds, is_constant
-from cwm.compiler.machine.heap import size
-from cwm.compiler.machine.markers import outlined
-from cwm.compiler.machine.numbers import count_bits, least, wrapping
-from cwm.compiler.machine.raw import compare_lanes, items_of, peek, poke, word_of
-from cwm.compiler.machine.records import keys_of
-from cwm.compiler.machine.states import as_pooled, look_up
+from cwm.compiler.primitives.arrays import traits_of
+from cwm.compiler.primitives.control import give_up, holds, is_constant, is_pooled
+from cwm.compiler.primitives.heap import size
+from cwm.compiler.primitives.markers import outlined
+from cwm.compiler.primitives.numbers import count_bits, least, wrapping
+from cwm.compiler.primitives.raw import buffer, compare_lanes, items_of, peek, poke, word_of
+from cwm.compiler.primitives.records import keys_of
+from cwm.compiler.primitives.states import as_pooled, look_up
+from cwm.compiler.reading.arrays import READ_ONLY
 from cwm.compiler.words import FACTOR, FIRST_POOLED, LANES, MOST_WORDS, NAME, PAYLOAD, SMALLEST
 
 
 def interned(text):
     """The pool's copy of a string. It is equal only to itself, which makes a comparison quick."""
-    return text if is_constant(text) else as_pooled(_in_pool(word_of(text)))
+    return text if is_constant(known := is_pooled(text)) and known else as_pooled(_in_pool(word_of(text)))
 
 
 def pooled_tuple(items):
@@ -61,26 +63,28 @@ def _differences(first, second, count):
             mask = wrapping("and", mask, wrapping("sub", mask, 1))
 
 
+@outlined
 def take_words(game, count):
-    """Bring `game.words` and `game.cells` up to date with the words just written."""
-    for i in _differences(game.written, game.words, count):
-        name = word = peek(game.written, i)
+    """Bring `words` and `cells` up to date with the words just written."""
+    for i in _differences(buffer("written"), buffer("words"), count):
+        name = word = peek(buffer("written"), i)
         if _is_pooled(word):
             word = _in_pool(word)
             name = peek(word & PAYLOAD, NAME)
         elif word >= SMALLEST and not -game.bound <= word < game.bound:
             give_up("a state that holds a large integer")
-        poke(game.words, i, word)
-        poke(game.cells, i, name)
+        poke(buffer("words"), i, word)
+        poke(buffer("cells"), i, name)
 
 
+@outlined
 def take_cells(game, cells, count):
     """Bring them up to date with a row's cells instead, and say whether that changed any."""
     changed = False
-    for i in _differences(cells, game.cells, count):
+    for i in _differences(cells, buffer("cells"), count):
         name, changed = peek(cells, i), True
-        poke(game.words, i, look_up("names", name, name) if _is_pooled(name) else name)
-        poke(game.cells, i, name)
+        poke(buffer("words"), i, look_up("names", name) if _is_pooled(name) else name)
+        poke(buffer("cells"), i, name)
     return changed
 
 
@@ -108,6 +112,10 @@ def is_like(mapping, length, keys, factory):
         if not _is_pooled(word) or _pooled(word) != peek(items_of(keys), i):
             return False
     return True
+
+
+def is_array_like(array, shape):
+    return not traits_of(array) & READ_ONLY and (shape is None or array.shape == shape)
 
 
 def _cannot_be_pooled(cls):

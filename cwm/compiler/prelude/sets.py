@@ -3,13 +3,25 @@
 from collections.abc import Hashable
 from typing import Any
 
-from cwm.compiler.machine.control import each, give_up, holds, is_int
-from cwm.compiler.machine.heap import at, blit, expect, indices, new, put, put_expected, resize, size, touch
-from cwm.compiler.machine.markers import models, outlined, replaces, split
-from cwm.compiler.machine.numbers import wrapping
-from cwm.compiler.machine.raw import address
-from cwm.compiler.prelude.core import has_bit
 from cwm.compiler.prelude.hashing import hash_of, same_key
+from cwm.compiler.prelude.small_keys import has_own_bit, is_marked, number_bit, pair_bit
+from cwm.compiler.primitives.control import each, give_up, turns
+from cwm.compiler.primitives.heap import (
+    at,
+    blit,
+    expect,
+    indices,
+    new,
+    put,
+    put_expected,
+    resize,
+    size,
+    touch,
+)
+from cwm.compiler.primitives.markers import outlined, replaces, split
+from cwm.compiler.primitives.numbers import wrapping
+from cwm.compiler.primitives.raw import address
+from cwm.compiler.reading.classes import is_own_method
 
 #: What a slot holds if it has never been used, and if its member has been removed.
 FREE, GONE = object(), object()
@@ -19,9 +31,18 @@ _NEIGHBOURS = 9
 
 def freeze_set(members: Any, table: list[Any]) -> dict[Hashable, Any]:
     """The fields of a constant set, given its table in CPython."""
-    bits = sum(1 << number for number in range(63) if number in members)
+    plain = {member for member in members if not is_own_method(type(member), "__eq__")}
+    bits = sum(1 << number for number in range(63) if number in plain)
+    pairs = sum(1 << number for number in range(63) if divmod(number, 8) in plain)
     fill = sum(entry is not FREE for entry in table)
-    return {"_table": table, "_used": len(members), "_fill": fill, "_bits": bits, "_finger": 0}
+    return {
+        "_table": table,
+        "_used": len(members),
+        "_fill": fill,
+        "_bits": bits,
+        "_pairs": pairs,
+        "_finger": 0,
+    }
 
 
 def new_table():
@@ -33,79 +54,80 @@ def new_table():
     return table
 
 
-def _empty(cls):
-    """`_bits` has a bit for each member from 0 to 62, which makes the commonest tests quick."""
-    return new(cls, _table=new_table(), _used=0, _fill=0, _bits=0, _finger=0)
+def empty_set(cls):
+    """`_bits` and `_pairs` have a bit for each small member, which makes the commonest tests quick."""
+    return new(cls, _table=new_table(), _used=0, _fill=0, _bits=0, _pairs=0, _finger=0)
 
 
 def with_slots(cls, slots):
     """The set that has just this table."""
-    used = free = bits = 0
+    used = free = bits = pairs = 0
     for entry in slots:
         free, used = free + (entry is FREE), used + ((entry is not FREE) & (entry is not GONE))
-        bits |= _bit(entry) if holds(entry, _is_number) else 0
-    return new(cls, _table=slots, _used=used, _fill=size(slots) - free, _bits=bits, _finger=0)
+        bits, pairs = bits | number_bit(entry), pairs | pair_bit(entry)
+    return new(cls, _table=slots, _used=used, _fill=size(slots) - free, _bits=bits, _pairs=pairs, _finger=0)
 
 
-def _is_number(cls):
-    return cls in (int, bool, float)
-
-
-@split
-def _bit(member):
-    if isinstance(member, (int, float)) and 0 <= member < 63 and member == int(member):
-        return 1 << int(member)
-    return 0
+def _slots_for(table, key):
+    """The slots in which CPython looks for a key, one after another."""
+    mask, perturb = size(table) - 1, hash_of(key)
+    start = perturb & mask
+    while True:
+        for step in turns(1 + (_NEIGHBOURS if start + _NEIGHBOURS <= mask else 0)):
+            yield start + step
+        perturb = wrapping("lshr", perturb, 5)
+        start = wrapping("add", start * 5 + 1, perturb) & mask
 
 
 @outlined
 def probe(table, key):
     """The slot of a key; or else, complemented, the slot where it would go."""
-    mask, perturb, spare = size(table) - 1, hash_of(key), -1
-    start = perturb & mask
-    while True:
-        for slot in range(start, start + 1 + (_NEIGHBOURS if start + _NEIGHBOURS <= mask else 0)):
-            entry = at(table, slot)
-            if entry is FREE:
-                return ~slot if spare < 0 else ~spare
-            if entry is GONE:
-                spare = slot
-            elif same_key(entry, key):
-                return slot
-        perturb = wrapping("lshr", perturb, 5)
-        start = wrapping("add", start * 5 + 1, perturb) & mask
+    spare = -1
+    for slot in _slots_for(table, key):
+        entry = at(table, slot)
+        if entry is FREE:
+            return ~slot if spare < 0 else ~spare
+        if entry is GONE:
+            spare = slot
+        elif same_key(entry, key):
+            return slot
+    return give_up()
+
+
+def _free_slot(table, key):
+    """Where a key goes that is known to be absent, in a table from which none has been removed."""
+    return next(slot for slot in _slots_for(table, key) if at(table, slot) is FREE)
 
 
 def add(members, key):
     touch(members._table)
     expect(members._table, key)
-    _insert(members, key)
+    if not (has_own_bit(members, key) and is_marked(members, key)):
+        insert_member(members, key)
 
 
-def _inherit(members, other):
+def inherit(members, other):
     """Prepare for the members of another set. Outlined code serves many sets, and would mix up their types."""
     touch(members._table)
     blit(members._table, 0, other._table, 0, 0)
 
 
 @outlined
-def _insert(members, key):
-    if is_int(key) and has_bit(members._bits, key):
-        return
+def insert_member(members, key):
     table = members._table
     slot = ~probe(table, key)
     if slot >= 0:
         members._used += 1
-        members._bits |= _bit(key)
+        members._bits, members._pairs = members._bits | number_bit(key), members._pairs | pair_bit(key)
         fresh = at(table, slot) is FREE
         put_expected(table, slot, key)
         if fresh:
             members._fill += 1
             if members._fill * 5 >= (size(table) - 1) * 3:
-                _rehash(members)
+                rehash(members)
 
 
-def _rehash(members):
+def rehash(members):
     _resize(members, members._used * (2 if members._used > 50000 else 4))
 
 
@@ -118,14 +140,15 @@ def _resize(members, least):
     for slot in range(size(table)):
         put_expected(table, slot, FREE)
     for entry in entries_of(old):
-        put_expected(table, ~probe(table, entry), entry)
+        put_expected(table, _free_slot(table, entry), entry)
 
 
 def discard(members, key):
     slot = probe(members._table, key)
     if slot >= 0:
         members._used -= 1
-        members._bits &= ~_bit(key)
+        gone = at(members._table, slot)
+        members._bits, members._pairs = members._bits & ~number_bit(gone), members._pairs & ~pair_bit(gone)
         members._table[slot] = GONE
     return slot >= 0
 
@@ -159,8 +182,14 @@ def _make_room(members, more):
         _resize(members, (members._used + more) * 2)
 
 
-def _merge(members, other):
-    _inherit(members, other)
+def count_as(members, other):
+    """Give a set the counts and bits of another, whose table it takes."""
+    members._used, members._fill = other._used, other._fill
+    members._bits, members._pairs = other._bits, other._pairs
+
+
+def merge(members, other):
+    inherit(members, other)
     _insert_all(members, other)
 
 
@@ -169,18 +198,18 @@ def _insert_all(members, other):
     if other._used and not is_same(members, other):
         _make_room(members, other._used)
         if not members._fill and size(members._table) == size(other._table) and other._fill == other._used:
-            members._used, members._fill, members._bits = other._used, other._used, other._bits
+            count_as(members, other)
             for slot in indices(other._table):
                 put_expected(members._table, slot, at(other._table, slot))
         else:
             for entry in entries_of(other._table):
-                _insert(members, entry)
+                insert_member(members, entry)
 
 
 @split
 def update(members, items):
     if isinstance(items, SETS):
-        _merge(members, items)
+        merge(members, items)
         return
     if isinstance(items, dict) and type(items) is dict:
         _make_room(members, len(items))
@@ -189,7 +218,7 @@ def update(members, items):
 
 
 def made_of(cls, items):
-    update(members := _empty(cls), items)
+    update(members := empty_set(cls), items)
     return members
 
 
@@ -208,203 +237,5 @@ def display(items):
     return made_of(set, each(items))
 
 
-@split
-def intersection(members, other):
-    result = _empty(type(members))
-    if not isinstance(other, SETS):
-        for item in other:
-            if item in members:
-                add(result, item)
-                if result._used >= members._used:
-                    break
-    elif is_same(members, other):
-        _merge(result, members)
-    elif other._used > members._used:
-        _add_where(result, members, other, True)
-    else:
-        _add_where(result, other, members, True)
-    return result
-
-
-def _add_where(result, source, test, wanted):
-    _inherit(result, source)
-    _insert_where(result, source, test, wanted)
-
-
-@outlined
-def _insert_where(result, source, test, wanted):
-    for entry in entries_of(source._table):
-        if (entry in test) == wanted:
-            _insert(result, entry)
-
-
-@split
-def difference(members, other):
-    sized = isinstance(other, SETS) or (isinstance(other, dict) and type(other) is dict)
-    if sized and members._used >> 2 <= len(other):
-        _add_where(result := _empty(type(members)), members, other, False)
-    else:
-        remove_all(result := made_of(type(members), members), other)
-    return result
-
-
-@split
-def remove_all(members, other):
-    if isinstance(other, SETS) and is_same(members, other):
-        members.clear()
-        return
-    for item in unordered(other):
-        discard(members, item)
-    if members._fill - members._used > (size(members._table) - 1) // 4:
-        _rehash(members)
-
-
-@split
-def toggle_all(members, other):
-    if isinstance(other, dict):
-        give_up("the symmetric difference with a dict")
-    if isinstance(other, SETS) and is_same(members, other):
-        members.clear()
-        return
-    for item in unordered(other if isinstance(other, SETS) else set(other)):
-        if not discard(members, item):
-            add(members, item)
-
-
 def is_same(members, other):
     return address(members) == address(other)
-
-
-def is_within(members, other):
-    if members._used > other._used or members._bits & ~other._bits:
-        return False
-    return members._bits.bit_count() == members._used or _are_all_in(members, other)
-
-
-@outlined
-def _are_all_in(members, other):
-    return all(entry in other for entry in entries_of(members._table))
-
-
-def _operator(method):
-    """An operator takes only a set, even where the method behind it takes any iterable."""
-    return lambda self, other: method(self, other) if isinstance(other, SETS) else NotImplemented
-
-
-def _in_place(method):
-    return _operator(lambda self, other: method(self, other) or self)
-
-
-@models(frozenset)
-class FrozenSet:
-    def __len__(self):
-        return self._used
-
-    def __iter__(self):
-        return members_of(self, self._used)
-
-    def __contains__(self, key):
-        if is_int(key) and 0 <= key < 63:
-            return has_bit(self._bits, key)
-        return probe(self._table, key) >= 0
-
-    def __cwm_hash__(self):
-        value = 0
-        for entry in entries_of(self._table):
-            part = hash_of(entry)
-            value ^= wrapping("mul", part ^ 89869747 ^ wrapping("shl", part, 16), 3644798167)
-        value ^= wrapping("mul", self._used + 1, 1927868237)
-        value ^= wrapping("lshr", value, 11) ^ wrapping("lshr", value, 25)
-        value = wrapping("add", wrapping("mul", value, 69069), 907133923)
-        return 590923713 if value == -1 else value
-
-    __eq__ = _operator(lambda self, other: self._used == other._used and is_within(self, other))
-    __lt__ = _operator(lambda self, other: self._used < other._used and is_within(self, other))
-    __le__ = _operator(is_within)
-    __gt__ = _operator(lambda self, other: other < self)
-    __ge__ = _operator(lambda self, other: other <= self)
-
-    def copy(self):
-        return self if isinstance(self, frozenset) else made_of(set, self)
-
-    def union(self, *others):
-        result = made_of(type(self), self)
-        for other in each(others):
-            if not (isinstance(other, SETS) and is_same(self, other)):
-                update(result, other)
-        return result
-
-    def intersection(self, *others):
-        result = self if size(others) else made_of(type(self), self)
-        for other in each(others):
-            result = intersection(result, other)
-        return result
-
-    def difference(self, other, /, *others):
-        result = difference(self, other)
-        for more in each(others):
-            remove_all(result, more)
-        return result
-
-    def symmetric_difference(self, other, /):
-        toggle_all(result := made_of(type(self), other), self)
-        return result
-
-    def issubset(self, other, /):
-        return is_within(self, other if isinstance(other, SETS) else set(other))
-
-    def issuperset(self, other, /):
-        return all(item in self for item in unordered(other))
-
-    def isdisjoint(self, other, /):
-        return not any(item in self for item in unordered(other))
-
-    __or__, __and__ = _operator(union), _operator(intersection)
-    __sub__, __xor__ = _operator(difference), _operator(symmetric_difference)
-
-
-@models(set)
-class Set(FrozenSet):
-    def add(self, key, /):
-        add(self, key)
-
-    def discard(self, key, /):
-        discard(self, key)
-
-    def remove(self, key, /):
-        if not discard(self, key):
-            raise KeyError
-
-    def pop(self):
-        if not self._used:
-            raise KeyError
-        table, slot = self._table, self._finger
-        while True:
-            slot &= size(table) - 1
-            entry = at(table, slot)
-            slot += 1
-            if entry is not FREE and entry is not GONE:
-                discard(self, entry)
-                self._finger = slot
-                return entry
-
-    def clear(self):
-        self._table, self._used, self._fill, self._bits = new_table(), 0, 0, 0
-
-    def update(self, *others):
-        for other in each(others):
-            update(self, other)
-
-    def difference_update(self, *others):
-        for other in each(others):
-            remove_all(self, other)
-
-    def intersection_update(self, *others):
-        kept = self.intersection(*others)
-        self._table, self._used, self._fill, self._bits = kept._table, kept._used, kept._fill, kept._bits
-
-    def symmetric_difference_update(self, other, /):
-        toggle_all(self, other)
-
-    __ior__, __iand__ = _in_place(update), _in_place(intersection_update)
-    __isub__, __ixor__ = _in_place(difference_update), _in_place(symmetric_difference_update)
