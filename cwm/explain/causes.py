@@ -95,13 +95,13 @@ class Cause:
         self._sort()
         for candidate in sorted(self._mending, key=self._mending.__getitem__, reverse=True):
             del self._mending[candidate]
-            self._best.pop(candidate.edit.line, None)
+            self._best.pop(candidate.line, None)
             if self._meter.spent < limit + _GATHERING or not self._mending:
                 self._try(candidate)
 
     def reject(self, candidate: Candidate) -> None:
         self._mending.pop(candidate, None)
-        self._best[candidate.edit.line] = _BLUNT, candidate
+        self._best[candidate.line] = _BLUNT, candidate
 
     def lines(self) -> list[int]:
         """The likeliest lines. Among equals, those that decide or compute come before those that pass things on."""
@@ -209,8 +209,12 @@ class Cause:
         self._wrong = [first, *spread(wrong, _WRONG)]
         self._alike = [first, *(trial for trial in wrong if trial.method == first.method)]
 
+    def _may_be_offered(self, candidate: Candidate) -> bool:
+        """A rule that raises is to be mended, and not cut out."""
+        return candidate.sort == "change" or (candidate.sort == "cut" and self._first.answer != "raises")
+
     def _try(self, candidate: Candidate) -> None:
-        mutants, line = self._mutants, candidate.edit.line
+        mutants, line = self._mutants, candidate.line
         best = self._best.get(line, (0,))[0]
         with mutants.loaded(candidate):
             mended = mutants.mends(self._first)
@@ -219,7 +223,7 @@ class Cause:
             broken, lucky = mutants.breaks(self._passing)
             care = 0.6 / (1 + 20 * broken) if broken else 1
             score = _BLUNT + (1 - _BLUNT) * care if mended else _BEARS_ON * care
-            if mended and not broken:
+            if mended and not broken and self._may_be_offered(candidate):
                 outcomes = [bool(mutants.mends(trial)) for trial in self._wrong if mutants.changes(trial)]
                 if sum(outcomes) >= _MOSTLY * len(outcomes):
                     reach = mutants.reach(self._onward)
