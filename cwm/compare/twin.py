@@ -69,7 +69,7 @@ class Twin:
     ) -> None:
         """With `audit`, every step also compares what a planner asks only at its root, or never.
 
-        With `early`, it counts the turns before the end at which the game pays, and the module pays otherwise.
+        With `early`, it counts the positions before the end at which the game pays, and the module pays otherwise.
         With `onward`, it goes on past a disagreement: along the actions that both sides allow, which are then all
         that its answer lists, and in the same layout, up to `resets` times, from the game's state.
         """

@@ -36,7 +36,7 @@ _MOST_PASSED = 200
 SIDE = np.dtype([("step", "i8"), ("context", "i8"), ("offset", "i8"), ("answer", "i8")])
 SUSPECT = np.dtype([(name, "i8") for name in ("sort", "behind", "aspect", "deal", "depth")])
 _SETUP = "module game game_leads onward trail flags players same_layout are_equal reset resets alone"
-#: What the module may pay before the end; and the turns there at which the game pays, and the module pays otherwise.
+#: What the module may pay before the end; and how often the game pays there, and the module pays otherwise.
 _EARLY = "may_pay_nothing may_pay_alike paid_early paid_otherwise"
 _COUNTS = (
     "compared checked wrong tree_checked tree_wrong wrong_views aspect by_depth suspects routes route_words"
@@ -178,7 +178,7 @@ def _aspect(twin: Any, state: int, true_state: int, mine: int, true: int, flags:
                 return OTHER_ACTIONS
     if mover == OVER and not _pays(twin, mine, true, twin.offset, 1.0):
         return OTHER_RESULT
-    if mover >= 0 and flags & abi.AUDIT and _pays_wrongly_early(twin, mine, true, flags):
+    if mover != OVER and flags & abi.AUDIT and _pays_wrongly_early(twin, mine, true, flags):
         return OTHER_PAYOFFS
     has_views = mover >= 0 and flags & abi.VIEWS != 0
     if has_views and (_other_views(mine, true) or (twin.alone and _omits_truth(state, mine))):

@@ -30,7 +30,7 @@ STAY = -(2**63)
 AUDIT = 1  # also the payoffs before the end, or zeros where the rules do not report them early
 VIEWS = 2  # also each player's observation and inferred states, before the end
 KEYED = 4  # the state's words must identify it, even where it has no board
-EARLY = 8  # with AUDIT: where a player is to move, also those of rules that need not report them
+EARLY = 8  # with AUDIT: also those of rules that need not report them
 UNSORTED = 16  # a player's actions may be listed in any order; chance's stay ascending
 
 # Statuses.

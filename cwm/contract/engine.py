@@ -175,7 +175,7 @@ class Engine:
             paid = dict.fromkeys(rules.players, 0.0)
             if over or rules.reports_early:
                 paid = rules.returns(state)
-            elif flags & abi.EARLY and rules.current_player(state) != abi.CHANCE:
+            elif flags & abi.EARLY:
                 paid = rules.paid_early(state)
             for seat, payoff in enumerate(paid.values()):
                 _REALS[at + abi.PAYOFFS + seat] = payoff

@@ -101,11 +101,11 @@ def _describe_strings(game, state, paid, answer, flags):
                 weigh_outcomes(game, state, listed, count)
         else:
             appraise(game, state, 0, answer, flags)
-            if flags & abi.EARLY:
-                _pay_early(game, state, paid, answer)
             if flags & abi.AUDIT:
                 _check_by_player(game, game.get_observations(state))
                 game.get_player_name(mover)
+        if flags & abi.EARLY:
+            _pay_early(game, state, paid, answer)
     poke(answer, abi.MOVER, mover)
     poke(answer, abi.COUNT, count)
     poke(answer, abi.VIEW_COUNT, 0)
