@@ -64,6 +64,8 @@ class Terms(Struct, frozen=True, kw_only=True):
     deals: tuple[int, ...] = ()
     #: False if no pairing of the deals makes the module agree, so that `deals` is only the closest one.
     deals_agree: bool = True
+    #: Whether deals or outcomes were paired in the order of words that have no rank, such as "high" and "low".
+    alphabetical: bool = False
     scale: Scale = Scale()
     #: How far chance's odds may be from the game's, since one side has rounded them.
     odds_tolerance: float = 0.0

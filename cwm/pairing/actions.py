@@ -14,7 +14,7 @@ from cwm.contract.rules import CHANCE, Action, Rules, State, code
 from cwm.contract.terms import Reading, Terms
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, in_natural_order
-from cwm.pairing.names import DECIMAL, folding_for, in_order_of_rank, patterns_for
+from cwm.pairing.names import DECIMAL, folding_for, in_order_of_rank, is_ranked, patterns_for
 from cwm.pairing.openings import chance_moves, has_later_chance, only_deals, opens_by_chance
 from cwm.pairing.sides import Sides, unrenamed
 
@@ -168,7 +168,9 @@ def _in_order(sides: Sides, terms: Terms, contrast: Contrast) -> Terms:
     table = zip(map(str, in_order_of_rank(mine)), map(str, in_order_of_rank(contrast.true)), strict=True)
     if (module := _adding(terms.module, tuple(table))) == terms.module:
         return terms
-    return replace(terms, module=module, sources=terms.sources | {"outcomes": "fitted"})
+    alphabetical = terms.alphabetical or not (is_ranked(zip(mine)) and is_ranked(zip(contrast.true)))
+    sources = terms.sources | {"outcomes": "fitted"}
+    return replace(terms, module=module, alphabetical=alphabetical, sources=sources)
 
 
 def _adding(reading: Reading, patterns: tuple[tuple[str, str], ...]) -> Reading:

@@ -18,7 +18,8 @@ from cwm.contract.values import brief, frozen, plain
 from cwm.dialects.common.adapters import innermost
 from cwm.pairing.actions import Deals
 from cwm.pairing.deal_trees import DealTrees, pair_deals
-from cwm.pairing.names import rank_of
+from cwm.pairing.names import is_ranked, rank_of
+from cwm.pairing.odds import allowing, rounding_of_deals
 from cwm.pairing.records import RecordedRules
 
 OWN_LAYOUT = ". If the layout is its own, say --layout own"
@@ -31,6 +32,8 @@ class _Dealing(NamedTuple):
     odds: list[Fraction]
     #: For each deal as the rules list it, its place among those.
     places: list[int]
+    #: Whether their names give that order a meaning.
+    is_ranked: bool
 
     @classmethod
     def of(cls, rules: Rules) -> "_Dealing":
@@ -40,7 +43,8 @@ class _Dealing(NamedTuple):
         order = sorted(distinct, key=lambda name: list(map(rank_of, rules.opening(distinct[name]) or ())))
         places = {name: place for place, name in enumerate(order)}
         odds = [Fraction(counts[name], len(names)) for name in order]
-        return cls([distinct[name] for name in order], odds, [places[name] for name in names])
+        ranked = is_ranked(rules.opening(deal) or () for deal in distinct.values())
+        return cls([distinct[name] for name in order], odds, [places[name] for name in names], ranked)
 
 
 def fit_deals(module: Rules, game: Rules, terms: Terms) -> Terms:
@@ -63,13 +67,15 @@ def fit_deals(module: Rules, game: Rules, terms: Terms) -> Terms:
         my_trees = DealTrees(module, mine.states, mine.odds, game.hidden)
         true_trees = DealTrees(game, true.states, true.odds, game.hidden)
         order, agree, misweighted = pair_deals(my_trees, true_trees, alike if is_alike else None)
-        if misweighted is not None:
-            raise _other_odds(
-                module, mine.states[order[misweighted]], mine.odds[order[misweighted]], true.odds[misweighted]
-            )
-        terms = replace(terms, deals_agree=agree)
-    if source != "fitted":
-        _require_odds(module, mine, true, order)
+        alphabetical = terms.alphabetical or not (mine.is_ranked and true.is_ranked)
+        terms = replace(terms, deals_agree=agree, alphabetical=alphabetical)
+    if source != "fitted" or misweighted is not None:
+        odds = [
+            (float(mine.odds[place]), float(expected))
+            for place, expected in zip(order, true.odds, strict=True)
+        ]
+        terms = allowing(terms, rounding_of_deals(module, game, odds))
+        _require_odds(module, mine, true, order, terms)
     deals = () if order == sorted(order) else tuple(order)
     return replace(terms, deals=deals, sources=terms.sources | {"deals": source})
 
@@ -81,7 +87,9 @@ def paired_deals(module: Rules, game: Rules, terms: Terms) -> Deals:
         return _starts_of_records(module, game, terms)
     mine, true = _Dealing.of(module), _Dealing.of(game)
     order = (
-        _as_written(module, game, mine, true) if terms.layout == "same" else _order(terms, mine, true, module)
+        _as_written(module, game, mine, true, terms)
+        if terms.layout == "same"
+        else _order(terms, mine, true, module)
     )
     start = module.initial_state()
     if module.key(start) not in map(module.key, mine.states):
@@ -101,7 +109,7 @@ def _order(terms: Terms, mine: _Dealing, true: _Dealing, module: Rules) -> list[
     return list(terms.deals or range(got))
 
 
-def _as_written(module: Rules, game: Rules, mine: _Dealing, true: _Dealing) -> list[int]:
+def _as_written(module: Rules, game: Rules, mine: _Dealing, true: _Dealing, terms: Terms) -> list[int]:
     my_places, true_places = (
         {rules.key(deal): place for place, deal in enumerate(side.states)}
         for rules, side in ((module, mine), (game, true))
@@ -110,7 +118,7 @@ def _as_written(module: Rules, game: Rules, mine: _Dealing, true: _Dealing) -> l
         missing = [true.states[place] for name, place in true_places.items() if name not in my_places]
         extra = [mine.states[place] for name, place in my_places.items() if name not in true_places]
         raise _other_deals(module, missing, extra)
-    _require_odds(module, mine, true, order := [my_places[name] for name in true_places])
+    _require_odds(module, mine, true, order := [my_places[name] for name in true_places], terms)
     return order
 
 
@@ -147,9 +155,9 @@ def _require_steady(module: Rules, game: Rules) -> None:
         rules.derived["starts steadily"] = True
 
 
-def _require_odds(module: Rules, mine: _Dealing, true: _Dealing, order: list[int]) -> None:
+def _require_odds(module: Rules, mine: _Dealing, true: _Dealing, order: list[int], terms: Terms) -> None:
     for place, expected in zip(order, true.odds, strict=True):
-        if mine.odds[place] != expected:
+        if not terms.odds_agree(float(mine.odds[place]), float(expected)):
             raise _other_odds(module, mine.states[place], mine.odds[place], expected)
 
 

@@ -13,7 +13,7 @@ from cwm.contract.trail import Route
 from cwm.contract.values import brief, plain
 from cwm.pairing.actions import TRANSLATE, Deals, is_alike_along, name_actions, rename_along
 from cwm.pairing.deals import fit_deals, paired_deals
-from cwm.pairing.odds import rounding_along
+from cwm.pairing.odds import allowing, rounding_along
 from cwm.pairing.payoffs import Payoffs
 from cwm.pairing.records import StateForm, has_states
 from cwm.pairing.rewards import readings
@@ -52,10 +52,7 @@ def refit(sides: Sides, terms: Terms, rarer: Sequence[Route] = ()) -> Terms:
     routes = [*rarer, *(sample.route for sample in facts_of(game).samples)]
     if (renamed := rename_along(sides, terms, deals, routes)) != terms:
         return _with_deals(sides, renamed)
-    if terms.sources.get("odds") != "user" and (rounding := rounding_along(module, game, deals, routes)):
-        tolerance = max(rounding, terms.odds_tolerance)
-        terms = replace(terms, odds_tolerance=tolerance, sources=terms.sources | {"odds": "fitted"})
-    return _with_payoffs(sides, terms, rarer)
+    return _with_payoffs(sides, allowing(terms, rounding_along(module, game, deals, routes)), rarer)
 
 
 def _stated(sides: Sides, *, may_play: bool) -> Terms:

@@ -13,6 +13,8 @@ from cwm.contract.values import spread
 
 #: So many moves are tried at each of so many sampled positions, and so many pairs of them are followed up.
 _SIBLINGS, _FORKS, _FOLLOWED = 24, 60, 200
+#: The most moves that are tried at a player's turn.
+_REPLIES = 400
 #: The most moves from there to a player's turn.
 _MOST_MOVES = 150
 
@@ -31,6 +33,7 @@ def hides_something(rules: Rules) -> bool:
             if (
                 others_know
                 or rules.inference
+                or _next_moves_differ(*turns, player)
                 or outcomes(turns[0], 8, moves=True) != outcomes(turns[1], 8, moves=True)
             ):
                 return True
@@ -93,6 +96,21 @@ def _at_turn_unawares(first: Cursor, second: Cursor, player: int) -> tuple[Curso
             second.after(rules.moves(second.state)[0] if other is None else other),
         )
     return None
+
+
+def _next_moves_differ(first: Cursor, second: Cursor, player: int) -> bool:
+    """Among many moves, a few random games miss the one that what is hidden bears on."""
+
+    def result(cursor: Cursor) -> object:
+        if cursor.over:
+            return rules.returns(cursor.state)
+        return cursor.mover == CHANCE or [rules.observation(cursor.state, player)]
+
+    rules, actions = first.rules, first.rules.moves(first.state)
+    if actions != rules.moves(second.state):
+        return True
+    tried = spread(actions, rules.trail.affordable(_REPLIES))
+    return any(result(first.after(action)) != result(second.after(action)) for action in tried)
 
 
 def _sights(cursor: Cursor) -> list[object]:

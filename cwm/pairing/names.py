@@ -24,6 +24,9 @@ _FOLDS: dict[Folding | None, Callable[[str], str]] = {
 }
 _CARDS = {"j": "j", "jack": "j", "q": "q", "queen": "q", "k": "k", "king": "k", "a": "a", "ace": "a"}
 _RANKS = {"j": "11", "q": "12", "k": "13", "a": "14"}
+#: Cards in one word, as in "JQ" or "Kh".
+_HAND = re.compile("(?:[JQKA][shdcSHDC]?)+")
+_SUIT = re.compile("[shdc]|(?:spade|heart|diamond|club)s?")
 
 
 class Renaming(Spelling):
@@ -121,7 +124,24 @@ def in_order_of_rank(names: Iterable[Action]) -> list[Action]:
 
 def rank_of(name: Any) -> Any:
     """A key for the natural order of outcomes, in which jack, queen, king and ace follow the ten."""
-    if not isinstance(name, str):
-        return natural_key(name)
-    ranked = re.sub(_WORD, lambda word: _RANKS.get(_CARDS.get(word[0].casefold(), ""), word[0]), name)
-    return natural_key(re.sub(r"\b[JQKA](?=[shdcSHDC]\b)", lambda card: _RANKS[card[0].lower()], ranked))
+    return natural_key(_with_ranks(name) if isinstance(name, str) else name)
+
+
+def is_ranked(openings: Iterable[Iterable[Action]]) -> bool:
+    """Whether some lists of outcomes differ only in numbers and cards, so that their order means something."""
+
+    def wording(name: Action) -> tuple[str, ...]:
+        words = re.findall(r"[^\W\d_]+", _with_ranks(str(name)).casefold())
+        return tuple(word for word in words if not _SUIT.fullmatch(word))
+
+    return len({tuple(map(wording, opening)) for opening in openings}) <= 1
+
+
+def _with_ranks(name: str) -> str:
+    def ranked(word: re.Match[str]) -> str:
+        if _HAND.fullmatch(word[0]):
+            return re.sub("[JQKA]", lambda card: f"{_RANKS[card[0].lower()]} ", word[0])
+        card = _CARDS.get(word[0].casefold())
+        return f"{_RANKS[card]} " if card else f"{word[0]} " if word[0].isdecimal() else word[0]
+
+    return re.sub(_WORD, ranked, name)

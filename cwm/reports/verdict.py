@@ -24,7 +24,13 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
         untried["coverage"] = (
             "Not every state was compared: the proof was cut short. --proof-positions allows more."
         )
-    if report.terms and report.terms.deals and report.terms.is_fitted("deals"):
+    if report.terms and report.terms.alphabetical:
+        remedy = "--deals" if report.terms.is_fitted("deals") else "--actions"
+        untried["deals"] = (
+            f"The names of chance's outcomes have no order but the alphabet's, which may hide a fault. {remedy} "
+            "states which is which."
+        )
+    elif report.terms and report.terms.deals and report.terms.is_fitted("deals"):
         untried["deals"] = (
             "The deals agree only out of their natural order, which may be a fault. --deals states the order."
         )
