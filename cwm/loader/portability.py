@@ -8,11 +8,17 @@ from typing import Any
 
 from cwm.contract.errors import Fault
 from cwm.contract.rules import RESAMPLE
+from cwm.contract.trail import FUNCTIONS
 from cwm.contract.values import plain
 from cwm.loader.imports import is_skipped_on_import
 from cwm.loader.randomness import draws_in, names_in, seeds_itself
 from cwm.loader.replies import ALIAS_STAND_IN
 from cwm.loader.script import Script
+
+_SURROUNDINGS = {
+    *("environ", "getenv", "argv", "parse_args", "parse_known_args"),
+    *("read_text", "read_bytes", "isfile", "is_file", "exists"),
+}
 
 
 def why_unportable(script: Script) -> str | None:
@@ -26,7 +32,36 @@ def why_unportable(script: Script) -> str | None:
         )
     if line := next(_draws_on_import(script), None):
         return f"It draws at random or reads a clock on import, so another import may give other rules (line {line})."
+    if use := min(_uses_of_surroundings(script.tree), default=None):
+        return f"It uses {use[1]}, which may give other rules in another process (line {use[0]})."
     return None
+
+
+def _uses_of_surroundings(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    """A worker has no environment and no files, so it sees only the rules that hold without them."""
+    own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+    for node in _in_use(tree):
+        match node:
+            case ast.Attribute(_, name) | ast.alias(name) if name in _SURROUNDINGS - own:
+                yield node.lineno, name
+            case ast.Call(ast.Name("open" as name)) if name not in own:
+                yield node.lineno, name
+            case ast.keyword("key", ast.Name("hash" | "id" as name)):
+                yield node.lineno, name
+
+
+def _in_use(tree: ast.Module) -> list[ast.AST]:
+    """Without the functions that neither the rules nor the top level lead to, such as a `main`."""
+    unused = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    nodes: list[ast.AST] = [
+        top for top in tree.body if not isinstance(top, ast.FunctionDef) or top.name in FUNCTIONS
+    ]
+    for node in nodes:
+        is_skipped = isinstance(node, ast.If) and is_skipped_on_import(node)
+        nodes += node.orelse if isinstance(node, ast.If) and is_skipped else ast.iter_child_nodes(node)
+        if (name := getattr(node, "id", None) or getattr(node, "attr", None)) in unused:
+            nodes.append(unused.pop(name))
+    return nodes
 
 
 def _uses_of_supplied_names(script: Script) -> Iterator[tuple[int, str]]:
@@ -49,14 +84,16 @@ def _draws_on_import(script: Script) -> Iterator[int]:
     functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda))
     used = {name for node in functions if getattr(node, "name", "") != RESAMPLE for name in names_in(node)}
     lines = [drawing["__init__"]] if script.owner is not None and "__init__" in drawing else []
-    for statement in tree.body:
+    for statement in reversed(tree.body):
         nodes = list(_run_on_import(statement))
         names = {name for node in nodes if (name := getattr(node, "id", None) or getattr(node, "name", None))}
-        is_used = isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Expr) or names & used
+        is_kept = isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Expr)
+        is_used = is_kept or names & used
+        used |= names if is_used and not is_kept else set()
         if is_used and draws_in(nodes, tree, drawing):
             lines.append(statement.lineno)
     if lines and not (seeds_itself(tree) and _imports_alike(script)):
-        yield from lines
+        yield from sorted(lines)
 
 
 def _run_on_import(node: ast.AST) -> Iterator[ast.AST]:

@@ -84,8 +84,18 @@ def _sources(tree: ast.Module) -> set[str]:
 
 def draws_in(nodes: Iterable[ast.AST], tree: ast.Module, drawing: Collection[str]) -> bool:
     """Whether any of some nodes is a call that draws, or that leads to one of the functions that can."""
-    callees = {_name_of(node.func) for node in nodes if isinstance(node, ast.Call)} - _GENERATORS
-    return not callees.isdisjoint({*drawing, *_DRAWING_METHODS, *_CLOCKS, *_sources(tree)})
+    calls = [node for node in nodes if isinstance(node, ast.Call) and _name_of(node.func) not in _GENERATORS]
+    sources = _sources(tree)
+    unsteady = {*drawing, *_DRAWING_METHODS, *_CLOCKS, *sources}
+    return any(_name_of(call.func) in unsteady or _is_from_a_library(call, sources) for call in calls)
+
+
+def _is_from_a_library(call: ast.Call, sources: set[str]) -> bool:
+    """As `np.random.normal()` is, whatever the function's own name."""
+    return isinstance(call.func, ast.Attribute) and _name_of(call.func.value) in sources & {
+        "random",
+        "secrets",
+    }
 
 
 def seeds_itself(tree: ast.Module) -> bool:
@@ -139,7 +149,7 @@ def _draws(node: ast.AST, sources: set[str]) -> bool:
         case ast.Name(name):
             return name in sources
         case ast.Call(ast.Attribute(_, method)):
-            return method in _DRAWING_METHODS
+            return method in _DRAWING_METHODS or _is_from_a_library(node, sources)
         case ast.Call(ast.Name("__import__"), [ast.Constant(library), *_]):
             return library in _UNSTEADY_LIBRARIES
     return False

@@ -11,43 +11,14 @@ from cwm.contract.values import attributes
 
 #: The global through which watched code hands over whatever it is about to go through.
 ORDER = "__cwm_order__"
+#: Callables that keep an argument as it is, so that a list keeps the order in which it was made.
+_KEEPING = {"copy", "deepcopy", "append", "add", "insert", "get", "setdefault"}
 #: Callables whose result does not show the order of an argument, unless they are given a `key`.
 _BLIND = {
-    *(
-        "len",
-        "set",
-        "frozenset",
-        "sorted",
-        "min",
-        "max",
-        "any",
-        "all",
-        "bool",
-        "isinstance",
-        "type",
-        "id",
-        "print",
-    ),
-    *(
-        "copy",
-        "deepcopy",
-        "append",
-        "add",
-        "insert",
-        "get",
-        "setdefault",
-        "union",
-        "intersection",
-        "difference",
-    ),
-    *(
-        "symmetric_difference",
-        "issubset",
-        "issuperset",
-        "isdisjoint",
-        "difference_update",
-        "intersection_update",
-    ),
+    *_KEEPING,
+    *("len", "set", "frozenset", "sorted", "min", "max", "any", "all", "bool", "isinstance", "type", "id"),
+    *("print", "union", "intersection", "difference", "symmetric_difference", "issubset", "issuperset"),
+    *("isdisjoint", "difference_update", "intersection_update"),
 }
 _MAKERS = {"set", "frozenset", "hash", "keys", "items"}
 
@@ -70,7 +41,13 @@ class SetOrder:
             return value
         items = sorted(value, key=repr, reverse=self._turn == 1)
         first = max(self._turn - 2, 0) % len(items)
-        return _Ordered(items[first:] + items[:first])
+        return (_OrderedSet if isinstance(value, set) else _OrderedFrozenset)(items[first:] + items[:first])
+
+    def unpacking(self, value: Any, line: int) -> Any:
+        """For a collection whose items are gone through too."""
+        items = self.through(value, line)
+        first = next(iter(items), None) if isinstance(items, list | tuple | set | frozenset | dict) else None
+        return (self.through(item, line) for item in items) if isinstance(first, set | frozenset) else items
 
     def popping(self, value: Any, line: int) -> Any:
         ordered = self.through(value, line)
@@ -87,7 +64,21 @@ def turns_for(largest: int) -> range:
     return range(1, largest + 2)
 
 
-class _Ordered(frozenset[Any]):
+class _OrderedSet(set[Any]):
+    """It may be handed to a callee that keeps it, and so has to do all that a set does."""
+
+    def __init__(self, items: list[Any]) -> None:
+        super().__init__(items)
+        self._places = {item: place for place, item in enumerate(items)}
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(sorted(super().__iter__(), key=lambda item: self._places.get(item, -1)))
+
+    def __repr__(self) -> str:
+        return f"{{{repr(list(self))[1:-1]}}}"
+
+
+class _OrderedFrozenset(frozenset[Any]):
     def __init__(self, items: list[Any]) -> None:
         self._items = items
 
@@ -122,22 +113,23 @@ def with_order_watched(tree: ast.Module) -> ast.Module:
         None,
         *map(_bound_name, nodes),
     }  # such callees are watched from within, and must get the set itself
-    blind = {
-        id(node.args[0]) for node in nodes if isinstance(node, ast.Call) and node.args and _is_blind(node)
-    }
+    calls = (node for node in nodes if isinstance(node, ast.Call) and node.args)
+    blind = {id(call.args[0]) for call in calls if _is_blind(call) and _callee(call) not in _KEEPING}
     for node in nodes:
         match node:
             case ast.For():
-                node.iter = _told("through", node.iter)
+                node.iter = _looped_over(node)
             case ast.ListComp() | ast.DictComp() | ast.GeneratorExp() if id(node) not in blind:
                 for generator in node.generators:
-                    generator.iter = _told("through", generator.iter)
+                    generator.iter = _looped_over(generator)
             case ast.Assign([ast.Tuple() | ast.List()]) | ast.AugAssign(_, ast.Add()) | ast.YieldFrom():
                 node.value = _told("through", node.value)
             case ast.Starred(ctx=ast.Load()) | ast.FormattedValue():
                 node.value = _told("through", node.value)
             case ast.Call(ast.Name("hash"), [argument]) if not isinstance(argument, ast.Starred):
                 node.args = [_told("hashing", argument)]
+            case ast.Call(ast.Name("map"), [ast.Name("list" | "tuple") as kind, items]):
+                node.args = [kind, _told("unpacking", items)]
             case ast.Call(ast.Attribute(owner, "pop") as method, []):
                 method.value = _told("popping", owner)
             case ast.Call() if _callee(node) not in own and not _is_blind(node):
@@ -184,11 +176,15 @@ def _is_set_of_numbers(value: ast.expr) -> bool:
     return False
 
 
+def _looped_over(loop: ast.For | ast.comprehension) -> ast.expr:
+    return _told("unpacking" if isinstance(loop.target, ast.Tuple | ast.List) else "through", loop.iter)
+
+
 def _told(method: str, value: ast.expr) -> ast.expr:
-    is_no_set = isinstance(
-        value, ast.Constant | ast.Starred | ast.List | ast.Tuple | ast.ListComp | ast.Compare
-    )
-    if (is_no_set or _is_set_of_numbers(value)) and method != "hashing":
+    is_no_set = isinstance(value, ast.Constant | ast.List | ast.Tuple | ast.ListComp | ast.Compare)
+    if isinstance(value, ast.Starred) or (method != "hashing" and _is_set_of_numbers(value)):
+        return value
+    if is_no_set and method not in ("hashing", "unpacking"):
         return value
     function = ast.Attribute(ast.Name(ORDER, ast.Load()), method, ast.Load())
     call = ast.copy_location(ast.Call(function, [value, ast.Constant(value.lineno)], []), value)
