@@ -74,6 +74,8 @@ class MCTS:
         except Fault as fault:
             raise CwmError(f"{rules.name} cannot plan from this state: {fault.located}") from fault
         action = self.best(guesses, seed)
+        if rules.own_actions:  # one name may stand for another object in the states that were searched
+            rules.legal_actions(guesses[0].state)
         return cast(
             Action, rules.own_actions.get(text_of(action) if type(action) is not int else action, action)
         )

@@ -24,6 +24,8 @@ class Listings:
         #: By its name, each tuple or member of an Enum that the module has listed.
         self.own_actions: dict[Action, Any] = {}
         self._strings: set[Action] = set()
+        #: The names that stand for objects of several classes, so that only a state tells which is meant.
+        self._ambiguous: set[Action] = set()
 
     def gathering(self, functions: Mapping[str, Any]) -> dict[str, Any]:
         """The same functions, but a listing is made a list within its call, since that may run the module's code.
@@ -79,12 +81,15 @@ class Listings:
         if is_tuple and action not in self.own_actions and action not in self._strings:
             relist(state)
             self._strings.add(action)
+        elif self._ambiguous and action in self._ambiguous:
+            relist(state)
         return self.own_actions.get(action, action) if type(action) in (int, str) else action
 
     def _read(self, name: str, action: Any, given: Any) -> Action:
         if isinstance(action, Enum) and (self._kind is str or type(action.value) is int):
-            if self._name(action) not in self.own_actions:
-                self.own_actions.update({self._name(member): member for member in (*type(action), action)})
+            if self.own_actions.get(self._name(action)) is not action:
+                for member in (*type(action), action):
+                    self._remember(self._name(member), member)
             return self._name(action)
         if self._kind is str and isinstance(action, str):
             return str.__str__(action)
@@ -94,8 +99,13 @@ class Listings:
             usual = "strings" if self._kind is str else "ints"
             form = "pairs with" if name == OUTCOMES else "a list of"
             reject(self._guard, name, given, f"{form} {usual} or tuples")
-        self.own_actions[text := text_of(action)] = action
+        self._remember(text := text_of(action), action)
         return text if self._guard.side else cast(Action, action)
+
+    def _remember(self, name: Action, own: Any) -> None:
+        if type(self.own_actions.get(name, own)) is not type(own):
+            self._ambiguous.add(name)
+        self.own_actions[name] = own
 
     def _name(self, member: Enum) -> Action:
         return text_of(member) if self._kind is str else cast(int, member.value)
