@@ -39,17 +39,12 @@ def load(
         raise CwmError(f"the engine must be auto, native or python, not {engine!r}")
     if rewards not in (None, *get_args(Rewards)):
         raise CwmError(f"rewards must be total or step, not {rewards!r}")
+    if hidden not in (None, True, False):
+        raise CwmError(f"hidden must be True or False, not {hidden!r}")
     folders = [path] if isinstance(path, str | os.PathLike) else list(path)
     if isinstance(module := _stored(module), Report):
-        if module.terms is None:
-            raise CwmError(
-                f"{module.module.name} could not be checked, so its report has no terms to load it on"
-            )
+        rewards, hidden = _terms_of(module, rewards, hidden)
         origin = _as_checked(module, folders)
-        rewards, hidden = (
-            rewards or module.terms.module.rewards,
-            module.terms.hidden if hidden is None else hidden,
-        )
     else:
         origin = locate(module, folders=folders)
     side = Side(recognise(origin, Trail()))
@@ -77,6 +72,22 @@ def _stored(module: Spec | Report) -> Spec | Report:
             f"{module} holds the reports of several modules. Load one of those that cwm.check gives"
         )
     return report
+
+
+def _terms_of(
+    report: Report, rewards: Rewards | None, hidden: bool | None
+) -> tuple[Rewards | None, bool | None]:
+    """The user may add to the terms of a report. To change one would be to plan in a game that was not checked."""
+    name, terms = report.module.name, report.terms
+    if terms is None:
+        raise CwmError(f"{name} could not be checked, so its report has no terms to load it on")
+    for term, told, checked in (("rewards", rewards, terms.module.rewards), ("hidden", hidden, terms.hidden)):
+        if None not in (told, checked) and told != checked:
+            raise CwmError(
+                f"{name} was checked with {term}={checked!r}, so its report says nothing of {term}={told!r}. "
+                "Leave that out, or load the file itself"
+            )
+    return rewards or terms.module.rewards, terms.hidden if hidden is None else hidden
 
 
 def _as_checked(report: Report, folders: list[Spec]) -> Origin:

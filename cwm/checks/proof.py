@@ -26,7 +26,7 @@ _MOST_DEPTH = 2000
 _ENOUGH_WRONG = 2000
 _SMALL_PROOF = 20_000
 #: The premises that are about other terms or another Python, and so do not bear on games that are played here.
-_DOUBTS_BEYOND_PLAY = {"compiled", "portability", "rewards", "deals"}
+_DOUBTS_BEYOND_PLAY = {"compiled", "portability", "rewards"}
 
 
 class Enumeration(NamedTuple):
@@ -71,14 +71,16 @@ def _repeat(run: Run, transitions: int) -> None:
         )
         return
     run.spent["proof"] += 3 * transitions * run.prices.interpreted_step
-    if run.do("hunt", repeat_proof, transitions):
+    repeated = run.do("hunt", repeat_proof, transitions)
+    if repeated.differs:
         raise NativeDiffers
+    run.survey.pays_early |= repeated.pays_early
 
 
 def follows_from_proof(run: Run, report: Report) -> bool:
     """Whether planners on the two sides are shown to get the same answers everywhere, so that no game can tell more."""
     is_proved = report.hunt is not None and report.hunt.exhaustive and run.task.game is not None
-    is_doubted = run.evidence.doubts.keys() - _DOUBTS_BEYOND_PLAY
+    is_doubted = run.evidence.doubts.keys() - _DOUBTS_BEYOND_PLAY or run.terms.odds_tolerance
     return is_proved and not (
         run.evidence.witnesses or report.findings or is_doubted or run.settings.own_planner
     )
@@ -112,24 +114,15 @@ def enumerate_states(pair: Pair, budget: int) -> Result[Enumeration]:
 
 
 def _doubt_about_rewards(pair: Pair, twin: Twin) -> dict[Premise, str]:
-    """A fitted reading of the game's rewards is in doubt if another, which is another game, may be the one meant."""
-    terms, remedy = (
-        pair.terms,
-        "Say --rewards step if they add up, or --rewards total if the last ones decide",
-    )
-    mine, true = terms.module.rewards, terms.game.rewards
+    """A game that pays before its end is two games, and that a module fits one does not show which is meant."""
     if not twin.record["paid_early"]:
         return {}
-    if twin.record["paid_otherwise"] and (true == "total" or mine == "step"):
-        remedy = remedy if mine == true else remedy.replace("--rewards", "--game-rewards")
-        return {
-            "rewards": f"Rewards before the end differ from the game's, and nothing says what those mean. {remedy}."
-        }
-    if terms.is_fitted("rewards") and mine == true:
-        return {
-            "rewards": f"Both sides give rewards before the end, and nothing says what those mean. {remedy}."
-        }
-    return {}
+    flag = "--rewards" if pair.terms.module.rewards == pair.terms.game.rewards else "--game-rewards"
+    unlike = ", unlike the module's" if twin.record["paid_otherwise"] else ""
+    return {
+        "rewards": f"The game gives rewards before the end{unlike}, and nothing says what those mean. "
+        f"Say {flag} step if they add up, or {flag} total if the last ones decide."
+    }
 
 
 @helper

@@ -6,6 +6,8 @@ So the proof does not rest on compiled code. The same walk shows whether every p
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from cwm.checks.purity import watched
 from cwm.compare.authority import Position, blame, children, compare
 from cwm.contract.cursor import Cursor
@@ -15,6 +17,7 @@ from cwm.contract.rules import CHANCE
 from cwm.contract.streams import stream
 from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
+from cwm.planners.early_rewards import is_paid_early
 from cwm.running.evidence import Result
 
 #: The largest proof that is repeated, where it ran natively.
@@ -26,10 +29,17 @@ Names = tuple[int, ...]
 _START = 0
 
 
+class Repeated(Struct):
+    #: Whether CPython finds a fault where compiled code found none.
+    differs: bool = False
+    #: Whether the module gives a reward before the end, so that it matters how its rewards are read.
+    pays_early: bool = False
+
+
 @watched
-def repeat_proof(pair: Pair, transitions: int) -> Result[bool]:
-    """Gives whether CPython finds a fault where compiled code found none, in a proof of so many transitions."""
-    result, guesses_rightly = Result(False), True
+def repeat_proof(pair: Pair, transitions: int) -> Result[Repeated]:
+    """Walk a proof of so many transitions again."""
+    result, guesses_rightly = Result(repeated := Repeated()), True
     observes = pair.module.observes, pair.game.observes
     charts = {side: _Chart() for side in (0, 1) if observes[side] and not pair.game.hidden}
     # A second time, caches answer with whatever the first has done to their values.
@@ -43,10 +53,13 @@ def repeat_proof(pair: Pair, transitions: int) -> Result[bool]:
                     return result
                 for side, chart in charts.items():
                     chart.add(origins[side], position[side], names[side])
-                guesses_rightly &= not new or _infers_only_itself(position.mine)
+                if new:
+                    guesses_rightly &= _infers_only_itself(position.mine)
+                    repeated.pays_early = repeated.pays_early or is_paid_early(position.mine)
         except ModuleFault as fault:
             result.witnesses.append(blame(pair, fault, pair.trail.route))
-            return result.with_value(any(side.compiled for side in pair.sides))
+            repeated.differs = any(side.compiled for side in pair.sides)
+            return result
     if guesses_rightly and not pair.game.hidden and all(chart.is_open() for chart in charts.values()):
         result.established.append("knowledge")
     return result

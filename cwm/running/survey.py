@@ -55,7 +55,7 @@ class Survey(Struct):
     plans_alike: bool = True
     #: The module's function that guesses what is hidden, or else the one that makes its moves.
     guesser: str = "apply_action"
-    #: Whether a side whose rewards could be read in two ways pays anything before the end of a sample game.
+    #: Whether a side whose rewards could be read in two ways pays anything before the end, in a sample or a proof.
     pays_early: bool = False
     has_value_function: bool = False
     #: As the trail has it: under 1 for rules that are very slow.

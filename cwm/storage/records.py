@@ -67,7 +67,10 @@ def _decoded(text: str) -> Line:
     """Python writes NaN and Infinity, which JSON lacks. Under a key that is ignored they do no harm."""
     if len(text) == _LONGEST_LINE:
         raise ValueError(f"it is over the limit of {_LONGEST_LINE >> 20} MiB for a line")
-    return msgspec.convert(json.loads(text), Line, strict=False, str_keys=True)
+    line = msgspec.convert(json.loads(text), Line, strict=False, str_keys=True)
+    if "\\u" in text:
+        msgspec.json.encode(line)  # raises if an escape is half of a character, which no worker could be sent
+    return line
 
 
 def _complete(line: Line) -> Line:
