@@ -2,6 +2,7 @@ import json
 import tracemalloc
 
 import pytest
+from trust.samples import TERMS
 
 import cwm
 from cwm.api import task_for
@@ -163,3 +164,37 @@ def test_actions_may_be_translated(tmp_path):
     )
     report = gate(MODULES / "strings" / "tic_tac_toe.py", STORED, actions=actions)
     assert (report.verdict, report.gate.games, report.gate.wrong) == ("pass", 20, 0)
+
+
+@pytest.mark.parametrize(("module", "verdict"), [("stones.py", "pass"), ("stones__mover.py", "fail")])
+def test_the_player_to_move_is_compared_in_any_layout(module, verdict):
+    assert gate(TERMS / module, TERMS / "stones.jsonl", layout="own").verdict == verdict
+
+
+def test_a_whole_game_may_say_who_moves(tmp_path):
+    game = {"actions": ["red"] * 4, "returns": [1, -1]}
+    files = (rewritten(tmp_path, [game | {"seats": seats}]) for seats in ([0, 1, 0, 1], [0, 1, 1, 0]))
+    assert [gate(TERMS / "ballot.py", file).verdict for file in files] == ["pass", "fail"]
+
+
+def test_a_loaded_die_fails_against_games_with_a_fair_one(tmp_path):
+    file = recorded(tmp_path, TERMS / "reroll.py", 300)
+    assert gate(TERMS / "reroll.py", file).verdict == "pass"
+    assert [finding.reason for finding in gate(TERMS / "reroll__loaded.py", file).findings] == [
+        "recorded odds"
+    ]
+
+
+def test_nan_under_a_key_that_is_ignored_does_no_harm(tmp_path):
+    lines = [line | {"value": float("nan")} for line in stored_lines()]
+    assert gate(RIGHT, rewritten(tmp_path, lines)).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("action", "says"),
+    [("\ud800", "surrogates"), ("x" * 2**24, "16 MiB")],
+    ids=["half a character", "too long"],
+)
+def test_a_line_that_no_worker_could_be_sent_is_named(tmp_path, action, says):
+    with pytest.raises(cwm.CwmError, match=f"line 1: .*{says}"):
+        gate(RIGHT, rewritten(tmp_path, [{"actions": [action]}]))
