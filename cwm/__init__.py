@@ -10,18 +10,24 @@ if TYPE_CHECKING:
     from cwm.api import check
     from cwm.contract.errors import CwmError
     from cwm.contract.finding import Finding
+    from cwm.loader.origin import Source
     from cwm.loading import load
     from cwm.reports.model import Report
+    from cwm.schedule.vet import Interrupted
+    from cwm.storage.reports import read_reports
 
-__all__ = ["CwmError", "Finding", "Report", "check", "load"]
+__all__ = ["CwmError", "Finding", "Interrupted", "Report", "Source", "check", "load", "read_reports"]
 
 # Imported on first use, since Numba takes a second to load.
 _HOMES = {
     "CwmError": "cwm.contract.errors",
     "Finding": "cwm.contract.finding",
+    "Interrupted": "cwm.schedule.vet",
     "Report": "cwm.reports.model",
+    "Source": "cwm.loader.origin",
     "check": "cwm.api",
     "load": "cwm.loading",
+    "read_reports": "cwm.storage.reports",
 }
 
 

@@ -2,45 +2,54 @@
 
 import os
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
-from cwm.batch import Vote, check_each, require_one_group
+from cwm.batch import Batch, OnModuleFinding, Vote, require_one_group
 from cwm.contract.errors import CwmError
 from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings, settings_from
-from cwm.loader.origin import Spec
+from cwm.loader.origin import Source, Spec
 from cwm.pairing.task import Task
 from cwm.planners import ISMCTS, MCTS
 from cwm.reports.model import Report
 from cwm.running.request import Request
 from cwm.running.run import Progress
-from cwm.schedule.vet import check_module
+from cwm.schedule.vet import Interrupted, check_module
 
-Specs = list[str] | list[Path] | list[Spec] | tuple[Spec, ...]
+Specs = list[str] | list[Path] | list[Source] | list[Spec] | tuple[Spec, ...]
 
 
 @overload
 def check(module: Spec, game: Spec | None = None, **keywords: Any) -> Report: ...
 @overload
 def check(module: Specs, game: Spec | None = None, **keywords: Any) -> list[Report]: ...
-def check(module: Spec | Specs, game: Spec | None = None, **keywords: Any) -> Report | list[Report]:
+def check(
+    module: Spec | Specs,
+    game: Spec | None = None,
+    *,
+    on_finding: Callable[[Finding], None] | None = None,
+    **keywords: Any,
+) -> Report | list[Report]:
     """Vet a rule module against a game, against recorded games, or by itself. It runs confined.
 
+    A module is a file's path, a game's name or a `Source`.
     The keywords are the flags of `cwm check`, as in `gate_games=500` or `checks=["gate", "hunt"]`.
     `on_finding` is told of the first fault as soon as it is met, before it has been shrunk or traced.
     A list of modules gives a list of reports. Without a game, they are held against each other too.
     Raises CwmError where the check cannot be made. A module that does not load gets a report that says `fail`.
+    Ctrl-C raises Interrupted, which has the reports on what was done.
     """
-    reports: list[Report] = []
-    check_into(reports, module, game, **keywords)
+    tell = on_finding or (lambda finding: None)
+    reports = reports_on(module, game, lambda _, finding: tell(finding), **keywords)
     return reports[0] if isinstance(module, str | os.PathLike) else reports
 
 
-def check_into(
-    reports: list[Report],
+def reports_on(
     module: Spec | Iterable[Spec],
     game: Spec | None,
+    on_finding: OnModuleFinding,
     *,
     trajectories: Spec | None = None,
     actions: Spec | None = None,
@@ -50,26 +59,27 @@ def check_into(
     cluster: str | None = None,
     resume: Spec | None = None,
     progress: Progress | None = None,
-    on_finding: Callable[[Finding], None] | None = None,
     **settings: Any,
-) -> None:
-    """Add each report to a list as it is made, so that Ctrl-C keeps them."""
+) -> list[Report]:
     modules, recorded = _several(module), None if trajectories is None else Path(trajectories)
     request = Request(game, settings_from(_spelled_out(settings)), actions, recorded, _several(path or ()))
     runtime = Runtime(jobs, cluster, None if resume is None else os.fspath(resume))
     if require_agreement and (game or len(modules) < 2):
         raise CwmError("agreement is among two or more modules, and needs no game")
     if isinstance(module, str | os.PathLike):
-        reports.append(check_module(module, request, runtime, progress, on_finding))
-        return
+        return [check_module(module, request, runtime, progress, partial(on_finding, module))]
     if not modules:
         raise CwmError("the list of modules is empty")
     progress = progress or (lambda stage, done, total: None)
-    reports.extend(check_each(modules, request, runtime, progress, on_finding))
-    if game is None:
-        Vote(request, runtime, progress).take(reports)
-    if require_agreement:
-        require_one_group(reports)
+    try:
+        reports = Batch(request, runtime, progress, on_finding).check(modules)
+        if game is None:
+            Vote(request, runtime, progress).take(modules, reports)
+    except Interrupted as interrupted:
+        require_one_group(interrupted.reports if require_agreement else [])
+        raise
+    require_one_group(reports if require_agreement else [])
+    return reports
 
 
 def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec | None = None) -> Task:
@@ -82,6 +92,9 @@ def _several(given: Spec | Iterable[Spec]) -> tuple[Spec, ...]:
     for spec in specs:
         if not isinstance(spec, str | os.PathLike):
             raise CwmError(f"a path or a name is wanted, not {spec!r:.80}")
+    sources = {spec for spec in specs if isinstance(spec, Source)}
+    if len({os.fspath(source) for source in sources}) < len(sources):
+        raise CwmError("two different sources have the same name: give each its own, or none")
     return specs
 
 

@@ -13,7 +13,7 @@ from cwm.contract.trail import Trail
 from cwm.dialects.common.locate import locate
 from cwm.dialects.common.recognise import recognise
 from cwm.loader.imports import with_files
-from cwm.loader.origin import Origin, Spec
+from cwm.loader.origin import Origin, Source, Spec
 from cwm.pairing.rewards import pays_early
 from cwm.pairing.sides import Side
 from cwm.planners.early_rewards import meets_early_reward
@@ -42,9 +42,10 @@ def load(
     if hidden not in (None, True, False):
         raise CwmError(f"hidden must be True or False, not {hidden!r}")
     folders = [path] if isinstance(path, str | os.PathLike) else list(path)
+    is_stored = not isinstance(module, Report)
     if isinstance(module := _stored(module), Report):
         rewards, hidden = _terms_of(module, rewards, hidden)
-        origin = _as_checked(module, folders)
+        origin = _as_checked(module, folders, is_stored=is_stored)
     else:
         origin = locate(module, folders=folders)
     side = Side(recognise(origin, Trail()))
@@ -64,7 +65,7 @@ def load(
 
 
 def _stored(module: Spec | Report) -> Spec | Report:
-    if isinstance(module, Report) or Path(module).suffix != ".json":
+    if isinstance(module, Report | Source) or Path(module).suffix != ".json":
         return module
     report, *others = read_reports(Path(module))
     if others:
@@ -90,10 +91,13 @@ def _terms_of(
     return rewards or terms.module.rewards, terms.hidden if hidden is None else hidden
 
 
-def _as_checked(report: Report, folders: list[Spec]) -> Origin:
+def _as_checked(report: Report, folders: list[Spec], *, is_stored: bool) -> Origin:
+    """A module that was checked as text has no file. But a path to JSON never runs the text that is stored in it."""
     checked = report.module
     found_in = [folder for folder in checked.folders if folder.is_dir()]
-    origin = locate(checked.spec, report.settings.max_source_bytes, [*folders, *found_in])
+    is_text = not (is_stored or checked.call or os.path.lexists(checked.name))
+    spec = Source(checked.source, checked.name) if is_text and checked.source else checked.spec
+    origin = locate(spec, report.settings.max_source_bytes, [*folders, *found_in])
     if Subject.of(origin).content != checked.content:
         raise CwmError(
             f"{checked.name}, or a file that it imports, has changed since it was checked. Check it again"

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,16 +10,14 @@ from cwm.cli import options
 from cwm.cli.files import claim_files, with_imports
 from cwm.cli.options import flag
 from cwm.cli.report import show_reports, write_reports
-from cwm.cli.terminal import complain, progress_bars, remark, show, start_workers
+from cwm.cli.terminal import complain, progress_bars, remark, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.finding import UNCHECKED, Finding
 from cwm.reports.agreement import with_partings
 from cwm.reports.finding_text import headline
 from cwm.reports.github import annotations
 from cwm.reports.model import Report
-from cwm.reports.table import render_table
-from cwm.reports.text import render
-from cwm.reports.words import one_line
+from cwm.reports.words import count, one_line
 from cwm.storage import kinds
 from cwm.storage.outputs import Output
 from cwm.storage.reports import as_json
@@ -34,9 +32,7 @@ def check(
     game: options.Game = None,
     trajectories: Annotated[Path | None, flag("Recorded games, to serve as the gate.", "FILE")] = None,
     actions: options.Actions = None,
-    path: Annotated[
-        list[Path] | None, flag("A folder from which files may be imported. Repeatable.", "DIR", "--path")
-    ] = None,
+    path: options.Folders = None,
     require_agreement: Annotated[
         bool, flag("With several modules and no game, fail unless all agree.", None, "--require-agreement")
     ] = False,
@@ -69,7 +65,7 @@ def check(
     ] = None,
     planner: options.Planner = None,
     samples: options.Samples = None,
-    exploration: Annotated[float | None, flag("The built-in planner's constant. Default: 1.41.", "C")] = None,
+    exploration: options.Exploration = None,
     value: Annotated[
         bool, flag("Check value_function, and weigh it against rollouts.", None, "--value")
     ] = False,
@@ -77,16 +73,10 @@ def check(
     engine: options.Engine = None,
     layout: options.Layout = None,
     rewards: options.Rewards = None,
-    game_rewards: Annotated[
-        str | None, flag("The same for a game in the string dialect.", "total|step")
-    ] = None,
-    payoff_scale: Annotated[
-        str | None, flag("The game pays FACTOR times the module, plus OFFSET.", "FACTOR,OFFSET")
-    ] = None,
-    deals: Annotated[
-        str | None, flag("For each of the game's deals, the number of the module's.", "in-order|N,N...")
-    ] = None,
-    odds_tolerance: Annotated[float | None, flag("How far rounded odds may be from the game's.", "X")] = None,
+    game_rewards: options.GameRewards = None,
+    payoff_scale: options.PayoffScale = None,
+    deals: options.Deals = None,
+    odds_tolerance: options.OddsTolerance = None,
     payoff_range: options.PayoffRange = None,
     time_limit: Annotated[
         float | None, flag("Stop, and report on what was done. Default: 60.", "SECONDS")
@@ -120,46 +110,50 @@ def check(
     claim_files((json, html, table, plot, patch, emit_test), inputs)
     if plot and not (game and "play" in (checks or "play")):
         raise CwmError("--plot draws the play cost, so it needs a --game and the play check")
-    start_workers()
-    from cwm import api
-    from cwm.schedule.vet import Interrupted
-
     keywords = {name: value for name, value in context.params.items() if name not in _NOT_PASSED_ON}
-    reports: list[Report] = []
-
-    def announce(finding: Finding) -> None:
-        module = modules[len(reports)]
-        remark(one_line(f"First finding in {module}, while the check goes on: {headline(finding)}"))
-
-    keywords["on_finding"] = announce
+    reports, is_interrupted = _check(modules, keywords)
     try:
-        with progress_bars() as progress:
-            api.check_into(reports, modules if modules[1:] else modules[0], progress=progress, **keywords)
-    except KeyboardInterrupt as interrupt:
         if reports:
-            show(render_table(reports))
-        if isinstance(interrupt, Interrupted):
-            show(render(interrupt.report))
-        advice = "The same command goes on." if resume else "With --resume DIR, no work is lost."
-        complain(f"interrupted. {advice}")
-        raise typer.Exit(130) from None
-
-    try:
-        show_reports(reports, json.path if json else None, verbose)
+            show_reports(reports, json.path if json else None, verbose, patch)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             for line in annotations(reports, Path(os.environ.get("GITHUB_WORKSPACE", "."))):
                 print(line)
     finally:  # a closed pipe must not cost the files
-        _save(reports, json, emit_test)
-        write_reports(reports, html, table, plot, patch)
+        if reports:
+            if json:
+                json.write(as_json(reports if modules[1:] else reports[0]))
+            _write_tests(reports, emit_test)
+            write_reports(reports, html, table, plot, patch)
+    if is_interrupted:
+        left = len(modules) - len(reports)
+        unchecked = f", with {left:,} of {count(len(modules), 'module')} not checked" * bool(left)
+        advice = "The same command goes on." if resume else "With --resume DIR, no work is lost."
+        complain(f"interrupted{unchecked}. {advice}")
+        raise typer.Exit(130)
     if any(finding.kind == UNCHECKED for report in reports for finding in report.findings):
         raise typer.Exit(2)
     raise typer.Exit(any(report.verdict == "fail" for report in reports))
 
 
-def _save(reports: list[Report], json: Output | None, test: Output | None) -> None:
-    if json:
-        json.write(as_json(reports[0] if len(reports) == 1 else reports))
+def _check(modules: list[str], keywords: dict[str, Any]) -> tuple[list[Report], bool]:
+    """The reports, and whether Ctrl-C cut them short."""
+
+    def announce(module: object, finding: Finding) -> None:
+        remark(one_line(f"First finding in {module}, while the check goes on: {headline(finding)}"))
+
+    start_workers()
+    try:
+        with progress_bars() as progress:
+            progress("load", 0, 1)
+            from cwm.api import reports_on
+
+            given = modules if modules[1:] else modules[0]
+            return reports_on(given, on_finding=announce, progress=progress, **keywords), False
+    except KeyboardInterrupt as interrupt:
+        return getattr(interrupt, "reports", []), True
+
+
+def _write_tests(reports: list[Report], test: Output | None) -> None:
     reports = [with_partings(report, reports) for report in reports]
     if test and any(report.findings for report in reports):
         from cwm.reports.regression import pytest_source

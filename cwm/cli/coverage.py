@@ -40,10 +40,11 @@ def coverage(
     settings = settings_from({"simulations": simulations, "planner": planner, "seed": seed})
     start_workers()
     from cwm.experiments.coverage import measure_coverage
-    from cwm.experiments.runs import measuring, task_for
+    from cwm.experiments.runs import measurable, measuring
     from cwm.experiments.text import coverage_rows, render_coverage
+    from cwm.running.request import Request
 
-    task = task_for(game, None, settings)
+    task = measurable(game, Request(None, settings))
     with progress_bars() as progress, measuring(task, Runtime(jobs), progress) as run:
         report = measure_coverage(
             run,

@@ -7,7 +7,7 @@ import typer
 from cwm.cli import options
 from cwm.cli.files import claim_files, with_imports
 from cwm.cli.options import flag, number
-from cwm.cli.terminal import progress_bars, show, start_workers
+from cwm.cli.terminal import complain, progress_bars, show, start_workers
 from cwm.contract.errors import CwmError
 from cwm.contract.settings import Runtime, Settings, settings_from
 from cwm.reports.sheets import sheet
@@ -17,13 +17,15 @@ from cwm.storage.reports import as_json
 
 if TYPE_CHECKING:
     from cwm.analysis import Interval
+    from cwm.experiments.danger import DangerReport
     from cwm.experiments.rarity import Rarity
 
 
 def danger(
     context: typer.Context,
-    module: Annotated[
-        str | None, typer.Argument(help="A rule module, or a game.", show_default=False)
+    modules: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[MODULE]...", help="Rule modules, or games.", show_default=False),
     ] = None,
     game: options.Game = None,
     gate_games: Annotated[int, number("Random games in the gate.", least=0)] = 2000,
@@ -46,11 +48,18 @@ def danger(
     simulations: options.Simulations = None,
     planner: options.Planner = None,
     samples: options.Samples = None,
+    exploration: options.Exploration = None,
     seed: options.Seed = 0,
     engine: options.Engine = None,
     layout: options.Layout = None,
     rewards: options.Rewards = None,
+    game_rewards: options.GameRewards = None,
+    payoff_scale: options.PayoffScale = None,
+    deals: options.Deals = None,
+    odds_tolerance: options.OddsTolerance = None,
+    payoff_range: options.PayoffRange = None,
     actions: options.Actions = None,
+    path: options.Folders = None,
     max_source_bytes: options.MaxSourceBytes = None,
     max_call_seconds: options.MaxCallSeconds = None,
     max_memory_mib: options.MaxMemoryMib = None,
@@ -64,13 +73,13 @@ def danger(
     ] = None,
     table: Annotated[Output | None, options.table(kinds.DANGER_TABLE)] = None,
 ) -> None:
-    """Give danger = play cost × (1 - rarity)^N, for a module and a game or for plain numbers."""
-    claim_files((json, plot, table), with_imports(module, game, actions, planner))
-    if module and game:
+    """Give danger = play cost × (1 - rarity)^N, for modules and a game or for plain numbers."""
+    modules, folders = modules or [], path or []
+    claim_files((json, plot, table), with_imports(*modules, game, actions, planner, folders=folders))
+    if modules and game:
         start_workers()
-    from cwm.experiments.danger import Question, apply_law, measure_danger
-    from cwm.experiments.runs import measuring, task_for
-    from cwm.experiments.text import danger_rows, render_danger
+    from cwm.experiments.danger import Question, apply_law, measure_each
+    from cwm.running.request import Request
 
     question = Question(
         gate_games=gate_games,
@@ -82,28 +91,51 @@ def danger(
         fit=fit,
         equilibrium=equilibrium,
     )
-    if module and game:
+    reports: list[DangerReport] = []
+    if modules and game:
         names = set(Settings.__struct_fields__) - {"gate_games"}
         settings = settings_from({name: value for name, value in context.params.items() if name in names})
-        task = task_for(module, game, settings, actions)
+        request = Request(game, settings, actions, path=tuple(folders))
         runtime = Runtime(jobs, cluster, str(resume) if resume else None)
-        with progress_bars() as progress, measuring(task, runtime, progress) as run:
-            report = measure_danger(run, question)
-    elif module or game or question.rarity is None or question.cost is None:
+        try:
+            with progress_bars() as progress:
+                for result in measure_each(modules, request, runtime, question, progress):
+                    if isinstance(result, CwmError):
+                        complain(str(result))
+                    else:
+                        reports.append(result)
+        finally:  # Ctrl-C must not cost the modules that are done
+            _put_out(reports, json, plot, table, is_batch=bool(modules[1:]))
+        raise typer.Exit(2 if len(reports) < len(modules) else 0)
+    if modules or game or question.rarity is None or question.cost is None:
         raise CwmError("give a MODULE and its --game, or else plain numbers as --rarity and --cost")
-    elif fit or equilibrium:
+    if fit or equilibrium:
         raise CwmError("--fit and --equilibrium need a MODULE and its --game")
-    else:
-        report = apply_law(question, question.rarity, question.cost)
-    show(render_danger(report))
+    _put_out([apply_law(question, question.rarity, question.cost)], json, plot, table, is_batch=False)
+
+
+def _put_out(
+    reports: list["DangerReport"],
+    json: Output | None,
+    plot: Output | None,
+    table: Output | None,
+    *,
+    is_batch: bool,
+) -> None:
+    from cwm.experiments.text import danger_rows, render_danger, render_dangers
+
+    if not reports:
+        return
+    show(render_dangers(reports) if is_batch else render_danger(reports[0]))
     if json:
-        json.write(as_json(report))
+        json.write(as_json(reports if is_batch else reports[0]))
     if table:
-        table.write(sheet(danger_rows(report), table.suffix))
+        rows = [row for report in reports for row in danger_rows(report, whole_curve=not is_batch)]
+        table.write(sheet(rows, table.suffix))
     if plot:
         from cwm.experiments.plots import danger_plot
 
-        danger_plot(report, plot)
+        danger_plot(reports, plot)
 
 
 def _given(name: str, text: str) -> "Interval":

@@ -60,10 +60,22 @@ Cluster = Annotated[str | None, flag("Run the work on this Dask scheduler.", "AD
 Resume = Annotated[Path | None, flag("Save the work here as it goes, and go on from what is there.", "DIR")]
 Actions = Annotated[Path | None, flag("A module that translates between the two sides' actions.", "FILE.py")]
 Samples = Annotated[int | None, flag("States that determinized UCT samples for a move. Default: 4.", "N")]
+Exploration = Annotated[float | None, flag("The built-in planner's constant. Default: 1.41.", "C")]
+Folders = Annotated[
+    list[Path] | None, flag("A folder from which files may be imported. Repeatable.", "DIR", "--path")
+]
 Layout = Annotated[str | None, flag("Compare the states themselves, or behaviour only.", "same|own")]
 Rewards = Annotated[
     str | None, flag("Whether the last get_rewards is the total, or they add up.", "total|step")
 ]
+GameRewards = Annotated[str | None, flag("The same for a game in the string dialect.", "total|step")]
+PayoffScale = Annotated[
+    str | None, flag("The game pays FACTOR times the module, plus OFFSET.", "FACTOR,OFFSET")
+]
+Deals = Annotated[
+    str | None, flag("For each of the game's deals, the number of the module's.", "in-order|N,N...")
+]
+OddsTolerance = Annotated[float | None, flag("How far rounded odds may be from the game's.", "X")]
 PayoffRange = Annotated[
     str | None, flag("The least and the most that the game can pay a player.", "LOW,HIGH")
 ]

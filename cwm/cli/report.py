@@ -1,6 +1,7 @@
 """`cwm report`."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -42,12 +43,15 @@ def report(
         show(f"Wrote {file}")
 
 
-def show_reports(reports: list[Report], stored: Path | None, verbose: bool) -> None:
+def show_reports(
+    reports: list[Report], stored: Path | None, verbose: bool, patch: Output | None = None
+) -> None:
     """One report, or a batch's table. With `verbose`, each of the batch's reports follows."""
-    show(render_table(reports) if reports[1:] else render(reports[0], stored, verbose=verbose))
+    text_of = partial(render, saved_as=stored, patched_in=patch.path if patch else None, verbose=verbose)
+    show(render_table(reports) if reports[1:] else text_of(reports[0]))
     for each in ranked(reports) if verbose and reports[1:] else ():
         show()
-        show(render(each, stored, verbose=True))
+        show(text_of(each))
 
 
 def write_reports(

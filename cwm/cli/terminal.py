@@ -3,9 +3,12 @@
 import codecs
 import io
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import timedelta
+from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
@@ -14,10 +17,12 @@ from rich.text import Text
 from cwm.contract.files import cache_folder
 from cwm.reports.words import duration, inert
 
+Tell = Callable[[str, int, int], Any]
+
 #: What to write for cwm's own symbols where the output's encoding lacks them.
 _IN_ASCII = {"μ": "mu", "δ": "delta", "λ": "lambda", "×": "x", "½": "1/2", "±": "+/-", "–": "-", "…": "..."}
-#: Off a terminal, the seconds before each line of progress.
-_QUIET_SECONDS = 30
+#: Off a terminal: the seconds before the first line of progress, and the least and the most between later ones.
+_FIRST_LINE, _LEAST_GAP, _MOST_GAP = 1.4, 3, 60
 #: The progress bars on the screen. They are taken down before a result is printed.
 _showing: list[Progress] = []
 
@@ -64,35 +69,60 @@ def start_workers() -> None:
     ForkServer.shared()
 
 
-class _Clock:
-    """Estimates each stage's time left from its pace so far, so a total may change as the stage goes."""
+class Pace:
+    """Where the work stands. Time left goes by a stage's pace so far, so its total may change as it goes."""
 
     def __init__(self) -> None:
         self._began: dict[str, float] = {}
-        self._lines: dict[str, str] = {}
-        self._spoke = time.monotonic()
+        self._batch = self._stage = ""
 
-    def left(self, stage: str, done: int, total: int) -> str:
-        now = time.monotonic()
+    def note(self, stage: str, done: int, total: int, now: float) -> str:
+        """Gives the time that is left, if that can be told."""
         if done == 0 or stage not in self._began:
             self._began[stage] = now
         spent = now - self._began[stage]
-        if not (0 < done < total and spent > 1):
-            return ""
-        return f"about {duration(spent * (total - done) / done)} left"
+        left = (
+            f"about {duration(spent * (total - done) / done)} left" if 0 < done < total and spent > 1 else ""
+        )
+        extent = f" {done:,} of {total:,}" if total > 1 else f" {done:,}" if not total else ""
+        line = stage + extent + f", {left}" * bool(left)
+        self._batch, self._stage = (line, self._stage) if stage == "modules" else (self._batch, line)
+        return left
 
-    def now_and_then(self, stage: str, done: int, total: int) -> None:
-        share, left = f"{100 * done // total}%" if total else f"{done:,}", self.left(stage, done, total)
-        self._lines[stage] = f"{stage} {share} done" + f", {left}" * bool(left)
-        if time.monotonic() - self._spoke >= _QUIET_SECONDS:
-            self._spoke = time.monotonic()
-            remark("; ".join(line for name, line in self._lines.items() if name in ("modules", stage)))
+    def __str__(self) -> str:
+        return "; ".join(filter(None, (self._batch, self._stage)))
+
+
+def progress_bars() -> AbstractContextManager[Tell]:
+    """A function to call with a stage, how much of it is done, and its total. Off a terminal it prints lines."""
+    console = Console(stderr=True)
+    return _bars(console) if console.is_interactive else _lines()
 
 
 @contextmanager
-def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
-    """A function to call with a stage, how much of it is done, and its total. Off a terminal it prints lines."""
-    console, stages, clock = Console(stderr=True), dict[str, TaskID](), _Clock()
+def _lines() -> Iterator[Tell]:
+    """They come from a thread, so that no long step holds them up."""
+    pace, start, ended = Pace(), time.monotonic(), threading.Event()
+
+    def speak() -> None:
+        gap = _FIRST_LINE
+        while not ended.wait(gap):
+            seconds = time.monotonic() - start
+            gap = min(max(seconds / 4, _LEAST_GAP), _MOST_GAP)
+            with suppress(OSError):  # a closed pipe must not cost the result
+                print(inert(f"[{timedelta(seconds=int(seconds))}] {pace}"), file=sys.stderr, flush=True)
+
+    (speaker := threading.Thread(target=speak, daemon=True)).start()
+    try:
+        yield lambda stage, done, total: pace.note(stage, done, total, time.monotonic())
+    finally:
+        ended.set()
+        speaker.join()
+
+
+@contextmanager
+def _bars(console: Console) -> Iterator[Tell]:
+    stages, pace = dict[str, TaskID](), Pace()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
     times = TimeElapsedColumn(), TextColumn("{task.fields[left]}")
     bars = Progress(*columns, *times, console=console, transient=True, redirect_stdout=False)
@@ -104,14 +134,14 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
             bars.start()
         if stage not in stages:
             stages[stage] = bars.add_task(inert(stage), total=None, left="")
-        elif done == 0:
+        elif done == 0 and next(task for task in bars.tasks if task.id == stages[stage]).completed:
             bars.reset(stages[stage])
-        bars.update(stages[stage], completed=done, total=total or None, left=clock.left(stage, done, total))
+        left = pace.note(stage, done, total, time.monotonic())
+        bars.update(stages[stage], completed=done, total=total or None, left=left)
 
-    bars.disable = not console.is_interactive
     _showing.append(bars)
     try:
-        yield clock.now_and_then if bars.disable else update
+        yield update
     finally:
         _showing.remove(bars)
         bars.stop()

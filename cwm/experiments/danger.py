@@ -1,6 +1,8 @@
 """The danger law for one module: its rarity, its play cost, and what a gate of each size leaves of the two."""
 
 import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,19 +14,25 @@ from cwm.analysis import Interval
 from cwm.analysis.law import Danger
 from cwm.checks.gate import random_games
 from cwm.checks.knowledge import check_knowledge
-from cwm.contract.errors import CwmError
-from cwm.contract.settings import Settings
+from cwm.contract.errors import CwmError, Fault, SetupError
+from cwm.contract.settings import Runtime, Settings
 from cwm.contract.streams import stream
+from cwm.contract.terms import Terms
 from cwm.experiments import equilibrium
 from cwm.experiments.equilibrium import Equilibrium, measure_equilibrium
 from cwm.experiments.rarity import CONFIDENCE, Method, Rarity, measure_rarity
-from cwm.experiments.runs import play_of, random_games_in_a_hunt
-from cwm.reports.model import Play
-from cwm.running.run import Run
+from cwm.experiments.runs import measurable, measuring, play_of, random_games_in_a_hunt
+from cwm.reports.model import Play, Subject
+from cwm.running.request import Request
+from cwm.running.run import Progress, Run
+from cwm.schedule.settling import stated_terms
 from cwm.schedule.stages import usual_allowance
+from cwm.storage.runs import part
 
 #: The fit runs this many gates of each size, and a size is one that expects so many hits.
 _GATES, _EXPECTED_HITS = 40, (0.25, 0.5, 1, 2, 4)
+#: An estimate, and any limits.
+Figures = tuple[float, float | None, float | None]
 _SEE_CHECK = "cwm check gives the finding."
 
 
@@ -85,37 +93,80 @@ class DangerReport(Struct, kw_only=True):
     rarity_games: int
     rarity_hits: int
     play: Play | None = None
+    #: Where there are stakes, the danger for the cost in `play.chips`. Its limits are None where those are.
+    danger_in_payoffs: Figures | None = None
     curve: list[Point]
     fit: GateFit | None = None
     equilibrium: Equilibrium | None = None
     notes: list[str] = field(default_factory=list)
+    terms: Terms | None = None
     settings: Settings | None = None
 
 
-def apply_law(question: Question, rarity: Rarity, cost: Interval) -> DangerReport:
+def apply_law(question: Question, rarity: Rarity, cost: Interval, play: Play | None = None) -> DangerReport:
+    """With stakes, the target holds in payoffs too, as a share of their range. That takes bounds on them."""
     law = analysis.danger(cost, rarity.interval, question.gate_games, question.target)
+    most, needed = play.most_cost if play else cost.high, None
+    if most < math.inf:
+        needed = analysis.danger(most, rarity.interval, question.gate_games, question.target).required_n
     return DangerReport(
         gate_games=law.games,
         rarity=law.rarity,
         play_cost=law.play_cost,
         danger=law.danger,
-        required_n=law.required_n,
+        required_n=needed,
         target=law.target,
         rarity_by=rarity.method,
         rarity_games=rarity.games,
         rarity_hits=rarity.hits,
-        curve=_curve(law),
+        play=play,
+        danger_in_payoffs=past_a_gate(play.chips, law.rarity, law.games) if play and play.chips else None,
+        curve=_curve(law, needed),
     )
 
 
-def _curve(law: Danger) -> list[Point]:
+def past_a_gate(cost: Figures, rarity: Interval, games: float) -> Figures:
+    """The law for a cost in any unit."""
+
+    def left(figure: float, rate: float) -> float:
+        return max(figure, 0) * math.pow(1 - rate, games)
+
+    estimate, low, high = cost
+    if low is None or high is None:
+        return left(estimate, rarity.estimate), None, None
+    return left(estimate, rarity.estimate), left(low, rarity.high), left(high, rarity.low)
+
+
+def _curve(law: Danger, needed: int | None) -> list[Point]:
     """At 0, at the gate's size, and at 1, 2, 5, 10 and so on until the danger has faded."""
     rate = law.rarity.estimate or law.rarity.high
-    last = min(max(law.required_n or 0, 5 / rate if rate else 0, 10), 1e18)
+    last = min(max(needed or 0, 5 / rate if rate else 0, 10), 1e18)
     rounded = (digit * 10**power for power in range(19) for digit in (1, 2, 5))
     sizes = sorted({0, law.games, *(size for size in rounded if size < 2.5 * last)})
     dangers = analysis.danger_curve(law.play_cost, law.rarity, sizes)
     return [Point(size, *astuple(danger)) for size, danger in zip(sizes, dangers, strict=True)]
+
+
+def measure_each(
+    modules: Sequence[str], request: Request, runtime: Runtime, question: Question, progress: Progress
+) -> Iterator[DangerReport | CwmError]:
+    """Each module's result, or why it has none. An error that is not one module's is raised."""
+    for module in modules:  # a mistyped name should not wait its turn
+        with suppress(Fault):
+            request.task(module)
+    for index, module in enumerate(modules):
+        if modules[1:]:
+            progress("modules", index, len(modules))
+        own = part(runtime, module) if modules[1:] else runtime
+        try:
+            with measuring(measurable(module, request), own, progress) as run:
+                report = measure_danger(run, question)
+        except SetupError:
+            raise
+        except CwmError as error:
+            yield CwmError(f"{module}: {error}") if modules[1:] and module not in str(error) else error
+        else:
+            yield report
 
 
 def measure_danger(run: Run, question: Question) -> DangerReport:
@@ -127,9 +178,10 @@ def measure_danger(run: Run, question: Question) -> DangerReport:
         play = play_of(run, CONFIDENCE)
         cost = Interval(play.cost, play.low, play.high)
     rarity = question.rarity or measure_rarity(run, question.method, question.rarity_games)
-    report = apply_law(question, rarity, cost)
-    report.module, report.game = run.task.module.name, (run.task.game or run.task.module).name
-    report.play, report.settings = play, replace(run.settings, simulations=run.prices.simulations)
+    report = apply_law(question, rarity, cost, play)
+    report.module, report.game = Subject.of(run.task.module).spec, (run.task.game or run.task.module).name
+    report.settings = replace(run.settings, simulations=run.prices.simulations)
+    report.terms = stated_terms(run)
     if question.fit:
         fit = _fit(run, rarity.interval.estimate)
         if isinstance(fit, str):

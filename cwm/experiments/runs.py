@@ -8,17 +8,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cwm import api
 from cwm.checks.gate import measure_gate
 from cwm.checks.play import measure_play
 from cwm.contract.errors import GAME, CwmError, Fault, NativeDiffers, broken_reference
 from cwm.contract.finding import Finding
-from cwm.contract.settings import Runtime, Settings, settings_from
+from cwm.contract.settings import Runtime, settings_from
 from cwm.loader.origin import Spec
 from cwm.pairing.task import Task
 from cwm.reports.finding_text import headline
 from cwm.reports.model import Gate, Play
 from cwm.reports.words import count
+from cwm.running.request import Request
 from cwm.running.run import Progress, Run, Stopped
 from cwm.schedule.settling import settled_run
 from cwm.schedule.stages import usual_allowance
@@ -28,9 +28,9 @@ from cwm.workers.worker import Died
 _REMEDY = "Mend that first: cwm check shows more"
 
 
-def task_for(module: Spec, game: Spec | None, settings: Settings, actions: Spec | None = None) -> Task:
+def measurable(module: Spec, request: Request) -> Task:
     try:
-        return api.task_for(module, game, settings, actions)
+        return request.task(module)
     except Fault as fault:
         raise _unusable(str(module), Finding.of(fault)) from None
 
@@ -65,7 +65,7 @@ class Reproduction:
 
     def run(self, module: str, game: str | None = None, /, **settings: Any) -> AbstractContextManager[Run]:
         """Each saves its work in a folder of its own, whatever else is run and in whatever order."""
-        task = task_for(module, game, settings_from({"seed": self.seed, **settings}))
+        task = measurable(module, Request(game, settings_from({"seed": self.seed, **settings})))
         runtime = part(self.runtime, f"{Path(module).name} {game} {self.seed} {settings}")
         return measuring(task, runtime, self.progress)
 

@@ -4,17 +4,19 @@ import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from cwm.analysis import Interval, any_strategy_bound
 from cwm.experiments.coverage import CoverageReport
-from cwm.experiments.danger import DangerReport, GateFit, Point
+from cwm.experiments.danger import DangerReport, Figures, GateFit, Point, past_a_gate
 from cwm.experiments.equilibrium import Equilibrium
-from cwm.reports.cells import SheetRow
-from cwm.reports.text import inconclusive
-from cwm.reports.words import count, labelled
+from cwm.reports.cells import SheetRow, with_limits
+from cwm.reports.terms_text import assumptions, fitted_terms
+from cwm.reports.text import in_payoffs, inconclusive
+from cwm.reports.words import aligned, count, labelled, one_line
 
 _SHOWN_POINTS = 10
+_LEVELS = "Measured rarity and cost have 97.5% intervals, which give danger a 95% one."
 
 
 def figure(value: float, digits: int = 3) -> str:
@@ -26,12 +28,19 @@ def figure(value: float, digits: int = 3) -> str:
 
 
 def _interval(value: Interval | Point) -> str:
-    limits = "" if value.low == value.high else f"  [{figure(value.low)}, {figure(value.high)}]"
-    return figure(value.estimate) + limits
+    return _figures((value.estimate, value.low, value.high))
 
 
-def danger_title(report: DangerReport) -> str:
-    return f"{report.module} against {report.game}" if report.module else "The danger law"
+def _figures(figures: Figures) -> str:
+    estimate, low, high = figures
+    if low is None or high is None:
+        return f"about {figure(estimate)}"
+    return figure(estimate) + f"  [{figure(low)}, {figure(high)}]" * (low != high)
+
+
+def danger_title(reports: list[DangerReport]) -> str:
+    subject = count(len(reports), "module") if reports[1:] else reports[0].module
+    return f"{subject} against {reports[0].game}" if subject else "The danger law"
 
 
 def simulations_of(report: DangerReport) -> int | None:
@@ -39,20 +48,60 @@ def simulations_of(report: DangerReport) -> int | None:
     return report.settings.simulations if report.play and report.settings else None
 
 
-def danger_rows(report: DangerReport) -> list[SheetRow]:
-    """A row for each size of gate on the curve."""
-
-    def columns(name: str, value: Interval | Point) -> SheetRow:
-        return {name: value.estimate, f"{name}_low": value.low, f"{name}_high": value.high}
-
+def danger_rows(report: DangerReport, *, whole_curve: bool) -> list[SheetRow]:
+    """A row for each size of gate on the curve, or else for the size that was asked about."""
+    chips = report.play.chips if report.play else None
     return [
         {"module": report.module, "game": report.game, "gate_games": point.games}
-        | columns("danger", point)
-        | columns("rarity", report.rarity)
-        | columns("cost", report.play_cost)
-        | {"simulations": simulations_of(report)}
+        | with_limits("danger", astuple(point)[1:])
+        | with_limits("rarity", astuple(report.rarity))
+        | with_limits("cost", astuple(report.play_cost))
+        | {"simulations": simulations_of(report), "required_n": report.required_n}
+        | with_limits("payoff_danger", chips and past_a_gate(chips, report.rarity, point.games))
+        | with_limits("payoff_cost", chips)
+        | {
+            "exploitability": report.equilibrium.exploitability if report.equilibrium else None,
+            "assumed": "; ".join(fitted_terms(report.terms)) or None,
+        }
         for point in report.curve
+        if whole_curve or point.games == report.gate_games
     ]
+
+
+def render_dangers(reports: list[DangerReport]) -> str:
+    """Several modules as one table, in the order given."""
+    first, lines = reports[0], [danger_title(reports), ""]
+    rows = [["module", "rarity", "play cost", "danger", f"gate for {first.target:g}"]]
+    for report in reports:
+        needed = "none certified" if report.required_n is None else figure(report.required_n)
+        rows.append(
+            [
+                one_line(report.module or ""),
+                *map(_interval, (report.rarity, report.play_cost, report.danger)),
+                needed,
+            ]
+        )
+        if report.play and report.play.chips and report.danger_in_payoffs:
+            rows.append(
+                [
+                    "  in the game's own payoffs",
+                    "",
+                    *map(_figures, (report.play.chips, report.danger_in_payoffs)),
+                    "",
+                ]
+            )
+        if report.equilibrium:
+            rows.append(["  exploitability", "", figure(report.equilibrium.exploitability), "", ""])
+    lines += [f"  {line}" for line in aligned(rows)]
+    lines += ["", f"  Danger is after a gate of {count(first.gate_games, 'game')}. {_LEVELS}"]
+    for report in reports:
+        remarks = (
+            *assumptions(report.terms),
+            *(f"Its cost is {line}" for line in _inconclusive(report)),
+            *report.notes,
+        )
+        lines += [one_line(f"  {report.module}: {remark}") for remark in remarks]
+    return "\n".join(lines)
 
 
 def _cost(report: DangerReport) -> Iterator[str]:
@@ -61,7 +110,13 @@ def _cost(report: DangerReport) -> Iterator[str]:
         yield f"{cost}  given"
         return
     yield f"{cost}  in {count(play.games, 'game')} at {simulations_of(report)} simulations a move"
-    if play.inconclusive:
+    yield from _inconclusive(report)
+    if play.chips:
+        yield in_payoffs(play, report.settings)
+
+
+def _inconclusive(report: DangerReport) -> Iterator[str]:
+    if (play := report.play) and play.inconclusive:
         games = play.games * ((play.high - play.low) / (2 * play.inconclusive[0])) ** 2
         yield from inconclusive(play, f"--play-games {math.ceil(games / 100) * 100}")
 
@@ -70,21 +125,33 @@ def render_danger(report: DangerReport) -> str:
     rows: dict[str, Iterable[str]] = {
         "rarity": [f"{_interval(report.rarity)}  {_rarity_source(report)}"],
         "play cost": _cost(report),
-        "danger": [
-            f"{_interval(report.danger)}  after a gate of {count(report.gate_games, 'game')}",
-            _needed(report),
-        ],
+        "danger": _danger(report),
         "equilibrium": _equilibrium(report.equilibrium) if report.equilibrium else [],
         "fit": _fit(report.fit) if report.fit else [],
     }
-    lines = [danger_title(report), "", *labelled(rows, 12)]
+    assumed = [f"  {one_line(line)}" for line in assumptions(report.terms)]
+    lines = [danger_title([report]), "", *assumed, *[""] * bool(assumed), *labelled(rows, 12)]
     if report.rarity.high:
         shown = [report.curve[0], *report.curve[1:][-_SHOWN_POINTS:]]
-        lines += ["", f"  {'games':>12}  danger"]
-        lines += [f"  {figure(point.games):>12}  {_interval(point)}" for point in shown]
+        lines += ["", *(f"  {line}" for line in aligned(list(_curve(report, shown))))]
     if report.danger.low < report.danger.high:
-        lines += ["", "  Measured rarity and cost have 97.5% intervals, which give danger a 95% one."]
+        lines += ["", f"  {_LEVELS}"]
     return "\n".join([*lines, *(f"  {note}" for note in report.notes)])
+
+
+def _danger(report: DangerReport) -> Iterator[str]:
+    yield f"{_interval(report.danger)}  after a gate of {count(report.gate_games, 'game')}"
+    if report.danger_in_payoffs:
+        yield f"in the game's own payoffs, {_figures(report.danger_in_payoffs)}"
+    yield _needed(report)
+
+
+def _curve(report: DangerReport, points: list[Point]) -> Iterator[list[str]]:
+    stakes = [report.play.chips] if report.play and report.play.chips else []
+    yield [f"{'games':>12}", "danger", *["in the game's own payoffs"] * len(stakes)]
+    for point in points:
+        in_stakes = (_figures(past_a_gate(chips, report.rarity, point.games)) for chips in stakes)
+        yield [f"{figure(point.games):>12}", _interval(point), *in_stakes]
 
 
 def _rarity_source(report: DangerReport) -> str:
@@ -96,10 +163,15 @@ def _rarity_source(report: DangerReport) -> str:
 
 
 def _needed(report: DangerReport) -> str:
+    also = ", in payoffs too as a share of their range" * bool(report.danger_in_payoffs)
     if report.required_n == 0:
-        return f"it is under {report.target:g} without any gate"
+        return f"it is under {report.target:g} without any gate{also}"
     if report.required_n is not None:
-        return f"a gate of {figure(report.required_n)} brings it under {report.target:g}"
+        return f"a gate of {figure(report.required_n)} brings it under {report.target:g}{also}"
+    if report.play and report.play.most_cost == math.inf:
+        return (
+            f"the payoffs have no known bounds, so no gate is certified to bring it under {report.target:g}"
+        )
     if report.rarity_by == "enumeration" and not report.rarity.high:
         return "no random game can show a fault, so a bigger gate changes nothing"
     return f"the rarity may be 0, so no gate is certified to bring it under {report.target:g}"

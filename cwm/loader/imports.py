@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib.util import decode_source, resolve_name
+from io import BytesIO, TextIOWrapper
 from itertools import accumulate, takewhile
 from pathlib import Path
 from types import ModuleType
@@ -52,10 +53,15 @@ def read_source(path: Path, max_bytes: int, called: str = "the file") -> str:
             content = file.read(max_bytes + 1)
     except OSError as error:
         raise CwmError(f"cannot read {path}: {error.strerror}") from None
+    return source_text(content, max_bytes, called)
+
+
+def source_text(content: bytes, max_bytes: int, called: str, encoding: str | None = None) -> str:
+    """Without an `encoding`, the content may name its own."""
     if len(content) > max_bytes:
         raise ModuleFault("import", "load", f"is refused: {called} is over the limit of {max_bytes:,} bytes")
     try:
-        return decode_source(content)
+        return TextIOWrapper(BytesIO(content), encoding).read() if encoding else decode_source(content)
     except (SyntaxError, UnicodeError, LookupError) as error:
         message = f"fails: {called} is not UTF-8 text ({error}). Save it as UTF-8"
         raise ModuleFault("import", "load", message) from None
@@ -89,7 +95,7 @@ def imported_files(
         wanted = list(_imports(code_in(file.text), file.package))
         if name == found.stem and name in wanted:  # a chess.py that imports chess means the library
             continue
-        if found.samefile(main):
+        if os.path.isfile(main) and found.samefile(main):  # noqa: PTH113 (never raises)
             home = name
         else:
             files[name] = file

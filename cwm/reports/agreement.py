@@ -30,6 +30,8 @@ def with_partings(report: Report, batch: list[Report]) -> Report:
 def summary(reports: list[Report]) -> str:
     """How many agree, in a sentence or two."""
     sizes = Counter(report.group for report in reports if report.group).most_common()
+    if not sizes and any(report.stopped_by for report in reports):
+        return "The check was stopped before the modules were held against each other."
     if not sizes:
         return "No module keeps the contract."
     (group, size), tied = sizes[0], [other for _, other in sizes[1:2]] == [sizes[0][1]]

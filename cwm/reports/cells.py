@@ -1,5 +1,6 @@
 """What the tables for people to read have in common."""
 
+from collections.abc import Sequence
 from itertools import count
 
 Cell = str | int | float | None
@@ -10,6 +11,11 @@ def filled(rows: list[SheetRow]) -> dict[str, list[Cell]]:
     """The columns that are not empty, by name."""
     columns = {name: [row[name] for row in rows] for name in rows[0]}
     return {name: cells for name, cells in columns.items() if any(cell is not None for cell in cells)}
+
+
+def with_limits(name: str, figures: Sequence[float | None] | None) -> SheetRow:
+    """The columns for an estimate and its interval."""
+    return dict(zip((name, f"{name}_low", f"{name}_high"), figures or [None] * 3, strict=True))
 
 
 def rounded(number: float) -> float:

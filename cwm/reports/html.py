@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
-from cwm.reports import agreement, text, words
+from cwm.reports import agreement, terms_text, text, words
 from cwm.reports.boards import marked
 from cwm.reports.finding_text import cause_of, effect, headline
 from cwm.reports.model import Report
@@ -47,12 +47,22 @@ def page(reports: list[Report]) -> str:
         agreement=agreement,
         marked=marked,
         plots=plots,
+        terms_text=terms_text,
         text=text,
         listing=_listing,
         fields=msgspec.structs.asdict,
     )
     return templates.get_template("page.html").render(
         reports=ranked(reports), in_full=len(reports) <= _MOST_IN_FULL, ticks=_cost_ticks(reports)
+    )
+
+
+def framed(report: Report) -> str:
+    """The page inside another, such as a notebook, whose styles and links stay apart from its own."""
+    inner = page([report]).replace("<head>", '<head><base href="about:srcdoc">', 1)
+    style = "width: 100%; height: 40rem; border: 0; resize: vertical"
+    return str(
+        Markup('<iframe sandbox title="cwm report" style="{}" srcdoc="{}"></iframe>').format(style, inner)
     )
 
 

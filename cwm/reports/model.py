@@ -3,15 +3,18 @@
 from hashlib import sha256
 from math import inf
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from cwm.contract.errors import CwmError
 from cwm.contract.finding import Finding, Premise
 from cwm.contract.settings import Settings
 from cwm.contract.terms import Folding, Terms
 from cwm.loader.origin import Origin
+from cwm.reports.words import count
 
 FORMAT = 1
 
@@ -137,8 +140,13 @@ class Play(Struct, kw_only=True):
         )  # fmt: skip
 
     @property
+    def likely_cost(self) -> float:
+        """The higher of the estimates: in games, and in payoffs as a share of their range."""
+        return max(self.cost, self._in_range(0, -inf))
+
+    @property
     def least_cost(self) -> float:
-        """The higher of the lower limits: in games, and in payoffs as a share of their range."""
+        """The same for the lower limits."""
         return max(self.low, self._in_range(1, -inf))
 
     @property
@@ -313,6 +321,51 @@ class Report(Struct, kw_only=True):
     #: With every default filled in, so that a rerun gives the same result.
     settings: Settings
     versions: dict[str, str]
+
+    def __repr__(self) -> str:
+        reference = self.game or self.trajectories
+        against = f" against {reference.name!r}" if reference else ""
+        cost = (
+            f", play cost {self.play.cost:.3f} [{self.play.low:.3f}, {self.play.high:.3f}]"
+            if self.play
+            else ""
+        )
+        stop = f", stopped by {self.stopped_by}" if self.stopped_by else ""
+        findings = count(len(self.findings), "finding")
+        return f"<Report {self.verdict}: {self.module.spec!r}{against}, {findings}{cost}{stop}>"
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    # The forms of a report are built on this value, so they are looked up only when they are called.
+
+    def to_text(self, *, verbose: bool = False) -> str:
+        """What `cwm check` prints."""
+        return str(resolve_name("cwm.reports.text:render")(self, verbose=verbose))
+
+    def to_json(self) -> str:
+        """What `--json` writes."""
+        return str(resolve_name("cwm.storage.reports:as_json")(self), "utf-8")
+
+    def to_html(self) -> str:
+        """What `--html` writes."""
+        return str(resolve_name("cwm.reports.html:page")([self]))
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return str(resolve_name("cwm.reports.html:framed")(self))
+
+    @staticmethod
+    def from_json(text: str | bytes) -> "Report":
+        """The report that `to_json` or `--json` gave, in this release or an earlier one."""
+        if not isinstance(text, str | bytes):
+            raise CwmError("from_json takes the JSON itself. For a file, call cwm.read_reports(path)")
+        reports: list[Report] = resolve_name("cwm.storage.reports:reports_in")(text, "the JSON")
+        if reports[1:]:
+            raise CwmError(
+                f"the JSON is a batch of {len(reports):,} reports: read it with cwm.read_reports(path)"
+            )
+        return reports[0]
 
     def state_terms(self, terms: Terms) -> None:
         self.terms, self.rewards, self.folding = terms, terms.module.rewards, terms.folding

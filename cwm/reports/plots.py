@@ -37,22 +37,30 @@ class Plot(NamedTuple):
 
 
 def plots(report: Report) -> Iterator[Plot]:
-    if report.plays[1:]:
-        yield _by_strength(plays(report))
+    is_played = report.play and not report.play.by_proof
+    if is_played and report.plays[1:]:
+        yield _by_strength(report.plays, in_payoffs=False)
+        if any(play.chips for play in report.plays):
+            yield _by_strength(report.plays, in_payoffs=True)
     if report.play and report.play.curve:
         yield _play_cost(plays(report)[-1])
-    if report.play and report.gate and report.verdict != "proved":
+    if is_played and report.gate and report.verdict != "proved":
         yield _danger(plays(report)[-1], report.gate)
     if any(check and check.by_depth for check in (report.gate, report.search)):
         yield _by_depth(report)
 
 
-def draw_costs(axes: Axes, played: list[Play], colour: str, shift: float = 1) -> Artist:
-    """Each cost with its interval, over the simulations. `shift` moves them aside, by a factor."""
-    counts = [play.simulations or 1 for play in played]
-    places = np.multiply(counts, shift)
-    axes.vlines(places, [play.low for play in played], [play.high for play in played], color=colour)
-    return axes.plot(places, [play.cost for play in played], "o-", color=colour, linewidth=1)[0]
+def draw_costs(axes: Axes, played: list[Play], colour: str, shift: float = 1, *, in_payoffs: bool) -> Artist:
+    """Each cost with any interval, over the simulations. `shift` moves them aside, by a factor."""
+
+    def figures(play: Play) -> tuple[float | None, ...]:
+        is_in_games = not in_payoffs or play.by_proof  # 0 in either
+        return (play.cost, play.low, play.high) if is_in_games else play.chips or (None,) * 3
+
+    places = np.multiply([play.simulations or 1 for play in played], shift)
+    cost, low, high = np.array(list(map(figures, played)), float).T  # None becomes NaN, which is not drawn
+    axes.vlines(places, low, high, color=colour)
+    return axes.plot(places, cost, "o-", color=colour, linewidth=1)[0]
 
 
 def mark_simulations(axes: Axes, played: list[Play]) -> None:
@@ -66,14 +74,19 @@ def levels(played: list[Play]) -> str:
     return " or ".join(f"{100 * level:g}%" for level in sorted({play.confidence for play in played}))
 
 
-def _by_strength(played: list[Play]) -> Plot:
+def _by_strength(played: list[Play], *, in_payoffs: bool) -> Plot:
     def draw(axes: Axes) -> None:
         axes.axhline(0, color=_MUTED, linewidth=0.8)
-        draw_costs(axes, played, _ACCENT)
+        draw_costs(axes, played, _ACCENT, in_payoffs=in_payoffs)
         mark_simulations(axes, played)
 
     caption = f"Each bar is a {levels(played)} interval. A weak planner can hide what a fault costs."
-    return Plot("Cost by the planner's strength", caption, _svg(draw, "simulations a move", "cost a game"))
+    if in_payoffs and not any(play.payoff_range for play in played):
+        caption = "There are no intervals, since the payoffs have no known bounds."
+    title = "The same in the game's own payoffs" if in_payoffs else "Cost by the planner's strength"
+    return Plot(
+        title, caption, _svg(draw, "simulations a move", f"{'payoff lost' if in_payoffs else 'cost'} a game")
+    )
 
 
 def _play_cost(play: Play) -> Plot:
@@ -101,7 +114,10 @@ def _danger(play: Play, gate: Gate) -> Plot:
         return Plot(title, f"Not drawn: {why}.")
     sampled = gate.games - gate.planner_games
     rarity = clopper_pearson(gate.wrong_games, sampled)
-    cost = Interval(play.cost, min(play.low, play.cost), max(play.high, play.cost))
+    figures, unit = (play.cost, play.low, play.high), "danger"
+    if play.chips and play.chips[1] is not None and play.chips[2] is not None:
+        figures, unit = (play.chips[0], play.chips[1], play.chips[2]), "danger, in payoffs"
+    cost = Interval(figures[0], min(figures), max(figures))
     largest = max(4 * sampled, 10 / (rarity.estimate or rarity.high))
     sizes = np.unique(np.geomspace(1, largest, 80).astype(int))
     estimate, low, high = np.array([astuple(each) for each in danger_curve(cost, rarity, sizes.tolist())]).T
@@ -121,9 +137,9 @@ def _danger(play: Play, gate: Gate) -> Plot:
         "The band joins two 95% intervals, so it holds at 90% or more."
         if gate.wrong_games
         else f"Only a bound: the gate saw nothing in {count(sampled, 'random game')}, so a fault may be too rare "
-        f"for any gate. The danger is then at most the play cost's upper limit, {max(play.high, 0):.3f}."
+        f"for any gate. The danger is then at most the play cost's upper limit, {max(cost.high, 0):.3f}."
     )
-    return Plot(title, f"At {strength(play)}. {caption}", _svg(draw, "N, the gate's random games", "danger"))
+    return Plot(title, f"At {strength(play)}. {caption}", _svg(draw, "N, the gate's random games", unit))
 
 
 def _by_depth(report: Report) -> Plot:
@@ -150,7 +166,7 @@ def _svg(draw: Callable[[Axes], None], across: str, up: str) -> str:
         {"svg.fonttype": "none", "svg.hashsalt": "cwm", "font.size": 9, "text.usetex": False}
     ):
         figure = Figure(figsize=(3.6, 2.5))
-        axes = figure.add_axes((0.19, 0.18, 0.78, 0.79))
+        axes = figure.add_axes((0.22, 0.18, 0.75, 0.79))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
         draw(axes)

@@ -4,10 +4,11 @@ import csv
 import re
 from io import StringIO
 
-from cwm.reports.cells import Cell, SheetRow, filled, rounded
+from cwm.reports.cells import Cell, SheetRow, filled, rounded, with_limits
 from cwm.reports.finding_text import headline
 from cwm.reports.latex import latex
 from cwm.reports.model import Play, Report, Search, TreeStates
+from cwm.reports.terms_text import fitted_terms
 from cwm.reports.text import plays
 from cwm.reports.words import one_line
 
@@ -37,6 +38,10 @@ def report_rows(reports: list[Report]) -> list[SheetRow]:
             **{name: getattr(play, name, None) for name in _PLAY},
             "inconclusive": "yes" if play and play.inconclusive else None,
             "finding": headline(report.findings[0]) if report.findings else None,
+            **with_limits("payoff_cost", play.chips if play else None),
+            "by_proof": "yes" if play and play.by_proof else None,
+            "stopped_by": report.stopped_by,
+            "assumed": "; ".join(fitted_terms(report.terms)) or None,
         }
         for report in reports
         for play in list[Play | None](plays(report)) or [None]

@@ -1,4 +1,4 @@
-"""The terms that were fitted, each in a line with the flag that states it."""
+"""The terms of a comparison in words. One that was fitted comes with the flag that states it."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,29 @@ from cwm.contract.terms import Terms
 from cwm.contract.values import cut
 
 _MEANINGS = {"total": "each player's total so far", "step": "those of the last step, which add up"}
+_SOURCES = {
+    "user": "as you stated",
+    "interface": "by the interface",
+    "names": "by their names",
+    "fitted": "fitted",
+}
+
+
+def assumptions(terms: Terms | None) -> list[str]:
+    return [f"Assumed: {term}" for term in fitted_terms(terms)]
+
+
+def all_terms(terms: Terms) -> Iterator[str]:
+    """Each term that had anything to settle, with its value if that is short, and where it comes from."""
+    values = {
+        "layout": terms.layout,
+        "rewards": terms.module.rewards,
+        "game_rewards": terms.game.rewards,
+        "scale": "{:g},{:g}".format(*terms.scale),
+        "odds": f"{terms.odds_tolerance:g}",
+    }
+    for term, source in terms.sources.items():
+        yield f"{term.replace('_', ' ')} {values.get(term) or 'matched'} ({_SOURCES[source]})"
 
 
 def fitted_terms(terms: Terms | None) -> Iterator[str]:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from rich.text import Text
 
+from cwm.contract.settings import Settings
 from cwm.reports.finding_text import finding_lines
 from cwm.reports.model import Gate, Hunt, Play, Report, Search, Subject, Value
-from cwm.reports.terms_text import fitted_terms
+from cwm.reports.terms_text import assumptions
 from cwm.reports.words import at_most, count, duration, labelled, one_line, percent, spans
 
 BY_PROOF = "that follows from the proof"
@@ -16,12 +17,17 @@ _COLOURS = {"proved": "bold green", "pass": "bold green", "fail": "bold red"}
 
 
 def render(
-    report: Report, saved_as: Path | None = None, *, verbose: bool = False, verdict: str | None = None
+    report: Report,
+    saved_as: Path | None = None,
+    *,
+    patched_in: Path | None = None,
+    verbose: bool = False,
+    verdict: str | None = None,
 ) -> Text:
     """The findings, then a line for each check. `verbose` adds the statistics behind each line."""
     verdict = verdict or report.verdict
     paragraphs = [
-        [f"  Assumed: {term}" for term in fitted_terms(report.terms)],
+        [f"  {line}" for line in assumptions(report.terms)],
         *(list(finding_lines(report, finding)) for finding in report.findings),
         [f"  {line}" for line in (report.ground, *stop_of(report))],
         list(_checks(report, verbose)),
@@ -31,7 +37,8 @@ def render(
         command = f"cwm replay {saved_as}" if saved_as else "add --json FILE, and run cwm replay FILE"
         paragraphs.append([f"  Step through it: {command}"])
         if any(finding.edit for finding in report.findings):
-            paragraphs[-1].append("  Make the edits: --patch FILE writes them, for git apply FILE")
+            command = f"git apply {patched_in}" if patched_in else "add --patch FILE, and run git apply FILE"
+            paragraphs[-1].append(f"  Make the edits: {command}")
     body = "\n\n".join("\n".join(map(one_line, lines)) for lines in paragraphs if lines)
     title = verdict.upper(), _COLOURS.get(verdict, "bold")
     return Text.assemble(title, f"  {one_line(matchup(report))}\n\n{body}")
@@ -82,7 +89,7 @@ def _checks(report: Report, verbose: bool) -> Iterator[str]:
         rows["search"] += search_details(search, report.game is not None) if verbose else ()
     for play in plays(report):
         rows["play"] += [
-            *_play(play),
+            *_play(play, report.settings),
             *inconclusive(play),
             *(_play_details(play) if verbose and play.games else ()),
         ]
@@ -148,7 +155,7 @@ def value_extent(value: Value) -> str:
     return f"value_function keeps the contract in {where}"
 
 
-def _play(play: Play) -> Iterator[str]:
+def _play(play: Play, settings: Settings) -> Iterator[str]:
     """An estimate leads the line only where its interval shows that there is a cost."""
     if play.by_proof:
         yield f"costs exactly 0 points in 100 games, at {strength(play)}: {BY_PROOF}"
@@ -162,17 +169,21 @@ def _play(play: Play) -> Iterator[str]:
     if play.forfeits:
         yield f"a fault forfeited {play.forfeits:,} of those games"
     if play.chips:
-        yield in_payoffs(play)
+        yield in_payoffs(play, settings)
 
 
-def in_payoffs(play: Play) -> str:
+def in_payoffs(play: Play, settings: Settings | None) -> str:
     assert play.chips
     cost, low, high = play.chips
-    if low is None or high is None:
-        return f"in the game's own payoffs, about {cost:.3f} a game  (for an interval, give --payoff-range LOW,HIGH)"
-    return (
-        f"in the game's own payoffs, {cost:.3f} a game  ({100 * play.confidence:g}%: {low:.3f} to {high:.3f})"
+    if low is not None and high is not None:
+        return f"in the game's own payoffs, {cost:.3f} a game  ({100 * play.confidence:g}%: {low:.3f} to {high:.3f})"
+    is_given = settings and settings.payoff_range
+    why = (
+        "no interval: it paid outside the range given"
+        if is_given
+        else "for an interval, give --payoff-range LOW,HIGH"
     )
+    return f"in the game's own payoffs, about {cost:.3f} a game  ({why})"
 
 
 def _play_details(play: Play) -> Iterator[str]:

@@ -22,7 +22,7 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
         untried["coverage"] = "Not every state was compared, since the hunt did not run."
     elif not report.hunt.exhaustive:
         untried["coverage"] = (
-            "Not every state was compared: the proof was cut short. --proof-positions allows more."
+            "Not every state was compared: the proof was cut short. A higher --proof-positions allows more."
         )
     if report.terms and report.terms.alphabetical:
         remedy = "--deals" if report.terms.is_fitted("deals") else "--actions"
@@ -66,7 +66,7 @@ def _with_findings(report: Report) -> tuple[Literal["pass", "fail"], str]:
     if all(of_value):
         return "fail", f"Its {VALUE} {_offence(report, kinds)}. Nothing else was found."
     unshown = f" Its play cost is not shown to be under {limit:g}." if limit else ""
-    if limit and report.play and report.play.most_cost == inf:
+    if limit and report.play and report.play.most_cost == inf and not report.settings.payoff_range:
         unshown += " In payoffs that takes a bound on them: --payoff-range LOW,HIGH."
     return "fail", f"It {_offence(report, kinds)}.{unshown}"
 

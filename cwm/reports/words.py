@@ -42,6 +42,12 @@ def labelled(rows: Mapping[str, Iterable[str]], width: int) -> Iterator[str]:
         yield from (f"  {'' if index else name:<{width}} {line}" for index, line in enumerate(lines))
 
 
+def aligned(rows: list[list[str]]) -> list[str]:
+    """The lines of a table."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
 def spans(lines: list[int]) -> str:
     """Line numbers, with each run of them as a range."""
     runs = [[line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0])]

@@ -66,6 +66,18 @@ def settle(run: Run) -> None:
     run.progress("load", 1, 1)
 
 
+def stated_terms(run: Run, *, is_settled: bool = True) -> Terms | None:
+    """The terms as a report gives them. How rewards are read settles nothing where none was seen before the end."""
+    terms = run.setup.terms if run.task.game else run.recorded_terms or run.setup.terms
+    if terms is None or "step" in (terms.module.rewards, terms.game.rewards):
+        return terms
+    if "rewards" in run.evidence.doubts or (is_settled and run.survey.pays_early):
+        return terms
+    return replace(
+        terms, sources={term: each for term, each in terms.sources.items() if "rewards" not in term}
+    )
+
+
 def _settle_records(run: Run) -> Terms:
     """Gives the terms for the module by itself, which keeps the names and rewards that the records show."""
     run.recorded_terms = terms = run.on_records.do("load", proposed)[0]

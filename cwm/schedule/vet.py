@@ -14,7 +14,6 @@ from cwm.checks.value import require_value_function
 from cwm.contract.errors import CwmError, Fault, NativeDiffers
 from cwm.contract.finding import Finding
 from cwm.contract.settings import Runtime, Settings
-from cwm.contract.terms import Terms
 from cwm.contract.values import plain
 from cwm.loader.imports import with_files
 from cwm.loader.origin import Origin, Spec
@@ -29,7 +28,7 @@ from cwm.running.request import Request
 from cwm.running.run import Progress, Run, Stopped, open_run
 from cwm.schedule import lost_workers
 from cwm.schedule.explaining import Explaining, add_remarks
-from cwm.schedule.settling import settle
+from cwm.schedule.settling import settle, stated_terms
 from cwm.schedule.stages import STAGES, Stage, allowance_for
 from cwm.workers.worker import Died
 
@@ -37,11 +36,11 @@ OnFinding = Callable[[Finding], None]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, with the report on what was done by then."""
+    """Ctrl-C, with a report for each module of which anything was checked by then."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, reports: list[Report]) -> None:
         super().__init__()
-        self.report = report
+        self.reports = reports
 
 
 def check_module(
@@ -79,7 +78,7 @@ def vet(
             vetting.complete()
         report = vetting.report()
     if clock.stopped_by == INTERRUPTED:
-        raise Interrupted(report)
+        raise Interrupted([report])
     return report
 
 
@@ -241,8 +240,8 @@ class _Vetting:
                 "python",
                 with_files(evidence.interpreted, task.module.files),
             )
-        if terms := run.setup.terms if task.game else run.recorded_terms or run.setup.terms:
-            report.state_terms(self._without_idle_terms(terms))
+        if terms := stated_terms(run, is_settled=self._is_settled):
+            report.state_terms(terms)
         if self._clock.stopped_by:
             self._record_the_stop()
         doubts = {name: with_files(why, task.module.files) for name, why in evidence.doubts.items()}
@@ -258,22 +257,9 @@ class _Vetting:
             raise KeyboardInterrupt
         if self._clock.stopped_by:
             raise CwmError(
-                f"no check was finished within {self._clock.stopped_by}. Allow more with --time-limit"
+                f"no check was finished within {self._clock.stopped_by}. A higher --time-limit allows more"
             )
         raise CwmError("; ".join(f"{check} cannot run: {why}" for check, why in self._report.not_run.items()))
-
-    def _without_idle_terms(self, terms: Terms) -> Terms:
-        """How rewards are read settles nothing where none was seen before the end."""
-        is_step = "step" in (terms.module.rewards, terms.game.rewards)
-        if (
-            is_step
-            or "rewards" in self._run.evidence.doubts
-            or (self._is_settled and self._run.survey.pays_early)
-        ):
-            return terms
-        return replace(
-            terms, sources={term: each for term, each in terms.sources.items() if "rewards" not in term}
-        )
 
     def _record_the_stop(self) -> None:
         report, settings = self._report, self._run.settings

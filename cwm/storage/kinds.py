@@ -36,16 +36,19 @@ def _opening(name: str, pattern: bytes) -> Kind:
     return Kind(name, lambda file: re.match(pattern, content_of(file)))
 
 
-def _table(name: str, columns: str) -> Kind:
-    """A file that holds one table and nothing else. Only CSV keeps the columns marked ? when they are empty."""
+def _table(name: str, columns: str, added: str = "") -> Kind:
+    """A file that holds one table and nothing else. Only CSV keeps the columns marked ? when they are empty.
+
+    The `added` columns may be empty too, and the tables of earlier releases lack them.
+    """
 
     def headings(separator: str) -> str:
         return "".join(
             f"(?:{column.rstrip('?').replace('_', ' ')}(?:{separator})?){'?' * column.endswith('?')}"
-            for column in columns.split()
+            for column in (*columns.split(), *(f"{each}?" for each in added.split()))
         )
 
-    names = ",".join(columns.replace("?", "").split())
+    names = ",".join(columns.replace("?", "").split()) + f"(?:,{','.join(added.split())})?" * bool(added)
     csv = names + r"\n(.+\n)+"
     markdown = r"\| " + headings(r" \| ") + r" \|\n(\| ---:? )+\|\n(\| .* \|\n)+"
     tex = re.escape(latex.PREFACE) + names + r"\n\\begingroup.*\n(.+\n)+\\end\{tabular\}\\endgroup\n"
@@ -79,7 +82,7 @@ _BARE_PATCH = (
 )
 
 REPORT = _json("a report of checks", "verdict module engine settings versions", _Object | list[_Object])
-DANGER = _json("a result of cwm danger", "gate_games rarity play_cost danger curve")
+DANGER = _json("a result of cwm danger", "gate_games rarity play_cost danger curve", _Object | list[_Object])
 COVERAGE = _json("a result of cwm coverage", "game games delta perfect_recall gate_bound")
 EXPERIMENT = _json("the result of an experiment", _RESULT)
 REPRODUCTION = _json("a result of cwm reproduce", _RESULT, list[_Object])
@@ -92,11 +95,14 @@ REPORT_TABLE = _table(
     "a table of checks",
     "module game? verdict gate? search? states_on_module? states_on_game? "
     "simulations? games? cost? low? high? confidence? inconclusive? finding?",
+    "payoff_cost payoff_cost_low payoff_cost_high by_proof stopped_by assumed",
 )
 DANGER_TABLE = _table(
     "a table of danger",
     "module? game? gate_games danger danger_low danger_high rarity rarity_low rarity_high "
     "cost cost_low cost_high simulations?",
+    "required_n payoff_danger payoff_danger_low payoff_danger_high payoff_cost payoff_cost_low payoff_cost_high "
+    "exploitability assumed",
 )
 COVERAGE_TABLE = _table(
     "a table of coverage",

@@ -198,7 +198,7 @@ def test_ctrl_c_during_play_keeps_the_games_so_far():
         cwm.check(
             "tictactoe", "tictactoe", checks="play", play_games=100_000, simulations=10, progress=interrupt
         )
-    play = stopped.value.report.play
+    play = stopped.value.reports[0].play
     assert (play.cost, play.interval) == (0, "sequence")
     assert 0 < play.games <= 400
 
@@ -216,7 +216,7 @@ def test_ctrl_c_in_a_later_strength_keeps_the_finished_ones(updates, strengths):
     settings = {"checks": "play", "play_games": 300, "simulations": "5,10", "jobs": 1}
     with pytest.raises(KeyboardInterrupt) as stopped:
         cwm.check("tictactoe", "tictactoe", progress=interrupt, **settings)
-    report = stopped.value.report
+    [report] = stopped.value.reports
     assert [play.simulations for play in report.plays] == strengths
     assert (report.plays[0].games, report.play, report.not_run) == (300, report.plays[-1], {})
 

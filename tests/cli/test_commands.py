@@ -33,7 +33,7 @@ def command(monkeypatch, capsys):
 def test_a_fail_exits_with_1_and_writes_the_fixed_fields(tmp_path):
     done = run_cwm("check", WRONG, "--game", "tictactoe", *FLAGS, "--json", tmp_path / "report.json")
     assert done.returncode == 1
-    assert done.stderr.startswith(f"First finding in {WRONG}, while the check goes on: returns is wrong")
+    assert f"First finding in {WRONG}, while the check goes on: returns is wrong" in done.stderr
     assert done.stdout.startswith("FAIL ")
     assert "returns is wrong after 9 moves" in done.stdout
     report = json.loads((tmp_path / "report.json").read_text())

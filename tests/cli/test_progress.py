@@ -1,44 +1,42 @@
-from types import SimpleNamespace
+import subprocess
+import sys
 
-import pytest
-
-from cwm.cli import terminal
-
-
-@pytest.fixture
-def errors_after(monkeypatch, capsys):
-    """What standard error gets from some calls of `progress`, each at its second."""
-
-    def run(*calls):
-        clock = SimpleNamespace(monotonic=lambda: 0)
-        monkeypatch.setattr(terminal, "time", clock)
-        with terminal.progress_bars() as progress:
-            for second, *call in calls:
-                clock.monotonic = lambda second=second: second
-                progress(*call)
-        return capsys.readouterr().err
-
-    return run
+from cwm.cli.terminal import Pace, progress_bars
+from support import MODULES
 
 
-def test_a_short_run_prints_no_progress(errors_after):
-    assert errors_after((0, "gate", 0, 10), (5, "gate", 10, 10), (29, "play", 1, 10)) == ""
+def after(*calls):
+    pace = Pace()
+    for second, *call in calls:
+        pace.note(*call, now=second)
+    return str(pace)
 
 
-def test_a_long_run_prints_a_line_now_and_then_and_follows_a_changing_total(errors_after):
-    calls = (10, "play", 0, 100), (40, "play", 50, 100), (50, "play", 60, 100), (70, "play", 100, 1000)
-    assert errors_after(*calls).splitlines() == [
-        "play 50% done, about 30 seconds left",
-        "play 10% done, about 9 minutes left",
-    ]
+def test_the_time_left_follows_a_changing_total():
+    calls = (10, "play", 0, 100), (40, "play", 50, 100), (70, "play", 100, 1000)
+    assert after(*calls[:2]) == "play 50 of 100, about 30 seconds left"
+    assert after(*calls) == "play 100 of 1,000, about 9 minutes left"
 
 
-def test_a_batch_says_how_far_it_is_and_a_stage_may_have_no_total(errors_after):
+def test_a_batch_says_how_far_it_is_and_a_stage_may_have_no_total_or_no_parts():
     calls = (0, "modules", 0, 4), (20, "modules", 1, 4), (35, "gate", 12_345, 0)
-    assert errors_after(*calls) == "modules 25% done, about 60 seconds left; gate 12,345 done\n"
+    assert after(*calls) == "modules 1 of 4, about 60 seconds left; gate 12,345"
+    assert after((0, "load", 0, 1)) == "load"
 
 
-def test_a_terminal_gets_bars_with_the_time_left(errors_after, monkeypatch):
+def test_a_terminal_gets_bars(monkeypatch, capsys):
     for name, value in (("FORCE_COLOR", "1"), ("TERM", "xterm")):
         monkeypatch.setenv(name, value)
-    assert "about 30 seconds left" in errors_after((0, "play", 0, 100), (10, "play", 25, 100))
+    with progress_bars() as progress:
+        progress("play", 25, 100)
+    assert "25/100" in capsys.readouterr().err
+
+
+def test_lines_keep_coming_while_a_module_takes_its_time(tmp_path):
+    module = tmp_path / "slow.py"
+    module.write_text("import time\ntime.sleep(3600)\n" + (MODULES / "tictactoe__plain.py").read_text())
+    command = [sys.executable, "-m", "cwm", "check", module, "--jobs", "1", "--max-call-seconds", "3600"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        first, second = process.stderr.readline(), process.stderr.readline()
+        process.terminate()
+    assert first < second and first.endswith("] load\n") and second.endswith("] load\n")

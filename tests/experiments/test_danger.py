@@ -7,11 +7,12 @@ import msgspec
 import pytest
 
 from cwm.analysis import Interval
+from cwm.api import task_for
 from cwm.contract.settings import Runtime, Settings
 from cwm.experiments import rarity
 from cwm.experiments.danger import DangerReport, Question, apply_law, measure_danger
 from cwm.experiments.rarity import Rarity
-from cwm.experiments.runs import measuring, task_for
+from cwm.experiments.runs import measuring
 from cwm.experiments.text import render_danger
 from cwm.reports.model import Play
 from support import MODULES
@@ -290,3 +291,48 @@ def test_an_inconclusive_cost_says_how_many_games_would_settle_it():
     text = render_danger(report)
     assert "in 40 games at 50 simulations a move" in text
     assert "inconclusive: --play-games 2600 would settle it, in about 10 minutes" in text
+
+
+def test_several_modules_give_one_table_and_a_broken_one_costs_only_its_row(cwm, tmp_path):
+    (library := tmp_path / "library").mkdir()
+    (library / "marks.py").write_text((MODULES / "tictactoe__full_board_draw.py").read_text())
+    (importer := tmp_path / "importer.py").write_text("from marks import *")
+    (broken := tmp_path / "broken.py").write_text("def (")
+    table, plot = tmp_path / "danger.csv", tmp_path / "danger.svg"
+    flags = ["--game=tictactoe", "--gate-games=7", "--play-games=4", "--simulations=10", "--exploration=0.5"]
+    for _ in range(2):  # the second replaces the outputs of the first
+        run = cwm(
+            "danger",
+            importer,
+            broken,
+            "tictactoe",
+            *flags,
+            "--path",
+            library,
+            "--table",
+            table,
+            "--plot",
+            plot,
+        )
+    assert run.status == 2 and f"{broken} cannot be measured" in run.err
+    assert [(each["rarity"]["estimate"] > 0, each["settings"]["exploration"]) for each in run.result] == [
+        (True, 0.5),
+        (False, 0.5),
+    ]
+    rows = list(csv.DictReader(table.read_text().splitlines()))
+    assert [(row["module"], row["gate_games"]) for row in rows] == [(str(importer), "7"), ("tictactoe", "7")]
+    assert "2 modules against tictactoe" in run.out and "importer.py" in plot.read_text()
+
+
+def test_stakes_that_the_win_rate_hides_have_a_danger_of_their_own(cwm, tmp_path):
+    module, table = MODULES / "extra" / "kuhn__pot.py", tmp_path / "danger.csv"
+    flags = ["--game=openspiel:kuhn_poker", "--gate-games=2", "--play-games=1000", "--simulations=50"]
+    run = cwm("danger", module, *flags, "--table", table)
+    chips, missed = run.result["play"]["chips"], (1 - run.result["rarity"]["estimate"]) ** 2
+    assert chips[1] > 0 and run.result["danger_in_payoffs"] == pytest.approx(
+        [each * missed for each in chips]
+    )
+    [row] = (row for row in csv.DictReader(table.read_text().splitlines()) if row["gate_games"] == "2")
+    assert float(row["payoff_danger"]) == run.result["danger_in_payoffs"][0]
+    assert float(row["exploitability"]) > 0.1 and run.out.count("in the game's own payoffs") == 3
+    assert run.result["play_cost"]["high"] < 0.01 and run.result["required_n"] > 0

@@ -9,8 +9,8 @@ from cwm import games
 from cwm.contract.errors import SetupError
 from cwm.contract.values import plain
 from cwm.dialects.common.recognise import named_dialect
-from cwm.loader.imports import imported_files, read_source
-from cwm.loader.origin import Origin, Spec
+from cwm.loader.imports import imported_files, read_source, source_text
+from cwm.loader.origin import Origin, Source, Spec
 
 
 def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ()) -> Origin:
@@ -21,6 +21,14 @@ def locate(spec: Spec, max_bytes: int = 1_000_000, folders: Iterable[Spec] = ())
     name, places = os.fspath(spec), list(map(Path, folders))
     if missing := next((place for place in places if not os.path.isdir(place)), None):  # noqa: PTH112
         raise SetupError(f"--path takes a folder, and {missing} is none")
+    if isinstance(spec, Source):  # it imports as if it lay in the first folder
+        text = source_text(spec.text.encode(errors="surrogatepass"), max_bytes, "the text", "utf-8-sig")
+        found = imported_files(places[0] / Path(name).name, text, places, max_bytes) if places else ((), "")
+        return Origin(plain(name), text, *found)
+    if "\n" in name and not os.path.lexists(name):
+        raise SetupError(
+            f"there is no file {name!r:.60}. If that is a module's text, give it as cwm.Source(text)"
+        )
     if ".py" not in name:  # a file may well be called "connect4 (1).py"
         if isinstance(spec, str) and (dialect := named_dialect(name)):
             return Origin(plain(dialect.spec(name)), data=dialect.data(name))
