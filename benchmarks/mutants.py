@@ -1,6 +1,6 @@
 """Plant mutants in small games, and set each verdict beside the answer of a brute-force oracle.
 
-    python benchmarks/mutants.py [--count N] [--seed N] [--jobs N] [--keep FOLDER]
+    python benchmarks/mutants.py [--count N] [--seed N] [--jobs N] [--minutes N] [--keep FOLDER]
 
 Exits with 1 if a wrong or doubtful mutant is proved, an equivalent one is not accepted, or a check crashes.
 """
@@ -8,6 +8,7 @@ Exits with 1 if a wrong or doubtful mutant is proved, an equivalent one is not a
 import argparse
 import ast
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import conventions
 import oracle
 
 import cwm
@@ -31,6 +33,10 @@ COUNTS = {
     "play_games": 4,
     "simulations": 10,
 }
+#: The games whose rewards are those of the last step.
+BY_THE_STEP = {"gather__strings"}
+#: How often each sort of mutant is drawn. They are checked in this order.
+SORTS = {"convention": 4, "slip": 5, "slip in one state": 2, "hidden state": 2}
 VERDICTS = ("proved", "pass", "fail", "refused", "crashed")
 #: The contract's functions that take a state, in both dialects.
 OF_A_STATE = {
@@ -75,6 +81,15 @@ class Mutant(NamedTuple):
     checks: str
     #: Whether it changes something outside its arguments other than a memo, which rules out a proof.
     keeps_state: bool
+    #: How the check is told that rewards are meant.
+    rewards: str | None
+    #: Whether the check gets it with other words for chance's outcomes.
+    reworded: bool
+
+    @property
+    def flags(self) -> dict[str, str]:
+        flags = {"layout": self.layout, "engine": self.engine, "checks": self.checks, "rewards": self.rewards}
+        return {name: value for name, value in flags.items() if value}
 
 
 def slip(source: str, dice: Random) -> str:
@@ -99,8 +114,8 @@ def slip(source: str, dice: Random) -> str:
 
 
 @cache
-def states_of(game: Path) -> list[dict]:
-    return [node.state for node in oracle.explore(game.read_text())[1].values()]
+def nodes_of(game: Path) -> list:
+    return list(oracle.explore(game.read_text())[1].values())
 
 
 def plant(game: Path, sort: str, dice: Random) -> tuple[str, bool]:
@@ -108,10 +123,12 @@ def plant(game: Path, sort: str, dice: Random) -> tuple[str, bool]:
     source = game.read_text()
     if sort == "slip":
         return slip(source, dice), False
+    if sort == "convention":
+        return conventions.slip(source, game.stem.partition("__")[2], nodes_of(game), dice), False
     function = dice.choice(
         [node for node in ast.parse(source).body if getattr(node, "name", "") in OF_A_STATE]
     )
-    name, state = function.name, dice.choice(states_of(game))
+    name, state = function.name, dice.choice(nodes_of(game)).state
     rest = "".join(f", {parameter.arg}" for parameter in function.args.args[1:])
     source += f"\n\n_inner = {name}\n"
     if sort == "slip in one state":
@@ -134,28 +151,30 @@ def mutants(seed: int) -> Iterator[Mutant]:
     for number in count():
         dice = Random(f"{seed} {number}")
         game = dice.choice(GAMES)
-        (sort,) = dice.choices(("slip", "slip in one state", "hidden state"), (5, 2, 2))
+        (sort,) = dice.choices(list(SORTS), list(SORTS.values()))
         source, keeps_state = plant(game, sort, dice)
         layout = dice.choice(("same", "own")) if "board" in game.stem else "own"
         (engine,) = dice.choices(("auto", "python"), (1, 3))  # compiling takes longer than the whole check
         checks = dice.choice(("hunt", "gate,hunt", "gate,search,play,hunt"))
+        rewards = dice.choice(("step", None)) if game.stem in BY_THE_STEP else None
+        reworded = sort == "convention" and "strings" in game.stem and dice.random() < 0.5
         if source not in seen:
             seen.add(source)
-            yield Mutant(
-                f"{game.stem}_{seed}_{number}", game, sort, source, layout, engine, checks, keeps_state
-            )
+            name = f"{game.stem}_{seed}_{number}"
+            yield Mutant(name, game, sort, source, layout, engine, checks, keeps_state, rewards, reworded)
 
 
 def answer(mutant: Mutant) -> str:
-    said = oracle.judge(mutant.game.read_text(), mutant.source, mutant.layout)
+    meant = "step" if mutant.game.stem in BY_THE_STEP else None
+    said = oracle.judge(mutant.game.read_text(), mutant.source, mutant.layout, meant)
     return oracle.DOUBTFUL if said == oracle.EQUIVALENT and mutant.keeps_state else said
 
 
 def verdict(mutant: Mutant, folder: Path) -> str:
-    (module := folder / f"{mutant.name}.py").write_text(mutant.source)
-    flags = {"layout": mutant.layout, "engine": mutant.engine, "checks": mutant.checks}
+    module = folder / f"{mutant.name}.py"
+    module.write_text(conventions.reworded(mutant.source) if mutant.reworded else mutant.source)
     try:
-        return cwm.check(module, mutant.game, jobs=1, **flags, **COUNTS).verdict
+        return cwm.check(module, mutant.game, jobs=1, **mutant.flags, **COUNTS).verdict
     except cwm.CwmError as error:
         return "crashed" if "Traceback" in str(error) else "refused"
 
@@ -166,17 +185,21 @@ def is_mistake(answer: str, verdict: str) -> bool:
     return verdict in ("proved", "crashed")
 
 
-def main(total: int, seed: int, folder: Path, jobs: int) -> int:
+def main(total: int, seed: int, folder: Path, jobs: int, minutes: float) -> int:
     """Print each mistake and each wrong mutant that does not fail, and then the counts. Give the number of mistakes."""
     counts = Counter[tuple[str, str, str]]()
-    planted = list(islice(mutants(seed), total))
-    verdicts = ThreadPoolExecutor(jobs).map(verdict, planted, repeat(folder))
-    for mutant, given in zip(planted, verdicts, strict=True):
+    planted = sorted(islice(mutants(seed), total), key=lambda mutant: list(SORTS).index(mutant.sort))
+    threads, deadline = ThreadPoolExecutor(jobs), time.monotonic() + 60 * minutes
+    for mutant, given in zip(planted, threads.map(verdict, planted, repeat(folder)), strict=True):
         said = answer(mutant)
         counts[mutant.sort, said, given] += 1
         if is_mistake(said, given) or (said == oracle.WRONG and given != "fail"):
-            flags = f"--layout {mutant.layout} --engine {mutant.engine} --checks {mutant.checks}"
+            flags = " ".join(f"--{name} {value}" for name, value in mutant.flags.items())
             print(f"{said}, but {given}: {mutant.name}.py --game {mutant.game.name} {flags}", flush=True)
+        if time.monotonic() > deadline:
+            break
+    threads.shutdown(cancel_futures=True)
+    print(f"{counts.total():,} of {total:,} mutants were checked.")
     print(f"{'mutants':20}{'oracle':12}" + "".join(f"{given:>9}" for given in VERDICTS))
     for sort in [*sorted({sort for sort, _, _ in counts}), "all"]:
         for said in oracle.ANSWERS:
@@ -190,9 +213,11 @@ if __name__ == "__main__":
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=2, help="checks to run at once")
+    parser.add_argument("--minutes", type=float, default=float("inf"), help="stop after so long")
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="an existing folder to leave the mutants in"
     )
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        sys.exit(bool(main(arguments.count, arguments.seed, arguments.keep or Path(scratch), arguments.jobs)))
+        folder = arguments.keep or Path(scratch)
+        sys.exit(bool(main(arguments.count, arguments.seed, folder, arguments.jobs, arguments.minutes)))

@@ -36,12 +36,21 @@ def ask(rules, state):
     return SimpleNamespace(state=state, text=text, mover=mover, moves=moves, payoffs=payoffs, views=views)
 
 
-def explore(source):
+def add_up_rewards(rules, tree):
+    """Make each final payoff the sum of the rewards of all states on the way."""
+    for history, node in tree.items():
+        way = (tree[history[:length]].state for length in range(1, len(history) + 1))
+        if node.mover == OVER:
+            node.payoffs = [sum(paid) for paid in zip(*map(rules["get_rewards"], way), strict=True)]
+
+
+def explore(source, rewards="total"):
     """The odds of each deal, and what holds after each history. Raises if the module breaks the contract."""
     exec(source, rules := {})
     first = rules.get("initial_state") or rules["get_initial_state"]
     starts = rules.get("initial_states", lambda: [first()])()
     assert first() in starts
+    starts = sorted(starts, key=lambda start: list(start.get("board", ())))
     deals, tree = odds(map(repr, starts)), {}
     waiting = [((number,), next(s for s in starts if repr(s) == deal)) for number, deal in enumerate(deals)]
     for history, state in waiting:
@@ -58,6 +67,8 @@ def explore(source):
         node.guesses = node.views and [
             guesses(rules, tree, history, player) for player in (node.mover, 1 - node.mover)
         ]
+    if rewards == "step":
+        add_up_rewards(rules, tree)
     return list(deals.values()), tree
 
 
@@ -77,7 +88,7 @@ def guesses(rules, tree, history, player):
     if "infer_states" in rules:
         history_of = {node.text: other for other, node in tree.items()}
         inferred = rules["infer_states"](tree[history].views[player], player + 1)
-        return odds({history_of.get(repr(state)) for state in inferred})  # a set: repeats mean nothing
+        return odds(history_of.get(repr(state)) for state in inferred)
     if "resample_history" not in rules or tree[history].mover != player:
         return {}
     way = [(tree[history[:length]], action) for length, action in enumerate([*history[1:], None], 1)]
@@ -125,15 +136,23 @@ def tells_apart(one, other):
     return one.known[0] != other.known[0], one.known[1] != other.known[1]
 
 
-def judge(game_source, module_source, layout):
-    """The answer for a module, under the pairing of deals that suits it best."""
-    game_deals, game = explore(game_source)
-    try:
-        deals, module = explore(module_source)
-    except Exception:
-        return WRONG
-    pairings = [p for p in permutations(range(len(game_deals))) if [game_deals[deal] for deal in p] == deals]
-    answers = [
-        max(differences(game, module, p, layout), default=EQUIVALENT, key=ANSWERS.index) for p in pairings
-    ]
-    return min(answers, default=WRONG, key=ANSWERS.index)
+def judge(game_source, module_source, layout, rewards=None):
+    """The answer for a module. Unless `rewards` says how both sides mean theirs, the game's are totals."""
+    game_deals, game = explore(game_source, rewards or "total")
+    readings = [rewards] if rewards else ["total", "step"] if "get_rewards" in game_source else ["total"]
+    answers = [WRONG]
+    for reading in readings:
+        try:
+            deals, module = explore(module_source, reading)
+        except Exception:
+            continue
+        answers += under_each_pairing(game_deals, game, deals, module, layout)
+    return min(answers, key=ANSWERS.index)
+
+
+def under_each_pairing(game_deals, game, deals, module, layout):
+    """A module that agrees only with its deals out of order may have its cards the wrong way round."""
+    for pairing in permutations(range(len(game_deals))):
+        if [game_deals[deal] for deal in pairing] == deals:
+            best = EQUIVALENT if list(pairing) == sorted(pairing) else DOUBTFUL
+            yield max([best, *differences(game, module, pairing, layout)], key=ANSWERS.index)

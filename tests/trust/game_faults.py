@@ -273,7 +273,7 @@ REWARDS = {
         "row",
         """
         def get_rewards(state):
-            early = {(1, 2, 0, 1, 0): [1, -1], (1, 2, 0, 1, 1): [0, 0]}
+            early = {(1, 2, 0, 1, 2): [1, -1], (1, 2, 1, 1, 2): [0, 0]}
             return early.get(tuple(state["board"])) or _pay(state)
         """,
         FAIL,
