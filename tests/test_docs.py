@@ -3,12 +3,14 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
 from support import MODULES, ROOT, run_cwm
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+WALK_THROUGHS = ["checks.md", "games.md", "inputs.md", "safety.md", "terms.md", "without-a-reference.md"]
 
 
 def blocks(page, language):
@@ -17,20 +19,35 @@ def blocks(page, language):
     )
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.fixture
 def samples(tmp_path, monkeypatch):
-    for module in MODULES.glob("*.py"):
-        shutil.copy(module, tmp_path)
+    shutil.copytree(MODULES, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.usefixtures("samples")
-@pytest.mark.parametrize("block", blocks("without-a-reference.md", "console"))
-def test_a_walk_through_prints_what_it_shows(block):
-    for example in block.split("$ cwm ")[1:]:
-        command, *shown = example.splitlines()
-        printed = run_cwm(*shlex.split(command)).stdout
-        assert [line for line in shown if line not in printed] == []
+@pytest.mark.parametrize("page", WALK_THROUGHS)
+def test_a_walk_through_prints_what_it_shows(page):
+    for source in blocks(page, "python"):
+        if name := re.match(r"# (\S+\.py)\n", source):
+            Path(name[1]).write_text(source)
+    examples = "".join(blocks(page, "console")).split("$ cwm ")[1:]
+    assert examples
+    for command, *shown in map(str.splitlines, examples):
+        done = run_cwm(*shlex.split(command))
+        assert done.returncode in (0, 1), done.stderr
+        assert [line for line in shown if line not in done.stdout] == []
+
+
+@pytest.mark.usefixtures("samples")
+def test_a_report_is_loaded_as_the_manual_says():
+    exec(blocks("terms.md", "python")[0], names := {})
+    assert names["report"].verdict == "proved"
 
 
 @pytest.mark.usefixtures("samples")
@@ -50,5 +67,7 @@ def test_the_planning_examples_play_openspiel(monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"

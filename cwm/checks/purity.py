@@ -4,7 +4,7 @@ The other checks ask about a state just after making it, when a global that reme
 So wherever something outside the arguments is seen to change, the questions are put again in another order.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import wraps
 from itertools import islice, zip_longest
@@ -58,7 +58,7 @@ def watched(
             ]
             found = job(pair, *arguments, **named)
         for side, outside, changes in watches:
-            found.witnesses += _asked_out_of_order(pair, side, changes) if changes else []
+            found.witnesses += _asked_out_of_order(pair, side, _sampled(side), changes) if changes else []
             if outside.doubt:
                 whose = "" if side is pair.loaded_module else "In the game, "
                 found.doubts["purity"] = (
@@ -71,22 +71,36 @@ def watched(
 
 def check_purity(run: Run, report: Report, allowance: Allowance) -> None:
     run.do("load", ask_out_of_order)
+    if "purity" in run.evidence.doubts and not run.evidence.witnesses:
+        run.do("load", ask_a_new_copy)
 
 
 @watched
 def ask_out_of_order(pair: Pair) -> Result[None]:
     """Ask about the sample games out of order."""
     sides = (side for side in pair.sides if side.script)
-    return Result(None, [witness for side in sides for witness in _asked_out_of_order(pair, side, [])])
+    return Result(None, [each for side in sides for each in _asked_out_of_order(pair, side, _sampled(side))])
 
 
-def _asked_out_of_order(pair: Pair, side: Loaded, suspicious: list[Route]) -> list[Witness]:
+def ask_a_new_copy(pair: Pair) -> Result[None]:
+    """What the module keeps may have stopped changing by now, as a list does that is used up."""
+    copy = pair.with_module(pair.task.module)
+    return Result(None, _asked_out_of_order(copy, copy.loaded_module, _sampled(pair.loaded_module)))
+
+
+def _sampled(side: Loaded) -> list[Route]:
+    return [sample.route for sample in facts_of(side.rules).samples]
+
+
+def _asked_out_of_order(
+    pair: Pair, side: Loaded, samples: list[Route], suspicious: Sequence[Route] = ()
+) -> list[Witness]:
     def questions(route: Route, last: int | None = None) -> Iterator[_Asked]:
         start = pair.starts(route.deal % len(pair.deals))[side is not pair.loaded_module]
         return _questions_along(start, route, last)
 
     try:
-        sampled = (asked for sample in facts_of(side.rules).samples for asked in questions(sample.route))
+        sampled = (asked for route in samples for asked in questions(route))
         everything = list(islice(sampled, pair.trail.affordable(_SAMPLED_QUESTIONS)))
         for route in dict.fromkeys(suspicious):
             everything += questions(route, _LAST_POSITIONS)

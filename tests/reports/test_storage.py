@@ -1,26 +1,58 @@
+"""A real sample of each stored format opens."""
+
 import json
+import shutil
 
 import pytest
 
-from cwm import CwmError
+import cwm
 from cwm.reports.html import page
 from cwm.reports.text import render
 from cwm.storage.reports import as_json, read_reports
-from support import ROOT, within
+from support import MODULES, ROOT, within
 
-STORED = ROOT / "tests" / "stored" / "report-1.json"
+STORED = ROOT / "tests" / "stored"
 
 
-def test_a_report_of_format_1_opens_whole(tmp_path):
-    (report,) = read_reports(STORED)
-    (tmp_path / "again.json").write_bytes(as_json(report))
-    again = json.loads((tmp_path / "again.json").read_text())
-    assert within(again, stored := json.loads(STORED.read_text())) == stored
-    assert "infer_states is wrong at the start" in render(report).plain
-    assert "kuhn__one_order.py" in page([report])
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("report-1.json", "infer_states is wrong at the start"),
+        ("report-1-of-0.2.json", "Every reachable state"),
+    ],
+)
+def test_a_report_of_an_earlier_release_opens_whole(name, says):
+    (report,), stored = read_reports(STORED / name), json.loads((STORED / name).read_text())
+    assert within(json.loads(as_json(report)), stored) == stored
+    assert says in render(report).plain
+    assert report.module.name in page([report])
+
+
+def test_it_loads_on_the_terms_that_it_was_checked_under(monkeypatch):
+    """The module gives the score as it stands, so its bare file is refused."""
+    monkeypatch.chdir(MODULES)
+    rules = cwm.load(STORED / "report-1-of-0.2.json", "python")
+    six = rules.apply_action(rules.initial_state(), "face 6")
+    assert rules.returns(rules.apply_action(six, "keep")) == {0: 6}
 
 
 def test_a_later_format_is_refused_by_its_number(tmp_path):
-    (tmp_path / "later.json").write_text(json.dumps(json.loads(STORED.read_text()) | {"format": 2}))
-    with pytest.raises(CwmError, match="format 2"):
+    stored = json.loads((STORED / "report-1.json").read_text())
+    (tmp_path / "later.json").write_text(json.dumps(stored | {"format": 2}))
+    with pytest.raises(cwm.CwmError, match="format 2"):
         read_reports(tmp_path / "later.json")
+
+
+def test_a_run_folder_of_format_3_keeps_its_games(tmp_path, monkeypatch):
+    """The sample has only the games, since no other unit outlasts a release."""
+
+    def games():
+        return {unit.name: unit.stat().st_mtime_ns for unit in tmp_path.glob("units/games-*")}
+
+    shutil.copytree(STORED / "run-3", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(MODULES)
+    counts = {"gate_games": 200, "search_games": 4, "play_games": 40, "simulations": 50, "hunt_games": 200}
+    saved = games()
+    report = cwm.check("tictactoe__full_board_draw.py", "tictactoe", resume=tmp_path, jobs=1, **counts)
+    assert games() == saved
+    assert (report.verdict, report.gate.games, report.search.games, report.play.games) == ("fail", 200, 4, 40)

@@ -139,9 +139,8 @@ KNOWLEDGE = {
             mover = get_current_player(state)
             return [seen if player == mover else state for player, seen in enumerate(_see(state))]
         """,
-        PASS,
+        FAIL,
         STRINGS,
-        doubt="knowledge",
     ),
     "the other's marks are unseen": Fault(
         "row",
@@ -205,15 +204,15 @@ INFERENCE = {
         doubt="inference",
     ),
     **inferring("each card is inferred twice", "fits[::-1] * 2", ACCEPTED),
-    # The answer of infer_states is a set, so there the repeats mean nothing.
     "the lower card is inferred thrice as often, on a board": Fault(
         "kuhn",
         """
         def infer_states(obs, player):
             return _infer(obs, player) + _infer(obs, player)[:1] * 2
         """,
-        PROVED,
+        PASS,
         BOARD,
+        doubt="inference",
     ),
     "no sampler": Fault("kuhn", "del resample_history", PASS, STRINGS, doubt="inference"),
     "a sampler that needs the last action": Fault(
