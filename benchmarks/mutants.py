@@ -165,8 +165,8 @@ def mutants(seed: int) -> Iterator[Mutant]:
 
 
 def answer(mutant: Mutant) -> str:
-    meant = "step" if mutant.game.stem in BY_THE_STEP else None
-    said = oracle.judge(mutant.game.read_text(), mutant.source, mutant.layout, meant)
+    meant = "step" if mutant.game.stem in BY_THE_STEP else "total"
+    said = oracle.judge(mutant.game.read_text(), mutant.source, mutant.layout, mutant.rewards, meant)
     return oracle.DOUBTFUL if said == oracle.EQUIVALENT and mutant.keeps_state else said
 
 

@@ -128,6 +128,8 @@ def differences(game, module, deal_of, layout):
     hidden = any(len(a.guesses[0]) > 1 for a, _ in pairs if a.views)
     for (a, b), (c, d) in combinations([(a, b) for a, b in pairs if a.views], 2):
         if a.mover == c.mover and (apart := tells_apart(a, c)) != (its_apart := tells_apart(b, d)):
+            if not hidden and (a.text == c.text or b.text == d.text):
+                continue  # nothing is hidden, and on one side the two histories end in the same state
             yield WRONG if hidden and {apart, its_apart} == {(True, True), (False, False)} else DOUBTFUL
 
 
@@ -136,9 +138,9 @@ def tells_apart(one, other):
     return one.known[0] != other.known[0], one.known[1] != other.known[1]
 
 
-def judge(game_source, module_source, layout, rewards=None):
-    """The answer for a module. Unless `rewards` says how both sides mean theirs, the game's are totals."""
-    game_deals, game = explore(game_source, rewards or "total")
+def judge(game_source, module_source, layout, rewards=None, game_rewards="total"):
+    """The answer for a module, under the reading of its rewards that suits it best unless `rewards` is given."""
+    game_deals, game = explore(game_source, game_rewards)
     readings = [rewards] if rewards else ["total", "step"] if "get_rewards" in game_source else ["total"]
     answers = [WRONG]
     for reading in readings:

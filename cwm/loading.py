@@ -58,8 +58,8 @@ def load(
         raise CwmError(with_files(f"{origin.name} cannot be compiled: {reason}", origin.files))
     if is_untold and (pays_early(loaded.rules) or meets_early_reward(loaded.rules)):
         raise CwmError(
-            f"{origin.name} gives rewards before the end, so its payoffs depend on how they are meant. Load its "
-            'report, or say rewards="total" if the last ones decide, or rewards="step" if they add up'
+            f"{origin.name} gives rewards before the end, so its payoffs depend on how they are meant. Load the "
+            'report of a check against a game, or say rewards="total" if the last ones decide, or rewards="step" if they add up'
         )
     return loaded.rules
 
@@ -82,13 +82,16 @@ def _terms_of(
     name, terms = report.module.name, report.terms
     if terms is None:
         raise CwmError(f"{name} could not be checked, so its report has no terms to load it on")
-    for term, told, checked in (("rewards", rewards, terms.module.rewards), ("hidden", hidden, terms.hidden)):
+    # With nothing to hold the module against, the reading of its rewards was only a guess.
+    is_settled = report.game or report.trajectories or report.settings.rewards
+    reading = terms.module.rewards if is_settled else None
+    for term, told, checked in (("rewards", rewards, reading), ("hidden", hidden, terms.hidden)):
         if None not in (told, checked) and told != checked:
             raise CwmError(
                 f"{name} was checked with {term}={checked!r}, so its report says nothing of {term}={told!r}. "
                 "Leave that out, or load the file itself"
             )
-    return rewards or terms.module.rewards, terms.hidden if hidden is None else hidden
+    return rewards or reading, terms.hidden if hidden is None else hidden
 
 
 def _as_checked(report: Report, folders: list[Spec], *, is_stored: bool) -> Origin:

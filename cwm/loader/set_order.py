@@ -20,6 +20,11 @@ _BLIND = {
     *("print", "union", "intersection", "difference", "symmetric_difference", "issubset", "issuperset"),
     *("isdisjoint", "difference_update", "intersection_update"),
 }
+#: Callables that go through an argument, although a module may use their names for something else too.
+_ORDERING = {
+    *("list", "tuple", "iter", "enumerate", "zip", "map", "filter", "str", "sorted", "min", "max", "sum"),
+    *("join", "extend", "chain", "product", "combinations", "permutations"),
+}
 _MAKERS = {"set", "frozenset", "hash", "keys", "items"}
 
 
@@ -109,10 +114,8 @@ def _has_steady_hash(value: Any) -> bool:
 def with_order_watched(tree: ast.Module) -> ast.Module:
     """The tree, with ORDER told of each value that is gone through, popped from or hashed."""
     nodes = list(ast.walk(tree))
-    own = {
-        None,
-        *map(_bound_name, nodes),
-    }  # such callees are watched from within, and must get the set itself
+    # Such callees are watched from within, and must get the set itself.
+    own = {None, *map(_bound_name, nodes)} - _ORDERING
     calls = (node for node in nodes if isinstance(node, ast.Call) and node.args)
     blind = {id(call.args[0]) for call in calls if _is_blind(call) and _callee(call) not in _KEEPING}
     for node in nodes:

@@ -62,7 +62,7 @@ def settle(run: Run) -> None:
         _take_up(run, terms)
     if run.settings.engine == "native" and run.survey.module.engine != "native":
         raise CwmError(f"{run.task.module.name} cannot be compiled: {run.evidence.interpreted}")
-    _review_saved_games(run)
+    _review_saved_games(run, is_wrong=bool(run.task.game and wrong))
     run.progress("load", 1, 1)
 
 
@@ -112,13 +112,17 @@ def tried(pair: Pair, games: int, positions: int, rarer: list[Route]) -> Result[
     return Result((refit(pair.source, pair.terms, [*rarer, *routes]) if routes else pair.terms, wrong))
 
 
-def _review_saved_games(run: Run) -> None:
-    """Games that another version of cwm played are kept, unless a correction since then bears on them."""
+def _review_saved_games(run: Run, *, is_wrong: bool) -> None:
+    """Games that another version of cwm played are kept, unless a correction since then bears on them.
+
+    One may, if they show no fault in a module that `is_wrong` under today's terms.
+    """
     if run.folder is None:
         return
     terms, version = run.terms, run.folder.begun_by
     rewards = (terms.module.rewards, terms.game.rewards) if run.survey.pays_early else None
-    findings_hold = not version or run.do("load", still_wrong, run.folder.witnesses())
+    saved = run.folder.witnesses() if version else []
+    findings_hold = not version or (run.do("load", still_wrong, saved) if saved else not is_wrong)
     kept = run.folder.review(Basis(run.survey.hidden, rewards, terms.scale[:]), findings_hold)
     if version:
         run.evidence.notes.add(

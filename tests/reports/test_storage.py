@@ -56,3 +56,11 @@ def test_a_run_folder_of_format_3_keeps_its_games(tmp_path, monkeypatch):
     report = cwm.check("tictactoe__full_board_draw.py", "tictactoe", resume=tmp_path, jobs=1, **counts)
     assert games() == saved
     assert (report.verdict, report.gate.games, report.search.games, report.play.games) == ("fail", 200, 4, 40)
+
+
+def test_games_that_agreed_only_on_an_earlier_releases_terms_are_played_again(tmp_path, monkeypatch):
+    """That release swapped the jack and the king, and so found nothing wrong."""
+    shutil.copytree(STORED / "run-2-swapped", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(MODULES)
+    flags = {"checks": "gate", "gate_games": 50, "resume": tmp_path, "jobs": 1}
+    assert cwm.check("terms/kuhn__low_wins.py", "terms/kuhn.py", **flags).gate.wrong > 0

@@ -52,6 +52,13 @@ def test_it_may_be_told_what_they_mean(rewards, paid):
     assert paid_for(cwm.load(TERMS / "maze.py", "python", rewards=rewards), *["north"] * 5, "east") == paid
 
 
+def test_a_check_with_no_game_does_not_settle_them():
+    report = check("reroll__score.py", None)
+    with pytest.raises(cwm.CwmError, match="before the end"):
+        cwm.load(report)
+    assert paid_for(cwm.load(report, rewards="total"), "face 6", "keep") == 6
+
+
 @pytest.mark.parametrize("told", [{"rewards": "step"}, {"hidden": True}], ids=str)
 def test_the_terms_of_a_report_cannot_be_overruled(standings, told):
     with pytest.raises(cwm.CwmError, match="was checked with"):

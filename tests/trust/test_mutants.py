@@ -6,7 +6,7 @@ import mutants
 import oracle
 import pytest
 from trust.faults import SMALL
-from trust.game_faults import CHANCE, INFERENCE, KNOWLEDGE, RULES
+from trust.game_faults import CHANCE, INFERENCE, KNOWLEDGE, REWARDS, RULES
 
 
 @pytest.mark.parametrize("mutant", list(islice(mutants.mutants(seed=1), 12)), ids=lambda mutant: mutant.name)
@@ -27,6 +27,9 @@ def test_no_wrong_mutant_is_proved_and_no_equivalent_one_fails(tmp_path, mutant)
         (KNOWLEDGE["an open board is seen as text"], oracle.EQUIVALENT),
         (INFERENCE["the higher card is never inferred"], oracle.WRONG),
         (INFERENCE["the lower card is inferred thrice as often"], oracle.DOUBTFUL),
+        (INFERENCE["the lower card is inferred thrice as often, on a board"], oracle.DOUBTFUL),
+        (REWARDS["rewards by the step"], oracle.EQUIVALENT),
+        (REWARDS["right rewards, paid one move early in one game"], oracle.WRONG),
     ],
 )
 def test_the_oracle_gives_known_answers(fault, answer):

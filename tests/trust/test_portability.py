@@ -30,6 +30,7 @@ def test_what_another_python_would_do_otherwise_is_named_by_its_line(module, gam
         "kept = []; kept.append([colour for colour in OTHERS]); rest = kept[0]",
         "[rest] = [(first, second) for first, second in [OTHERS]]",
         "[rest] = map(list, [OTHERS])",
+        "join = ' '; rest = join.join(OTHERS).split()",
         "rest = sorted(['red', 'blue'], key=hash)",
     ],
 )
