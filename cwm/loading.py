@@ -59,7 +59,8 @@ def load(
     if is_untold and (pays_early(loaded.rules) or meets_early_reward(loaded.rules)):
         raise CwmError(
             f"{origin.name} gives rewards before the end, so its payoffs depend on how they are meant. Load the "
-            'report of a check against a game, or say rewards="total" if the last ones decide, or rewards="step" if they add up'
+            'report of a check against a game, or say rewards="total" if the last ones decide, or rewards="step" '
+            "if they add up"
         )
     return loaded.rules
 
