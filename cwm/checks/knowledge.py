@@ -17,6 +17,7 @@ from cwm.contract.errors import Fault, ModuleFault
 from cwm.contract.facts import outcomes
 from cwm.contract.finding import Witness
 from cwm.contract.knowledge import Knowledge
+from cwm.contract.parts import leaves, spelled
 from cwm.contract.rules import CHANCE, Action, code
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
@@ -253,21 +254,26 @@ class _Tour:
             )
             return
         here, there = (module.observation(at.mine.state, player) for at in positions)
-        views = f"{brief(here)} in both" if here == there else f"{brief(here)} here and {brief(there)} there"
+        sight = "They saw it on another player's turn" if is_remembered else _contrast(here, there)
         fault = module.fault(
             function,
             "knowledge",
-            f"{how}: they {'can' if by_module else 'cannot'} tell this history from {self._spell(other)}. "
-            + (
-                "They saw the difference on another player's turn"
-                if is_remembered
-                else f"They now see {views}"
-            ),
+            f"{how}: they {'can' if by_module else 'cannot'} tell this history from {self._spell(other)}, "
+            f"and so {'learn' if by_module else 'miss'} {self._secret(visit, other)}. {sight}",
             reason="leaks off turn" if is_remembered else "leaks" if by_module else "blinds",
             got=here,
             arguments=[player, self._deal(other), list(other.actions)],
         )
         _keep(self.wrong, fault, visit.position.route)
+
+    def _secret(self, visit: _Visit, other: _Visit) -> str:
+        """The first thing that sets two histories apart."""
+        if self._deal(visit) != self._deal(other):
+            return f"that the deal is {brief(self._deal(visit))}"
+        for ply, (action, instead) in enumerate(zip(visit.actions, other.actions, strict=False), 1):
+            if action != instead:
+                return f"that move {ply} was {action!r}"
+        return "how many moves have been made"
 
     def _go_on_otherwise(self, positions: tuple[Position, Position]) -> bool:
         self._played_out += 1
@@ -286,6 +292,22 @@ class _Tour:
         """In the module's terms. None where there is only one."""
         deal, _ = self.pair.deals[visit.position.route.deal]
         return None if len(self.pair.deals) == 1 else self.pair.module.deal_name(deal)
+
+
+def _contrast(here: object, there: object) -> str:
+    """Only the parts of two observations that differ."""
+    first, second = leaves(here), leaves(there)
+    paths = [path for path in first | second if first.get(path, ...) != second.get(path, ...)]
+    if not paths:
+        return f"They now see {brief(here)} in both"
+    if () in paths:
+        return f"They now see {brief(here)} here and {brief(there)} there"
+    mine, other = (
+        ", ".join(f"{spelled(path)} = {brief(parts[path], 60)}" for path in paths[:3] if path in parts)
+        or "less"
+        for parts in (first, second)
+    )
+    return f"They now see {mine} here, and {other} there"
 
 
 def _keep(faults: dict[str, tuple[Fault, Route]], fault: Fault, route: Route) -> None:

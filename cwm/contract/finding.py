@@ -75,6 +75,8 @@ class Finding(Struct, kw_only=True):
     advice: str | None = None
     #: Where the module's state goes wrong before its answer does: after how many moves, most likely.
     cause: int | None = None
+    #: What the game does that the module does not, in words, where the message leaves that out.
+    account: str | None = None
     #: With this edit, after those of the findings before, a fresh gate and hunt show the fault gone and no new one.
     edit: Edit | None = None
     #: Whether they show no fault at all with every edit of the report.

@@ -70,6 +70,12 @@ def deal_of(pair: Pair, index: int) -> Any:
     return shown.rules.deal_name(shown.state)
 
 
+def deal_index(pair: Pair, name: Any) -> int:
+    """The place of the deal that the module has a name for. None stands for the only one."""
+    names = (pair.module.deal_name(mine) for mine, _ in pair.deals)
+    return next((index for index, each in enumerate(names) if plain(each) == plain(name)), 0)
+
+
 def _guess(cursor: Cursor | None, index: int) -> Cursor | None:
     with suppress(Fault, IndexError):
         if cursor:

@@ -29,7 +29,7 @@ _SLIPS = """
 """
 _MEANT = {word: meant.split(", ") for word, meant in (slip.strip().split(": ") for slip in _SLIPS.split(";"))}
 #: How likely an edit of each sort is to be the one, which sets the order of trying them.
-_HINTED, _LIKELY, _POSSIBLE, _UNLIKELY = 2.0, 1.0, 0.5, 0.2
+_HINTED, _OPERATOR_SLIP, _LIKELY, _POSSIBLE, _UNLIKELY = 2.0, 1.1, 1.0, 0.5, 0.2
 #: The most words or numbers that are tried in place of one, and the most among which they are sought.
 _MOST_ALIKE, _MOST_COMPARED = 10, 60
 #: The most nodes of one statement that are edited, besides those that a hint names. A table may have millions.
@@ -129,12 +129,13 @@ class _Source:
             binds = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Tuple)
             for line, start, end in self._operators(node):
                 for word in _MEANT.get(self.lines[line - 1][start:end].decode(), ()):
-                    yield line, start, end, word, "change", _POSSIBLE if binds else _LIKELY
+                    yield line, start, end, word, "change", _POSSIBLE if binds else _OPERATOR_SLIP
             if isinstance(node, ast.expr | ast.stmt) and node.lineno == node.end_lineno:
                 instead = self._instead(node, variables, statement is top)
                 for sort, texts in (
                     ("cut", self._cuts(node, parent, field)),
                     ("change", chain(instead, self._in_place(node, parent, field))),
+                    ("change", self._conditions(node, parent, field, variables)),
                     ("probe", _probes(node, parent, field)),
                 ):
                     for likelihood, text in texts:
@@ -249,6 +250,19 @@ class _Source:
         if field == "elts" and node is (items := vars(parent)["elts"])[-1]:
             yield from ((_LIKELY, f"{text}, {entry}") for entry in _missing(items))
 
+    def _conditions(self, node: ast.AST, parent: ast.AST, field: str, variables: set[str]) -> _Texts:
+        """The edits that add a condition on one of the function's variables."""
+        is_operand, text = isinstance(parent, ast.BoolOp), self._text(node)
+        if not (is_operand or field in ("test", "ifs")) or isinstance(node, ast.BoolOp | ast.IfExp):
+            return
+        joins = ["{} and {}"]
+        if is_operand and isinstance(vars(parent)["op"], ast.And):
+            joins *= node is vars(parent)["values"][-1]
+        else:
+            joins += ["{} or {}"] * (not is_operand or node is vars(parent)["values"][-1])
+        for join, name in product(joins, sorted(variables)[: 2 * _MOST_ALIKE]):
+            yield from ((_UNLIKELY, join.format(text, test)) for test in (name, f"not {name}"))
+
     def _swapped(self, node: Any, first: Any, second: Any) -> str:
         line = self.lines[node.lineno - 1]
         start, *middle, end = (
@@ -268,6 +282,8 @@ def _probes(node: ast.AST, parent: ast.AST, field: str) -> _Texts:
         yield from ((_LIKELY, word) for word in ("True", "False"))
     elif (type(parent), field) in ((ast.Assign, "value"), (ast.Dict, "values")):
         yield _UNLIKELY if isinstance(node, ast.Constant) else _POSSIBLE, "0"
+    elif field == "elts" and not isinstance(node, ast.Constant):
+        yield _UNLIKELY, "0"
 
 
 def _hinted_numbers(value: float, hints: Sequence[Hint]) -> _Texts:

@@ -13,9 +13,9 @@ from cwm.contract.finding import Finding, Witness
 from cwm.contract.records import Recorded
 from cwm.contract.rules import VALUE
 from cwm.contract.trail import Route
-from cwm.explain.copies import Brief
 from cwm.explain.inquiry import Inquiry
 from cwm.explain.lines import rule_lines
+from cwm.explain.verify import Brief
 from cwm.pairing.pair import Pair
 from cwm.running.evidence import Result
 from cwm.running.prices import Prices, round_count

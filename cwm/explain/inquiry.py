@@ -1,32 +1,97 @@
 """Going through a run's witnesses, to give each cause one finding and, where one holds, its edit."""
 
+import dataclasses
 import re
 from collections import Counter
 from contextlib import suppress
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from cwm.checks.knowledge import compare_knowledge
-from cwm.compare.authority import examine, examine_end, walk
+from cwm.compare.authority import walk
 from cwm.contract.errors import CwmError
 from cwm.contract.facts import facts_of
 from cwm.contract.finding import Edit, Finding, Witness
-from cwm.contract.rules import Rules
+from cwm.contract.terms import Scale
 from cwm.contract.trail import Route
-from cwm.contract.values import plain
-from cwm.explain.causes import Cause
-from cwm.explain.copies import Brief, in_turn, with_edit
+from cwm.contract.values import plain, spread
+from cwm.explain import views
+from cwm.explain.accounts import account
 from cwm.explain.describe import describe
+from cwm.explain.edits import Candidate
+from cwm.explain.experiments import Experiments
+from cwm.explain.limits import limit_behind
+from cwm.explain.localise import Suspects, localise
+from cwm.explain.mutants import Mutants
+from cwm.explain.propose import Proposal, propose
 from cwm.explain.shrink import realize, shrink
-from cwm.explain.trials import Meter, Trials
+from cwm.explain.trials import LAST, Meter, Trial, Trials
+from cwm.explain.verify import UNTRACED, Brief, Verified, again, in_turn, verify
 from cwm.pairing.pair import Pair
 from cwm.running.prices import Prices, round_count
 
-#: The kinds of fault that no one question shows.
-_UNTRACED = ("endless", "nondeterministic", "knowledge")
 #: The seconds of work after which no more edits are tried, and those that each edit found adds.
 _WORK, _WORK_AN_EDIT = 12.0, 4.0
+#: In seconds: the work of gathering trials for one cause.
+_GATHERING = 0.4
 #: The most causes that are looked for, searches that only find a known one again, and copies for one cause.
 _MOST_SEARCHES, _MOST_IN_VAIN, _MOST_COPIES = 8, 2, 3
-_FEW_GAMES = 6
+#: The witnesses of a copy that are added to the trials, and the wrong calls beside which more are made.
+_LESSONS, _NEIGHBOURHOODS = 12, 6
+
+
+class _Version:
+    """The module with the edits so far, and the trials that have been put to it."""
+
+    def __init__(self, pair: Pair, meter: Meter, edits: int = 0) -> None:
+        self.pair, self.meter, self.edits = pair, meter, edits
+
+    @cached_property
+    def trials(self) -> Trials:
+        assert self.pair.loaded_module.script
+        return Trials(self.pair, self.pair.loaded_module.script, self.meter)
+
+    @cached_property
+    def mutants(self) -> Mutants:
+        return Mutants(self.trials)
+
+    def calls(self, witness: Witness, last: int = 1) -> list[Trial]:
+        return self.trials.behind(witness, last) if self.pair.loaded_module.script else []
+
+    def shows(self, witness: Witness) -> bool:
+        message = witness.finding.message
+        return any(one.finding.message == message for one in again(self.pair, witness, self.meter))
+
+
+class _Case(NamedTuple):
+    """A finding in the making. It has no suspects if no one call shows it."""
+
+    witness: Witness
+    suspects: Suspects | None = None
+    edit: Edit | None = None
+    #: The finding's account and cause, should its edit stand.
+    told: tuple[str | None, int | None] = (None, None)
+
+    @property
+    def finding(self) -> Finding:
+        return self.witness.finding
+
+    def blames(self, line: int) -> bool:
+        return self.edit.line == line if self.edit else line in self.finding.lines[:2]
+
+
+class _Cure(NamedTuple):
+    proposal: Proposal
+    verified: Verified
+
+
+class _Outcome(NamedTuple):
+    cases: list[_Case]
+    #: Whether nothing is found wrong with the module once their edits are made.
+    is_clear: bool
 
 
 class Inquiry:
@@ -34,204 +99,238 @@ class Inquiry:
 
     def __init__(self, pair: Pair, groups: list[list[Witness]], brief: Brief, *, confirms: bool) -> None:
         """`confirms` says whether there is a game against which an edited copy can be checked."""
-        self._original = self._pair = pair
         self._brief, self._confirms = brief, confirms
-        self._effort = brief.seconds / _WORK
         self._meter = Meter(Prices(pair.settings, brief.survey).interpreted_step / 2)
-        witnesses = in_turn(groups)
-        self._waiting = [one for one in witnesses if one.finding.kind not in _UNTRACED]
-        self._untraced = [one for one in witnesses if one.finding.kind in _UNTRACED]
-        self._found: list[Witness] = []
-        #: Those of them that no edit mends.
-        self._unmended: list[tuple[Witness, Cause | None]] = []
-        #: The findings whose edits stand only if the last copy is clear: if nothing is found wrong with it.
-        self._doubted: list[Finding] = []
-        self._is_clear = False
+        self._original, witnesses = _Version(pair, self._meter), in_turn(groups)
+        self._traced = [one for one in witnesses if one.finding.kind not in UNTRACED]
+        self._untraced = [one for one in witnesses if one.finding.kind in UNTRACED]
+        #: By shape of witness, the searches for a cause; and how many found only a known one.
+        self._searched, self._in_vain = Counter[object](), 0
+        self._shrinks = 0
 
     def findings(self, shrinks: int) -> list[Witness]:
-        searched, in_vain = Counter[object](), 0
-        while self._waiting and searched.total() < _MOST_SEARCHES:
-            witness = min(self._waiting, key=lambda one: (one.behind, searched[_shape(one)]))
-            self._waiting.remove(witness)
-            known = any(other.sort == witness.sort for other, _ in self._unmended)
-            is_spent = in_vain >= _MOST_IN_VAIN or not self._has_time
-            if known and is_spent:
+        self._shrinks = shrinks
+        cases, is_clear = self._go_through(self._original, self._traced, [])
+        for case in cases:
+            finding = case.finding
+            finding.edit, finding.clears = case.edit, is_clear
+            if case.edit:
+                finding.account, finding.cause = case.told
+                finding.lines = list(dict.fromkeys([case.edit.line, *finding.lines]))
+        return [case.witness for case in cases]
+
+    def _effort(self, version: _Version) -> float:
+        """0 once the work is spent."""
+        effort = self._brief.seconds / _WORK
+        return effort * (self._meter.spent < (_WORK + _WORK_AN_EDIT * version.edits) * effort)
+
+    def _go_through(self, version: _Version, witnesses: list[Witness], unmended: list[_Case]) -> _Outcome:
+        """The findings of one version of the module, beginning with those that earlier versions left unmended."""
+        waiting, unmended = list(witnesses), list(unmended)
+        while waiting and self._searched.total() < _MOST_SEARCHES:
+            met = min(waiting, key=lambda one: (one.behind, self._searched[_shape(one)]))
+            waiting.remove(met)
+            if not self._is_news(version, met, unmended):
                 continue
-            causes = [cause for _, cause in self._unmended if cause]
-            spoilers = {start for cause in causes for start in cause.spoilers(witness)}
-            explained = any(cause.explains(witness) for cause in causes) if causes else known
-            if not explained and not (spoilers and is_spent):
-                searched[_shape(witness)] += 1
-                in_vain += not self._look_into(witness, 0 if known or spoilers else shrinks, spoilers)
-        untraced = self._untraced_now() if self._is_clear or not self._doubted else []
-        if self._doubted and (not self._is_clear or any(one.finding.kind == "knowledge" for one in untraced)):
-            self._withdraw()
-            untraced = self._untraced
-        for witness in {one.sort: one for one in untraced[::-1]}.values():
-            describe(self._pair, witness)
-            self._found.append(witness)
-        clears = self._is_clear and all(one.finding.edit for one in self._found)
-        for witness in self._found:
-            witness.finding.clears = clears
-        return self._found
+            self._searched[_shape(met)] += 1
+            witness = self._shortened(version, met, waiting, unmended)
+            case, cure = self._look_into(version, witness, waiting, unmended)
+            if cure:
+                return self._go_on_with(cure, version, case, unmended)
+            if any(_overlap(case.finding, other.finding) for other in unmended):
+                self._in_vain += 1
+            else:
+                unmended.append(case)
+                waiting.append(met)  # it may have a second cause
+        cases = [*unmended, *self._untraced_cases(version)]
+        return _Outcome(cases, not (cases or witnesses))
 
-    @property
-    def _has_time(self) -> bool:
-        edits = sum(bool(one.finding.edit) for one in self._found)
-        return self._meter.spent < (_WORK + _WORK_AN_EDIT * edits) * self._effort
+    def _is_news(self, version: _Version, witness: Witness, unmended: list[_Case]) -> bool:
+        is_known = any(case.witness.sort == witness.sort for case in unmended)
+        if is_known and (self._in_vain >= _MOST_IN_VAIN or not self._effort(version)):
+            return False
+        calls = version.calls(witness)
+        return any(not _is_explained(version, call, unmended) for call in calls) if calls else not is_known
 
-    def _look_into(self, met: Witness, shrinks: int, spoilers: set[int]) -> bool:
-        """Give a witness a finding, unless its cause has one. Behind `spoilers` it needs evidence of its own."""
-        pair, script = self._pair, self._pair.loaded_module.script
-        checks = [one.finding.checks for one in (met, *self._waiting) if one.sort == met.sort]
-        real = realize(pair, met)
-        witness = shrink(pair, real, shrinks)
-        self._waiting += [real] * (witness is not real)  # shrinking may slip to another cause
-        finding, effort = witness.finding, self._effort * self._has_time
-        finding.checks = list(dict.fromkeys(check for some in checks for check in some))
-        cause = (
-            Cause.of(Trials(pair, script, self._meter), witness, self._waiting, effort) if script else None
+    def _shortened(
+        self, version: _Version, met: Witness, waiting: list[Witness], unmended: list[_Case]
+    ) -> Witness:
+        """A short witness of the same sort, unless shrinking slips to a cause that is known."""
+        real = realize(version.pair, met)
+        witness = shrink(version.pair, real, self._shrinks)
+        if witness is not real and unmended and not self._is_news(version, witness, unmended):
+            witness = real
+        checks = (check for one in (met, *waiting) if one.sort == met.sort for check in one.finding.checks)
+        waiting += [real] * (witness is not real)
+        return Witness(
+            witness.route, replace(witness.finding, checks=list(dict.fromkeys(checks))), witness.behind
         )
-        if cause:
-            self._mend(witness, cause)
-            edited = [finding.edit.line] if finding.edit else []
-            is_mended = bool(edited) and finding not in self._doubted
-            finding.lines = cause.suspects(edited + finding.lines, is_mended=is_mended)
-            if finding.lines and not edited:
-                finding.cause = cause.move(finding.lines[0])
-        finding.revealed = pair is not self._original and not self._shows(self._original, witness)
-        describe(pair, witness)
-        if self._amends_an_edit(finding):
-            return True
-        if not finding.edit:
-            if (spoilers and not (cause and cause.is_evident(spoilers))) or any(
-                _overlap(finding, other.finding) for other, _ in self._unmended
-            ):
+
+    def _look_into(
+        self, version: _Version, witness: Witness, waiting: list[Witness], unmended: list[_Case]
+    ) -> tuple[_Case, _Cure | None]:
+        """The three steps, for one witness."""
+        finding, calls = witness.finding, version.calls(witness, LAST)
+        finding.revealed = version is not self._original and not self._original.shows(witness)
+        if not calls:
+            describe(version.pair, witness)
+            return _Case(witness), None
+        call = next((one for one in calls if not _is_explained(version, one, unmended)), calls[0])
+        self._gather(version, call, waiting)
+        limit = limit_behind(version.trials, call)
+        hints = [(limit.own, limit.moves)] if limit else []
+        experiments = Experiments(
+            version.trials, version.mutants, call, _unexplained(version, call, unmended), hints
+        )
+        experiments.run(self._effort(version))
+        cure = self._cure(version, experiments, witness, waiting, unmended)
+        suspects = localise(experiments, finding.lines if call.answer == finding.kind else [])
+        finding.lines, finding.account = suspects.lines, account(experiments, limit, has_edit=False)
+        finding.cause = None if version.pair.same_layout or isinstance(call.answer, str) else suspects.move()
+        if call.method == "returns" and not cure:
+            finding.lines = list(dict.fromkeys([*finding.lines[:1], *self._scaling(version), *finding.lines]))
+        describe(version.pair, witness)
+        if not cure:
+            return _Case(witness, suspects), None
+        parting = (
+            finding.cause if call.is_local else _parting(version.pair, cure.verified.copy, witness.route)
+        )
+        told = account(experiments, limit, has_edit=True), parting
+        return _Case(witness, suspects, cure.proposal.candidate.edit, told), cure
+
+    def _scaling(self, version: _Version) -> list[int]:
+        """Where a fitted scale leaves some payoffs wrong, it may be the slip. This line makes it."""
+        terms = version.pair.terms
+        if terms.scale == Scale() or not terms.is_fitted("scale"):
+            return []
+        unscaled = _Version(
+            dataclasses.replace(version.pair, terms=replace(terms, scale=Scale())), self._meter
+        )
+        for game in facts_of(version.pair.game).samples[:_LESSONS]:
+            unscaled.trials.add(game.route, 1)
+        for call in (one for one in unscaled.trials if one.errors and one.method == "returns"):
+            experiments = Experiments(unscaled.trials, unscaled.mutants, call, unscaled.trials, [])
+            experiments.run(self._effort(version))
+            return localise(experiments, []).lines[:1]
+        return []
+
+    def _gather(self, version: _Version, call: Trial, others: list[Witness]) -> None:
+        """Add trials beside a wrong call, at other witnesses and in random games."""
+        trials, stop = version.trials, call.stop
+        limit = self._meter.spent + _GATHERING * self._effort(version)
+        for near in filter(None, (stop if call.action is not None else None, stop.before)):
+            trials.add_siblings(near)
+        for witness, game in zip_longest(others, facts_of(version.pair.game).samples):
+            if witness:
+                trials.add(witness.route, 3)
+            if game:
+                trials.add(game.route)
+            if self._meter.spent > limit:
+                break
+        for like in spread([one for one in trials if one.is_like(call)], _NEIGHBOURHOODS):
+            if self._meter.spent < limit + _GATHERING * self._effort(version):
+                trials.add_siblings(like.stop if like.action is not None else like.stop.before or like.stop)
+
+    def _cure(
+        self,
+        version: _Version,
+        experiments: Experiments,
+        fault: Witness,
+        waiting: list[Witness],
+        unmended: list[_Case],
+    ) -> _Cure | None:
+        """Propose and verify. What is still wrong in a copy is added to the trials, and may favour another edit."""
+        rejected, others = set[Candidate](), [*waiting, *(case.witness for case in unmended), *self._untraced]
+        proposal = propose(experiments, rejected) if self._confirms else None
+        while proposal and self._effort(version) and len(rejected) < _MOST_COPIES:
+            result = verify(version.pair, proposal, fault, others, self._brief, self._meter)
+            rejected.add(proposal.candidate)
+            if result.witnesses:
+                for witness in spread(result.witnesses, _LESSONS):
+                    version.trials.add(witness.route, 3)
+                experiments.reconsider(_unexplained(version, experiments.call, unmended))
+                experiments.run(self._effort(version))
+            if isinstance(result, Verified):
+                best = propose(experiments, rejected - {proposal.candidate}) if result.witnesses else proposal
+                if best and best.candidate == proposal.candidate:
+                    return _Cure(best, result)
+            proposal = propose(experiments, rejected)
+        return None
+
+    def _go_on_with(self, cure: _Cure, version: _Version, case: _Case, unmended: list[_Case]) -> _Outcome:
+        """Go through what is left in an edited copy. That tells whether the edit stands."""
+        copy, edit = (
+            _Version(cure.verified.copy, self._meter, version.edits + 1),
+            cure.proposal.candidate.edit,
+        )
+        standing = [other for other in unmended if copy.shows(other.witness)]  # the rest had the same cause
+        cases, is_clear = self._go_through(copy, cure.verified.witnesses, standing)
+        earlier = [one for one in cases if any(one.witness is other.witness for other in standing)]
+        later = [one for one in cases if all(one is not other for other in earlier)]
+        halves = [one for one in later if one.blames(edit.line)]
+        if is_clear:
+            for half in halves:
+                assert half.edit
+                case = case._replace(edit=Edit(edit.line, edit.old, half.edit.new))
+            mended = [case] * (case.edit is not None and case.edit.new != edit.old)
+            return _Outcome(
+                [*mended, *(one for one in later if all(one is not half for half in halves))], is_clear=True
+            )
+        if cure.proposal.is_exact and not halves:
+            return _Outcome([*earlier, case, *later], is_clear=False)
+
+        def stands_alone(other: _Case) -> bool:
+            if other.finding.revealed or _overlap(case.finding, other.finding):
                 return False
-            self._unmended.append((witness, cause))
-        self._found.append(witness)
-        return True
+            is_local = bool(other.suspects and other.suspects.call.is_local)
+            return (
+                is_local or bool(other.edit) or _parting(version.pair, copy.pair, other.witness.route) is None
+            )
 
-    def _mend(self, witness: Witness, cause: Cause) -> None:
-        """Look for an edit with which a fault is gone, and go on with that copy."""
-        kinds = {one.finding.kind for one in self._untraced}
-        for _ in range(_MOST_COPIES * self._confirms):
-            if not self._has_time or not (candidate := cause.edit()):
-                return
-            with suppress(CwmError):
-                copy, fresh = with_edit(self._pair, candidate.edit, self._brief, self._meter)
-                routes = {(one.route, one.sort) for one in fresh}
-                old = [one for one in self._waiting if (one.route, one.sort) not in routes]
-                left = fresh + [now for one in old for now in self._again(copy, one)]
-                traced = [one for one in left if one.finding.kind not in _UNTRACED]
-                altered = [one for one in traced if not self._shows(self._pair, one)]
-                if altered:
-                    cause.learn(altered)
-                    if cause.edit() != candidate:
-                        continue
-                new = {one.finding.kind for one in left}.intersection(_UNTRACED) - kinds
-                reopens = _closes(self._pair.module) and not _closes(copy.module)
-                if not new and not reopens and not self._again(copy, witness):
-                    witness.finding.cause = _parting(self._pair, copy, witness.route)
-                    if self._is_in_doubt(candidate.edit, witness, altered, traced):
-                        self._doubted.append(witness.finding)
-                    self._waiting, self._is_clear = sorted(traced, key=altered.__contains__), not left
-                    witness.finding.edit = candidate.edit
-                    self._go_on_with(copy)
-                    return
-            cause.reject(candidate)
+        traced = [one for one in (case, *filter(stands_alone, later)) if one.finding.kind not in UNTRACED]
+        if any(_overlap(case.finding, other.finding) for other in unmended):
+            del traced[0]
+        unedited = [one._replace(edit=None) for one in traced]
+        return _Outcome([*unmended, *unedited, *self._untraced_cases(version)], is_clear=False)
 
-    def _is_in_doubt(self, edit: Edit, mended: Witness, altered: list[Witness], left: list[Witness]) -> bool:
-        """Whether the witnesses left in a copy may be of the same fault, or of the edit's making.
+    def _untraced_cases(self, version: _Version) -> list[_Case]:
+        witnesses = {one.sort: one for one in self._untraced_in(version)[::-1]}.values()
+        for witness in witnesses:
+            if witness.finding.reason in views.REASONS and version.pair.loaded_module.script:
+                lines = views.view_lines(
+                    version.trials, version.mutants, witness, self._brief.seconds / _WORK
+                )
+                witness.finding.lines = lines or witness.finding.lines
+            describe(version.pair, witness)
+        return list(map(_Case, witnesses))
 
-        `altered` are those of them that the module does not show.
-        """
-
-        def was_wrong(route: Route) -> bool:
-            self._meter.count(6 * len(route.steps))
-            return examine(self._pair, route) is not None
-
-        if altered and edit.new.strip() == "pass":  # which ends many a fault, and its rule too
-            return True
-        alike = [
-            one for one in (altered if mended.finding.cause is None else left) if one.sort == mended.sort
-        ]
-        if (alike and not self._pair.same_layout) or not all(was_wrong(one.route) for one in altered):
-            return True
-        # Another slip would also show where the edit changes nothing, unless most games met the mended one first.
-        games = facts_of(self._pair.game).samples[:_FEW_GAMES]
-        return 0 < len(altered) == len(left) and 2 * sum(was_wrong(one.route) for one in games) < len(games)
-
-    def _again(self, pair: Pair, witness: Witness) -> list[Witness]:
-        """What is left of a witness in another version of the module."""
-        self._meter.count(2 * len(witness.route.steps) + 20)
-        left = [one for one in examine_end(pair, witness.route) if one.sort == witness.sort]
-        for one in left:
-            one.behind, one.finding.checks = witness.behind, witness.finding.checks
-        return left
-
-    def _shows(self, pair: Pair, witness: Witness) -> bool:
-        return any(one.finding.message == witness.finding.message for one in self._again(pair, witness))
-
-    def _go_on_with(self, copy: Pair) -> None:
-        """The findings that the edit bears on are taken back, since they may have had its cause."""
-        self._pair = copy
-        for witness, cause in list(self._unmended):
-            if not self._shows(copy, witness):
-                self._unmended.remove((witness, cause))
-                self._found.remove(witness)
-                self._waiting[:0] = self._again(copy, witness)
-
-    def _amends_an_edit(self, finding: Finding) -> bool:
-        """A line that is blamed again was only half mended. Its edit is completed, undone, or else doubted."""
-        edited = [one for one in self._found if one.finding.edit]
-        for witness in edited:
-            earlier = witness.finding
-            if not earlier.edit or [earlier.edit.line] != finding.lines[:1]:
-                continue
-            if finding.edit and finding.edit.new == earlier.edit.old and edited[1:]:
-                self._found.remove(witness)  # another edit has mended its cause
-                self._doubted = [one.finding for one in edited if one is not witness]
-                return True
-            self._doubted.append(earlier)
-            if finding.edit:
-                earlier.edit = Edit(earlier.edit.line, earlier.edit.old, finding.edit.new)
-                return True
-        return False
-
-    def _withdraw(self) -> None:
-        """Drop the first doubted edit, those that came after it, and the later findings that may be its symptoms."""
-        findings = [one.finding for one in self._found]
-        start = min(index for index, finding in enumerate(findings) if finding in self._doubted)
-        first, later = findings[start], self._found[start + 1 :]
-
-        def stands_alone(witness: Witness) -> bool:
-            finding = witness.finding
-            if _overlap(first, finding):
-                return bool(finding.edit) and finding.function != first.function
-            if finding.edit or first.cause is None:
-                return True
-            return _parting(self._original, self._pair, witness.route) is None
-
-        self._found[start + 1 :] = [one for one in later if not one.finding.revealed and stands_alone(one)]
-        self._pair = self._original
-        for finding in findings[start:]:
-            finding.edit = None
-
-    def _untraced_now(self) -> list[Witness]:
-        """What the players know is compared again, since an edit may bear on it."""
+    def _untraced_in(self, version: _Version) -> list[Witness]:
+        """What the players know is compared again in an edited copy, since an edit may bear on it."""
         survey, untraced = self._brief.survey, self._untraced
         others = [one for one in untraced if one.finding.kind != "knowledge"]
-        matters = survey.compares_knowledge and (survey.hidden or others != untraced)
-        if matters and self._pair is not self._original:
-            a_position = 8 * self._meter.step
-            count = round_count(self._effort * (1 if others == untraced else 4) / a_position, 100, 20_000)
-            found = compare_knowledge(self._pair, count * (survey.histories <= 2 * count), count).witnesses
-            sorts = {one.sort for one in untraced}
-            for witness in found:
-                witness.finding.checks, witness.finding.revealed = ["hunt"], witness.sort not in sorts
-            untraced = others + [one for one in found if one.finding.kind == "knowledge"]
-        return untraced
+        if version is self._original or not (
+            survey.compares_knowledge and (survey.hidden or others != untraced)
+        ):
+            return untraced
+        seconds = self._brief.seconds / _WORK * (1 if others == untraced else 4)
+        count = round_count(seconds / (8 * self._meter.step), 100, 20_000)
+        found = compare_knowledge(version.pair, count * (survey.histories <= 2 * count), count).witnesses
+        sorts = {one.sort for one in untraced}
+        for witness in found:
+            witness.finding.checks, witness.finding.revealed = ["hunt"], witness.sort not in sorts
+        return others + [one for one in found if one.finding.kind == "knowledge"]
+
+
+def _is_explained(version: _Version, call: Trial, cases: list[_Case]) -> bool:
+    return any(case.suspects and case.suspects.explain(call, version.mutants) for case in cases)
+
+
+def _unexplained(version: _Version, call: Trial, cases: list[_Case]) -> list[Trial]:
+    """The trials, without those that are wrong as a call is but run the likeliest line of another finding."""
+    blamed = (
+        {start for case in cases if case.suspects for start in case.suspects.starts} - call.lines - call.way
+    )
+    return [one for one in version.trials if not (one.is_like(call) and blamed & one.lines)]
 
 
 def _shape(witness: Witness) -> object:
@@ -242,15 +341,6 @@ def _shape(witness: Witness) -> object:
 def _overlap(one: Finding, other: Finding) -> bool:
     """Whether the likeliest line of either is among those shown for the other."""
     return any(set(first.lines[:1]) & set(second.lines[:3]) for first, second in ((one, other), (other, one)))
-
-
-def _closes(module: Rules) -> bool:
-    """Whether a module lists no actions after the end. No check asks for them, but its users may."""
-    with suppress(CwmError):
-        return not any(
-            module.legal_actions(game.states[-1]) for game in facts_of(module).samples if game.ended
-        )
-    return False
 
 
 def _parting(pair: Pair, mended: Pair, route: Route) -> int | None:

@@ -6,7 +6,7 @@ The score is Ochiai's, as used for fault localisation by Abreu, Zoeteweij and va
 import ast
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cwm.contract.trail import FUNCTIONS
 from cwm.explain.edits import parts
@@ -16,13 +16,13 @@ from cwm.loader.marks import is_marked
 _TELLING = (ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.UnaryOp, ast.Slice, ast.AugAssign, ast.Call)
 
 
-def suspicion(tree: ast.Module, failing: list[Trial], passing: list[Trial]) -> dict[int, float]:
+def suspicion_of(tree: ast.Module, failing: list[Trial], passing: list[Trial]) -> dict[int, float]:
     """From 0 to 1, for each statement that bears on the first failing trial, by its first line."""
     first = failing[0]
-    score = _ochiai([trial.stop.way for trial in failing], (trial.stop.way for trial in passing))
+    score = _ochiai([trial.way for trial in failing], (trial.way for trial in passing))
     for line, value in _ochiai([trial.lines for trial in failing], (t.lines for t in passing)).items():
         score[line] = max(value, score.get(line, 0))
-    score = {line: value for line, value in score.items() if line in first.lines or line in first.stop.way}
+    score = {line: value for line, value in score.items() if line in first.lines or line in first.way}
     for node in ast.walk(tree):  # a branch that only failing calls take puts its test in doubt too
         if isinstance(node, ast.If) and node.lineno in score:
             branches = (score.get(block[0].lineno, 0) for block in (node.body, node.orelse) if block)
@@ -43,7 +43,7 @@ def on_import(tree: ast.Module, score: dict[int, float]) -> dict[int, float]:
             read[name] = max(read.get(name, 0), score.get(statement.lineno, 0))
     doubt: dict[str, float] = {}
     found: dict[int, float] = {}
-    for top in reversed(tree.body):
+    for top in reversed([*tree.body, *_constructing(tree)]):
         if isinstance(top, ast.FunctionDef):
             share = doubt.get(top.name, 0)
         else:
@@ -54,15 +54,22 @@ def on_import(tree: ast.Module, score: dict[int, float]) -> dict[int, float]:
     return found
 
 
+def _constructing(tree: ast.Module) -> Iterator[ast.stmt]:
+    """The statements of each `__init__`, which make the tables of a class."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.name == "__init__":
+            yield from node.body
+
+
 def _made_by(statement: ast.stmt) -> set[str]:
     """The names that a top-level statement binds or fills."""
     match statement:
         case ast.ClassDef(name):
             return {name}
         case ast.Assign([target, *_]) | ast.AnnAssign(target):
-            return _names(ast.walk(target))
+            return _names(ast.walk(target)) - {"self"}
         case ast.For() | ast.While() | ast.AugAssign() | ast.Expr():
-            return _names(ast.walk(statement))
+            return _names(ast.walk(statement)) - {"self"}
     return set()
 
 

@@ -7,30 +7,33 @@ one which never ends is stopped at the same point on every machine.
 import __future__
 
 import ast
-import re
 import signal
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from functools import partial
 from types import CodeType
 from typing import Any, NoReturn
 
-from cwm.compare.authority import examine
+from cwm.compare.authority import Position, examine
 from cwm.contract.errors import Fault
+from cwm.contract.facts import facts_of
+from cwm.contract.parts import Path, within
 from cwm.contract.rules import State
 from cwm.contract.trail import Route
-from cwm.contract.values import plain
 from cwm.dialects.common.adapters import innermost
 from cwm.explain.edits import Candidate
-from cwm.explain.trials import Stop, Trial, Trials
+from cwm.explain.fields import can_be_carried, counterparts, data_of, namespaces, state_with
+from cwm.explain.lines import on_import, statements
+from cwm.explain.trials import Answer, Stop, Trial, Trials
 
-_TICK = "__cwm_tick__"
+_TICK, _FILES = "__cwm_tick__", "__cwm_files__"
 #: In seconds of work: a tick, compiling a character, and running a statement on import.
 _A_TICK, _A_CHARACTER, _A_STATEMENT = 0.3e-6, 2e-6, 5e-6
 #: The ticks that any call may take, and that the unedited module's import may.
 _FEW_TICKS, _MOST_TICKS = 10_000, 2_000_000
-_ENOUGH_BROKEN = 3
+_ENROLLING = ast.parse(f"{_FILES}[__name__] = globals()").body[0]
 
 
 class _Runaway(BaseException):
@@ -40,16 +43,23 @@ class _Runaway(BaseException):
 class Mutants:
     """Loads edited copies of a module, which answer in its place through its own Guard."""
 
-    def __init__(self, trials: Trials, on_import: set[int]) -> None:
-        """`on_import` has the statements that may run on import, and so bear on every trial."""
+    def __init__(self, trials: Trials) -> None:
         self._trials, self._script, self._meter = trials, trials.script, trials.meter
-        self._on_import, self._lines = on_import, self._script.code.split("\n")
+        tree, self._lines = self._script.tree, self._script.code.split("\n")
+        #: The statements that may run on import, and so bear on every trial.
+        self._on_import = set(on_import(tree, {one.lineno: 1 for one in statements(tree)}))
         self._program = list(map(_compile, _parse(self._script.code)))
-        #: Whether a copy can take the module's states, which it cannot if they hold its classes.
-        self._shares = trials.pair.same_layout or not re.search(
-            r"\bclass |object\(|Enum\(", self._script.code
+        self._meter.spent += _A_CHARACTER * len(self._script.code)
+        states = [state for game in facts_of(trials.pair.module).samples[:3] for state in game.states[-2:]]
+        held = (value for state in states for value in within(data_of(state)))
+        #: Whether the module's states hold none of its own classes, so that a copy can take them as they are.
+        self._shares = trials.pair.same_layout or not any(
+            self._script.defines(value) or type(value) is object for value in held
         )
+        self._carries = self._shares or all(map(can_be_carried, states))
         self._namespace: dict[str, Any] = {}
+        #: The names of each of the copy's files.
+        self._files: dict[str, dict[str, Any]] = {}
         self._statement, self._states, self._deals = 0, dict[int, State](), list[State]()
         #: The ticks that a call may take, and those that the running one has.
         self._allowance, self._ticks, self._ran_away = _MOST_TICKS, 0, False
@@ -63,7 +73,7 @@ class Mutants:
         """Stand in for the module. A copy that does not load, or has run away, fails every question."""
         script, program = self._script, list(self._program)
         self._statement, self._states, self._deals = candidate.statement if candidate else 0, {}, []
-        self._namespace, self._ran_away = {}, False
+        self._namespace, self._files, self._ran_away = {}, {}, False
         self._meter.spent += _A_STATEMENT * len(program)
         functions = vars(innermost(self._trials.pair.module))["functions"]
         original, notes, guarded = dict(functions), set(script.guard.notes), script.guard.call
@@ -73,7 +83,8 @@ class Mutants:
             with suppress(Fault, SyntaxError, RecursionError, ValueError):
                 if candidate:
                     program[candidate.top] = _compile(self._edited(candidate))
-                self._namespace = script.guard.call("import", script.copy, program, {_TICK: self._tick})
+                names = {_TICK: self._tick, _FILES: self._files}
+                self._namespace = script.guard.call("import", script.copy, program, names)
             functions |= {name: self._namespace.get(name) for name in functions}
             yield
         finally:
@@ -82,31 +93,32 @@ class Mutants:
             functions |= original
             script.guard.notes &= notes
 
-    def changes(self, trial: Trial) -> bool:
-        return bool(self._answer(trial) != trial.answer)
+    def bears_on(self, trial: Trial) -> bool:
+        """Whether the edited statement has any part in a trial."""
+        return any(self._statement in lines for lines in (trial.lines, trial.way, self._on_import))
 
-    def mends(self, trial: Trial) -> bool | None:
-        """Whether the copy is right where the module is wrong. None if it only fails, or answers as before."""
-        answer = self._answer(trial)
-        if answer == trial.answer or isinstance(answer, str):
+    def errors(self, trial: Trial) -> frozenset[Path] | None:
+        """The parts of a trial that the copy gets wrong. None if it fails, where the module does not."""
+        if not self._namespace or self._ran_away:
             return None
-        position = trial.stop.position
-        mine = position.mine._replace(state=self._state(trial.stop))
-        with suppress(Exception):  # a mutant's answers can be of any shape
-            return trial.method not in self._trials.wrong_methods(position._replace(mine=mine), trial.action)
+        if not self.bears_on(trial):
+            return trial.errors
+        with suppress(Exception):  # a copy's answers can be of any shape
+            state = self._state_for(trial)
+            answer = self._trials.answer(state, trial.method, trial.action)
+            if answer == trial.answer and (trial.expected is not None or not trial.errors):
+                return trial.errors
+            if not isinstance(answer, str):
+                position = trial.position._replace(mine=trial.position.mine._replace(state=state))
+                return self._trials.errors(trial, answer, position)
         return None
 
-    def breaks(self, passing: list[Trial]) -> tuple[float, int]:
-        """Roughly the share of right answers that the copy changes, and how many more that may have been luck."""
-        broken = lucky = asked = 0
-        for trial in passing:
-            asked += 1
-            if self.changes(trial):
-                lucky += (was_lucky := self._was_lucky(trial.stop))
-                broken += not was_lucky
-            if broken == _ENOUGH_BROKEN:
-                break
-        return broken / max(asked, 1), lucky
+    def answer(self, trial: Trial) -> Answer | None:
+        """The copy's answer, or None if it does not get as far."""
+        with suppress(Exception):
+            if self._namespace and not self._ran_away:
+                return self._trials.answer(self._state_for(trial), trial.method, trial.action)
+        return None
 
     def reach(self, games: list[Route]) -> float:
         """The share of some games that the copy gets through before it goes wrong."""
@@ -118,13 +130,6 @@ class Mutants:
         self._meter.count(6 * right)
         return right / sum(len(game.steps) + 1 for game in games) if games else 1
 
-    def _was_lucky(self, stop: Stop) -> bool:
-        """Whether a right answer came from a state that was spoilt by a fault which the copy mends."""
-        with suppress(Exception):
-            mended = stop.behind and self.mends(stop.behind)
-            return bool(mended) and plain(self._state(stop)) != plain(stop.position.mine.state)
-        return False
-
     def _edited(self, candidate: Candidate) -> ast.stmt:
         """The top-level statement that an edit is in."""
         top, edit = self._script.tree.body[candidate.top], candidate.edit
@@ -134,27 +139,15 @@ class Mutants:
         [statement] = _parse("\n".join(lines))
         return statement
 
-    def _answer(self, trial: Trial) -> Any:
-        if not self._namespace or self._ran_away:
-            return "fails"
-        if self._statement not in trial.lines and not self._spoils(trial.stop):
-            return trial.answer
-        with suppress(Exception):
-            return self._trials.answer(self._state(trial.stop), trial.method, trial.action)
-        return "fails"
-
-    def _spoils(self, stop: Stop) -> bool:
-        return self._statement in stop.way or self._statement in self._on_import
-
-    def _state(self, stop: Stop) -> State:
+    def state(self, stop: Stop) -> State:
         """The copy's state at a position: the module's, as far as the edit cannot have changed it."""
         pair, moves = self._trials.pair, list[Stop]()
         while id(stop) not in self._states:
-            mine = stop.position.mine
-            if pair.same_layout or (self._shares and not self._spoils(stop)):
-                self._states[id(stop)] = mine.state
+            is_spoilt = self._statement in stop.way or self._statement in self._on_import
+            if pair.same_layout or (self._carries and not is_spoilt):
+                self._states[id(stop)] = self._carried(stop.position.mine.state)
             elif stop.before is None:
-                self._states[id(stop)] = self._deal(mine.state)
+                self._states[id(stop)] = self._deal(stop.position.mine.state)
             else:
                 moves.append(stop)
                 stop = stop.before
@@ -164,6 +157,25 @@ class Mutants:
             assert stop.position.mine.action is not None
             state = self._states[id(stop)] = pair.module.apply_action(state, stop.position.mine.action)
         return state
+
+    def _state_for(self, trial: Trial) -> State:
+        """The same, or for a local trial, with the game's values in every linked field."""
+        stop = trial.stop
+        if not trial.is_local:
+            return self.state(stop)
+        if self._carries:
+            return self._carried(stop.repaired.mine.state)
+        fields, (mine, truth) = self._trials.fields, stop.position
+        position = Position(mine._replace(state=self.state(stop)), truth)
+        return fields.repaired(position, fields.astray(position)).mine.state
+
+    def _carried(self, state: State) -> State:
+        """One of the module's states, in the copy's classes."""
+        if self._shares:
+            return state
+        self._meter.count(1)
+        memo = counterparts(namespaces(self._script), self._files.values())
+        return state_with(state, deepcopy(data_of(state), memo))
 
     def _deal(self, deal: State) -> State:
         """The copy's own form of one of the module's deals."""
@@ -225,5 +237,5 @@ def _compile(statement: ast.stmt) -> CodeType:
     """A statement at a time, so that a copy compiles only the one that it edits."""
     flags = __future__.annotations.compiler_flag
     with warnings.catch_warnings(action="ignore"):
-        program: CodeType = compile(ast.Module([statement], []), "<mutant>", "exec", flags)
+        program: CodeType = compile(ast.Module([statement, _ENROLLING], []), "<mutant>", "exec", flags)
     return program

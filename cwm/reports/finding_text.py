@@ -72,6 +72,7 @@ def _way(finding: Finding) -> Iterator[str]:
         yield f"call   apply_action({', '.join(brief(each, 1000) for each in finding.arguments)})"
     if cause := cause_of(finding):
         yield f"cause  {cause}"
+    yield from wrap(finding.account or "", _COLUMNS, initial_indent="why    ", subsequent_indent=" " * 7)
     if finding.revealed:
         yield "This shows once the edits above are made."
 
@@ -82,7 +83,7 @@ def cause_of(finding: Finding) -> str | None:
         return None
     moves = finding.actions[: finding.cause]
     when = f"at move {len(moves)}, {moves[-1]!r}" if moves else "from the start"
-    return f"the module's state {'goes' if finding.edit else 'probably goes'} wrong {when}"
+    return f"the module's state {'goes' if finding.edit or finding.account else 'probably goes'} wrong {when}"
 
 
 def effect(finding: Finding) -> str:

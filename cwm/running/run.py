@@ -116,6 +116,13 @@ class Run:
     def do(self, stage: str, job: Job[Value], *arguments: Any) -> Value:
         return self.start(stage, job, *arguments)()
 
+    def do_unpaired(self, job: Callable[..., Value], *arguments: Any) -> Value:
+        """`job(workplace, *arguments)`, for when the two sides cannot be paired."""
+        message = jobs.encode(job, *arguments)
+        [reply] = self.pool.map([Unit(message, job_name(cwm_version(), message))], self._meanwhile)
+        value: Value = jobs.result(job, reply)
+        return value
+
     def do_on_all(self, stage: str, job: Job[Value], *arguments: Any) -> Value:
         """The same job on every worker, so that they all get ready at once."""
         first, *_ = self.map(stage, job, [arguments] * self.pool.size)

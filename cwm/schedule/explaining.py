@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from cwm.contract.errors import CwmError, NativeDiffers, SetupError
 from cwm.contract.finding import Finding, Witness
-from cwm.explain.copies import Brief
 from cwm.explain.findings import explain, lines_of_rules
 from cwm.explain.harmless import UNASKED, harmless_differences
+from cwm.explain.starts import start_lines
+from cwm.explain.verify import Brief
 from cwm.reports.model import Lines, Report
 from cwm.running.run import Run
 from cwm.schedule.lost_workers import unexplained
@@ -65,6 +66,15 @@ class Explaining:
                 if not isinstance(error, Died):
                     run.evidence.notes.add(f"The findings could not be explained in full: {error}")
         return [unexplained(run, group[0]) for group in groups]
+
+
+def with_start_lines(run: Run, finding: Finding) -> Finding:
+    """A finding that kept the two sides from being paired, with the lines that make the module's start."""
+    if finding.kind == "mismatch" and run.task.module.text is not None:
+        with suppress(CwmError):
+            lines = run.do_unpaired(start_lines, finding)
+            finding.lines = list(dict.fromkeys([*lines, *finding.lines]))
+    return finding
 
 
 def add_remarks(run: Run, report: Report) -> None:

@@ -27,7 +27,7 @@ from cwm.running.own_planner import PLANNER, broken_planner
 from cwm.running.request import Request
 from cwm.running.run import Progress, Run, Stopped, open_run
 from cwm.schedule import lost_workers
-from cwm.schedule.explaining import Explaining, add_remarks
+from cwm.schedule.explaining import Explaining, add_remarks, with_start_lines
 from cwm.schedule.settling import settle, stated_terms
 from cwm.schedule.stages import STAGES, Stage, allowance_for
 from cwm.workers.worker import Died
@@ -203,7 +203,7 @@ class _Vetting:
                 "the module never ends a game" if kind == "endless" else "the module breaks the contract"
             )
         else:
-            self._report.findings.append(stopped.witness.finding)
+            self._report.findings.append(with_start_lines(self._run, stopped.witness.finding))
             loads = kind not in ("load", "missing")
             self._cut_short = (
                 "the module's games do not start rightly" if loads else "the module does not load"

@@ -169,7 +169,7 @@ def test_payoffs_on_the_modules_own_scale(tmp_path):
     )
     wrong = right.replace("{1: 0.5, 2: 0.5}", "{1: 0.25, 2: 0.25}")
     report = fails_until_mended(tmp_path, right, wrong, "tictactoe", **OWN)
-    assert "another scale" in "".join(report.notes)
+    assert report.terms.scale == (2, -1)
 
 
 def test_an_imagined_state(tmp_path):

@@ -3,8 +3,11 @@
 import pytest
 
 import cwm
-from cwm.explain.causes import Cause
-from cwm.explain.trials import Meter, Trials
+from cwm.contract.facts import facts_of
+from cwm.explain.experiments import Experiments
+from cwm.explain.localise import localise
+from cwm.explain.mutants import Mutants
+from cwm.explain.trials import LAST, Meter, Trials
 from support import FAULTY, MODULES, variant
 
 FAST = {"checks": ["gate"], "gate_games": 60, "engine": "python", "jobs": 1}
@@ -21,10 +24,13 @@ def line_of(module, text):
 @pytest.mark.parametrize("label", FAULTY, ids=lambda label: label["file"])
 def test_the_labelled_slips_from_a_single_witness(witness_of, label):
     pair, witness = witness_of(label)
-    cause = Cause.of(Trials(pair, pair.loaded_module.script, Meter(50e-6)), witness, [], 0.5)
-    assert (label["line"] or ANSWERS[label["file"]]) in cause.suspects(
-        witness.finding.lines, is_mended=False
-    )[:3]
+    trials = Trials(pair, pair.loaded_module.script, Meter(50e-6))
+    [call] = trials.behind(witness, LAST)
+    for game in facts_of(pair.game).samples[:4]:
+        trials.add(game.route)
+    experiments = Experiments(trials, Mutants(trials), call, trials, [])
+    experiments.run(0.5)
+    assert (label["line"] or ANSWERS[label["file"]]) in localise(experiments, witness.finding.lines).lines[:3]
 
 
 @pytest.mark.parametrize(
