@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from cwm.contract.engine import engine_of
 from cwm.contract.errors import CwmError
 from cwm.contract.rules import Rules
-from cwm.contract.terms import Reading, Rewards
+from cwm.contract.terms import Reading, Rewards, Supplies
 from cwm.contract.trail import Trail
 from cwm.dialects.common.locate import locate
 from cwm.dialects.common.recognise import recognise
@@ -48,8 +48,11 @@ def load(
         origin = _as_checked(module, folders, is_stored=is_stored)
     else:
         origin = locate(module, folders=folders)
-    side = Side(recognise(origin, Trail()))
-    is_untold = side.written(hidden).rewards is not None and rewards is None
+    terms = module.terms if isinstance(module, Report) else None
+    side = Side(recognise(origin, Trail(), supply=lambda: terms.supplies if terms else Supplies()))
+    is_untold = (
+        side.written(hidden, terms.horizon if terms else "own").rewards is not None and rewards is None
+    )
     loaded = side.read(Reading(rewards=rewards), None, None)
     if engine != "python":
         loaded.accelerate()

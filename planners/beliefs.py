@@ -20,7 +20,7 @@ def roots(real: Cursor, count: int, seed: int, seen: Any = None) -> list[Cursor]
         return [real]
     require_plannable(rules)
     seeds = [stream(seed, "guess", index) for index in range(count)]
-    return _resampled(real, seeds) if rules.inference == "histories" else _inferred(real, seeds, seen)
+    return _inferred(real, seeds, seen) if rules.inference == "states" else _resampled(real, seeds)
 
 
 def require_plannable(rules: Rules) -> None:

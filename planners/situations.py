@@ -27,7 +27,7 @@ def at_state(rules: Rules, state: State, seed: int) -> Cursor:
     if here.mover == CHANCE:
         raise CwmError("there is no action to choose: chance is to move")
     legal = rules.moves(here.state)
-    if not rules.hidden or rules.inference != "histories" or (past := rules.past(here.state)) is None:
+    if not rules.hidden or rules.inference == "states" or (past := rules.past(here.state)) is None:
         return here
     view = _View(rules, here.mover, [(rules.observation(here.state, here.mover), None)], legal)
     end = Cursor.start(rules).reach(tuple(map(code, past)))

@@ -42,7 +42,7 @@ def check_sampling(pair: Pair, sets: list[list[Member]], complete: bool) -> str 
     module, own = pair.module, innermost(pair.module)
     sets = sorted(sets, key=lambda members: members[0].position.mine.depth)
     shared = [members for members in map(_distinct, sets) if len(members) > 1]
-    if isinstance(own, StringRules) and own.inference:
+    if isinstance(own, StringRules) and own.has_own_guesses:
         _require_fitting(sets)
         if sets and own.resampler.obstacle:
             pair.trail.follow(Route())
@@ -56,6 +56,8 @@ def check_sampling(pair: Pair, sets: list[list[Member]], complete: bool) -> str 
             _require_real_histories([members[0].position.mine for members in sets])
     if reason := module.why_unplannable() or pair.game.why_unplannable():
         return f"The odds of hidden states were not compared: {reason}."
+    if complete and not module.has_own_guesses:
+        return None  # ours go by what the players know, which has been compared in every history
     if not complete or len(shared) * _LEAST_ODDS_DRAWS > 2 * _ODDS_DRAWS:
         return "The odds of hidden states were not compared: the game has too many histories."
     return None if pair.alone else _other_odds(pair, sets, shared)
@@ -208,7 +210,7 @@ class _Sorts:
     def guesses(self, cursor: Cursor, draws: int) -> Counter[Hashable]:
         """How often a side's planner is given a state of each sort."""
         rules = cursor.visit().rules
-        if rules.inference == "histories":
+        if rules.inference != "states":
             first = stream(repr(cursor.route)) % 2**31  # apart from other sets' seeds
             seeds = range(first, first + draws)
             return Counter(self._root(self._by_route.get(route)) for route in _drawn(cursor, seeds))

@@ -255,6 +255,8 @@ def _compare_moves(pair: Pair, position: Position) -> None:
 def _compare_views(pair: Pair, position: Position) -> None:
     for player in pair.game.players if pair.same_views else ():
         _compare_view(pair, position, player)
+    if pair.terms.same_observations and not pair.alone and (mover := position.truth.mover) != CHANCE:
+        _ask(pair, "observation", position, differences.of_sights, mover)
 
 
 def _compare_view(pair: Pair, position: Position, player: int) -> None:
@@ -297,6 +299,8 @@ def _ask(
                 expected = _as_module_pays(pair, position, expected)
             fault.expected = plain(expected)
         fault.arguments = plain((mine.state, *rest))
+        if method != "observation" and (line := pair.module.drawn_at(mine.state)):
+            fault.line = fault.line or line
         if (
             method == "current_player" and pair.module.stores_mover and not mine.depth
         ):  # no move has made this state

@@ -7,6 +7,7 @@ from cwm.contract.rules import CHANCE, Action
 from cwm.contract.terms import TOLERANCE, Terms
 from cwm.contract.values import brief, cut, frozen, in_natural_order
 from cwm.pairing.deals import OWN_LAYOUT
+from cwm.pairing.gathering import sight_text
 
 
 class Difference:
@@ -77,6 +78,11 @@ def of_odds(
 
 def of_observations(got: Any, expected: Any) -> Difference | None:
     return None if repr(frozen(got)) == repr(frozen(expected)) else _versus(got, expected)
+
+
+def of_sights(got: Any, expected: Any) -> Difference | None:
+    """Observations that only have to be of equal value."""
+    return None if sight_text(got) == sight_text(expected) else _versus(got, expected)
 
 
 def of_sets(missing: list[Any], extra: list[Any]) -> Difference | None:

@@ -163,6 +163,7 @@ class Compiled:
         rules, subject = self._engine.rules, self._subject
         game = SimpleNamespace(**subject.functions, players=len(rules.players))
         game.strings = "get_legal_actions" in subject.functions
+        game.texts = game.strings and not subject.numbered
         game.legal_actions = subject.functions["get_legal_actions" if game.strings else "legal_actions"]
         game.views, game.sums = "infer_states" in subject.functions, subject.sums
         game.respelled, game.to_game = bool(subject.spell or subject.to_game), subject.to_game

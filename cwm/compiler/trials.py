@@ -75,7 +75,7 @@ class Stepper:
             return
         views = self.engine.rules.inference == "states" and not self.engine.codec
         kinds = cycle([0, abi.UNSORTED, abi.AUDIT, abi.AUDIT | abi.EARLY | abi.VIEWS * views])
-        left, trail = steps, self.engine.rules.trail
+        left, trail = steps, (rules := self.engine.rules).trail
         for _ in range(_MOST_GAMES):
             trail.follow(Route(deal := self.dice.randrange(len(deals))))
             self.engine.put(deals[deal], self.row)
@@ -83,8 +83,13 @@ class Stepper:
             while choices and left > -2 * steps and trail.view[DEPTH] < trail.limit:
                 if (action := self.dice.choice(choices)) != abi.STAY:
                     trail.push(action)
-                yield (sample := self._sample(action, next(kinds)))
-                choices, left = sample.result.actions if sample.result else (), left - 1
+                is_drawn = (
+                    self.row[abi.HELD] and rules.drawn_at(self.engine.get(self.row.ctypes.data)) is not None
+                )
+                sample = self._sample(action, next(kinds))
+                choices, left = sample.result.actions if sample.result else (), left - (not is_drawn)
+                if not is_drawn:  # a draw is always CPython's
+                    yield sample
             if left <= 0:
                 return
 

@@ -71,6 +71,8 @@ class Finding(Struct, kw_only=True):
     frames: list[Frame] = field(default_factory=list)
     #: Where the function and the kind do not say what sort of fault it is, a word that does.
     reason: str | None = None
+    #: Where the module is a class with an interface of its own, the method that stands for `function`.
+    method: str | None = None
     #: The end of the message, where that suggests a flag.
     advice: str | None = None
     #: Where the module's state goes wrong before its answer does: after how many moves, most likely.

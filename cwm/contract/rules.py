@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from cwm.contract.errors import Fault, fault_of
 from cwm.contract.streams import stream
-from cwm.contract.terms import Rewards
+from cwm.contract.terms import Horizon, Rewards
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
 
@@ -44,6 +44,10 @@ def text_of(action: Any) -> str:
     return str.__str__(action) if isinstance(action, str) else str(simple(action))
 
 
+class History(tuple[Action, ...]):
+    """The key of a state that cannot be read in full: the way to it."""
+
+
 class Bare(NamedTuple):
     """A module's own functions, with nothing validated."""
 
@@ -66,6 +70,8 @@ class Compilable:
     #: From a state to all the data in it, and back, given a name that only this data has.
     data_of: Callable[[State], Any] = lambda state: state
     state_of: Callable[[Any, str], State] = lambda data, _: data
+    #: Whether the functions are those of the string dialect, but with ints as actions.
+    numbered: bool = False
     #: Whether the rewards of all states add up. The data is then a pair: the state, and the sum before it.
     sums: bool = False
     #: Other names for the actions: by a function of the action and of whether it is chance's, which CPython runs
@@ -104,8 +110,17 @@ class Rules(ABC):
     hidden: bool = False
     #: Whether the rules say so themselves. If not, it is taken from the game, or found out by playing.
     declares_hidden: bool = True
-    #: The way to guess that the rules offer: `infer_states`, `resample`, or none.
-    inference: Literal["states", "histories"] | None = None
+    #: The way to guess: `infer_states`; `resample`, by the rules' own code or else by replaying games; or none.
+    inference: Literal["states", "histories", "replays"] | None = None
+    #: Whether they are an object that is reset and stepped, and whether others are meant to give their observations.
+    is_environment: bool = False
+    defines_observations: bool = False
+    #: Where they are a class: by each function that findings name, the method that stands for it, if not `step`.
+    methods: Mapping[str, str] | None = None
+    #: Whether chance's moves may be draws from a random generator, whose order and names mean nothing.
+    may_draw: bool = False
+    #: After how many of the players' moves a game is cut off, where the rules themselves would go on.
+    horizon: Horizon | None = None
     #: The most cells that native code keeps for a state. Longer boards stay in CPython.
     capacity: int = 2
     #: By its name, each tuple or member of an Enum that the module has listed. The dialect keeps it up to date.
@@ -124,6 +139,10 @@ class Rules(ABC):
     def initial_states(self) -> list[State]:
         """The deals. All entries are equally likely, so a deal that is listed twice is twice as likely."""
         return [self.initial_state()]
+
+    def restarted(self, state: State) -> State:
+        """The first state of the next game, where the rules use one object for game after game."""
+        return self.initial_state()
 
     def opening(self, deal: State) -> list[Action] | None:
         """Where a deal stands for chance moves at the start, those moves."""
@@ -153,6 +172,10 @@ class Rules(ABC):
         """The probability of each legal action, where chance is to move."""
         count = len(self.legal_actions(state))
         return [1 / count] * count
+
+    def drawn_at(self, state: State) -> int | None:
+        """Where chance's move is a draw from a random generator, its line; or 0 if that is in a library."""
+        return None
 
     def odds_rounding(self, state: State) -> float:
         """Where chance's odds are written to a few decimals, the unit of the last. Otherwise 0."""
@@ -257,6 +280,10 @@ class Rules(ABC):
     def function_name(self, method: str) -> str:
         """The rules' own name for the function behind one of these methods, or behind the "deals" and their odds."""
         return "initial_states" if method == "deals" else method
+
+    @property
+    def has_own_guesses(self) -> bool:
+        return self.inference in ("states", "histories")
 
     @property
     def stores_mover(self) -> bool:

@@ -12,7 +12,7 @@ from enum import Enum
 from types import ModuleType
 from typing import Any
 
-from cwm.contract.values import cached_names, is_array, is_default, slots_of
+from cwm.contract.values import Stateless, cached_names, is_array, is_default, slots_of
 
 #: Types whose values can neither change nor hold anything.
 ATOMS = frozenset({str, int, float, bool, bytes, type(None)})
@@ -62,7 +62,7 @@ class Snapshot:
                 waiting += items
 
     def _open(self, value: Any, parts_of: Callable[[Any], Iterable[Any] | None]) -> list[Any]:
-        if (parts := parts_of(value)) is None:
+        if isinstance(value, Stateless) or (parts := parts_of(value)) is None:
             return []
         self.objects.append(value)
         found = list(parts)

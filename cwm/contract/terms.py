@@ -1,7 +1,7 @@
 """The conventions under which two sets of rules are compared. They are settled once, before any check."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
 
@@ -17,7 +17,21 @@ Rewards = Literal["total", "step"]
 #: What is left out when two sides' actions are matched.
 Folding = Literal["spaces", "letter case", "spaces and letter case"]
 
-Term = Literal["layout", "rewards", "game_rewards", "scale", "actions", "outcomes", "deals", "odds"]
+#: How the results of a row of chance's moves are named: by what the next player sees, or by their order.
+Gathering = Literal["sights", "ranks"]
+
+Term = Literal[
+    "layout",
+    "rewards",
+    "game_rewards",
+    "scale",
+    "actions",
+    "outcomes",
+    "deals",
+    "odds",
+    "draws",
+    "observations",
+]
 #: Where a term comes from. It is fitted only where none of the others speaks.
 Source = Literal["user", "interface", "names", "fitted"]
 
@@ -38,6 +52,21 @@ class Scale(NamedTuple):
         return true if self == Scale() else round((true - self.offset * over) / self.factor, 12) + 0.0
 
 
+class Horizon(NamedTuple):
+    moves: int
+    #: If not, it is only there so that random games end.
+    is_declared: bool
+
+
+class Supplies(Struct, frozen=True, omit_defaults=True):
+    """What a class lacks to be a game, taken from its reference."""
+
+    #: The actions to try, where it lists none.
+    actions: tuple[int | str, ...] = ()
+    #: Where it has no `reset`: each first observation, with its odds.
+    starts: tuple[tuple[Any, float], ...] = ()
+
+
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How one side is read."""
 
@@ -47,6 +76,10 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     respelled: bool = False
     #: Whether "7" is read as 7.
     numbers: bool = False
+    #: Whether each row of chance's moves is taken as one.
+    gathered: Gathering | None = None
+    #: The only actions that it lists, where the other side can try no others.
+    within: tuple[int | str, ...] = ()
     #: Whether its opening moves of chance are made beforehand, so that each way to make them is a deal.
     dealt: bool = False
     #: Patterns of chance's outcomes, each with what it is called on both sides, as in ("face {}", "{}").
@@ -69,6 +102,12 @@ class Terms(Struct, frozen=True, kw_only=True):
     scale: Scale = Scale()
     #: How far chance's odds may be from the game's, since one side has rounded them.
     odds_tolerance: float = 0.0
+    #: False if the two sides' random draws cannot be matched, so that only the odds of whole games are compared.
+    draws_pair: bool = True
+    #: Whether both sides write observations in one form, so that they must be equal.
+    same_observations: bool = False
+    horizon: Horizon | None = None
+    supplies: Supplies = Supplies()
     #: Where each term comes from. One that has nothing to settle is left out.
     sources: dict[Term, Source] = field(default_factory=dict)
 

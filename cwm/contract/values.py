@@ -4,7 +4,7 @@ import ast
 import math
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property
@@ -17,7 +17,20 @@ from cwm.contract.errors import SetupError
 Item = TypeVar("Item")
 
 
-def _remembered(function: Callable[[type], Item]) -> Callable[[type], Item]:
+class Stateless:
+    """An object that holds nothing of a game, so that it is never copied, compared or looked into."""
+
+    def __deepcopy__(self, memo: object = None) -> "Stateless":
+        return self
+
+    __copy__ = __deepcopy__
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+
+def remembered(function: Callable[[Any], Item]) -> Callable[[Any], Item]:
+    """Cache a function of a class."""
     return cache(function)
 
 
@@ -26,14 +39,14 @@ def is_array(value: Any) -> bool:
     return hasattr(type(value), "__array_interface__") and hasattr(type(value), "tolist")
 
 
-@_remembered
+@remembered
 def slots_of(kind: type) -> list[Any]:
     """The descriptors of a class's `__slots__`, and of its bases'."""
     fields = (field for base in kind.__mro__ if "__slots__" in vars(base) for field in vars(base).values())
     return [field for field in fields if isinstance(field, MemberDescriptorType)]
 
 
-@_remembered
+@remembered
 def cached_names(kind: type) -> set[str]:
     """The attributes that a class's cached properties add to an object when they are first read."""
     return {
@@ -85,7 +98,7 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
         return [plain(item, within) for item in value]
     if isinstance(value, Set):
         return sorted((plain(item, within) for item in value), key=repr)
-    if not isinstance(value, Enum) and not callable(value) and (fields := attributes(value)):
+    if not isinstance(value, Enum | Stateless) and not callable(value) and (fields := attributes(value)):
         cached = cached_names(type(value))
         return {
             type(value).__name__: plain({name: fields[name] for name in fields if name not in cached}, within)
@@ -148,3 +161,12 @@ def ranking(payoffs: Iterable[float]) -> list[int]:
     """For each player, how many others are paid less."""
     paid = list(payoffs)
     return [sum(other < payoff - 1e-9 for other in paid) for payoff in paid]
+
+
+def leaves(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
+    """The numbers and texts in plain data, each with its place, such as "['hand'][0]"."""
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, f"{place}[{key!r}]")
+    else:
+        yield place, value

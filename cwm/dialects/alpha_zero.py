@@ -140,7 +140,7 @@ DIALECTS = [
         called="an alpha-zero-general Game",
         looks_for="getInitBoard, getValidMoves, getNextState and getGameEnded",
         fits=lambda kind: hasattr(kind, "getInitBoard") or hasattr(kind, "getNextState"),
-        wrap=AlphaZeroGame,
+        study=lambda *_: AlphaZeroGame,
         methods=_METHODS,
         rules=AlphaZeroRules,
     )

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from cwm.contract.engine import engine_of
 from cwm.contract.errors import CwmError, Fault
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import CHANCE, OVER, Action, Rules, State
-from cwm.dialects.common.adapters import Respelled, Spelling, innermost, layers_of
+from cwm.contract.rules import CHANCE, OVER, Action, History, Rules, State
+from cwm.dialects.common.adapters import Dealt, Respelled, Spelling, innermost, layers_of
 from cwm.dialects.common.dialect import Call, ClassDialect, NamedDialect
 from cwm.dialects.strings import StringRules
 from cwm.games.openspiel_files import read_files
@@ -93,7 +93,7 @@ class SpielRules(StringRules):
     def key(self, state: State) -> Hashable:
         """A state is its attributes, unless the file may ask OpenSpiel for more."""
         fields = None if self._recalls else read_in_full(vars(state["spiel"]), self.script.constants)
-        return tuple(state.history()) if fields is None else fields
+        return History(state.history()) if fields is None else fields
 
     def compilable(self) -> None:
         return None
@@ -153,7 +153,9 @@ def _on_cpp(rules: Rules) -> bool:
 
     game = innermost(rules)
     spellings = [layer.spelling for layer in layers_of(rules) if isinstance(layer, Respelled)]
-    if not spellings:
+    if not all(isinstance(layer, Respelled | Dealt) for layer in layers_of(rules)):
+        engine_of(rules).interpret("its moves are regrouped to match the module's")
+    elif not spellings:
         openspiel_engine.accelerate(rules, game)
     elif vars(game)["spelling"] == "strings" and not spellings[1:] and not spellings[0].reads_state:
         openspiel_engine.accelerate(rules, game, partial(spellings[0].name, chance=True))
@@ -174,7 +176,7 @@ DIALECTS = [
         called="an OpenSpiel game",
         looks_for="the base pyspiel.Game",
         fits=_is_a_game,
-        wrap=SpielGame,
+        study=lambda *_: SpielGame,
         methods=SpielGame.methods,
         rules=SpielRules,
         arguments=_parameters,

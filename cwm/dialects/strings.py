@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from pprint import pformat
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, Fault
@@ -18,6 +18,7 @@ from cwm.contract.rules import (
     Action,
     Bare,
     Compilable,
+    History,
     Rules,
     State,
     text_of,
@@ -36,31 +37,15 @@ from cwm.dialects.common.answers import (
 from cwm.dialects.common.dialect import FunctionDialect
 from cwm.dialects.common.histories import Resampler
 from cwm.dialects.common.listings import OUTCOMES, Listings, rounding_of
+from cwm.dialects.common.replaying import replayed
+from cwm.dialects.common.string_names import OWN_NAMES, STRING_FUNCTIONS
+from cwm.dialects.common.wrappers import Past, actions_of, has_same_items
 from cwm.loader.identity import read_in_full
 from cwm.loader.script import Script
+from cwm.loader.tape import PLAYING
 
-STRING_FUNCTIONS = (
-    *("get_initial_state", "apply_action", "get_current_player", "get_legal_actions", "get_rewards"),
-    *("get_observations", "get_player_name"),
-)
-_OWN_NAMES = {
-    "initial_state": "get_initial_state",
-    "initial_states": "get_initial_state",
-    "deals": "get_initial_state",
-    "is_terminal": "get_current_player",
-    "current_player": "get_current_player",
-    "legal_actions": "get_legal_actions",
-    "chance_weights": "get_legal_actions",
-    "returns": "get_rewards",
-    "observation": "get_observations",
-    "value": VALUE,
-    "resample": "resample_history",
-}
 #: How often each question is put to a function that can reach a source of randomness.
 _REPEATED_DRAWS = 16
-
-#: The way to a state: the way to the one before, and the action. None at the start.
-Past: TypeAlias = "tuple[Past, Action] | None"
 
 
 class Node(dict[Any, Any]):
@@ -74,11 +59,7 @@ class Node(dict[Any, Any]):
         self.given, self.past, self.paid, self.snapshot = given, past, paid, Snapshot([given])
 
     def history(self) -> list[Action]:
-        actions, past = [], self.past
-        while past:
-            past, action = past
-            actions.append(action)
-        return actions[::-1]
+        return actions_of(self.past)
 
 
 class StringRules(Rules):
@@ -111,11 +92,11 @@ class StringRules(Rules):
         self.players, self.rewards = tuple(range(players)), rewards
         self.hidden, self.declares_hidden = bool(hidden), hidden is not None
         self.resampler = Resampler(self, script)
-        self.inference = "histories" if self.resampler.function else None
+        self.inference = "histories" if self.resampler.function else "replays"
         self._drawing = script.drawing
 
     def function_name(self, method: str) -> str:
-        return OUTCOMES if method == "chance_weights" and self._weighted else _OWN_NAMES.get(method, method)
+        return OUTCOMES if method == "chance_weights" and self._weighted else OWN_NAMES.get(method, method)
 
     def reread(self, rewards: Rewards) -> Rules:
         if self.rewards in (None, rewards):
@@ -123,10 +104,9 @@ class StringRules(Rules):
         return StringRules(self.name, self.script, len(self.players), hidden=self.hidden, rewards=rewards)
 
     def why_unplannable(self) -> str | None:
-        if not self.hidden or (self.inference and not self.resampler.obstacle):
-            return None
-        working = "working " if self.inference else ""
-        return f"{self.name} has no {working}resample_history to sample hidden states"
+        if self.hidden and self.has_own_guesses and self.resampler.obstacle:
+            return f"{self.name} has no working resample_history to sample hidden states"
+        return None
 
     def initial_state(self) -> State:
         return Node(self._state("get_initial_state", self._ask("get_initial_state", None)))
@@ -213,7 +193,9 @@ class StringRules(Rules):
         self._ask("get_player_name", None, self.current_player(state))
 
     def resample(self, state: State, seeds: Iterable[int]) -> Iterator[list[Action]]:
-        return self.resampler.sample(self.past(state), seeds)
+        if self.has_own_guesses:
+            return self.resampler.sample(self.past(state), seeds)
+        return replayed(self, self.past(state), seeds)
 
     def propose(self, history: Sequence[tuple[Any, Action | None]], player: int, seed: int) -> list[Action]:
         return self.resampler.propose(history, player, seed)
@@ -230,7 +212,7 @@ class StringRules(Rules):
         """All that the state holds, where that can be read; or else its history."""
         state = self._node(state)
         content = read_in_full(state.given, self.script.constants)
-        return tuple(state.history()) if content is None else (content, *state.paid)
+        return History(state.history()) if content is None else (content, *state.paid)
 
     def compilable(self) -> Compilable | None:
         sums = self.rewards == "step"
@@ -279,7 +261,7 @@ class StringRules(Rules):
         """A state that comes from outside has no past. In the user's own process, they may have edited it."""
         if type(state) is not Node:
             return Node(state)
-        if not self.side and (state.snapshot.changed() or not _has_same_items(state, state.given)):
+        if not self.side and (state.snapshot.changed() or not has_same_items(state, state.given)):
             return Node(dict(state), state.past, state.paid)
         if state.snapshot.changed():
             left = plain(state.given)
@@ -290,12 +272,12 @@ class StringRules(Rules):
 
     def _ask(self, name: str, state: State | None, *rest: Any) -> Any:
         answer = self._ask_once(name, state, *rest)
-        for _ in range(1, _REPEATED_DRAWS if name in self._drawing else 0):
+        for _ in range(1, _REPEATED_DRAWS if name in self._drawing and not PLAYING.get() else 0):
             again = _gist(name, self._ask_once(name, state, *rest))
             if frozen(_gist(name, answer)) != frozen(again):
                 message = (
-                    "shuffles or draws at random inside the module, so it is not deterministic. Every random event "
-                    "must be a chance action: get_current_player gives -1, and get_legal_actions lists the outcomes"
+                    "draws at random or reads a clock, so it is not deterministic. Only get_initial_state and "
+                    "apply_action may draw, from random or numpy.random"
                 )
                 raise self.fault(name, "nondeterministic", message, got=again, line=self._drawing[name])
         return answer
@@ -305,10 +287,6 @@ class StringRules(Rules):
             return self.guard.call(name, self.functions[name], *rest)
         node = self._node(state)
         return self.guard.ask(name, self._callables[name], node.snapshot, node.given, *rest)
-
-
-def _has_same_items(first: dict[Any, Any], second: dict[Any, Any]) -> bool:
-    return first.keys() == second.keys() and all(map(operator.is_, first.values(), second.values()))
 
 
 def _add(paid: tuple[float, ...], rewards: tuple[float, ...]) -> tuple[float, ...]:

@@ -8,7 +8,7 @@ from types import BuiltinFunctionType, FunctionType, SimpleNamespace
 from typing import Any
 
 from cwm.contract.snapshot import ATOMS
-from cwm.contract.values import attributes, is_array
+from cwm.contract.values import Stateless, attributes, is_array
 
 _COLLECTIONS = (list, tuple, set, frozenset, deque, bytearray, array)
 #: The flag of a class that is written in C.
@@ -29,6 +29,8 @@ def read_in_full(state: Any, constants: Mapping[int, int]) -> Hashable | None:
     def read(value: Any) -> Hashable:
         kind = type(value)
         if kind in ATOMS or kind is range:
+            return repr(value)
+        if isinstance(value, Stateless):
             return repr(value)
         if isinstance(value, Enum):
             return (read(kind), repr(value))

@@ -22,11 +22,14 @@ from types import (
 )
 from typing import Any
 
+import numpy as np
+
 from cwm.contract.rules import RESAMPLE
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTION, FUNCTIONS, Route
+from cwm.loader.generators import SCRIPTED_LIBRARIES
 from cwm.loader.identity import is_opaque
-from cwm.loader.randomness import names_in
+from cwm.loader.randomness import MOVING, names_in, unscripted_line
 from cwm.loader.script import CACHED, Script
 
 #: The most changes that one watch records.
@@ -44,7 +47,7 @@ _WRAPPERS = (
     classmethod,
 )
 #: Objects that cannot be looked into, and need not be. The use of a random generator shows in the text.
-_STEADY = (re.Pattern, range, slice, complex, Decimal, UnionType, Random, *_WRAPPERS)
+_STEADY = (re.Pattern, range, slice, complex, Decimal, np.dtype, UnionType, Random, *_WRAPPERS)
 
 
 class Outside:
@@ -117,6 +120,8 @@ class Outside:
         """Follow the module's own functions and classes, and look into other modules only one level deep."""
         if id(value) in seen or isinstance(value, logging.Logger | cached_property):
             return None
+        if isinstance(value, ModuleType) and value.__name__ in SCRIPTED_LIBRARIES:
+            return None
         seen.add(id(value))
         own = self._script.defines(value)
         if isinstance(value, ModuleType) or (isinstance(value, type) and own):
@@ -172,9 +177,11 @@ class Outside:
                     kind = type(value).__name__
                     return f"{name} holds an object of the type {kind}, which cannot be watched"
         drawing = self._script.drawing
-        rules = (name for name in FUNCTIONS if name not in (RESAMPLE, "value_function", "choose"))
+        rules = (name for name in FUNCTIONS if name not in (RESAMPLE, "value_function", "choose", *MOVING))
         if function := next(filter(drawing.__contains__, rules), None):
             return f"{function} can draw at random or read a clock (line {drawing[function]})"
+        if self._script.draws_in_play and (line := unscripted_line(self._script.tree)):
+            return f"it can read a clock or draw from the system (line {line})"
         return None
 
 

@@ -83,7 +83,8 @@ def _draws_on_import(script: Script) -> Iterator[int]:
     tree, drawing = script.tree, script.drawing
     functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda))
     used = {name for node in functions if getattr(node, "name", "") != RESAMPLE for name in names_in(node)}
-    lines = [drawing["__init__"]] if script.owner is not None and "__init__" in drawing else []
+    is_made_once = script.owner is not None and not script.is_reset
+    lines = [drawing["__init__"]] if is_made_once and "__init__" in drawing else []
     for statement in reversed(tree.body):
         nodes = list(_run_on_import(statement))
         names = {name for node in nodes if (name := getattr(node, "id", None) or getattr(node, "name", None))}

@@ -31,6 +31,9 @@ _CLOCKS = {
     "randbits",
     "getpid",
 }
+_UNSCRIPTED = {*_CLOCKS, "urandom", "cache_info", "PCG64", "MT19937", "SeedSequence"}
+#: The functions whose draws are moves of chance.
+MOVING = ("initial_state", "initial_states", "get_initial_state", "apply_action")
 _NAME_FIELDS = {ast.Name: "id", ast.Attribute: "attr", ast.alias: "name"}
 
 
@@ -69,16 +72,16 @@ def drawing_functions(
     return drawing
 
 
-def _sources(tree: ast.Module) -> set[str]:
+def _sources(tree: ast.Module, libraries: Collection[str] = _UNSTEADY_LIBRARIES) -> set[str]:
     """The names under which some code has such libraries, or parts of them."""
     bound = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
     bound |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
-    return ({"random", "time"} - bound) | {
+    return ({"random", "time"}.intersection(libraries) - bound) | {
         alias.asname or alias.name
         for node in ast.walk(tree)
         if isinstance(node, ast.Import | ast.ImportFrom)
         for alias in node.names
-        if (getattr(node, "module", None) or alias.name).rpartition(".")[2] in _UNSTEADY_LIBRARIES
+        if (getattr(node, "module", None) or alias.name).rpartition(".")[2] in libraries
     }
 
 
@@ -96,6 +99,17 @@ def _is_from_a_library(call: ast.Call, sources: set[str]) -> bool:
         "random",
         "secrets",
     }
+
+
+def unscripted_line(tree: ast.Module) -> int | None:
+    """A line inside a function that reads a clock, or draws from a source that no tape can stand in for."""
+    sources = _sources(tree) - _sources(tree, ("random",))
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda))
+    for node in (part for function in functions for part in ast.walk(function)):
+        is_source = isinstance(node, ast.Name) and node.id in {*sources, "__import__"}
+        if is_source or (isinstance(node, ast.Call) and _name_of(node.func) in _UNSCRIPTED):
+            return int(getattr(node, "lineno", 0))
+    return None
 
 
 def seeds_itself(tree: ast.Module) -> bool:

@@ -15,11 +15,12 @@ from typing import Any
 from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.trail import FUNCTIONS, Trail
+from cwm.loader.generators import Generator, replace_generators
 from cwm.loader.guard import Guard
 from cwm.loader.imports import Importer
 from cwm.loader.marks import HALF, RAN, with_marks
 from cwm.loader.origin import Origin
-from cwm.loader.randomness import drawing_functions
+from cwm.loader.randomness import MOVING, drawing_functions
 from cwm.loader.replies import code_in
 from cwm.loader.set_order import ORDER, SetOrder, may_use_sets, with_order_watched
 from cwm.loader.supplied import missing_names
@@ -93,6 +94,16 @@ class Script:
         """The functions that can reach a source of randomness or a clock, each with the line where it is used."""
         return drawing_functions(self.tree, self._globals(), self._methods, self.defines)
 
+    @property
+    def draws_in_play(self) -> int | None:
+        """A line by which the start of a game or a move can reach a source of randomness."""
+        return next(filter(None, map(self.drawing.get, MOVING)), None)
+
+    @property
+    def is_reset(self) -> bool:
+        """Whether its object is reset for each game."""
+        return "reset" in self._methods.values()
+
     def definition(self, function: str) -> int | None:
         """The line of a function's `def`, for a fault whose calls cannot be traced."""
         return max(
@@ -115,7 +126,8 @@ class Script:
         singular = (key for key, value in self._made.items() if by_is or not _has_equality(value))
         #: By id, a number for each object of the top level that the module might tell from an equal one.
         self.constants = {key: number for number, key in enumerate(singular)}
-        self.generators = [value for value in self._made.values() if type(value) is Random]
+        stand_ins = (value for value in self._made.values() if isinstance(value, Generator))
+        self.generators = [value.real for value in stand_ins if type(value.real) is Random]
 
     @property
     def namespace(self) -> dict[str, Any]:
@@ -174,13 +186,15 @@ class Script:
         for name in programs:  # a file that only a function imports must be there to be watched and compiled
             with suppress(Exception, SystemExit):
                 importer.load(name)
+        if "random" in self.code:
+            replace_generators(importer.modules.values())
         return importer.modules
 
 
 def _delegated(
     make: Callable[[dict[str, Any]], object], namespace: dict[str, Any]
 ) -> tuple[Any, dict[str, Any]]:
-    owner = make(namespace)
+    replace_generators([owner := make(namespace)])
     return owner, {name: getattr(owner, name) for name in FUNCTIONS if hasattr(owner, name)}
 
 

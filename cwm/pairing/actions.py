@@ -17,6 +17,7 @@ from cwm.contract.values import brief, in_natural_order
 from cwm.pairing.names import DECIMAL, folding_for, in_order_of_rank, is_ranked, patterns_for
 from cwm.pairing.openings import chance_moves, has_later_chance, only_deals, opens_by_chance
 from cwm.pairing.sides import Sides, unrenamed
+from cwm.pairing.supplies import listed_actions
 
 TRANSLATE = "If these are the same moves under other names, give a translation with --actions FILE.py"
 #: For each deal of the reference, the module's state and its own.
@@ -63,9 +64,8 @@ def name_actions(sides: Sides, terms: Terms) -> Naming:
     module, game = sides.written()
     if terms.layout == "same" and not (sides.task.actions or sides.records):
         return Naming(terms, None)
-    best = _best_naming(
-        sides, _with_deals(terms, *((False, False) if sides.records else _to_deal(module, game)))
-    )
+    is_settled = sides.records or terms.module.dealt
+    best = _best_naming(sides, terms if is_settled else _with_deals(terms, *_to_deal(module, game)))
     if _is_stuck(best) and best.contrast and best.contrast.is_chance and not sides.records:
         if only_deals(game) and only_deals(module):  # they can still be told by what follows them
             with suppress(CwmError):
@@ -75,6 +75,23 @@ def name_actions(sides: Sides, terms: Terms) -> Naming:
     if _is_stuck(best) and not sides.records:
         raise UnmatchedActions(f"the two sides' actions cannot be matched: at {best.contrast}")
     return best
+
+
+def name_players_actions(sides: Sides, terms: Terms) -> Terms:
+    """Where chance cannot be followed: the terms under which the players' actions in the sample games agree best."""
+
+    def contrast(terms: Terms) -> Contrast:
+        return Contrast(0, False, True, [], *(listed_actions(side.rules) for side in sides.under(terms)))
+
+    namings = []
+    for each in (terms, replace(terms, game=replace(terms.game, respelled=True))):
+        with suppress(NoOtherNames):
+            while (better := _renamed(sides, each, contrast(each))) != each:
+                each = better
+            namings.append(Naming(each, contrast(each)))
+    if _is_stuck(best := max(namings, key=lambda naming: naming.merit)):
+        raise UnmatchedActions(f"the two sides' actions cannot be matched: at {best.contrast}")
+    return best.terms
 
 
 def rename_along(sides: Sides, terms: Terms, deals: Deals, routes: Iterable[Route]) -> Terms:

@@ -14,7 +14,7 @@ from cwm.contract.facts import Sample, facts_of
 from cwm.contract.rules import Rules, State
 from cwm.contract.terms import Source, Terms
 from cwm.contract.trail import Route
-from cwm.contract.values import brief, frozen, plain
+from cwm.contract.values import brief, cut, frozen, plain
 from cwm.dialects.common.adapters import innermost
 from cwm.pairing.actions import Deals
 from cwm.pairing.deal_trees import DealTrees, pair_deals
@@ -162,15 +162,18 @@ def _require_odds(module: Rules, mine: _Dealing, true: _Dealing, order: list[int
 
 
 def _other_odds(module: Rules, deal: State, got: Fraction, expected: Fraction) -> Fault:
-    shown = module.deal_name(deal)
+    shown, written = module.deal_name(deal), innermost(module)
+    line = written.drawn_at(written.initial_state())
+    named = brief(shown) if line is None else cut(" ".join(module.draw(deal).split()), 160)
     return module.fault(
-        "deals",
+        "deals" if line is None else "initial_state",
         "mismatch",
-        f"gives the deals the wrong odds: {brief(shown)} has {got}, where the game's has {expected}",
+        f"gives the deals the wrong odds: {named} has {got}, where the game's has {expected}",
         reason="deal odds",
         got=float(got),
         expected=float(expected),
-        arguments=[shown],
+        arguments=[shown if line is None else written.past(deal)],
+        line=line or None,
     )
 
 

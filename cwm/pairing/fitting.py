@@ -11,7 +11,14 @@ from cwm.contract.rules import Rules
 from cwm.contract.terms import Layout, Reading, Rewards, Scale, Source, Term, Terms
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, plain
-from cwm.pairing.actions import TRANSLATE, Deals, is_alike_along, name_actions, rename_along
+from cwm.pairing.actions import (
+    TRANSLATE,
+    Deals,
+    is_alike_along,
+    name_actions,
+    name_players_actions,
+    rename_along,
+)
 from cwm.pairing.deals import fit_deals, paired_deals
 from cwm.pairing.odds import allowing, rounding_along
 from cwm.pairing.payoffs import Payoffs
@@ -23,12 +30,12 @@ from cwm.pairing.sides import Sides
 _FEWEST_RECORDS = 10
 
 
-def propose(sides: Sides, *, may_play: bool = True) -> tuple[Terms, list[str]]:
+def propose(sides: Sides, stated: Terms | None = None, *, may_play: bool = True) -> tuple[Terms, list[str]]:
     """The terms that the sample games show, and any notes. Raises ModuleFault if no game can start rightly.
 
     Unless it `may_play`, the module is played no further than is needed to name its moves.
     """
-    terms = _stated(sides, may_play=may_play)
+    terms = stated or stated_terms(sides, may_play=may_play)
     if sides.alone:
         return (_with_rewards(sides, terms, *_readings(sides)[0]) if may_play else terms), []
     terms, contrast = name_actions(sides, terms)
@@ -46,7 +53,7 @@ def propose(sides: Sides, *, may_play: bool = True) -> tuple[Terms, list[str]]:
 
 def refit(sides: Sides, terms: Terms, rarer: Sequence[Route] = ()) -> Terms:
     """The same terms, or better ones, going by the sample games and some that show what those do not."""
-    if sides.alone:
+    if sides.alone or not terms.draws_pair:
         return terms
     module, game, deals = _under(sides, terms)
     routes = [*rarer, *(sample.route for sample in facts_of(game).samples)]
@@ -55,7 +62,22 @@ def refit(sides: Sides, terms: Terms, rarer: Sequence[Route] = ()) -> Terms:
     return _with_payoffs(sides, allowing(terms, rounding_along(module, game, deals, routes)), rarer)
 
 
-def _stated(sides: Sides, *, may_play: bool) -> Terms:
+def unpaired_terms(sides: Sides) -> Terms:
+    """Terms that rest on no game of one side being followed by the other."""
+    terms = name_players_actions(sides, _with_rewards(sides, stated_terms(sides), *_readings(sides)[0]))
+    mine, true = (
+        sorted({paid for result in facts_of(side.rules).results for paid in result})
+        for side in sides.under(terms)
+    )
+    if "scale" not in terms.sources and len(mine) == len(true) > 1 and mine != true:
+        factor = (true[-1] - true[0]) / (mine[-1] - mine[0])
+        scale = Scale(factor, true[0] - factor * mine[0])
+        if scale.agree(mine, true) and len(sides.written()[0].players) > 1:
+            terms = replace(terms, scale=scale, sources=terms.sources | {"scale": "fitted"})
+    return replace(terms, draws_pair=False, hidden=None)
+
+
+def stated_terms(sides: Sides, *, may_play: bool = True) -> Terms:
     """What the user and the interfaces say."""
     (module, game), settings = sides.written(may_play=may_play), sides.task.settings
     if (got := len(module.players)) != (expected := len(game.players)) and not sides.records:
@@ -73,6 +95,9 @@ def _stated(sides: Sides, *, may_play: bool) -> Terms:
         layout=_layout(sides, module, game),
         hidden=game.hidden,
         module=Reading(rewards=module.rewards and (settings.rewards or module.rewards)),
+        game=Reading(within=() if sides.records else sides.module.source.supplies.actions),
+        horizon=module.horizon,
+        supplies=sides.module.source.supplies,
         deals=settings.deals or (),
         scale=Scale(*settings.payoff_scale or ()),
         odds_tolerance=settings.odds_tolerance or 0,

@@ -32,12 +32,12 @@ def hides_something(rules: Rules) -> bool:
             others_know = _sights(first) != _sights(second)
             if (
                 others_know
-                or rules.inference
+                or rules.has_own_guesses
                 or _next_moves_differ(*turns, player)
                 or outcomes(turns[0], 8, moves=True) != outcomes(turns[1], 8, moves=True)
             ):
                 return True
-    if not rules.inference:
+    if not rules.has_own_guesses:
         return False
     rules.hidden = True  # to ask whether its guessing works
     return rules.why_unplannable() is None
@@ -59,7 +59,7 @@ def _looking_alike(rules: Rules) -> Iterator[tuple[Cursor, Cursor, int]]:
                 (first, second, player)
                 for (first, sights), (second, others) in combinations(children, 2)
                 if sights[seat] == others[seat] and player != fork.mover
-                if rules.inference or rules.key(first.state) != rules.key(second.state)
+                if rules.has_own_guesses or rules.key(first.state) != rules.key(second.state)
             )
             yield from islice(pairs, 3)
 

@@ -4,25 +4,29 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cwm.contract.engine import engine_of
 from cwm.contract.errors import GAME, MODULE, CwmError, NoOtherNames
 from cwm.contract.records import Recorded
 from cwm.contract.rules import Rules
-from cwm.contract.terms import Folding, Reading, Terms
+from cwm.contract.terms import Folding, Horizon, Reading, Supplies, Terms
 from cwm.contract.trail import Trail
 from cwm.dialects.common.adapters import Respelled
 from cwm.dialects.common.dialect import NamedDialect
 from cwm.dialects.common.recognise import Recognised, recognise
 from cwm.loader.outside import Outside
 from cwm.loader.script import Script
+from cwm.pairing.gathering import Gathered
 from cwm.pairing.hiding import hides_something
 from cwm.pairing.names import Renaming
 from cwm.pairing.openings import dealt
 from cwm.pairing.records import RecordedRules, StateForm, first_player_in
+from cwm.pairing.supplies import Restricted, supplies_of
 from cwm.pairing.task import Task
 from cwm.pairing.translation import Translation
 
@@ -98,10 +102,12 @@ class Side:
             self._outside = Outside(source.script, harmless_memos(source.script.tree))
         self._readings: dict[object, Rules] = {}
 
-    def written(self, hidden: bool | None, *, may_play: bool = True) -> Rules:
-        """`hidden` counts only the first time. None leaves it to the rules."""
+    def written(
+        self, hidden: bool | None, horizon: Horizon | Literal["own"] | None = "own", *, may_play: bool = True
+    ) -> Rules:
+        """The arguments count only the first time. None leaves `hidden` to the rules."""
         if None not in self._readings:
-            rules = self._readings[None] = self.source.rules(hidden)
+            rules = self._readings[None] = self.source.rules(hidden, horizon)
             if not rules.declares_hidden and may_play:
                 rules.hidden = hides_something(rules)
         return self._readings[None]
@@ -124,13 +130,15 @@ class Side:
             if (respelled := rules.respelled()) is None:
                 raise NoOtherNames(f"{rules.name} has no other names for its actions")
             rules = respelled
+        rules = Restricted(rules, reading.within) if reading.within else rules
+        rules = Gathered(rules, reading.gathered) if reading.gathered else rules
         rules = dealt(rules) if reading.dealt else rules
         return Respelled(rules, translation) if translation else rules
 
 
 def unrenamed(reading: Reading) -> Reading:
     """The same reading, with the side's own names for its actions."""
-    return Reading(rewards=reading.rewards, respelled=reading.respelled, dealt=reading.dealt)
+    return replace(reading, numbers=False, outcomes=())
 
 
 class Sides:
@@ -146,7 +154,7 @@ class Sides:
             trail.sample_limit = min(trail.limit, _LONGEST_SAMPLE)
         self.task, self.trail = task, trail
         self.game = game or (Side(recognise(task.game, trail, GAME)) if task.game else None)
-        self.module = Side(recognise(task.module, trail, MODULE, set_order))
+        self.module = Side(recognise(task.module, trail, MODULE, set_order, self._supplies))
         #: If there are any, they are the reference.
         self.records: Sequence[Recorded] = ()
 
@@ -162,16 +170,29 @@ class Sides:
     def written(self, hidden: bool | None = None, *, may_play: bool = True) -> tuple[Rules, Rules]:
         """The module and the game, before any terms. Whether something is hidden is taken from the game."""
         game = self.game.written(hidden, may_play=may_play) if self.game else None
-        module = self.module.written(game.hidden if game else hidden, may_play=may_play)
+        told = (game.hidden, game.horizon) if game else (hidden,)
+        module = self.module.written(*told, may_play=may_play)
         return module, game or module
 
+    def _supplies(self) -> Supplies:
+        """A translation is from the module's own names, which the game's say nothing about."""
+        if self.task.actions:
+            return Supplies()
+        if self.game:
+            return supplies_of(self.game.written(None))
+        lines = (line for record in self.task.records for _, line in record.steps)
+        taken = (action for line in lines for action in (line.action, *(line.actions or ())))
+        return Supplies(tuple(action for action in dict.fromkeys(taken) if action is not None))
+
     def under(self, terms: Terms) -> tuple[Loaded, Loaded]:
-        """The module and its reference."""
+        """The module and its reference. If their draws cannot be matched, that is the module itself."""
         self.written(terms.hidden)
         module = self.module.read(terms.module, terms.folding, self._translation)
         if self.records:
             return module, Loaded(self._recorded(module.rules, terms))
-        return module, self.game.read(terms.game, terms.folding, None) if self.game else module
+        return module, self.game.read(
+            terms.game, terms.folding, None
+        ) if self.game and terms.draws_pair else module
 
     def _recorded(self, module: Rules, terms: Terms) -> RecordedRules:
         form = StateForm(module) if terms.layout == "same" else None

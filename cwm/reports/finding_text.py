@@ -15,7 +15,7 @@ _FIRST_MOVES, _LAST_MOVES = 20, 60
 
 def headline(finding: Finding) -> str:
     """What went wrong and when, in a line."""
-    subject = "the module" if finding.function == "import" else finding.function
+    subject = "the module" if finding.function == "import" else finding.method or finding.function
     message = finding.message.replace("\n", "\\n")
     if finding.function == "import" and finding.kind != "load":
         message += " on import"

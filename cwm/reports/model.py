@@ -199,6 +199,17 @@ class Lines(Struct, kw_only=True):
     search_only: list[int]
 
 
+class Odds(Struct, kw_only=True):
+    """Whole games, compared where the two sides' draws cannot be matched."""
+
+    #: The games along which the odds were worked out exactly, and the random games of each side that were tested.
+    exact_games: int
+    sampled_games: int
+    #: The chance that the test finds a difference where there is none.
+    level: float
+    differ: bool
+
+
 class Engines(Struct, kw_only=True):
     """How each side ran, and what kept the module interpreted."""
 
@@ -296,6 +307,7 @@ class Report(Struct, kw_only=True):
     plays: list[Play] = field(default_factory=list)
     hunt: Hunt | None = None
     value: Value | None = None
+    odds: Odds | None = None
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     not_run: dict[str, str] = field(default_factory=dict)

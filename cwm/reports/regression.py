@@ -75,6 +75,8 @@ def _arguments(report: Report, folder: Path) -> Iterator[str]:
     keywords = {
         "hidden": terms.hidden or lacks_views,
         "folding": terms.folding,
+        "horizon": terms.horizon and terms.horizon.moves,
+        "supplies": msgspec.to_builtins(terms.supplies),
         "reading": msgspec.to_builtins(reading),
         "actions": report.actions and beside(report.actions.name),
         "path": list(dict.fromkeys(map(beside, found_in))),
@@ -96,6 +98,12 @@ def _statements(report: Report, finding: Finding) -> Iterator[str]:
         yield indent("\n".join(_statements(report, replace(finding, kind="mismatch", reason=None))), "    ")
     elif finding.kind == "missing" or finding.function == "import":
         yield "assert rules.players  # it has loaded, and has all its functions"
+    elif finding.reason == "reset":
+        yield "rules.expect_clean_reset()"
+    elif finding.reason == "game odds" and report.terms and finding.arguments:
+        terms, shown = report.terms, _wrapped(finding.arguments)
+        yield f"odds = rules.odds_of({shown}, scale={terms.scale[:]}, sees={terms.same_observations})"
+        yield f"expect_close([odds], [{finding.expected!r}], tolerance={abs(finding.expected - finding.got) / 4:.3g})"
     elif finding.reason == "deal odds" and finding.arguments:
         yield f"expect_close([rules.deal_odds().get({repr(finding.arguments[0])!r}, 0)], [{finding.expected!r}])"
     elif finding.kind == "mismatch" and type(finding.expected) is int and not finding.frames:

@@ -42,6 +42,8 @@ def fitted_terms(terms: Terms | None) -> Iterator[str]:
         factor, offset = terms.scale
         flag = f"--payoff-scale {factor:.12g},{offset:.12g}"
         yield f"the game's payoffs are {factor:g} × the module's {offset:+g}  ({flag})"
+    if terms.is_fitted("draws") and not terms.module.dealt:
+        yield "the results of the module's draws stand for the game's in the order of the values drawn"
     if terms.is_fitted("outcomes"):
         pairs = ", ".join(f"{mine!r} is {true!r}" for mine, true in terms.module.outcomes)
         yield f"chance's outcomes stand for the game's in order: {cut(pairs, 100)}  (--actions FILE.py)"

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from cwm.contract.settings import Settings
 from cwm.reports.finding_text import finding_lines
-from cwm.reports.model import Gate, Hunt, Play, Report, Search, Subject, Value
+from cwm.reports.model import Gate, Hunt, Odds, Play, Report, Search, Subject, Value
 from cwm.reports.terms_text import assumptions
 from cwm.reports.words import at_most, count, duration, labelled, one_line, percent, spans
 
@@ -77,6 +77,9 @@ def strength(play: Play) -> str:
 def _checks(report: Report, verbose: bool) -> Iterator[str]:
     right = "are right" if report.game else "keep the contract"
     rows: dict[str, list[str]] = {name: [] for name in ("gate", "search", "play", "hunt", "value")}
+    if report.odds:
+        why = next(iter(report.not_run.values()), "")
+        return labelled({"odds": [odds_text(report.odds)], "others": [f"not run: {why}"]}, 8)
     if gate := report.gate:
         rows["gate"] += [_gate(gate, right), *(_gate_details(gate) if verbose else ())]
     if report.search and report.search.by_proof:
@@ -99,6 +102,13 @@ def _checks(report: Report, verbose: bool) -> Iterator[str]:
         rows["value"] += [_value(report.value), value_extent(report.value)]
     not_run = {name: [f"not run: {why}"] for name, why in report.not_run.items()}
     return labelled({name: row or not_run.get(name, []) for name, row in rows.items()}, 8)
+
+
+def odds_text(odds: Odds) -> str:
+    ways = [f"{count(odds.exact_games, 'game')} worked out exactly"] * bool(odds.exact_games)
+    ways += [f"{count(odds.sampled_games, 'random game')} on each side"] * bool(odds.sampled_games)
+    extent = f"  ({' and '.join(ways)})" if ways else ""
+    return f"whole games {'have other odds' if odds.differ else 'show no difference in their odds'}{extent}"
 
 
 def _gate(gate: Gate, right: str) -> str:

@@ -18,6 +18,8 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
     if report.game is None:
         beyond = ", beyond the recorded ones" if report.trajectories else ""
         untried["rules"] = f"There is no game to compare the rules with{beyond}."
+    elif report.odds:
+        untried["coverage"] = "Only the odds of whole games were compared, so a rare fault would not show."
     elif report.hunt is None:
         untried["coverage"] = "Not every state was compared, since the hunt did not run."
     elif not report.hunt.exhaustive:
@@ -33,6 +35,10 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
     elif report.terms and report.terms.deals and report.terms.is_fitted("deals"):
         untried["deals"] = (
             "The deals agree only out of their natural order, which may be a fault. --deals states the order."
+        )
+    if report.terms and (horizon := report.terms.horizon) and not horizon.is_declared:
+        untried["coverage"] = (
+            f"Nothing limits a game's length, so games were cut off after {horizon.moves} moves."
         )
     if report.terms and report.terms.odds_tolerance:
         untried["odds"] = "Chance's odds agree only as far as they were rounded."

@@ -9,6 +9,8 @@ from msgspec import Struct
 from cwm.contract.engine import engine_of
 from cwm.contract.facts import facts_of
 from cwm.contract.finding import Witness
+from cwm.contract.rules import Rules
+from cwm.pairing.openings import chance_moves
 from cwm.pairing.pair import Pair
 from cwm.pairing.rewards import pays_early
 from cwm.pairing.sides import Loaded
@@ -16,7 +18,12 @@ from cwm.running.evidence import Result
 from cwm.running.own_planner import moves_a_choice
 from cwm.running.step_costs import step_costs
 
-_GUESSERS = {"states": "infer_states", "histories": "resample", None: "apply_action"}
+_GUESSERS = {
+    "states": "infer_states",
+    "histories": "resample",
+    "replays": "apply_action",
+    None: "apply_action",
+}
 
 
 class Pace(Struct):
@@ -47,8 +54,8 @@ class Survey(Struct):
     #: The mean number of legal actions, and the number of histories by Knuth's (1975) estimate.
     mean_actions: float = 1
     histories: float = 0
-    #: Whether a planner guesses what is hidden by replaying histories, which CPython does.
-    resamples: bool = False
+    #: The games that CPython replays for each guess at what is hidden.
+    resamples: float = 0
     #: Whether what the players know has to be compared by the histories that it tells apart.
     compares_knowledge: bool = False
     #: Whether planners on the two sides make the same moves for as long as they get the same answers.
@@ -58,6 +65,8 @@ class Survey(Struct):
     #: Whether a side whose rewards could be read in two ways pays anything before the end, in a sample or a proof.
     pays_early: bool = False
     has_value_function: bool = False
+    #: As the module's Rules have them.
+    methods: dict[str, str] | None = None
     #: As the trail has it: under 1 for rules that are very slow.
     patience: float = 1
     #: With the user's own planner, the moves that it tries for one choice.
@@ -95,7 +104,8 @@ def take_survey(pair: Pair, move_seconds: float | None) -> Result[Survey]:
         has_stakes=facts.has_stakes,
         mean_actions=fmean([width for row in widths for width in row] or [1]),
         histories=len(pair.deals) * fmean(min(prod(row), 2**62) for row in widths),
-        resamples=game.hidden and "histories" in (module.inference, game.inference),
+        resamples=game.hidden * max(map(_replays_a_guess, (module, game))),
+        methods=None if module.methods is None else dict(module.methods),
         compares_knowledge=not pair.same_views
         and (game.hidden or (not pair.alone and (module.observes or game.observes))),
         plans_alike=(pair.same_views or not game.hidden)
@@ -129,6 +139,13 @@ def take_survey(pair: Pair, move_seconds: float | None) -> Result[Survey]:
     if pair.loaded_game.script is None and engine_of(game).reason and wanted_natively:
         notes.append(f"{game.name} is not run natively: {engine_of(game).reason}.")
     return Result(survey, witnesses, notes=notes)
+
+
+def _replays_a_guess(rules: Rules) -> float:
+    """Without a way of their own to guess, it takes about as many tries as a game has moves of chance."""
+    if rules.inference != "replays":
+        return rules.inference == "histories"
+    return 2 + fmean(map(sum, chance_moves(rules)))
 
 
 def _pace(loaded: Loaded, move_seconds: float | None) -> Pace:

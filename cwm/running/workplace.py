@@ -12,6 +12,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from cwm.compare.coupling import couple
 from cwm.compare.reference import require_sound_reference
 from cwm.compare.second_opinion import SecondOpinion
 from cwm.contract.cursor import Cursor
@@ -21,7 +22,6 @@ from cwm.contract.finding import Witness
 from cwm.contract.terms import Terms
 from cwm.contract.trail import MOVES, ROLLOUTS, Route, Trail
 from cwm.loader.imports import with_files
-from cwm.pairing.fitting import propose
 from cwm.pairing.pair import Pair, pair_up, start_engines
 from cwm.pairing.sides import Side, Sides
 from cwm.pairing.task import Task
@@ -83,7 +83,7 @@ class Workplace:
             require_sound_reference(sides, [Route()])
         try:
             terms, self.notes = (
-                (setup.terms, self.notes) if setup.terms else propose(sides, may_play=not setup.unplayed)
+                (setup.terms, self.notes) if setup.terms else couple(sides, may_play=not setup.unplayed)
             )
             pair = pair_up(sides, terms)
         except ModuleFault as fault:

@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cwm.checks.knowledge import blame_the_deals
+from cwm.checks.odds import UNPAIRED
 from cwm.checks.value import require_value_function
 from cwm.contract.errors import CwmError, Fault, NativeDiffers
 from cwm.contract.finding import Finding
@@ -186,6 +187,9 @@ class _Vetting:
     def _perform(self, stage: Stage) -> bool:
         """Gives whether the stage ran to its end."""
         run = self._run
+        if stage.check and not run.terms.draws_pair:
+            self._report.not_run[stage.check] = UNPAIRED
+            return True
         if stage.name == "play":
             self._explaining.begin()
         with self._clock.paused(bool(stage.is_counted(run.settings))):
@@ -229,8 +233,11 @@ class _Vetting:
             for check in checks
             if not getattr(report, check)
         }
-        if not report.findings and len(report.not_run) == len(set(checks)):
+        if not (report.findings or report.odds) and len(report.not_run) == len(set(checks)):
             self._refuse()
+        if self._is_settled and (methods := run.survey.methods) is not None:
+            for finding in (each for each in report.findings if each.function != "import"):
+                finding.method = methods.get(finding.function, "step")
         report.actions = Subject.of(task.actions) if task.actions else None
         report.planner = Subject.of(task.planner) if task.planner else None
         report.trajectories = Subject(plain(str(run.records)), task.trajectories) if run.records else None

@@ -17,7 +17,7 @@ import msgspec
 
 from cwm.contract.rules import Rules
 from cwm.contract.settings import Settings
-from cwm.contract.terms import Folding, Reading
+from cwm.contract.terms import Folding, Horizon, Reading, Supplies
 from cwm.contract.trail import Trail
 from cwm.dialects.common.locate import locate
 from cwm.dialects.common.recognise import recognise
@@ -43,15 +43,19 @@ class Module:
         hidden: bool | None = None,
         folding: Folding | None = None,
         reading: dict[str, Any] | None = None,
+        horizon: int | None = None,
+        supplies: dict[str, Any] | None = None,
         actions: str | None = None,
         path: Sequence[str] = (),
         **limits: Any,
     ) -> None:
-        """`reading` is the `module` of a report's `terms`. `limits` are keywords of `cwm.check`."""
+        """`limits` are keywords of `cwm.check`. The others are from a report's `terms`, whose `module` is `reading`."""
         self._test_file, folder = beside, Path(beside).resolve().parent
         self._file, self._actions = folder / file, actions and folder / actions
         self._path, self._limits = [folder / each for each in path], Settings(**limits)
         self._hidden, self._folding, self._reading = hidden, folding, msgspec.convert(reading or {}, Reading)
+        self._horizon = Horizon(horizon, is_declared=True) if horizon else None
+        self._supplies = msgspec.convert(supplies or {}, Supplies)
 
     def checks(self, body: Test) -> Callable[[], None]:
         """Make a function of the module's rules a test."""
@@ -112,9 +116,10 @@ class Module:
     def _load(self, tick: Callable[[], None], set_order: int) -> Rules:
         tick()
         most = self._limits.max_source_bytes
-        side = Side(recognise(locate(str(self._file), most, self._path), Trail(), set_order=set_order))
+        origin = locate(str(self._file), most, self._path)
+        side = Side(recognise(origin, Trail(), set_order=set_order, supply=lambda: self._supplies))
         side.source.guard.after_call = tick
-        written = side.written(self._hidden)
+        written = side.written(self._hidden, self._horizon)
         translation = Translation(locate(self._actions, most, self._path), written) if self._actions else None
         return side.read(self._reading, self._folding, translation).rules
 

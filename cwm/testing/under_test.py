@@ -5,9 +5,12 @@ from itertools import chain, count, islice, product
 from random import Random
 from typing import Any
 
+from cwm.checks.reset import left_by_a_game
+from cwm.compare.whole_games import Contender, WholeGames
 from cwm.contract.cursor import Cursor
 from cwm.contract.knowledge import Knowledge
 from cwm.contract.rules import CHANCE, Rules
+from cwm.contract.terms import Scale, Terms
 from cwm.contract.values import plain
 from cwm.dialects.common.adapters import innermost
 from cwm.loader.set_order import turns_for
@@ -75,6 +78,15 @@ class UnderTest:
                 name = repr(state.history() if rules.has_chance else rules.deal_name(state))
                 odds[name] = odds.get(name, 0) + chance
         return odds
+
+    def odds_of(self, event: list[Any], scale: tuple[float, float], sees: bool) -> float:
+        """The chance of what a finding about the odds of whole games describes."""
+        side = Contender(self.rules, self.rules.initial_states, Scale(*scale))
+        return WholeGames(side, side, Terms(same_observations=sees)).chance_of(event)
+
+    def expect_clean_reset(self) -> None:
+        left = left_by_a_game(innermost(self.rules))
+        assert not left, left and left[0]
 
     def actions(self, state: Any) -> list[str]:
         """By the game's names for them, as text."""

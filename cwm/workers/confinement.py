@@ -20,7 +20,8 @@ from typing import Any
 from msgspec import Struct
 
 #: The whole of a worker's environment.
-ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+#: Some libraries cannot be imported without a home folder, even one that is not there.
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "HOME": "/nonexistent"}
 
 NO_MEMORY_LIMIT = "no memory limit"
 NO_LANDLOCK = "no Landlock, which guards files"
@@ -106,11 +107,12 @@ def _limit_memory(memory: int) -> int | None:
 
 
 def _libraries() -> Iterator[Path]:
-    """What a worker may read. `sys.path` is no guide, since it can hold the user's own folders."""
+    """What a worker may read. Of `sys.path` only installed packages count, since it can hold the user's folders."""
     yield from map(Path, _SYSTEM_FILES.split())
     yield from (Path(sys.base_prefix, "lib"), Path(sysconfig.get_path("stdlib")))
     sites = [*site.getsitepackages(), *[site.getusersitepackages()] * bool(site.ENABLE_USER_SITE)]
     yield from map(Path, sites)
+    yield from (Path(place) for place in sys.path if place.endswith(("/site-packages", "/dist-packages")))
     for spec in map(find_spec, _PACKAGES.split()):
         for place in (spec.submodule_search_locations or [str(spec.origin)]) if spec else ():
             yield from (Path(place), Path(f"{place}.libs"))

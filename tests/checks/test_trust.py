@@ -162,7 +162,7 @@ def test_an_observation_may_be_a_dict_in_a_layout_of_its_own(write):
 @pytest.mark.parametrize(
     ("text", "edit"),
     [
-        (NIM, ("[7]", "[random.randint(5, 5000)]")),
+        (NIM, ("[7]", "[5 + __import__('secrets').randbelow(5000)]")),
         (NIM, ('"current_player": 1', '"current_player": 0')),
         (NIM, ("else {1: 0, 2: 0}", "else {1: 0, 2: state['board'][0] == 3}")),
         (NIM, ("{1: 0, 2: 0}\n", "{1: 0, 2: 0}\n" + REMEMBERS)),

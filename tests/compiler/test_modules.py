@@ -80,7 +80,7 @@ def test_rules_compile_and_never_need_cpython(spec):
 )
 def test_members_of_an_enum_are_listed_by_name_and_applied_as_themselves(tmp_path, values, names):
     (path := tmp_path / "walk.py").write_text(WALK.format(values=values))
-    rules = load(path, engine="python")
+    rules = load(path, engine="python", rewards="total")
     members = {
         member.value if member.value in names else member.name: member for member in rules.script.module.Move
     }

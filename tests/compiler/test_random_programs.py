@@ -346,7 +346,7 @@ def test_random_games_carry_their_states_and_most_run_natively(tmp_path, flavour
     @given(games(FLAVOURS[flavour]))
     def check(game):
         (path := tmp_path / "game.py").write_text(PREAMBLE + game)
-        engine = engine_of(load(path))
+        engine = engine_of(load(path, rewards="total"))
         are_native[engine.kind == "native"] += 1
         failures = [engine.reason or ""]
         if engine.kind == "native":

@@ -55,7 +55,7 @@ def game(tmp_path):
         (path := tmp_path / "count.py").write_text(
             GAME.format(fields=fields, always=always, rare=rare, top=top)
         )
-        return load(path)
+        return load(path, rewards="total")
 
     return build
 
@@ -161,7 +161,7 @@ def test_a_state_comes_back_as_it_was_and_has_one_spelling(game, name):
     ],
 )
 def test_both_engines_play_a_module_alike(name):
-    native, python = load(MODULES / name), load(MODULES / name, engine="python")
+    native, python = (load(MODULES / name, engine, rewards="total") for engine in ("auto", "python"))
     assert play_both_ways(native) == 0
     state = next(s for s in facts_of(python).samples[0].turns if python.current_player(s) >= 0).given
     for rules in (native, python):

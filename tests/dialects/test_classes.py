@@ -103,9 +103,7 @@ def test_pettingzoo_is_a_module_to_plan_with(check):
 @pytest.mark.parametrize(
     ("name", "says"),
     [
-        ("classic.leduc_holdem_v4", "draws its own random numbers"),
-        ("classic.rps_v2", "no action mask"),
-        ("classic.draughts_v1", "no such environment.*classic.connect_four_v3"),
+        ("classic.draughts_v1", "no such environment.*classic/connect_four-v3"),
         ("classic.go_v6(sise=5)", "sise"),
     ],
 )

@@ -129,13 +129,9 @@ def test_a_resampler_that_does_not_work_fails_and_nothing_plans_with_it(check, e
     assert "resample_history" in report.not_run["search"]
 
 
-def test_without_a_resampler_nothing_plans_and_nothing_is_proved(check, edited):
+def test_without_a_resampler_the_planner_replays_games(check, edited):
     report = check(edited(KUHN, "def resample_history", "def unused"), POKER, checks=ALL)
-    assert (report.verdict, list(report.not_run), list(report.not_checked)) == (
-        "pass",
-        ["search", "play"],
-        ["inference"],
-    )
+    assert (report.verdict, report.not_run) == ("proved", {})
 
 
 @pytest.mark.parametrize("game", [POKER, None])

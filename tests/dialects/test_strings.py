@@ -55,8 +55,8 @@ def test_a_changed_rule_fails(check, edited, name, old, new, function):
         (NIM, 'list(state["piles"])', 'state["heaps"]', "get_observations", "raises", "KeyError: 'heaps'"),
         (NIM, "def get_rewards", "def rewards", "get_rewards", "missing", "is not defined"),
         (NIM, "[0.0, 0.0]", "[0.0, 0.0, 0.0]", "get_rewards", "mismatch", "3 players, where the game has 2"),
-        (KUHN, '"cards": [],', '"cards": random.sample(DECK, 2),', "get_initial_state", "nondeterministic", "shuffles"),
-        (PIG, '"rolling"] = True', '"turn_total"] += random.randint(1, 6)', "apply_action", "nondeterministic", "-1"),
+        (KUHN, '"cards": [],', '"cards": [], "id": __import__("os").urandom(8),',
+         "get_initial_state", "nondeterministic", "not deterministic"),
         (PIG, "range(1, 7)", "[1, 2, 3, 4, 5, 6, 6]", "get_legal_actions", "mismatch", "wrong odds"),
     ],
 )  # fmt: skip

@@ -58,7 +58,7 @@ CASES = {
     "get_legal_actions mismatch": (CARDS, POKER, ('"Bet"]\n', '"Bet"][len(state["bets"]) // 2:]\n')),
     "get_legal_actions mismatch of odds": (CARDS, POKER, ("DECK if card not", "DECK + [0] if card not")),
     "apply_action mutates a string state": (CARDS, None, ('list(state["bets"])', 'state["bets"]')),
-    "get_initial_state nondeterministic": (CARDS, None, ('"cards": []', '"cards": random.sample(DECK, 2)')),
+    "get_initial_state nondeterministic": (CARDS, None, ('"cards": []', '"cards": [], "id": time.time_ns()')),
     "get_observations knowledge": (CARDS, POKER, ('"card": cards[player]', '"card": cards[player], "all": cards')),
     "resample_history knowledge": (CARDS, POKER, ("[own, other] if", "[other, own] if")),
     "resample_history knowledge of one card": (CARDS, POKER, ("random.choice(", "min(")),

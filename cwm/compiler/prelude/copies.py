@@ -28,6 +28,7 @@ from cwm.compiler.primitives.objects import clone
 from cwm.compiler.primitives.raw import identity_of
 from cwm.compiler.primitives.records import keys_of, record
 from cwm.compiler.reading.classes import AttributeDict, is_own_method
+from cwm.contract import cloning
 
 _ATOMS = (int, float, str, bytes, range, Enum, type(None), np.generic, np.dtype, type, FunctionType)
 
@@ -72,6 +73,11 @@ def deepcopy(value, memo=None):
     if (memo is not None or may_show_sharing(made)) and _has_repeats(seen):
         give_up("a deep copy of something that holds one object twice")
     return made
+
+
+@replaces(cloning.clone)
+def quick_copy(value):
+    return deepcopy(value)
 
 
 def _seen_in(memo):

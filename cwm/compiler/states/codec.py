@@ -17,7 +17,7 @@ class StateCodec:
         games = facts_of(rules).samples
         # States that are made anew show which objects all games share, and which only those of one run do.
         sampled = [*rules.initial_states()[:1], *(state for game in games for state in game.states)]
-        states = [subject.data_of(state) for state in sampled]
+        states = [subject.data_of(state) for state in sampled if rules.drawn_at(state) is None]
         functions = [*subject.functions.values(), subject.to_game]
         homes = [source.names for source in rebuilding.code_of(functions, (), subject.filename)]
         survey = Survey(states, {action for game in games for action in game.actions}, homes)

@@ -10,10 +10,11 @@ from cwm.contract.rules import CHANCE, Action, Bare, Compilable, Rules, State, c
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-_TRAITS = (
+TRAITS = (
     *("name", "trail", "side", "players", "layout", "has_chance", "reports_early", "pays_at_end", "rewards"),
     *("observes", "hidden", "inference", "notes"),
-    *("value_function", "capacity", "own_actions"),
+    *("value_function", "capacity", "own_actions", "is_environment", "defines_observations", "may_draw"),
+    *("horizon", "methods"),
 )
 
 
@@ -43,6 +44,8 @@ class Adapter(Rules):
     why_unplannable = _passed_on(Rules.why_unplannable)
     initial_state = _passed_on(Rules.initial_state)
     initial_states = _passed_on(Rules.initial_states)
+    restarted = _passed_on(Rules.restarted)
+    drawn_at = _passed_on(Rules.drawn_at)
     opening = _passed_on(Rules.opening)
     deal_name = _passed_on(Rules.deal_name)
     is_terminal = _passed_on(Rules.is_terminal)
@@ -65,7 +68,7 @@ class Adapter(Rules):
 
     def __init__(self, inner: Rules) -> None:
         self.inner = inner
-        vars(self).update({name: getattr(inner, name) for name in _TRAITS})
+        vars(self).update({name: getattr(inner, name) for name in TRAITS})
 
     @property
     def payoff_bounds(self) -> tuple[float, float] | None:

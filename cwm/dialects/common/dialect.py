@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cwm.contract.rules import Rules
+from cwm.dialects.common.interface import Create, Supply
 from cwm.loader.guard import Guard
 from cwm.loader.script import Script
 
@@ -28,8 +29,9 @@ class ClassDialect:
     #: What such a class has, for the user whose class fits none.
     looks_for: str
     fits: Callable[[type], bool]
-    #: Given a way to make an object of the class, gives one with the functions of a FunctionDialect.
-    wrap: Callable[[Callable[[], Any]], object]
+    #: Given a way to make an object of the class, it may try that out. It gives what turns such a way, for the class or
+    #: an edited copy, into an object with the functions of a FunctionDialect.
+    study: Callable[[Create, Guard, Supply], Callable[[Create], object]]
     #: By each of those functions, the method of the class that it stands for.
     methods: Mapping[str, str]
     rules: Callable[[str, Script, bool | None], Rules]

@@ -93,10 +93,7 @@ class Resampler:
         self, played: list[Action], seeds: Iterable[int], convention: Convention
     ) -> Iterator[list[Action]]:
         rules = self._rules
-        if self.function is None:
-            raise rules.fault(
-                RESAMPLE, "missing", "is not defined as a function, and the game has hidden information"
-            )
+        assert self.function
         states = list(accumulate(played, rules.apply_action, initial=rules.initial_state()))
         player = rules.current_player(states[-1])
         record = self._record(states, played, player, convention)

@@ -3,20 +3,26 @@
 import inspect
 import pkgutil
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from cwm.contract.errors import CwmError
 from cwm.contract.rules import Rules
+from cwm.contract.terms import Horizon, Supplies
 from cwm.contract.trail import Trail
 from cwm.contract.values import read_call
 from cwm.dialects.common.dialect import ClassDialect, Dialect, FunctionDialect, NamedDialect
+from cwm.dialects.common.drawing import Drawing, draws
+from cwm.dialects.common.interface import Supply, Unfit
+from cwm.dialects.common.wrappers import CutOff
+from cwm.loader.generators import scripted
 from cwm.loader.guard import Guard
 from cwm.loader.origin import Origin
 from cwm.loader.script import Script
+from cwm.loader.tape import Tape
 
 Sort = TypeVar("Sort", FunctionDialect, ClassDialect, NamedDialect)
 
@@ -29,23 +35,54 @@ class Recognised:
     dialect: Dialect
     guard: Guard
     script: Script | None = None
+    #: What the module has taken from its reference.
+    supplies: Supplies = field(default_factory=Supplies)
 
-    def rules(self, hidden: bool | None = None) -> Rules:
-        """`hidden` is whether the game hides anything, if that is known."""
+    def rules(self, hidden: bool | None = None, horizon: Horizon | Literal["own"] | None = "own") -> Rules:
+        """`hidden` is whether the game hides anything, if that is known, and `horizon` where it is cut off."""
         if isinstance(self.dialect, NamedDialect):
-            return self.dialect.rules(self.name, self.guard, hidden)
-        assert self.script
-        return self.dialect.rules(self.name, self.script, hidden)
+            rules = self.dialect.rules(self.name, self.guard, hidden)
+        else:
+            assert self.script
+            with scripted(Tape()):
+                rules = self.dialect.rules(self.name, self.script, hidden)
+        rules = self._with_draws(rules)
+        rules.horizon = horizon = rules.horizon if horizon == "own" else horizon
+        return CutOff(rules, horizon) if horizon else rules
+
+    def _with_draws(self, rules: Rules) -> Rules:
+        """Boards and guesses of the module's own cannot go with draws. They are given up only if it is seen to draw."""
+        if rules.is_environment:
+            return Drawing(rules, self.guard)
+        if not (line := self.script and self.script.draws_in_play):
+            return rules
+        drawing = Drawing(rules, self.guard)
+        if (rules.layout or rules.has_own_guesses) and not draws(drawing):
+            self.guard.doubts["purity"] = f"It can draw at random (line {line}), though no sample game did."
+            return rules
+        if rules.has_own_guesses:
+            self.guard.notes.add(
+                "Its own guesses at what is hidden cannot repeat its draws, so games are replayed instead."
+            )
+        return drawing
 
 
-def recognise(origin: Origin, trail: Trail, side: int = 0, set_order: int = 0) -> Recognised:
+def recognise(
+    origin: Origin, trail: Trail, side: int = 0, set_order: int = 0, supply: Supply = Supplies
+) -> Recognised:
+    """`supply` is asked only for a class that lacks something to be a game."""
     if origin.text is None:
         dialect = named_dialect(origin.name)
         assert dialect
         return Recognised(origin.name, dialect, Guard("", trail, side))
-    script = Script(origin, trail, side, set_order)
-    written_as = _adopt_class(origin, script) or _function_dialect(origin.name, script)
-    return Recognised(origin.name, written_as, script.guard, script)
+    script, taken = Script(origin, trail, side, set_order), [Supplies()]
+
+    def take() -> Supplies:
+        taken.append(supply())
+        return taken[-1]
+
+    written_as = _adopt_class(origin, script, take) or _function_dialect(origin.name, script)
+    return Recognised(origin.name, written_as, script.guard, script, taken[-1])
 
 
 def named_dialect(name: str) -> NamedDialect | None:
@@ -80,7 +117,7 @@ def _unknown_shape(name: str) -> CwmError:
     )
 
 
-def _adopt_class(origin: Origin, script: Script) -> ClassDialect | None:
+def _adopt_class(origin: Origin, script: Script, supply: Supply) -> ClassDialect | None:
     """Where a script's rules are a class, have an object of it answer."""
     name, call = origin.name, origin.call
     chosen, arguments, keywords = read_call(call) if call else (_only_class(name, script), [], {})
@@ -94,10 +131,14 @@ def _adopt_class(origin: Origin, script: Script) -> ClassDialect | None:
         arguments, keywords = dialect.arguments(kind, script, (arguments, keywords))
         script.guard.notes.add(f"{call or chosen} is read as {dialect.called}.")
     _require_arguments(name, kind, arguments, keywords)
+    try:
+        wrap = dialect and dialect.study(partial(kind, *arguments, **keywords), script.guard, supply)
+    except Unfit as error:
+        raise CwmError(f"{name} was not judged: {chosen} {error}") from None
 
     def make(namespace: dict[str, Any]) -> object:
         create = partial(namespace[chosen], *arguments, **keywords)
-        return dialect.wrap(create) if dialect else create()
+        return wrap(create) if wrap else create()
 
     script.delegate(make, dialect.methods if dialect else {})
     return dialect

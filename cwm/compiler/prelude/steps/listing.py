@@ -44,7 +44,7 @@ _FEW, _PADDING = 256, (2**63 - 1,) * LANES
 
 def list_actions(game, state, listed, in_order):
     """Write the codes of the legal actions, ascending if `in_order`, and give their number."""
-    if not game.strings and not game.respelled and not game.own_forms:
+    if not game.texts and not game.respelled and not game.own_forms:
         count = _enter(game, state, _actions(game, state), listed)
         if in_order:
             sort_words(listed, count)
@@ -80,8 +80,8 @@ def own_action(game, state, code, listed):
             game, code, peek(buffer("own"), ROOM) if listed else _keep_list(game, state, buffer("codes"))
         )
     else:
-        word = look_up("actions", code) if game.strings else code
-    return as_pooled(word) if game.strings else word if -BIG < word < BIG else give_up()
+        word = look_up("actions", code) if game.texts else code
+    return as_pooled(word) if game.texts else word if -BIG < word < BIG else give_up()
 
 
 @outlined
@@ -196,7 +196,7 @@ def _checked(game, action):
         # CPython runs a translation of the action alone on the pool's copy, which is a plain tuple of plain values.
         is_plain = type(action) is tuple and not holds(action, is_numpy_class)
         return action if is_plain or not game.respelled else give_up("a translated tuple that is not plain")
-    return _usual(action, game.strings)
+    return _usual(action, game.texts)
 
 
 def _usual(action, is_text):
@@ -215,7 +215,7 @@ def _name(game, state, action):
 def _name_of_member(game, member):
     """A member of an Enum goes by its value if that is an action of the dialect, and else by its name."""
     value = member._value_
-    return _usual(value, game.strings) if type(value) is (str if game.strings else int) else member._name_
+    return _usual(value, game.texts) if type(value) is (str if game.texts else int) else member._name_
 
 
 def _plain(items):

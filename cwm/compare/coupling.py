@@ -1,0 +1,242 @@
+"""The terms for a side that makes its own random draws: which of its outcomes is which of the other side's.
+
+The order and the names of draws are no part of the rules. So each way to match them is tried on random games. If none
+fits, a disagreement is held against the module only where it cannot come from the matching.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+
+from msgspec.structs import replace
+
+from cwm.compare.authority import Position, advance, compare
+from cwm.compare.whole_games import Contender, WholeGames
+from cwm.contract.errors import CwmError, GameFault, ModuleFault, SetupError
+from cwm.contract.facts import facts_of
+from cwm.contract.rules import CHANCE, Rules, code
+from cwm.contract.terms import Gathering, Source, Terms
+from cwm.contract.trail import Route
+from cwm.contract.values import frozen, leaves
+from cwm.dialects.common.drawing import draws
+from cwm.pairing.fitting import propose, stated_terms, unpaired_terms
+from cwm.pairing.gathering import TooManyResults, results_of
+from cwm.pairing.openings import only_deals
+from cwm.pairing.pair import Pair, pair_up
+from cwm.pairing.sides import Sides
+
+#: A matching is tried on so many games, within so many moves. Whole games are compared within so many.
+_GAMES, _MOVES, _CONFIRMING = 100, 4000, 16_000
+#: The share of equal observations that shows them to be of one form; and of shared values, that they may be.
+_MOST_SIGHTS, _MOST_VALUES = 0.7, 0.8
+#: The turns after a draw that make a matching credible.
+_ENOUGH_TURNS = 20
+
+
+@dataclass
+class _Trial:
+    """How a matching fares."""
+
+    pair: Pair
+    notes: list[str]
+    games: int = 0
+    #: The routes to disagreements that follow a draw: in chance's outcomes or odds, and in anything else.
+    at_chance: list[Route] = field(default_factory=list)
+    elsewhere: list[Route] = field(default_factory=list)
+    #: Whether the module is at fault however draws are matched.
+    is_surely_wrong: bool = False
+    #: Whether, wherever chance's outcomes differ, one side only lacks a few of the other's.
+    lists_nearly_alike: bool = True
+    #: The turns that were reached, those of them that follow a draw, and those with equal observations.
+    turns: int = 0
+    turns_after_draws: int = 0
+    equal_sights: int = 0
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.at_chance or self.elsewhere)
+
+    @property
+    def shows_equal_sights(self) -> bool:
+        return self.equal_sights >= _MOST_SIGHTS * self.turns > 0
+
+    @property
+    def is_credible(self) -> bool:
+        if self.turns_after_draws >= _ENOUGH_TURNS:
+            return self.shows_equal_sights or not self.elsewhere
+        return self.lists_nearly_alike and not self.elsewhere
+
+
+def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
+    """As `propose`, for any two sides."""
+    if not (sides.game and may_play) or sides.records:
+        return propose(sides, may_play=may_play)
+    module, game = sides.written()
+    if not (draws(module) or draws(game)):
+        terms, notes = propose(sides)
+        return _settled(_tried(pair_up(sides, terms), notes)) if _may_observe_alike(sides) else (terms, notes)
+    trials, misdealt = list[_Trial](), None
+    for matching in _matchings(sides):
+        try:
+            terms, notes = propose(sides, matching)
+            trials.append(_tried(pair_up(sides, terms), notes))
+        except ModuleFault as fault:
+            if fault.kind != "mismatch":
+                raise
+            misdealt = fault if fault.reason == "deal odds" else misdealt
+        except (GameFault, SetupError):
+            raise
+        except CwmError:
+            continue
+        if trials and trials[-1].is_clean:
+            return _settled(trials[-1])
+    if misdealt:
+        raise misdealt
+    best = min(
+        trials,
+        key=lambda trial: round(len({*trial.elsewhere, *trial.at_chance}) / trial.games, 1),
+        default=None,
+    )
+    if best and _holds(best):
+        return _settled(best)
+    is_defined = game.defines_observations and _may_observe_alike(sides) and _share_values(module, game)
+    return replace(unpaired_terms(sides), same_observations=is_defined), []
+
+
+def whole_games(sides: Sides, terms: Terms) -> WholeGames:
+    """Both sides as they draw, with the names that some terms give the players' actions."""
+    module, game = (
+        replace(each, gathered=None, dealt=False, outcomes=()) for each in (terms.module, terms.game)
+    )
+    mine, true = (
+        side.rules for side in sides.under(replace(terms, module=module, game=game, draws_pair=True))
+    )
+    return WholeGames(
+        Contender(mine, mine.initial_states, terms.scale), Contender(true, true.initial_states), terms
+    )
+
+
+def _matchings(sides: Sides) -> Iterator[Terms]:
+    """By the values drawn; by what players then see; by the order of the results; and as deals, by how they play."""
+    terms, (module, game) = stated_terms(sides), sides.written()
+
+    def matched(source: Source, gathered: Gathering | None = None, dealt: bool = False) -> Terms:
+        mine, true = (replace(each, gathered=gathered, dealt=dealt) for each in (terms.module, terms.game))
+        return replace(terms, module=mine, game=true, sources=terms.sources | {"draws": source})
+
+    yield matched("names")
+    if _can_be_gathered(module) and _can_be_gathered(game):
+        if module.observes and game.observes and _share_values(module, game):
+            yield matched("names", "sights")
+        yield matched("fitted", "ranks")
+        if only_deals(module) and only_deals(game):
+            yield matched("fitted", "ranks", dealt=True)
+
+
+def _can_be_gathered(rules: Rules) -> bool:
+    with suppress(TooManyResults):
+        for sample in facts_of(rules).samples[:10]:
+            movers = [rules.current_player(state) for state in sample.turns[:60]]
+            for state, before, mover in zip(sample.turns, [0, *movers], movers, strict=False):
+                if mover == CHANCE != before:
+                    with suppress(ModuleFault):
+                        results_of(rules, state)
+        return True
+    return False
+
+
+def _may_observe_alike(sides: Sides) -> bool:
+    is_own = sides.task.settings.layout == "own"
+    return not is_own and all(rules.is_environment and rules.observes for rules in sides.written())
+
+
+def _share_values(module: Rules, game: Rules) -> bool:
+    """Whether observations have the same parts, and mostly the same values in them."""
+
+    def values(rules: Rules) -> Counter[tuple[str, object]]:
+        turns = (state for sample in facts_of(rules).samples for state in sample.turns)
+        movers = ((state, rules.current_player(state)) for state in turns)
+        return Counter(
+            leaf
+            for state, mover in movers
+            if mover != CHANCE
+            for leaf in leaves(rules.observation(state, mover))
+        )
+
+    with suppress(ModuleFault):
+        mine, true = values(module), values(game)
+        shared = sum(mine[leaf] + true[leaf] for leaf in mine.keys() & true.keys())
+        return shared >= _MOST_VALUES * (mine.total() + true.total()) > 0
+    return False
+
+
+def _tried(pair: Pair, notes: list[str]) -> _Trial:
+    trial, dice, moves = _Trial(pair, notes), Random(1), 0
+    while trial.games < _GAMES and moves < pair.trail.affordable(_MOVES):
+        trial.games += 1
+        moves += 1 + _play(trial, Position(*pair.starts(dice.randrange(len(pair.deals)))), dice)
+    return trial
+
+
+def _play(trial: _Trial, position: Position, dice: Random) -> int:
+    """One random game, which goes on past a difference in chance's odds where it can. Gives its length."""
+    pair, has_drawn, is_odd = trial.pair, len(trial.pair.deals) > 1, False
+    while (truth := position.truth).depth < pair.trail.sample_limit:
+        try:
+            movers = {cursor.mover for cursor in position if not cursor.over}
+            has_drawn |= CHANCE in movers
+            if movers == {CHANCE} and not (truth.over or position.mine.over):
+                got, expected = (set(cursor.rules.moves(cursor.state)) for cursor in position)
+                try:
+                    compare(pair, position)
+                except ModuleFault:
+                    trial.at_chance += [] if is_odd else [position.route]
+                    is_odd, (fewer, more) = True, sorted((got, expected), key=len)
+                    trial.lists_nearly_alike &= fewer <= more and len(fewer) >= 0.75 * len(more)
+                if (action := pair.game.random_action(truth.state, dice)) not in got:
+                    break
+            else:
+                compare(pair, position)
+                if truth.over:
+                    break
+                _count_turn(trial, position, has_drawn)
+                action = pair.game.random_action(truth.state, dice)
+            position = advance(pair, position, code(action))
+        except ModuleFault as fault:
+            if fault.kind == "mismatch" and has_drawn:
+                trial.elsewhere.append(position.route)
+            trial.is_surely_wrong |= not (fault.kind == "mismatch" and has_drawn)
+            break
+    return truth.depth
+
+
+def _count_turn(trial: _Trial, position: Position, has_drawn: bool) -> None:
+    trial.turns += 1
+    trial.turns_after_draws += has_drawn
+    if all(cursor.rules.observes for cursor in position):
+        mine, true = (frozen(cursor.rules.observation(cursor.state, cursor.mover)) for cursor in position)
+        trial.equal_sights += mine == true
+
+
+def _settled(trial: _Trial) -> tuple[Terms, list[str]]:
+    terms = trial.pair.terms
+    if trial.shows_equal_sights and _may_observe_alike(trial.pair.source):
+        terms = replace(terms, same_observations=True, sources=terms.sources | {"observations": "names"})
+    return terms, trial.notes
+
+
+def _holds(trial: _Trial) -> bool:
+    """Whether the disagreements under a matching are the module's."""
+    if trial.is_surely_wrong:
+        return True
+    pair, dice, terms = trial.pair, Random(2), _settled(trial)[0]
+    games = whole_games(pair.source, terms)
+    routes = sorted([*trial.elsewhere, *trial.at_chance], key=lambda route: len(route.steps))
+    with suppress(TooManyResults):
+        for route in routes[:3]:
+            if games.exactly(games.guide(pair.starts(route.deal)[1], route), dice):
+                return True
+        return games.unlike(pair.trail.affordable(_CONFIRMING), dice) is not None
+    return trial.is_credible or games.by_sampling(pair.trail.affordable(_CONFIRMING), dice) is not None

@@ -1,0 +1,65 @@
+"""A deep copy that is quick for what games are made of."""
+
+from copy import deepcopy
+from enum import Enum
+from typing import Any, TypeVar
+
+import numpy as np
+
+from cwm.contract.snapshot import ATOMS
+from cwm.contract.values import Stateless, remembered
+
+Value = TypeVar("Value")
+
+_UNCHANGING = (Stateless, Enum, np.number, np.bool_)
+_COPYING = {
+    "__deepcopy__",
+    "__reduce__",
+    "__reduce_ex__",
+    "__getstate__",
+    "__setstate__",
+    "__slots__",
+    "__new__",
+}
+
+
+def clone(value: Value) -> Value:
+    """As `deepcopy`, but an environment that uses EzPickle keeps its position."""
+    copy: Value = _clone(value, {})
+    return copy
+
+
+def _clone(value: Any, memo: dict[int, Any]) -> Any:
+    if (kind := type(value)) in ATOMS:
+        return value
+    if id(value) in memo:
+        return memo[id(value)]
+    copy: Any
+    if kind is list:
+        copy = memo[id(value)] = value[:]
+        if not ATOMS.issuperset(map(type, value)):
+            copy[:] = [_clone(item, memo) for item in value]
+    elif kind is dict and ATOMS.issuperset(map(type, value)):
+        copy = memo[id(value)] = value.copy()
+        for key, item in value.items():
+            if type(item) not in ATOMS:
+                copy[key] = _clone(item, memo)
+    elif kind is tuple:
+        copy = value if ATOMS.issuperset(map(type, value)) else tuple([_clone(item, memo) for item in value])
+    elif isinstance(value, _UNCHANGING):
+        copy = value
+    elif kind is np.ndarray and not value.dtype.hasobject:
+        copy = memo[id(value)] = value.copy("K")
+    elif _is_its_attributes(kind):
+        copy = memo[id(value)] = object.__new__(kind)
+        vars(copy).update(_clone(vars(value), memo))
+    else:
+        copy = deepcopy(value, memo)
+    return copy
+
+
+@remembered
+def _is_its_attributes(kind: type) -> bool:
+    bases = [base for base in kind.__mro__[:-1] if base.__name__ not in ("EzPickle", "ABC", "Generic")]
+    is_written_in_c = any(base.__flags__ & 1 << 8 for base in bases)
+    return bool(bases) and not is_written_in_c and all(_COPYING.isdisjoint(vars(base)) for base in bases)

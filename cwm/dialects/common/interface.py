@@ -1,0 +1,98 @@
+"""What a dialect says about objects that are reset and stepped, and what rehearsing a few games shows of them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from cwm.contract.errors import CwmError
+from cwm.contract.terms import Horizon, Rewards, Supplies
+
+Create = Callable[[], Any]
+Supply = Callable[[], Supplies]
+
+_MOST_ACTIONS = 5000
+
+
+class Unfit(CwmError):
+    """A class cannot be read as a game, which is no fault of its rules. The message continues its name."""
+
+
+class Rehearsed(NamedTuple):
+    """One step of a random game."""
+
+    #: Before the step, what `movers` gave.
+    movers: dict[str, Any]
+    #: What `step` gave, or the exception that it raised.
+    answer: Any
+
+
+class Interface(ABC):
+    """How to play the objects of one class. It keeps none of them, so it serves an edited copy of the class too."""
+
+    players: int = 1
+    #: As Rules have them.
+    rewards: Rewards | None = None
+    observes: bool = True
+    defines_observations: bool = False
+    horizon: Horizon | None = None
+
+    def __init__(self, env: Any, supply: Supply) -> None:
+        """`env` is newly made. `supply` gives what the reference has, for a class that lacks it."""
+        #: By each function of the string dialect, the method that stands for it.
+        self.methods: Mapping[str, str] = {}
+        self.notes: list[str] = []
+        self.doubts: dict[Any, str] = {}
+
+    @abstractmethod
+    def reset(self, env: Any) -> Any:
+        """Start a game, and give what the mover sees."""
+
+    @abstractmethod
+    def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
+        """Make a move. Gives what the next mover sees, the reward, and whether the game is over."""
+
+    @abstractmethod
+    def mover(self, env: Any) -> int:
+        """The seat that is to move."""
+
+    @abstractmethod
+    def actions(self, env: Any, seen: Any) -> list[Any]: ...
+
+    def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
+        """A step's reward, by seat."""
+        return [float(each) for each in reward]
+
+    def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:
+        """What each player sees. By default they see nothing between their turns."""
+        return [seen if seat == mover else None for seat in range(self.players)]
+
+    def movers(self, env: Any) -> dict[str, Any]:
+        """The attributes that may name the player to move, where that has yet to be learnt."""
+        return {}
+
+    def learn(self, games: list[list[Rehearsed]]) -> None:  # noqa: B027 (some interfaces leave nothing open)
+        """Settle what the class does not declare."""
+
+
+def actions_in(space: Any) -> list[Any]:
+    """All of a Gymnasium space."""
+    if hasattr(space, "nvec"):
+        parts = [
+            range(first, first + count)
+            for first, count in zip(space.start.flat, space.nvec.flat, strict=True)
+        ]
+    elif isinstance(getattr(space, "spaces", None), tuple):
+        parts = [actions_in(part) for part in space.spaces]  # type: ignore[misc]
+    elif type(space).__name__ == "MultiBinary":
+        parts = [range(2)] * prod(space.shape)
+    elif hasattr(space, "n"):
+        return list(range(first := int(getattr(space, "start", 0)), first + int(space.n)))
+    elif isinstance(space, list | tuple | range):
+        return list(space)
+    else:
+        raise Unfit(f"has the actions {space}, which cannot be listed. Continuous actions cannot be checked")
+    if prod(map(len, parts)) > _MOST_ACTIONS:
+        raise Unfit(f"has over {_MOST_ACTIONS:,} actions. Give it a method legal_actions()")
+    return list(product(*parts))

@@ -1,0 +1,162 @@
+"""Playing a few random games on an object, to see how it can be read and copied."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from cwm.contract.cloning import clone
+from cwm.contract.errors import Fault
+from cwm.contract.snapshot import Snapshot
+from cwm.contract.terms import Horizon
+from cwm.contract.values import leaves, plain
+from cwm.dialects.common.interface import Create, Interface, Rehearsed, Unfit
+from cwm.loader.generators import scripted
+from cwm.loader.guard import Guard
+from cwm.loader.identity import read_in_full
+from cwm.loader.tape import Tape
+
+_GAMES, _STEPS, _LONGEST = 24, 600, 1000
+#: Only very slow rules are rehearsed for as long as this.
+_SECONDS = 4
+#: Where a game for one is cut off, if nothing ends it.
+_HORIZON = 200
+#: The steps on which copying is tried.
+_COPIED_STEPS = 40
+#: An attribute is a table if it has so many containers. More fractions than this make observations continuous.
+_TABLE, _MOST_FRACTIONS = 60, 300
+
+
+@dataclass(frozen=True)
+class Habits:
+    #: The attributes that no game changes, which copies share.
+    shared: frozenset[str] = frozenset()
+    #: Whether the constructor draws something that `reset` keeps, so that each game needs a new object.
+    draws_when_made: bool = False
+    #: Whether a copy plays on as the object would, and leaves it alone.
+    can_be_copied: bool = True
+
+
+def sharing(env: Any, names: frozenset[str]) -> type:
+    """A class like an object's, which has some of that object's attributes."""
+    kind, shared = type(env), {name: vars(env)[name] for name in names & vars(env).keys()}
+    return type(kind.__name__, (kind,), shared | {"__module__": kind.__module__}) if shared else kind
+
+
+def lighten(env: Any, kind: type) -> Any:
+    """Leave an object's shared attributes to the class that `sharing` gave."""
+    if kind is not type(env):
+        for name in vars(kind).keys() & vars(env).keys():
+            del vars(env)[name]
+        env.__class__ = kind
+    return env
+
+
+class Rehearsal:
+    """What goes wrong here is left for the checks to meet."""
+
+    def __init__(self, create: Create, interface: Interface, guard: Guard) -> None:
+        self._create, self._interface, self._guard = create, interface, guard
+        self._dice, self._deadline = Random(0), time.monotonic() + _SECONDS
+
+    def habits(self) -> Habits:
+        """The interface learns from the games too."""
+        env, interface = self._call(self._create), self._interface
+        tables = {name: (value, Snapshot([value])) for name, value in vars(env).items()}
+        games = self._games(env)
+        interface.learn(games)
+        _require_discrete(games)
+        if interface.players == 1 and not interface.horizon and max(map(len, games)) >= _LONGEST:
+            interface.horizon = Horizon(_HORIZON, is_declared=False)
+        draws_when_made = self._draws_when_made()
+        shared = frozenset(
+            name
+            for name, (value, before) in tables.items()
+            if vars(env).get(name) is value
+            and (
+                _is_a_space(value)
+                or (len(before.containers) >= _TABLE and not (draws_when_made or before.changed()))
+            )
+        )
+        return Habits(shared, draws_when_made, self._can_be_copied(shared))
+
+    def _call(self, function: Any, *arguments: Any, tape: Tape | None = None) -> Any:
+        with scripted(tape or Tape(seed=self._dice.getrandbits(32))):
+            return self._guard.call("apply_action", function, *arguments)
+
+    def _games(self, env: Any) -> list[list[Rehearsed]]:
+        games: list[list[Rehearsed]] = []
+        while len(games) < _GAMES and sum(map(len, games)) < _STEPS:
+            games.append(game := list[Rehearsed]())
+            with suppress(Fault):
+                for action, seen in self._turns(env, game):
+                    movers = self._call(self._interface.movers, env)
+                    game.append(Rehearsed(movers, self._call(self._answer, env, action, seen)))
+        return games
+
+    def _turns(self, env: Any, game: list[Rehearsed]) -> Iterator[tuple[Any, Any]]:
+        """A random action, and what the mover sees. The caller makes the move, and adds it to the game."""
+        seen = self._call(self._interface.reset, env)
+        while len(game) < _LONGEST and (not game or time.monotonic() < self._deadline):
+            if not (actions := self._call(self._interface.actions, env, seen)):
+                return
+            yield self._dice.choice(actions), seen
+            if not isinstance(answer := game[-1].answer, Exception):
+                seen, _, over = answer
+                if over:
+                    return
+            elif sum(isinstance(step.answer, Exception) for step in game) > _COPIED_STEPS:
+                return
+
+    def _answer(self, env: Any, action: Any, seen: Any) -> Any:
+        try:
+            seen, reward, over = self._interface.step(env, action, seen)
+        except Exception as error:
+            return error
+        return clone(seen), plain(reward), over
+
+    def _draws_when_made(self) -> bool:
+        resets, contents = Tape(), set()
+        with suppress(Fault):
+            for seed in range(4):
+                env = self._call(self._create, tape=(made := Tape(seed=seed)))
+                if not made.taken:
+                    break
+                self._call(self._interface.reset, env, tape=(resets := Tape(resets.taken)))
+                contents.add(read_in_full({k: v for k, v in vars(env).items() if not _is_a_space(v)}, {}))
+        return len(contents) > 1 or None in contents
+
+    def _can_be_copied(self, shared: frozenset[str]) -> bool:
+        env, game = self._call(self._create), list[Rehearsed]()
+        lighten(env, sharing(env, shared))
+        with suppress(Fault):
+            for action, seen in self._turns(env, game):
+                try:
+                    copy, before = self._call(clone, env), Snapshot([env])
+                except Fault:
+                    return False
+                tape = Tape(seed=len(game))
+                answer = self._call(self._answer, copy, action, seen, tape=tape)
+                if before.changed():
+                    return False
+                game.append(Rehearsed({}, self._call(self._answer, env, action, seen, tape=Tape(tape.taken))))
+                if plain(answer) != plain(game[-1].answer):
+                    return False
+                if len(game) == _COPIED_STEPS:
+                    break
+        return not any(getattr(part, "__closure__", None) for part in Snapshot([env]).met.values())
+
+
+def _is_a_space(value: Any) -> bool:
+    if isinstance(value, dict) and value:
+        return all(map(_is_a_space, value.values()))
+    return ".spaces." in type(value).__module__ or type(value).__name__ == "EnvSpec"
+
+
+def _require_discrete(games: list[list[Rehearsed]]) -> None:
+    sights = (plain(step.answer[0]) for game in games for step in game if isinstance(step.answer, tuple))
+    fractions = {value for seen in sights for _, value in leaves(seen) if type(value) is float and value % 1}
+    if len(fractions) > _MOST_FRACTIONS:
+        raise Unfit("has continuous states, and only games whose states can be counted are checked")

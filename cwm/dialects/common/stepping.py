@@ -1,0 +1,227 @@
+"""Objects whose `step` gives an observation, a reward and whether the game is over, as Gymnasium's do."""
+
+import dis
+import inspect
+import operator
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from cwm.contract.cloning import clone
+from cwm.contract.values import brief, plain
+from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
+from cwm.loader.generators import scripted
+from cwm.loader.tape import Tape
+
+LISTERS = tuple(
+    f"{prefix}{word}_{things}"
+    for word in ("valid", "legal", "available", "possible")
+    for prefix in ("", "get_")
+    for things in ("moves", "actions")
+)
+_MASKS = ("action_masks", "action_mask", "get_action_mask", "valid_action_mask", "legal_action_mask")
+_MOVERS = (
+    *(
+        "current_player",
+        "current_player_id",
+        "current_player_idx",
+        "current_player_index",
+        "get_current_player",
+    ),
+    *("active_player", "to_play", "to_move", "cur_player", "player_to_move", "whose_turn"),
+)
+#: These name the mover only if they take two values in turn.
+_PERHAPS_MOVERS = ("turn", "current_turn", "player_turn", "player", "current", "side")
+#: What gg-bench asks environments to give for a move that does not end the game. It is no payoff.
+_MOVE_PENALTY = -10
+
+
+class Stepping(Interface):
+    def __init__(self, env: Any, supply: Supply) -> None:
+        super().__init__(env, supply)
+        has = {*dir(env), *dir(self.started(env))}
+        self._mover = next(filter(has.__contains__, _MOVERS), None)
+        self._lister = next(
+            (name for name in (*LISTERS, *_MASKS) if name in has and _arity(env, name) is not None), ""
+        )
+        self._lists_for_player, self._is_mask = (
+            bool(self._lister and _arity(env, self._lister)),
+            self._lister in _MASKS,
+        )
+        self._candidates = [] if self._lister else self._all_actions(env, supply)
+        #: The values of the mover, in the order of their seats.
+        self._seats: list[Any] = []
+        self._tries = self._pays_first = False
+        self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
+
+    def started(self, env: Any) -> Any:
+        """The object after a reset, if that works, since it may only then have all its attributes."""
+        try:
+            with scripted(Tape()):
+                self.reset(env)
+        except Exception:
+            pass
+        return env
+
+    def _all_actions(self, env: Any, supply: Supply) -> list[Any]:
+        space = next(
+            (getattr(env, name) for name in ("action_space", "actions", "ACTIONS") if hasattr(env, name)),
+            None,
+        )
+        if space is not None and not callable(space):
+            return (
+                list(space)
+                if isinstance(space, Mapping)
+                else list(range(space))
+                if type(space) is int
+                else actions_in(space)
+            )
+        if actions := supply().actions:
+            self.doubts["coverage"] = "It lists no actions, so only those that the game lists were tried."
+            return list(actions)
+        raise Unfit(
+            f"does not say what its actions are. It was searched for action_space, {', '.join(LISTERS[:6])} and the "
+            "like. Give it a method legal_actions(), or name a game to take them from with --game"
+        )
+
+    def reset(self, env: Any) -> Any:
+        given = env.reset()
+        return given[0] if type(given) is tuple and len(given) == 2 and isinstance(given[1], dict) else given
+
+    def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
+        given = env.step(action)
+        if not isinstance(given, tuple) or not 3 <= len(given) <= 5:
+            raise _OtherAnswer(f"step gives {brief(plain(given), 60)}, and not (observation, reward, done)")
+        return given[0], given[1], bool(given[2] or (len(given) == 5 and given[3]))
+
+    def mover(self, env: Any) -> int:
+        if self.players == 1:
+            return 0
+        if (player := self._player(env)) not in self._seats:
+            raise ValueError(f"{self._mover} is {player!r}, which is none of the players {self._seats}")
+        return self._seats.index(player)
+
+    def _player(self, env: Any) -> Any:
+        assert self._mover
+        player = getattr(env, self._mover)
+        return player() if callable(player) else player
+
+    def actions(self, env: Any, seen: Any) -> list[Any]:
+        if self._lister:
+            given = getattr(env, self._lister)
+            if callable(given):
+                given = given(self._player(env)) if self._lists_for_player else given()
+            return np.flatnonzero(given).tolist() if self._is_mask else [_simple(action) for action in given]
+        if isinstance(seen, dict) and "action_mask" in seen:
+            return list(np.flatnonzero(seen["action_mask"]).tolist())
+        return [
+            action for action in self._candidates if not self._tries or self._is_accepted(env, action, seen)
+        ]
+
+    def _is_accepted(self, env: Any, action: Any, seen: Any) -> bool:
+        """A move is refused by an exception of the class's own; or among several players, by not being made."""
+        try:
+            with scripted(Tape()):
+                after, reward, over = self.step(copy := clone(env), action, seen)
+        except Exception as error:
+            return not _is_refusal(error)
+        if self.players == 1 or plain(after) != plain(seen):
+            return True
+        return bool(np.max(reward) >= 0) if over else bool(self._player(copy) != self._player(env))
+
+    def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
+        if isinstance(reward, dict):
+            keys = self._seats if self._seats[0] in reward and self._seats[-1] in reward else list(reward)
+            return [float(reward[key]) for key in keys]
+        if isinstance(reward, (list, tuple)) or (self.players > 1 and isinstance(reward, np.ndarray)):
+            return [float(each) for each in reward]
+        if self.players == 1:
+            return [float(reward)]
+        paid = 0.0 if reward is None or (reward == _MOVE_PENALTY and not over) else float(reward)
+        payee = 0 if self._pays_first else mover
+        return [paid if seat == payee else 0.0 - paid / (self.players - 1) for seat in range(self.players)]
+
+    def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:
+        return (
+            [seen] if self.players == 1 else [seen if seat == mover else None for seat in range(self.players)]
+        )
+
+    def learn(self, games: list[list[Rehearsed]]) -> None:
+        steps = [step for game in games for step in game]
+        answers = [step.answer for step in steps if isinstance(step.answer, tuple)]
+        if not answers and (
+            other := next((s.answer for s in steps if isinstance(s.answer, _OtherAnswer)), None)
+        ):
+            raise Unfit(f"is not in a shape that cwm knows: its {other}. A subclass can give that")
+        self._learn_seats(steps)
+        self._tries = self.players > 1 or any(_is_refusal(step.answer) for step in steps)
+        self.observes = any(seen is not None for seen, *_ in answers)
+        if self.players > 1 and not any(isinstance(reward, list | dict) for _, reward, _ in answers):
+            self.rewards = "total"
+            self._learn_payee(games)
+
+    def _learn_seats(self, steps: list[Rehearsed]) -> None:
+        def values(name: str) -> list[Any]:
+            return list(dict.fromkeys(step.movers[name] for step in steps if name in step.movers))
+
+        self._mover = self._mover or next((name for name in _PERHAPS_MOVERS if len(values(name)) == 2), None)
+        met = values(self._mover) if self._mover else []
+        are_numbers = not any(isinstance(value, bool | str | Enum) for value in met)
+        self._seats = sorted(met, key=lambda value: (value < 0, value)) if are_numbers else met
+        self.players = max(len(met), 1)
+
+    def _learn_payee(self, games: list[list[Rehearsed]]) -> None:
+        """A reward is the mover's, unless one player ends games only with gains, and the other with losses."""
+        ends = [game[-1] for game in games if game and isinstance(game[-1].answer, tuple)]
+        signs = {
+            (end.movers.get(str(self._mover)), end.answer[1] > 0)
+            for end in ends
+            if end.answer[1] and end.answer[2]
+        }
+        is_one_sided = len(signs) == 2 and all(map(operator.ne, *signs))
+        if is_one_sided and self.players == 2 and self._lister:
+            self._pays_first = True
+            self.doubts["rewards"] = "Its rewards were read as the first player's, and not as the mover's."
+
+    def movers(self, env: Any) -> dict[str, Any]:
+        names = [self._mover] if self._mover else [name for name in _PERHAPS_MOVERS if hasattr(env, name)]
+        players = {name: self._player(env) if self._mover else getattr(env, name) for name in names}
+        return {
+            name: player
+            for name, player in players.items()
+            if isinstance(player, int | str | np.integer | Enum)
+        }
+
+
+class _OtherAnswer(ValueError):
+    pass
+
+
+def _arity(env: Any, name: str) -> int | None:
+    """0 for an attribute or a method that takes nothing, 1 for one that takes a player, and None for any other."""
+    if not inspect.isfunction(method := inspect.getattr_static(env, name)):
+        return 0
+    required = method.__code__.co_varnames[1 : method.__code__.co_argcount - len(method.__defaults__ or ())]
+    return len(required) if not required or (len(required) == 1 and "player" in required[0]) else None
+
+
+def _simple(action: Any) -> Any:
+    if isinstance(action, np.integer):
+        return int(action)
+    return (
+        tuple([int(part) if isinstance(part, np.integer) else part for part in action])
+        if isinstance(action, (list, np.ndarray))
+        else action
+    )
+
+
+def _is_refusal(error: Any) -> bool:
+    """Whether it comes from a `raise` or an `assert`, and so is meant."""
+    if not isinstance(error, ValueError | AssertionError) or isinstance(error, _OtherAnswer):
+        return False
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    return last is not None and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"

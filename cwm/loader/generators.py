@@ -1,0 +1,180 @@
+"""Stand-ins for random generators. During a scripted call they answer from its tape, and otherwise as usual."""
+
+import random
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from cwm.contract.snapshot import Snapshot
+from cwm.contract.values import Stateless, remembered
+from cwm.loader.draws import LegacyDraws, NumPyDraws, PythonDraws
+from cwm.loader.tape import PLAYING, Tape
+
+_Sort = type[PythonDraws] | type[NumPyDraws]
+_SORTS: dict[type, _Sort] = {
+    random.Random: PythonDraws,
+    random.SystemRandom: PythonDraws,
+    np.random.Generator: NumPyDraws,
+    np.random.RandomState: LegacyDraws,
+}
+#: The modules whose `np_random(seed)` gives an environment its generator.
+_SEEDING: dict[str, _Sort] = {"gymnasium.utils.seeding": NumPyDraws, "rlcard.utils.seeding": LegacyDraws}
+#: The modules whose names are swapped during a scripted call.
+SCRIPTED_LIBRARIES = {"random", "numpy.random", *_SEEDING}
+_SWAPPING = threading.RLock()
+
+
+class Generator(Stateless):
+    """A seed fixes its draws for the rest of that call. In later calls they are chance's again."""
+
+    def __init__(self, sort: _Sort, real: Any) -> None:
+        self._sort, self.real, self._is_fixed = sort, real, False
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _Method(self, name) if callable(member := getattr(self.real, name)) else member
+
+    def call(self, name: str, *arguments: Any, **named: Any) -> Any:
+        if (tape := PLAYING.get()) is None or name in ("getstate", "setstate", "get_state", "set_state"):
+            return getattr(self.real, name)(*arguments, **named)
+        if name == "seed":
+            return self._seed(tape, *arguments, *named.values())
+        if self in tape.seeded:
+            return getattr(tape.seeded[self], name)(*arguments, **named)
+        if self._is_fixed:
+            tape.doubt = f"A generator that an earlier call seeded was taken as fair{tape.where()}."
+        listed = getattr(self._sort(tape), name, None)
+        if listed and (drawn := listed(*arguments, **named)) is not NotImplemented:
+            return drawn
+        return getattr(self._sort.real(tape.sample().getrandbits(32)), name)(*arguments, **named)
+
+    def _seed(self, tape: Tape, seed: Any = None, *_: Any) -> None:
+        tape.seeded.pop(self, None)
+        self._is_fixed = seed is not None
+        if self._is_fixed:
+            tape.seeded[self] = self._sort.real(seed)
+
+
+class _Method(Stateless):
+    def __init__(self, generator: Generator, name: str) -> None:
+        self._generator, self.__name__ = generator, name
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self._generator.call(self.__name__, *arguments, **named)
+
+
+@contextmanager
+def scripted(tape: Tape) -> Iterator[Tape]:
+    """Answer every draw in the block from a tape. The libraries are themselves again afterwards."""
+    with _SWAPPING:
+        swaps = [] if PLAYING.get() else _swaps(*filter(sys.modules.__contains__, _SEEDING))
+        for names, _, stand_ins in swaps:
+            names.update(stand_ins)
+        token = PLAYING.set(tape)
+        try:
+            yield tape
+            for number in list(tape.held):  # it is kept in a state, so later calls must agree on it
+                number.pin()
+        finally:
+            PLAYING.reset(token)
+            for names, originals, _ in swaps:
+                names.update(originals)
+
+
+def replace_generators(owners: Iterable[object]) -> None:
+    """Put stand-ins in place of the generators, and their methods, that some modules or objects lead to."""
+    tables = [getattr(owner, "__dict__", {}) for owner in owners]
+    homes = {table.get("__name__") for table in tables}
+    values = [value for table in tables for name, value in table.items() if not name.startswith("__")]
+    for table in tables + [each for each in Snapshot(values).containers if type(each) is dict]:
+        table.update(
+            {name: new for name, value in table.items() if (new := stand_in_for(value)) is not value}
+        )
+    for value in values:
+        if isinstance(value, FunctionType) and value.__module__ in homes and value.__defaults__:
+            value.__defaults__ = tuple(map(stand_in_for, value.__defaults__))
+        for name, member in (
+            vars(value).items() if isinstance(value, type) and value.__module__ in homes else ()
+        ):
+            if type(member) in _SORTS:
+                setattr(value, name, stand_in_for(member))
+
+
+def stand_in_for(value: Any) -> Any:
+    if type(value) in _SORTS:
+        return _shared(value)
+    if callable(value) and type(owner := getattr(value, "__self__", None)) in _SORTS:
+        return _Method(_shared(owner), value.__name__)
+    return value
+
+
+@cache
+def _shared(real: Any) -> Generator:
+    return Generator(_SORTS[type(real)], real)
+
+
+@remembered
+def _unseeded(sort: _Sort) -> Generator:
+    return Generator(sort, sort.real())
+
+
+def _maker(sort: _Sort, original: Callable[..., Any]) -> Callable[..., Any]:
+    def make(*seeds: Any, **named: Any) -> Any:
+        seed = next(iter((*seeds, *named.values())), None)
+        if PLAYING.get() is None:  # another thread is asking
+            return original(*seeds, **named)
+        if seed is None or isinstance(seed, Generator):
+            return seed or _unseeded(sort)
+        generator = Generator(sort, sort.real(seed))
+        generator.seed(seed)
+        return generator
+
+    return make
+
+
+def _class_like(original: type) -> type:
+    """A class whose objects are stand-ins, and of which real generators are instances too."""
+    make = _maker(_SORTS[original], original)
+    members = {
+        "__call__": lambda _, *seeds, **named: make(*seeds, **named),
+        "__instancecheck__": lambda _, value: isinstance(getattr(value, "real", value), original),
+    }
+    kind: type = type("StandIn", (type,), members)(original.__name__, (), {})
+    return kind
+
+
+@cache
+def _swaps(*seeders: str) -> list[tuple[dict[str, Any], dict[str, Any], dict[str, Any]]]:
+    """For each library: its names, and those that are swapped, as they are and with their stand-ins."""
+    swaps = []
+    for names in (vars(random), vars(np.random)):
+        public = {name: value for name, value in names.items() if not name.startswith("_")}
+        stand_ins = {
+            name: each for name, value in public.items() if (each := stand_in_for(value)) is not value
+        }
+        stand_ins |= {
+            name: _class_like(names[name])
+            for name in public.keys() & {"Random", "SystemRandom", "RandomState"}
+        }
+        if "default_rng" in names:
+            stand_ins["default_rng"] = _maker(NumPyDraws, names["default_rng"])
+            stand_ins["seed"] = _Method(_shared(names["shuffle"].__self__), "seed")
+        swaps.append((names, {name: names[name] for name in stand_ins}, stand_ins))
+    for seeder in seeders:
+        names = vars(sys.modules[seeder])
+        swaps.append(
+            (names, {"np_random": names["np_random"]}, {"np_random": _seeder(seeder, names["np_random"])})
+        )
+    return swaps
+
+
+def _seeder(name: str, original: Callable[..., Any]) -> Callable[..., Any]:
+    make = _maker(_SEEDING[name], lambda seed: original(seed)[0])
+    return lambda seed=None: (make(seed), seed or 0)
