@@ -69,6 +69,8 @@ def load(
 
 
 def _stored(module: Spec | Report) -> Spec | Report:
+    if not isinstance(module, str | os.PathLike | Report):
+        raise CwmError(f"one path, name or report is wanted, not {module!r:.80}")
     if isinstance(module, Report | Source) or Path(module).suffix != ".json":
         return module
     report, *others = read_reports(Path(module))

@@ -15,9 +15,11 @@ from cwm.loader.randomness import draws_in, names_in, seeds_itself
 from cwm.loader.replies import ALIAS_STAND_IN
 from cwm.loader.script import Script
 
-_SURROUNDINGS = {
-    *("environ", "getenv", "argv", "parse_args", "parse_known_args"),
-    *("read_text", "read_bytes", "isfile", "is_file", "exists"),
+#: What holds a process's settings, and the calls that read those or its files.
+_SETTINGS = {"environ", "getenv", "argv"}
+_READERS = {
+    *("open", "read_text", "read_bytes", "exists", "isfile", "is_file", "listdir", "glob"),
+    *("parse_args", "parse_known_args", "ConfigParser", "dotenv_values", "loadtxt", "genfromtxt", "read_csv"),
 }
 
 
@@ -42,9 +44,9 @@ def _uses_of_surroundings(tree: ast.Module) -> Iterator[tuple[int, str]]:
     own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
     for node in _in_use(tree):
         match node:
-            case ast.Attribute(_, name) | ast.alias(name) if name in _SURROUNDINGS - own:
+            case ast.Attribute(_, name) | ast.alias(name) if name in _SETTINGS - own:
                 yield node.lineno, name
-            case ast.Call(ast.Name("open" as name)) if name not in own:
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in _READERS - own:
                 yield node.lineno, name
             case ast.keyword("key", ast.Name("hash" | "id" as name)):
                 yield node.lineno, name

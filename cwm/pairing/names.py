@@ -123,25 +123,23 @@ def in_order_of_rank(names: Iterable[Action]) -> list[Action]:
 
 
 def rank_of(name: Any) -> Any:
-    """A key for the natural order of outcomes, in which jack, queen, king and ace follow the ten."""
-    return natural_key(_with_ranks(name) if isinstance(name, str) else name)
+    """A key for the natural order of outcomes: by their numbers and ranks, and then by the alphabet."""
+    return _numbers_and_words(name)[0], natural_key(name)
 
 
 def is_ranked(openings: Iterable[Iterable[Action]]) -> bool:
     """Whether some lists of outcomes differ only in numbers and cards, so that their order means something."""
 
     def wording(name: Action) -> tuple[str, ...]:
-        words = re.findall(r"[^\W\d_]+", _with_ranks(str(name)).casefold())
-        return tuple(word for word in words if not _SUIT.fullmatch(word))
+        numbers, words = _numbers_and_words(name)
+        return tuple(word for word in words if not (numbers and _SUIT.fullmatch(word)))
 
     return len({tuple(map(wording, opening)) for opening in openings}) <= 1
 
 
-def _with_ranks(name: str) -> str:
-    def ranked(word: re.Match[str]) -> str:
-        if _HAND.fullmatch(word[0]):
-            return re.sub("[JQKA]", lambda card: f"{_RANKS[card[0].lower()]} ", word[0])
-        card = _CARDS.get(word[0].casefold())
-        return f"{_RANKS[card]} " if card else f"{word[0]} " if word[0].isdecimal() else word[0]
-
-    return re.sub(_WORD, ranked, name)
+def _numbers_and_words(name: Action) -> tuple[list[float], list[str]]:
+    """Jack, queen, king and ace are the numbers after ten."""
+    pieces = (list(word) if _HAND.fullmatch(word) else [word] for word in re.findall(_WORD, str(name)))
+    words = [_RANKS.get(_CARDS.get(word, ""), word) for piece in pieces for word in map(str.casefold, piece)]
+    numbers = [word for word in words if word[-1].isdecimal()]
+    return list(map(float, numbers)), [word for word in words if word not in numbers]

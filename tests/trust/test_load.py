@@ -71,6 +71,11 @@ def test_a_bad_keyword_is_named(told):
         cwm.load(TERMS / "reroll.py", **told)
 
 
+def test_a_list_of_reports_is_refused(standings):
+    with pytest.raises(cwm.CwmError, match="one path, name or report"):
+        cwm.load([standings])
+
+
 def test_a_stored_report_loads_until_its_module_changes(tmp_path):
     module, stored = shutil.copy(TERMS / "maze.py", tmp_path), tmp_path / "report.json"
     run_cwm("check", module, "--game", TERMS / "maze.py", "--rewards=step", "--checks=hunt", "--json", stored)

@@ -52,6 +52,7 @@ def test_a_tie_that_the_hash_seed_breaks_is_never_proved(tmp_path, ordering):
         'import os; VOTES = int(os.environ.get("VOTES", 4))',
         'import sys; VOTES = 5 if "--long" in sys.argv else 4',
         'import os; VOTES = int(open("votes.txt").read()) if os.access("votes.txt", os.R_OK) else 4',
+        'import configparser; ini = configparser.ConfigParser(); VOTES = 4 + len(ini.read("rules.ini"))',
         "import random; LUCK = random.random(); VOTES = 4 + (LUCK < 1e-9)",
         "import secrets; VOTES = 4 + (secrets.randbelow(10**9) == 0)",
         "import numpy; VOTES = 4 + int(numpy.random.normal() > 6)",

@@ -4,6 +4,7 @@ import pytest
 from trust.samples import check, slipped
 
 from cwm.reports.text import render
+from support import variant
 
 #: Kuhn poker with the built-in game's numbers for its actions.
 NUMBERED = """
@@ -56,6 +57,12 @@ def test_cards_in_one_word_go_by_their_ranks(tmp_path):
     assert outcome(check(right, "kuhn")) == ("proved", [])
     as_text = slipped(tmp_path, "kuhn.py", *DEALT_AT_ONCE, ('"Q", "K"', '"K", "Q"'), more=NUMBERED)
     assert outcome(check(as_text, "kuhn")) == ("pass", ["deals"])
+
+
+@pytest.mark.parametrize("deck", [["-2", "-1", "0"], ["S-J", "H-Q", "D-K"], ["h", "d", "c"]], ids=str)
+def test_cards_that_are_compared_as_text_are_never_proved(tmp_path, deck):
+    module = variant(tmp_path, "small/kuhn__strings.py", ('["0", "1", "2"]', str(deck)))
+    assert outcome(check(module, "kuhn", engine="python")) == ("pass", ["deals"])
 
 
 def test_deals_that_fit_in_alphabetical_order_prove_nothing_until_that_is_stated(tmp_path):
