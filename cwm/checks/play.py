@@ -13,6 +13,7 @@ from cwm.checks.scores import Cost, Round, ScoreSheet
 from cwm.compare.authority import blame
 from cwm.compare.twin import Twin
 from cwm.contract.cursor import Cursor
+from cwm.contract.errors import Fault
 from cwm.contract.finding import Finding
 from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
@@ -251,13 +252,26 @@ def played_rounds(
         for route, fault in {outcome.route: outcome.forfeit for outcome in outcomes}.items():
             if fault is None:
                 twin.replay(route)
-            elif len(result.witnesses) < 4:
+                continue
+            result.notes.append(_why_forfeited(fault))
+            if len(result.witnesses) < 4:
                 result.witnesses.append(blame(pair, fault, route))
         payoffs = [None if game.forfeit else game.payoffs[seat] for seat, game in enumerate(outcomes)]
         rivals = [0 if game.forfeit else game.payoffs[seat - 1] for seat, game in enumerate(outcomes)]
         result.value.append(Round(payoffs, alone.payoffs if alone else rivals))
     result.witnesses += twin.witnesses()
     return result
+
+
+def _why_forfeited(fault: Fault) -> str:
+    """Without a game's particulars, so that each cause is noted once."""
+    causes = {
+        "illegal": "offers an illegal action" if fault.reason else "lacks a legal action",
+        "raises": fault.message.partition(":")[0],
+        "stuck": "gives no action although the game is not over",
+    }
+    cause = causes.get(fault.kind, f"breaks the contract ({fault.kind})")
+    return f"Games in play were forfeited because {fault.function} {cause}."
 
 
 def _for_the_module(pair: Pair, guess: Cursor) -> Cursor | None:

@@ -34,6 +34,8 @@ from cwm.pairing.pair import Pair
 
 #: Two fields of different names are linked if they change together so often, and then mostly agree.
 _LEAST_CHANGES, _MOSTLY = 4, 0.75
+#: Fields that agree on so many different values do not by chance, however often a slip parts them.
+_MANY_VALUES = 8
 #: The most changes in one move that are paired off, and the most values of a field that is spelled otherwise.
 _MOST_CHANGES, _MOST_VALUES = 40, 8
 #: The positions at which the links are put to the test.
@@ -187,8 +189,11 @@ def _agreement(path: Path, link: Link, moves: list[_Move]) -> float:
         return mine.get(path), link.spelling.get(value) if link.spelling else value
 
     steps = ((values(*before), values(*after)) for before, after in moves)
-    kept = [after[0] == after[1] for before, after in steps if before[0] == before[1] and after != before]
-    return sum(kept) / len(kept) if sum(kept) >= _LEAST_CHANGES else 0
+    changed = [after for before, after in steps if before[0] == before[1] and after != before]
+    kept = [mine for mine, true in changed if mine == true]
+    if len(set(kept)) >= _MANY_VALUES and not link.spelling:
+        return max(len(kept) / len(changed), _MOSTLY)
+    return len(kept) / len(changed) if len(kept) >= _LEAST_CHANGES else 0
 
 
 def data_of(state: State) -> Any:

@@ -34,8 +34,8 @@ def explain(pair: Pair, groups: list[list[Witness]], brief: Brief) -> Result[lis
     elif all(group[0].finding.function == VALUE for group in groups):
         pair = valued(pair)
     step, is_open = Prices(pair.settings, brief.survey).compared_step, not pair.source.records
-    inquiry = Inquiry(pair, groups, brief, confirms=is_open and not pair.alone)
-    witnesses = inquiry.findings(is_open * round_count(_SHRINKING / step, min(5000, 2 / step), 2_000_000))
+    shrinks = is_open * round_count(_SHRINKING / step, min(5000, 2 / step), 2_000_000)
+    witnesses = Inquiry(pair, groups, brief, shrinks).findings()
     if pair.game.pays_at_end and not pair.alone:
         samples = [sample.route for sample in facts_of(pair.game).samples[:_SOUND_SAMPLES]]
         require_sound_reference(pair.source, [witness.route for witness in witnesses] + samples)

@@ -60,13 +60,13 @@ class Suspects(NamedTuple):
         return len(stop.position.route.steps) if self.starts & stop.moved & self.call.way else None
 
 
-def localise(experiments: Experiments, known: list[int]) -> Suspects:
-    """`known` are lines that come first in any case, such as the one that raised."""
+def localise(experiments: Experiments, *, raised_at: list[int]) -> Suspects:
+    """The line at which the call raised, if it did, comes first."""
     tree, call, effects = experiments.trials.script.tree, experiments.call, experiments.effects
     ranked, best = _ranked(experiments), experiments.best_edits()
     merit = effects[best[ranked[0]]].merit if ranked and ranked[0] in best else 0
-    guards = [] if known or experiments.has_cure else _guards(tree, ranked[:1])
-    lines = list(dict.fromkeys([*known, *ranked[:1], *guards, *ranked]))
+    guards = [] if raised_at or experiments.has_cure else _guards(tree, ranked[:1])
+    lines = list(dict.fromkeys([*raised_at, *ranked[:1], *guards, *ranked]))
     starts = {one.lineno for one in statements(tree) if weights(one).keys() & lines[:1]}
     if home := home_of_missing_rule(experiments):
         lines.insert(int(merit > _WELL), home.lineno)

@@ -227,11 +227,11 @@ def test_actions_are_listed_as_a_person_would(tmp_path):
     assert (finding.expected, finding.got) == (["2", "3"], [str(step) for step in range(2, 12)])
 
 
-def test_a_wrong_first_board_gets_its_cells_and_its_function(tmp_path):
+def test_a_wrong_first_board_gets_its_cells_and_its_line(tmp_path):
     module = variant(tmp_path, PLAIN, ("[0] * 9", "[0] * 8 + [1]"))
     [finding] = cwm.check(module, MODULES / PLAIN, **FAST).findings
     assert "The boards differ at [8]" in finding.message
-    assert module.read_text().split("\n")[finding.lines[0] - 1].startswith("def initial_state(")
+    assert "[0] * 8 + [1]" in module.read_text().split("\n")[finding.lines[0] - 1]
 
 
 def test_of_two_edits_that_mend_a_wrong_turn_the_one_that_gets_through_games_is_shown(tmp_path):
