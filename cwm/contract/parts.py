@@ -49,6 +49,15 @@ def shape_of(values: Sequence[Any], depth: int = _DEEPEST) -> Shape:
     return {key: shape_of([each[key] for each in held], depth - 1) for key in shared}
 
 
+def agreed(first: Shape, second: Shape) -> tuple[Shape, Shape]:
+    """Two shapes, each with those parts taken whole that the other takes whole."""
+    if first is None or second is None:
+        return None, None
+    shared = {key: agreed(first[key], second[key]) for key in first if key in second}
+    mine, theirs = ({key: both[side] for key, both in shared.items()} for side in (0, 1))
+    return first | mine, second | theirs
+
+
 def parts_of(value: Any, shape: Shape, path: Path = ()) -> Parts:
     """The very objects at the ends of a shape. Where a value does not fit it, they are left out."""
     if shape is None:
@@ -70,7 +79,7 @@ def leaves(value: Any, path: Path = ()) -> Parts:
 
 def comparable(value: Any) -> Hashable:
     """A value that is equal to another module's, if they mean the same."""
-    return value if type(value) in (int, str) else frozen(plain(value))
+    return value if type(value) in (int, str, bool) else frozen(plain(value))
 
 
 def differing(first: Parts, second: Parts) -> frozenset[Path]:

@@ -26,6 +26,12 @@ def account(experiments: Experiments, limit: Limit | None, *, has_edit: bool) ->
     if isinstance(call.answer, str) or not call.expected:
         return None
     paths = sorted(call.errors, key=repr)
+    if (
+        experiments.trials.pair.module.is_environment
+    ):  # the rest of its state is only what the object answered
+        paths = [path for path in paths if path[:1] == ("env",)]
+    if not paths:
+        return None
     is_linked = call.method in (MOVE, START) and not experiments.trials.pair.same_layout
     sentences = [_wrong_fields(experiments, paths)] if is_linked else []
     if not has_edit:

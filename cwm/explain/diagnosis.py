@@ -23,7 +23,7 @@ from cwm.explain.limits import limit_behind
 from cwm.explain.localise import Suspects, localise
 from cwm.explain.mutants import Mutants
 from cwm.explain.propose import propose
-from cwm.explain.trials import LAST, Meter, Trial, Trials
+from cwm.explain.trials import LAST, START, Meter, Trial, Trials
 from cwm.explain.verify import UNTRACED, Brief, Verified, again, verify
 from cwm.pairing.pair import Pair
 
@@ -124,7 +124,8 @@ def diagnose(
     can_verify = not (pair.alone or pair.source.records)
     cure = _cure(version, experiments, witness, others, known) if can_verify else None
 
-    suspects = localise(experiments, raised_at=finding.lines if call.answer == finding.kind else [])
+    stopped_there = call.answer == finding.kind or (call.action is None and call.method != START)
+    suspects = localise(experiments, stopped_at=finding.lines if stopped_there else [])
     lines, cause = (
         suspects.lines,
         None if pair.same_layout or isinstance(call.answer, str) else suspects.move(),
@@ -202,4 +203,4 @@ def _line_of_scale(version: Version) -> list[int]:
         return []
     experiments = Experiments(unscaled.trials, unscaled.mutants, call, unscaled.trials, [])
     experiments.run(version.effort)
-    return localise(experiments, raised_at=[]).lines[:1]
+    return localise(experiments, stopped_at=[]).lines[:1]

@@ -17,6 +17,7 @@ from cwm.compare.authority import Position
 from cwm.contract.parts import (
     Parts,
     Path,
+    agreed,
     children,
     comparable,
     differing,
@@ -28,6 +29,7 @@ from cwm.contract.parts import (
 )
 from cwm.contract.rules import State
 from cwm.contract.values import spread
+from cwm.dialects.common.wrappers import Played
 from cwm.dialects.strings import Node
 from cwm.loader.script import Script
 from cwm.pairing.pair import Pair
@@ -55,16 +57,15 @@ class Fields:
     def __init__(
         self, pair: Pair, games: list[list[Position]], count_faults: Callable[[Position], int]
     ) -> None:
+        self._pair = pair
+        games = [kept for game in games if (kept := [one for one in game if not self.is_mid_call(one)])]
         positions = [position for game in games for position in game]
         mine, true = ([data_of(position[side].state) for position in positions] for side in (0, 1))
         #: Whether the game's state can be read. If not, the words and numbers of its drawing are its fields.
         self._is_open = bool(true) and (bool(pair.loaded_game.script) or isinstance(true[0], dict))
-        self._pair, self._shape = pair, shape_of(mine)
-        self._true_shape = shape_of(true) if self._is_open else None
-        for key in self._shape or ():
-            if self._shape and self._true_shape and key in self._true_shape:
-                both = shape_of([{key: (children(each) or {}).get(key)} for each in (*mine, *true)])
-                self._shape[key] = self._true_shape[key] = (both or {}).get(key)
+        self._shape, self._true_shape = shape_of(mine), shape_of(true) if self._is_open else None
+        if self._shape and self._true_shape:
+            self._shape, self._true_shape = agreed(self._shape, self._true_shape)
         self.links: dict[Path, Link] = {}
         #: Whether the game's state tells all of the module's, so that a call's history has no bearing on it.
         self.are_complete = False
@@ -75,13 +76,19 @@ class Fields:
             is_whole = all(len(children(each) or ()) == len(self._shape) for each in mine)
             self.are_complete = is_whole and all(self.links.get(path) == Link(path) for path in own)
 
+    def is_mid_call(self, position: Position) -> bool:
+        """Whether a side waits for one of its own draws, and so has no state to read."""
+        return any(cursor.rules.drawn_at(cursor.state) is not None for cursor in position)
+
     def of(self, state: State) -> Parts:
         """Every field of one of the module's states."""
+        if self._pair.module.drawn_at(state) is not None:
+            return {}
         return {path: comparable(part) for path, part in parts_of(data_of(state), self._shape).items()}
 
     def expected(self, truth: State) -> Parts:
         """What the linked fields should hold."""
-        true = self._of_game(truth) if self.links else {}
+        true = self._of_game(truth) if self.links and self._pair.game.drawn_at(truth) is None else {}
         values = (
             (path, comparable(true[link.path]), link)
             for path, link in self.links.items()
@@ -95,7 +102,7 @@ class Fields:
 
     def astray(self, position: Position) -> frozenset[Path]:
         """The fields that do not hold what they should."""
-        expected = self.expected(position.truth.state)
+        expected = {} if self.is_mid_call(position) else self.expected(position.truth.state)
         mine = self.of(position.mine.state) if expected else {}
         return frozenset(path for path in expected if mine.get(path, ...) != expected[path])
 
@@ -123,12 +130,15 @@ class Fields:
 
     def _link(self, games: list[list[Position]]) -> None:
         """Fields of one name are linked, and the others by how they change."""
-        mine, truth = games[0][0]
-        own, true = self.of(mine.state), self._of_game(truth.state)
-        self.links = {path: Link(path) for path in own if path in true}
+        readings = [[self._read(position) for position in game] for game in games]
+        own, true = readings[0][0]
+        sample = spread([reading for game in readings for reading in game], _TESTED)
+        for path in filter(true.__contains__, own):
+            are_numbers = all(isinstance(side[path], int | float) for side in (own, true))
+            if are_numbers or any(mine.get(path) == theirs.get(path) for mine, theirs in sample):
+                self.links[path] = Link(path)
         if len(self.links) == len(own):
             return
-        readings = [[self._read(position) for position in game] for game in games]
         moves = [move for game in readings for move in pairwise(game)]
         together, changes = defaultdict[Path, Counter[Path]](Counter), Counter[Path]()
         for (before, true_before), (after, true_after) in moves:
@@ -173,7 +183,7 @@ def _best_link(path: Path, rivals: list[Path], moves: list[_Move]) -> Link | Non
     for other in rivals:
         met = Counter((true.get(other), mine.get(path)) for _, (mine, true) in moves)
         spelling = {value: own for (value, own), _ in reversed(met.most_common())}
-        is_simple = all(own is None or type(own) in (int, str) for own in spelling.values())
+        is_simple = all(own is None or type(own) in (int, str, bool) for own in spelling.values())
         links.append(Link(other))
         if is_simple and len(set(spelling.values())) == len(spelling) <= _MOST_VALUES:
             links.append(Link(other, spelling))
@@ -198,11 +208,19 @@ def _agreement(path: Path, link: Link, moves: list[_Move]) -> float:
 
 def data_of(state: State) -> Any:
     """The rules' own object for a state."""
-    return state.given if isinstance(state, Node) else state
+    return (
+        data_of(state.inner)
+        if isinstance(state, Played)
+        else state.given
+        if isinstance(state, Node)
+        else state
+    )
 
 
 def state_with(state: State, data: Any) -> State:
     """A state with the same past, and other data."""
+    if isinstance(state, Played):
+        return Played(state_with(state.inner, data), state.past, state.moves)
     return Node(data, state.past, state.paid) if isinstance(state, Node) else data
 
 

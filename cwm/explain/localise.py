@@ -37,7 +37,7 @@ class Suspects(NamedTuple):
 
     def explain(self, other: Trial, mutants: Mutants) -> bool:
         """Whether another wrong call has the same cause."""
-        is_run = bool(self.starts & (other.lines | other.way))
+        is_run = not self.starts or bool(self.starts & (other.lines | other.way))
         if is_run and (self.are_telling or (other.is_like(self.call) and not self.remedies)):
             return True
         if not self.call.is_local and self.starts & other.way:  # a spoilt state can make any answer wrong
@@ -60,13 +60,13 @@ class Suspects(NamedTuple):
         return len(stop.position.route.steps) if self.starts & stop.moved & self.call.way else None
 
 
-def localise(experiments: Experiments, *, raised_at: list[int]) -> Suspects:
-    """The line at which the call raised, if it did, comes first."""
+def localise(experiments: Experiments, *, stopped_at: list[int]) -> Suspects:
+    """The line at which the call raised or drew, if it did, comes first."""
     tree, call, effects = experiments.trials.script.tree, experiments.call, experiments.effects
     ranked, best = _ranked(experiments), experiments.best_edits()
     merit = effects[best[ranked[0]]].merit if ranked and ranked[0] in best else 0
-    guards = [] if raised_at or experiments.has_cure else _guards(tree, ranked[:1])
-    lines = list(dict.fromkeys([*raised_at, *ranked[:1], *guards, *ranked]))
+    guards = [] if stopped_at or experiments.has_cure else _guards(tree, ranked[:1])
+    lines = list(dict.fromkeys([*stopped_at, *ranked[:1], *guards, *ranked]))
     starts = {one.lineno for one in statements(tree) if weights(one).keys() & lines[:1]}
     if home := home_of_missing_rule(experiments):
         lines.insert(int(merit > _WELL), home.lineno)

@@ -53,10 +53,12 @@ class Mutants:
         states = [state for game in facts_of(trials.pair.module).samples[:3] for state in game.states[-2:]]
         held = (value for state in states for value in within(data_of(state)))
         #: Whether the module's states hold none of its own classes, so that a copy can take them as they are.
-        self._shares = trials.pair.same_layout or not any(
-            self._script.defines(value) or type(value) is object for value in held
+        self._shares = trials.pair.same_layout or (
+            not trials.pair.module.is_environment
+            and not any(self._script.defines(value) or type(value) is object for value in held)
         )
-        self._carries = self._shares or all(map(can_be_carried, states))
+        #: Whether they can be put in a copy's classes. If not, the copy plays each game from its start.
+        self._carries = self._shares or (not trials.pair.module.may_draw and all(map(can_be_carried, states)))
         self._namespace: dict[str, Any] = {}
         #: The names of each of the copy's files.
         self._files: dict[str, dict[str, Any]] = {}

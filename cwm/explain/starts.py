@@ -2,8 +2,11 @@
 
 from collections import Counter
 from contextlib import suppress
+from itertools import takewhile
 from math import isclose
+from random import Random
 
+from cwm.contract.cursor import Cursor
 from cwm.contract.finding import Finding
 from cwm.contract.parts import Parts, differing, leaves
 from cwm.contract.rules import CHANCE, Rules
@@ -35,8 +38,9 @@ def start_lines(workplace: Workplace, finding: Finding) -> list[int]:
     deals = [(deal, deal) for deal in rules.initial_states()]
     trials = Trials(Pair(workplace.sides, Terms(), side, side, deals), script, meter)
     mutants = Mutants(trials)
+    plies = sum(1 for _ in takewhile(_is_chances, Cursor.start(rules).at_random(Random(0), _OPENING)))
     trials.ran()
-    start, ran = _start(rules, finding), dict.fromkeys(trials.ran(), 1.0)
+    start, ran = _start(rules, plies, finding), dict.fromkeys(trials.ran(), 1.0)
     hints = [(finding.got, finding.expected)]
     edits = candidates(script.code, script.tree, {*ran, *on_import(script.tree, ran)}, hints)
     merits, limit = dict[int, float](), meter.spent + _TRYING * (workplace.task.settings.effort or 1)
@@ -45,13 +49,17 @@ def start_lines(workplace: Workplace, finding: Finding) -> list[int]:
             break
         meter.count(len(deals) + _OPENING)
         with mutants.loaded(candidate), suppress(Exception):  # a copy's answers can be of any shape
-            if (other := _start(rules, finding)) != start:
+            if (other := _start(rules, plies, finding)) != start:
                 merit = max(_progress(start, other, finding), _BEARING / len(differing(start, other)))
                 merits[candidate.line] = max(merit, merits.get(candidate.line, 0))
     return sorted(merits, key=lambda line: (-merits[line], -line))[:_LISTED]
 
 
-def _start(rules: Rules, finding: Finding) -> Parts:
+def _is_chances(cursor: Cursor) -> bool:
+    return not cursor.over and cursor.mover == CHANCE
+
+
+def _start(rules: Rules, plies: int, finding: Finding) -> Parts:
     """The deal that is nearest to the one expected; or else the odds of each deal, or of chance's opening moves."""
     deals = rules.initial_states()
     if isinstance(finding.expected, dict):
@@ -61,9 +69,7 @@ def _start(rules: Rules, finding: Finding) -> Parts:
         (deal,): count / len(deals) for deal, count in Counter(frozen(plain(one)) for one in deals).items()
     }
     state = deals[0]
-    for ply in range(_OPENING):
-        if rules.is_terminal(state) or rules.current_player(state) != CHANCE:
-            break
+    for ply in range(plies):
         outcomes = rules.legal_actions(state)
         weights = zip(outcomes, rules.chance_weights(state), strict=True)
         odds = (odds if ply else {}) | {(ply, outcome): weight for outcome, weight in weights}

@@ -63,6 +63,11 @@ class Stop(NamedTuple):
     astray: frozenset[Path]
     repaired: Position
 
+    @property
+    def last_run(self) -> frozenset[int]:
+        """The statements of the last move that ran any."""
+        return self.moved or (self.before.last_run if self.before else frozenset())
+
 
 class Trial(NamedTuple):
     """A question about a position, or a move from it, and what the module does with it."""
@@ -249,6 +254,8 @@ class Trials:
                 return {(seat,): round(each, 8) for seat, each in enumerate(paid)}
             case "observation":
                 seen = [rules.observation(state, player) for player in rules.players]
+                if pair.terms.same_observations:
+                    return leaves(seen[rules.players.index(rules.current_player(state))])
                 return leaves(seen) if pair.same_views else {}
         guesses = ((who, rules.infer_states(rules.observation(state, who), who)) for who in rules.players)
         return {(who, rules.key(guess)): 1 for who, states in guesses for guess in states}
@@ -267,7 +274,7 @@ class Trials:
             agree = self.pair.terms.odds_agree
             return frozenset(path for path in paths if not agree(answer.get(path, 0), expected.get(path, 0)))
         is_linked = method in (MOVE, START) and not self.pair.same_layout
-        return paths.intersection(expected) if is_linked else paths
+        return paths.intersection(expected if answer else ()) if is_linked else paths
 
     def _wrong(self, position: Position, action: Action | None) -> set[str]:
         """By the comparison with the game: the questions that are answered wrongly, or else whether the move is."""
@@ -308,6 +315,10 @@ class Trials:
         is_behind = bool(before and before.is_behind) or any(one.errors for at in earlier for one in at)
         astray = self.fields.astray(position)
         repaired = self.fields.repaired(position, astray) if astray else position
+        if before and self.fields.is_mid_call(
+            position
+        ):  # it cannot be repaired, and stays as spoilt as it was
+            astray = before.astray
         self.meter.count(2 * bool(self.fields.links) + 2 * bool(astray))
         stop = self._stops[route] = Stop(position, before, moved, way, is_behind, astray, repaired)
         if self.fields.links and not before:
@@ -335,6 +346,8 @@ class Trials:
     def _calls(self, stop: Stop, methods: list[str], action: Action | None, route: Route) -> list[Trial]:
         """The trials of some calls, without those that only a spoilt state makes wrong."""
         wrong = self._wrong(stop.position, action)
+        if stop.astray and stop.repaired is stop.position and not wrong:
+            return []
         still = self._wrong(stop.repaired, action) if stop.astray else wrong
         if symptoms := [one for one in methods if one in wrong - still]:
             tried = (self._try(stop, one, action, is_wrong=True, is_local=False) for one in symptoms)
@@ -354,6 +367,8 @@ class Trials:
         position.mine.visit()
         self.ran()
         answer, lines = self.answer(position.mine.state, method, action), self.ran()
+        if action is None and not lines:  # the answer was worked out by the move that led here
+            lines, is_local, position = stop.last_run, is_local and self.pair.same_layout, stop.position
         is_linked = method in (MOVE, START) and bool(self.fields.links)
         expected: Any = self._expected(position, method, action) if is_wrong or is_linked else answer
         if isinstance(answer, str) or expected is None:

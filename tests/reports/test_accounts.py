@@ -102,6 +102,14 @@ def test_wrong_odds_of_the_deals_are_traced_too(tmp_path):
     assert "set(permutations" in shown(report, report.findings[0])[0]
 
 
+def test_an_object_is_blamed_in_the_step_that_works_out_its_answer(tmp_path):
+    name = "objects/blockade__env.py"
+    module = variant(tmp_path, name, ("goal_row = 3 if", "goal_row = 2 if"))
+    [finding] = cwm.check(module, MODULES / name, **FAST).findings
+    assert finding.edit.new.strip().startswith("goal_row = 3 if")
+    assert finding.account.startswith("That move gives env.")
+
+
 def test_a_forfeit_gets_its_cause(tmp_path):
     slip = 'scores = list(state["scores"])', 'scores = list(state["scores"][:1])'
     report = check(tmp_path, "darts", slip, checks=["play"], play_games=2, simulations=5)

@@ -30,7 +30,7 @@ def test_the_labelled_slips_from_a_single_witness(witness_of, label):
         trials.add(game.route)
     experiments = Experiments(trials, Mutants(trials), call, trials, [])
     experiments.run(0.5)
-    lines = localise(experiments, raised_at=witness.finding.lines).lines
+    lines = localise(experiments, stopped_at=witness.finding.lines).lines
     assert (label["line"] or ANSWERS[label["file"]]) in lines[:3]
 
 
