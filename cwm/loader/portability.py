@@ -1,6 +1,7 @@
 """Whether a module's text gives the same rules when its user imports it, with nothing supplied by us."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from types import ModuleType
@@ -54,15 +55,16 @@ def _uses_of_surroundings(tree: ast.Module) -> Iterator[tuple[int, str]]:
 
 def _in_use(tree: ast.Module) -> list[ast.AST]:
     """Without the functions that neither the rules nor the top level lead to, such as a `main`."""
-    unused = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    unused = defaultdict[str, list[ast.AST]](list)  # several files may each have a function of one name
+    for function in (top for top in tree.body if isinstance(top, ast.FunctionDef)):
+        unused[function.name].append(function)
     nodes: list[ast.AST] = [
         top for top in tree.body if not isinstance(top, ast.FunctionDef) or top.name in FUNCTIONS
     ]
     for node in nodes:
         is_skipped = isinstance(node, ast.If) and is_skipped_on_import(node)
         nodes += node.orelse if isinstance(node, ast.If) and is_skipped else ast.iter_child_nodes(node)
-        if (name := getattr(node, "id", None) or getattr(node, "attr", None)) in unused:
-            nodes.append(unused.pop(name))
+        nodes += (function for name in _names_of(node) for function in unused.pop(name, ()))
     return nodes
 
 
@@ -87,16 +89,24 @@ def _draws_on_import(script: Script) -> Iterator[int]:
     used = {name for node in functions if getattr(node, "name", "") != RESAMPLE for name in names_in(node)}
     is_made_once = script.owner is not None and not script.is_reset
     lines = [drawing["__init__"]] if is_made_once and "__init__" in drawing else []
-    for statement in reversed(tree.body):
-        nodes = list(_run_on_import(statement))
-        names = {name for node in nodes if (name := getattr(node, "id", None) or getattr(node, "name", None))}
-        is_kept = isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Expr)
-        is_used = is_kept or names & used
-        used |= names if is_used and not is_kept else set()
-        if is_used and draws_in(nodes, tree, drawing):
+    for statement in _bearing_on(used, tree):
+        if draws_in(_run_on_import(statement), tree, drawing):
             lines.append(statement.lineno)
     if lines and not (seeds_itself(tree) and _imports_alike(script)):
         yield from sorted(lines)
+
+
+def _bearing_on(used: set[str], tree: ast.Module) -> list[ast.stmt]:
+    """The statements of the top level that may shape some names, by way of other names and other files too."""
+    names = {top: {name for node in _run_on_import(top) for name in _names_of(node)} for top in tree.body}
+    used = used.union(*(names[top] for top in tree.body if isinstance(top, ast.ClassDef)))
+    while more := {name for each in names.values() if each & used for name in each} - used:
+        used |= more
+    return [top for top in tree.body if names[top] & used or isinstance(top, ast.FunctionDef | ast.Expr)]
+
+
+def _names_of(node: ast.AST) -> list[str]:
+    return [name for field in ("id", "attr", "name", "asname") if (name := getattr(node, field, None))]
 
 
 def _run_on_import(node: ast.AST) -> Iterator[ast.AST]:

@@ -81,3 +81,20 @@ def test_code_that_only_looks_unportable_is_proved(tmp_path, statement, more):
 def test_a_type_statement_is_read_by_any_python(tmp_path):
     report = verdict_on(slipped(tmp_path, "ballot.py", more="type State = dict[str, list[str]]"))
     assert report.verdict == ("proved" if sys.version_info >= (3, 12) else "pass")
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "from beside import votes as count; VOTES = count()",
+        "from beside import LUCK as ODDS; VOTES = 4 + (ODDS < 1e-9)",
+        "import beside; VOTES = 4 + (beside.LUCK < 1e-9)",
+    ],
+)
+def test_rules_that_a_file_beside_them_may_change_only_pass(tmp_path, use):
+    source = (
+        'import os, random\nLUCK = random.random()\ndef votes():\n    return int(os.getenv("VOTES", 4))\n'
+    )
+    (tmp_path / "beside.py").write_text(source)
+    report = verdict_on(slipped(tmp_path, "ballot.py", (VOTES, f"{use}\n")))
+    assert report.verdict == "pass" and "beside.py" in report.not_checked["portability"]
