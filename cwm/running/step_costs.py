@@ -1,16 +1,18 @@
-"""What a step costs, worked out from counts of lines. It is never timed, so it is the same on every machine."""
+"""What a step costs, worked out from counts of statements. It is never timed, so it is the same everywhere."""
 
 import sys
+from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from types import FrameType
-from typing import Any
+from math import fsum
 
 from cwm.contract.engine import engine_of
 from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of
 from cwm.contract.values import spread
 from cwm.pairing.sides import Loaded
+from cwm.running.statements import Statements
 
 #: What a line of an installed library costs, against one of the rules. Measured on python-chess.
 _LIBRARY_LINE = 0.4
@@ -20,7 +22,7 @@ _LIBRARY_LINE = 0.4
 class _Step:
     """What CPython does in a step, on average."""
 
-    #: Lines of the rules' own files, and of all files.
+    #: Statements of the rules' own files, and of all files.
     own_lines: float = 0
     lines: float = 0
     #: Calls from the rules' own files to built-in functions and methods.
@@ -56,39 +58,17 @@ def step_costs(loaded: Loaded, move_seconds: float) -> tuple[float, float, float
 
 
 def _count(loaded: Loaded, *, views: bool) -> _Step:
-    rules, step = loaded.rules, _Step()
+    rules, statements = loaded.rules, Statements()
     moves = spread(
         [(game, ply) for game in facts_of(rules).samples for ply in range(len(game.actions))],
         rules.trail.affordable(40, 2),
     )
-
-    def is_own(frame: FrameType) -> bool:
-        return str(frame.f_globals.get("__name__")).startswith(("cwm_rules", "cwm.games"))
-
-    def is_library(frame: FrameType) -> bool:
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        return package not in ("cwm", "numpy") and "site-packages" in frame.f_code.co_filename
-
-    def on_line(frame: FrameType, event: str, _: Any) -> Any:
-        step.own_lines += is_own(frame) / len(moves)
-        step.lines += (_LIBRARY_LINE if is_library(frame) else 1) / len(moves)
-        return on_line
-
-    def on_call(frame: FrameType, event: str, callee: Any) -> None:
-        home = type(getattr(callee, "__self__", None)).__module__, getattr(callee, "__module__", "")
-        step.uses_numpy |= any(
-            str(name).startswith("numpy") for name in (*home, frame.f_globals.get("__name__"))
-        )
-        step.calls += (event == "c_call" and is_own(frame)) / len(moves)
-
     for sample, ply in moves:
         state, route = sample.states[ply], sample.route
         rules.trail.follow(route._replace(steps=route.steps[:ply]))
         if loaded.script:
             loaded.script.forget()
-        sys.settrace(on_line)
-        sys.setprofile(on_call)
-        with suppress(Fault):
+        with suppress(Fault), statements.counted():
             rules.is_terminal(state)
             rules.legal_actions(state)
             if not rules.stores_mover:
@@ -98,6 +78,22 @@ def _count(loaded: Loaded, *, views: bool) -> _Step:
             for player in rules.players if rules.valued and rules.current_player(state) >= 0 else ():
                 rules.value(state, player)
             rules.apply_action(state, sample.actions[ply])
-        sys.setprofile(None)
-        sys.settrace(None)
-    return step
+
+    def mean(counts: Counter[str], weight: Callable[[str], float]) -> float:
+        return fsum(count * weight(home) for home, count in counts.items()) / max(len(moves), 1)
+
+    return _Step(
+        own_lines=mean(statements.run, _is_own),
+        lines=mean(statements.run, lambda home: _LIBRARY_LINE if _is_library(home) else 1),
+        calls=mean(statements.built_in_calls, _is_own),
+        uses_numpy=statements.uses_numpy,
+    )
+
+
+def _is_own(module: str) -> bool:
+    return module.startswith(("cwm_rules", "cwm.games"))
+
+
+def _is_library(module: str) -> bool:
+    package = module.partition(".")[0]
+    return not (_is_own(module) or package in ("cwm", "numpy") or package in sys.stdlib_module_names)
