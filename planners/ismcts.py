@@ -12,7 +12,7 @@ import numpy as np
 from cwm.contract.abi import ACTIONS, CHANCE, COUNT, MOVER, OK, OVER, PAYOFFS, STAY, Words
 from cwm.contract.native import below, call, entry, helper, mix, reals, words
 from cwm.contract.trail import DEAL, DEPTH, STEPS, TREE
-from cwm.planners.playout import move, play_out, random_index
+from cwm.planners.playout import move, random_index, roll_out
 
 # A node's children form a list. Node 0 is the root, so as a child or sibling it means "none".
 NODE = np.dtype(
@@ -67,6 +67,7 @@ def search(
     simulations: int,
     dice: int,
     votes: Words,
+    leap: int,
 ) -> int:
     """Search from `len(starts) - 1` states, which are followed by a spare one. See `uct.search`.
 
@@ -98,7 +99,7 @@ def search(
             words(trail)[TREE] += 1
             status = move(step, context, scratch, action, scratch, answer, trail)
         if status == OK:
-            status = play_out(step, context, scratch, scratch, answer, trail, ~nodes[node].key, valued)
+            status = roll_out(step, leap, context, scratch, scratch, answer, trail, ~nodes[node].key, valued)
         if status != OK:
             return status
 

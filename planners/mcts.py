@@ -114,6 +114,7 @@ class MCTS:
                 self.simulations,
                 stream(seed, "search", index),
                 votes,
+                _leap(engine),
             )
             found = _visits(status, engine, votes)
             ballots[max(found, key=found.__getitem__)] += 1
@@ -144,6 +145,7 @@ class ISMCTS(MCTS):
             self.simulations,
             stream(seed, "search"),
             votes,
+            _leap(engine),
         )
         found = _visits(status, engine, votes)
         return max(found, key=found.__getitem__)
@@ -166,6 +168,10 @@ def _addresses(engine: Steppable, states: Words) -> tuple[int, int, int, int, in
     """The first arguments of either search."""
     answer, trail = engine.answer.ctypes.data, engine.rules.trail.address
     return engine.step, engine.context, states.ctypes.data, states.strides[0], answer, trail
+
+
+def _leap(engine: Steppable) -> int:
+    return engine.leap if isinstance(engine, Direct) else 0
 
 
 def _visits(status: int, engine: Steppable, votes: Words) -> Counter[int]:

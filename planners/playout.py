@@ -1,11 +1,14 @@
 """Random play in Numba, with every move recorded on the trail."""
 
-from cwm.contract.abi import ACTIONS, CHANCE, COUNT, FAULT, MOVER, OK, OVER
+from cwm.contract.abi import ACTIONS, ANSWER_WORDS, CHANCE, COUNT, FAULT, MOVER, OK, OVER
 from cwm.contract.native import below, call, helper, mix, reals, words
 from cwm.contract.trail import DEPTH, LIMIT, MOVES, ROLLOUTS, STEPS
 
 #: A status: the game has passed the trail's limit without ending.
 ENDLESS = FAULT + 1
+#: The most moves of a leap, and where in an answer it finds a random number under 2**32 for each.
+LEAP = 128
+DICE = ANSWER_WORDS - LEAP
 
 
 @helper
@@ -20,19 +23,6 @@ def random_index(answer: int, dice: int) -> int:
         if left < 0:
             return index
     return count - 1
-
-
-@helper
-def least(actions: int, count: int, dice: int) -> int:
-    """The index of a uniformly random one of the actions at an address.
-
-    It does not depend on their order, and another list with an action more or less will most likely give the same.
-    """
-    best, lowest = 0, mix(dice ^ words(actions)[0])
-    for index in range(1, count):
-        rank = mix(dice ^ words(actions)[index])
-        best, lowest = (index, rank) if rank < lowest else (best, lowest)
-    return best
 
 
 @helper
@@ -68,6 +58,35 @@ def play_out(
         action = words(answer)[ACTIONS + random_index(answer, dice)]
         status = move(step, context, source, action, scratch, answer, trail)
         source = scratch
+    words(trail)[ROLLOUTS] += 1
+    words(trail)[MOVES] += 1 + words(trail)[DEPTH] - start
+    return status
+
+
+@helper
+def roll_out(
+    step: int,
+    leap: int,
+    context: int,
+    source: int,
+    scratch: int,
+    answer: int,
+    trail: int,
+    dice: int,
+    valued: int,
+) -> int:
+    """The same game as `play_out` plays, in fewer calls if there is a `leap`.
+
+    That is called as a step is, and makes and records many random moves at once.
+    """
+    if not leap:
+        return play_out(step, context, source, scratch, answer, trail, dice, valued)
+    status, start = OK, words(trail)[DEPTH]
+    while status == OK and words(answer)[MOVER] != OVER:
+        for index in range(DICE, ANSWER_WORDS):
+            dice = mix(dice)
+            words(answer)[index] = below(dice, 1 << 32)
+        status, source = call(leap, context, source, 0, scratch, answer, 0), scratch
     words(trail)[ROLLOUTS] += 1
     words(trail)[MOVES] += 1 + words(trail)[DEPTH] - start
     return status

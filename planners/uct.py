@@ -12,7 +12,7 @@ import numpy as np
 from cwm.contract.abi import ACTIONS, CHANCE, COUNT, MOVER, OK, OVER, PAYOFFS, STAY, Words
 from cwm.contract.native import below, call, entry, helper, mix, reals, words
 from cwm.contract.trail import DEPTH, TREE
-from cwm.planners.playout import ENDLESS, move, play_out, record
+from cwm.planners.playout import ENDLESS, move, record, roll_out
 
 # A node's edges lie together, the tried ones first. Node 0 is the root, so as a child it means "none yet".
 NODE = np.dtype([(name, "i8") for name in ("mover", "first", "count", "tried", "visits", "key")])
@@ -78,11 +78,12 @@ def search(
     simulations: int,
     dice: int,
     votes: Words,
+    leap: int,
 ) -> int:
     """Search from the first of `simulations + 2` states, which lie `stride` bytes apart, and give a status.
 
     Payoffs are scaled by `middle` and `radius`. `votes` gets the number of tried root actions, and then an
-    action and its visits for each.
+    action and its visits for each. `leap` is 0, or as for `roll_out`.
     """
     nodes: Any = np.empty(simulations + 1, NODE)
     payoffs = np.empty((simulations + 1, players))  # by node: how its first simulation ended, scaled
@@ -128,7 +129,9 @@ def search(
                 edges = np.concatenate((edges, np.empty(len(edges) + words(answer)[COUNT], EDGE)))
             _open(nodes[node], edges, used, answer, key)
             used += nodes[node].count
-            status = play_out(step, context, states + node * stride, scratch, answer, trail, ~key, valued)
+            status = roll_out(
+                step, leap, context, states + node * stride, scratch, answer, trail, ~key, valued
+            )
             if status != OK:
                 return status
             for seat in range(players):

@@ -60,6 +60,8 @@ class Bare(NamedTuple):
     own: Callable[[State], Any] = lambda state: state
     #: Whether chance has odds of its own, and is not uniform over its list.
     weighted: bool = False
+    #: Gives an answer from which alone the payoffs at an end follow.
+    payoffs: Callable[[Any], Any] | None = None
 
 
 @dataclass(frozen=True)

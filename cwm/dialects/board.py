@@ -200,7 +200,13 @@ class BoardRules(Rules):
             over, player = is_terminal(state), state["current_player"]
             return player if over is False and player != OVER else OVER if over is True else None
 
-        return Bare(self.functions["apply_action"], mover, self.functions["legal_actions"], int)
+        return Bare(
+            self.functions["apply_action"],
+            mover,
+            self.functions["legal_actions"],
+            int,
+            payoffs=self.functions["returns"],
+        )
 
     def draw(self, state: State) -> str:
         cells = _cells(state["board"])

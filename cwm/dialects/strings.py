@@ -228,6 +228,7 @@ class StringRules(Rules):
             action_type=str,
             own=lambda state: self._node(state).given,
             weighted=self._weighted,
+            payoffs=self.functions["get_rewards"],
         )
 
     def draw(self, state: State) -> str:

@@ -142,7 +142,7 @@ def test_the_search_is_textbook_uct(game):
         engine.answer.ctypes.data,
         rules.trail.address,
     )
-    assert uct.search(engine.step, engine.context, *addresses, 2, 0.0, 1.0, 1.41, 0, 300, 7, votes) == 0
+    assert uct.search(engine.step, engine.context, *addresses, 2, 0.0, 1.0, 1.41, 0, 300, 7, votes, 0) == 0
     found = votes[1 : 1 + 2 * votes[0]].reshape(-1, 2).tolist()
     assert list(map(tuple, found)) == textbook_visits(rules, rules.initial_state(), 300, 7)
 
@@ -176,7 +176,9 @@ def test_wrong_calls_are_refused():
 
 
 @pytest.mark.parametrize("planner", PLANNERS)
-@pytest.mark.parametrize("module", ["strings/pig.py", "strings/kuhn_poker.py", "trike__rays.py"])
+@pytest.mark.parametrize(
+    "module", ["strings/pig.py", "strings/kuhn_poker.py", "trike__rays.py", "army5x5a__enum_dataclass.py"]
+)
 def test_calling_a_module_directly_changes_no_move(planner, module, monkeypatch):
     rules = cwm.load(MODULES / module, "python", rewards="total")
     direct = arena.play(planner(15), Cursor(rules, rules.initial_state()), 1)
