@@ -96,8 +96,9 @@ def usual_horizon(survey: Survey, settings: Settings) -> int:
 
 def _hunt(run: Run, plan: _Plan) -> Generator[tuple[str, Hunted, int], None, None]:
     """Each job's strategy and counts, and how many uniformly random games of it were wrong."""
+    spent = run.spent["hunt"]  # the meter would take the moves of the planner's games for compared ones
     for part in run.spans("hunt", steered_games, _STEERED_JOBS, 1, plan.steered, plan.horizon, plan.planned):
-        run.spent["hunt"] += part.checked * run.prices.compared_step
+        run.spent["hunt"] = spent = spent + part.checked * run.prices.compared_step
         yield "steered", part, 0
     seed, done = stream(run.settings.seed, "hunt", "random"), 0
     for tally in run.spans("hunt", random_games, plan.random, run.prices.random_span, seed):

@@ -25,6 +25,8 @@ _MOST_DEPTH = 2000
 #: Past this many disagreements there is nothing more to learn.
 _ENOUGH_WRONG = 2000
 _SMALL_PROOF = 20_000
+#: The positions of a first attempt. It settles a small game, and shows what the deep positions of a large one cost.
+_PILOT = 50_000
 #: The premises that are about other terms or another Python, and so do not bear on games that are played here.
 _DOUBTS_BEYOND_PLAY = {"compiled", "portability", "rewards"}
 
@@ -48,7 +50,15 @@ def check_proof(run: Run, report: Report, allowance: Allowance) -> None:
     )
     positions = run.settings.proof_positions or allowance.count(step + 1e-7, least)
     run.progress("proof", 0, 1)
-    proof = run.do("hunt", enumerate_states, positions)
+    proof = None
+    if not run.settings.proof_positions and positions > 4 * _PILOT:
+        proof, work = run.metered("hunt", enumerate_states, _PILOT)
+        step = max(
+            step, run.prices.of(work._replace(moves=proof.transitions), "hunt") / (proof.transitions or 1)
+        )
+        positions = allowance.count(step + 1e-7, _PILOT)
+    if not (proof and proof.finished):
+        proof = run.do("hunt", enumerate_states, positions)
     run.spent["proof"] += proof.transitions * step
     report.repeat_with(proof_positions=positions)
     report.hunt = Hunt(

@@ -69,7 +69,7 @@ def start_workers() -> None:
     ForkServer.shared()
 
 
-class Pace:
+class Standing:
     """Where the work stands. Time left goes by a stage's pace so far, so its total may change as it goes."""
 
     def __init__(self) -> None:
@@ -102,7 +102,7 @@ def progress_bars() -> AbstractContextManager[Tell]:
 @contextmanager
 def _lines() -> Iterator[Tell]:
     """They come from a thread, so that no long step holds them up."""
-    pace, start, ended = Pace(), time.monotonic(), threading.Event()
+    standing, start, ended = Standing(), time.monotonic(), threading.Event()
 
     def speak() -> None:
         gap = _FIRST_LINE
@@ -110,11 +110,11 @@ def _lines() -> Iterator[Tell]:
             seconds = time.monotonic() - start
             gap = min(max(seconds / 4, _LEAST_GAP), _MOST_GAP)
             with suppress(OSError):  # a closed pipe must not cost the result
-                print(inert(f"[{timedelta(seconds=int(seconds))}] {pace}"), file=sys.stderr, flush=True)
+                print(inert(f"[{timedelta(seconds=int(seconds))}] {standing}"), file=sys.stderr, flush=True)
 
     (speaker := threading.Thread(target=speak, daemon=True)).start()
     try:
-        yield lambda stage, done, total: pace.note(stage, done, total, time.monotonic())
+        yield lambda stage, done, total: standing.note(stage, done, total, time.monotonic())
     finally:
         ended.set()
         speaker.join()
@@ -122,7 +122,7 @@ def _lines() -> Iterator[Tell]:
 
 @contextmanager
 def _bars(console: Console) -> Iterator[Tell]:
-    stages, pace = dict[str, TaskID](), Pace()
+    stages, standing = dict[str, TaskID](), Standing()
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
     times = TimeElapsedColumn(), TextColumn("{task.fields[left]}")
     bars = Progress(*columns, *times, console=console, transient=True, redirect_stdout=False)
@@ -136,7 +136,7 @@ def _bars(console: Console) -> Iterator[Tell]:
             stages[stage] = bars.add_task(inert(stage), total=None, left="")
         elif done == 0 and next(task for task in bars.tasks if task.id == stages[stage]).completed:
             bars.reset(stages[stage])
-        left = pace.note(stage, done, total, time.monotonic())
+        left = standing.note(stage, done, total, time.monotonic())
         bars.update(stages[stage], completed=done, total=total or None, left=left)
 
     _showing.append(bars)

@@ -21,9 +21,9 @@ class Work(NamedTuple):
 
     moves: int = 0
     rollouts: int = 0
-    #: The steps that each side's native code left to CPython.
-    fallbacks: int = 0
-    game_fallbacks: int = 0
+    #: The steps that each side's native code left to CPython. A forecast need not be whole.
+    fallbacks: float = 0
+    game_fallbacks: float = 0
 
 
 class Result(Struct, Generic[Value]):

@@ -46,7 +46,7 @@ class Prices:
 
     @property
     def compared_step(self) -> float:
-        return (self.survey.module.audited_step + self.survey.game.audited_step + 40) / 1e9
+        return self.of(self._expected(1, 0, sides=2), "gate")
 
     @property
     def interpreted_step(self) -> float:
@@ -63,11 +63,13 @@ class Prices:
             work.fallbacks * module.interpreted_step + work.game_fallbacks * game.interpreted_step
         ) / 1e9
         if not simulations:
-            return work.moves * self.compared_step + fallbacks
+            return work.moves * (module.audited_step + game.audited_step + 40) / 1e9 + fallbacks
         if self.survey.own_planner is not None:  # it asks from Python, and a rollout stands for a choice
             guessing = self.survey.mean_plies * self.survey.resamples
             return (work.moves + work.rollouts * (4 + guessing)) * 2 * self.interpreted_step + fallbacks
-        step = module.step + game.step + 40 if stage == "search" else (module.step + game.step) / 2
+        step = (
+            module.step + game.step + 40 if stage == "search" else (module.played_step + game.played_step) / 2
+        )
         guessing = self.settings.samples * self.survey.mean_plies * self.survey.resamples
         decision = (2 + guessing) * self.interpreted_step + 60e-6
         choosing = (100 + 12 * self.survey.mean_actions) / 1e9 + decision / (simulations * self._searches)
@@ -79,7 +81,12 @@ class Prices:
             return self.of(Work(int(self.survey.own_planner), 1), stage, simulations)
         rollouts = self._searches * simulations
         moves = int(rollouts * (1 + rollout * self.survey.mean_plies))
-        return self.of(Work(moves, rollouts), stage, simulations)
+        return self.of(self._expected(moves, rollouts, sides=1 + (stage == "search")), stage, simulations)
+
+    def _expected(self, moves: int, rollouts: int, sides: int) -> Work:
+        """With the steps that are likely to go to CPython, where so many of the two sides take each."""
+        shares = (pace.fallbacks * sides / 2 for pace in (self.survey.module, self.survey.game))
+        return Work(moves, rollouts, *(moves * share for share in shares))
 
     def planned_game(self, stage: str, simulations: int) -> float:
         """A forecast. Planned games last longer than random ones."""

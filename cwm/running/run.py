@@ -123,6 +123,11 @@ class Run:
         value: Value = jobs.result(job, reply)
         return value
 
+    def metered(self, stage: str, job: Job[Value], *arguments: Any) -> tuple[Value, Work]:
+        """The same, with the work that it took."""
+        [result] = self._results(stage, job, [self._unit(job, arguments)])
+        return result.value, result.work
+
     def do_on_all(self, stage: str, job: Job[Value], *arguments: Any) -> Value:
         """The same job on every worker, so that they all get ready at once."""
         first, *_ = self.map(stage, job, [arguments] * self.pool.size)

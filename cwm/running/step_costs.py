@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from math import fsum
+from typing import NamedTuple
 
 from cwm.contract.engine import engine_of
 from cwm.contract.errors import Fault
@@ -22,16 +23,27 @@ _LIBRARY_LINE = 0.4
 class _Step:
     """What CPython does in a step, on average."""
 
-    #: Statements of the rules' own files, and of all files.
+    #: Statements of the rules' own files, of cwm as it checks their answers, and of all files.
     own_lines: float = 0
+    checking_lines: float = 0
     lines: float = 0
     #: Calls from the rules' own files to built-in functions and methods.
     calls: float = 0
     uses_numpy: bool = False
 
 
-def step_costs(loaded: Loaded, move_seconds: float) -> tuple[float, float, float]:
-    """Rough nanoseconds for a planner's step, for one that also compares views, and for the latter in CPython."""
+class StepCosts(NamedTuple):
+    """In rough nanoseconds."""
+
+    #: A step whose answers are checked, and one that a planner takes by itself.
+    step: float
+    played_step: float
+    #: A step that also compares views, and the same in CPython.
+    audited_step: float
+    interpreted_step: float
+
+
+def step_costs(loaded: Loaded, move_seconds: float) -> StepCosts:
     rules = loaded.rules
     plain = _count(loaded, views=False)
     viewed = _count(loaded, views=True) if rules.inference == "states" else plain
@@ -45,16 +57,21 @@ def step_costs(loaded: Loaded, move_seconds: float) -> tuple[float, float, float
         for lines in (plain.lines, 1.3 * viewed.lines)
     )
     if engine_of(rules).kind == "python":
-        return interpreted, audited, audited
+        direct = max(
+            1000 + per_line * (plain.lines - plain.checking_lines) + 100 * actions, 1e9 * move_seconds
+        )
+        return StepCosts(
+            interpreted, direct if rules.bare() and not rules.valued else interpreted, audited, audited
+        )
     if not loaded.compiled:  # a tuned kernel, or OpenSpiel's own code
         step = engine_of(rules).step_cost()
-        return step, step, audited
+        return StepCosts(step, step, step, audited)
     if not is_flat:  # fitted to 45 modules, most of which it meets within a factor of 1.6
         step = 20 + 1.2 * plain.own_lines + 22 * actions
-        return step, 1.1 * step, audited
+        return StepCosts(step, step, 1.1 * step, audited)
     # Fitted to 12 modules, within a factor of 2.2: tight loops are cheap by the line, and views allocate a lot.
     step = 140 + 0.15 * plain.own_lines + 6 * plain.calls + 3 * actions
-    return step, step + 40 + 6 * max(viewed.own_lines - plain.own_lines, 0), audited
+    return StepCosts(step, step, step + 40 + 6 * max(viewed.own_lines - plain.own_lines, 0), audited)
 
 
 def _count(loaded: Loaded, *, views: bool) -> _Step:
@@ -84,6 +101,7 @@ def _count(loaded: Loaded, *, views: bool) -> _Step:
 
     return _Step(
         own_lines=mean(statements.run, _is_own),
+        checking_lines=mean(statements.run, lambda home: home.startswith("cwm.") and not _is_own(home)),
         lines=mean(statements.run, lambda home: _LIBRARY_LINE if _is_library(home) else 1),
         calls=mean(statements.built_in_calls, _is_own),
         uses_numpy=statements.uses_numpy,

@@ -30,10 +30,13 @@ class Pace(Struct):
     engine: Literal["native", "python"]
     #: As `step_costs` gives them.
     step: float
+    played_step: float
     audited_step: float
     interpreted_step: float
     #: Why no planner can run on this side, if none can.
     unplannable: str | None
+    #: The share of its native steps that random games leave to CPython.
+    fallbacks: float = 0
 
 
 class Survey(Struct):

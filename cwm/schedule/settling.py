@@ -22,7 +22,7 @@ from cwm.contract.trail import Route
 from cwm.pairing.fitting import refit
 from cwm.pairing.pair import Pair
 from cwm.pairing.task import Task
-from cwm.running.evidence import Result
+from cwm.running.evidence import Result, Work
 from cwm.running.prices import Allowance
 from cwm.running.run import Progress, Run, open_run
 from cwm.running.survey import take_survey
@@ -54,9 +54,10 @@ def settle(run: Run) -> None:
     for _ in range(_MOST_REFITS if run.task.game else 0):
         trial = Allowance(TRIAL * (run.settings.effort or 1), 20_000 if terms.layout == "own" else 200)
         games, positions = trial.count(2 * run.prices.random_game), trial.count(2 * run.prices.compared_step)
-        terms, wrong = run.do("trial", tried, games, positions, rarer)
+        (terms, wrong), work = run.metered("trial", tried, games, positions, rarer)
         if terms == run.terms:
             _keep(run, wrong)
+            _note_fallbacks(run, work, work.moves + positions)
             break
         rarer += [witness.route for witness in wrong]
         _take_up(run, terms)
@@ -88,6 +89,12 @@ def _settle_records(run: Run) -> Terms:
 def _take_up(run: Run, terms: Terms) -> None:
     run.setup = replace(run.setup, terms=terms)
     run.survey = run.do_on_all("load", take_survey, run.setup.move_seconds)
+
+
+def _note_fallbacks(run: Run, work: Work, steps: int) -> None:
+    """Native code that often leaves a step to CPython is priced so."""
+    for pace, fallbacks in ((run.survey.module, work.fallbacks), (run.survey.game, work.game_fallbacks)):
+        pace.fallbacks = round(min(fallbacks / steps, 1), 3)
 
 
 def _keep(run: Run, wrong: list[Witness]) -> None:

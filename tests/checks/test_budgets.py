@@ -6,6 +6,9 @@ import pytest
 
 import cwm
 from cwm.analysis import betting_interval
+from cwm.api import task_for
+from cwm.contract.settings import Runtime, Settings
+from cwm.schedule.settling import settled_run
 from support import MODULES, variant
 
 RIGHT, WRONG = MODULES / "tictactoe__plain.py", MODULES / "tictactoe__full_board_draw.py"
@@ -28,13 +31,13 @@ def test_the_gate_is_charged_for_steps_that_go_to_cpython():
     assert games("auto") == 100 > games("python")
 
 
-def test_a_hunt_that_finds_nothing_new_is_short(tmp_path):
-    module = variant(tmp_path, "connect4__loops.py", ("range(ROWS - 1, -1, -1)", "range(ROWS - 1, 0, -1)"))
-    after_gate, alone = (
-        cwm.check(module, "connect4", checks=checks, effort=0.02, jobs=1) for checks in ("gate,hunt", "hunt")
+def test_a_module_that_is_known_to_be_wrong_gets_a_short_hunt():
+    wrong, right = (
+        cwm.check(MODULES / f"connect4__{name}.py", "connect4", checks="gate,hunt", effort=0.02, jobs=1)
+        for name in ("only_column_zero", "loops")
     )
-    assert after_gate.verdict == alone.verdict == "fail"
-    assert after_gate.settings.hunt_games * 4 < alone.settings.hunt_games
+    assert (wrong.verdict, right.verdict) == ("fail", "pass")
+    assert wrong.settings.hunt_games * 4 < right.settings.hunt_games
 
 
 def test_games_that_are_too_long_cut_the_search_and_leave_out_play():
@@ -130,3 +133,31 @@ def test_a_fixed_interval_does_not_depend_on_the_order_and_is_not_lopsided():
     found = betting_interval(scores)
     assert found == betting_interval(np.sort(scores)) == betting_interval(scores[::-1])
     assert found.high - found.estimate == pytest.approx(found.estimate - found.low, rel=0.15)
+
+
+LONG_GAME = """
+def initial_state(): return {"board": [0, 0], "current_player": 1}
+def is_terminal(state): return state["board"][0] == 600
+def legal_actions(state): return [] if is_terminal(state) else [0, 1]
+def returns(state): return {1: 0.0, 2: 0.0}
+def apply_action(state, action):
+    moves, total = state["board"]
+    scale = moves if moves > LATE else 1
+    total = (total + action) * scale * scale * scale * scale * scale * scale * scale * scale * scale % 7
+    return {"board": [moves + 1, total], "current_player": 3 - state["current_player"]}
+"""
+
+
+def test_native_steps_that_mostly_go_to_cpython_are_priced_so():
+    """Late in the game the numbers outgrow a word, which the compiler's samples do not show."""
+
+    def prices(late):
+        module = cwm.Source(f"LATE = {late}{LONG_GAME}")
+        with settled_run(task_for(module, module, Settings(effort=0.1)), Runtime(1)) as run:
+            assert run.survey.module.engine == "native"
+            return run.prices
+
+    native, falling = prices(600), prices(200)
+    assert native.survey.module.fallbacks < 0.01 and falling.survey.module.fallbacks > 0.4
+    assert falling.random_game > 20 * native.random_game
+    assert falling.planned_game("play", 20) > 20 * native.planned_game("play", 20)

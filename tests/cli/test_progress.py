@@ -1,15 +1,15 @@
 import subprocess
 import sys
 
-from cwm.cli.terminal import Pace, progress_bars
+from cwm.cli.terminal import Standing, progress_bars
 from support import MODULES
 
 
 def after(*calls):
-    pace = Pace()
+    standing = Standing()
     for second, *call in calls:
-        pace.note(*call, now=second)
-    return str(pace)
+        standing.note(*call, now=second)
+    return str(standing)
 
 
 def test_the_time_left_follows_a_changing_total():
