@@ -54,9 +54,15 @@ def _lower_limit(orders: NDArray[np.float64], bets: NDArray[np.float64], goal: f
 class BettingSequence:
     """A confidence sequence: its intervals hold at all counts at once, so it may stop on what it sees."""
 
-    def __init__(self, confidence: float = 0.95, horizon: int | None = None) -> None:
-        """With a `horizon`, the interval is tighter near that count, and looser far beyond it."""
+    def __init__(
+        self, confidence: float = 0.95, horizon: int | None = None, precision: float | None = None
+    ) -> None:
+        """With a `horizon`, the interval is tighter near that count, and looser far beyond it.
+
+        With a `precision`, it gets to twice that width as soon as it can, and never much narrower.
+        """
         self.count, self._horizon = 0, horizon or math.inf
+        self._precision = None if precision is None else number("precision", precision, 0, 1)
         self._goal = -math.log(tail(confidence))
         self._total = 0.0
         self._squares = 0.25
@@ -66,12 +72,16 @@ class BettingSequence:
         """Take the next value, from 0 to 1."""
         value = number("a value", value, 0, 1)
         self.count += 1
-        caution = min(math.log1p(self.count), max(self._horizon / self.count, 1))
-        bet = math.sqrt(2 * self._goal / (self._squares * caution))
         gains = np.array([[value], [1 - value]]) - _CANDIDATES
-        self._log_capital += np.log1p(np.minimum(bet, _LARGEST_BETS) * gains)
+        self._log_capital += np.log1p(np.minimum(self._bet(), _LARGEST_BETS) * gains)
         self._total += value
         self._squares += (value - (0.5 + self._total) / (self.count + 1)) ** 2
+
+    def _bet(self) -> float:
+        if self._precision:  # Kelly's bet against a mean that is so far from the truth
+            return self._precision / (self._squares / self.count + self._precision**2)
+        caution = min(math.log1p(self.count), max(self._horizon / self.count, 1))
+        return math.sqrt(2 * self._goal / (self._squares * caution))
 
     @property
     def interval(self) -> Interval:

@@ -114,7 +114,8 @@ def measure_play(
     sheets = []
     with run.until_stopped():
         bounds = _payoff_bounds(run)
-        sheets.append(ScoreSheet(survey, bounds, confidence, _horizon(run, simulations)))
+        goal = None if settings.max_cost else settings.precision  # to decide a limit may take a narrower one
+        sheets.append(ScoreSheet(survey, bounds, confidence, _horizon(run, simulations), goal))
         sheets += (
             [ScoreSheet(survey, bounds, _CERTAIN, None)] if guarded and not run.evidence.witnesses else []
         )
@@ -130,7 +131,7 @@ def measure_play(
                 for sheet in sheets:
                     sheet.add(played)
                 is_spent = run.spent["play"] - spent_before >= seconds
-                if not settings.play_games and _is_clear(
+                if not settings.play_games and is_clear(
                     _fitting(run, sheets).costs, settings, is_spent=is_spent
                 ):
                     break
@@ -154,7 +155,7 @@ def _fitting(run: Run, sheets: list[ScoreSheet]) -> ScoreSheet:
     return sheets[-1] if is_costly and not run.evidence.witnesses else sheets[0]
 
 
-def _is_clear(costs: list[Cost], settings: Settings, *, is_spent: bool) -> bool:
+def is_clear(costs: list[Cost], settings: Settings, *, is_spent: bool) -> bool:
     """Whether more games could not change what the report says."""
     limit, width = settings.max_cost, costs[0].high - costs[0].low
     is_over = any(cost.low > (limit or 0) for cost in costs)

@@ -51,12 +51,17 @@ class Cost(NamedTuple):
 
 class ScoreSheet:
     def __init__(
-        self, survey: Survey, bounds: tuple[float, float] | None, confidence: float, horizon: int | None
+        self,
+        survey: Survey,
+        bounds: tuple[float, float] | None,
+        confidence: float,
+        horizon: int | None,
+        precision: float | None = None,
     ) -> None:
-        """`bounds` are true ones on what the game can pay, if any are known."""
+        """`bounds` are true ones on what the game can pay, if any are known. The rest tunes a `BettingSequence`."""
         self._survey, self._confidence = survey, confidence
         self._results: Counter[str] = Counter()
-        self._scores, self._sequence = array("d"), BettingSequence(confidence, horizon)
+        self._scores, self._sequence = array("d"), BettingSequence(confidence, horizon, precision)
         self._curve: list[tuple[int, float, float, float]] = []
         self.stakes = _Stakes(survey, bounds, BettingSequence(confidence, horizon))
 
@@ -73,7 +78,7 @@ class ScoreSheet:
         """A forecast of the rounds after which the interval is at most twice this wide."""
         scores = np.asarray(self._scores)
         variance = (0.1 + scores.var() * len(scores)) / (1 + len(scores)) if len(scores) else 0.1
-        return int(max(10 * variance / precision**2, 3 / precision))
+        return int(max(7.5 * variance / precision**2, 3 / precision))
 
     def add(self, played: Round) -> None:
         self._results.update(played.outcomes())

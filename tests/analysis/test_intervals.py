@@ -179,3 +179,15 @@ def test_impossible_input(function, arguments, complaint):
     with pytest.raises(CwmError, match=complaint) as caught:
         function(*arguments)
     assert isinstance(caught.value, ValueError)
+
+
+def test_a_sequence_that_is_tuned_to_a_precision_gets_there_in_fewer_games():
+    def count(**tuning):
+        sequence = BettingSequence(**tuning)
+        for score in np.random.default_rng(0).choice([0, 0.5, 1], 5000, p=[0.3, 0.6, 0.1]):
+            sequence.add(score)
+            if sequence.interval.high - sequence.interval.low <= 0.05:
+                return sequence.count
+        return np.inf
+
+    assert count(precision=0.025) < 0.8 * count(horizon=800)

@@ -31,10 +31,11 @@ def test_the_gate_is_charged_for_steps_that_go_to_cpython():
     assert games("auto") == 100 > games("python")
 
 
-def test_a_module_that_is_known_to_be_wrong_gets_a_short_hunt():
+def test_a_module_that_is_known_to_be_wrong_gets_a_short_hunt(tmp_path):
+    module = variant(tmp_path, "connect4__loops.py", ("range(ROWS - 1, -1, -1)", "range(ROWS - 1, 0, -1)"))
     wrong, right = (
-        cwm.check(MODULES / f"connect4__{name}.py", "connect4", checks="gate,hunt", effort=0.02, jobs=1)
-        for name in ("only_column_zero", "loops")
+        cwm.check(each, "connect4", checks="gate,hunt", effort=0.02, jobs=1)
+        for each in (module, MODULES / "connect4__loops.py")
     )
     assert (wrong.verdict, right.verdict) == ("fail", "pass")
     assert wrong.settings.hunt_games * 4 < right.settings.hunt_games
