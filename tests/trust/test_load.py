@@ -91,18 +91,14 @@ def test_the_report_of_a_module_that_does_not_load_is_refused(tmp_path):
         cwm.load(report)
 
 
-def test_a_planner_does_not_see_the_mine():
-    rules = cwm.load(TERMS / "mines.py")
-    starts = [rules.apply_action(rules.initial_state(), f"hide {square}") for square in "abc"]
+@pytest.mark.parametrize(("name", "squares"), [("mines.py", 3), ("mines__no_resample.py", 60)])
+def test_a_planner_does_not_see_the_mine(tmp_path, name, squares):
+    rules = cwm.load(
+        slipped(tmp_path, name, ('["a", "b", "c"]', f"list(map(str, range({squares})))")), "python"
+    )
+    starts = [rules.apply_action(rules.initial_state(), f"hide {square}") for square in range(3)]
+    assert rules.hidden
     assert all(len({MCTS(100).choose(rules, start, seed) for start in starts}) == 1 for seed in range(5))
-
-
-@pytest.mark.parametrize("squares", [3, 60])
-def test_without_a_way_to_guess_the_mine_nothing_plans(tmp_path, squares):
-    field = '["a", "b", "c"]', f"list(map(str, range({squares})))"
-    rules = cwm.load(slipped(tmp_path, "mines__no_resample.py", field), "python")
-    with pytest.raises(cwm.CwmError, match="no resample_history"):
-        MCTS(10).choose(rules, rules.apply_action(rules.initial_state(), "hide 0"))
 
 
 def test_a_module_that_is_proved_can_be_planned_with_although_one_view_is_blank():

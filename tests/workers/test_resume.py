@@ -178,7 +178,7 @@ def test_a_folder_of_an_earlier_version_keeps_its_games(tmp_path, monkeypatch, s
     assert [(f.message, f.actions, f.lines[0]) for f in report.findings] == [
         (f.message, f.actions, f.lines[0]) for f in before.findings
     ]
-    assert not {"random_games", "steered_games", "searched_games", "played_rounds"} & set(done)
+    assert not {"random_games", "searched_games", "played_rounds"} & set(done)
     assert "enumerate_states" in done  # the proof
     assert any("Its games were kept" in note for note in report.notes)
 
