@@ -4,8 +4,8 @@ BIN = $(VENV)/bin
 
 # The tests of the verdict's everyday paths, for daily work.
 QUICK = tests/trust/test_terms.py tests/trust/test_load.py tests/trust/test_portability.py tests/trust/test_mutants.py \
-	tests/checks/test_alone.py tests/checks/test_payoffs.py tests/checks/test_trajectories.py tests/planners \
-	tests/reports/test_storage.py tests/reports/test_text.py tests/workers/test_files.py
+	tests/trust/test_cases.py tests/checks/test_alone.py tests/checks/test_payoffs.py tests/checks/test_trajectories.py \
+	tests/planners tests/reports/test_storage.py tests/reports/test_text.py tests/workers/test_files.py
 
 .PHONY: demo quick test lint setup
 
