@@ -88,7 +88,7 @@ class MCTS:
     def best(self, guesses: list[Cursor], seed: int) -> Action:
         """The action to take, given the states that the mover might be in."""
         rules = valuing(guesses[0].rules) if self.value else guesses[0].rules
-        if engine_of(rules).kind == "python" and not self.value and (bare := rules.bare()):
+        if engine_of(rules).is_slow and not self.value and (bare := rules.bare()):
             direct, before = Direct(rules, bare), Snapshot([bare.own(guess.state) for guess in guesses])
             try:
                 return direct.action(self.decide(direct, guesses, seed))

@@ -27,6 +27,8 @@ _ENOUGH_WRONG = 2000
 _SMALL_PROOF = 20_000
 #: The positions of a first attempt. It settles a small game, and shows what the deep positions of a large one cost.
 _PILOT = 50_000
+#: The most seconds of work, at an effort of 1, in which CPython repeats a proof that was made from a table.
+_REPEATING_A_TABLE = 15
 #: The premises that are about other terms or another Python, and so do not bear on games that are played here.
 _DOUBTS_BEYOND_PLAY = {"compiled", "portability", "rewards"}
 
@@ -75,12 +77,20 @@ def check_proof(run: Run, report: Report, allowance: Allowance) -> None:
 
 
 def _repeat(run: Run, transitions: int) -> None:
-    if "native" in (run.survey.module.engine, run.survey.game.engine) and transitions > MOST_TRANSITIONS:
+    paces = run.survey.module, run.survey.game
+    work = 3 * transitions * run.prices.interpreted_step
+    if any(pace.engine == "native" for pace in paces) and transitions > MOST_TRANSITIONS:
         run.evidence.doubts["compiled"] = (
             f"The proof rests on compiled code: CPython repeats one of up to {MOST_TRANSITIONS:,} transitions."
         )
         return
-    run.spent["proof"] += 3 * transitions * run.prices.interpreted_step
+    is_tabled = any(pace.engine != "native" and not pace.is_slow for pace in paces)
+    if is_tabled and work > _REPEATING_A_TABLE * (run.settings.effort or 1):
+        run.evidence.doubts["compiled"] = (
+            "The proof rests on a table of CPython's answers. With more --effort, CPython repeats it in full."
+        )
+        return
+    run.spent["proof"] += work
     repeated = run.do("hunt", repeat_proof, transitions)
     if repeated.differs:
         raise NativeDiffers

@@ -48,7 +48,7 @@ class Stepper:
 
     def take(self, step: int, action: int, flags: int) -> int:
         row = self.row.ctypes.data
-        return int(abi.Step(step)(0, row, action, row, self.answer.ctypes.data, flags))
+        return int(abi.Step(step)(self.engine.context, row, action, row, self.answer.ctypes.data, flags))
 
     def replay(self, step: int, sample: SampledStep) -> int:
         self.row[: len(sample.state)] = sample.state

@@ -87,6 +87,11 @@ class Engine:
         """Go back to CPython."""
         self.kind, self.step, self.context, self.reason = "python", self.fallback, 0, reason
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether every step goes to CPython."""
+        return self.step == self.fallback
+
     def step_cost(self) -> float:
         """Rough nanoseconds for a native step that our compiler did not make. This is a tuned kernel's."""
         return 30.0

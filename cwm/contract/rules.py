@@ -48,6 +48,14 @@ class History(tuple[Action, ...]):
     """The key of a state that cannot be read in full: the way to it."""
 
 
+class Unwound(NamedTuple):
+    """A state without its count of moves and its sum of rewards, which do not bear on what happens next; and those."""
+
+    state: State
+    moves: int
+    paid: Sequence[float]
+
+
 class Bare(NamedTuple):
     """A module's own functions, with nothing validated."""
 
@@ -255,6 +263,13 @@ class Rules(ABC):
     def identity(self, state: State) -> Hashable:
         """A key that is equal only for states which no code could tell apart. A proof visits those once."""
         return self.key(state)
+
+    def unwound(self, state: State) -> Unwound:
+        return Unwound(state, 0, [0.0] * len(self.players))
+
+    def at_last_turn(self, state: State) -> State:
+        """The same turn, as if the horizon came after it."""
+        return state
 
     def flatten(self, state: State) -> tuple[int, list[int] | None, bool] | None:
         """For a state with a board: its player, its cells, and whether those two would rebuild it exactly.

@@ -162,6 +162,8 @@ def _draws(node: ast.AST, sources: set[str]) -> bool:
     match node:
         case ast.Name(name):
             return name in sources
+        case ast.Attribute(ast.Name("np" | "numpy"), "random"):
+            return True
         case ast.Call(ast.Attribute(_, method)):
             return method in _DRAWING_METHODS or _is_from_a_library(node, sources)
         case ast.Call(ast.Name("__import__"), [ast.Constant(library), *_]):

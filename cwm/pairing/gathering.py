@@ -116,18 +116,21 @@ class Gathered(Adapter):
         except TooManyResults:
             return {}
         row, counts = dict[Action, Result](), Counter[str]()
-        for result in results:
+        for result in results if self._naming == "ranks" else sorted(results, key=self._final_payoffs):
             counts[name := self._name(result.state)] += 1
             is_numbered = counts[name] > 1 or name == "result"
             row[f"{name} {counts[name]}" if is_numbered else name] = result
         return {name: row[name] for name in sorted(row, key=code)}
+
+    def _final_payoffs(self, result: Result) -> list[float]:
+        return list(self.inner.returns(result.state).values()) if self.inner.is_terminal(result.state) else []
 
     def _name(self, state: State) -> str:
         rules = self.inner
         if self._naming == "ranks":
             return "result"
         if rules.is_terminal(state):
-            return f"the end, paying {', '.join(f'{paid:.9g}' for paid in rules.returns(state).values())}"
+            return "the end"
         seen = sight_text(rules.observation(state, rules.current_player(state)))
         is_long = len(seen) > _LONGEST_NAME
         return f"seeing {cut(seen, _LONGEST_NAME)}" + f" #{stream(seen) % 10**9}" * is_long

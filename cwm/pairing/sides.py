@@ -1,6 +1,7 @@
 """The two sides of a task, loaded once, and read under whichever terms are asked for."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,13 +11,14 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from cwm.contract.engine import engine_of
+from cwm.contract.engine import engine_of, use_engine
 from cwm.contract.errors import GAME, MODULE, CwmError, NoOtherNames
 from cwm.contract.records import Recorded
 from cwm.contract.rules import Rules
+from cwm.contract.table import tabulated
 from cwm.contract.terms import Folding, Horizon, Reading, Supplies, Terms
 from cwm.contract.trail import Trail
-from cwm.dialects.common.adapters import Respelled
+from cwm.dialects.common.adapters import Respelled, layers_of
 from cwm.dialects.common.dialect import NamedDialect
 from cwm.dialects.common.recognise import Recognised, recognise
 from cwm.loader.outside import Outside
@@ -54,15 +56,29 @@ class Loaded:
 
     def accelerate(self, *, probes: bool = False, flat_only: bool = False) -> None:
         """Move to native code. Where that is not possible, the engine says why."""
-        dialect = self.source and self.source.dialect
-        if isinstance(dialect, NamedDialect) and dialect.tune(self.rules):
-            return
-        if compilable := self.rules.compilable():
+        dialect, rules = self.source and self.source.dialect, self.rules
+        if isinstance(dialect, NamedDialect) and dialect.tune(rules):
+            is_regrouped = any(isinstance(layer, Gathered | Restricted) for layer in layers_of(rules))
+            self._tabulate(is_regrouped)
+        elif compilable := rules.compilable():
             from cwm import compiler
 
-            compiler.accelerate(engine_of(self.rules), compilable, probes=probes, flat_only=flat_only)
+            compiler.accelerate(engine_of(rules), compilable, probes=probes, flat_only=flat_only)
+            self._tabulate(rules.may_draw)
         else:
-            engine_of(self.rules).interpret("rules of this sort are not compiled")
+            engine_of(rules).interpret("rules of this sort are not compiled")
+            self._tabulate(True)
+
+    def _tabulate(self, is_wanted: bool) -> None:
+        """Only rules that are seen to keep nothing outside their states, since each question is then put only once."""
+        engine, outside = engine_of(self.rules), self.outside
+        if not is_wanted or engine.kind == "native" or self.rules.layout or (outside and outside.doubt):
+            return
+        with ExitStack() as stack:
+            changes = stack.enter_context(outside.watched(items_a_call=100)) if outside else []
+            table = tabulated(self.rules, engine.reason)
+        if table and not changes:
+            use_engine(table)
 
     def probes(self) -> list[NDArray[np.uint8]]:
         """The bytes that running code sets: by line in CPython, and by branch in compiled code."""

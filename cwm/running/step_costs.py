@@ -56,14 +56,14 @@ def step_costs(loaded: Loaded, move_seconds: float) -> StepCosts:
         max(8000 + per_line * lines + 150 * actions, 1e9 * move_seconds)
         for lines in (plain.lines, 1.3 * viewed.lines)
     )
-    if engine_of(rules).kind == "python":
+    if engine_of(rules).is_slow:
         direct = max(
             1000 + per_line * (plain.lines - plain.checking_lines) + 100 * actions, 1e9 * move_seconds
         )
         return StepCosts(
             interpreted, direct if rules.bare() and not rules.valued else interpreted, audited, audited
         )
-    if not loaded.compiled:  # a tuned kernel, or OpenSpiel's own code
+    if not loaded.compiled:  # a tuned kernel, a table, or OpenSpiel's own code
         step = engine_of(rules).step_cost()
         return StepCosts(step, step, step, audited)
     if not is_flat:  # fitted to 45 modules, most of which it meets within a factor of 1.6

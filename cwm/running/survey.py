@@ -35,6 +35,8 @@ class Pace(Struct):
     interpreted_step: float
     #: Why no planner can run on this side, if none can.
     unplannable: str | None
+    #: Whether every step goes to CPython. An interpreted game that fits in a table is not slow.
+    is_slow: bool
     #: The share of its native steps that random games leave to CPython.
     fallbacks: float = 0
 
@@ -87,7 +89,7 @@ class Survey(Struct):
     def plans_quickly(self) -> bool:
         """Whether a few planned games on the reference, at 20 simulations a move, cost next to nothing."""
         cheap = self.mean_plies**2 * self.game.step <= 1e7  # a fifth of a second each
-        return cheap and self.game.engine == "native" and self.game.unplannable is None
+        return cheap and not self.game.is_slow and self.game.unplannable is None
 
 
 def take_survey(pair: Pair, move_seconds: float | None) -> Result[Survey]:
@@ -139,7 +141,12 @@ def take_survey(pair: Pair, move_seconds: float | None) -> Result[Survey]:
             f"Actions that differ only in {pair.terms.folding} are taken as the same, and are shown alike."
         )
     wanted_natively = pair.settings.engine != "python" and not pair.alone
-    if pair.loaded_game.script is None and engine_of(game).reason and wanted_natively:
+    if (
+        pair.loaded_game.script is None
+        and engine_of(game).reason
+        and engine_of(game).is_slow
+        and wanted_natively
+    ):
         notes.append(f"{game.name} is not run natively: {engine_of(game).reason}.")
     return Result(survey, witnesses, notes=notes)
 
@@ -153,4 +160,6 @@ def _replays_a_guess(rules: Rules) -> float:
 
 def _pace(loaded: Loaded, move_seconds: float | None) -> Pace:
     costs = step_costs(loaded, move_seconds or 0 if loaded.script else 0)
-    return Pace(engine_of(loaded.rules).kind, *costs, loaded.rules.why_unplannable())
+    return Pace(
+        engine_of(loaded.rules).kind, *costs, loaded.rules.why_unplannable(), engine_of(loaded.rules).is_slow
+    )

@@ -180,7 +180,7 @@ class _Vetting:
         report.repeat_with(move_seconds=run.setup.move_seconds)
         if not run.settings.own_planner:
             report.repeat_with(simulations=run.prices.simulations)
-        slow = [name for name in ("module", "game") if getattr(survey, name).engine == "python"]
+        slow = [name for name in ("module", "game") if getattr(survey, name).is_slow]
         if slow and not all(stage.is_counted(run.settings) for stage in self._waiting if stage.check):
             run.evidence.notes.add(f"The {slow[0]} runs interpreted, so the default budgets are smaller.")
 

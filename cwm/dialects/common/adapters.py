@@ -44,6 +44,8 @@ class Adapter(Rules):
     why_unplannable = _passed_on(Rules.why_unplannable)
     initial_state = _passed_on(Rules.initial_state)
     initial_states = _passed_on(Rules.initial_states)
+    unwound = _passed_on(Rules.unwound)
+    at_last_turn = _passed_on(Rules.at_last_turn)
     restarted = _passed_on(Rules.restarted)
     drawn_at = _passed_on(Rules.drawn_at)
     opening = _passed_on(Rules.opening)

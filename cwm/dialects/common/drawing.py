@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import CHANCE, Action, History, Rules, State, code
+from cwm.contract.rules import CHANCE, Action, History, Rules, State, Unwound, code
 from cwm.dialects.common.listings import rounding_of
 from cwm.dialects.common.wrappers import Past, Played, Wrapper
 from cwm.loader.generators import scripted
@@ -125,6 +125,9 @@ class Drawing(Wrapper):
 
     def paid_early(self, state: State) -> dict[int, float]:
         return self.returns(state) if isinstance(state, _Undrawn) else dict(super().paid_early(state))
+
+    def unwound(self, state: State) -> Unwound:
+        return Rules.unwound(self, state) if isinstance(state, _Undrawn) else super().unwound(state)
 
     def key(self, state: State) -> Hashable:
         if not isinstance(state, _Undrawn):

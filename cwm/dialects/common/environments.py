@@ -11,7 +11,7 @@ from typing import Any, cast
 
 from cwm.contract.cloning import clone
 from cwm.contract.errors import CwmError, Fault, SetupError
-from cwm.contract.rules import OVER, Action, Compilable, History, Rules, State, code, text_of
+from cwm.contract.rules import OVER, Action, Compilable, History, Rules, State, Unwound, code, text_of
 from cwm.contract.terms import Rewards, Supplies
 from cwm.contract.values import attributes, plain
 from cwm.dialects.common.answers import is_payoff, reject
@@ -206,6 +206,12 @@ class EnvironmentRules(Rules):
     def key(self, state: State) -> Hashable:
         content = None if state["env"] is None else read_in_full(state, {})
         return History() if content is None else content
+
+    def unwound(self, state: State) -> Unwound:
+        nothing = [0.0] * len(self.players)
+        if self.rewards == "total":
+            return Unwound(state | {"paid": nothing}, 0, nothing)
+        return Unwound(state | {"paid": nothing, "last": nothing[:]}, 0, list(self.returns(state).values()))
 
     def compilable(self) -> Compilable | None:
         if not self.guard.filename or not self.owner.habits.can_be_copied:

@@ -76,7 +76,7 @@ class Rehearsal:
             for name, (value, before) in tables.items()
             if vars(env).get(name) is value
             and (
-                _is_a_space(value)
+                _is_equipment(value)
                 or (len(before.containers) >= _TABLE and not (draws_when_made or before.changed()))
             )
         )
@@ -125,7 +125,7 @@ class Rehearsal:
                 if not made.taken:
                     break
                 self._call(self._interface.reset, env, tape=(resets := Tape(resets.taken)))
-                contents.add(read_in_full({k: v for k, v in vars(env).items() if not _is_a_space(v)}, {}))
+                contents.add(read_in_full({k: v for k, v in vars(env).items() if not _is_equipment(v)}, {}))
         return len(contents) > 1 or None in contents
 
     def _can_be_copied(self, shared: frozenset[str]) -> bool:
@@ -149,10 +149,12 @@ class Rehearsal:
         return not any(getattr(part, "__closure__", None) for part in Snapshot([env]).met.values())
 
 
-def _is_a_space(value: Any) -> bool:
+def _is_equipment(value: Any) -> bool:
+    """Whether it describes the game or shows it, as a space or a window does, and is no part of a position."""
     if isinstance(value, dict) and value:
-        return all(map(_is_a_space, value.values()))
-    return ".spaces." in type(value).__module__ or type(value).__name__ == "EnvSpec"
+        return all(map(_is_equipment, value.values()))
+    home = type(value).__module__
+    return ".spaces." in home or home.startswith("pygame") or type(value).__name__ == "EnvSpec"
 
 
 def _require_discrete(games: list[list[Rehearsed]]) -> None:

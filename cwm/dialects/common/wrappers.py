@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from cwm.contract.rules import CHANCE, OVER, Action, Compilable, History, Rules, State, text_of
+from cwm.contract.rules import CHANCE, OVER, Action, Compilable, History, Rules, State, Unwound, text_of
 from cwm.contract.terms import Horizon, Rewards
 from cwm.dialects.common.adapters import TRAITS
 from cwm.dialects.common.replaying import replayed
@@ -99,6 +99,10 @@ class Wrapper(Rules):
         key = self.inner.identity(state.inner)
         return History(state.history()) if isinstance(key, History) else key
 
+    def unwound(self, state: State) -> Unwound:
+        inner, _, paid = self.inner.unwound((state := self.admit(state)).inner)
+        return Unwound(Played(inner, state.past), state.moves, paid)
+
     def compilable(self) -> Compilable | None:
         if (inner := self.inner.compilable()) is None:
             return None
@@ -146,6 +150,15 @@ class CutOff(Wrapper):
 
     def key(self, state: State) -> Hashable:
         return super().key(state), self.admit(state).moves
+
+    def unwound(self, state: State) -> Unwound:
+        """From the last turn on, the count does bear on what happens."""
+        bare, moves, paid = super().unwound(state)
+        is_late = moves >= self.horizon.moves - (self.current_player(state) != CHANCE)
+        return Unwound(Played(bare.inner, bare.past, moves * is_late), moves, paid)
+
+    def at_last_turn(self, state: State) -> State:
+        return Played(state.inner, state.past, self.horizon.moves - 1)
 
     def compilable(self) -> None:
         return None
