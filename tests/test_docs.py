@@ -10,7 +10,16 @@ import pytest
 from support import MODULES, ROOT, run_cwm
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
-WALK_THROUGHS = ["checks.md", "games.md", "inputs.md", "safety.md", "terms.md", "without-a-reference.md"]
+WALK_THROUGHS = [
+    "analysis.md",
+    "reports.md",
+    "checks.md",
+    "games.md",
+    "inputs.md",
+    "safety.md",
+    "terms.md",
+    "without-a-reference.md",
+]
 
 
 def blocks(page, language):
@@ -45,6 +54,12 @@ def test_a_walk_through_prints_what_it_shows(page):
 
 
 @pytest.mark.usefixtures("samples")
+def test_text_is_checked_as_the_manual_says():
+    exec(blocks("reports.md", "python")[0], names := {})
+    assert Path("report.html").read_text() == names["report"].to_html()
+
+
+@pytest.mark.usefixtures("samples")
 def test_a_report_is_loaded_as_the_manual_says():
     exec(blocks("terms.md", "python")[0], names := {})
     assert names["report"].verdict == "proved"
@@ -60,8 +75,8 @@ def test_the_python_example_plays_a_game():
 def test_the_planning_examples_play_openspiel(monkeypatch):
     monkeypatch.chdir(MODULES)
     connect_four, poker = {}, {}
-    exec(blocks("planning.md", "python")[0], connect_four)
-    exec(blocks("planning.md", "python")[1], poker)
+    for block, names in zip(blocks("planning.md", "python"), ({}, connect_four, poker), strict=True):
+        exec(block, names)
     assert connect_four["real"].returns() == [1, -1] and len(poker["winnings"]) == 20
 
 
