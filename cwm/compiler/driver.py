@@ -20,6 +20,7 @@ from cwm.compiler.linking.runtime import ANSWERED
 from cwm.compiler.operations import caches
 from cwm.compiler.operations.records import OUTGROWN
 from cwm.compiler.prelude.steps import carried, flat
+from cwm.compiler.reading import portraits
 from cwm.compiler.reading.definitions import definition_of
 from cwm.compiler.states.boards import BoardLimits
 from cwm.compiler.states.codec import StateCodec
@@ -113,8 +114,11 @@ class Compiled:
             codes=LookupTable(self._code),
             outcomes=LookupTable(partial(self._code, chance=True)),
             actions=LookupTable(self._action),
+            labels=LookupTable(lambda word, _: self._pool.word(portraits.name_of(self._pool.thing(word)))),
+            likenesses=(likenesses := LookupTable(lambda *_: len(likenesses))),
         )
-        self._codec = None if limits else StateCodec(engine.rules, subject, program)
+        self._codec = None if limits else StateCodec(engine, subject, program)
+        program.draws = bool(self._codec and self._codec.longest_way)
         program.facts[StateLayout] = self._codec and self._codec.states
         arguments: dict[str, Operand] = {"game": Const(self._game())}
         arguments |= dict.fromkeys(("source", "action", "target", "answer", "flags"), Dyn(ints()))
@@ -171,7 +175,8 @@ class Compiled:
         game.own_forms, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
         game.members = any(isinstance(action, Enum) for action in rules.own_actions.values())
         if self._codec:
-            game.capacity, game.bound = self._codec.capacity, self._codec.states.bound
+            game.capacity, game.bound = self._codec.states.capacity, self._codec.states.bound
+            game.draws, game.longest_way = self._codec.longest_way > 0, self._codec.longest_way
         return game
 
     def _code(self, word: int, _hint: int, *, chance: bool = False) -> int:

@@ -88,7 +88,7 @@ class Stepper:
                 )
                 sample = self._sample(action, next(kinds))
                 choices, left = sample.result.actions if sample.result else (), left - (not is_drawn)
-                if not is_drawn:  # a draw is always CPython's
+                if not is_drawn:  # such as a shuffle before the first move
                     yield sample
             if left <= 0:
                 return

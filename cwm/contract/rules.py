@@ -91,6 +91,9 @@ class Compilable:
     to_game: Callable[[Action, Any], Any] | None = None
     #: The file name in the code of the module's own functions. Only their lines are named and probed.
     filename: str = ""
+    #: Where a move waits for a random draw: its action and the outcomes so far, each with whether it is chance's.
+    #: The data is then that of the state before the move.
+    way_of: Callable[[State], Sequence[tuple[Action, bool]]] = lambda _: ()
 
 
 class Rules(ABC):

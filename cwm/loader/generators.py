@@ -34,7 +34,7 @@ class Generator(Stateless):
     """A seed fixes its draws for the rest of that call. In later calls they are chance's again."""
 
     def __init__(self, sort: _Sort, real: Any) -> None:
-        self._sort, self.real, self._is_fixed = sort, real, False
+        self.sort, self.real, self._is_fixed = sort, real, False
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -50,16 +50,16 @@ class Generator(Stateless):
             return getattr(tape.seeded[self], name)(*arguments, **named)
         if self._is_fixed:
             tape.doubt = f"A generator that an earlier call seeded was taken as fair{tape.where()}."
-        listed = getattr(self._sort(tape), name, None)
+        listed = getattr(self.sort(tape), name, None)
         if listed and (drawn := listed(*arguments, **named)) is not NotImplemented:
             return drawn
-        return getattr(self._sort.real(tape.sample().getrandbits(32)), name)(*arguments, **named)
+        return getattr(self.sort.real(tape.sample().getrandbits(32)), name)(*arguments, **named)
 
     def _seed(self, tape: Tape, seed: Any = None, *_: Any) -> None:
         tape.seeded.pop(self, None)
         self._is_fixed = seed is not None
         if self._is_fixed:
-            tape.seeded[self] = self._sort.real(seed)
+            tape.seeded[self] = self.sort.real(seed)
 
 
 class _Method(Stateless):
@@ -86,6 +86,12 @@ def scripted(tape: Tape) -> Iterator[Tape]:
             PLAYING.reset(token)
             for names, originals, _ in swaps:
                 names.update(originals)
+
+
+def while_scripted(library: object, name: str) -> Any:
+    """The stand-in that a library has under a name during a scripted call, if it has one."""
+    swaps = _swaps(*filter(sys.modules.__contains__, _SEEDING))
+    return next((stand_ins.get(name) for names, _, stand_ins in swaps if names is vars(library)), None)
 
 
 def replace_generators(owners: Iterable[object]) -> None:

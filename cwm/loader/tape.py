@@ -84,7 +84,7 @@ class Tape:
         places, odds = dict[str, list[int]](), dict[str, float]()
         shares = [1.0] * len(items) if weights is None else weights
         for place, (name, weight) in enumerate(
-            zip(_names(items, replace or weights is None), shares, strict=True)
+            zip(names_of(items, replace or weights is None), shares, strict=True)
         ):
             if weight > 0:
                 places.setdefault(name, []).append(place)
@@ -122,7 +122,7 @@ class Tape:
 PLAYING: ContextVar[Tape | None] = ContextVar("tape", default=None)
 
 
-def _names(items: Sequence[Any], may_merge: bool) -> list[str]:
+def names_of(items: Sequence[Any], may_merge: bool) -> list[str]:
     """Only plain values are ever alike, since objects may be told apart by `is`."""
     owners, names = dict[str, object](), list[str]()
     for place, item in enumerate(items):

@@ -26,7 +26,7 @@ class _Interval:
     def narrow(self, cuts: Iterable[float], name: Callable[[float], str]) -> None:
         """Draw which of the parts between some cuts it is in. A part is named by a number in it."""
         if self._tape:
-            edges = sorted({self.low, self.high, *(cut for cut in cuts if self.low < cut < self.high)})
+            edges = sorted([self.low, self.high, *(cut for cut in cuts if self.low < cut < self.high)])
             least = _SLIVER * (self.high - self.low)
             parts = {
                 name((low + high) / 2): (low, high) for low, high in pairwise(edges) if high - low > least

@@ -3,7 +3,7 @@
 from functools import partial
 
 from cwm.compiler import primitives
-from cwm.compiler.calling import construction, reflection
+from cwm.compiler.calling import construction, reflection, units
 from cwm.compiler.calling.handlers import emits
 from cwm.compiler.emitting import flow, heap, numbers
 from cwm.compiler.emitting.emitter import Emitter
@@ -41,6 +41,8 @@ emits(primitives.control.is_loop)(lambda c, value: Const(class_of(value) in iter
 emits(primitives.control.is_pooled)(recall.is_pooled)
 emits(primitives.control.each)(lambda c, items: Pack(iteration.Each, (items,)))
 emits(primitives.control.turns)(lambda c, count: Pack(iteration.Turns, (count,)))
+
+emits(primitives.draws.wait)(units.wait)
 
 emits(primitives.heap.indices, 0)(lambda c, sequence: Pack(iteration.Indices, (sequence,)))
 emits(primitives.heap.wrap)(lambda c, cls, *items: Pack(known(cls), items))
@@ -94,6 +96,13 @@ emits(primitives.states.read_state)(carry.read_state)
 emits(primitives.states.current_state)(carry.current_state)
 emits(primitives.states.as_pooled)(lambda c, word: c.from_word(c.raw(word), c.image.frozen_text.type))
 emits(primitives.states.look_up)(lambda c, table, *rest: carry.look_up(c, known(table), *rest))
+
+
+@emits(primitives.draws.reads_tape)
+def _reads_tape(c: Emitter) -> None:
+    if not c.program.draws:
+        c.give_up("a random draw")
+    c.unit.reads_tape = True
 
 
 @emits(primitives.heap.new)

@@ -8,9 +8,9 @@ from typing import Any
 
 from cwm.compiler.emitting import flow, heap, variables
 from cwm.compiler.emitting.compilation import Compilation, Unit
-from cwm.compiler.emitting.emitter import Consumer, Emitter, InlinedCall
+from cwm.compiler.emitting.emitter import Consumer, Emitter, InlinedCall, Unreachable
 from cwm.compiler.errors import TooLarge, Unsupported
-from cwm.compiler.inference.kinds import Fact
+from cwm.compiler.inference.kinds import BOOL, Fact
 from cwm.compiler.inference.values import (
     UNBOUND,
     Closure,
@@ -24,11 +24,14 @@ from cwm.compiler.inference.values import (
     same,
     scoped,
 )
+from cwm.compiler.primitives.draws import Waiting
 from cwm.compiler.reading.definitions import definition_of
 
 #: The most Python frames that native code stands in for: well short of CPython's limit.
 _DEEPEST = 600
 _MOST_UNITS = 400
+#: In place of the code of a reason: the call waits for a draw.
+_WAITING = -2
 #: The constants that calls of one unit may differ in.
 _PASSED = (int, float, str, tuple, range, frozenset)
 
@@ -67,7 +70,7 @@ def call(c: Emitter, origin: Scope, bound: dict[str, Operand], frames: int) -> O
         c.spend("@fuel", 1, "more calls than a step may make")
     depth = c.op(f"add i64 %depth, {frames}")
     returned = c.op(f"call fastcc {result_type(unit)} @{unit.name}({', '.join([f'i64 {depth}', *passed])})")
-    c.guard(c.op(f"extractvalue {result_type(unit)} {returned}, 0"))
+    _require_return(c, c.op(f"extractvalue {result_type(unit)} {returned}, 0"))
     if gives is None:
         c.give_up()
     registers: list[Dyn] = []
@@ -77,6 +80,23 @@ def call(c: Emitter, origin: Scope, bound: dict[str, Operand], frames: int) -> O
     assert isinstance(results, Pack)
     c.env.update(zip(unit.outputs, results.items[1:], strict=True))
     return results.items[0]
+
+
+def wait(c: Emitter) -> None:
+    """Fail as a call does that gives up, but for a reason of its own."""
+    c.do(f"store i64 {_WAITING}, ptr @reason")
+    c.close(f"br label {c.exit()}")
+    raise Unreachable
+
+
+def _require_return(c: Emitter, has_returned: str) -> None:
+    if label := next((label for caught, label in c.handlers if caught == (Waiting,)), None):
+        is_waiting = c.op(f"icmp eq i64 {c.op('load i64, ptr @reason')}, {_WAITING}")
+        c.guard(c.op(f"or i1 {has_returned}, {is_waiting}"))
+        c.do("store i64 0, ptr @reason")
+        flow.go_on_if(c, Dyn(BOOL.type, has_returned), label)
+    else:
+        c.guard(has_returned)
 
 
 def captured(c: Emitter, origin: Scope, bound: dict[str, Operand]) -> dict[Variable, bool] | None:

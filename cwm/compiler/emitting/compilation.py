@@ -35,6 +35,8 @@ class Unit:
     unsure: set[Variable] = field(default_factory=set)
     stale: bool = True
     loops: bool = False
+    #: Whether it takes the outcomes of random draws.
+    reads_tape: bool = False
     callees: list[Unit] = field(default_factory=list)
     body: str = ""
 
@@ -49,6 +51,8 @@ class Compilation:
     hopeful: bool
     #: The file name of the module's own code; empty for a built-in game.
     filename: str
+    #: Whether moves are compiled with their random draws.
+    draws: bool = False
     image: Image = field(default_factory=Image)
     units: dict[Hashable, Unit] = field(default_factory=dict)
     #: The units being emitted, outermost first.

@@ -64,6 +64,8 @@ def _functions(units: list[Unit]) -> str:
 
 def _is_pure(unit: Unit, root: Unit) -> bool:
     """Whether a repeated call can be skipped: nothing changes what it takes, and only it builds what it gives."""
+    if any(one.reads_tape for one in called([unit])):
+        return False
     # A function that calls itself may change its own earlier result.
     others = called([root], unit if unit not in called(unit.callees) else None)
     takes, gives = (

@@ -18,6 +18,7 @@ from cwm.compiler.inference.values import FALSE, NONE, UNBOUND, Closure, Const, 
 from cwm.compiler.operations import caches, instances, sameness
 from cwm.compiler.operations.unwrapping import plain
 from cwm.compiler.prelude import classes, mappings
+from cwm.compiler.prelude.draws import generators
 from cwm.compiler.reading.classes import (
     is_generated,
     is_named_tuple,
@@ -25,6 +26,9 @@ from cwm.compiler.reading.classes import (
     is_plain_class,
     public_class,
 )
+from cwm.contract.values import Stateless
+from cwm.loader.generators import Generator, scripted, while_scripted
+from cwm.loader.tape import Tape
 
 _MISSING = object()
 _FIELD_GETTER = type(vars(namedtuple("Sample", "field"))["field"])
@@ -99,6 +103,8 @@ def _attribute(c: Emitter, owner: Operand, name: str) -> Operand:
         return c.give_up() if found is _MISSING else _bind(c, found, owner.items[1])
     if isinstance(owner, Const) and isinstance(owner.value, ModuleType | type):
         return _static_attribute(c, owner.value, name)
+    if isinstance(owner, Const) and isinstance(owner.value, Generator) and name != "call":
+        return c.program.keep((owner.value, name), lambda: _method_of_generator(owner.value, name))
     if name == "__dict__":
         return c.run(vars, owner)
     if (
@@ -132,7 +138,23 @@ def _attribute(c: Emitter, owner: Operand, name: str) -> Operand:
     return _bind(c, found, owner)
 
 
+def _method_of_generator(generator: Generator, name: str) -> Operand:
+    if not isinstance(found := getattr(generator, name, None), Stateless):
+        raise Unsupported(f"a random generator's {name}")
+    return Const(found)
+
+
+def _scripted(stand_in: Any) -> Operand:
+    """A library's draw, or its way to make a generator, as a move has it."""
+    if isinstance(stand_in, Stateless):
+        return Const(stand_in)
+    with scripted(Tape()):
+        return Const(partial(generators.unseeded, stand_in()))
+
+
 def _static_attribute(c: Emitter, owner: Any, name: str) -> Operand:
+    if stand_in := while_scripted(owner, name):
+        return c.program.keep((owner, name), lambda: _scripted(stand_in))
     if not hasattr(owner, name):
         c.give_up()
     thing = getattr(owner, name)

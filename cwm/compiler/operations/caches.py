@@ -16,6 +16,7 @@ from cwm.compiler.inference.kinds import Site
 from cwm.compiler.inference.values import UNBOUND, Const, Operand, Pack, class_of, pack
 from cwm.compiler.operations import sameness
 from cwm.compiler.prelude import core, hashing
+from cwm.compiler.prelude.draws import tape
 from cwm.compiler.reading.classes import is_plain_class
 
 CACHED: Any = type(functools.cache(len))
@@ -44,7 +45,7 @@ def call_memoised(
     _check_keys(c, function, [*arguments, *keywords.values()])
     arguments = [heap.seal(c, value) for value in arguments]
     keywords = {name: heap.seal(c, value) for name, value in keywords.items()}
-    result = invoke(arguments, keywords)
+    result = _without_draws(c, lambda: invoke(arguments, keywords))
     if _changeable(c, result) & _changeable(c, Pack(tuple, (*arguments, *keywords.values()))):
         raise Unsupported("a memo that keeps its argument")
     return shared(c, result)
@@ -62,7 +63,7 @@ def call_cached(c: Emitter, cache: Any, arguments: list[Operand], keywords: dict
 
     def compute() -> Operand:
         c.program.recomputed.setdefault(cache, c.where("a cache that holds a stale or changed result"))
-        return shared(c, c.call(Const(cache.__wrapped__), arguments, keywords))
+        return shared(c, _without_draws(c, lambda: c.call(Const(cache.__wrapped__), arguments, keywords)))
 
     side = _TABLE_SIDES.get(len(arguments))
     if keywords or not side or any(class_of(one) is not int for one in arguments):
@@ -70,6 +71,15 @@ def call_cached(c: Emitter, cache: Any, arguments: list[Operand], keywords: dict
     table = c.program.keep((cache, side), lambda: _tabulate(c, cache, side, len(arguments)))
     found = heap.item(c, table, c.run(core.place_in_table, pack(arguments), Const(side)))
     return flow.choose(c, sameness.identical(c, found, UNBOUND), compute, lambda: flow.bound(c, found))
+
+
+def _without_draws(c: Emitter, compute: Callable[[], Operand]) -> Operand:
+    """A hit would not draw again."""
+    if not c.program.draws:
+        return compute()
+    place, result = c.run(tape.pause), compute()
+    c.run(tape.resume, place)
+    return result
 
 
 def is_stale(cache: Any) -> bool:

@@ -15,6 +15,7 @@ from cwm.compiler.prelude import (  # noqa: F401
     counters,
     deques,
     dict_views,
+    draws,
     iterator_tools,
     iterators,
     ranges,

@@ -29,8 +29,10 @@ from cwm.compiler.primitives.raw import identity_of
 from cwm.compiler.primitives.records import keys_of, record
 from cwm.compiler.reading.classes import AttributeDict, is_own_method
 from cwm.contract import cloning
+from cwm.contract.values import Stateless
 
 _ATOMS = (int, float, str, bytes, range, Enum, type(None), np.generic, np.dtype, type, FunctionType)
+_ATOMS += (Stateless,)
 
 _SEEN = "the addresses that have been copied"
 

@@ -18,7 +18,7 @@ from cwm.compiler.states.forms import DEEPEST, SCALARS, SETS, TABLES, Form, Plac
 from cwm.compiler.tables.pool import SMALL
 from cwm.compiler.words import MOST_SLOTS
 from cwm.contract.snapshot import Snapshot
-from cwm.contract.values import attributes, spread
+from cwm.contract.values import Stateless, attributes, spread
 
 #: A dict or a tuple is laid out item by item if the samples show no more layouts, and no more items, than this.
 _MOST_LAYOUTS, _MOST_ITEMS = 3, 16
@@ -64,6 +64,8 @@ class Survey:
             return [scalar_form(cls)]
         if issubclass(cls, Enum):
             return [Form(cls, "constant", constant=member) for member in cls]
+        if issubclass(cls, Stateless):
+            return [Form(cls, "constant", constant=one) for one in group] if len(group) <= _SHORT else []
         if cls in NUMPY_SCALARS:
             return [Form(cls, "fields", [self._place([one.item() for one in group], depth - 1)])]
         if issubclass(cls, TypedArray):

@@ -5,12 +5,14 @@ again from its start, with that outcome on its tape.
 """
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
+from numbers import Integral
 from typing import NamedTuple
 
 from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import CHANCE, Action, History, Rules, State, Unwound, code
+from cwm.contract.rules import CHANCE, Action, Compilable, History, Rules, State, Unwound, code, text_of
 from cwm.dialects.common.listings import rounding_of
 from cwm.dialects.common.wrappers import Past, Played, Wrapper
 from cwm.loader.generators import scripted
@@ -138,6 +140,22 @@ class Drawing(Wrapper):
             if isinstance(before, History)
             else (before, state.call.action, state.answers)
         )
+
+    def compilable(self) -> Compilable | None:
+        if (whole := super().compilable()) is None:
+            return None
+        return replace(
+            whole,
+            data_of=lambda state: whole.data_of(state.call.before if self._way_of(state) else state),
+            way_of=self._way_of,
+        )
+
+    def _way_of(self, state: State) -> list[tuple[Action, bool]]:
+        if not isinstance(state, _Undrawn) or state.call.action is None:
+            return []
+        action = int(action) if isinstance(action := state.call.action, Integral) else text_of(action)
+        move = action, self.inner.has_chance and self.current_player(state.call.before) == CHANCE
+        return [move, *((outcome, True) for outcome in state.answers)]
 
     def draw(self, state: State) -> str:
         if not isinstance(state, _Undrawn):

@@ -15,6 +15,12 @@ from cwm.compiler.primitives.markers import models, replaces
 from cwm.compiler.reading.arrays import FLOATS
 
 replaces(np.shape)(lambda a, /: np.asarray(a).shape)
+replaces(np.ndim)(lambda a, /: 0 if isinstance(a, (int, float, np.generic)) else np.asarray(a).ndim)
+
+
+@replaces(np.atleast_1d)
+def atleast_1d(a, /):
+    return np.array([a]) if isinstance(a, (int, float, np.generic)) else np.asarray(a)
 
 
 @models(np.ndarray)

@@ -3,14 +3,18 @@
 import numpy as np
 
 from cwm.compiler.prelude.core import index
+from cwm.compiler.prelude.draws import tape
 from cwm.compiler.prelude.pooling import take_cells, take_words
 from cwm.compiler.prelude.steps.flat import appraise, describe_board, payoff
 from cwm.compiler.prelude.steps.listing import list_actions, own_action, weigh, weigh_outcomes
 from cwm.compiler.primitives.control import give_up
+from cwm.compiler.primitives.draws import Waiting
 from cwm.compiler.primitives.markers import outlined, split
 from cwm.compiler.primitives.raw import buffer, copy_lanes, peek, poke
-from cwm.compiler.primitives.states import current_state, read_state, write_state
+from cwm.compiler.primitives.states import clear_arena, current_state, read_state, write_state
 from cwm.contract import abi
+
+_UNLIKE = "a state unlike those sampled"
 
 
 def step(game, source, action, target, answer, flags):
@@ -18,23 +22,43 @@ def step(game, source, action, target, answer, flags):
 
     If this step goes on from there, that state is still built, and what was found out about it is remembered.
     """
-    count, last = peek(source, abi.LENGTH), peek(buffer("length"), 0) - 1
-    if peek(source, abi.HELD) or not 0 <= count <= game.capacity:
-        give_up("a state unlike those sampled")
+    count, last, is_waiting = peek(source, abi.LENGTH), peek(buffer("length"), 0) - 1, False
+    if peek(source, abi.HELD):
+        give_up(_UNLIKE)
+    if game.draws:
+        count, action = tape.take_way(game, source + 8 * abi.CELLS, count, action)
+    if not 0 <= count <= game.capacity:
+        give_up(_UNLIKE)
     poke(buffer("length"), 0, 0)
     goes_on = not take_cells(game, source + 8 * abi.CELLS, count) and count == last and action != abi.STAY
     if not goes_on:
         _build(game)
     if action != abi.STAY:
-        count = _write_next(game, action, goes_on)
-        take_words(game, count)
-        _build(game)
-    _describe(game, answer, flags)
+        count, is_waiting = _go_on(game, count, action, goes_on)
+    if is_waiting:
+        tape.describe_draw(game, answer, flags)
+    else:
+        _describe(game, answer, flags)
     poke(buffer("length"), 0, count + 1)
     poke(target, abi.HELD, 0)
     poke(target, abi.PLAYER, 0)
-    poke(target, abi.LENGTH, count)
-    copy_lanes(target + 8 * abi.CELLS, buffer("cells"), count)
+    copy_lanes(cells := target + 8 * abi.CELLS, buffer("cells"), count)
+    poke(target, abi.LENGTH, tape.put_way(cells, count, is_waiting) if game.draws else count)
+
+
+def _go_on(game, count, action, listed):
+    """Gives the number of the state's cells, and whether it is still the old one, as the move waits for a draw."""
+    if not game.draws:
+        count = _write_next(game, action, listed)
+    else:
+        try:
+            count = _write_next(game, action, listed)
+        except Waiting:
+            clear_arena()
+            return count, True
+    take_words(game, count)
+    _build(game)
+    return count, False
 
 
 @outlined
@@ -59,7 +83,7 @@ def _move(game, carried, code, listed):
         mover = _mover(game, state)
         if any(rewards := _rewards(game, state, mover)) and mover != abi.OVER:
             paid = _added(paid, rewards)
-    moved = game.apply_action(state, action)
+    moved = tape.play(game.apply_action, state, action) if game.draws else game.apply_action(state, action)
     if not isinstance(moved, dict):
         give_up()
     return (moved, paid) if game.sums else moved
