@@ -1,6 +1,7 @@
 """A turn-based environment of PettingZoo (Terry and others, 2021): one of its own, or the user's."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
@@ -31,6 +32,11 @@ class _TurnBased(Interface):
         self.observes = not type(env).__module__.startswith(
             tuple(f"pettingzoo.classic.{game}." for game in _OPEN_GAMES)
         )
+        # A cache on the method would keep every copy that was ever asked.
+        self._spaces = None
+        if hasattr(env.action_space, "cache_info"):
+            with suppress(Exception):
+                self._spaces = {agent: env.action_space(agent) for agent in self._agents}
         self.methods = {
             "get_initial_state": "reset",
             "get_legal_actions": "observe",
@@ -59,7 +65,7 @@ class _TurnBased(Interface):
         for source in (env.observe(agent), env.infos.get(agent)):
             if isinstance(source, Mapping) and "action_mask" in source:
                 return list(np.flatnonzero(source["action_mask"]).tolist())
-        return actions_in(env.action_space(agent))
+        return actions_in(self._spaces[agent] if self._spaces else env.action_space(agent))
 
     def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:
         return [env.observe(agent) if self.observes and mover >= 0 else None for agent in self._agents]

@@ -143,6 +143,19 @@ OBJECTS = {
         "",
     ),
 }
+#: Only a game can draw, since only a move has a tape.
+DRAWS = {
+    "I": (
+        "random.randint(0, 2);random.choice(xs)",
+        "random.randint(<I> % 3, 3);random.randrange(<I> % 4);random.choice(<L>);random.choice(<T>);"
+        "random.choices(<L>, <L>)[0];np.random.randint(<I> % 4);int(RNG.choice(<L>));int(random.uniform(-1, 2))",
+    ),
+    "B": ("random.random() < 0.3", "(RNG.random() * 4 > <I>);(random.uniform(a, 9) <= <I>)"),
+    "L": ("", "random.sample(<L>, <I> % 3);random.choices(<L>, k=<I> % 3);RNG.permutation(<I> % 4).tolist()"),
+    "W": ("", "random.choice([<W>, <W>]);random.choice(<W>)"),
+    "A": ("", "random.choice([<A>, <A>, <A>])"),
+    "X": ("random.shuffle(xs);RNG.shuffle(ys);a = random.randint(0, 3)", ""),
+}
 PREAMBLE = """
 import copy
 from dataclasses import dataclass, replace
@@ -197,6 +210,7 @@ START = "a, b, c, n = *xs[:3], 0\nys, t, v, rows, d, s = xs[1:], (b, 2), a or No
 START += "w = f'x:{a}'\nm = {'n': b, 'name': w, 'note': None}\n"
 #: A game whose state carries the variables from move to move. They are trimmed, so that they stay small.
 GAME = """
+{top}
 def get_initial_state():
     m = {{"n": 0, "name": ""}}
     return {{"a": 1, "xs": [2, 0, 3], "t": (0, 1), "v": None, "d": {{1: 2}}, "s": {{8}}, "m": m, "ply": 0, {first}}}
@@ -243,6 +257,7 @@ class Flavour(NamedTuple):
     first: str = ""
     taken: str = "pass"
     kept: str = ""
+    top: str = ""
 
 
 FLAVOURS = {
@@ -264,6 +279,7 @@ FLAVOURS = {
         kept='"o": trimmed(o)',
     ),
 }
+GAME_FLAVOURS = FLAVOURS | {"draws": Flavour(DRAWS, top="import random\nRNG = np.random.default_rng()\n")}
 PREAMBLE += """
 def trimmed(box):
     box = copy.copy(box)
@@ -338,12 +354,12 @@ def test_random_programs_agree_with_cpython_and_most_run_natively(compare, flavo
     assert are_native[True] > are_native[False]
 
 
-@pytest.mark.parametrize("flavour", FLAVOURS)
+@pytest.mark.parametrize("flavour", GAME_FLAVOURS)
 def test_random_games_carry_their_states_and_most_run_natively(tmp_path, flavour):
     are_native = Counter()
 
     @settings(QUICKLY, max_examples=QUICKLY.max_examples // 2)
-    @given(games(FLAVOURS[flavour]))
+    @given(games(GAME_FLAVOURS[flavour]))
     def check(game):
         (path := tmp_path / "game.py").write_text(PREAMBLE + game)
         engine = engine_of(load(path, rewards="total"))

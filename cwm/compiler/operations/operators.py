@@ -17,6 +17,7 @@ from cwm.compiler.operations.unwrapping import each_pair, plain
 from cwm.compiler.prelude import core
 from cwm.compiler.reading.arrays import INTEGERS, NUMPY_SCALARS, TypedArray, is_numpy_class
 from cwm.compiler.reading.classes import is_own_method
+from cwm.loader.uniform import Uniform
 
 _CONTAINERS = (list, tuple, dict, set, frozenset)
 _CLASSES = (type, UnionType, type(None))
@@ -181,7 +182,13 @@ def _first_answer(
     if not tries:
         return last()
     (receiver, name, argument), rest = tries[0], tries[1:]
-    if numbers.is_number(receiver) or same(receiver, NONE) or not attributes.responds(c, receiver, name):
+    defers = class_of(receiver) in NUMPY_SCALARS and class_of(argument) is Uniform
+    if (
+        defers
+        or numbers.is_number(receiver)
+        or same(receiver, NONE)
+        or not attributes.responds(c, receiver, name)
+    ):
         return _first_answer(c, rest, last)
     answer = attributes.send(c, receiver, name, argument)
     if c.image.single(declined := Const(NotImplemented)) not in c.image.type_of(answer).kinds:

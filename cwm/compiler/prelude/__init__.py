@@ -23,6 +23,7 @@ from cwm.compiler.prelude import (  # noqa: F401
     set_methods,
     standard,
     strings,
+    trying,
 )
 from cwm.compiler.prelude.mappings import freeze_dict
 from cwm.compiler.prelude.sets import FREE, GONE, freeze_set

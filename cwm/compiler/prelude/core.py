@@ -12,6 +12,7 @@ from cwm.compiler.primitives.heap import blank, blit, put, size
 from cwm.compiler.primitives.markers import models, outlined, replaces, split
 from cwm.compiler.primitives.numbers import count_bits, libm, most, to_int, wrapping
 from cwm.compiler.primitives.records import record
+from cwm.loader.uniform import Uniform
 
 INDEXED = (list, tuple, str, range, np.ndarray)
 ListIterator = type(iter([]))
@@ -169,6 +170,8 @@ def _truncated(number):
 @replaces(math.floor)
 @split
 def floor(number, /):
+    if isinstance(number, Uniform):
+        return number.__floor__()
     whole = _truncated(number)
     return whole - (whole > number_in(number))
 
@@ -176,6 +179,8 @@ def floor(number, /):
 @replaces(math.ceil)
 @split
 def ceil(number, /):
+    if isinstance(number, Uniform):
+        return number.__ceil__()
     whole = _truncated(number)
     return whole + (whole < number_in(number))
 
@@ -183,6 +188,8 @@ def ceil(number, /):
 @replaces(round)
 @split
 def round_(number, /, ndigits=None):
+    if isinstance(number, Uniform):
+        return number.__round__(ndigits)
     if ndigits is not None:
         return recall(round, float if isinstance(number, float) else int, None, +number, index(ndigits))
     whole = floor(number)

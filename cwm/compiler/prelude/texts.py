@@ -17,6 +17,7 @@ from cwm.compiler.primitives.numbers import to_float, to_int
 from cwm.compiler.primitives.records import record
 from cwm.compiler.reading.arrays import is_numpy_class
 from cwm.compiler.reading.classes import is_own_method
+from cwm.loader.uniform import Uniform
 
 TEXTS = list[str]
 _PART = int | tuple[int, ...]
@@ -201,6 +202,8 @@ def int_(value=0, /, base=ABSENT):
         return recall(int, int, _parse, value, 10 if base is ABSENT else index(base))
     if base is not ABSENT:
         give_up()
+    if isinstance(value, Uniform):
+        return value.__int__()
     return to_int(value) if isinstance(value := number_in(value), float) else index(value)
 
 
@@ -209,6 +212,8 @@ def int_(value=0, /, base=ABSENT):
 def float_(value=0.0, /):
     if isinstance(value, str):
         return ask(float, float, value)
+    if isinstance(value, Uniform):
+        return value.__float__()
     return (
         to_float(value)
         if isinstance(value := number_in(value), (int, float))

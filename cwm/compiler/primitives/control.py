@@ -1,6 +1,10 @@
 """What is known while compiling, what is compiled apart, and what is left to CPython."""
 
 
+class Meant(Exception):
+    """In an `except` of the prelude, a refusal that comes from a `raise` or an `assert` outside the prelude."""
+
+
 def give_up(reason=""):
     """Let CPython answer this step. Without a reason, the module is at fault."""
 

@@ -12,10 +12,12 @@ from cwm.compiler.emitting.emitter import Emitter, Label, Unreachable
 from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.values import NONE, UNBOUND, Const, Operand, same
 from cwm.compiler.operations import attributes, iteration, operators, subscripts
+from cwm.compiler.primitives.control import Meant
 from cwm.compiler.reading.definitions import HEAVY, Function, measure
 from cwm.compiler.syntax import call_sites, conditions, displays, expressions, patterns, sifting
 from cwm.compiler.syntax.conditions import OPERATORS
 from cwm.compiler.syntax.targets import assign
+from cwm.loader.trying import REFUSALS
 
 
 def body(c: Emitter) -> Operand:
@@ -194,6 +196,9 @@ def _raise(c: Emitter, node: ast.Raise) -> None:
 
 
 def _throw(c: Emitter, error: type, messages: list[ast.expr]) -> None:
+    if not c.in_prelude and issubclass(error, REFUSALS):
+        bases: tuple[type, ...] = (error, Meant)
+        error = c.program.keep(bases, partial(type, error.__name__, bases, {}))
     for message in messages if flow.handler(c, error) else []:
         call_sites.discard(c, message)
     flow.throw(c, error)

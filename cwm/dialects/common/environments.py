@@ -75,6 +75,8 @@ class Environment:
         mover = OVER if over else interface.mover(env)
         actions = [] if over else interface.actions(env, seen)
         sights = clone(interface.sights(env, seen, mover))
+        for tie in self.habits.ties:
+            tie.loosen(env)
         return {"env": env, "mover": mover, "actions": actions, "seen": sights, "last": last, "paid": paid}
 
     def _started(self, env: Any) -> State:
@@ -85,7 +87,10 @@ class Environment:
         return lighten(self._create(), self.kind) if self.habits.draws_when_made else clone(self._unplayed)
 
     def _copy(self, state: State) -> Any:
-        return clone(state["env"])
+        env = clone(state["env"])
+        for tie in self.habits.ties:
+            tie.fasten(env)
+        return env
 
 
 class _Replayed(Environment):

@@ -13,6 +13,7 @@ from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Horizon
 from cwm.contract.values import leaves, plain
 from cwm.dialects.common.interface import Create, Interface, Rehearsed, Unfit
+from cwm.dialects.common.ties import Tie, ties_in
 from cwm.loader.generators import scripted
 from cwm.loader.guard import Guard
 from cwm.loader.identity import read_in_full
@@ -37,6 +38,7 @@ class Habits:
     draws_when_made: bool = False
     #: Whether a copy plays on as the object would, and leaves it alone.
     can_be_copied: bool = True
+    ties: tuple[Tie, ...] = ()
 
 
 def sharing(env: Any, names: frozenset[str]) -> type:
@@ -80,7 +82,9 @@ class Rehearsal:
                 or (len(before.containers) >= _TABLE and not (draws_when_made or before.changed()))
             )
         )
-        return Habits(shared, draws_when_made, self._can_be_copied(shared))
+        with suppress(Fault):
+            self._call(interface.reset, env)
+        return Habits(shared, draws_when_made, self._can_be_copied(shared), ties_in(env, shared))
 
     def _call(self, function: Any, *arguments: Any, tape: Tape | None = None) -> Any:
         with scripted(tape or Tape(seed=self._dice.getrandbits(32))):

@@ -1,6 +1,5 @@
 """Objects whose `step` gives an observation, a reward and whether the game is over, as Gymnasium's do."""
 
-import dis
 import inspect
 import operator
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ from cwm.contract.values import brief, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
 from cwm.loader.generators import scripted
 from cwm.loader.tape import Tape
+from cwm.loader.trying import is_refusal, look_alike, tried
 
 LISTERS = tuple(
     f"{prefix}{word}_{things}"
@@ -123,13 +123,18 @@ class Stepping(Interface):
     def _is_accepted(self, env: Any, action: Any, seen: Any) -> bool:
         """A move is refused by an exception of the class's own; or among several players, by not being made."""
         try:
-            with scripted(Tape()):
-                after, reward, over = self.step(copy := clone(env), action, seen)
-        except Exception as error:
-            return not _is_refusal(error)
-        if self.players == 1 or plain(after) != plain(seen):
+            answer = tried(self.step, copy := clone(env), action, seen)
+        except Exception:
             return True
-        return bool(np.max(reward) >= 0) if over else bool(self._player(copy) != self._player(env))
+        if answer is None:
+            return False
+        after, reward, over = answer
+        if self.players == 1 or not look_alike(after, seen):
+            return True
+        if not over:
+            return bool(self._player(copy) != self._player(env))
+        most: Any = reward if isinstance(reward, int | float | np.generic) else np.max(reward)
+        return bool(most >= 0)
 
     def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
         if isinstance(reward, dict):
@@ -156,7 +161,7 @@ class Stepping(Interface):
         ):
             raise Unfit(f"is not in a shape that cwm knows: its {other}. A subclass can give that")
         self._learn_seats(steps)
-        self._tries = self.players > 1 or any(_is_refusal(step.answer) for step in steps)
+        self._tries = self.players > 1 or any(is_refusal(step.answer) for step in steps)
         self.observes = any(seen is not None for seen, *_ in answers)
         if self.players > 1 and not any(isinstance(reward, list | dict) for _, reward, _ in answers):
             self.rewards = "total"
@@ -195,7 +200,7 @@ class Stepping(Interface):
         }
 
 
-class _OtherAnswer(ValueError):
+class _OtherAnswer(TypeError):
     pass
 
 
@@ -215,13 +220,3 @@ def _simple(action: Any) -> Any:
         if isinstance(action, (list, np.ndarray))
         else action
     )
-
-
-def _is_refusal(error: Any) -> bool:
-    """Whether it comes from a `raise` or an `assert`, and so is meant."""
-    if not isinstance(error, ValueError | AssertionError) or isinstance(error, _OtherAnswer):
-        return False
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    return last is not None and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"

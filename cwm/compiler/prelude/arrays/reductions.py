@@ -164,3 +164,13 @@ def dot(array, other):
     if array.ndim > 2 or np.shape(other) != array.shape[-1:] or scalar_of(products) is np.bool_:
         give_up("a product of matrices")
     return _reduced(products, -1, scalar_of(products), _total)
+
+
+@on_array(np.linalg.norm)
+def norm(array, ord=None):
+    if array.ndim != 1 or scalar_of(array) is np.float32:
+        give_up("the norm of this array")
+    reals = array.astype(np.float64)
+    if ord is None or ord == 2:
+        return np.sqrt((reals * reals).sum())
+    return np.abs(reals).sum() if ord == 1 else give_up("this norm")
