@@ -14,6 +14,9 @@ WALK_THROUGHS = [
     "analysis.md",
     "reports.md",
     "checks.md",
+    "dialects.md",
+    "draws.md",
+    "environments.md",
     "games.md",
     "inputs.md",
     "safety.md",
@@ -57,6 +60,15 @@ def test_a_walk_through_prints_what_it_shows(page):
 def test_text_is_checked_as_the_manual_says():
     exec(blocks("reports.md", "python")[0], names := {})
     assert Path("report.html").read_text() == names["report"].to_html()
+
+
+@pytest.mark.usefixtures("samples")
+def test_a_planner_takes_an_environment_as_the_manual_says(tmp_path, monkeypatch):
+    _, nim, *_, planning = blocks("environments.md", "python")
+    Path("nim.py").write_text(nim)
+    monkeypatch.syspath_prepend(tmp_path)
+    exec(planning, names := {})
+    assert names["env"].stones == 10
 
 
 @pytest.mark.usefixtures("samples")

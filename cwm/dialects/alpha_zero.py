@@ -63,17 +63,27 @@ class AlphaZeroGame:
         paid = _SIGNS[state["current_player"]] * (self._result(state) or 0.0)
         return {1: paid, 2: -paid}
 
+    def ignores_player(self, state: State) -> bool:
+        """Whether `getGameEnded` answers for player 1, whoever it is asked about. Its MCTS asks about no other."""
+        if state["current_player"] == 1 or not self._has_form:
+            return False
+        board = state["board"]
+        boards = (board, -1), (board, 1), (self._canonical(board, -1), 1)
+        asked, first, searched = (_payoff(self.game.getGameEnded(*each)) for each in boards)
+        return bool(searched) and asked == first == -(searched or 0)
+
     def _result(self, state: State) -> float | None:
         """What the player to move is paid, if the game is over."""
         sign = _SIGNS[state["current_player"]]
         result = self.game.getGameEnded(state["board"], sign)
+        paid = -result if result and self.ignores_player(state) else result
         for form in self._forms(state):
-            if _payoff(other := self.game.getGameEnded(form, 1)) != _payoff(result):
+            if _payoff(other := self.game.getGameEnded(form, 1)) != _payoff(paid):
                 raise ValueError(
                     f"getGameEnded gives {result} for player {sign}, but {other} for player 1 on the canonical form. "
                     f"It must give 1 where the player that it is asked about has won, and {_REMEDY}"
                 )
-        return _payoff(result)
+        return _payoff(paid)
 
     def _canonical(self, board: Any, sign: int) -> Any:
         return self.game.getCanonicalForm(board, sign) if self._has_form else None
@@ -105,6 +115,7 @@ class AlphaZeroRules(BoardRules):
     def __init__(self, name: str, script: Script, hidden: bool | None) -> None:
         super().__init__(name, script.module, script.guard, hidden, script.constants)
         assert isinstance(script.owner, AlphaZeroGame)
+        self._owner = script.owner
         self._represent = getattr(script.owner.game, "stringRepresentation", None)
         #: By the text under which its MCTS files a position, the first board that had it.
         self._filed: dict[Hashable, Hashable] = {}
@@ -112,15 +123,31 @@ class AlphaZeroRules(BoardRules):
     def legal_actions(self, state: State) -> list[Action]:
         return [] if self.is_terminal(state) else super().legal_actions(state)
 
+    def returns(self, state: State) -> dict[int, float]:
+        paid = super().returns(state)
+        if paid[1] and self.guard.call("returns", self._owner.ignores_player, state):
+            self.guard.doubts["rewards"] = (
+                "getGameEnded always answers for player 1. Its MCTS is unharmed, but its Coach is misled."
+            )
+        return paid
+
     def audit(self, state: State) -> None:
         if self._represent is None or state.get("searched") is None or len(self._filed) > 100_000:
             return
         board = frozen(plain(state["searched"]))
-        text = self.guard.call("legal_actions", self._represent, state["searched"])
+        text = self.guard.call("legal_actions", self._name_of, state["searched"])
         if text is not None and self._filed.setdefault(frozen(plain(text)), board) != board:
             self.guard.doubts["purity"] = (
                 "stringRepresentation gives two boards one name, so its MCTS confuses them."
             )
+
+    def _name_of(self, board: Any) -> Any:
+        """Its own games call `tostring`, which NumPy 2.3 removed. That is no fault of their rules."""
+        try:
+            return self._represent and self._represent(board)
+        except AttributeError as error:
+            self.guard.notes.add(f"stringRepresentation was not checked, as it raises: {error}.")
+            return None
 
     def flatten(self, state: State) -> None:  # type: ignore[override]
         return None

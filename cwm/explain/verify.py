@@ -129,7 +129,7 @@ def _with_edit(pair: Pair, edit: Edit, brief: Brief, meter: Meter) -> tuple[Pair
     steps = (games + STEERED_COST * steered) * survey.mean_plies + min(positions, survey.histories)
     script = pair.loaded_module.script
     work = steps * prices.compared_step + _COMPILING * (script.code.count("\n") if script else 0)
-    if not pair.loaded_module.compiled or steps * prices.interpreted_step < work:
+    if survey.module.is_slow or steps * prices.interpreted_step < work:
         work, interpret = steps * prices.interpreted_step, "it is sooner done"
     meter.spent += work + _PAIRING * meter.step
     # In the same layout, the game's engine may have to change to suit the copy's.
@@ -137,6 +137,9 @@ def _with_edit(pair: Pair, edit: Edit, brief: Brief, meter: Meter) -> tuple[Pair
         edited(pair.task.module, edit), with_new_game=pair.same_layout and bool(engine_of(pair.game).codec)
     )
     start_engines(copy, interpret)
+    if not interpret and engine_of(copy.module).is_slow:  # the copy does not compile, or fit in a table
+        pace = min(prices.compared_step / prices.interpreted_step, 1)
+        games, steered, positions = (int(count * pace) + 2 for count in (games, steered, positions))
     evidence = Evidence()
     evidence.add("gate", random_games(copy, 0, games, seed))
     evidence.add("hunt", enumerate_states(copy, positions))

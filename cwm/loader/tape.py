@@ -124,6 +124,8 @@ PLAYING: ContextVar[Tape | None] = ContextVar("tape", default=None)
 
 def names_of(items: Sequence[Any], may_merge: bool) -> list[str]:
     """Only plain values are ever alike, since objects may be told apart by `is`."""
+    if may_merge and set(map(type, items)) in ({int}, {str}):
+        return list(map(str, items))
     owners, names = dict[str, object](), list[str]()
     for place, item in enumerate(items):
         is_value = _is_value(item)

@@ -47,7 +47,7 @@ def _rows(report: Report) -> Iterator[list[str]]:
     cells = [
         report.verdict.upper() + " (stopped)" * bool(report.stopped_by),
         report.module.spec,
-        _accuracy(report.gate),
+        "odds only" if report.odds else _accuracy(report.gate),
         _accuracy(report.search) + " (cut)" * bool(report.search and report.settings.search_plies),
         costs[0] if report.game else str(report.group or "-"),
         report.engine.module or "-",

@@ -73,6 +73,31 @@ def test_a_class_that_cannot_be_chosen_is_refused(call, says, check, edited):
         check("tictactoe", f"{two}{call}")
 
 
+@pytest.mark.parametrize(
+    ("edits", "verdict", "says"),
+    [
+        (
+            ("1 if 3 * player in s else -1 if -3 * player", "1 if 3 in s else -1 if -3"),
+            "pass",
+            "Coach is misled",
+        ),
+        (
+            ("return 9", "return 9\n    def stringRepresentation(self, b): return b.to_text()"),
+            "proved",
+            "raises",
+        ),
+        (("else 1e-4", "else -1"), "fail", "expected {1: 0, 2: 0}, got {1: 1, 2: -1}"),
+    ],
+)
+def test_the_habits_of_alpha_zero_generals_own_games_are_read_as_its_search_reads_them(
+    check, edited, edits, verdict, says
+):
+    more = "TicTacToeGame.getCanonicalForm = lambda self, board, player: player * board"
+    report = check(edited("classes/azg_tictactoe.py", *edits, more=more), "tictactoe", checks="hunt")
+    assert report.verdict == verdict
+    assert says in " ".join(str(report).split())
+
+
 def test_a_canonical_form_must_have_the_same_result(check, edited):
     more = "TicTacToeGame.getCanonicalForm = lambda self, board, player: -player * board"
     (finding, *_) = check(edited("classes/azg_tictactoe.py", more=more), "tictactoe").findings

@@ -138,6 +138,7 @@ def test_draws_that_cannot_be_matched_are_compared_by_the_odds_of_whole_games(ch
     assert (report.verdict, report.odds.differ, report.gate, report.play) == ("pass", False, None, None)
     assert report.odds.sampled_games > 0
     assert "rare fault" in report.not_checked["coverage"]
+    assert "Whole games show no difference" in report.to_html()
 
 
 def test_a_fault_shows_although_draws_are_made_in_another_order(check, edited):
