@@ -54,7 +54,8 @@ def _wrong_fields(experiments: Experiments, paths: list[Path]) -> str:
 def _wrong_rule(experiments: Experiments, path: Path) -> str | None:
     """What the module never does, if that is the fault; when the fault shows; and where the rule belongs."""
     wrong, right, omissions = experiments.wrong, experiments.beside, experiments.omissions()
-    missing = None if experiments.has_cure else _missing_action(experiments) or _missing_end(wrong)
+    is_there = experiments.has_cure or experiments.steps()
+    missing = None if is_there else _missing_action(experiments) or _missing_end(wrong)
     if omissions:
         path = path if any(path in one.errors for one in omissions) else min(omissions[0].errors, key=repr)
         missing = f"the game changes {spelled(path)}, and the module leaves it as it is"

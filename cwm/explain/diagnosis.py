@@ -34,7 +34,7 @@ _GATHERING = 0.4
 #: The most copies that are verified for one cause.
 _MOST_COPIES = 3
 #: The witnesses of a copy that are added to the trials, and the wrong calls beside which more are made.
-_LESSONS, _NEIGHBOURHOODS = 12, 6
+_LESSONS, _NEIGHBOURHOODS = 8, 6
 
 
 @dataclass
@@ -44,13 +44,14 @@ class Version:
     pair: Pair
     brief: Brief
     meter: Meter
-    edits: int = 0
+    #: The line of each edit.
+    edited: tuple[int, ...] = ()
 
     @property
     def effort(self) -> float:
         """The share of the usual work that each search may have. It is 0 once the work is spent."""
         effort = self.brief.seconds / WORK
-        return effort if self.meter.spent < (WORK + _WORK_AN_EDIT * self.edits) * effort else 0
+        return effort if self.meter.spent < (WORK + _WORK_AN_EDIT * len(self.edited)) * effort else 0
 
     @cached_property
     def trials(self) -> Trials:
@@ -66,7 +67,13 @@ class Version:
         return self.trials.behind(witness, last) if self.pair.loaded_module.script else []
 
     def is_explained(self, call: Trial, known: list[Suspects]) -> bool:
-        return any(suspects.explain(call, self.mutants) for suspects in known)
+        """Once the work is spent, a second cause could not be told from the first, so likeness is enough."""
+        is_alike = any(call.is_like(suspects.call) and suspects.starts & call.lines for suspects in known)
+        return (is_alike and not self.effort) or any(one.explain(call, self.mutants) for one in known)
+
+    def own_form(self, witness: Witness) -> Witness | None:
+        """Its own fault of a witness's sort, on that route."""
+        return next(iter(again(self.pair, witness, self.meter)), None)
 
     def shows(self, witness: Witness) -> bool:
         message = witness.finding.message
@@ -83,8 +90,8 @@ class Version:
 
 class Cure(NamedTuple):
     edit: Edit
-    #: Whether it gives the game's very answers, each from a state that is known to be right.
-    is_exact: bool
+    #: Whether it may be shown although the copy has other faults.
+    is_sure: bool
     copy: Version
     #: What is still wrong with the copy.
     left: list[Witness]
@@ -125,7 +132,7 @@ def diagnose(
     cure = _cure(version, experiments, witness, others, known) if can_verify else None
 
     stopped_there = call.answer == finding.kind or (call.action is None and call.method != START)
-    suspects = localise(experiments, stopped_at=finding.lines if stopped_there else [])
+    suspects = localise(experiments, stopped_at=finding.lines if stopped_there else [], edited=version.edited)
     lines, cause = (
         suspects.lines,
         None if pair.same_layout or isinstance(call.answer, str) else suspects.move(),
@@ -173,18 +180,20 @@ def _cure(
     """Propose and verify. What is still wrong in a copy is added to the trials, and may favour another edit."""
     rejected = set[Candidate]()
     proposal = propose(experiments, rejected)
-    while proposal and version.effort and len(rejected) < _MOST_COPIES:
+    # The first is verified even if finding it took the last of the work.
+    while proposal and (version.effort or not rejected) and len(rejected) < _MOST_COPIES:
         result = verify(version.pair, proposal, fault, others, version.brief, version.meter)
         if result.witnesses:
-            for witness in spread(result.witnesses, _LESSONS):
+            for witness in (*result.witnesses[:_LESSONS], *spread(result.witnesses[_LESSONS:], _LESSONS)):
                 version.trials.add(witness.route, 3)
             experiments.reconsider(_unexplained(version, experiments.call, known))
             experiments.run(version.effort)
         if isinstance(result, Verified):
             best = propose(experiments, rejected) if result.witnesses else proposal
             if best and best.candidate == proposal.candidate:
-                copy = Version(result.copy, version.brief, version.meter, version.edits + 1)
-                return Cure(proposal.candidate.edit, best.is_exact, copy, result.witnesses)
+                edited = *version.edited, best.candidate.line
+                copy = Version(result.copy, version.brief, version.meter, edited)
+                return Cure(best.candidate.edit, best.is_sure, copy, result.witnesses)
         rejected.add(proposal.candidate)
         proposal = propose(experiments, rejected)
     return None
@@ -203,4 +212,4 @@ def _line_of_scale(version: Version) -> list[int]:
         return []
     experiments = Experiments(unscaled.trials, unscaled.mutants, call, unscaled.trials, [])
     experiments.run(version.effort)
-    return localise(experiments, stopped_at=[]).lines[:1]
+    return localise(experiments, stopped_at=[], edited=version.edited).lines[:1]

@@ -40,7 +40,7 @@ _NEEDLESS = re.compile(
     r" and (True\b|\(True\))|(\bTrue|\(True\)) and | or (False\b|\(False\))|(\bFalse|\(False\)) or "
 )
 _SHALLOW_COPY = re.compile(r"^(?:dict|list)\((.*)\)$|\.copy\(\)$|\[:\]$")
-_SILLY = re.compile(r"(?<![\w\])])-0(\.0)?(?![\w.])|--\d")
+_SILLY = re.compile(r"(?<![\w\])])-0(\.0)?(?![\w.])|[-+]-\d")
 #: New texts for a piece of a line, with the likelihood of each.
 _Texts = Iterator[tuple[float, str]]
 
@@ -72,6 +72,11 @@ class Candidate(NamedTuple):
         return Edit(self.line, old, new if _NEEDLESS.search(old) else _NEEDLESS.sub("", new))
 
     @property
+    def is_common(self) -> bool:
+        """Whether it undoes a slip that is often made, and so needs less evidence than one that merely fits."""
+        return self.likelihood >= _LIKELY
+
+    @property
     def is_sensible(self) -> bool:
         before, after = self.old[max(self.start - 2, 0) : self.start], self.old[self.end : self.end + 2]
         text = self.text.encode()
@@ -91,8 +96,9 @@ def candidates(
                 for line, start, end, text, sort, chance in source.changes(statement, top, variables):
                     old = source.lines[line - 1]
                     one = Candidate(line, old, start, end, text, sort, chance, index, statement.lineno)
-                    if one.is_sensible:
-                        found.setdefault((line, start, end, text), one)
+                    known = found.get(change := (line, start, end, text))
+                    if one.is_sensible and (not known or (known.sort == sort and known.likelihood < chance)):
+                        found[change] = one
     return list(found.values())
 
 
@@ -194,6 +200,8 @@ class _Source:
                 yield _LIKELY, re.sub(r"^(not\b *|.)", "", text)
                 if isinstance(operand, ast.Constant) and text.startswith("-"):
                     yield _LIKELY, "0.0" if "." in text else "0"
+                elif text.startswith("+"):
+                    yield _LIKELY, f"-{text[1:]}"
             case ast.Call(_, [*_, first, second]) | ast.Dict(_, [first, second]):
                 yield _POSSIBLE, self._swapped(node, first, second)
             case ast.Tuple([first, second]) | ast.List([first, second]):

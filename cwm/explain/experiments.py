@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cwm.contract.parts import Path, differing
 from cwm.contract.values import spread
 from cwm.explain.edits import Candidate, Hint, candidates
-from cwm.explain.lines import suspicion_of
+from cwm.explain.lines import handed_back, suspicion_of
 from cwm.explain.mutants import Mutants
 from cwm.explain.trials import MOVE, Answer, Trial, Trials
 
@@ -22,6 +22,8 @@ _MOST_OMISSIONS, MOST_CURES = 200, 60
 _ENOUGH_BROKEN = 3
 #: What a wrong call counts for that does not run an edit's line; and the suspicion of a telling line.
 _ELSEWHERE, _TELLING = 0.3, 0.9
+#: The share of the wrong parts that an edit must mend, to be taken for the cure of one slip among several.
+_MUCH = 0.4
 #: After so many edits to one line, the next has half its turn.
 _MANY_EDITS = 40
 
@@ -42,6 +44,11 @@ class Effect(NamedTuple):
     def is_harmless_cure(self) -> bool:
         """Whether it rights the first wrong call, and breaks no right one."""
         return self.righted[0] and not self.broken
+
+    @property
+    def is_harmless_step(self) -> bool:
+        """Whether it puts right much of the wrong calls, the first among them, and breaks no right one."""
+        return bool(self.mended[0]) and fmean(self.mended, self.weights) >= _MUCH and not self.broken
 
     @property
     def merit(self) -> float:
@@ -77,9 +84,21 @@ class Experiments:
         effects = (effect for one, effect in self.effects.items() if one.sort != "probe")
         return any(all(effect.righted) and not effect.broken for effect in effects)
 
+    def steps(self) -> list[Candidate]:
+        """The edits that undo a common slip, mend much of the wrong answers, and break no right one.
+
+        One that does no more than cutting something out has probably just switched a faulty rule off.
+        """
+        if not self.call.is_local or isinstance(self.call.answer, str):
+            return []
+        merits = {one: effect.merit for one, effect in self.effects.items() if effect.is_harmless_step}
+        to_beat = max((merits[one] for one in merits if one.sort == "cut"), default=0)
+        return [one for one in merits if one.is_common and one.sort == "change" and merits[one] > to_beat]
+
     def best_edits(self) -> dict[int, Candidate]:
         """By line."""
-        return {one.line: one for one in sorted(self.effects, key=lambda one: self.effects[one].merit)}
+        ranked = sorted(self.effects, key=lambda one: (self.effects[one].merit, one.likelihood))
+        return {one.line: one for one in ranked}
 
     def is_telling(self, statement: int) -> bool:
         """Whether nearly all wrong calls run a statement, and most right ones do not."""
@@ -97,7 +116,7 @@ class Experiments:
         """The wrong moves that only fail to change something, if they are many and no edit cures them."""
         idle = [one for one in self.wrong[:_MOST_OMISSIONS] if self.leaves_alone(one, one.errors)]
         is_common = 3 * len(idle) > len(self.wrong[:_MOST_OMISSIONS])
-        return idle if is_common and not self.has_cure else []
+        return idle if is_common and not (self.has_cure or self.steps()) else []
 
     def run(self, effort: float) -> None:
         """Try edits until the work is spent, or soon after one has mended all. Each round favours what has helped."""
@@ -113,6 +132,7 @@ class Experiments:
     def reconsider(self, others: Iterable[Trial]) -> None:
         """Judge the cures anew, against more trials, and allow another round."""
         cures = [candidate for candidate, effect in self.effects.items() if effect.is_harmless_cure]
+        cures += [one for one in self.steps() if one not in cures]
         self._sort(others)
         self._rounds = min(self._rounds, _ROUNDS - 1)
         for candidate in cures[:MOST_CURES]:
@@ -130,8 +150,9 @@ class Experiments:
         others = [trial for trial in trials if trial is not call and (call.is_behind or not trial.is_behind)]
         #: The call, and those that are wrong in the same way.
         self.wrong = [call, *(trial for trial in others if trial.is_like(call))]
-        #: As many of those as a cure is held to. The latest come of refuted cures, so they are all among them.
-        self.samples = [call, *spread(self.wrong[1:-_WRONG], _RIGHT), *self.wrong[1:][-_WRONG:]]
+        paths = {trial.lines: trial for trial in self.wrong[1:]}
+        #: Those that a cure is held to: one for each way through the code, and some of the rest.
+        self.samples = [call, *spread([*paths.values()], _RIGHT), *spread(self.wrong[1:], _RIGHT)]
         #: The others that answer, in the order in which an edit is soonest seen to break one.
         self.right = sorted(
             (one for one in others if not one.errors or (one.method == MOVE and not one.is_like(call))),
@@ -157,10 +178,11 @@ class Experiments:
         """The likeliest edits to the most suspect lines come first, but no line has all the turns."""
         most, earlier, priority = max(self.suspicion.values(), default=1), Counter[int](), []
         merits = {line: self.effects[one].merit for line, one in self.best_edits().items()}
-        best = max(merits.values(), default=0) or 1
+        best, tree = max(merits.values(), default=0) or 1, self.trials.script.tree
+        suspicion, merits = handed_back(tree, self.suspicion), handed_back(tree, merits)
         for one in sorted(edits, key=lambda one: -one.likelihood):
             earlier[one.line] += 1
-            doubt = 0.3 + self.suspicion[one.statement] / most + 3 * merits.get(one.line, 0) / best
+            doubt = 0.3 + suspicion[one.statement] / most + 3 * merits.get(one.line, 0) / best
             priority.append((one.likelihood * doubt / (1 + earlier[one.line] / _MANY_EDITS), one))
         return [one for _, one in sorted(priority, key=lambda entry: -entry[0])]
 

@@ -14,7 +14,7 @@ from cwm.explain.describe import describe
 from cwm.explain.diagnosis import WORK, Cure, Diagnosis, Version, diagnose
 from cwm.explain.localise import Suspects
 from cwm.explain.shrink import realize, shrink
-from cwm.explain.trials import Meter
+from cwm.explain.trials import TURN, Meter
 from cwm.explain.verify import UNTRACED, Brief, in_turn
 from cwm.pairing.pair import Pair
 from cwm.running.prices import Prices, round_count
@@ -40,8 +40,15 @@ class _Case:
     def with_edit(self, edit: Edit | None) -> "_Case":
         return _Case(self.witness, self.diagnosis, edit)
 
+    def also_blaming(self, other: "_Case") -> "_Case":
+        """With another's likeliest line in second place."""
+        assert self.diagnosis
+        told = self.diagnosis.otherwise
+        lines = list(dict.fromkeys([*told.lines[:1], *other.finding.lines[:1], *told.lines]))
+        return _Case(self.witness, self.diagnosis._replace(otherwise=told._replace(lines=lines)))
+
     def blames(self, line: int) -> bool:
-        return self.edit.line == line if self.edit else line in self.finding.lines[:2]
+        return self.edit.line == line if self.edit else line in self.finding.lines[:1]
 
     def overlaps(self, other: "_Case") -> bool:
         """Whether the likeliest line of either is among those shown for the other."""
@@ -75,7 +82,9 @@ class Inquiry:
         """The findings of one version of the module, beginning with those that earlier versions left unmended."""
         waiting, unmended = list(witnesses), list(unmended)
         while waiting and self._searched.total() < _MOST_SEARCHES:
-            met = min(waiting, key=lambda one: (one.behind, self._searched[_shape(one)]))
+            met = min(
+                waiting, key=lambda one: (one.behind, self._searched[_shape(one)], _is_of_turn(version, one))
+            )
             waiting.remove(met)
             if not self._is_news(version, met, unmended):
                 continue
@@ -124,11 +133,12 @@ class Inquiry:
             edit = replace(edit, new=halves[-1].edit.new) if halves and halves[-1].edit else edit
             first = [case.with_edit(edit)] if edit.new != edit.old else []
             return _Outcome([*first, *(one for one in later if one not in halves)], is_clear=True)
-        if cure.is_exact and not halves:
+        if cure.is_sure and not halves:
             return _Outcome([*standing, case.with_edit(edit), *later], is_clear=False)
+        others = filter(None, (_without_edit(one, case, version, cure.copy) for one in later))
         own = [] if any(map(case.overlaps, unmended)) else [case]
-        others = [one.with_edit(None) for one in later if _stands_without(one, case, version, cure.copy)]
-        return _Outcome([*unmended, *own, *others, *self._untraced_cases(version)], is_clear=False)
+        cases = [*unmended, *_joined([*own, *others]), *self._untraced_cases(version)]
+        return _Outcome(cases, is_clear=False)
 
     def _untraced_cases(self, version: Version) -> list[_Case]:
         witnesses = {one.sort: one for one in self._untraced_in(version)[::-1]}.values()
@@ -161,13 +171,38 @@ def _suspects(cases: list[_Case]) -> list[Suspects]:
     return [case.diagnosis.suspects for case in cases if case.diagnosis]
 
 
-def _stands_without(case: _Case, withdrawn: _Case, version: Version, copy: Version) -> bool:
-    """Whether a finding that was made in an edited copy holds without that edit, and has a cause of its own."""
-    finding = case.witness.finding
-    if finding.revealed or finding.kind in UNTRACED or case.overlaps(withdrawn):
-        return False
-    is_local = bool(case.diagnosis and case.diagnosis.suspects.call.is_local)
-    return is_local or bool(case.edit) or version.parting(copy, case.witness.route) is None
+def _without_edit(case: _Case, withdrawn: _Case, version: Version, copy: Version) -> _Case | None:
+    """A finding that was made in an edited copy, if it holds without that edit and has a cause of its own."""
+    witness, diagnosis = case.witness, case.diagnosis
+    is_local = bool(diagnosis and diagnosis.suspects.call.is_local)
+    is_apart = (
+        not any(map(case.blames, withdrawn.finding.lines[:1])) if case.edit else not case.overlaps(withdrawn)
+    )
+    if witness.finding.kind in UNTRACED or not is_apart:
+        return None
+    if not (is_local or case.edit or version.parting(copy, witness.route) is None):
+        return None
+    if not witness.finding.revealed:
+        return case.with_edit(None)
+    if not (diagnosis and is_local and (own := version.own_form(witness))):
+        return None
+    own.finding.revealed = bool(version.edited)
+    describe(version.pair, own)
+    return _Case(own, diagnosis._replace(otherwise=diagnosis.otherwise._replace(cause=None, account=None)))
+
+
+def _joined(cases: list[_Case]) -> list[_Case]:
+    """Two causes of the very same wrong answer make one finding, with the line of each."""
+    kept = dict[object, _Case]()
+    for case in cases:
+        answer = case.witness.sort, case.witness.finding.message
+        kept[answer] = kept[answer].also_blaming(case) if answer in kept else case
+    return list(kept.values())
+
+
+def _is_of_turn(version: Version, witness: Witness) -> bool:
+    """Many edits turn a yes into a no, so such a witness waits for those whose answers tell more."""
+    return witness.finding.function in map(version.pair.module.function_name, TURN)
 
 
 def _shape(witness: Witness) -> object:

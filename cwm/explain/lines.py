@@ -54,6 +54,19 @@ def on_import(tree: ast.Module, score: dict[int, float]) -> dict[int, float]:
     return found
 
 
+def handed_back(tree: ast.Module, score: dict[int, float]) -> dict[int, float]:
+    """The same scores, but a statement that sets a local name has most of that of any later one that reads it."""
+    score = dict(score)
+    for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+        read = dict[str, float]()
+        for statement in sorted(statements(function), key=lambda one: -one.lineno):
+            names = [node for *_, node in parts(statement) if isinstance(node, ast.Name)]
+            owed = (0.9 * read.get(name.id, 0) for name in names if isinstance(name.ctx, ast.Store))
+            own = score[statement.lineno] = max(score.get(statement.lineno, 0), *owed, 0)
+            read |= {name.id: max(own, read.get(name.id, 0)) for name in names}
+    return score
+
+
 def _constructing(tree: ast.Module) -> Iterator[ast.stmt]:
     """The statements of each `__init__`, which make the tables of a class."""
     for node in ast.walk(tree):

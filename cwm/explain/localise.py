@@ -16,7 +16,7 @@ from cwm.explain.mutants import Mutants
 from cwm.explain.trials import MOVE, START, TURN, Trial
 
 #: What each sort of evidence counts for. Being run by wrong calls counts for 1.
-_MENDING, _BEARING, _NAMING_A_VALUE, _NAMING_A_FIELD = 2.0, 0.25, 0.5, 0.15
+_MENDING, _BEARING, _NAMING_A_VALUE, _NAMING_A_FIELD, _WITHHOLDING, _EDITED = 2.0, 0.25, 0.5, 0.15, 0.3, 0.3
 #: The evidence of mending that a line has if each wrong call is righted by some edit to it, whatever that breaks.
 _PLIABLE = 0.45
 #: The merit of an edit that mends well enough for its line to come before the place of a missing rule.
@@ -60,10 +60,10 @@ class Suspects(NamedTuple):
         return len(stop.position.route.steps) if self.starts & stop.moved & self.call.way else None
 
 
-def localise(experiments: Experiments, *, stopped_at: list[int]) -> Suspects:
-    """The line at which the call raised or drew, if it did, comes first."""
+def localise(experiments: Experiments, *, stopped_at: list[int], edited: tuple[int, ...] = ()) -> Suspects:
+    """The line at which the call raised or drew, if it did, comes first. Those already `edited` are less suspect."""
     tree, call, effects = experiments.trials.script.tree, experiments.call, experiments.effects
-    ranked, best = _ranked(experiments), experiments.best_edits()
+    ranked, best = _ranked(experiments, edited), experiments.best_edits()
     merit = effects[best[ranked[0]]].merit if ranked and ranked[0] in best else 0
     guards = [] if stopped_at or experiments.has_cure else _guards(tree, ranked[:1])
     lines = list(dict.fromkeys([*stopped_at, *ranked[:1], *guards, *ranked]))
@@ -91,14 +91,20 @@ def home_of_missing_rule(experiments: Experiments) -> ast.stmt | None:
         return None
     tree = experiments.trials.script.tree
     doubt = suspicion_of(tree, omissions, experiments.beside)
-    simple = (
-        one for one in statements(tree) if one.lineno in omissions[0].lines and not hasattr(one, "body")
-    )
-    actions = [one for one in simple if not isinstance(one, ast.Return | ast.Break | ast.Continue)]
+    functions = [
+        node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and _changes_state(node)
+    ]
+    run = (one for function in functions for one in statements(function) if one.lineno in omissions[0].lines)
+    actions = [one for one in run if isinstance(one, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr)]
     return max(actions, key=lambda one: (doubt[one.lineno], one.lineno), default=None)
 
 
-def _ranked(experiments: Experiments) -> list[int]:
+def _changes_state(function: ast.FunctionDef) -> bool:
+    parts = (node for node in ast.walk(function) if isinstance(node, ast.Subscript | ast.Attribute))
+    return function.name == MOVE or any(isinstance(node.ctx, ast.Store) for node in parts)
+
+
+def _ranked(experiments: Experiments, edited: tuple[int, ...]) -> list[int]:
     """Among equals, the lines that decide or compute come before those that pass things on."""
     suspicion, mending, named = experiments.suspicion, _mending(experiments), _naming(experiments)
     most, merits = max(suspicion.values(), default=1), dict[int, tuple[float, int]]()
@@ -108,7 +114,7 @@ def _ranked(experiments: Experiments) -> list[int]:
         for line, weight in weights(statement).items():
             mends = max(mending[line], _PLIABLE * experiments.is_telling(statement.lineno))
             merit = doubt / most + _MENDING * mends + _BEARING * (line in experiments.bearing)
-            merits[line] = round(merit + named.get(line, 0), 3), weight
+            merits[line] = round(merit + named.get(line, 0) - _EDITED * (line in edited), 3), weight
         # Where it helps to skip a branch that only wrong calls take, the slip may be within it.
         if isinstance(statement, ast.If) and suspicion.get(inner := statement.body[0].lineno, 0) >= doubt:
             mending[inner] = max(mending[inner], 0.9 * mending[statement.lineno])
@@ -132,7 +138,7 @@ def _mending(experiments: Experiments) -> defaultdict[int, float]:
 
 
 def _naming(experiments: Experiments) -> dict[int, float]:
-    """The lines that spell out a wrong value of the answer, or that store to a wrong field."""
+    """The lines that spell out a wrong value of the answer, that store to a wrong field, or skip doing so."""
     call, lines = experiments.call, dict[int, float]()
     answer = {} if isinstance(call.answer, str) else call.answer
     values = [answer.get(path) for path in call.errors]
@@ -142,13 +148,26 @@ def _naming(experiments: Experiments) -> dict[int, float]:
     ]
     values = [value for value in values if value not in (0, 1)]
     names = {key for field in call.fields for key in field}
+    unchanged = {key for path in call.errors if experiments.leaves_alone(call, [path]) for key in path}
     for statement in statements(experiments.trials.script.tree):
-        for parent, field, node in parts(statement) if statement.lineno in experiments.suspicion else ():
+        if statement.lineno not in experiments.suspicion:
+            continue
+        if names & _stored(statement):
+            lines.setdefault(statement.lineno, _NAMING_A_FIELD)
+        for *_, node in parts(statement):
             if isinstance(node, ast.Constant) and node.value in values:
                 lines[node.lineno] = _NAMING_A_VALUE
-            elif field in ("targets", "target") and parent is statement and names & _words(node):
-                lines.setdefault(statement.lineno, _NAMING_A_FIELD)
+        if isinstance(statement, ast.If) and statement.lineno in call.lines:
+            skipped = (one for one in statement.body if one.lineno not in call.lines)
+            if any(unchanged & _stored(one) for one in skipped):
+                lines.setdefault(statement.lineno, _WITHHOLDING)
     return lines
+
+
+def _stored(statement: ast.stmt) -> set[str]:
+    """The words in what a statement assigns to."""
+    targets = (node for parent, field, node in parts(statement) if parent is statement and "target" in field)
+    return {word for target in targets for word in _words(target)}
 
 
 def _words(node: ast.AST) -> set[str]:

@@ -26,7 +26,7 @@ from cwm.dialects.common.adapters import innermost
 from cwm.explain.edits import Candidate
 from cwm.explain.fields import can_be_carried, counterparts, data_of, namespaces, state_with
 from cwm.explain.lines import on_import, statements
-from cwm.explain.trials import Answer, Stop, Trial, Trials
+from cwm.explain.trials import MOVE, Answer, Stop, Trial, Trials
 
 _TICK, _FILES = "__cwm_tick__", "__cwm_files__"
 #: In seconds of work: a tick, compiling a character, and running a statement on import.
@@ -110,7 +110,8 @@ class Mutants:
             answer = self._trials.answer(state, trial.method, trial.action)
             if answer == trial.answer and (trial.expected is not None or not trial.errors):
                 return trial.errors
-            if not isinstance(answer, str):
+            has_lost_all = trial.method == MOVE and not answer and isinstance(trial.answer, dict)
+            if not isinstance(answer, str) and not (has_lost_all and trial.answer):
                 position = trial.position._replace(mine=trial.position.mine._replace(state=state))
                 return self._trials.errors(trial, answer, position)
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cwm.contract.facts import facts_of
 from cwm.explain.edits import Candidate
 from cwm.explain.experiments import MOST_CURES, Experiments
-from cwm.explain.trials import TURN
+from cwm.explain.trials import MOVE, TURN
 
 #: The most edits that are compared in whole games, and those games.
 _MOST_EDITS, _GAMES = 12, 4
@@ -16,8 +16,10 @@ _MOSTLY = 0.6
 
 class Proposal(NamedTuple):
     candidate: Candidate
-    #: Whether it gives the game's very answer to every wrong call that it changes, each from a right state.
+    #: Whether it is seen to give the game's very values in the calls that it changes, each from a right state.
     is_exact: bool
+    #: Whether it may be shown even if the edited copy has other faults.
+    is_sure: bool
 
 
 def propose(experiments: Experiments, rejected: Container[Candidate]) -> Proposal | None:
@@ -27,12 +29,37 @@ def propose(experiments: Experiments, rejected: Container[Candidate]) -> Proposa
     for candidate in [one for one in cures[:MOST_CURES] if one not in rejected]:
         with mutants.loaded(candidate):
             outcomes = [(trial, mutants.errors(trial)) for trial in experiments.samples]
+            is_whole = not any(errors != frozenset() and mutants.bears_on(one) for one, errors in outcomes)
         changed = [errors == frozenset() for trial, errors in outcomes if errors != trial.errors]
         if sum(changed) >= _MOSTLY * len(changed):
-            righted[Proposal(candidate, all(changed) and experiments.call.is_local)] = sum(changed)
+            is_exact = all(changed) and experiments.call.is_local
+            is_sure = _is_sure(candidate, experiments, is_complete=is_exact and is_whole)
+            righted[Proposal(candidate, is_exact, is_sure)] = sum(changed)
+    if not righted:
+        return _first_step(experiments, rejected)
     best = [one for one in righted if righted[one] == max(righted.values())]
     best.sort(key=lambda one: -one.candidate.likelihood)
     return max(best[:_MOST_EDITS], key=lambda one: _reach(one.candidate, experiments), default=None)
+
+
+def _is_sure(cure: Candidate, experiments: Experiments, *, is_complete: bool) -> bool:
+    """A state or a list of actions is seldom put right by luck. A yes or a no often is, so that needs more."""
+    call, effects = experiments.call, experiments.effects
+    if not cure.is_common or not call.is_local:
+        return False
+    if call.method in (MOVE, "legal_actions") and not isinstance(call.answer, str):
+        return is_complete or cure in experiments.steps()
+    rivals = (one for one in effects if one.line != cure.line and one.sort == "change")
+    return is_complete and not (call.method in TURN and any(effects[one].merit >= 1 for one in rivals))
+
+
+def _first_step(experiments: Experiments, rejected: Container[Candidate]) -> Proposal | None:
+    """Where two slips spoil one answer, no edit rights it. One may still mend its share, and so show the other."""
+    effects, steps = experiments.effects, [one for one in experiments.steps() if one not in rejected]
+    if not (best := max(steps, key=lambda one: (effects[one].merit, one.likelihood), default=None)):
+        return None
+    is_sure = effects[best].is_harmless_cure and _is_sure(best, experiments, is_complete=False)
+    return Proposal(best, is_exact=True, is_sure=is_sure)
 
 
 def _keeps_the_rule(candidate: Candidate, experiments: Experiments) -> bool:

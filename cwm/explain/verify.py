@@ -51,7 +51,7 @@ class Verified(NamedTuple):
     """A copy in which a fault is gone."""
 
     copy: Pair
-    #: What is still wrong with it.
+    #: What is still wrong with it. First comes what the module had right, as it may by two slips that cancel.
     witnesses: list[Witness]
 
 
@@ -78,14 +78,16 @@ def verify(
             if (one.route, one.sort) not in known and one.finding.kind not in UNTRACED
         ]
         left = fresh + [now for one in old for now in again(copy, one, meter)]
-        if caused := [one for one in left if one.finding.kind not in UNTRACED and was_right(one)]:
+        caused = [one for one in left if one.finding.kind not in UNTRACED and was_right(one)]
+        if caused and not proposal.is_exact:
             return Refuted(caused)
         new_kinds = {one.finding.kind for one in left} - {one.finding.kind for one in others}
         # An exact edit has righted the call itself, so what is left of the witness has a second cause.
         if (not proposal.is_exact and again(copy, fault, meter)) or new_kinds.intersection(UNTRACED):
             return Refuted([])
         if _closes(copy.module) >= _closes(pair.module) and not _avoids(copy, fault.finding):
-            return Verified(copy, [one for one in left if one.finding.kind not in UNTRACED])
+            rest = [one for one in left if one.finding.kind not in UNTRACED and one not in caused]
+            return Verified(copy, caused + rest)
     return Refuted([])
 
 

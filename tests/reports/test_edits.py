@@ -103,6 +103,24 @@ def test_a_slip_that_no_edit_mends_has_one_finding_for_all_its_symptoms(tmp_path
     assert "no edit was found" in capsys.readouterr().err
 
 
+def test_a_slip_is_mended_although_a_missing_rule_spoils_the_same_moves(tmp_path):
+    slips = ("1 - me}", "0 - me}"), ("    if at[me] in SLIDES:\n        at[me] = 4\n", "")
+    mended, missing = race(tmp_path, *slips).findings
+    assert mended.edit.new.endswith("1 - me}")
+    assert missing.edit is None
+
+
+def test_a_rule_that_is_skipped_is_blamed_on_its_condition(tmp_path):
+    [finding] = race(tmp_path, ("at[me] in SLIDES", "at[me] in SLIDES and len(set(at)) < 2")).findings
+    assert finding.lines[0] == 17
+
+
+def test_an_edit_that_returns_no_state_at_all_is_no_cure(tmp_path):
+    slip = "    at[me] += int(action)\n", '    other = {"to": at}\n    at[me] += len(action)\n'
+    ending = 'return {"at": at, "turn": 1 - me}', 'after = {"at": at, "turn": 1 - me}\n    return after'
+    assert race(tmp_path, slip, ending).findings[0].lines[0] == 17
+
+
 def test_a_line_that_only_wrong_games_run_outranks_edits_that_break_right_answers(tmp_path):
     [finding] = race(tmp_path, ("at[me] = 4", "at = [9, 9]")).findings
     assert finding.edit is None
