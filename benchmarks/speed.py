@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [planner] [checks] [defaults] [FOLDER or FILE ...]
 
-Run it on an idle machine. With no argument it runs all three parts, in about ten minutes. Given rule modules of
-either dialect, it races each against textbook UCT, in CPython and also in PyPy where `pypy3` is installed.
+Run it on an idle machine. With no argument it runs all three parts, in about ten minutes. Given rule modules or
+environments, it races each against textbook UCT, in CPython and also in PyPy where `pypy3` is installed.
 """
 
 import json
@@ -15,12 +15,15 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial, reduce
+from itertools import dropwhile
 from pathlib import Path
+from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 from unittest.mock import patch
 
+import numpy as np
 import psutil
 import pyspiel
 import textbook
@@ -28,6 +31,10 @@ import textbook
 import cwm
 from cwm.contract.cursor import Cursor
 from cwm.contract.engine import engine_of
+from cwm.contract.facts import facts_of
+from cwm.contract.rules import CHANCE
+from cwm.dialects.common.environments import EnvironmentRules
+from cwm.dialects.common.wrappers import Wrapper
 from cwm.planners import MCTS
 
 MODULES = Path(__file__).parents[1] / "tests" / "modules"
@@ -41,13 +48,26 @@ Search = Callable[[int], object]
 
 def ours(rules: Any, simulations: int = SIMULATIONS, opening: Sequence[Any] = ()) -> Search:
     """One search from a player's first move. Hidden information is left aside, as the textbook peer has none."""
-    state = reduce(rules.apply_action, opening, rules.initial_state())
+    state, dice = rules.initial_state(), Random(0)
+    if rules.drawn_at(state) is None:
+        state = reduce(rules.apply_action, opening, state)
+    while rules.current_player(state) == CHANCE:
+        state = rules.apply_action(state, rules.random_action(state, dice))
     planner, roots = MCTS(simulations), [Cursor(rules, state)]
     return lambda seed: planner.best(roots, seed)
 
 
-def plain_python(game: textbook.Game, simulations: int = SIMULATIONS) -> Search:
-    return partial(textbook.choose, game, game.opening()[0], simulations)
+def plain_python(game: textbook.Game, simulations: int = SIMULATIONS, *, draws: bool = False) -> Search:
+    choose = textbook.choose_in_open_loop if draws else textbook.choose
+    return partial(choose, game, game.opening()[0], simulations)
+
+
+def draws_in_moves(rules: Any) -> bool:
+    for sample in facts_of(rules).samples:
+        after_the_deal = dropwhile(lambda state: rules.drawn_at(state) is not None, sample.turns)
+        if any(rules.drawn_at(state) is not None for state in after_the_deal):
+            return True
+    return False
 
 
 def pypy_rate(path: Path, simulations: int) -> float | None:
@@ -76,28 +96,44 @@ def race(name: str, search: Search, peer: Search, rounds: int) -> float:
     return ratio
 
 
+def load(path: Path, engine: Literal["auto", "python"] = "auto") -> Any:
+    """Like the textbook, take the last rewards for the payoffs where a module leaves that open."""
+    try:
+        return cwm.load(path, engine, rewards="total" if "def get_rewards" in path.read_text() else None)
+    except cwm.CwmError:
+        return cwm.load(path, engine, rewards="total")
+
+
+def peer_of(path: Path, rules: Any) -> textbook.Game:
+    while isinstance(rules, Wrapper):
+        rules = rules.inner
+    if isinstance(rules, EnvironmentRules):
+        return textbook.Environment(path, rules.owner.kind.__name__, rules.owner.interface)
+    return textbook.Game(path)
+
+
 def load_twice(path: Path) -> tuple[Any, list[float]]:
     """A module's rules, and the CPU seconds of each load. No machine code is kept before the first."""
     seconds = []
     with TemporaryDirectory() as folder, patch.dict(os.environ, CWM_CACHE=folder):
         for _ in range(2):
             start = sum(os.times()[:4])
-            rules = cwm.load(path)
+            rules = load(path)
             seconds.append(sum(os.times()[:4]) - start)
     return rules, seconds
 
 
 def measure(path: Path) -> tuple[str | None, list[float | None]]:
     """Why a module is not compiled, and the figures that COLUMNS names."""
-    (rules, seconds), game = load_twice(path), textbook.Game(path)
-    count = SIMULATIONS if textbook.rate(plain_python(game, 20), 20, 0.02) > 2000 else SIMULATIONS // 6
-    searches = [ours(one, count, game.opening()[1]) for one in (rules, cwm.load(path, engine="python"))]
+    rules, seconds = load_twice(path)
+    game, draws = peer_of(path, rules), draws_in_moves(rules)
+    peer_with = partial(plain_python, game, draws=draws)
+    count = SIMULATIONS if textbook.rate(peer_with(20), 20, 0.02) > 2000 else SIMULATIONS // 6
+    searches = [ours(one, count, game.opening()[1]) for one in (rules, load(path, "python"))]
     searches[0](0)
-    rounds = [
-        [textbook.rate(one, count, 0.1) for one in (*searches, plain_python(game, count))] for _ in range(3)
-    ]
+    rounds = [[textbook.rate(one, count, 0.1) for one in (*searches, peer_with(count))] for _ in range(3)]
     fast, slow, peer = map(max, zip(*rounds, strict=True))
-    pypy = pypy_rate(path, count)
+    pypy = None if draws or isinstance(game, textbook.Environment) else pypy_rate(path, count)
     return engine_of(rules).reason, [*seconds, fast / peer, pypy and fast / pypy, slow / peer]
 
 
@@ -118,15 +154,18 @@ def modules(paths: list[Path]) -> None:
             show(path.name, [None] * len(COLUMNS), f"not measured: {error}")
         else:
             show(path.name, results[-1][1], results[-1][0] or "compiled")
-    columns = (
-        [figure for figure in column if figure] for column in zip(*(row for _, row in results), strict=True)
-    )
+    columns = [sorted(filter(None, column)) for column in zip(*(row for _, row in results), strict=True)]
     compiled = sum(reason is None for reason, _ in results)
     show(
         "median",
         [median(column) if column else None for column in columns],
         f"{compiled} of {len(paths)} compiled",
     )
+    worst = [0.9 if name.endswith(" s") else 0.1 for name in COLUMNS]
+    tenths = [
+        float(np.quantile(one, share)) if one else None for one, share in zip(columns, worst, strict=True)
+    ]
+    show("slowest tenth", tenths, "")
 
 
 def planner() -> None:

@@ -10,8 +10,11 @@ from __future__ import annotations
 import math
 import sys
 import time
+from copy import copy, deepcopy
+from operator import attrgetter
 from pathlib import Path
 from random import Random
+from types import ModuleType
 from typing import Any, Callable  # noqa: UP035
 
 CHANCE, OVER = -1, -4
@@ -21,14 +24,18 @@ PREAMBLE = (
 )
 
 
+def names_in(path: Path) -> dict[str, Any]:
+    module = sys.modules["textbook_rules"] = ModuleType("textbook_rules")  # dataclasses look their module up
+    exec(PREAMBLE, vars(module))
+    exec(compile(path.read_text(), str(path), "exec"), vars(module))
+    return vars(module)
+
+
 class Game:
     """A module of either dialect, whose functions are called directly."""
 
     def __init__(self, path: Path) -> None:
-        names: dict[str, Any] = {"__name__": __name__ + "_rules"}
-        sys.modules[names["__name__"]] = sys.modules[__name__]  # dataclasses look their module up
-        exec(PREAMBLE, names)
-        exec(compile(path.read_text(), str(path), "exec"), names)
+        names = names_in(path)
         self.apply_action, self.is_terminal = names["apply_action"], None
         if "get_current_player" in names:
             self.first, self.mover = names["get_initial_state"], names["get_current_player"]
@@ -46,6 +53,53 @@ class Game:
             state = self.apply_action(state, actions[-1])
         return state, actions
 
+    def fork(self, state: Any) -> Any:
+        """A state that `apply_action` may use up."""
+        return state
+
+    def play_out(self, state: Any, dice: Random) -> Any:
+        mover, is_terminal = self.mover, self.is_terminal
+        legal_actions, apply_action = self.legal_actions, self.apply_action
+        while not is_terminal(state) if is_terminal else mover(state) != OVER:
+            state = apply_action(state, dice.choice(legal_actions(state)))
+        return self.returns(state)
+
+
+class Episode:
+    """An environment in the middle of a game. `interface` knows the names of its methods."""
+
+    def __init__(self, env: Any, interface: Any) -> None:
+        self.env, self.interface, self.seen = env, interface, interface.reset(env)
+        self.mover, self.paid = interface.mover(env), [0.0] * interface.players
+        self.moves_left = interface.horizon.moves if interface.horizon else math.inf
+
+    def actions(self) -> Any:
+        return self.interface.actions(self.env, self.seen)
+
+    def step(self, action: Any) -> Episode:
+        self.seen, reward, over = self.interface.step(self.env, action, self.seen)
+        payments = self.interface.payments(reward, self.mover, over)
+        self.paid = [paid + payments[seat] for seat, paid in enumerate(self.paid)]
+        self.moves_left -= 1
+        self.mover = OVER if over or not self.moves_left else self.interface.mover(self.env)
+        return self
+
+
+class Environment(Game):
+    """A class that is reset and stepped. It is copied once for a new node, and once for a whole rollout."""
+
+    def __init__(self, path: Path, name: str, interface: Any) -> None:
+        self.first = lambda: Episode(names_in(path)[name](), interface)
+        self.mover, self.legal_actions = attrgetter("mover"), Episode.actions
+        self.apply_action, self.returns, self.is_terminal = Episode.step, attrgetter("paid"), None
+
+    def fork(self, state: Any) -> Any:
+        """By its attributes, since a deep copy of an environment that uses EzPickle forgets the position."""
+        twin = copy(state)
+        twin.env = object.__new__(type(state.env))
+        vars(twin.env).update(deepcopy(vars(state.env)))
+        return twin
+
 
 class Node:
     def __init__(self, game: Game, state: Any) -> None:
@@ -60,36 +114,69 @@ class Node:
             return dice.choice(self.actions)
         if self.actions:
             return self.actions.pop(dice.randrange(len(self.actions)))
-        log = math.log(self.visits)
+        return best_bound(self, self.children)
 
-        def bound(action: Any) -> float:
-            child = self.children[action]
-            return child.total / child.visits + 1.41 * math.sqrt(log / child.visits)
 
-        return max(self.children, key=bound)
+def best_bound(node: Node | Tally, actions: Any) -> Any:
+    log = math.log(node.visits)
+
+    def bound(action: Any) -> float:
+        child = node.children[action]
+        return child.total / child.visits + 1.41 * math.sqrt(log / child.visits)
+
+    return max(actions, key=bound)
 
 
 def choose(game: Game, state: Any, simulations: int, seed: int) -> Any:
     dice, root = Random(seed), Node(game, state)
-    mover, is_terminal = game.mover, game.is_terminal
-    legal_actions, apply_action = game.legal_actions, game.apply_action
     for _ in range(simulations):
         line, is_new = [root], False
         while line[-1].mover != OVER and not is_new:
             node = line[-1]
             action = node.pick(dice)
             if is_new := action not in node.children:
-                node.children[action] = Node(game, apply_action(node.state, action))
+                node.children[action] = Node(game, game.apply_action(game.fork(node.state), action))
             line.append(node.children[action])
-        state = line[-1].state
-        while not is_terminal(state) if is_terminal else mover(state) != OVER:
-            state = apply_action(state, dice.choice(legal_actions(state)))
-        payoffs = game.returns(state)
+        leaf = line[-1]
+        payoffs = (
+            game.returns(leaf.state) if leaf.mover == OVER else game.play_out(game.fork(leaf.state), dice)
+        )
         root.visits += 1
         for depth in range(1, len(line)):
             line[depth].visits += 1
             if line[depth - 1].mover != CHANCE:
                 line[depth].total += payoffs[line[depth - 1].mover]
+    return max(root.children, key=lambda action: root.children[action].visits)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.children: dict[Any, Tally] = {}
+        self.visits, self.total = 0, 0.0
+
+    def pick(self, actions: list[Any], dice: Random) -> Any:
+        if untried := [action for action in actions if action not in self.children]:
+            return dice.choice(untried)
+        return best_bound(self, actions)
+
+
+def choose_in_open_loop(game: Game, start: Any, simulations: int, seed: int) -> Any:
+    """For moves that draw at random. A node cannot keep a state, so each simulation makes its moves again."""
+    dice, root = Random(seed), Tally()
+    for _ in range(simulations):
+        state, node, line = game.fork(start), root, []
+        while (mover := game.mover(state)) != OVER and (node.visits or node is root):
+            actions = list(game.legal_actions(state))
+            action = dice.choice(actions) if mover == CHANCE else node.pick(actions, dice)
+            if action not in node.children:
+                node.children[action] = Tally()
+            state, node = game.apply_action(state, action), node.children[action]
+            line.append((node, mover))
+        payoffs = game.play_out(state, dice)
+        root.visits += 1
+        for node, mover in line:
+            node.visits += 1
+            node.total += 0.0 if mover == CHANCE else payoffs[mover]
     return max(root.children, key=lambda action: root.children[action].visits)
 
 
