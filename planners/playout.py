@@ -1,6 +1,6 @@
 """Random play in Numba, with every move recorded on the trail."""
 
-from cwm.contract.abi import ACTIONS, ANSWER_WORDS, CHANCE, COUNT, FAULT, MOVER, OK, OVER
+from cwm.contract.abi import ACTIONS, ANSWER_WORDS, CHANCE, COUNT, FAULT, MOVER, OK, OVER, UNSORTED
 from cwm.contract.native import below, call, helper, mix, reals, words
 from cwm.contract.trail import DEPTH, LIMIT, MOVES, ROLLOUTS, STEPS
 
@@ -9,6 +9,8 @@ ENDLESS = FAULT + 1
 #: The most moves of a leap, and where in an answer it finds a random number under 2**32 for each.
 LEAP = 128
 DICE = ANSWER_WORDS - LEAP
+#: With more actions than this, it is quicker to find the one of some rank than to have them all sorted.
+_FEW_ACTIONS = 24
 
 
 @helper
@@ -23,6 +25,25 @@ def random_index(answer: int, dice: int) -> int:
         if left < 0:
             return index
     return count - 1
+
+
+@helper
+def of_rank(codes: int, count: int, rank: int) -> int:
+    """The code that sorting would put at an index. It overwrites the list, and takes no branch on a single code."""
+    while True:
+        pivot: int = words(codes)[rank]
+        smaller = kept = 0
+        for index in range(count):
+            smaller += words(codes)[index] < pivot
+        if smaller == rank:
+            return pivot
+        is_below = smaller > rank
+        for index in range(count):
+            words(codes)[kept] = code = words(codes)[index]
+            kept += code < pivot if is_below else code > pivot
+        rank, count = rank if is_below else rank - (count - kept), kept
+        if rank < 0:
+            return pivot
 
 
 @helper
@@ -52,11 +73,15 @@ def play_out(
 
     That is at the end, or for `valued` rules as soon as a player is to move.
     """
-    status, start = OK, words(trail)[DEPTH]
+    status, start, flags = OK, words(trail)[DEPTH], 0
     while status == OK and words(answer)[MOVER] != OVER and not (valued and words(answer)[MOVER] >= 0):
         dice = mix(dice)
-        action = words(answer)[ACTIONS + random_index(answer, dice)]
-        status = move(step, context, source, action, scratch, answer, trail)
+        count, index = words(answer)[COUNT], random_index(answer, dice)
+        action = of_rank(answer + 8 * ACTIONS, count, index) if flags else words(answer)[ACTIONS + index]
+        flags = UNSORTED if count > _FEW_ACTIONS and not valued else 0
+        status = (
+            call(step, context, source, action, scratch, answer, flags) if record(trail, action) else ENDLESS
+        )
         source = scratch
     words(trail)[ROLLOUTS] += 1
     words(trail)[MOVES] += 1 + words(trail)[DEPTH] - start

@@ -60,12 +60,12 @@ class SecondOpinion:
         told = np.ctypeslib.as_array((ctypes.c_int64 * abi.ANSWER_WORDS).from_address(answer))
         mover, count = told[abi.MOVER], told[abi.COUNT]
         paid = len(rules.players) * (mover == abi.OVER or bool(flags & abi.AUDIT))
-        rest = told[abi.ACTIONS + count :]
+        actions, rest = told[abi.ACTIONS : abi.ACTIONS + count].tolist(), told[abi.ACTIONS + count :]
         return [
             rules.key(engine_of(rules).get(state)),
             mover,
             told[abi.PAYOFFS : abi.PAYOFFS + paid].view(np.float64).tolist(),
-            told[abi.ACTIONS : abi.ACTIONS + count].tolist(),
+            sorted(actions) if flags & abi.UNSORTED and mover != abi.CHANCE else actions,
             rest[: count * (mover == abi.CHANCE)].view(np.float64).tolist(),
             set(rest[: told[abi.VIEW_COUNT] * (mover >= 0 and bool(flags & abi.VIEWS))].tolist()),
         ]

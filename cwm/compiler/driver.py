@@ -171,7 +171,7 @@ class Compiled:
         game.legal_actions = subject.functions["get_legal_actions" if game.strings else "legal_actions"]
         game.views, game.sums = "infer_states" in subject.functions, subject.sums
         game.respelled, game.to_game = bool(subject.spell or subject.to_game), subject.to_game
-        game.valued = rules.valued
+        game.valued, game.horizon = rules.valued, subject.horizon
         game.own_forms, game.weighted = self._tuples, "get_chance_outcomes" in subject.functions
         game.members = any(isinstance(action, Enum) for action in rules.own_actions.values())
         if self._codec:

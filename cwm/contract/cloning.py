@@ -50,7 +50,7 @@ def _clone(value: Any, memo: dict[int, Any]) -> Any:
         copy = value
     elif kind is np.ndarray and not value.dtype.hasobject:
         copy = memo[id(value)] = value.copy("K")
-    elif _is_its_attributes(kind):
+    elif is_its_attributes(kind):
         copy = memo[id(value)] = object.__new__(kind)
         vars(copy).update(_clone(vars(value), memo))
     else:
@@ -59,7 +59,7 @@ def _clone(value: Any, memo: dict[int, Any]) -> Any:
 
 
 @remembered
-def _is_its_attributes(kind: type) -> bool:
+def is_its_attributes(kind: type) -> bool:
     bases = [base for base in kind.__mro__[:-1] if base.__name__ not in ("EzPickle", "ABC", "Generic")]
     is_written_in_c = any(base.__flags__ & 1 << 8 for base in bases)
     return bool(bases) and not is_written_in_c and all(_COPYING.isdisjoint(vars(base)) for base in bases)

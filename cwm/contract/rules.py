@@ -84,6 +84,8 @@ class Compilable:
     numbered: bool = False
     #: Whether the rewards of all states add up. The data is then a pair: the state, and the sum before it.
     sums: bool = False
+    #: After how many of the players' moves a game is cut off, if at all. The data is then paired with their count.
+    horizon: int | None = None
     #: Other names for the actions: by a function of the action and of whether it is chance's, which CPython runs
     #: once for each...
     spell: Callable[[Action, bool], Action] | None = None

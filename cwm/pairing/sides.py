@@ -63,22 +63,27 @@ class Loaded:
         elif compilable := rules.compilable():
             from cwm import compiler
 
+            if rules.horizon:  # a table is quicker, and holds a state once whatever its count of moves
+                engine_of(rules).interpret("a game that is cut off is compiled only if it is large")
+                if self._tabulate(True):
+                    return
             compiler.accelerate(engine_of(rules), compilable, probes=probes, flat_only=flat_only)
-            self._tabulate(rules.may_draw)
+            self._tabulate(rules.may_draw and not rules.horizon)
         else:
             engine_of(rules).interpret("rules of this sort are not compiled")
             self._tabulate(True)
 
-    def _tabulate(self, is_wanted: bool) -> None:
+    def _tabulate(self, is_wanted: bool) -> bool:
         """Only rules that are seen to keep nothing outside their states, since each question is then put only once."""
         engine, outside = engine_of(self.rules), self.outside
         if not is_wanted or engine.kind == "native" or self.rules.layout or (outside and outside.doubt):
-            return
+            return False
         with ExitStack() as stack:
             changes = stack.enter_context(outside.watched(items_a_call=100)) if outside else []
             table = tabulated(self.rules, engine.reason)
         if table and not changes:
             use_engine(table)
+        return bool(table and not changes)
 
     def probes(self) -> list[NDArray[np.uint8]]:
         """The bytes that running code sets: by line in CPython, and by branch in compiled code."""

@@ -2,7 +2,8 @@
 
 import pytest
 
-from cwm.compiler.trials import Stepper
+from cwm.compiler.linking.runtime import ANSWERED
+from cwm.compiler.trials import SampledStep, Stepper
 from cwm.contract import abi
 from cwm.contract.engine import engine_of
 from cwm.loading import load
@@ -122,3 +123,22 @@ def test_environments_compile(path):
     if "pettingzoo" in path.read_text():
         pytest.importorskip("pettingzoo")
     assert not failures(load(path, "native"))
+
+
+def test_a_game_that_is_cut_off_ends_at_the_same_move_on_both_engines():
+    rules = load(MODULES / "environments" / "forage__endless.py", "native")
+    engine, movers = engine_of(rules), []
+    stepper, mover = Stepper(engine), 0
+    engine.put(rules.initial_state(), stepper.row)
+    action = abi.STAY
+    while mover != abi.OVER:
+        sample = SampledStep(stepper.state(), action, abi.AUDIT, None)
+        assert stepper.replay(engine.fallback, sample) == abi.OK
+        expected = stepper.result(abi.AUDIT)
+        assert stepper.replay(engine.owner.code.attempt, sample) == ANSWERED
+        assert stepper.result(abi.AUDIT) == expected
+        movers.append(mover := expected.mover)
+        action = stepper.dice.choice(expected.actions or [abi.STAY])
+    assert movers.count(0) == rules.horizon.moves
+    assert abi.CHANCE in movers
+    assert expected.payoffs != (0,)

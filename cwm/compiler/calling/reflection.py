@@ -11,7 +11,19 @@ from cwm.compiler.emitting import flow
 from cwm.compiler.emitting.emitter import Emitter
 from cwm.compiler.errors import Unsupported
 from cwm.compiler.inference.kinds import Kind
-from cwm.compiler.inference.values import NONE, TRUE, UNBOUND, Closure, Const, Operand, Pack, class_of, scoped
+from cwm.compiler.inference.values import (
+    FALSE,
+    NONE,
+    TRUE,
+    UNBOUND,
+    Closure,
+    Const,
+    Operand,
+    Pack,
+    class_of,
+    same,
+    scoped,
+)
 from cwm.compiler.operations import attributes, instances, operators
 from cwm.compiler.operations.folding import known
 from cwm.compiler.reading.classes import AttributeDict, is_plain_class, public_class
@@ -102,11 +114,12 @@ def variables_of(c: Emitter, owner: Operand, /) -> Operand:
     return flow.cases(c, owner, view)
 
 
-def clone(c: Emitter, instance: Operand, change: Operand) -> Operand:
+def clone(c: Emitter, instance: Operand, change: Operand, despite_hooks: Operand = FALSE) -> Operand:
     def copy(one: Operand) -> Operand:
         cls = class_of(one)
         hooks = (vars(base)[name] for base in cls.__mro__[:-1] for name in _COPY_HOOKS & vars(base).keys())
         is_hooked = any(getattr(hook, "__module__", None) != "dataclasses" for hook in hooks)
+        is_hooked &= same(despite_hooks, FALSE)
         if cls is not SimpleNamespace and (is_hooked or not is_plain_class(cls)):
             raise Unsupported(f"a copy of a {cls.__name__}")
         return instances.clone(c, one, lambda part: c.call(change, [part], {}))

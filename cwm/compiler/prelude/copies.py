@@ -69,17 +69,32 @@ def _shallow_copy(value):
 def deepcopy(value, memo=None):
     if isinstance(value, AttributeDict):
         value = value.copy()
+    return _unshared(_deepcopy, value, memo)
+
+
+def _unshared(copy_of, value, memo):
     if memo is None and is_argument(value):
-        return _deepcopy(value, None)
-    made = _deepcopy(value, seen := [] if memo is None else _seen_in(memo))
+        return copy_of(value, None)
+    made = copy_of(value, seen := [] if memo is None else _seen_in(memo))
     if (memo is not None or may_show_sharing(made)) and _has_repeats(seen):
         give_up("a deep copy of something that holds one object twice")
     return made
 
 
 @replaces(cloning.clone)
+@split
 def quick_copy(value):
-    return deepcopy(value)
+    return _unshared(_by_attributes, value, None) if _is_pickled_anew(type(value)) else deepcopy(value)
+
+
+@static
+def _is_pickled_anew(cls):
+    """Whether it uses EzPickle, which `cloning.clone` passes over."""
+    return is_own_method(cls, "__getstate__") and cloning.is_its_attributes(cls)
+
+
+def _by_attributes(value, seen):
+    return clone(value, lambda part: _deepcopy(part, seen), True)
 
 
 def _seen_in(memo):

@@ -21,5 +21,5 @@ def set_own(owner, name, value):
     """Store an attribute, past any property."""
 
 
-def clone(instance, change):
+def clone(instance, change, despite_hooks=False):
     """A new instance of a plain class, whose attributes are `change` of another's."""

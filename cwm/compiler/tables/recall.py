@@ -25,8 +25,9 @@ from cwm.compiler.words import ARENA_BYTES, MISSING, MOST_WORDS, SMALLEST
 #: The answer where the function raises a ValueError.
 _REFUSED = MISSING + 1
 #: A call that native code can also work out stops using its table at this size, or once half the memory is gone.
+#: One that is given no text may go on, as it cannot be adding to a history, and may be spelling one of many actions.
 _MOST_ENTRIES = 8192
-_MEMORY_BYTES, _ENTRY_BYTES = 1 << 25, 500
+_MEMORY_BYTES, _ENTRY_BYTES = 1 << 26, 500
 _UNANSWERED = "an operation on text that only CPython can follow"
 
 
@@ -93,11 +94,12 @@ class _Answers:
     ) -> None:
         self._function, self._result, self._pattern, self._optional = function, result, pattern, optional
         self._image, self._pool = c.image, c.program.facts[StringPool]
-        self._budget = c.program.keep(_Budget, _Budget)
+        self._budget, self._takes_text = c.program.keep(_Budget, _Budget), False
         self.table = LookupTable(self._fill, sum(type(one) is bool for one in pattern))
 
     def _fill(self, *words: int) -> int:
-        if self._optional and (len(self.table) >= _MOST_ENTRIES or 2 * self._budget.left < _MEMORY_BYTES):
+        is_full = self._takes_text and len(self.table) >= _MOST_ENTRIES
+        if self._optional and (is_full or 2 * self._budget.left < _MEMORY_BYTES):
             self.table.close()
         if self._budget.left <= 0:
             raise MemoryError
@@ -106,6 +108,10 @@ class _Answers:
         arguments = [
             one.value if isinstance(one, Const) else self._thing(next(given), one) for one in self._pattern
         ]
+        given_text = (
+            type(thing) is str for thing, one in zip(arguments, self._pattern, strict=True) if one is False
+        )
+        self._takes_text |= any(given_text)
         try:
             thing = self._function(*arguments)
         except ValueError as error:

@@ -160,5 +160,19 @@ class CutOff(Wrapper):
     def at_last_turn(self, state: State) -> State:
         return Played(state.inner, state.past, self.horizon.moves - 1)
 
-    def compilable(self) -> None:
-        return None
+    def compilable(self) -> Compilable | None:
+        if (inner := self.inner.compilable()) is None or "get_current_player" not in inner.functions:
+            return None
+
+        def data_of(state: State) -> Any:
+            way = inner.way_of(state.inner)
+            is_counted_early = bool(way) and not way[0][1]  # the data is that of the state before the move
+            return inner.data_of(state.inner), state.moves - is_counted_early
+
+        return replace(
+            inner,
+            horizon=self.horizon.moves,
+            data_of=data_of,
+            state_of=lambda data, name: Played(inner.state_of(data[0], name), (None, name), data[1]),
+            way_of=lambda state: inner.way_of(state.inner),
+        )

@@ -71,13 +71,15 @@ def _write_next(game, action, listed):
     return write_state(_move(game, current_state(), action, listed), buffer("written"))
 
 
-def _with_paid(game, carried):
-    """Where the rewards of each step add up, their sum so far is carried beside the state."""
-    return carried if game.sums else (carried, ())
+def _parts(game, carried):
+    """The state, and what may be carried beside it: the sum of the rewards so far, and the count of moves."""
+    rest, moves = (carried, 0) if game.horizon is None else carried
+    state, paid = rest if game.sums else (rest, ())
+    return state, paid, moves
 
 
 def _move(game, carried, code, listed):
-    state, paid = _with_paid(game, carried)
+    state, paid, moves = _parts(game, carried)
     action = own_action(game, state, code, listed)
     if game.sums:
         mover = _mover(game, state)
@@ -86,7 +88,8 @@ def _move(game, carried, code, listed):
     moved = tape.play(game.apply_action, state, action) if game.draws else game.apply_action(state, action)
     if not isinstance(moved, dict):
         give_up()
-    return (moved, paid) if game.sums else moved
+    rest = (moved, paid) if game.sums else moved
+    return rest if game.horizon is None else (rest, moves + (_mover(game, state) != abi.CHANCE))
 
 
 def _player(state):
@@ -105,13 +108,15 @@ def _mover(game, state):
 @outlined
 def _describe(game, answer, flags):
     if game.strings:
-        _describe_strings(game, *_with_paid(game, current_state()), answer, flags)
+        _describe_strings(game, *_parts(game, current_state()), answer, flags)
     else:
         describe_board(game, current_state(), _player(current_state()), answer, flags)
 
 
-def _describe_strings(game, state, paid, answer, flags):
+def _describe_strings(game, state, paid, moves, answer, flags):
     mover, count, listed = _mover(game, state), 0, answer + 8 * abi.ACTIONS
+    if game.horizon is not None and moves >= game.horizon and mover != abi.CHANCE:
+        mover = abi.OVER
     if mover == abi.OVER:
         for seat, reward in enumerate(_added(paid, _payoffs(game, game.get_rewards(state)))):
             poke(answer, abi.PAYOFFS + seat, reward)
