@@ -23,6 +23,7 @@ from cwm.contract.values import frozen, leaves
 from cwm.dialects.common.drawing import draws
 from cwm.pairing.fitting import propose, stated_terms, unpaired_terms
 from cwm.pairing.gathering import TooManyResults, results_of
+from cwm.pairing.names import DECIMAL
 from cwm.pairing.openings import only_deals
 from cwm.pairing.pair import Pair, pair_up
 from cwm.pairing.sides import Sides
@@ -119,7 +120,7 @@ def whole_games(sides: Sides, terms: Terms) -> WholeGames:
 
 
 def _matchings(sides: Sides) -> Iterator[Terms]:
-    """By the values drawn; by what players then see; by the order of the results; and as deals, by how they play."""
+    """By the values drawn, or their order; by what players then see; by the order of the results; and as deals."""
     terms, (module, game) = stated_terms(sides), sides.written()
 
     def matched(source: Source, gathered: Gathering | None = None, dealt: bool = False) -> Terms:
@@ -127,12 +128,28 @@ def _matchings(sides: Sides) -> Iterator[Terms]:
         return replace(terms, module=mine, game=true, sources=terms.sources | {"draws": source})
 
     yield matched("names")
+    if renumbering := _renumbering(module, game):
+        yield replace(matched("fitted"), module=replace(terms.module, outcomes=renumbering))
     if _can_be_gathered(module) and _can_be_gathered(game):
         if module.observes and game.observes and _share_values(module, game):
             yield matched("names", "sights")
         yield matched("fitted", "ranks")
         if only_deals(module) and only_deals(game):
             yield matched("fitted", "ranks", dealt=True)
+
+
+def _renumbering(module: Rules, game: Rules) -> tuple[tuple[str, str], ...]:
+    """Where the two sides draw as many numbers but not the same ones, as 1 to 6 and 0 to 5: which is which."""
+
+    def numbers(rules: Rules) -> list[str]:
+        turns = (state for sample in facts_of(rules).samples for state in sample.turns)
+        chances = (state for state in turns if rules.current_player(state) == CHANCE)
+        names = {outcome for state in chances for outcome in rules.moves(state)}
+        texts = [name for name in names if isinstance(name, str) and DECIMAL.fullmatch(name)]
+        return sorted(texts, key=int) if len(texts) == len(names) else []
+
+    mine, true = numbers(module), numbers(game)
+    return tuple(zip(mine, true, strict=True)) if len(mine) == len(true) and mine != true else ()
 
 
 def _can_be_gathered(rules: Rules) -> bool:

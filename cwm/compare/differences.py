@@ -76,6 +76,17 @@ def of_odds(
     return Difference(f"gives chance the wrong odds: {contrast}", got=odds[0], expected=odds[1])
 
 
+def of_draws(
+    terms: Terms, mine: list[Action], true: list[Action], got: list[float], expected: list[float]
+) -> Difference | None:
+    """A module that draws lists no outcomes, so one that it lacks is a matter of odds."""
+    sides = dict(zip(mine, got, strict=True)), dict(zip(true, expected, strict=True))
+    outcomes = list(sides[0] | sides[1])
+    got, expected = ([side.get(outcome, 0.0) for outcome in outcomes] for side in sides)
+    difference = of_odds(terms, outcomes, got, expected)
+    return difference and Difference(difference.message, **difference.details, reason="draw odds")
+
+
 def of_observations(got: Any, expected: Any) -> Difference | None:
     return None if repr(frozen(got)) == repr(frozen(expected)) else _versus(got, expected)
 

@@ -139,7 +139,7 @@ def _maker(sort: _Sort, original: Callable[..., Any]) -> Callable[..., Any]:
         if seed is None or isinstance(seed, Generator):
             return seed or _unseeded(sort)
         generator = Generator(sort, sort.real(seed))
-        generator.seed(seed)
+        generator.call("seed", seed)
         return generator
 
     return make

@@ -35,7 +35,8 @@ def listed_actions(rules: Rules) -> set[Action]:
 
 
 def _starts(game: Rules) -> tuple[tuple[Any, float], ...]:
-    if not game.defines_observations:
+    """What the player of an environment for one may see first, with its odds."""
+    if not (game.is_environment and game.observes and len(game.players) == 1):
         return ()
     odds = defaultdict[Any, float](float)
     with suppress(TooManyResults):

@@ -180,6 +180,13 @@ def _reach(report: Report, finding: Finding) -> str | None:
     return f"state = {subject!r}"
 
 
+def _odds(expected: dict[str, float]) -> str:
+    return (
+        "odds = dict(zip(rules.actions(state), rules.chance_weights(state)))\n"
+        f"expect_close([odds.get(action, 0) for action in {list(expected)!r}], {list(expected.values())!r})"
+    )
+
+
 def _assertion(report: Report, finding: Finding) -> str | None:
     """That the module gives the game's answer about `state`, if that answer is known in the module's terms."""
     expected, same_layout = finding.expected, report.settings.layout == "same"
@@ -187,6 +194,8 @@ def _assertion(report: Report, finding: Finding) -> str | None:
     match finding.reason:
         case "turn":
             return f"expect(rules.current_player(state), {expected!r})"
+        case "draw odds":
+            return _odds(expected)
         case "lacks action":
             return f"assert {str(expected[0])!r} in rules.actions(state)"
         case "offers action":
@@ -197,10 +206,7 @@ def _assertion(report: Report, finding: Finding) -> str | None:
         case "is_terminal" | "get_current_player", bool():
             return f"expect(rules.is_terminal(state), {expected!r})"
         case "get_legal_actions" | "get_chance_outcomes", dict():
-            return (
-                "odds = dict(zip(rules.actions(state), rules.chance_weights(state)))\n"
-                f"expect_close([odds.get(action, 0) for action in {list(expected)!r}], {list(expected.values())!r})"
-            )
+            return _odds(expected)
         case "legal_actions" | "get_legal_actions", list():
             return f"expect_in_any_order(rules.actions(state), {_wrapped(list(map(str, expected)))})"
         case "returns" | "get_rewards", dict():

@@ -69,6 +69,7 @@ def odds_of_ends(rules):
         ("np.random.RandomState().binomial(2, 0.5)", {"0": "1/4", "1": "1/2", "2": "1/4"}),
         ("shuffled(np.arange(2), np.random.shuffle)", {"[0 1]": "1/2", "[1 0]": "1/2"}),
         ("GENERATOR.permutation(2)", {"[0 1]": "1/2", "[1 0]": "1/2"}),
+        ("np.random.default_rng(5).integers(100)", {str(np.random.default_rng(5).integers(100)): "1"}),
         ("random.Random(5).randrange(100)", {str(random.Random(5).randrange(100)): "1"}),
     ],
 )
@@ -119,6 +120,13 @@ def test_wrong_odds_are_a_finding_with_the_line(check, module, game, lines):
     finding, *_ = check(WILD / module, game, gate_games=30, effort=0.1).findings
     assert finding.kind == "mismatch"
     assert lines & set(finding.lines[:3])
+
+
+def test_dice_that_are_numbered_otherwise_stay_native(check, edited):
+    module = edited("wild/ladder__no_six.py", "random.randrange(1, 6)", "random.randrange(6) + 1")
+    report = check(module, WILD / "ladder.py", effort=0.1)
+    assert (report.verdict, report.engine.module) == ("pass", "native")
+    assert "in the order of the values drawn" in " ".join(str(report).split())
 
 
 def test_a_small_game_that_shuffles_is_proved(check):

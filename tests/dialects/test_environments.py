@@ -59,6 +59,13 @@ def test_a_lake_that_slips_by_other_draws_agrees_in_every_state_up_to_the_step_l
     assert (report.findings, report.hunt.exhaustive, report.terms.horizon.moves) == ([], True, 100)
 
 
+def test_a_class_that_is_put_in_a_state_starts_where_the_users_own_environment_does(check, tmp_path):
+    (game := tmp_path / "cliff.py").write_text(
+        "from gymnasium.envs.toy_text import CliffWalkingEnv\n\nclass Cliff(CliffWalkingEnv):\n    pass\n"
+    )
+    assert check(WILD / "cliff__set_state.py", game, gate_games=5, effort=0.1).verdict == "pass"
+
+
 def test_observations_of_one_form_must_be_equal(check, edited):
     wrong = "return self.row * 4 + self.col + (self.col == 3), reward"
     module = edited("wild/frozen_lake__env.py", "return self.row * 4 + self.col, reward", wrong)
