@@ -140,6 +140,7 @@ class Vote:
             request.settings,
             checks=("gate", "hunt"),
             layout=request.settings.layout or "own",
+            observations=request.settings.observations or "own",
             planner="uct" if request.settings.own_planner else request.settings.planner,
             **dict.fromkeys(_ONLY_FOR_PLAY),
         )

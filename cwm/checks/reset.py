@@ -1,8 +1,9 @@
 """`reset` is a rule too: a game on an object that has been played must be the same as on a new one."""
 
 import ast
+from collections.abc import Hashable
 from contextlib import suppress
-from itertools import pairwise
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -13,7 +14,7 @@ from cwm.contract.facts import Sample, facts_of
 from cwm.contract.finding import Finding
 from cwm.contract.rules import CHANCE, Action, Rules, State
 from cwm.contract.terms import Terms
-from cwm.contract.values import attributes, brief, plain
+from cwm.contract.values import attributes, brief, plain, spread
 from cwm.dialects.common.adapters import innermost
 from cwm.pairing.pair import Pair
 from cwm.reports.model import Report
@@ -21,7 +22,7 @@ from cwm.running.evidence import Result
 from cwm.running.prices import Allowance
 from cwm.running.run import Run
 
-_GAMES, _CONFIRMING = 30, 12_000
+_GAMES, _CONFIRMING, _CHANGED_ENDS = 30, 12_000, 8
 
 
 def check_reset(run: Run, report: Report, allowance: Allowance) -> None:
@@ -29,36 +30,93 @@ def check_reset(run: Run, report: Report, allowance: Allowance) -> None:
         report.findings.append(finding)
 
 
+def check_every_reset(run: Run, report: Report, allowance: Allowance) -> None:
+    """What a proof needs: that no end at all leaves anything behind."""
+    is_proved = report.hunt and report.hunt.exhaustive and not (report.findings or run.evidence.witnesses)
+    if run.survey.methods is not None and is_proved and run.task.game:
+        moves = allowance.count(run.prices.interpreted_step / 2, 1000)
+        report.findings += filter(None, [run.do("hunt", reset_every_end, moves)])
+
+
 def play_again(pair: Pair) -> Result[Finding | None]:
-    rules, script = innermost(pair.module), pair.loaded_module.script
-    if script is None or not hasattr(script.owner.kind, "reset"):  # type: ignore[attr-defined]
+    rules = innermost(pair.module)
+    left = left_by_a_game(rules) if _has_reset(pair) else None
+    return Result(left and _finding(pair, *left))
+
+
+def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
+    """Games after some of the ends that leave the object changed are played. If they go as usual, a doubt stays."""
+    if not _has_reset(pair):
         return Result(None)
-    if (left := left_by_a_game(rules)) is None:
-        return Result(None)
-    finding = Finding(
-        function=rules.function_name("initial_state"),
-        kind="nondeterministic",
-        reason="reset",
-        message=f"leaves something of the last game behind: {left[0]}",
-        lines=_lines(script.tree, _kept(rules, left[1])),
-        checks=["load"],
-    )
-    return Result(finding)
+    rules = innermost(pair.module)
+    (ends, is_whole), first = _ends(rules, moves), _fields(rules, rules.initial_state())
+    changed = [end for end in ends if _fields(rules, rules.restarted(end)) != first]
+    for end, sample in product(spread(changed, _CHANGED_ENDS), _ended_samples(rules)):
+        if isinstance(difference := _play_after(rules, end, sample), str):
+            return Result(_finding(pair, difference, end))
+    if changed:
+        kept = ", ".join(sorted(_kept(rules, changed[0]))) or "something"
+        return Result(
+            None, doubts={"purity": f"reset keeps {kept} from the last game, which may bear on a later one."}
+        )
+    doubt = "reset was tried after only some ends of a game. A higher --effort allows more."
+    return Result(None, doubts={} if is_whole else {"purity": doubt})
 
 
 def left_by_a_game(rules: Rules) -> tuple[str, State] | None:
-    """A difference that one sample game makes to the next, and the end of the first."""
-    samples = [sample for sample in facts_of(rules).samples if sample.ended][
-        : rules.trail.affordable(_GAMES, 2)
-    ]
-    for first, second in pairwise(samples + samples[:1]):
-        if difference := _difference(rules, first.states[-1], second):
-            return difference, first.states[-1]
+    """A difference that some sample games on one object make to the next, and the end of the last of them."""
+    samples = _ended_samples(rules)
+    end = samples[-1].states[-1] if samples else None
+    for sample in samples:
+        if isinstance(later := _play_after(rules, end, sample), str):
+            return later, end
+        end = sample.states[-1] if later is None else later
     return None
 
 
-def _difference(rules: Rules, end: State, game: Sample) -> str | None:
-    """How a game differs if it is played on an object that has come to an end before."""
+def _has_reset(pair: Pair) -> bool:
+    script = pair.loaded_module.script
+    return script is not None and hasattr(script.owner.kind, "reset")  # type: ignore[attr-defined]
+
+
+def _ended_samples(rules: Rules) -> list[Sample]:
+    return [sample for sample in facts_of(rules).samples if sample.ended][: rules.trail.affordable(_GAMES, 2)]
+
+
+def _finding(pair: Pair, difference: str, end: State) -> Finding:
+    rules, script = innermost(pair.module), pair.loaded_module.script
+    assert script
+    return Finding(
+        function=rules.function_name("initial_state"),
+        kind="nondeterministic",
+        reason="reset",
+        message=f"leaves something of the last game behind: {difference}",
+        lines=_lines(script.tree, _kept(rules, end)),
+        checks=["load"],
+    )
+
+
+def _ends(rules: Rules, moves: int) -> tuple[list[State], bool]:
+    """The ends that so many moves reach, and whether those are all."""
+    reached, seen, ends = list(rules.initial_states()), set[Hashable](), list[State]()
+    for state in reached:
+        if (name := rules.identity(rules.unwound(state).state)) in seen:
+            continue
+        seen.add(name)
+        if rules.is_terminal(state):
+            ends.append(state)
+        elif len(reached) > moves:
+            return ends, False
+        else:
+            reached += (rules.apply_action(state, action) for action in rules.moves(state))
+    return ends, True
+
+
+def _play_after(rules: Rules, end: State, game: Sample) -> State | str | None:
+    """Play a game on an object that has come to an end before. Gives its new end, or how the game differs.
+
+    None says that other draws led to another game, with no difference in the odds.
+    """
     has_drawn, played = False, list[Action]()
     try:
         again = rules.restarted(end)
@@ -68,7 +126,7 @@ def _difference(rules: Rules, end: State, game: Sample) -> str | None:
             if what := next((what for what in expected if got.get(what) != expected[what]), None):
                 break
             if action is None:
-                return None
+                return again
             played.append(action)
             again = rules.apply_action(again, action)
     except ModuleFault as fault:
@@ -103,12 +161,16 @@ def _answers(rules: Rules, state: State) -> dict[str, Any]:
 
 
 def _kept(rules: Rules, end: State) -> set[str]:
-    """The attributes that differ between a first game and a later one, once chance has dealt alike."""
-    starts = []
-    for start in (rules.initial_state(), rules.restarted(end)):
-        cursor = next(at for at in Cursor(rules, start).at_random(Random(0)) if at.over or at.mover != CHANCE)
-        starts.append(plain(attributes(cursor.state["env"])))
-    return {name for name in starts[0] | starts[1] if starts[0].get(name) != starts[1].get(name)}
+    """The attributes that differ between a first game and a later one."""
+    first, later = (_fields(rules, start) for start in (rules.initial_state(), rules.restarted(end)))
+    return {name for name in first | later if first.get(name) != later.get(name)}
+
+
+def _fields(rules: Rules, start: State) -> dict[str, Any]:
+    """The object's attributes, once chance has dealt in a fixed way."""
+    cursor = next(at for at in Cursor(rules, start).at_random(Random(0)) if at.over or at.mover != CHANCE)
+    fields: dict[str, Any] = plain(attributes(cursor.state["env"]))
+    return fields
 
 
 def _lines(tree: ast.Module, kept: set[str]) -> list[int]:

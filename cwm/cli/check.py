@@ -72,6 +72,7 @@ def check(
     seed: options.Seed = 0,
     engine: options.Engine = None,
     layout: options.Layout = None,
+    observations: options.Observations = None,
     rewards: options.Rewards = None,
     game_rewards: options.GameRewards = None,
     payoff_scale: options.PayoffScale = None,

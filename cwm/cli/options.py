@@ -65,6 +65,9 @@ Folders = Annotated[
     list[Path] | None, flag("A folder from which files may be imported. Repeatable.", "DIR", "--path")
 ]
 Layout = Annotated[str | None, flag("Compare the states themselves, or behaviour only.", "same|own")]
+Observations = Annotated[
+    str | None, flag("Whether two environments must give equal observations.", "same|own")
+]
 Rewards = Annotated[
     str | None, flag("Whether the last get_rewards is the total, or they add up.", "total|step")
 ]

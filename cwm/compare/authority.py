@@ -238,8 +238,8 @@ def _compare_moves(pair: Pair, position: Position) -> None:
         _, mover = _ask(pair, "current_player", position, other_mover)
     _require_distinct(truth, game.moves(truth.state))
     if mover == CHANCE and module.drawn_at(mine.state) is not None and game.lists_all(truth.state):
-        outcomes = (cursor.rules.legal_actions(cursor.state) for cursor in position)
-        _ask(pair, "chance_weights", position, partial(differences.of_draws, pair.terms, *outcomes))
+        drawn, listed = (cursor.rules.legal_actions(cursor.state) for cursor in position)
+        _ask(pair, "chance_weights", position, partial(differences.of_draws, pair.terms, drawn, listed))
         return
     _require_distinct(mine, _ask(pair, "legal_actions", position, other_actions)[0])
     if mover == CHANCE:

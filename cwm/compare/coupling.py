@@ -32,8 +32,8 @@ from cwm.pairing.sides import Sides
 _GAMES, _MOVES, _CONFIRMING = 100, 4000, 16_000
 #: The share of equal observations that shows them to be of one form; and of shared values, that they may be.
 _MOST_SIGHTS, _MOST_VALUES = 0.7, 0.8
-#: The turns after a draw that make a matching credible.
-_ENOUGH_TURNS = 20
+#: The turns after a draw that make a matching credible, and the share of games that may then disagree.
+_ENOUGH_TURNS, _FEW_GAMES = 20, 0.4
 
 
 @dataclass
@@ -66,7 +66,8 @@ class _Trial:
     @property
     def is_credible(self) -> bool:
         if self.turns_after_draws >= _ENOUGH_TURNS:
-            return self.shows_equal_sights or not self.elsewhere
+            mostly_agrees = not self.at_chance and len(self.elsewhere) <= _FEW_GAMES * self.games
+            return self.shows_equal_sights or mostly_agrees or not self.elsewhere
         return self.lists_nearly_alike and not self.elsewhere
 
 
@@ -91,19 +92,25 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
             raise
         except CwmError:
             continue
-        if trials and trials[-1].is_clean:
+        if trials and trials[-1].is_clean and not _sights_part(trials[-1]):
             return _settled(trials[-1])
+    if clean := next((trial for trial in trials if trial.is_clean), None):
+        return _settled(clean)
     if misdealt:
         raise misdealt
     best = min(
         trials,
-        key=lambda trial: round(len({*trial.elsewhere, *trial.at_chance}) / trial.games, 1),
+        key=lambda trial: (
+            round(len({*trial.elsewhere, *trial.at_chance}) / trial.games, 1),
+            not trial.is_credible,
+        ),
         default=None,
     )
     if best and _holds(best):
         return _settled(best)
     is_defined = game.defines_observations and _may_observe_alike(sides) and _share_values(module, game)
-    return replace(unpaired_terms(sides), same_observations=is_defined), []
+    is_told = sides.task.settings.observations == "same"
+    return replace(unpaired_terms(sides), same_observations=is_defined or is_told), []
 
 
 def whole_games(sides: Sides, terms: Terms) -> WholeGames:
@@ -165,7 +172,7 @@ def _can_be_gathered(rules: Rules) -> bool:
 
 
 def _may_observe_alike(sides: Sides) -> bool:
-    is_own = sides.task.settings.layout == "own"
+    is_own = sides.task.settings.observations == "own"
     return not is_own and all(rules.is_environment and rules.observes for rules in sides.written())
 
 
@@ -237,11 +244,33 @@ def _count_turn(trial: _Trial, position: Position, has_drawn: bool) -> None:
         trial.equal_sights += mine == true
 
 
+def _sights_part(trial: _Trial) -> bool:
+    """Whether observations of one form often differ."""
+    sides = trial.pair.source
+    return (
+        trial.turns > 0
+        and not trial.shows_equal_sights
+        and _may_observe_alike(sides)
+        and _share_values(*sides.written())
+    )
+
+
 def _settled(trial: _Trial) -> tuple[Terms, list[str]]:
-    terms = trial.pair.terms
-    if trial.shows_equal_sights and _may_observe_alike(trial.pair.source):
-        terms = replace(terms, same_observations=True, sources=terms.sources | {"observations": "names"})
-    return terms, trial.notes
+    """With the term for observations. That they may differ, though they have one form, is only ever fitted."""
+    terms, sides = trial.pair.terms, trial.pair.source
+    source: Source
+    if not _may_observe_alike(sides):
+        return terms, trial.notes
+    if sides.task.settings.observations == "same":
+        source = "user"
+    elif trial.shows_equal_sights:
+        source = "names"
+    elif _sights_part(trial):
+        source = "interface" if trial.pair.game.defines_observations else "fitted"
+    else:
+        return terms, trial.notes
+    sources = terms.sources | {"observations": source}
+    return replace(terms, same_observations=source != "fitted", sources=sources), trial.notes
 
 
 def _holds(trial: _Trial) -> bool:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from functools import cached_property, lru_cache
 from random import Random
@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from cwm.contract.errors import Fault, fault_of
 from cwm.contract.streams import stream
-from cwm.contract.terms import Horizon, Rewards
+from cwm.contract.terms import Horizon, Rewards, Supplies
 from cwm.contract.trail import Trail
 from cwm.contract.values import plain
 
@@ -80,6 +80,7 @@ class Compilable:
     #: From a state to all the data in it, and back, given a name that only this data has.
     data_of: Callable[[State], Any] = lambda state: state
     state_of: Callable[[Any, str], State] = lambda data, _: data
+    _: KW_ONLY
     #: Whether the functions are those of the string dialect, but with ints as actions.
     numbered: bool = False
     #: Whether the rewards of all states add up. The data is then a pair: the state, and the sum before it.
@@ -130,6 +131,8 @@ class Rules(ABC):
     #: Whether they are an object that is reset and stepped, and whether others are meant to give their observations.
     is_environment: bool = False
     defines_observations: bool = False
+    #: The conventions that they set for a class of their own shape.
+    customs: Supplies = Supplies()
     #: Where they are a class: by each function that findings name, the method that stands for it, if not `step`.
     methods: Mapping[str, str] | None = None
     #: Whether chance's moves may be draws from a random generator, whose order and names mean nothing.

@@ -60,6 +60,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     engine: Literal["auto", "native", "python"] = "auto"
     #: The terms that the user states: see `Terms`.
     layout: Layout | None = None
+    observations: Layout | None = None
     rewards: Rewards | None = None
     game_rewards: Rewards | None = None
     payoff_scale: tuple[Annotated[float, Meta(gt=0, lt=1e300)], Finite] | None = None

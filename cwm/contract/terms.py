@@ -59,12 +59,16 @@ class Horizon(NamedTuple):
 
 
 class Supplies(Struct, frozen=True, omit_defaults=True):
-    """What a class lacks to be a game, taken from its reference."""
+    """What a class lacks to be a game, or leaves open, taken from its reference."""
 
     #: The actions to try, where it lists none.
     actions: tuple[int | str, ...] = ()
     #: Where it has no `reset`: each first observation, with its odds.
     starts: tuple[tuple[Any, float], ...] = ()
+    #: The names of the players in the order of their seats, where those are no numbers.
+    seats: tuple[str, ...] = ()
+    #: Whether a reward that is one number goes to the player who moved.
+    pays_mover: bool = False
 
 
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -47,12 +47,22 @@ class _TurnBased(Interface):
         env.reset()
 
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
+        owed = self._owed(env)
         env.step(action)
         rewards = [env.rewards.get(agent, 0) for agent in self._agents]
+        for seat, now in enumerate(self._owed(env)):
+            if rewards[seat] != 0 and now == 0 and owed[seat] == 0:
+                raise ValueError("last() does not report a reward that step gave. Call _accumulate_rewards()")
         over = all(self._is_out(env, agent) for agent in env.agents)
         while not over and self._is_out(env, env.agent_selection):
             env.step(None)
         return None, rewards, over
+
+    def _owed(self, env: Any) -> list[Any]:
+        """The reward that `last` would report to each player, if the class keeps those."""
+        if not hasattr(env, "_cumulative_rewards"):
+            return []
+        return [env._cumulative_rewards.get(agent, 0) for agent in self._agents]
 
     def _is_out(self, env: Any, agent: Any) -> bool:
         return bool(env.terminations[agent] or env.truncations[agent])

@@ -14,7 +14,7 @@ class _SetState(Stepping):
     """Games start where the reference's do. Without one, they start where a new object is."""
 
     def __init__(self, env: Any, supply: Supply) -> None:
-        starts = supply().starts
+        starts = supply.take("starts")
         self._starts, self._odds = [_hashable(start) for start, _ in starts], [odds for _, odds in starts]
         super().__init__(env, supply)
         self.methods = {"get_initial_state": "set_state"}

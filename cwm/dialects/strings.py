@@ -216,7 +216,9 @@ class StringRules(Rules):
 
     def compilable(self) -> Compilable | None:
         sums = self.rewards == "step"
-        return Compilable(self.functions, self.data_of, self.state_of, sums, filename=self.guard.filename)
+        return Compilable(
+            self.functions, self.data_of, self.state_of, sums=sums, filename=self.guard.filename
+        )
 
     def bare(self) -> Bare | None:
         if self.rewards == "step" or self._drawing.keys() & self.functions:

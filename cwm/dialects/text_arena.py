@@ -25,7 +25,7 @@ class _Arena(Interface):
                 env.reset(num_players=players)
                 self.players, prompt = players, _messages(env)
                 break
-        self._supplied = list(supply().actions)
+        self._supplied = list(supply.take("actions"))
         self._candidates = self._supplied or list(
             islice(dict.fromkeys(_like_examples(prompt)), _MOST_CANDIDATES)
         )

@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -15,6 +16,7 @@ from cwm.contract.snapshot import Snapshot
 from cwm.contract.values import Stateless, remembered
 from cwm.loader.draws import LegacyDraws, NumPyDraws, PythonDraws
 from cwm.loader.tape import PLAYING, Tape
+from cwm.loader.uniform import Uniform
 
 _Sort = type[PythonDraws] | type[NumPyDraws]
 _SORTS: dict[type, _Sort] = {
@@ -41,7 +43,15 @@ class Generator(Stateless):
             raise AttributeError(name)
         return _Method(self, name) if callable(member := getattr(self.real, name)) else member
 
+    def __deepcopy__(self, memo: object = None) -> "Generator":
+        _doubt_a_repeat()
+        return self
+
+    __copy__ = __deepcopy__
+
     def call(self, name: str, *arguments: Any, **named: Any) -> Any:
+        if name in ("setstate", "set_state"):
+            _doubt_a_repeat()
         if (tape := PLAYING.get()) is None or name in ("getstate", "setstate", "get_state", "set_state"):
             return getattr(self.real, name)(*arguments, **named)
         if name == "seed":
@@ -50,9 +60,10 @@ class Generator(Stateless):
             return getattr(tape.seeded[self], name)(*arguments, **named)
         if self._is_fixed:
             tape.doubt = f"A generator that an earlier call seeded was taken as fair{tape.where()}."
-        listed = getattr(self.sort(tape), name, None)
-        if listed and (drawn := listed(*arguments, **named)) is not NotImplemented:
-            return drawn
+        if listed := getattr(self.sort(tape), name, None):
+            _require_accepted(self.sort, name, arguments, named)
+            if (drawn := listed(*arguments, **named)) is not NotImplemented:
+                return drawn
         return getattr(self.sort.real(tape.sample().getrandbits(32)), name)(*arguments, **named)
 
     def _seed(self, tape: Tape, seed: Any = None, *_: Any) -> None:
@@ -60,6 +71,18 @@ class Generator(Stateless):
         self._is_fixed = seed is not None
         if self._is_fixed:
             tape.seeded[self] = self.sort.real(seed)
+
+
+def _doubt_a_repeat() -> None:
+    if tape := PLAYING.get():
+        tape.doubt = f"A generator that is copied or set back may repeat its draws{tape.where()}. It was taken as fair."
+
+
+def _require_accepted(sort: _Sort, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> None:
+    """Raise what the library would. An iterator, or a number that has yet to be drawn, would be used up by asking."""
+    if not any(isinstance(each, Iterator | Uniform) for each in (*arguments, *named.values())):
+        spare = [copy(each) for each in arguments] if name == "shuffle" else arguments
+        getattr(_unseeded(sort).real, name)(*spare, **named)
 
 
 class _Method(Stateless):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from cwm.contract.errors import CwmError, ModuleFault, UnmatchedActions
+from cwm.contract.errors import CwmError, ModuleFault, SetupError, UnmatchedActions
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import Rules
 from cwm.contract.terms import Layout, Reading, Rewards, Scale, Source, Term, Terms
@@ -83,8 +83,14 @@ def stated_terms(sides: Sides, *, may_play: bool = True) -> Terms:
     if (got := len(module.players)) != (expected := len(game.players)) and not sides.records:
         message = f"is for {got} player{'s' * (got != 1)}, where the game has {expected}"
         raise module.fault("returns", "mismatch", message, got=got, expected=expected)
+    are_observed = all(rules.is_environment and rules.observes for rules in (module, game))
+    if settings.observations == "same" and not (are_observed and sides.game):
+        raise SetupError(
+            "--observations same needs the module and the game to be environments that give some"
+        )
     told: dict[Term, object] = {
         "layout": settings.layout,
+        "observations": settings.observations,
         "actions": sides.task.actions,
         "scale": settings.payoff_scale,
         "deals": settings.deals,

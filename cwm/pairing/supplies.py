@@ -5,6 +5,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Action, Rules, State
 from cwm.contract.terms import Supplies
@@ -18,7 +20,8 @@ _MOST_STARTS = 3000
 
 def supplies_of(game: Rules) -> Supplies:
     if "supplies" not in game.derived:
-        game.derived["supplies"] = Supplies(tuple(in_natural_order(listed_actions(game))), _starts(game))
+        actions = tuple(in_natural_order(listed_actions(game)))
+        game.derived["supplies"] = replace(game.customs, actions=actions, starts=_starts(game))
     supplies: Supplies = game.derived["supplies"]
     return supplies
 

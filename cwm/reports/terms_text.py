@@ -44,6 +44,8 @@ def fitted_terms(terms: Terms | None) -> Iterator[str]:
         yield f"the game's payoffs are {factor:g} × the module's {offset:+g}  ({flag})"
     if terms.is_fitted("draws") and not terms.module.dealt:
         yield "the results of the module's draws stand for the game's in the order of the values drawn"
+    if terms.is_fitted("observations"):
+        yield "the module's observations need not equal the game's  (--observations own)"
     if terms.is_fitted("outcomes"):
         pairs = ", ".join(f"{mine!r} is {true!r}" for mine, true in terms.module.outcomes)
         yield f"chance's outcomes stand for the game's in order: {cut(pairs, 100)}  (--actions FILE.py)"

@@ -40,6 +40,11 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
         untried["coverage"] = (
             f"Nothing limits a game's length, so games were cut off after {horizon.moves} moves."
         )
+    if report.terms and report.terms.is_fitted("observations"):
+        untried["knowledge"] = (
+            "Observations have the game's form but other values, which may be a fault. --observations same "
+            "shows where."
+        )
     if report.terms and report.terms.odds_tolerance:
         untried["odds"] = "Chance's odds agree only as far as they were rounded."
     return untried | dict(sorted(doubts.items()))

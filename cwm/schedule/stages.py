@@ -15,7 +15,7 @@ from cwm.checks.play import check_play, is_asked_for, why_unplayable
 from cwm.checks.portability import check_portability
 from cwm.checks.proof import check_proof
 from cwm.checks.purity import check_purity
-from cwm.checks.reset import check_reset
+from cwm.checks.reset import check_every_reset, check_reset
 from cwm.checks.search import check_search
 from cwm.checks.value import check_value
 from cwm.contract.finding import Premise
@@ -63,6 +63,7 @@ STAGES = (
     Stage(
         "proof", check_proof, 3, 8e6, "hunt", "coverage", is_counted=lambda settings: settings.proof_positions
     ),
+    Stage("resets", check_every_reset, 4, premise="purity", is_needed=lambda run: False),
     Stage(
         "hunt",
         check_hunt,

@@ -22,23 +22,16 @@ SPECS = [*(MODULES / label["file"] for label in CORRECT), *(MODULES / name for n
 
 #: The compiler is given the functions on members. CPython answers by their names, with the usual functions.
 WALK = """
+from enum import Enum
+
 class Move(Enum):
     LEFT, RIGHT = {values}
 
-def name_of(move):
-    return move.value if type(move.value) is str else move.name
-
-def list_members(state):
+def get_legal_actions(state):
     return [Move.RIGHT] if state["at"] == 0 else list(Move)
 
-def apply_member(state, move):
+def apply_action(state, move):
     return {{"at": state["at"] + (1 if move is Move.RIGHT else -1), "plies": state["plies"] + 1}}
-
-def get_legal_actions(state):
-    return [name_of(move) for move in list_members(state)]
-
-def apply_action(state, action):
-    return apply_member(state, next(move for move in Move if name_of(move) == action))
 
 def get_initial_state():
     return {{"at": 0, "plies": 0}}
@@ -80,16 +73,9 @@ def test_rules_compile_and_never_need_cpython(spec):
 )
 def test_members_of_an_enum_are_listed_by_name_and_applied_as_themselves(tmp_path, values, names):
     (path := tmp_path / "walk.py").write_text(WALK.format(values=values))
-    rules = load(path, engine="python", rewards="total")
-    members = {
-        member.value if member.value in names else member.name: member for member in rules.script.module.Move
-    }
-    rules.own_actions.update(members)
-    functions = rules.functions | {
-        "get_legal_actions": rules.script.module.list_members,
-        "apply_action": rules.script.module.apply_member,
-    }
-    accelerate(engine := engine_of(rules), Compilable(functions, rules.data_of, rules.state_of))
+    engine = engine_of(rules := load(path, rewards="total"))
+    [right] = rules.legal_actions(start := rules.initial_state())
+    assert set(rules.legal_actions(rules.apply_action(start, right))) == names
     assert (engine.kind, engine.reason) == ("native", None)
     stepper = Stepper(engine)
     assert not engine.owner.trial(stepper, list(stepper.play(40)))

@@ -46,11 +46,14 @@ def cases():
 
 
 def pin(module, game, settings):
-    """A report without its sources and versions, and with a hash in the place of each long list."""
+    """A report's counts, with a hash in the place of each long list. How findings are explained is tested elsewhere."""
     report = json.loads(msgspec.json.encode(cwm.check(module, game, jobs=1, **COUNTS | settings)))
-    for part in (report["gate"], report["search"], *report["findings"]):
-        for name in {"by_depth", "frames"} & set(part or ()):
-            part[name] = sha256(json.dumps(part[name]).encode()).hexdigest()[:12]
+    for part in filter(None, (report["gate"], report["search"])):
+        if "by_depth" in part:
+            part["by_depth"] = sha256(json.dumps(part["by_depth"]).encode()).hexdigest()[:12]
+    report["findings"] = [
+        {name: finding[name] for name in ("function", "kind")} for finding in report["findings"]
+    ]
     if report["play"]:
         del report["play"]["inconclusive"]  # a forecast of time, which may be refitted
     kept = ("verdict", "gate", "search", "play", "hunt", "findings", "notes", "not_run")

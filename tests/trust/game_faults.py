@@ -214,7 +214,7 @@ INFERENCE = {
         BOARD,
         doubt="inference",
     ),
-    "no sampler": Fault("kuhn", "del resample_history", PASS, STRINGS, doubt="inference"),
+    "no sampler": Fault("kuhn", "del resample_history", PROVED, STRINGS),
     "a sampler that needs the last action": Fault(
         "kuhn",
         """

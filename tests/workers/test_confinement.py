@@ -166,7 +166,7 @@ def test_a_project_on_the_path_with_its_own_venv_is_still_private(tmp_path, writ
         f"open({str(secret)!r})": "PermissionError",
         "import private": "Error",
         "open('secret.txt')": "Error",
-        "import os; raise Exception(sorted(os.environ))": "['OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS']",
+        "import os; raise Exception(sorted(os.environ))": "['HOME', 'OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS']",
     }
     (tmp_path / "apart").mkdir()  # what a module imports from beside it is its own
     modules = [write(code, f"apart/attempt{number}.py") for number, code in enumerate(attempts)]

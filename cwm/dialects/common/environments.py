@@ -12,7 +12,7 @@ from typing import Any, cast
 from cwm.contract.cloning import clone
 from cwm.contract.errors import CwmError, Fault, SetupError
 from cwm.contract.rules import OVER, Action, Compilable, History, Rules, State, Unwound, code, text_of
-from cwm.contract.terms import Rewards, Supplies
+from cwm.contract.terms import Rewards
 from cwm.contract.values import attributes, plain
 from cwm.dialects.common.answers import is_payoff, reject
 from cwm.dialects.common.dialect import ClassDialect
@@ -133,7 +133,7 @@ def study(reader: _Reader, create: Create, guard: Guard, supply: Supply) -> Call
         fault.kind = "load"
         raise
     interface = reader(env, supply)
-    habits = Rehearsal(create, interface, guard).habits()
+    habits = Rehearsal(create, interface, guard).habits(supply)
     return partial(Environment if habits.can_be_copied else _Replayed, interface, habits)
 
 
@@ -150,6 +150,7 @@ class EnvironmentRules(Rules):
         self.observes, self.defines_observations = interface.observes, interface.defines_observations
         self.hidden, self.declares_hidden = bool(hidden), hidden is not None or not self.observes
         self.horizon, self.methods, self.own_actions = interface.horizon, interface.methods, {}
+        self.customs = interface.customs()
         self.functions = {function: getattr(owner, function) for function in STRING_FUNCTIONS}
         guard.notes.update(interface.notes)
         guard.doubts.update(interface.doubts)
@@ -187,6 +188,10 @@ class EnvironmentRules(Rules):
         if not all(map(is_payoff, paid)):
             reject(self.guard, "get_rewards", paid, "finite rewards")
         return dict(enumerate(paid))
+
+    def audit(self, state: State) -> None:
+        if state["env"] is not None:
+            self.guard.call("get_legal_actions", self.owner.interface.audit, state["env"], state["actions"])
 
     def observation(self, state: State, player: int) -> Any:
         return plain(state["seen"][player])
@@ -272,7 +277,7 @@ def installed(name: str, reader: _Reader, create: Create, guard: Guard, hidden: 
     try:
         with warnings.catch_warnings(action="ignore"):
             create()  # it may import what it needs, which must not be given our generators
-            wrap = study(reader, create, guard, Supplies)
+            wrap = study(reader, create, guard, Supply())
             return EnvironmentRules(name, wrap(create), guard, hidden)
     except Unfit as error:
         raise SetupError(f"{name} {error}") from None

@@ -6,17 +6,29 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from cwm.contract.errors import CwmError
 from cwm.contract.terms import Horizon, Rewards, Supplies
 
 Create = Callable[[], Any]
-Supply = Callable[[], Supplies]
 
 _MOST_ACTIONS = 5000
 
 
 class Unfit(CwmError):
     """A class cannot be read as a game, which is no fault of its rules. The message continues its name."""
+
+
+class Supply:
+    """What the reference has to offer. It is not played until something is asked for."""
+
+    def __init__(self, offered: Callable[[], Supplies] = Supplies) -> None:
+        self._offered, self.taken = offered, Supplies()
+
+    def take(self, field: str) -> Any:
+        self.taken = replace(self.taken, **{field: getattr(self._offered(), field)})
+        return getattr(self.taken, field)
 
 
 class Rehearsed(NamedTuple):
@@ -72,7 +84,14 @@ class Interface(ABC):
         """The attributes that may name the player to move, where that has yet to be learnt."""
         return {}
 
-    def learn(self, games: list[list[Rehearsed]]) -> None:  # noqa: B027 (some interfaces leave nothing open)
+    def customs(self) -> Supplies:
+        """As Rules have them."""
+        return Supplies()
+
+    def audit(self, env: Any, actions: list[Any]) -> None:  # noqa: B027 (most classes answer in only one way)
+        """Raise ValueError if the object contradicts its list of actions elsewhere."""
+
+    def learn(self, games: list[list[Rehearsed]], supply: Supply) -> None:  # noqa: B027 (some interfaces leave nothing open)
         """Settle what the class does not declare."""
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import pkgutil
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module
@@ -68,21 +68,16 @@ class Recognised:
 
 
 def recognise(
-    origin: Origin, trail: Trail, side: int = 0, set_order: int = 0, supply: Supply = Supplies
+    origin: Origin, trail: Trail, side: int = 0, set_order: int = 0, supply: Callable[[], Supplies] = Supplies
 ) -> Recognised:
-    """`supply` is asked only for a class that lacks something to be a game."""
+    """`supply` is asked only for a class that lacks something to be a game, or leaves it open."""
     if origin.text is None:
         dialect = named_dialect(origin.name)
         assert dialect
         return Recognised(origin.name, dialect, Guard("", trail, side))
-    script, taken = Script(origin, trail, side, set_order), [Supplies()]
-
-    def take() -> Supplies:
-        taken.append(supply())
-        return taken[-1]
-
-    written_as = _adopt_class(origin, script, take) or _function_dialect(origin.name, script)
-    return Recognised(origin.name, written_as, script.guard, script, taken[-1])
+    script, offer = Script(origin, trail, side, set_order), Supply(supply)
+    written_as = _adopt_class(origin, script, offer) or _function_dialect(origin.name, script)
+    return Recognised(origin.name, written_as, script.guard, script, offer.taken)
 
 
 def named_dialect(name: str) -> NamedDialect | None:

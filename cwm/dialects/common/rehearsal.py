@@ -1,5 +1,6 @@
 """Playing a few random games on an object, to see how it can be read and copied."""
 
+import inspect
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +13,7 @@ from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Horizon
 from cwm.contract.values import leaves, plain
-from cwm.dialects.common.interface import Create, Interface, Rehearsed, Unfit
+from cwm.dialects.common.interface import Create, Interface, Rehearsed, Supply, Unfit
 from cwm.dialects.common.ties import Tie, ties_in
 from cwm.loader.generators import scripted
 from cwm.loader.guard import Guard
@@ -63,23 +64,28 @@ class Rehearsal:
         self._create, self._interface, self._guard = create, interface, guard
         self._dice, self._deadline = Random(0), time.monotonic() + _SECONDS
 
-    def habits(self) -> Habits:
+    def habits(self, supply: Supply) -> Habits:
         """The interface learns from the games too."""
         env, interface = self._call(self._create), self._interface
         tables = {name: (value, Snapshot([value])) for name, value in vars(env).items()}
         games = self._games(env)
-        interface.learn(games)
+        interface.learn(games, supply)
         _require_discrete(games)
         if interface.players == 1 and not interface.horizon and max(map(len, games)) >= _LONGEST:
             interface.horizon = Horizon(_HORIZON, is_declared=False)
         draws_when_made = self._draws_when_made()
+        # A table of the user's that `reset` sees to is part of the position, though these games may not change it.
+        restored = _names_in(type(env), "reset") if self._guard.filename else set()
         shared = frozenset(
             name
             for name, (value, before) in tables.items()
             if vars(env).get(name) is value
             and (
                 _is_equipment(value)
-                or (len(before.containers) >= _TABLE and not (draws_when_made or before.changed()))
+                or (
+                    len(before.containers) >= _TABLE
+                    and not (draws_when_made or name in restored or before.changed())
+                )
             )
         )
         with suppress(Fault):
@@ -151,6 +157,17 @@ class Rehearsal:
                 if len(game) == _COPIED_STEPS:
                     break
         return not any(getattr(part, "__closure__", None) for part in Snapshot([env]).met.values())
+
+
+def _names_in(kind: type, method: str) -> set[str]:
+    """The attributes that a method mentions, or a method that it calls."""
+    names = [method]
+    for name in names:
+        codes = [getattr(getattr(kind, name, None), "__code__", None)]
+        for code in filter(None, codes):
+            codes += filter(inspect.iscode, code.co_consts)
+            names += [each for each in code.co_names if each not in names]
+    return set(names)
 
 
 def _is_equipment(value: Any) -> bool:

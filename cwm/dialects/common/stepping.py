@@ -3,12 +3,15 @@
 import inspect
 import operator
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import Enum
 from typing import Any
 
 import numpy as np
 
 from cwm.contract.cloning import clone
+from cwm.contract.rules import text_of
+from cwm.contract.terms import Supplies
 from cwm.contract.values import brief, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
 from cwm.loader.generators import scripted
@@ -41,6 +44,7 @@ _MOVE_PENALTY = -10
 class Stepping(Interface):
     def __init__(self, env: Any, supply: Supply) -> None:
         super().__init__(env, supply)
+        self._mask_is_in_info = False
         has = {*dir(env), *dir(self.started(env))}
         self._mover = next(filter(has.__contains__, _MOVERS), None)
         self._lister = next(
@@ -50,9 +54,12 @@ class Stepping(Interface):
             bool(self._lister and _arity(env, self._lister)),
             self._lister in _MASKS,
         )
-        self._candidates = [] if self._lister else self._all_actions(env, supply)
+        self._mask_is_in_info = bool(self._mover and not self._lister) and _has_mask_in_info(env)
+        self._second_mask = self._agreeing_mask(env, has)
+        self._candidates = [] if self._lister or self._mask_is_in_info else self._all_actions(env, supply)
         #: The values of the mover, in the order of their seats.
         self._seats: list[Any] = []
+        self._seat_names: tuple[str, ...] = ()
         self._tries = self._pays_first = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
 
@@ -64,6 +71,14 @@ class Stepping(Interface):
         except Exception:
             pass
         return env
+
+    def _agreeing_mask(self, env: Any, has: set[str]) -> str:
+        """A mask that stands beside a list of actions, and at the start means the same."""
+        for name in () if self._is_mask or not self._lister else filter(has.__contains__, _MASKS):
+            with suppress(Exception), scripted(Tape()):
+                if _allowed(env, name) == sorted(self.actions(env, None)):
+                    return name
+        return ""
 
     def _all_actions(self, env: Any, supply: Supply) -> list[Any]:
         space = next(
@@ -78,7 +93,7 @@ class Stepping(Interface):
                 if type(space) is int
                 else actions_in(space)
             )
-        if actions := supply().actions:
+        if actions := supply.take("actions"):
             self.doubts["coverage"] = "It lists no actions, so only those that the game lists were tried."
             return list(actions)
         raise Unfit(
@@ -88,13 +103,18 @@ class Stepping(Interface):
 
     def reset(self, env: Any) -> Any:
         given = env.reset()
+        if self._mask_is_in_info:
+            env._allowed = np.flatnonzero(given[1]["action_mask"]).tolist()
         return given[0] if type(given) is tuple and len(given) == 2 and isinstance(given[1], dict) else given
 
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
         given = env.step(action)
-        if not isinstance(given, tuple) or not 3 <= len(given) <= 5:
+        if not isinstance(given, tuple) or not 3 <= len(given) <= 5 or _ends_before_it_pays(given):
             raise _OtherAnswer(f"step gives {brief(plain(given), 60)}, and not (observation, reward, done)")
-        return given[0], given[1], bool(given[2] or (len(given) == 5 and given[3]))
+        over = bool(given[2] or (len(given) == 5 and given[3]))
+        if self._mask_is_in_info and not over:
+            env._allowed = np.flatnonzero(given[-1]["action_mask"]).tolist()
+        return given[0], given[1], over
 
     def mover(self, env: Any) -> int:
         if self.players == 1:
@@ -114,11 +134,20 @@ class Stepping(Interface):
             if callable(given):
                 given = given(self._player(env)) if self._lists_for_player else given()
             return np.flatnonzero(given).tolist() if self._is_mask else [_simple(action) for action in given]
+        if self._mask_is_in_info:
+            return list(env._allowed)
         if isinstance(seen, dict) and "action_mask" in seen:
             return list(np.flatnonzero(seen["action_mask"]).tolist())
         return [
             action for action in self._candidates if not self._tries or self._is_accepted(env, action, seen)
         ]
+
+    def customs(self) -> Supplies:
+        return Supplies(seats=self._seat_names, pays_mover=self.rewards == "total" and not self._pays_first)
+
+    def audit(self, env: Any, actions: list[Any]) -> None:
+        if self._second_mask and (allowed := _allowed(env, self._second_mask)) != sorted(actions):
+            raise ValueError(f"{self._second_mask} allows {allowed}, but {self._lister} gives {actions}")
 
     def _is_accepted(self, env: Any, action: Any, seen: Any) -> bool:
         """A move is refused by an exception of the class's own; or among several players, by not being made."""
@@ -153,32 +182,44 @@ class Stepping(Interface):
             [seen] if self.players == 1 else [seen if seat == mover else None for seat in range(self.players)]
         )
 
-    def learn(self, games: list[list[Rehearsed]]) -> None:
+    def learn(self, games: list[list[Rehearsed]], supply: Supply) -> None:
         steps = [step for game in games for step in game]
         answers = [step.answer for step in steps if isinstance(step.answer, tuple)]
         if not answers and (
             other := next((s.answer for s in steps if isinstance(s.answer, _OtherAnswer)), None)
         ):
             raise Unfit(f"is not in a shape that cwm knows: its {other}. A subclass can give that")
-        self._learn_seats(steps)
+        self._learn_seats(games, supply)
         self._tries = self.players > 1 or any(is_refusal(step.answer) for step in steps)
         self.observes = any(seen is not None for seen, *_ in answers)
         if self.players > 1 and not any(isinstance(reward, list | dict) for _, reward, _ in answers):
             self.rewards = "total"
-            self._learn_payee(games)
+            self._learn_payee(games, supply)
 
-    def _learn_seats(self, steps: list[Rehearsed]) -> None:
-        def values(name: str) -> list[Any]:
+    def _learn_seats(self, games: list[list[Rehearsed]], supply: Supply) -> None:
+        """Numbers go by their size. Names go as the reference seats them, or else in the order of their turns."""
+
+        def values(name: str, turns: int | None = None) -> list[Any]:
+            steps = (step for game in games for step in game[:turns])
             return list(dict.fromkeys(step.movers[name] for step in steps if name in step.movers))
 
         self._mover = self._mover or next((name for name in _PERHAPS_MOVERS if len(values(name)) == 2), None)
         met = values(self._mover) if self._mover else []
-        are_numbers = not any(isinstance(value, bool | str | Enum) for value in met)
-        self._seats = sorted(met, key=lambda value: (value < 0, value)) if are_numbers else met
         self.players = max(len(met), 1)
+        if len(met) < 2 or not any(isinstance(value, bool | str | Enum) for value in met):
+            self._seats = sorted(met, key=lambda value: (value < 0, value)) if len(met) > 1 else met
+            return
+        named = {text_of(value).casefold(): value for value in met}
+        if sorted(order := supply.take("seats")) != sorted(named):
+            order = sorted(named) if len(values(str(self._mover), 1)) > 1 else named
+        self._seats = [named[name] for name in order]
+        self._seat_names = tuple(order)
 
-    def _learn_payee(self, games: list[list[Rehearsed]]) -> None:
-        """A reward is the mover's, unless one player ends games only with gains, and the other with losses."""
+    def _learn_payee(self, games: list[list[Rehearsed]], supply: Supply) -> None:
+        """A reward is the mover's, unless one player ends games only with gains, and the other with losses.
+
+        Even then it is, if the reference's is.
+        """
         ends = [game[-1] for game in games if game and isinstance(game[-1].answer, tuple)]
         signs = {
             (end.movers.get(str(self._mover)), end.answer[1] > 0)
@@ -186,7 +227,7 @@ class Stepping(Interface):
             if end.answer[1] and end.answer[2]
         }
         is_one_sided = len(signs) == 2 and all(map(operator.ne, *signs))
-        if is_one_sided and self.players == 2 and self._lister:
+        if is_one_sided and self.players == 2 and self._lister and not supply.take("pays_mover"):
             self._pays_first = True
             self.doubts["rewards"] = "Its rewards were read as the first player's, and not as the mover's."
 
@@ -202,6 +243,22 @@ class Stepping(Interface):
 
 class _OtherAnswer(TypeError):
     pass
+
+
+def _ends_before_it_pays(given: Any) -> bool:
+    """Whether it is in another order, as `(board, is_over, winner)` is."""
+    return isinstance(given[1], bool | np.bool_) and not isinstance(given[2], bool | np.bool_)
+
+
+def _has_mask_in_info(env: Any) -> bool:
+    with suppress(Exception), scripted(Tape()):
+        return "action_mask" in env.reset()[1]
+    return False
+
+
+def _allowed(env: Any, mask: str) -> list[int]:
+    given = getattr(env, mask)
+    return list(np.flatnonzero(given() if callable(given) else given).tolist())
 
 
 def _arity(env: Any, name: str) -> int | None:

@@ -1,0 +1,229 @@
+"""Slips in environments, and in their draws, that must never be taken for a convention."""
+
+import textwrap
+
+import pytest
+
+import cwm
+
+NIM = """
+import numpy as np
+
+class Nim:
+    def reset(self):
+        self.stones, self.current_player = 6, "white"
+        return self.stones
+
+    def valid_moves(self):
+        return [take for take in (1, 2) if take <= self.stones]
+
+    def step(self, take):
+        self.stones -= take
+        if self.stones == 0:
+            return 0, 1, True
+        self.current_player = "black" if self.current_player == "white" else "white"
+        return self.stones, 0, False
+"""
+LOCK = """
+class Lock:
+    def __init__(self):
+        self.has_key, self.steps = False, 0
+
+    def reset(self):
+        self.at = 0
+        self.has_key = False
+        self.steps = 0
+        return self.at
+
+    def legal_actions(self):
+        return ["leave", "on", "open"]
+
+    def step(self, action):
+        self.steps += 1
+        if action != "on":
+            return self.at, 10 if action == "open" and self.has_key else 1, True
+        self.at += 1
+        self.has_key = self.has_key or self.at == 6
+        return self.at, 0, self.at == 7 or self.steps > 20
+"""
+TIGER = """
+import random
+
+class Tiger:
+    def reset(self):
+        self.tiger, self.hint = random.choice([0, 1]), -1
+        return self.hint
+
+    def legal_actions(self):
+        return [0, 1, 2] if self.hint < 0 else [0, 1]
+
+    def step(self, action):
+        if action < 2:
+            return -1, -5 if action == self.tiger else 1, True
+        self.hint = self.tiger if random.random() < 0.85 else 1 - self.tiger
+        return self.hint, 0, False
+"""
+ZOO = """
+from pettingzoo import AECEnv
+
+class Zoo(AECEnv):
+    possible_agents = ["a", "b"]
+
+    def reset(self, seed=None, options=None):
+        self.agents, self.agent_selection = ["a", "b"], "a"
+        self.rewards, self._cumulative_rewards = {"a": 0, "b": 0}, {"a": 0, "b": 0}
+        self.terminations, self.truncations = {"a": False, "b": False}, {"a": False, "b": False}
+        self.infos = {"a": {}, "b": {}}
+
+    def observe(self, agent):
+        return {"action_mask": [1, 1]}
+
+    def step(self, action):
+        self.rewards, self.terminations = {"a": action, "b": -action}, {"a": True, "b": True}
+        self._accumulate_rewards()
+"""
+MASK = """    def action_masks(self):
+        return [0 < take <= self.stones and {} for take in range(3)]
+
+    def step"""
+
+
+@pytest.fixture
+def against(tmp_path):
+    """The report of an edited copy of some code against the code itself, or against the same code with other edits."""
+
+    def written(name, source, edits):
+        for old, new in zip(edits[::2], edits[1::2], strict=True):
+            assert old in source
+            source = source.replace(old, new, 1)
+        (path := tmp_path / name).write_text(textwrap.dedent(source))
+        return path
+
+    def report(source, *edits, game=(), **settings):
+        files = written("rules.py", source, edits), written("game.py", source, game)
+        return cwm.check(*files, checks="hunt", jobs=1, effort=0.2, **settings)
+
+    return report
+
+
+@pytest.mark.parametrize("source", [NIM, LOCK, TIGER, ZOO], ids=["nim", "lock", "tiger", "zoo"])
+def test_each_is_proved_against_itself(against, source):
+    assert against(source).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("source", "edits", "says"),
+    [
+        (NIM, ('6, "white"', '6, "black"'), "gives the turn to player 1"),
+        (NIM, ("0, 1, True", '0, 1 if self.current_player == "white" else -1, True'), "expected {0: -1, 1: 1}"),
+        (NIM, ("    def step", MASK.format("(take, self.stones) != (2, 2)")), "action_masks allows [1]"),
+        (LOCK, ("        self.has_key = False\n", ""), "reset leaves something"),
+        (LOCK, ("        self.steps = 0\n", ""), "reset leaves something"),
+        (ZOO, ("self._accumulate_rewards()", "pass"), "last() does not report"),
+        (TIGER, ("random.choice([0, 1])", "__import__('numpy').random.choice([(0, 0), (1, 1)])[0]"), "1-dimensional"),
+    ],
+    ids=["first mover", "sign", "mask", "rare leftover", "slow leftover", "unreported reward", "refused draw"],
+)  # fmt: skip
+def test_a_slip_is_a_finding(against, source, edits, says):
+    report = against(source, *edits)
+    assert report.verdict == "fail"
+    assert says in " ".join(str(report).split())
+
+
+def test_a_mask_that_agrees_with_the_list_is_no_fault(against):
+    assert against(NIM, "    def step", MASK.format("True")).verdict == "proved"
+
+
+def test_a_mask_may_come_in_the_info(against):
+    edits = (
+        *("def valid_moves(self):", "def info(self):"),
+        *(
+            "[take for take in (1, 2) if take <= self.stones]",
+            '{"action_mask": np.array([0, 1, self.stones > 1])}',
+        ),
+        *("return self.stones\n", "return self.stones, self.info()\n"),
+        *("0, False", "0, False, self.info()"),
+        *("1, True", "1, True, {}"),
+    )
+    assert against(NIM, *edits).verdict == "proved"
+
+
+def test_an_answer_in_another_order_is_refused(against):
+    with pytest.raises(cwm.CwmError, match="not in a shape"):
+        against(NIM, "0, 1, True", "0, True, self.current_player", "0, False", "False, None")
+
+
+@pytest.mark.parametrize(("observations", "verdict"), [(None, "pass"), ("same", "fail"), ("own", "proved")])
+def test_observations_of_one_form_that_differ_are_for_the_user_to_judge(against, observations, verdict):
+    lies = "random.random() < 0.85", "not random.random() < 0.85"
+    listens = "[0, 1, 2] if", "[2] if"
+    assert against(TIGER, *lies, *listens, game=listens, observations=observations).verdict == verdict
+
+
+def test_what_reset_keeps_stops_a_proof_even_if_no_game_shows_it(against):
+    report = against(LOCK, "self.steps += 1", "self.steps += 1; self.ever = True")
+    assert report.verdict == "pass"
+    assert "reset keeps ever" in report.not_checked["purity"]
+
+
+def test_a_generator_that_may_repeat_its_draws_stops_a_proof(against):
+    report = against(TIGER, "random.random() <", "__import__('copy').deepcopy(random.Random()).random() <")
+    assert report.verdict == "pass"
+    assert "may repeat its draws" in report.not_checked["odds"]
+
+
+def test_a_large_table_that_reset_restores_is_part_of_the_position(against):
+    edits = (
+        *(
+            "False, 0\n",
+            "False, 0\n        self.grid = [[{'coin': 0} for _ in range(9)] for _ in range(9)]\n",
+        ),
+        *("self.at = 0", "self.at = self.grid[0][0]['coin'] = 0"),
+        *('10 if action == "open" and self.has_key', "10 if action == 'open' and self.grid[0][0]['coin']"),
+        *("self.at += 1", "self.at += 1; self.grid[0][0]['coin'] |= self.at == 6"),
+    )
+    assert against(LOCK, *edits).verdict == "proved"
+
+
+HOG = """
+import random
+
+class Hog:
+    def reset(self):
+        self.scores, self.current_player = [0, 0], 0
+
+    def legal_actions(self):
+        return [4]
+
+    def step(self, dice):
+        faces = [random.randint(1, 6) for _ in range(dice)]
+        self.scores[self.current_player] += 1 if 1 in faces else sum(faces)
+        has_won = self.scores[self.current_player] >= 25
+        self.current_player = 1 - self.current_player
+        return None, int(has_won), has_won
+"""
+ROW = """
+import random
+
+class Row:
+    def reset(self):
+        self.row = [1, 2, 3, 4, 5, 6]
+        random.shuffle(self.row)
+        return self.row[:]
+
+    def legal_actions(self):
+        return [0, -1]
+
+    def step(self, end):
+        card = self.row.pop(end)
+        return self.row[:], card == 6 and len(self.row) or 0, not self.row
+"""
+
+
+def test_a_slip_in_a_few_games_is_not_put_down_to_the_matching_of_many_dice(against):
+    assert against(HOG, ">= 25", "> 25").verdict == "fail"
+
+
+def test_a_shuffle_that_leaves_no_card_in_its_place_is_a_finding(against):
+    sattolo = "for i in range(5, 0, -1): j = random.randrange(i); self.row[i], self.row[j] = self.row[j], self.row[i]"
+    assert against(ROW, "random.shuffle(self.row)", sattolo).verdict == "fail"
