@@ -55,5 +55,5 @@ def test_a_search_among_many_actions_is_the_same_on_both_engines(tmp_path):
 
 def test_the_second_opinion_of_a_check_allows_for_unsorted_actions(tmp_path):
     (path := tmp_path / "game.py").write_text(MANY_ACTIONS)
-    report = cwm.check(path, path, checks=["play"], play_games=8, simulations=200, jobs=1)
+    report = cwm.check(path, path, checks=["play"], play_games=40, simulations=400, jobs=1)
     assert (report.engine.module, report.findings) == ("native", [])
