@@ -24,6 +24,8 @@ import cwm
 from cwm.reports.patch import patch_for
 from cwm.reports.text import render
 
+#: Work is counted and not timed, so with the time limit out of the way a busy machine gives the same figures.
+CHECK: dict[str, Any] = {"checks": "gate,hunt", "time_limit": 3600}
 #: The figures that are printed first.
 LINE = "slips whose line is among the three shown"
 EDIT = "modules with a slip of one token that pass once patched"
@@ -45,7 +47,7 @@ def outcomes(folder: Path, entry: dict[str, Any], options: argparse.Namespace) -
     reference, keep, jobs = entry.get("game") or folder / entry["reference"], options.keep, options.jobs
     module.write_text(wrong_source(folder, entry))
     try:
-        report = cwm.check(module, reference, checks="gate,hunt", jobs=jobs)
+        report = cwm.check(module, reference, jobs=jobs, **CHECK)
         findings, text = report.findings, render(report).plain.replace(str(reference), "the game", 1)
     except cwm.CwmError as error:
         findings, text = [], str(error)
@@ -58,7 +60,7 @@ def outcomes(folder: Path, entry: dict[str, Any], options: argparse.Namespace) -
     mended = has_edit = any(finding.edit for finding in findings)
     if has_edit and not options.unpatched:
         subprocess.run(["git", "apply", "--whitespace=nowarn"], input=patch_for([report])[0], check=True)
-        mended = cwm.check(module, reference, checks="gate,hunt", jobs=jobs, seed=1).verdict != "fail"
+        mended = cwm.check(module, reference, jobs=jobs, seed=1, **CHECK).verdict != "fail"
     yield from ((LINE, bool(each)) for each in showing)
     if slips[1:]:
         yield ALL, all(showing)
