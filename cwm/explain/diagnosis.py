@@ -19,7 +19,7 @@ from cwm.contract.values import plain, spread
 from cwm.explain.accounts import account
 from cwm.explain.edits import Candidate
 from cwm.explain.experiments import Experiments
-from cwm.explain.limits import limit_behind
+from cwm.explain.limits import home_of_limit, limit_behind
 from cwm.explain.localise import Suspects, localise
 from cwm.explain.mutants import Mutants
 from cwm.explain.propose import propose
@@ -139,6 +139,8 @@ def diagnose(
     )
     if call.method == "returns" and not cure:
         lines = list(dict.fromkeys([*lines[:1], *_line_of_scale(version), *lines]))
+    if limit and not limit.own and not cure:
+        lines = list(dict.fromkeys([*home_of_limit(version.trials, call)[:2], *lines]))
     uncured = Explanation(lines, cause, account(experiments, limit, has_edit=False))
     if not cure:
         return Diagnosis(suspects, None, uncured, uncured)

@@ -175,10 +175,9 @@ def _without_edit(case: _Case, withdrawn: _Case, version: Version, copy: Version
     """A finding that was made in an edited copy, if it holds without that edit and has a cause of its own."""
     witness, diagnosis = case.witness, case.diagnosis
     is_local = bool(diagnosis and diagnosis.suspects.call.is_local)
-    is_apart = (
-        not any(map(case.blames, withdrawn.finding.lines[:1])) if case.edit else not case.overlaps(withdrawn)
-    )
-    if witness.finding.kind in UNTRACED or not is_apart:
+    is_clear_cut = case.edit or (is_local and not _is_of_turn(version, withdrawn.witness))
+    is_same = any(map(case.blames, withdrawn.finding.lines[:1])) if is_clear_cut else case.overlaps(withdrawn)
+    if witness.finding.kind in UNTRACED or is_same:
         return None
     if not (is_local or case.edit or version.parting(copy, witness.route) is None):
         return None

@@ -1,5 +1,6 @@
 """A game's limit on moves, which a module may lack or have another value for."""
 
+import ast
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault
 from cwm.contract.rules import CHANCE, OVER
+from cwm.explain.lines import statements
 from cwm.explain.trials import TURN, Stop, Trial, Trials
 
 #: The games that are made to last, how many must end at the same count, and the tries at each move to go on.
@@ -54,6 +56,17 @@ def limit_behind(trials: Trials, call: Trial) -> Limit | None:
         if not ends_early and all(_count(one.stop, counts_chance=counts_chance) == moves for one in wrong):
             return Limit(moves, None, counts_chance)
     return None
+
+
+def home_of_limit(trials: Trials, call: Trial) -> list[int]:
+    """Where a missing limit belongs: the tests that a wrong call passes, at which the module ends other games."""
+    asked = [one for one in trials if one.method == call.method]
+    ended, went_on = (
+        {line for one in asked if (one.answer == {(): OVER}) == is_over for line in one.lines}
+        for is_over in (True, False)
+    )
+    tests = (one for one in statements(trials.script.tree) if isinstance(one, ast.If))
+    return [one.lineno for one in tests if one.lineno in call.lines and one.body[0].lineno in ended - went_on]
 
 
 def _lasting(cursor: Cursor, dice: Random, most: int) -> tuple[list[int], Cursor | None]:

@@ -68,10 +68,13 @@ def handed_back(tree: ast.Module, score: dict[int, float]) -> dict[int, float]:
 
 
 def _constructing(tree: ast.Module) -> Iterator[ast.stmt]:
-    """The statements of each `__init__`, which make the tables of a class."""
+    """The statements of each `__init__`, and of each factory that is called on import. They make tables too."""
+    called = _names(node for top in tree.body if isinstance(top, ast.Assign) for node in ast.walk(top.value))
     for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and node.name == "__init__":
-            yield from node.body
+        if isinstance(node, ast.FunctionDef):
+            is_factory = node.name in called and any(isinstance(one, ast.FunctionDef) for one in node.body)
+            if is_factory or node.name == "__init__":
+                yield from node.body
 
 
 def _made_by(statement: ast.stmt) -> set[str]:

@@ -7,6 +7,7 @@ from math import isclose
 from random import Random
 
 from cwm.contract.cursor import Cursor
+from cwm.contract.errors import Fault
 from cwm.contract.finding import Finding
 from cwm.contract.parts import Parts, differing, leaves
 from cwm.contract.rules import CHANCE, Rules
@@ -38,7 +39,9 @@ def start_lines(workplace: Workplace, finding: Finding) -> list[int]:
     deals = [(deal, deal) for deal in rules.initial_states()]
     trials = Trials(Pair(workplace.sides, Terms(), side, side, deals), script, meter)
     mutants = Mutants(trials)
-    plies = sum(1 for _ in takewhile(_is_chances, Cursor.start(rules).at_random(Random(0), _OPENING)))
+    plies = 0
+    with suppress(Fault):  # a wrong start need not be one that can be played from
+        plies = sum(1 for _ in takewhile(_is_chances, Cursor.start(rules).at_random(Random(0), _OPENING)))
     trials.ran()
     start, ran = _start(rules, plies, finding), dict.fromkeys(trials.ran(), 1.0)
     hints = [(finding.got, finding.expected)]
