@@ -57,7 +57,8 @@ def describe(pair: Pair, witness: Witness) -> Finding:
 
 def _definition(pair: Pair, function: str) -> list[int]:
     script = pair.loaded_module.script
-    return [line] if script and (line := script.definition(function)) else []
+    names = (function, "step") if pair.module.is_environment else (function,)
+    return list(filter(None, map(script.definition, names)))[:1] if script else []
 
 
 def deal_of(pair: Pair, index: int) -> Any:

@@ -106,7 +106,9 @@ def _changes_state(function: ast.FunctionDef) -> bool:
 
 def _ranked(experiments: Experiments, edited: tuple[int, ...]) -> list[int]:
     """Among equals, the lines that decide or compute come before those that pass things on."""
-    suspicion, mending, named = experiments.suspicion, _mending(experiments), _naming(experiments)
+    suspicion, mending, named = dict(experiments.suspicion), _mending(experiments), _naming(experiments)
+    for edit in experiments.effects:  # an `elif` can be at fault for not being run
+        suspicion.setdefault(edit.line, suspicion[edit.statement])
     most, merits = max(suspicion.values(), default=1), dict[int, tuple[float, int]]()
     for statement in statements(experiments.trials.script.tree):
         if not (doubt := suspicion.get(statement.lineno)):

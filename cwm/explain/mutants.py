@@ -170,7 +170,8 @@ class Mutants:
             return self._carried(stop.repaired.mine.state)
         fields, (mine, truth) = self._trials.fields, stop.position
         position = Position(mine._replace(state=self.state(stop)), truth)
-        return fields.repaired(position, fields.astray(position)).mine.state
+        astray = fields.astray(position)  # none in the middle of a call, whose state cannot be rebuilt
+        return (fields.repaired(position, astray) if astray else position).mine.state
 
     def _carried(self, state: State) -> State:
         """One of the module's states, in the copy's classes."""

@@ -99,6 +99,11 @@ class Trial(NamedTuple):
         return self.stop.is_behind and not self.is_local
 
     @property
+    def is_stored(self) -> bool:
+        """Whether an earlier move worked its answer out, so that to repair the state now would not change it."""
+        return self.action is None and not self.is_local and self.lines == self.stop.last_run
+
+    @property
     def fields(self) -> set[Path]:
         """For a wrong move, the names of the fields that it gets wrong."""
         return set(map(name_of, self.errors)) if self.method in (MOVE, START) else set()
@@ -164,7 +169,7 @@ class Trials:
             return [trial for trial in wrong if name(trial.method) == witness.finding.function][-1:]
 
         if own := shown(self._questions, self._moves):
-            return own
+            return (self._spoiling(own[0]) if own[0].is_stored else []) or own
         return [call for symptom in shown(self._symptoms) for call in self._spoiling(symptom) or [symptom]]
 
     def answer(self, state: State, method: str, action: Action | None) -> Answer:
@@ -367,7 +372,7 @@ class Trials:
         position.mine.visit()
         self.ran()
         answer, lines = self.answer(position.mine.state, method, action), self.ran()
-        if action is None and not lines:  # the answer was worked out by the move that led here
+        if not lines:  # the answer was worked out by the move that led here
             lines, is_local, position = stop.last_run, is_local and self.pair.same_layout, stop.position
         is_linked = method in (MOVE, START) and bool(self.fields.links)
         expected: Any = self._expected(position, method, action) if is_wrong or is_linked else answer

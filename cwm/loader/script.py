@@ -105,10 +105,10 @@ class Script:
         return "reset" in self._methods.values()
 
     def definition(self, function: str) -> int | None:
-        """The line of a function's `def`, for a fault whose calls cannot be traced."""
-        return max(
-            (top.lineno for top in self.tree.body if getattr(top, "name", None) == function), default=None
-        )
+        """The line of a function's or a method's `def`, for a fault whose calls cannot be traced."""
+        methods = [one for top in self.tree.body if isinstance(top, ast.ClassDef) for one in top.body]
+        named = [one.lineno for one in (*methods, *self.tree.body) if getattr(one, "name", None) == function]
+        return named[-1] if named else None
 
     def _import(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:

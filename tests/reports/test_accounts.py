@@ -138,3 +138,53 @@ def test_the_edits_of_a_large_table_take_little_memory():
     tracemalloc.stop()
     assert peak < 30e6
     assert ", 12344, 7, 12346," in max(edits, key=lambda one: one.likelihood).edit.new
+
+
+BOUNCE = """\
+import random
+
+class Race:
+    def reset(self):
+        self.squares, self.current_player, self.done = [0, 0], 0, False
+        return list(self.squares)
+
+    def available_actions(self):
+        return [] if self.done else [2, 4]
+
+    def step(self, action):
+        square = self.squares[self.current_player] + random.randint(1, action)
+        if square > 9:
+            square = 18 - square
+        if square == 7:
+            square = 2
+        self.squares[self.current_player], self.done = square, square == 9
+        rewards = [self.done * (1 if seat == self.current_player else -1) for seat in (0, 1)]
+        self.current_player = 1 - self.current_player
+        return list(self.squares), rewards, self.done, {}
+"""
+
+
+def test_a_step_that_draws_gets_its_edit(tmp_path):
+    (tmp_path / "game.py").write_text(BOUNCE)
+    (tmp_path / "rules.py").write_text(BOUNCE.replace("if square == 7", "elif square == 7"))
+    [finding] = cwm.check(tmp_path / "rules.py", tmp_path / "game.py", **FAST).findings
+    assert finding.edit.new.strip() == "if square == 7:"
+
+
+def test_a_reward_after_gathered_draws_has_its_line(tmp_path):
+    module = variant(tmp_path, "wild/frozen_lake__env.py", ("else 0.0", 'else -1.0 if tile == "H" else 0.0'))
+    report = cwm.check(module, "gymnasium:FrozenLake-v1", **FAST | {"gate_games": 30, "effort": 0.3})
+    assert any('"H" else' in line for line in shown(report, report.findings[0]))
+
+
+def test_a_table_that_a_factory_makes_is_suspect(tmp_path):
+    name = "fresh/mnk__closures.py"
+    [finding] = cwm.check(variant(tmp_path, name, ("(1, -1)]", "(1, -2)]")), MODULES / name, **FAST).findings
+    assert finding.edit.new.endswith("(1, -1)]:")
+
+
+def test_a_start_that_cannot_be_played_from_has_its_line(tmp_path):
+    name = "fresh/tictactoe__plain.py"
+    module = variant(tmp_path, name, ('"current_player": 1', '"current_player": 0'))
+    report = cwm.check(module, MODULES / name, **FAST)
+    assert '"current_player": 0' in shown(report, report.findings[0])[0]
