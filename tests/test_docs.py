@@ -17,6 +17,7 @@ WALK_THROUGHS = [
     "dialects.md",
     "draws.md",
     "environments.md",
+    "findings.md",
     "games.md",
     "inputs.md",
     "safety.md",

@@ -1,5 +1,6 @@
 """The play check: the planner on the module meets the same planner on the true game."""
 
+import re
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -271,6 +272,10 @@ def _why_forfeited(fault: Fault) -> str:
         "raises": fault.message.partition(":")[0],
         "stuck": "gives no action although the game is not over",
     }
+    if wanted := fault.message.partition(" where it should give ")[2]:
+        causes["invalid"] = f"does not give {wanted}"
+    elif not re.search(r"[\d\[{]", fault.message):
+        causes["invalid"] = fault.message
     cause = causes.get(fault.kind, f"breaks the contract ({fault.kind})")
     return f"Games in play were forfeited because {fault.function} {cause}."
 

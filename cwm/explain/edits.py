@@ -72,6 +72,11 @@ class Candidate(NamedTuple):
         return Edit(self.line, old, new if _NEEDLESS.search(old) else _NEEDLESS.sub("", new))
 
     @property
+    def growth(self) -> int:
+        """By how much it lengthens its line. To put an entry right is better than to add another beside it."""
+        return max(len(self.text) - (self.end - self.start), 0)
+
+    @property
     def is_common(self) -> bool:
         """Whether it undoes a slip that is often made, and so needs less evidence than one that merely fits."""
         return self.likelihood >= _LIKELY

@@ -180,7 +180,7 @@ class Experiments:
         merits = {line: self.effects[one].merit for line, one in self.best_edits().items()}
         best, tree = max(merits.values(), default=0) or 1, self.trials.script.tree
         suspicion, merits = handed_back(tree, self.suspicion), handed_back(tree, merits)
-        for one in sorted(edits, key=lambda one: -one.likelihood):
+        for one in sorted(edits, key=lambda one: (-one.likelihood, one.growth)):
             earlier[one.line] += 1
             doubt = 0.3 + suspicion[one.statement] / most + 3 * merits.get(one.line, 0) / best
             priority.append((one.likelihood * doubt / (1 + earlier[one.line] / _MANY_EDITS), one))

@@ -38,7 +38,7 @@ def propose(experiments: Experiments, rejected: Container[Candidate]) -> Proposa
     if not righted:
         return _first_step(experiments, rejected)
     best = [one for one in righted if righted[one] == max(righted.values())]
-    best.sort(key=lambda one: -one.candidate.likelihood)
+    best.sort(key=lambda one: (-one.candidate.likelihood, one.candidate.growth))
     return max(best[:_MOST_EDITS], key=lambda one: _reach(one.candidate, experiments), default=None)
 
 

@@ -116,6 +116,12 @@ def test_a_forfeit_gets_its_cause(tmp_path):
     assert "Games in play were forfeited because apply_action raises IndexError." in report.notes
 
 
+def test_a_forfeit_for_an_answer_of_the_wrong_type_says_what_was_wanted(tmp_path):
+    slip = "else [-1.0, 1.0]", "else None"
+    report = check(tmp_path, "darts", slip, checks=["play"], play_games=2, simulations=5)
+    assert any("forfeited because get_rewards does not give a" in note for note in report.notes)
+
+
 def test_a_crash_is_mended_and_its_rule_is_kept(tmp_path):
     """Few games take the first bed, so deleting the statement would get through most checks."""
     noted = '    if action == "single 3":\n        list(scores).add(0)\n    free = ['
