@@ -93,7 +93,10 @@ def _limit(kind: int, most: int) -> None:
 
 
 def _limit_memory(memory: int) -> int | None:
-    """Allow `memory` more bytes. Give how many of them the user's own limits leave, or None without /proc."""
+    """Allow `memory` more bytes. Give how many of them the user's own limits leave.
+
+    Give None without /proc, or where the limit is accepted and not set, as under QEMU.
+    """
     try:
         sizes = [
             int(pages) * resource.getpagesize() for pages in Path("/proc/self/statm").read_text().split()
@@ -103,7 +106,8 @@ def _limit_memory(memory: int) -> int | None:
     used = {resource.RLIMIT_AS: sizes[0], resource.RLIMIT_DATA: sizes[5]}
     _limit(resource.RLIMIT_AS, used[resource.RLIMIT_AS] + memory)
     limits = {kind: resource.getrlimit(kind)[0] for kind in used}
-    return min(max(most - used[kind], 0) for kind, most in limits.items() if most != resource.RLIM_INFINITY)
+    left = (max(most - used[kind], 0) for kind, most in limits.items() if most != resource.RLIM_INFINITY)
+    return min(left, default=None)
 
 
 def _libraries() -> Iterator[Path]:

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import resource
 import socket
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from cwm.cli import COMMANDS, main
 from cwm.contract.settings import Settings
 from cwm.storage.reports import MAX_REPORT_BYTES, as_json, read_reports
 from cwm.workers import jobs
-from cwm.workers.confinement import NO_SECCOMP
+from cwm.workers.confinement import NO_SECCOMP, _limit_memory
 from cwm.workers.fork_server import ForkServer
 from cwm.workers.worker import Worker
 from support import run_cwm
@@ -143,3 +144,10 @@ def test_sent_descriptors_stay_open_until_their_receipt(monkeypatch):
     for descriptor in sent:
         with pytest.raises(OSError, match="Bad file"):
             os.fstat(descriptor)
+
+
+@linux_only
+def test_a_memory_limit_that_an_emulator_ignores_is_lacking(monkeypatch):
+    monkeypatch.setattr(resource, "setrlimit", lambda *_: None)
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (resource.RLIM_INFINITY,) * 2)
+    assert _limit_memory(1 << 30) is None
