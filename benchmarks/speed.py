@@ -171,12 +171,8 @@ def modules(paths: list[Path]) -> None:
 def planner() -> None:
     modules([MODULES / label["file"] for label in CORRECT])
     print(f"{'simulations a second':<58} {'ours':>11} {'peer':>9}")
-    race(
-        "connect4__loops.py against OpenSpiel",
-        ours(cwm.load(MODULES / "connect4__loops.py")),
-        openspiel(),
-        25,
-    )
+    for name in ("connect4__loops.py", "fresh/connect4__bitboard.py"):
+        race(f"{name} against OpenSpiel", ours(cwm.load(MODULES / name)), openspiel(), 25)
     race("connect4 against OpenSpiel", ours(cwm.load("connect4")), openspiel(), 25)
     peer = plain_python(textbook.Game(MODULES / "army5x5a_material__tables.py"))
     race("army5x5a_material against textbook UCT", ours(cwm.load("army5x5a_material")), peer, 15)
