@@ -46,6 +46,8 @@ def _clone(value: Any, memo: dict[int, Any]) -> Any:
                 copy[key] = _clone(item, memo)
     elif kind is tuple:
         copy = value if ATOMS.issuperset(map(type, value)) else tuple([_clone(item, memo) for item in value])
+    elif kind is set and ATOMS.issuperset(map(type, value)):
+        copy = memo[id(value)] = set(iter(value))  # item by item, which gives the order that `deepcopy` does
     elif isinstance(value, _UNCHANGING) or kind.__module__.startswith("pygame"):  # a window is no position
         copy = value
     elif kind is np.ndarray and not value.dtype.hasobject:
