@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 from random import Random
 
 from msgspec.structs import replace
@@ -32,6 +33,8 @@ from cwm.pairing.sides import Sides
 _GAMES, _MOVES, _CONFIRMING = 100, 4000, 16_000
 #: The share of equal observations that shows them to be of one form; and of shared values, that they may be.
 _MOST_SIGHTS, _MOST_VALUES = 0.7, 0.8
+#: The most ways in which chance may follow a move, on average, for those to be gathered. Two dice have 36.
+_MOST_WAYS_A_MOVE = 40
 #: The turns after a draw that make a matching credible, and the share of games that may then disagree.
 _ENOUGH_TURNS, _FEW_GAMES = 20, 0.4
 
@@ -160,13 +163,20 @@ def _renumbering(module: Rules, game: Rules) -> tuple[tuple[str, str], ...]:
 
 
 def _can_be_gathered(rules: Rules) -> bool:
+    """The opening draws are gathered once. Later ones are gathered at every move, so they must have few ways."""
+    ways, moves = 0, 0
     with suppress(TooManyResults):
+        with suppress(ModuleFault):
+            results_of(rules, rules.initial_state())
         for sample in facts_of(rules).samples[:10]:
             movers = [rules.current_player(state) for state in sample.turns[:60]]
-            for state, before, mover in zip(sample.turns, [0, *movers], movers, strict=False):
+            moves += sum(mover != CHANCE for mover in movers)
+            for state, (before, mover) in zip(sample.turns[1:], pairwise(movers), strict=False):
                 if mover == CHANCE != before:
                     with suppress(ModuleFault):
-                        results_of(rules, state)
+                        ways += sum(result.ways for result in results_of(rules, state))
+            if ways > _MOST_WAYS_A_MOVE * max(moves, 20):
+                return False
         return True
     return False
 

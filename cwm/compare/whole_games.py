@@ -157,7 +157,7 @@ class WholeGames:
     def _grouped(self, side: Contender, states: Iterable[tuple[State, float]]) -> dict[Turn, _Belief]:
         groups, count = defaultdict[Turn, _Belief](dict), 0
         for start, chance in states:
-            for _, state, odds in results_of(side.rules, start):
+            for _, state, odds, _ in results_of(side.rules, start):
                 group, key = groups[self._turn(side, state)], side.rules.identity(state)
                 count, self.work = count + (key not in group), self.work + 2
                 group[key] = state, group.get(key, (state, 0.0))[1] + chance * odds

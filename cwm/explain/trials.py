@@ -176,9 +176,12 @@ class Trials:
         """The module's answer."""
         self.meter.count(1 + 2 * (method == "infer_states") + bool(self.fields.links))
         try:
-            return self._parts(self.pair.module, state, method, action)
+            parts = self._parts(self.pair.module, state, method, action)
         except ModuleFault as fault:
             return fault.kind
+        if self.pair.terms.module.gathered and method in ("legal_actions", "chance_weights"):
+            self.meter.count(4 * len(parts))  # each result of the draws has been played out
+        return parts
 
     def errors(self, trial: Trial, answer: Answer, position: Position) -> frozenset[Path]:
         """The wrong parts of another answer to a trial, which an edited copy gave at its own position."""

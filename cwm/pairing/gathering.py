@@ -27,17 +27,20 @@ class Result(NamedTuple):
     way: tuple[Action, ...]
     state: State
     odds: float
+    #: How many ways lead there.
+    ways: int = 1
 
 
 def results_of(rules: Rules, start: State, most: int = _MOST_WAYS) -> list[Result]:
     """In the natural order of chance's outcomes. Ends that pay alike are one result."""
     results, waiting, ways = dict[Hashable, Result](), [Result((), start, 1.0)], 0
     while waiting:
-        way, state, odds = result = waiting.pop()
+        way, state, odds, _ = result = waiting.pop()
         if (over := rules.is_terminal(state)) or rules.current_player(state) != CHANCE:
             name = ("paid", *rules.returns(state).values()) if over else rules.identity(state) if way else ()
             known = results.get(name)
-            results[name], ways = known._replace(odds=known.odds + odds) if known else result, ways + 1
+            results[name] = known._replace(odds=known.odds + odds, ways=known.ways + 1) if known else result
+            ways += 1
             continue
         outcomes = dict(zip(rules.moves(state), rules.chance_weights(state), strict=True))
         if ways + len(waiting) + len(outcomes) > most or odds < 0.01 / most or len(way) > 100:
@@ -57,6 +60,8 @@ class Gathered(Adapter):
         self._naming = naming
         #: By id, some states in which chance is to move, each with its results in order.
         self._rows: dict[int, tuple[State, dict[Action, Result]]] = {}
+        #: The id of the one with the most results, as a deal has, which is never forgotten.
+        self._largest = 0
 
     def initial_state(self) -> State:
         return self._settled(self.inner.initial_state())
@@ -106,8 +111,10 @@ class Gathered(Adapter):
                 return {}
             row = self._gather(state)
             if len(self._rows) >= _REMEMBERED:
-                del self._rows[next(iter(self._rows))]
+                del self._rows[next(name for name in self._rows if name != self._largest)]
             self._rows[id(state)] = state, row
+            if len(row) > len(self._rows.get(self._largest, (None, ()))[1]):
+                self._largest = id(state)
         return self._rows[id(state)][1]
 
     def _gather(self, state: State) -> dict[Action, Result]:

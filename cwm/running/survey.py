@@ -1,5 +1,6 @@
 """What the parent needs to know about a pair in order to plan the work."""
 
+from itertools import takewhile
 from math import prod
 from statistics import fmean
 from typing import Literal
@@ -159,7 +160,13 @@ def _replays_a_guess(rules: Rules) -> float:
 
 
 def _pace(loaded: Loaded, move_seconds: float | None) -> Pace:
-    costs = step_costs(loaded, move_seconds or 0 if loaded.script else 0)
-    return Pace(
-        engine_of(loaded.rules).kind, *costs, loaded.rules.why_unplannable(), engine_of(loaded.rules).is_slow
-    )
+    costs, engine = step_costs(loaded, move_seconds or 0 if loaded.script else 0), engine_of(loaded.rules)
+    fallbacks = _share_of_opening_draws(loaded.rules) if loaded.compiled else 0
+    return Pace(engine.kind, *costs, loaded.rules.why_unplannable(), engine.is_slow, fallbacks)
+
+
+def _share_of_opening_draws(rules: Rules) -> float:
+    """Those are always left to CPython."""
+    samples = facts_of(rules).samples
+    openings = (takewhile(lambda state: rules.drawn_at(state) is not None, each.turns) for each in samples)
+    return round(sum(len(list(each)) for each in openings) / sum(len(each.states) for each in samples), 3)

@@ -164,9 +164,17 @@ def _static_attribute(c: Emitter, owner: Any, name: str) -> Operand:
         return Const(c.image.attribute(owner, name, c.where(name)))
     if name == "_make" and is_named_tuple(owner):
         return Pack(MethodType, (Const(classes.make), Const(owner)))
-    read = partial(inspect.getattr_static, owner, name, None)
+    read = partial(_inherited, owner, name)
     c.image.watch((id(owner), name), read, read(), c.where(name))
     return Const(thing)
+
+
+def _inherited(owner: Any, name: str) -> Any:
+    """As `inspect.getattr_static`, which is too slow for each step that is left to CPython."""
+    for base in owner.__mro__ if isinstance(owner, type) else (owner,):
+        if name in vars(base):
+            return vars(base)[name]
+    return None
 
 
 def _lookup(c: Emitter, value: Operand, name: str, after: type | None = None) -> Any:
@@ -194,7 +202,7 @@ def _lookup(c: Emitter, value: Operand, name: str, after: type | None = None) ->
             if name in vars(stand_ins) and not model:
                 return vars(stand_ins)[name]
         elif is_own_class(base):
-            read = partial(inspect.getattr_static, base if after else cls, name, None)
+            read = partial(_inherited, base if after else cls, name)
             c.image.watch((id(cls), id(base), name), read, found, c.where(name))
             return found
         break
