@@ -97,6 +97,8 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
             continue
         if trials and trials[-1].is_clean and not _sights_part(trials[-1]):
             return _settled(trials[-1])
+        if matching.module.gathered and trials and trials[-1].shows_equal_sights and trials[-1].is_credible:
+            break
     if clean := next((trial for trial in trials if trial.is_clean), None):
         return _settled(clean)
     if misdealt:

@@ -25,6 +25,10 @@ Premise = Literal[
 ]
 
 
+#: What the picture of a call that waits for a draw says of the draws before.
+DRAWN = "drawn so far: "
+
+
 class Frame(Struct, frozen=True):
     """One position on the way to a finding, drawn by each side. A side that has no state there is None."""
 
@@ -32,6 +36,11 @@ class Frame(Struct, frozen=True):
     action: int | str | None
     module: str | None
     game: str | None
+
+    @property
+    def is_drawn_alike(self) -> bool:
+        """Whether both sides picture a position in one way. Before the opening draws there is none to picture."""
+        return self.module == self.game and not (self.module or "").startswith(DRAWN)
 
 
 class Imagined(Struct, frozen=True):

@@ -18,10 +18,10 @@ from cwm.contract.facts import facts_of
 from cwm.contract.native import call, reals, step_function, words
 from cwm.contract.rules import Rules, State
 
-#: The most moves in a table; and in one of rules that draw, where each move takes several calls.
-_MOST_MOVES, _MOST_DRAWN_MOVES = 40_000, 10_000
-#: After so many states, those that are known but still waiting are reckoned to have as many moves each.
-_FORESIGHT = 300
+#: The most moves in a table. One of chance counts for several, as it may stand for a row of draws.
+_MOST_MOVES, _CHANCE_MOVE = 40_000, 4
+#: Unless its states keep recurring, a game needs to seem this much smaller.
+_MARGIN, _WIDE_MARGIN = 2, 20
 # The words of the context, of a state's entry and of a move's. Each entry ends with a float for each seat.
 _FALLBACK, _STATES, _MOVES, _PLAYERS, _HORIZON, _REPORTS_EARLY = range(6)
 _MOVER, _COUNT, _FIRST, _AT_LAST_TURN, _OWN_PAYOFFS = range(5)
@@ -44,13 +44,14 @@ class Table(Engine):
         rules, states, moves = self.rules, list[list[Any]](), list[list[Any]]()
         for deal in rules.initial_states():
             self._enter(deal)
-        for done, state in enumerate(self._bare, 1):
+        work = 0
+        for state in self._bare:
             if over := rules.is_terminal(state):
                 mover, actions = OVER, []
             else:
                 mover, actions = rules.current_player(state), rules.moves(state)
-            foreseen = (len(moves) + len(actions)) * (len(self._bare) / done if done > _FORESIGHT else 1)
-            if foreseen > _most_moves(rules):
+            work += len(actions) * (_CHANCE_MOVE if mover == CHANCE else 1)
+            if work > rules.trail.affordable(_MOST_MOVES):
                 return False
             if mover >= 0:
                 rules.audit(state)
@@ -97,17 +98,17 @@ def tabulated(rules: Rules, reason: str | None) -> Table | None:
 
 
 def _seems_small(rules: Rules) -> bool:
-    """By Chao's (1984) estimate of the number of states, from how often the sample games meet each."""
+    """By Chao's (1984) estimate of the number of states, from how often the sample games meet each.
+
+    That is a lower bound, and far too low where most of the states were met only once.
+    """
     met = [state for sample in facts_of(rules).samples for state in sample.turns]
     turns = [state for state in met if rules.current_player(state) != CHANCE]
     visits = Counter(Counter(rules.identity(rules.unwound(state).state) for state in turns).values())
     states = visits.total() + visits[1] * (visits[1] - 1) / (2 * visits[2] + 2)
     moves = sum(len(rules.legal_actions(state)) for state in met)
-    return 0 < states * moves <= _most_moves(rules) * len(turns) / 2
-
-
-def _most_moves(rules: Rules) -> int:
-    return rules.trail.affordable(_MOST_DRAWN_MOVES if rules.may_draw else _MOST_MOVES)
+    margin = _MARGIN if visits[1] < len(turns) / 2 else _WIDE_MARGIN
+    return 0 < states * moves * margin <= _MOST_MOVES * len(turns)
 
 
 def _bits(*numbers: float) -> list[int]:

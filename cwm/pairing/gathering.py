@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from functools import reduce
 from typing import NamedTuple
 
 from cwm.contract.errors import CwmError
@@ -83,7 +84,7 @@ class Gathered(Adapter):
             return self._settled(self.inner.apply_action(state, action))
         if action not in row:
             raise self.fault("legal_actions", "illegal", f"never leads to {action!r} here")
-        return row[action].state
+        return reduce(self.inner.apply_action, row[action].way, state)  # so that its lines are seen to run
 
     def compilable(self) -> None:
         return None

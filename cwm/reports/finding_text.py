@@ -43,7 +43,7 @@ def _position(report: Report, finding: Finding) -> Iterator[str]:
     if last.module == last.game or last.game is None:
         rows = (last.module or "").splitlines()
     else:
-        alike = report.settings.layout == "same" or any(one.module == one.game for one in finding.frames)
+        alike = report.settings.layout == "same" or any(one.is_drawn_alike for one in finding.frames)
         rows = [row.plain for row in side_by_side(last, _COLUMNS, comparable=alike)]
     rows = [part for row in rows for part in (wrap(row, _COLUMNS) if row[_COLUMNS:] else [row])]
     yield from rows[:_SHOWN_ROWS]

@@ -21,6 +21,7 @@ from support import MODULES
 
 WILD = MODULES / "wild"
 TOY_TEXT = [name for name, spec in gymnasium.registry.items() if ".toy_text." in str(spec.entry_point)]
+WRONG_PRIZE = '1.0 if tile == "G" else 0.0', '1.0 if tile == "G" else -1.0 * (tile == "H")'
 
 
 def reference(game):
@@ -70,6 +71,12 @@ def test_observations_of_one_form_must_be_equal(check, edited):
     wrong = "return self.row * 4 + self.col + (self.col == 3), reward"
     module = edited("wild/frozen_lake__env.py", "return self.row * 4 + self.col, reward", wrong)
     assert check(module, "gymnasium:FrozenLake-v1", gate_games=40, effort=0.1).verdict == "fail"
+
+
+def test_a_slip_behind_draws_that_are_gathered_is_traced_to_its_line(check, edited):
+    module = edited("wild/frozen_lake__env.py", *WRONG_PRIZE)
+    finding, *_ = check(module, "gymnasium:FrozenLake-v1", effort=0.3).findings
+    assert any(WRONG_PRIZE[1] in module.read_text().split("\n")[line - 1] for line in finding.lines[:3])
 
 
 def test_observations_of_another_form_are_no_fault(check, edited):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of
+from cwm.contract.finding import DRAWN
 from cwm.contract.rules import CHANCE, Action, Compilable, History, Rules, State, Unwound, code, text_of
 from cwm.dialects.common.listings import rounding_of
 from cwm.dialects.common.wrappers import Past, Played, Wrapper
@@ -161,7 +162,7 @@ class Drawing(Wrapper):
         if not isinstance(state, _Undrawn):
             return str(super().draw(state))
         before = "" if state.call.before is None else f"{super().draw(state.call.before)}\n"
-        return f"{before}drawn so far: {', '.join(state.answers) or 'nothing'}"
+        return f"{before}{DRAWN}{', '.join(state.answers) or 'nothing'}"
 
 
 def draws(rules: Rules) -> bool:
