@@ -75,23 +75,24 @@ def examine_end(pair: Pair, route: Route) -> list[Witness]:
     return found
 
 
-def faults_at(pair: Pair, position: Position) -> list[ModuleFault]:
-    """As `compare`, but one wrong answer does not stop the questions, while both sides say that the game goes on."""
-    faults = list[ModuleFault]()
+def faults_at(pair: Pair, position: Position) -> Iterator[ModuleFault]:
+    """As `compare`, but one wrong answer does not stop the questions, while both sides say that the game goes on.
+
+    A list of them here would be in a cycle with their tracebacks, and keep every caller's arrays in memory.
+    """
     try:
         if compare_result(pair, position):
-            return []
+            return
     except ModuleFault as fault:
-        faults.append(fault)
+        yield fault
         if fault.function != pair.module.function_name("returns") or _is_over(pair, position.truth.state):
-            return faults
+            return
     for questions in (_compare_moves, _compare_views):
         try:
             with suppress(Unrecorded):
                 questions(pair, position)
         except ModuleFault as fault:
-            faults.append(fault)
-    return faults
+            yield fault
 
 
 def blame(pair: Pair, fault: Fault, route: Route) -> Witness:

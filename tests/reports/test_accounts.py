@@ -1,14 +1,20 @@
 """A finding says what the game does that the module does not, and traces that to the move and the line."""
 
 import ast
+import gc
 import tracemalloc
 
 import pytest
 
 import cwm
+from cwm.api import task_for
+from cwm.checks.gate import random_games
+from cwm.compare.twin import Twin
+from cwm.contract.garbage import collected_later
+from cwm.contract.settings import Settings
 from cwm.explain.edits import candidates
 from cwm.reports.text import render
-from support import MODULES, variant
+from support import MODULES, paired, variant
 
 FAST = {"checks": ["gate"], "gate_games": 60, "engine": "python", "jobs": 1}
 
@@ -194,3 +200,13 @@ def test_a_start_that_cannot_be_played_from_has_its_line(tmp_path):
     module = variant(tmp_path, name, ('"current_player": 1', '"current_player": 0'))
     report = cwm.check(module, MODULES / name, **FAST)
     assert '"current_player": 0' in shown(report, report.findings[0])[0]
+
+
+def test_a_job_that_met_a_fault_leaves_no_twin_for_the_collector(tmp_path):
+    """Each holds many megabytes, which would count against the module's memory limit."""
+    module = variant(tmp_path, "explained/darts.py", ('"ring": 1.5', '"ring": 4'))
+    pair = paired(task_for(module, MODULES / "explained/darts.py", Settings(engine="python")), "python")
+    gc.collect()
+    with collected_later():
+        assert random_games(pair, 0, 60, 0).witnesses
+        assert not any(type(one) is Twin and one.pair is pair for one in gc.get_objects())
