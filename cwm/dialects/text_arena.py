@@ -17,6 +17,8 @@ _MOST_CANDIDATES = 150
 
 
 class _Arena(Interface):
+    compiles = False  # a move is tried by replacing a method
+
     def __init__(self, env: Any, supply: Supply) -> None:
         super().__init__(env, supply)
         self.players, prompt = 2, list[str]()

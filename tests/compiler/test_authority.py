@@ -145,7 +145,7 @@ def test_native_code_retires_once_cpython_changes_a_constant(compiled, rare, alw
 @pytest.mark.parametrize(
     ("always", "top", "reason"),
     [
-        ("random.random()", "", "line 5: a call of Random.random"),
+        ("random.random()", "", "line 5: a random draw"),
         ("global CALLS; CALLS += 1", "CALLS = 0", "line 5: a change to the global CALLS"),
         ("LOG.append(count)", "LOG = []", "line 5: a change to an argument, a global or a cached result"),
         ("count += (count + 1 << 70) % 1", "", "line 5: an integer beyond 64 bits"),

@@ -176,9 +176,9 @@ class Emitter(ABC):
     def where(self, what: str) -> str:
         """A reason, with the module's line, and the function that it has led to if that is a library's."""
         frame = self.frame
-        while frame.scope.definition.in_prelude and frame.caller:
+        while _is_a_stand_in(frame.scope) and frame.caller:
             frame = frame.caller
-        if not frame.scope.definition.in_prelude and not self.program.owns(frame.scope):
+        if not _is_a_stand_in(frame.scope) and not self.program.owns(frame.scope):
             what = f"in {frame.scope.function.__qualname__}, {what}"
         return f"line {self.frame.line}: {what}" if self.frame.line else what
 
@@ -325,3 +325,8 @@ class Emitter(ABC):
         for index, word in enumerate(words):
             self.store(word, self.at(items, index), ITEM)
         return header
+
+
+def _is_a_stand_in(scope: Scope) -> bool:
+    """Whether a function is the prelude's, or one of the loader's for a random generator. A user knows neither."""
+    return scope.definition.in_prelude or str(scope.function.__module__).startswith("cwm.loader.")

@@ -224,7 +224,7 @@ class EnvironmentRules(Rules):
         return Unwound(state | {"paid": nothing, "last": nothing[:]}, 0, list(self.returns(state).values()))
 
     def compilable(self) -> Compilable | None:
-        if not self.guard.filename or not self.owner.habits.can_be_copied:
+        if not (self.guard.filename and self.owner.habits.can_be_copied and self.owner.interface.compiles):
             return None
         last = {"get_rewards": self.owner.get_last_rewards} if self.rewards == "total" else {}
         numbered = False

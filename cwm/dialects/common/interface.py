@@ -49,6 +49,8 @@ class Interface(ABC):
     observes: bool = True
     defines_observations: bool = False
     horizon: Horizon | None = None
+    #: Whether it is worth trying to compile it along with the class.
+    compiles: bool = True
 
     def __init__(self, env: Any, supply: Supply) -> None:
         """`env` is newly made. `supply` gives what the reference has, for a class that lacks it."""
