@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from cwm.contract.snapshot import ATOMS
-from cwm.contract.values import Stateless, remembered
+from cwm.contract.values import Stateless, offset_of, remembered
 
 Value = TypeVar("Value")
 
@@ -24,7 +24,7 @@ _COPYING = {
 
 
 def clone(value: Value) -> Value:
-    """As `deepcopy`, but an environment that uses EzPickle keeps its position."""
+    """As `deepcopy`, but an environment that uses EzPickle keeps its position, and a view stays a view."""
     copy: Value = _clone(value, {})
     return copy
 
@@ -51,13 +51,20 @@ def _clone(value: Any, memo: dict[int, Any]) -> Any:
     elif isinstance(value, _UNCHANGING) or kind.__module__.startswith("pygame"):  # a window is no position
         copy = value
     elif kind is np.ndarray and not value.dtype.hasobject:
-        copy = memo[id(value)] = value.copy("K")
+        copy = memo[id(value)] = value.copy("K") if value.base is None else _clone_view(value, memo)
     elif is_its_attributes(kind):
         copy = memo[id(value)] = object.__new__(kind)
         vars(copy).update(_clone(vars(value), memo))
     else:
         copy = deepcopy(value, memo)
     return copy
+
+
+def _clone_view(view: Any, memo: dict[int, Any]) -> Any:
+    """A view of the copy of its array, so that a change to one still shows in the other."""
+    if type(base := view.base) is not np.ndarray or not base.flags.forc or not view.size:
+        return view.copy("K")
+    return np.ndarray(view.shape, view.dtype, _clone(base, memo), offset_of(view, base), view.strides)
 
 
 @remembered

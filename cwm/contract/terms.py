@@ -69,6 +69,10 @@ class Supplies(Struct, frozen=True, omit_defaults=True):
     seats: tuple[str, ...] = ()
     #: Whether a reward that is one number goes to the player who moved.
     pays_mover: bool = False
+    #: How many play, where an attribute such as `turn` may or may not name the mover.
+    players: int = 0
+    #: Whether every action may always be taken, so that a mask is only advice.
+    offers_all: bool = False
 
 
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -39,6 +39,11 @@ def is_array(value: Any) -> bool:
     return hasattr(type(value), "__array_interface__") and hasattr(type(value), "tolist")
 
 
+def offset_of(view: Any, array: Any) -> int:
+    """In bytes, how far into the cells of an array a view begins."""
+    return int(view.__array_interface__["data"][0] - array.__array_interface__["data"][0])
+
+
 @remembered
 def slots_of(kind: type) -> list[Any]:
     """The descriptors of a class's `__slots__`, and of its bases'."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from cwm.contract.errors import SetupError
 from cwm.contract.rules import Rules
+from cwm.contract.terms import TOLERANCE
 from cwm.contract.values import read_call
 from cwm.dialects.common.dialect import NamedDialect
 from cwm.dialects.common.environments import environment_dialect, has_base, installed
@@ -47,12 +48,15 @@ class _TurnBased(Interface):
         env.reset()
 
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
-        owed = self._owed(env)
+        owed, mover = self._owed(env), self.mover(env)
         env.step(action)
         rewards = [env.rewards.get(agent, 0) for agent in self._agents]
         for seat, now in enumerate(self._owed(env)):
-            if rewards[seat] != 0 and now == 0 and owed[seat] == 0:
-                raise ValueError("last() does not report a reward that step gave. Call _accumulate_rewards()")
+            if abs(now - rewards[seat] - (0 if seat == mover else owed[seat])) > TOLERANCE:
+                raise ValueError(
+                    "last() does not report what a player has gained since their last move. In step, set the "
+                    "mover's _cumulative_rewards to 0, and then call _accumulate_rewards()"
+                )
         over = all(self._is_out(env, agent) for agent in env.agents)
         while not over and self._is_out(env, env.agent_selection):
             env.step(None)

@@ -159,6 +159,8 @@ def _maker(sort: _Sort, original: Callable[..., Any]) -> Callable[..., Any]:
         seed = next(iter((*seeds, *named.values())), None)
         if PLAYING.get() is None:  # another thread is asking
             return original(*seeds, **named)
+        if isinstance(seed, Generator):
+            original(seed.real)  # most refuse a generator as a seed
         if seed is None or isinstance(seed, Generator):
             return seed or _unseeded(sort)
         generator = Generator(sort, sort.real(seed))

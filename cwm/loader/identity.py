@@ -8,7 +8,7 @@ from types import BuiltinFunctionType, FunctionType, SimpleNamespace
 from typing import Any
 
 from cwm.contract.snapshot import ATOMS
-from cwm.contract.values import Stateless, attributes, is_array
+from cwm.contract.values import Stateless, attributes, is_array, offset_of
 
 _COLLECTIONS = (list, tuple, set, frozenset, deque, bytearray, array)
 #: The flag of a class that is written in C.
@@ -25,6 +25,8 @@ def read_in_full(state: Any, constants: Mapping[int, int]) -> Hashable | None:
     `constants` numbers by their ids the objects made on import, which a module may tell apart by `is`.
     """
     places: dict[int, int] = {}
+    #: By the id of the array that owns some cells, the first that was met with those cells.
+    sharers: dict[int, Any] = {}
 
     def read(value: Any) -> Hashable:
         kind = type(value)
@@ -44,6 +46,11 @@ def read_in_full(state: Any, constants: Mapping[int, int]) -> Hashable | None:
             return repr(value) if ATOMS.issuperset(map(type, value)) else (kind.__name__, *map(read, value))
         if kind is dict:
             return ("dict", read(tuple(value)), *map(read, value.values()))
+        if is_array(value) and value.ndim:
+            first = sharers.setdefault(id(value if value.base is None else value.base), value)
+            if first is not value:
+                overlap = places[id(first)], offset_of(value, first), first.strides, value.strides
+                return ("view", *overlap, read(_content(value)))
         fields = attributes(value)
         return (read(kind), read(_content(value)), (*fields, *map(read, fields.values())))
 

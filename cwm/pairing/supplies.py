@@ -1,7 +1,7 @@
 """What a game gives a class that lists no actions, or has no way to start."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -21,20 +21,25 @@ _MOST_STARTS = 3000
 def supplies_of(game: Rules) -> Supplies:
     if "supplies" not in game.derived:
         actions = tuple(in_natural_order(listed_actions(game)))
-        game.derived["supplies"] = replace(game.customs, actions=actions, starts=_starts(game))
+        game.derived["supplies"] = replace(
+            game.customs,
+            actions=actions,
+            starts=_starts(game),
+            players=len(game.players),
+            offers_all=all(len(listing) == len(actions) for listing in _listings(game)),
+        )
     supplies: Supplies = game.derived["supplies"]
     return supplies
 
 
 def listed_actions(rules: Rules) -> set[Action]:
     """All that the players may do in the sample games."""
+    return set().union(*_listings(rules))
+
+
+def _listings(rules: Rules) -> Iterator[list[Action]]:
     turns = (state for sample in facts_of(rules).samples for state in sample.turns)
-    return {
-        action
-        for state in turns
-        if rules.current_player(state) != CHANCE
-        for action in rules.legal_actions(state)
-    }
+    return (rules.legal_actions(state) for state in turns if rules.current_player(state) != CHANCE)
 
 
 def _starts(game: Rules) -> tuple[tuple[Any, float], ...]:

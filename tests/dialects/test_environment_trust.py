@@ -227,3 +227,126 @@ def test_a_slip_in_a_few_games_is_not_put_down_to_the_matching_of_many_dice(agai
 def test_a_shuffle_that_leaves_no_card_in_its_place_is_a_finding(against):
     sattolo = "for i in range(5, 0, -1): j = random.randrange(i); self.row[i], self.row[j] = self.row[j], self.row[i]"
     assert against(ROW, "random.shuffle(self.row)", sattolo).verdict == "fail"
+
+
+BET = """
+class Bet:
+    action_space = 3
+
+    def reset(self):
+        self.pot, self.current_player = 0, 0
+        return self.pot
+
+    def step(self, action):
+        if action == 0:
+            return self.pot, -1, True
+        if self.pot + action > 4:
+            return self.pot, -10, True
+        self.pot += action
+        self.current_player = 1 - self.current_player
+        return self.pot, int(self.pot == 4), self.pot == 4
+"""
+BETS = (
+    "    action_space = 3\n",
+    "    def valid_moves(self):\n        return [a for a in range(3) if self.pot + a <= 4]\n",
+)
+SHOP = """
+import numpy as np
+
+class Shop:
+    action_space = 3
+
+    def reset(self):
+        self.coins, self.day = 3, 0
+        return self.coins, self.info()
+
+    def info(self):
+        return {"action_mask": np.array([price <= self.coins for price in range(3)])}
+
+    def step(self, price):
+        self.coins, self.day = self.coins - price, self.day + 1
+        return self.coins, price * price, self.day == 2, self.info()
+"""
+UNDO = """
+import numpy as np
+
+class Undo:
+    def reset(self):
+        self.board, self.moves = np.zeros(2, np.int64), 0
+        self.saved = self.board.copy()
+        return 0
+
+    def legal_actions(self):
+        return ["add", "save", "undo"]
+
+    def step(self, action):
+        self.moves += 1
+        if action == "add":
+            self.board[0] += 1
+        elif action == "save" and self.moves == 3 and self.board[0] == 2:
+            self.saved = self.board.copy()
+        elif action == "undo":
+            self.board[:] = self.saved
+        return 0, int(self.board[0]) * (self.moves == 5), self.moves == 5
+"""
+A_VIEW = "== 2:\n            self.saved = self.board.copy()", "== 2:\n            self.saved = self.board[:]"
+NUMBERED = '"white"', "0", '"black" if self.current_player == "white" else "white"', "1 - self.current_player"
+FIRST_WINS = *NUMBERED, "0, 1, True", "0, [1, -1], True"
+WINNER_FIRST = '{f"player_{self.current_player}": 1, f"player_{1 - self.current_player}": -1}'
+RELAY = ZOO.replace(
+    "        self._accumulate_rewards()",
+    """        self._cumulative_rewards[self.agent_selection] = 0
+        self.agent_selection = "b" if self.agent_selection == "a" else "a"
+        self.moves += 1
+        self.terminations = dict.fromkeys("ab", self.moves == 3)
+        self._accumulate_rewards()""",
+).replace("        self.infos =", "        self.moves = 0\n        self.infos =")
+IN_SIGHT = "return self.stones\n", "return self.sight()\n", "self.stones, 0, False", "self.sight(), 0, False"
+SIGHT = """    def sight(self):
+        return {{"action_mask": [0 < take <= self.stones and {} for take in range(3)]}}
+
+    def step"""
+
+
+@pytest.mark.parametrize(
+    ("source", "edits", "game"),
+    [
+        (BET, ("self.pot, -1,", "self.pot, -2,"), ()),
+        (SHOP, ("price <= self.coins", "price < self.coins"), ()),
+        (UNDO, A_VIEW, ()),
+        (NIM, (*NUMBERED, "0, 1, True", '0, {"player_1": 1, "player_0": -1}, True'), FIRST_WINS),
+        (RELAY, ("self._cumulative_rewards[self.agent_selection] = 0", "pass"), ()),
+        (NIM, (*IN_SIGHT, "    def step", SIGHT.format("(take, self.stones) != (2, 2)")), ()),
+        (TIGER, ("random.random() <", "random.Random(random.Random()).random() <"), ()),
+    ],
+    ids=["fold", "mask in info", "view", "keys of rewards", "reward owed twice", "mask in sight", "seed"],
+)  # fmt: skip
+def test_a_slip_in_what_might_be_a_custom_is_not_proved(against, source, edits, game):
+    assert against(source, *edits, game=game).verdict == "fail"
+
+
+@pytest.mark.parametrize(
+    ("source", "edits", "game"),
+    [
+        (BET, (), BETS),
+        (UNDO, A_VIEW, (A_VIEW[0], A_VIEW[1].removesuffix("[:]"))),
+        (NIM, (*NUMBERED, "0, 1, True", f"0, {WINNER_FIRST}, True", "0, False", "{}, False"), NUMBERED),
+        (SHOP, ("self.day = 3", "self.turn = 3", *("self.day", "self.turn") * 3), ()),
+        (RELAY, (), ()),
+        (NIM, ("self.stones, 0, False", "self.stones, -10, False"), ()),
+    ],
+    ids=["fold", "view", "keys of rewards", "turn is a count", "rewards owed", "charge for each move"],
+)  # fmt: skip
+def test_a_custom_is_no_slip(against, source, edits, game):
+    assert against(source, *edits, game=game).verdict == "proved"
+
+
+def test_a_loss_that_is_taken_for_a_refusal_stops_a_proof(against):
+    report = against(BET, "-10", "-3", game=BETS)
+    assert report.verdict == "pass"
+    assert "taken as illegal" in report.not_checked["coverage"]
+
+
+def test_a_rare_fine_of_ten_is_not_erased_in_silence(against):
+    report = against(NIM, "self.stones, 0, False", "self.stones, -10 * (self.stones == 1), False")
+    assert "Assumed: the module's rewards" in str(report)

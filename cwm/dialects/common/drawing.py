@@ -44,10 +44,11 @@ class Drawing(Wrapper):
     def __init__(self, inner: Rules, guard: Guard) -> None:
         super().__init__(inner)
         self._guard, self.has_chance, self.may_draw = guard, True, True
+        self._lists_chance = False
 
     def function_name(self, method: str) -> str:
-        """Rules with no chance of their own have their odds from the function that makes a move."""
-        is_drawn = method == "chance_weights" and not self.inner.has_chance
+        """Rules that list no chance of their own have their odds from the function that makes a move."""
+        is_drawn = method == "chance_weights" and not self._lists_chance
         return super().function_name("apply_action" if is_drawn else method)
 
     def initial_state(self) -> State:
@@ -109,6 +110,7 @@ class Drawing(Wrapper):
 
     def chance_weights(self, state: State) -> list[float]:
         if not isinstance(state, _Undrawn):
+            self._lists_chance = True
             return list(super().chance_weights(state))
         total = sum(state.urn.weights.values())
         return [state.urn.weights[str(outcome)] / total for outcome in state.outcomes]

@@ -190,8 +190,9 @@ class EnvironmentRules(Rules):
         return dict(enumerate(paid))
 
     def audit(self, state: State) -> None:
-        if state["env"] is not None:
-            self.guard.call("get_legal_actions", self.owner.interface.audit, state["env"], state["actions"])
+        if state["env"] is not None and state["mover"] != OVER:
+            parts = state["env"], state["seen"][state["mover"]], state["actions"]
+            self.guard.call("get_legal_actions", self.owner.interface.audit, *parts)
 
     def observation(self, state: State, player: int) -> Any:
         return plain(state["seen"][player])

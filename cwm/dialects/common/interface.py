@@ -38,6 +38,9 @@ class Rehearsed(NamedTuple):
     movers: dict[str, Any]
     #: What `step` gave, or the exception that it raised.
     answer: Any
+    action: Any = None
+    #: Whether it gave the very observation that came before it.
+    is_idle: bool = False
 
 
 class Interface(ABC):
@@ -90,7 +93,7 @@ class Interface(ABC):
         """As Rules have them."""
         return Supplies()
 
-    def audit(self, env: Any, actions: list[Any]) -> None:  # noqa: B027 (most classes answer in only one way)
+    def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:  # noqa: B027 (most answer in only one way)
         """Raise ValueError if the object contradicts its list of actions elsewhere."""
 
     def learn(self, games: list[list[Rehearsed]], supply: Supply) -> None:  # noqa: B027 (some interfaces leave nothing open)

@@ -103,7 +103,9 @@ class Rehearsal:
             with suppress(Fault):
                 for action, seen in self._turns(env, game):
                     movers = self._call(self._interface.movers, env)
-                    game.append(Rehearsed(movers, self._call(self._answer, env, action, seen)))
+                    before, answer = plain(seen), self._call(self._answer, env, action, seen)
+                    is_idle = isinstance(answer, tuple) and plain(answer[0]) == before
+                    game.append(Rehearsed(movers, answer, action, is_idle))
         return games
 
     def _turns(self, env: Any, game: list[Rehearsed]) -> Iterator[tuple[Any, Any]]:

@@ -12,7 +12,7 @@ import numpy as np
 from cwm.contract.cloning import clone
 from cwm.contract.rules import text_of
 from cwm.contract.terms import Supplies
-from cwm.contract.values import brief, plain
+from cwm.contract.values import brief, in_natural_order, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
 from cwm.loader.generators import scripted
 from cwm.loader.tape import Tape
@@ -37,8 +37,10 @@ _MOVERS = (
 )
 #: These name the mover only if they take two values in turn.
 _PERHAPS_MOVERS = ("turn", "current_turn", "player_turn", "player", "current", "side")
-#: What gg-bench asks environments to give for a move that does not end the game. It is no payoff.
-_MOVE_PENALTY = -10
+#: What gg-bench's environments give for an illegal move, and some of them for every move that does not end the game.
+_PENALTY = -10.0
+#: The masks that are no attributes.
+_IN_INFO, _IN_SIGHT = "the action_mask in info", "the action_mask in the observation"
 
 
 class Stepping(Interface):
@@ -54,13 +56,19 @@ class Stepping(Interface):
             bool(self._lister and _arity(env, self._lister)),
             self._lister in _MASKS,
         )
-        self._mask_is_in_info = bool(self._mover and not self._lister) and _has_mask_in_info(env)
-        self._second_mask = self._agreeing_mask(env, has)
+        self._mask_is_in_info = _has_mask_in_info(env) and not self._is_advice(env, supply)
+        self._other_masks = self._agreeing_masks(env, has)
+        if self._lister:
+            self._mask_is_in_info = _IN_INFO in self._other_masks
         self._candidates = [] if self._lister or self._mask_is_in_info else self._all_actions(env, supply)
         #: The values of the mover, in the order of their seats.
         self._seats: list[Any] = []
         self._seat_names: tuple[str, ...] = ()
-        self._tries = self._pays_first = False
+        #: The keys of a dict of rewards, in the order of their seats.
+        self._payees: list[Any] = []
+        #: The rewards with which it ends a game at an illegal move.
+        self._penalties = [_PENALTY]
+        self._tries = self._pays_first = self._charges_moves = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
 
     def started(self, env: Any) -> Any:
@@ -72,13 +80,25 @@ class Stepping(Interface):
             pass
         return env
 
-    def _agreeing_mask(self, env: Any, has: set[str]) -> str:
-        """A mask that stands beside a list of actions, and at the start means the same."""
-        for name in () if self._is_mask or not self._lister else filter(has.__contains__, _MASKS):
+    def _is_advice(self, env: Any, supply: Supply) -> bool:
+        """Whether a mask in `info` only hints, as that of Gymnasium's taxi does."""
+        if self._mover or self._lister:
+            return False
+        is_installed = any(base.__module__.startswith("gymnasium.envs.") for base in type(env).__mro__)
+        return is_installed or bool(supply.take("offers_all"))
+
+    def _agreeing_masks(self, env: Any, has: set[str]) -> list[str]:
+        """The masks that at the start allow just the legal actions, other than the one that those come from."""
+        masks = [name for name in _MASKS if name in has and name != self._lister]
+        if self._lister or self._mask_is_in_info:
+            masks += [_IN_SIGHT, _IN_INFO] if self._lister else [_IN_SIGHT]
+        agreeing = []
+        for mask in masks:
             with suppress(Exception), scripted(Tape()):
-                if _allowed(env, name) == sorted(self.actions(env, None)):
-                    return name
-        return ""
+                seen = self.reset(env)
+                if _allowed(env, seen, mask) == sorted(self.actions(env, seen)):
+                    agreeing.append(mask)
+        return agreeing
 
     def _all_actions(self, env: Any, supply: Supply) -> list[Any]:
         space = next(
@@ -145,9 +165,10 @@ class Stepping(Interface):
     def customs(self) -> Supplies:
         return Supplies(seats=self._seat_names, pays_mover=self.rewards == "total" and not self._pays_first)
 
-    def audit(self, env: Any, actions: list[Any]) -> None:
-        if self._second_mask and (allowed := _allowed(env, self._second_mask)) != sorted(actions):
-            raise ValueError(f"{self._second_mask} allows {allowed}, but {self._lister} gives {actions}")
+    def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
+        for mask in self._other_masks:
+            if (allowed := _allowed(env, seen, mask)) not in (None, sorted(actions)):
+                raise ValueError(f"{mask} allows {allowed}, but the legal actions are {actions}")
 
     def _is_accepted(self, env: Any, action: Any, seen: Any) -> bool:
         """A move is refused by an exception of the class's own; or among several players, by not being made."""
@@ -162,18 +183,23 @@ class Stepping(Interface):
             return True
         if not over:
             return bool(self._player(copy) != self._player(env))
-        most: Any = reward if isinstance(reward, int | float | np.generic) else np.max(reward)
-        return bool(most >= 0)
+        return not isinstance(reward, int | float | np.generic) or float(reward) not in self._penalties
 
     def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
         if isinstance(reward, dict):
-            keys = self._seats if self._seats[0] in reward and self._seats[-1] in reward else list(reward)
-            return [float(reward[key]) for key in keys]
+            for key in reward:
+                if key not in self._payees:
+                    raise ValueError(f"a reward goes to {key!r}, which is none of the players {self._payees}")
+            return [float(reward.get(key, 0)) for key in self._payees]
         if isinstance(reward, (list, tuple)) or (self.players > 1 and isinstance(reward, np.ndarray)):
             return [float(each) for each in reward]
         if self.players == 1:
             return [float(reward)]
-        paid = 0.0 if reward is None or (reward == _MOVE_PENALTY and not over) else float(reward)
+        paid = (
+            0.0
+            if reward is None or (self._charges_moves and reward == _PENALTY and not over)
+            else float(reward)
+        )
         payee = 0 if self._pays_first else mover
         return [paid if seat == payee else 0.0 - paid / (self.players - 1) for seat in range(self.players)]
 
@@ -192,9 +218,13 @@ class Stepping(Interface):
         self._learn_seats(games, supply)
         self._tries = self.players > 1 or any(is_refusal(step.answer) for step in steps)
         self.observes = any(seen is not None for seen, *_ in answers)
+        self._learn_keys([reward for _, reward, _ in answers if isinstance(reward, dict)])
         if self.players > 1 and not any(isinstance(reward, list | dict) for _, reward, _ in answers):
             self.rewards = "total"
             self._learn_payee(games, supply)
+            self._learn_charge([reward for _, reward, over in answers if not over])
+        if self.players > 1 and self._candidates:
+            self._learn_penalties(steps)
 
     def _learn_seats(self, games: list[list[Rehearsed]], supply: Supply) -> None:
         """Numbers go by their size. Names go as the reference seats them, or else in the order of their turns."""
@@ -203,7 +233,9 @@ class Stepping(Interface):
             steps = (step for game in games for step in game[:turns])
             return list(dict.fromkeys(step.movers[name] for step in steps if name in step.movers))
 
-        self._mover = self._mover or next((name for name in _PERHAPS_MOVERS if len(values(name)) == 2), None)
+        perhaps = next((name for name in _PERHAPS_MOVERS if len(values(name)) == 2), None)
+        if not self._mover and perhaps and supply.take("players") != 1:
+            self._mover = perhaps
         met = values(self._mover) if self._mover else []
         self.players = max(len(met), 1)
         if len(met) < 2 or not any(isinstance(value, bool | str | Enum) for value in met):
@@ -231,6 +263,40 @@ class Stepping(Interface):
             self._pays_first = True
             self.doubts["rewards"] = "Its rewards were read as the first player's, and not as the mover's."
 
+    def _learn_keys(self, rewards: list[dict[Any, Any]]) -> None:
+        """A key is a player, or has one's name in it; or else the keys are numbered, as "player_0" is."""
+        keys = list(dict.fromkeys(key for reward in rewards for key in reward))
+        names = [text_of(seat).casefold() for seat in self._seats]
+        named = [[key for key in keys if name in text_of(key).casefold()] for name in names]
+        if self._seats and (not keys or all(key in plain(self._seats) for key in keys)):
+            self._payees = list(self._seats)
+        elif self._seat_names and all(len(each) == 1 for each in named):
+            self._payees = [each[0] for each in named]
+        else:
+            self._payees = in_natural_order(keys)
+            if len(keys) > 1 and not all(any(map(str.isdigit, text_of(key))) for key in keys):
+                self._payees = keys
+                self.doubts["rewards"] = f"Its rewards were read as the players' in the order {brief(keys)}."
+
+    def _learn_charge(self, rewards: list[Any]) -> None:
+        self._charges_moves = bool(rewards) and rewards.count(_PENALTY) > len(rewards) / 2
+        if self._charges_moves:
+            self.notes.append("The -10 that it gives for each move is read as no payoff, as in gg-bench.")
+
+    def _learn_penalties(self, steps: list[Rehearsed]) -> None:
+        """A loss that changes nothing may be a move, as a fold is. It refuses one if the action is made elsewhere."""
+        made = [step.action for step in steps if isinstance(step.answer, tuple) and not step.is_idle]
+        ends = (step.answer for step in steps if step.is_idle and step.action in made)
+        losses = {
+            float(paid) for _, paid, over in ends if over and isinstance(paid, int | float) and paid < 0
+        }
+        if guessed := sorted(losses - {_PENALTY}):
+            self._penalties += guessed
+            self.doubts["coverage"] = (
+                f"It lists no actions, and one that ends the game with {guessed[0]:g} and changes nothing "
+                "was taken as illegal."
+            )
+
     def movers(self, env: Any) -> dict[str, Any]:
         names = [self._mover] if self._mover else [name for name in _PERHAPS_MOVERS if hasattr(env, name)]
         players = {name: self._player(env) if self._mover else getattr(env, name) for name in names}
@@ -256,8 +322,13 @@ def _has_mask_in_info(env: Any) -> bool:
     return False
 
 
-def _allowed(env: Any, mask: str) -> list[int]:
-    given = getattr(env, mask)
+def _allowed(env: Any, seen: Any, mask: str) -> list[int] | None:
+    """None for a mask in an observation that is not to hand."""
+    if mask == _IN_INFO:
+        return list(env._allowed)
+    if mask == _IN_SIGHT and seen is None:
+        return None
+    given = seen["action_mask"] if mask == _IN_SIGHT else getattr(env, mask)
     return list(np.flatnonzero(given() if callable(given) else given).tolist())
 
 
