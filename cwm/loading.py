@@ -76,7 +76,7 @@ def _stored(module: Spec | Report) -> Spec | Report:
     report, *others = read_reports(Path(module))
     if others:
         raise CwmError(
-            f"{module} holds the reports of several modules. Load one of those that cwm.check gives"
+            f"{module} holds the reports of several modules. Load one of those that cwm.read_reports lists"
         )
     return report
 

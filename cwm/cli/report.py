@@ -38,17 +38,28 @@ def report(
     reports = chosen_reports(stored, module, as_parted=module is not None)
     claim_files((html, table, plot, patch), files_behind(stored, reports))
     if not (html or table or plot or patch):
-        show_reports(reports, stored, verbose)
+        show_reports(reports, stored, verbose, is_chosen=module is not None)
     for file in write_reports(reports, html, table, plot, patch):
         show(f"Wrote {file}")
 
 
 def show_reports(
-    reports: list[Report], stored: Path | None, verbose: bool, patch: Output | None = None
+    reports: list[Report],
+    stored: Path | None,
+    verbose: bool,
+    patch: Output | None = None,
+    *,
+    is_chosen: bool = False,
 ) -> None:
     """One report, or a batch's table. With `verbose`, each of the batch's reports follows."""
-    text_of = partial(render, saved_as=stored, patched_in=patch.path if patch else None, verbose=verbose)
-    show(render_table(reports) if reports[1:] else text_of(reports[0]))
+    text_of = partial(
+        render,
+        saved_as=stored,
+        among_others=is_chosen or bool(reports[1:]),
+        patched_in=patch.path if patch else None,
+        verbose=verbose,
+    )
+    show(render_table(reports, verbose=verbose) if reports[1:] else text_of(reports[0]))
     for each in ranked(reports) if verbose and reports[1:] else ():
         show()
         show(text_of(each))

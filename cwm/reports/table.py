@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from cwm.contract.values import cut
 from cwm.reports.agreement import agreement_lines
 from cwm.reports.finding_text import headline
 from cwm.reports.model import Accuracy, Play, Report
@@ -25,7 +26,7 @@ def ranked(reports: list[Report]) -> list[Report]:
     return sorted(reports, key=lambda report: (standing(report), report.module.spec))
 
 
-def render_table(reports: list[Report]) -> Text:
+def render_table(reports: list[Report], *, verbose: bool = False) -> Text:
     game = reports[0].game
     rows = [["", "module", "gate", "search", "play cost" if game else "group", "engine", "first finding"]]
     rows += [row for report in ranked(reports) for row in _rows(report)]
@@ -34,6 +35,11 @@ def render_table(reports: list[Report]) -> Text:
     remarks = [f"{report.module.spec}: {line}" for report in ranked(reports) for line in _remarks(report)]
     lines += ["", *remarks] if remarks else []
     lines += _units(reports) if game else agreement_lines(reports)
+    lines += (
+        []
+        if verbose
+        else ["", "Add --verbose for each module's report, with its notes and what was not checked."]
+    )
     text = Text("\n".join(map(one_line, lines)))
     text.highlight_regex(r"(?m)^(PROVED|PASS)\b", "bold green")
     text.highlight_regex(r"(?m)^FAIL\b", "bold red")
@@ -51,7 +57,7 @@ def _rows(report: Report) -> Iterator[list[str]]:
         _accuracy(report.search) + " (cut)" * bool(report.search and report.settings.search_plies),
         costs[0] if report.game else str(report.group or "-"),
         report.engine.module or "-",
-        headline(findings[0])[:100] if findings else "",
+        cut(headline(findings[0]), 100) if findings else "",
     ]
     yield [inert(" ".join(cell.split("\n"))) for cell in cells]
     yield from (["", "", "", "", cost, "", ""] for cost in costs[1:])

@@ -1,5 +1,6 @@
 """A report as text for a terminal."""
 
+import shlex
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -20,6 +21,7 @@ def render(
     report: Report,
     saved_as: Path | None = None,
     *,
+    among_others: bool = False,
     patched_in: Path | None = None,
     verbose: bool = False,
     verdict: str | None = None,
@@ -35,6 +37,7 @@ def render(
     ]
     if report.findings and report.findings[0].frames:
         command = f"cwm replay {saved_as}" if saved_as else "add --json FILE, and run cwm replay FILE"
+        command += f" --module {shlex.quote(report.module.spec)}" * among_others
         paragraphs.append([f"  Step through it: {command}"])
         if any(finding.edit for finding in report.findings):
             command = f"git apply {patched_in}" if patched_in else "add --patch FILE, and run git apply FILE"

@@ -56,7 +56,8 @@ def test_an_installed_game_passes_against_itself(check, name):
 
 
 def test_a_lake_that_slips_by_other_draws_agrees_in_every_state_up_to_the_step_limit():
-    report = cwm.check(WILD / "frozen_lake__env.py", "gymnasium:FrozenLake-v1", checks="hunt", hunt_games=10)
+    budgets = {"hunt_games": 10, "proof_positions": 50_000}
+    report = cwm.check(WILD / "frozen_lake__env.py", "gymnasium:FrozenLake-v1", checks="hunt", **budgets)
     assert (report.findings, report.hunt.exhaustive, report.terms.horizon.moves) == ([], True, 100)
 
 

@@ -85,7 +85,8 @@ def test_a_module_and_a_finding_are_chosen_from_a_batch(command, failed):
     _, text = command("replay", batch, "--module", "two", "--finding", "2")
     assert text.startswith("b/two.py against tictactoe, finding 2 of 2")
     assert command("report", batch)[1].startswith("2 modules")
-    assert command("report", batch, "--module", "one.py")[1].startswith("FAIL  a/one.py")
+    _, text = command("report", batch, "--module", "one.py")
+    assert text.startswith("FAIL  a/one.py") and f"cwm replay {batch} --module a/one.py" in text
 
 
 def test_the_page_and_the_test_are_written(command, failed, tmp_path):
