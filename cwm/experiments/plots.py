@@ -84,7 +84,7 @@ def strength_plot(reports: list[Report], output: Output) -> None:
         mark_simulations(axes, played)
         axes.set_ylabel(f"{unit}\n({levels(played)} intervals)")
     panels[-1].set_xlabel("simulations a move")
-    _legend_below(figure, lines, [fill(one_line(_named(report)), 80) for report in reports])
+    _legend_below(figure, lines, [_named(report) for report in reports])
     save(figure, output)
 
 
@@ -92,7 +92,7 @@ def _named(report: Report) -> str:
     remarks = ["0 by proof"] * bool(report.play and report.play.by_proof)
     remarks += [f"stopped by {report.stopped_by}"] * bool(report.stopped_by)
     remarks += ["on fitted terms"] * bool(assumptions(report.terms))
-    return matchup(report) + f" ({'; '.join(remarks)})" * bool(remarks)
+    return fill(one_line(matchup(report)), 80) + f"\n({one_line('; '.join(remarks))})" * bool(remarks)
 
 
 def _figure(modules: int, *, stakes: bool) -> tuple[Figure, list[Axes]]:

@@ -169,4 +169,5 @@ def _share_of_opening_draws(rules: Rules) -> float:
     """Those are always left to CPython."""
     samples = facts_of(rules).samples
     openings = (takewhile(lambda state: rules.drawn_at(state) is not None, each.turns) for each in samples)
-    return round(sum(len(list(each)) for each in openings) / sum(len(each.states) for each in samples), 3)
+    states = sum(len(each.states) for each in samples)
+    return round(sum(len(list(each)) for each in openings) / (states or 1), 3)

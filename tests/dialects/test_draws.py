@@ -124,7 +124,7 @@ def test_wrong_odds_are_a_finding_with_the_line(check, module, game, lines):
 
 def test_dice_that_are_numbered_otherwise_stay_native(check, edited):
     module = edited("wild/ladder__no_six.py", "random.randrange(1, 6)", "random.randrange(6) + 1")
-    report = check(module, WILD / "ladder.py", effort=0.1)
+    report = check(module, WILD / "ladder.py", engine="auto", effort=0.1)
     assert (report.verdict, report.engine.module) == ("pass", "native")
     assert "in the order of the values drawn" in " ".join(str(report).split())
 
