@@ -167,20 +167,20 @@ def _kept(rules: Rules, end: State) -> set[str]:
 
 
 def _fields(rules: Rules, start: State) -> dict[str, Any]:
-    """The object's attributes, once chance has dealt in a fixed way."""
+    """The object's attributes, once chance has dealt in a fixed way. Gymnasium makes its generator on first use."""
     cursor = next(at for at in Cursor(rules, start).at_random(Random(0)) if at.over or at.mover != CHANCE)
     fields: dict[str, Any] = plain(attributes(cursor.state["env"]))
-    return fields
+    return {name: value for name, value in fields.items() if name not in ("_np_random", "_np_random_seed")}
 
 
 def _lines(tree: ast.Module, kept: set[str]) -> list[int]:
-    """Where the constructor sets what is kept, and then `reset` itself."""
+    """Where `reset` reads what is kept, where the constructor sets it, and then `reset` itself."""
     methods = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-    stores = (
-        node.lineno
-        for method in methods
-        if method.name == "__init__"
-        for node in ast.walk(method)
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and node.attr in kept
-    )
-    return [*list(stores)[:2], *(method.lineno for method in methods if method.name == "reset")]
+
+    def naming(name: str, context: type) -> list[int]:
+        nodes = (node for method in methods if method.name == name for node in ast.walk(method))
+        uses = (node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, context))
+        return [node.lineno for node in uses if node.attr in kept]
+
+    resets = [method.lineno for method in methods if method.name == "reset"]
+    return list(dict.fromkeys([*naming("reset", ast.Load)[:1], *naming("__init__", ast.Store)[:2], *resets]))

@@ -45,7 +45,9 @@ class _Trial:
 
     pair: Pair
     notes: list[str]
+    #: The games that were played, and those with a disagreement that follows a draw.
     games: int = 0
+    troubled: int = 0
     #: The routes to disagreements that follow a draw: in chance's outcomes or odds, and in anything else.
     at_chance: list[Route] = field(default_factory=list)
     elsewhere: list[Route] = field(default_factory=list)
@@ -106,7 +108,7 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
     best = min(
         trials,
         key=lambda trial: (
-            round(len({*trial.elsewhere, *trial.at_chance}) / trial.games, 1),
+            round(trial.troubled / trial.games, 1),
             not trial.is_credible,
         ),
         default=None,
@@ -184,7 +186,8 @@ def _can_be_gathered(rules: Rules) -> bool:
 
 
 def _may_observe_alike(sides: Sides) -> bool:
-    is_own = sides.task.settings.observations == "own"
+    told = sides.task.settings.observations
+    is_own = told == "own" or (not told and any(rules.observes_prose for rules in sides.written()))
     return not is_own and all(rules.is_environment and rules.observes for rules in sides.written())
 
 
@@ -211,8 +214,10 @@ def _share_values(module: Rules, game: Rules) -> bool:
 def _tried(pair: Pair, notes: list[str]) -> _Trial:
     trial, dice, moves = _Trial(pair, notes), Random(1), 0
     while trial.games < _GAMES and moves < pair.trail.affordable(_MOVES):
-        trial.games += 1
+        known = len(trial.at_chance) + len(trial.elsewhere)
         moves += 1 + _play(trial, Position(*pair.starts(dice.randrange(len(pair.deals)))), dice)
+        trial.games += 1
+        trial.troubled += len(trial.at_chance) + len(trial.elsewhere) > known
     return trial
 
 
@@ -289,6 +294,10 @@ def _holds(trial: _Trial) -> bool:
     """Whether the disagreements under a matching are the module's."""
     if trial.is_surely_wrong:
         return True
+    if (
+        trial.elsewhere and not trial.turns_after_draws
+    ):  # the sides part before a turn, as when one draws more cards
+        return False
     pair, dice, terms = trial.pair, Random(2), _settled(trial)[0]
     games = whole_games(pair.source, terms)
     routes = sorted([*trial.elsewhere, *trial.at_chance], key=lambda route: len(route.steps))

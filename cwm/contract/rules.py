@@ -131,6 +131,8 @@ class Rules(ABC):
     #: Whether they are an object that is reset and stepped, and whether others are meant to give their observations.
     is_environment: bool = False
     defines_observations: bool = False
+    #: Whether observations are messages, which any two authors would word differently.
+    observes_prose: bool = False
     #: The conventions that they set for a class of their own shape.
     customs: Supplies = Supplies()
     #: Where they are a class: by each function that findings name, the method that stands for it, if not `step`.

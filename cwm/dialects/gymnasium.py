@@ -1,9 +1,9 @@
 """An environment of Gymnasium (Towers and others, 2024): for one player, or for two as gg-bench has them written."""
 
 import re
-from functools import partial
+from functools import cache, partial
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 from cwm.contract.errors import SetupError
 from cwm.contract.rules import Rules
@@ -33,8 +33,25 @@ def _make(name: str, keywords: dict[str, Any]) -> Any:
     import gymnasium
 
     wrapped = gymnasium.make(name, **keywords | {"render_mode": None})
-    wrapped.unwrapped.spec = wrapped.spec
-    return wrapped.unwrapped
+    env = wrapped.unwrapped
+    env.spec = wrapped.spec
+    if type(env).__name__ == "BlackjackEnv":
+        env.__class__ = _without_pictures(type(env))
+    return env
+
+
+class _FirstPicture(NamedTuple):
+    generator: Any
+
+    def choice(self, options: Any) -> Any:
+        return options[0] if isinstance(options[0], str) else self.generator.choice(options)
+
+
+@cache
+def _without_pictures(kind: Any) -> type:
+    """Blackjack draws a suit and a face for its picture of the dealer's card. Those are no part of the game."""
+    generator = property(lambda env: _FirstPicture(kind.np_random.fget(env)))
+    return type(kind.__name__, (kind,), {"np_random": generator, "__module__": kind.__module__})
 
 
 def _named(name: str, guard: Guard, hidden: bool | None) -> Rules:

@@ -18,6 +18,7 @@ _MOST_CANDIDATES = 150
 
 class _Arena(Interface):
     compiles = False  # a move is tried by replacing a method
+    observes_prose = True
 
     def __init__(self, env: Any, supply: Supply) -> None:
         super().__init__(env, supply)

@@ -162,7 +162,7 @@ def _renamed(sides: Sides, terms: Terms, contrast: Contrast) -> Terms:
     ):
         if any(isinstance(name, str) and DECIMAL.fullmatch(name) for name in own) and int in map(type, other):
             return replace(terms, **{side: replace(getattr(terms, side), numbers=True)})
-    if sides.task.actions:
+    if sides.task.actions or (contrast.is_chance and terms.module.gathered):  # such results are named by cwm
         return terms
     if (folding := folding_for(contrast.mine, contrast.true, terms.folding)) != terms.folding:
         return replace(terms, folding=folding, sources=terms.sources | {"actions": "names"})

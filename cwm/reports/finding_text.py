@@ -68,8 +68,8 @@ def _way(finding: Finding) -> Iterator[str]:
     match finding.function, finding.arguments:
         case "legal_actions", [{"current_player": int(player)}]:
             yield f"turn   player {player}"
-    if finding.function == "apply_action" and len(finding.arguments or ()) == 2 and finding.arguments:
-        yield f"call   apply_action({', '.join(brief(each, 1000) for each in finding.arguments)})"
+        case "apply_action", [state, action] if finding.reason != "game odds":
+            yield f"call   apply_action({brief(state, 1000)}, {brief(action, 1000)})"
     if cause := cause_of(finding):
         yield f"cause  {cause}"
     yield from wrap(finding.account or "", _COLUMNS, initial_indent="why    ", subsequent_indent=" " * 7)

@@ -86,7 +86,7 @@ def test_a_module_and_a_finding_are_chosen_from_a_batch(command, failed):
     assert text.startswith("b/two.py against tictactoe, finding 2 of 2")
     assert command("report", batch)[1].startswith("2 modules")
     _, text = command("report", batch, "--module", "one.py")
-    assert text.startswith("FAIL  a/one.py") and f"cwm replay {batch} --module a/one.py" in text
+    assert text.startswith("FAIL  a/one.py") and "cwm replay report.json --module a/one.py" in text
 
 
 def test_the_page_and_the_test_are_written(command, failed, tmp_path):

@@ -110,7 +110,7 @@ class Drawing(Wrapper):
 
     def chance_weights(self, state: State) -> list[float]:
         if not isinstance(state, _Undrawn):
-            self._lists_chance = True
+            self._lists_chance |= self.current_player(state) == CHANCE
             return list(super().chance_weights(state))
         total = sum(state.urn.weights.values())
         return [state.urn.weights[str(outcome)] / total for outcome in state.outcomes]

@@ -148,6 +148,7 @@ class EnvironmentRules(Rules):
         interface = owner.interface
         self.players, self.rewards = tuple(range(interface.players)), rewards or interface.rewards
         self.observes, self.defines_observations = interface.observes, interface.defines_observations
+        self.observes_prose = interface.observes_prose
         self.hidden, self.declares_hidden = bool(hidden), hidden is not None or not self.observes
         self.horizon, self.methods, self.own_actions = interface.horizon, interface.methods, {}
         self.customs = interface.customs()

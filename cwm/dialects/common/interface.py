@@ -51,6 +51,7 @@ class Interface(ABC):
     rewards: Rewards | None = None
     observes: bool = True
     defines_observations: bool = False
+    observes_prose: bool = False
     horizon: Horizon | None = None
     #: Whether it is worth trying to compile it along with the class.
     compiles: bool = True
