@@ -76,6 +76,10 @@ class Candidate(NamedTuple):
         """By how much it lengthens its line. To put an entry right is better than to add another beside it."""
         return max(len(self.text) - (self.end - self.start), 0)
 
+    def cuts_clause_of(self, edit: "Candidate") -> bool:
+        is_around = self.line == edit.line and self.start <= edit.start and edit.end <= self.end
+        return is_around and self.text in ("True", "False") and (self.sort, edit.sort) == ("cut", "change")
+
     @property
     def is_common(self) -> bool:
         """Whether it undoes a slip that is often made, and so needs less evidence than one that merely fits."""

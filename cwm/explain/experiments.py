@@ -126,6 +126,9 @@ class Experiments:
             while untried and meter.spent < limit:
                 self._try(candidate := untried.popleft())
                 if not is_cured and (is_cured := self._cures_all(candidate)):
+                    for cut in [one for one in untried if one.cuts_clause_of(candidate)]:
+                        untried.remove(cut)
+                        self._try(cut)
                     limit = meter.spent + _TRYING_ON * effort
             self._untried, self._rounds = list(untried), self._rounds + 1
 

@@ -38,17 +38,10 @@ def propose(experiments: Experiments, rejected: Container[Candidate]) -> Proposa
     if not righted:
         return _first_step(experiments, rejected)
     best = [one for one in righted if righted[one] == max(righted.values())]
-    cuts = [one.candidate for one in best if one.candidate.sort == "cut"]
-    best = [one for one in best if not any(_is_within(one.candidate, cut) for cut in cuts)]
+    # An edit that does no better than cutting its clause only disables it, as `and 1 not in row` would.
+    best = [one for one in best if not any(other.candidate.cuts_clause_of(one.candidate) for other in best)]
     best.sort(key=lambda one: (-one.candidate.likelihood, one.candidate.growth))
     return max(best[:_MOST_EDITS], key=lambda one: _reach(one.candidate, experiments), default=None)
-
-
-def _is_within(edit: Candidate, cut: Candidate) -> bool:
-    """If both do as well, the edit only disables what the cut removes, as `and 1 not in row` would."""
-    removed = cut.old[edit.start : edit.end].decode(errors="replace") not in cut.text
-    is_inside = edit.line == cut.line and cut.start <= edit.start and edit.end <= cut.end
-    return edit.sort == "change" and is_inside and removed
 
 
 def _is_sure(cure: Candidate, experiments: Experiments, *, is_complete: bool) -> bool:

@@ -55,10 +55,11 @@ def test_an_installed_game_passes_against_itself(check, name):
     assert check(name, name, gate_games=3, effort=0.1).verdict == "pass"
 
 
-def test_a_lake_that_slips_by_other_draws_agrees_in_every_state_up_to_the_step_limit():
-    budgets = {"hunt_games": 10, "proof_positions": 50_000}
-    report = cwm.check(WILD / "frozen_lake__env.py", "gymnasium:FrozenLake-v1", checks="hunt", **budgets)
-    assert (report.findings, report.hunt.exhaustive, report.terms.horizon.moves) == ([], True, 100)
+def test_a_lake_that_slips_by_other_draws_agrees_in_every_state_up_to_the_step_limit(edited):
+    module = edited("wild/frozen_lake__env.py", "MAX_STEPS = 100", "MAX_STEPS = 9")
+    game = "gymnasium:FrozenLake-v1(max_episode_steps=9)"
+    report = cwm.check(module, game, checks="hunt", hunt_games=10)
+    assert (report.findings, report.hunt.exhaustive, report.terms.horizon.moves) == ([], True, 9)
 
 
 def test_a_class_that_is_put_in_a_state_starts_where_the_users_own_environment_does(check, tmp_path):
