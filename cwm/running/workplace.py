@@ -110,7 +110,7 @@ def time_a_move(workplace: Workplace) -> float | None:
 def _move_seconds(side: Side) -> float:
     if side.source.script is None:
         return 0
-    game = Cursor.start(side.source.rules(False)).at_random(Random(0), _TIMED_MOVES)
+    game = Cursor.start(side.source.unsampled()).at_random(Random(0), _TIMED_MOVES)
     return median([after - before for before, after in pairwise(time.monotonic() for _ in game)] or [0])
 
 

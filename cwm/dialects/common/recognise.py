@@ -40,15 +40,20 @@ class Recognised:
 
     def rules(self, hidden: bool | None = None, horizon: Horizon | Literal["own"] | None = "own") -> Rules:
         """`hidden` is whether the game hides anything, if that is known, and `horizon` where it is cut off."""
-        if isinstance(self.dialect, NamedDialect):
-            rules = self.dialect.rules(self.name, self.guard, hidden)
-        else:
-            assert self.script
-            with scripted(Tape()):
-                rules = self.dialect.rules(self.name, self.script, hidden)
-        rules = self._with_draws(rules)
+        rules = self._with_draws(self._bare(hidden))
         rules.horizon = horizon = rules.horizon if horizon == "own" else horizon
         return CutOff(rules, horizon) if horizon else rules
+
+    def unsampled(self) -> Rules:
+        """Rules that can be played before it is known how many sample games they can afford."""
+        return Drawing(self._bare(False), self.guard)
+
+    def _bare(self, hidden: bool | None) -> Rules:
+        if isinstance(self.dialect, NamedDialect):
+            return self.dialect.rules(self.name, self.guard, hidden)
+        assert self.script
+        with scripted(Tape()):
+            return self.dialect.rules(self.name, self.script, hidden)
 
     def _with_draws(self, rules: Rules) -> Rules:
         """Boards and guesses of the module's own cannot go with draws. They are given up only if it is seen to draw."""
