@@ -126,12 +126,15 @@ def allowance_for(run: Run, stage: Stage) -> Allowance:
     if run.evidence.witnesses and stage.once_wrong is not None:
         seconds = stage.once_wrong
     elif stage.takes_spare:
-        later = (
+        later = [
             each
             for each in STAGES[STAGES.index(stage) + 1 :]
             if each.is_wanted(run.settings) and each.is_needed(run)
-        )
-        seconds = max(seconds, WHOLE - sum(run.spent.values()) / effort - sum(each.seconds for each in later))
+        ]
+        # Until a fault is found there are no edits to search for, so a hunt without play has that work too.
+        is_last_hope = stage.name == "hunt" and not any(each.takes_spare for each in later)
+        left = WHOLE + EXPLAINING * is_last_hope - sum(run.spent.values()) / effort
+        seconds = max(seconds, left - sum(each.seconds for each in later))
     return Allowance(seconds * effort, stage.most * effort)
 
 
