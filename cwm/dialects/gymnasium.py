@@ -33,7 +33,7 @@ def _make(name: str, keywords: dict[str, Any]) -> Any:
     import gymnasium
 
     wrapped = gymnasium.make(name, **keywords | {"render_mode": None})
-    env = wrapped.unwrapped
+    env: Any = wrapped.unwrapped
     env.spec = wrapped.spec
     if type(env).__name__ == "BlackjackEnv":
         env.__class__ = _without_pictures(type(env))
