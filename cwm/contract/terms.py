@@ -69,7 +69,7 @@ class Supplies(Struct, frozen=True, omit_defaults=True):
     seats: tuple[str, ...] = ()
     #: Whether a reward that is one number goes to the player who moved.
     pays_mover: bool = False
-    #: How many play, where an attribute such as `turn` may or may not name the mover.
+    #: How many play, since an attribute such as `turn` may or may not name the mover. 0 if there is no game.
     players: int = 0
     #: Whether every action may always be taken, so that a mask is only advice.
     offers_all: bool = False

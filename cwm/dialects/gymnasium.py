@@ -36,7 +36,7 @@ def _make(name: str, keywords: dict[str, Any]) -> Any:
     env: Any = wrapped.unwrapped
     env.spec = wrapped.spec
     if type(env).__name__ == "BlackjackEnv":
-        env.__class__ = _without_pictures(type(env))
+        env.__class__ = _without_pictures(env.__class__)
     return env
 
 

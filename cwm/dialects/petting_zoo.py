@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from cwm.contract.errors import SetupError
-from cwm.contract.rules import Rules
-from cwm.contract.terms import TOLERANCE
+from cwm.contract.rules import Rules, text_of
+from cwm.contract.terms import TOLERANCE, Supplies
 from cwm.contract.values import read_call
 from cwm.dialects.common.dialect import NamedDialect
 from cwm.dialects.common.environments import environment_dialect, has_base, installed
@@ -30,6 +30,9 @@ class _TurnBased(Interface):
         if not getattr(env, "possible_agents", None):
             raise Unfit("has no possible_agents, so its players are not known")
         self._agents, self.players = list(env.possible_agents), len(env.possible_agents)
+        named = {text_of(agent).casefold(): agent for agent in self._agents}
+        if sorted(order := supply.take("seats")) == sorted(named):
+            self._agents = [named[name] for name in order]
         self.observes = not type(env).__module__.startswith(
             tuple(f"pettingzoo.classic.{game}." for game in _OPEN_GAMES)
         )
@@ -80,6 +83,15 @@ class _TurnBased(Interface):
             if isinstance(source, Mapping) and "action_mask" in source:
                 return list(np.flatnonzero(source["action_mask"]).tolist())
         return actions_in(self._spaces[agent] if self._spaces else env.action_space(agent))
+
+    def customs(self) -> Supplies:
+        return Supplies(seats=tuple(text_of(agent).casefold() for agent in self._agents))
+
+    def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
+        info = env.infos.get(env.agent_selection)
+        has_mask = isinstance(info, Mapping) and "action_mask" in info
+        if has_mask and (allowed := np.flatnonzero(info["action_mask"]).tolist()) != actions:
+            raise ValueError(f"the action_mask in infos allows {allowed}, and not {actions}")
 
     def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:
         return [env.observe(agent) if self.observes and mover >= 0 else None for agent in self._agents]

@@ -9,17 +9,22 @@ from cwm.loader.generators import scripted
 from cwm.loader.tape import Tape
 
 REFUSALS = (ValueError, AssertionError)
+_MOST_TRIALS = 24
 
 
-def tried(function: Callable[..., Any], *arguments: Any) -> Any:
-    """What a call gives, or None if it refuses. Its draws are no moves of chance."""
-    try:
-        with scripted(Tape()):
-            return function(*arguments)
-    except REFUSALS as error:
-        if is_refusal(error):
-            return None
-        raise
+def holds_in_a_trial(test: Callable[..., bool], *arguments: Any) -> bool:
+    """Whether a test holds and does not refuse, for some outcome of its draws. Those are no moves of chance."""
+    for seed in range(_MOST_TRIALS):
+        try:
+            with scripted(tape := Tape(seed=seed)):
+                if test(*arguments):
+                    return True
+        except REFUSALS as error:
+            if not is_refusal(error):
+                raise
+        if not tape.taken:
+            break
+    return False
 
 
 def is_refusal(error: Any) -> bool:

@@ -26,7 +26,9 @@ def supplies_of(game: Rules) -> Supplies:
             actions=actions,
             starts=_starts(game),
             players=len(game.players),
-            offers_all=all(len(listing) == len(actions) for listing in _listings(game)),
+            offers_all=game.customs.offers_all
+            if game.is_environment
+            else all(len(listing) == len(actions) for listing in _listings(game)),
         )
     supplies: Supplies = game.derived["supplies"]
     return supplies

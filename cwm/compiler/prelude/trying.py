@@ -12,17 +12,18 @@ from cwm.loader import trying
 _SCALARS = (int, float, str, np.generic, type(None))
 
 
-@replaces(trying.tried)
-def tried(function, *arguments):
+@replaces(trying.holds_in_a_trial)
+def holds_in_a_trial(test, *arguments):
+    """A draw while the tape is paused gives up, so one trial is all."""
     place = tape.pause()
     try:
-        answer = function(*arguments)
+        holds = test(*arguments)
     except Meant:
-        answer = None
+        holds = False
     except Exception:
         give_up()
     tape.resume(place)
-    return answer
+    return holds
 
 
 @replaces(trying.look_alike)

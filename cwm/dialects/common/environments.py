@@ -194,6 +194,7 @@ class EnvironmentRules(Rules):
         if state["env"] is not None and state["mover"] != OVER:
             parts = state["env"], state["seen"][state["mover"]], state["actions"]
             self.guard.call("get_legal_actions", self.owner.interface.audit, *parts)
+            self.guard.doubts.update(self.owner.interface.doubts)
 
     def observation(self, state: State, player: int) -> Any:
         return plain(state["seen"][player])

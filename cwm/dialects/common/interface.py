@@ -41,6 +41,8 @@ class Rehearsed(NamedTuple):
     action: Any = None
     #: Whether it gave the very observation that came before it.
     is_idle: bool = False
+    #: Whether it kept the mover too, and yet changed the object. Only known where moves are tried.
+    is_unseen: bool = False
 
 
 class Interface(ABC):
@@ -55,6 +57,8 @@ class Interface(ABC):
     horizon: Horizon | None = None
     #: Whether it is worth trying to compile it along with the class.
     compiles: bool = True
+    #: Whether it may have to try a move to learn if that is legal.
+    tries_moves: bool = False
 
     def __init__(self, env: Any, supply: Supply) -> None:
         """`env` is newly made. `supply` gives what the reference has, for a class that lacks it."""

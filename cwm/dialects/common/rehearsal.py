@@ -1,6 +1,5 @@
 """Playing a few random games on an object, to see how it can be read and copied."""
 
-import inspect
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +13,7 @@ from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Horizon
 from cwm.contract.values import leaves, plain
 from cwm.dialects.common.interface import Create, Interface, Rehearsed, Supply, Unfit
+from cwm.dialects.common.methods import names_in
 from cwm.dialects.common.ties import Tie, ties_in
 from cwm.loader.generators import scripted
 from cwm.loader.guard import Guard
@@ -75,7 +75,7 @@ class Rehearsal:
             interface.horizon = Horizon(_HORIZON, is_declared=False)
         draws_when_made = self._draws_when_made()
         # A table of the user's that `reset` sees to is part of the position, though these games may not change it.
-        restored = _names_in(type(env), "reset") if self._guard.filename else set()
+        restored = names_in(type(env), "reset") if self._guard.filename else set()
         shared = frozenset(
             name
             for name, (value, before) in tables.items()
@@ -103,9 +103,13 @@ class Rehearsal:
             with suppress(Fault):
                 for action, seen in self._turns(env, game):
                     movers = self._call(self._interface.movers, env)
-                    before, answer = plain(seen), self._call(self._answer, env, action, seen)
-                    is_idle = isinstance(answer, tuple) and plain(answer[0]) == before
-                    game.append(Rehearsed(movers, answer, action, is_idle))
+                    sight, fields = plain(seen), Snapshot([env] * self._interface.tries_moves)
+                    answer = self._call(self._answer, env, action, seen)
+                    is_idle = isinstance(answer, tuple) and plain(answer[0]) == sight
+                    is_unseen = (
+                        is_idle and fields.changed() and self._call(self._interface.movers, env) == movers
+                    )
+                    game.append(Rehearsed(movers, answer, action, is_idle, is_unseen))
         return games
 
     def _turns(self, env: Any, game: list[Rehearsed]) -> Iterator[tuple[Any, Any]]:
@@ -159,17 +163,6 @@ class Rehearsal:
                 if len(game) == _COPIED_STEPS:
                     break
         return not any(getattr(part, "__closure__", None) for part in Snapshot([env]).met.values())
-
-
-def _names_in(kind: type, method: str) -> set[str]:
-    """The attributes that a method mentions, or a method that it calls."""
-    names = [method]
-    for name in names:
-        codes = [getattr(getattr(kind, name, None), "__code__", None)]
-        for code in filter(None, codes):
-            codes += filter(inspect.iscode, code.co_consts)
-            names += [each for each in code.co_names if each not in names]
-    return set(names)
 
 
 def _is_equipment(value: Any) -> bool:

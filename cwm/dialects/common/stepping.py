@@ -1,22 +1,20 @@
 """Objects whose `step` gives an observation, a reward and whether the game is over, as Gymnasium's do."""
 
-import inspect
-import operator
 from collections.abc import Mapping
 from contextlib import suppress
-from enum import Enum
 from typing import Any
 
 import numpy as np
 
 from cwm.contract.cloning import clone
-from cwm.contract.rules import text_of
 from cwm.contract.terms import Supplies
 from cwm.contract.values import brief, in_natural_order, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
+from cwm.dialects.common.methods import arity, assigned_in, can_raise, is_computed, names_in
+from cwm.dialects.common.seating import MOVERS, PENALTY, Seating
 from cwm.loader.generators import scripted
 from cwm.loader.tape import Tape
-from cwm.loader.trying import is_refusal, look_alike, tried
+from cwm.loader.trying import holds_in_a_trial, is_refusal, look_alike
 
 LISTERS = tuple(
     f"{prefix}{word}_{things}"
@@ -25,20 +23,7 @@ LISTERS = tuple(
     for things in ("moves", "actions")
 )
 _MASKS = ("action_masks", "action_mask", "get_action_mask", "valid_action_mask", "legal_action_mask")
-_MOVERS = (
-    *(
-        "current_player",
-        "current_player_id",
-        "current_player_idx",
-        "current_player_index",
-        "get_current_player",
-    ),
-    *("active_player", "to_play", "to_move", "cur_player", "player_to_move", "whose_turn"),
-)
-#: These name the mover only if they take two values in turn.
-_PERHAPS_MOVERS = ("turn", "current_turn", "player_turn", "player", "current", "side")
-#: What gg-bench's environments give for an illegal move, and some of them for every move that does not end the game.
-_PENALTY = -10.0
+_SPACES = ("action_space", "actions", "ACTIONS")
 #: The masks that are no attributes.
 _IN_INFO, _IN_SIGHT = "the action_mask in info", "the action_mask in the observation"
 
@@ -48,27 +33,26 @@ class Stepping(Interface):
         super().__init__(env, supply)
         self._mask_is_in_info = False
         has = {*dir(env), *dir(self.started(env))}
-        self._mover = next(filter(has.__contains__, _MOVERS), None)
-        self._lister = next(
-            (name for name in (*LISTERS, *_MASKS) if name in has and _arity(env, name) is not None), ""
-        )
-        self._lists_for_player, self._is_mask = (
-            bool(self._lister and _arity(env, self._lister)),
-            self._lister in _MASKS,
-        )
+        movers = [name for name in MOVERS if name in has]
+        self._seating = Seating(env, next(iter(movers), None))
+        listers = [name for name in (*LISTERS, *_MASKS) if name in has]
+        # A plain attribute beside a method is likelier to hold every action that there is.
+        listers = [name for name in listers if is_computed(env, name)] or listers
+        self._lister = next((name for name in listers if arity(env, name) is not None), "")
+        self._lists_for_player = bool(self._lister and arity(env, self._lister))
+        self._is_mask = self._lister in _MASKS
         self._mask_is_in_info = _has_mask_in_info(env) and not self._is_advice(env, supply)
-        self._other_masks = self._agreeing_masks(env, has)
-        if self._lister:
-            self._mask_is_in_info = _IN_INFO in self._other_masks
+        #: The other ways in which it seems to name the mover or the legal actions, and the masks that must agree.
+        self._echoes = [*movers[1:], *(name for name in listers if name != self._lister)]
+        self._masks = self._binding_masks(env)
+        self._mask_is_in_info &= not self._lister or _IN_INFO in self._masks
         self._candidates = [] if self._lister or self._mask_is_in_info else self._all_actions(env, supply)
-        #: The values of the mover, in the order of their seats.
-        self._seats: list[Any] = []
-        self._seat_names: tuple[str, ...] = ()
-        #: The keys of a dict of rewards, in the order of their seats.
-        self._payees: list[Any] = []
+        self.tries_moves = bool(self._candidates)
+        self._changing_space = _changing_space(env) if self._candidates else ""
+        self._may_refuse = self.tries_moves and can_raise(type(env), "step") and not _is_installed(env)
         #: The rewards with which it ends a game at an illegal move.
-        self._penalties = [_PENALTY]
-        self._tries = self._pays_first = self._charges_moves = False
+        self._penalties = [PENALTY]
+        self._tries = self._offers_all = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
 
     def started(self, env: Any) -> Any:
@@ -82,37 +66,44 @@ class Stepping(Interface):
 
     def _is_advice(self, env: Any, supply: Supply) -> bool:
         """Whether a mask in `info` only hints, as that of Gymnasium's taxi does."""
-        if self._mover or self._lister:
-            return False
-        is_installed = any(base.__module__.startswith("gymnasium.envs.") for base in type(env).__mro__)
-        return is_installed or bool(supply.take("offers_all"))
+        is_alone = not (self._seating.attribute or self._lister)
+        return is_alone and (_is_installed(env) or bool(supply.take("offers_all")))
 
-    def _agreeing_masks(self, env: Any, has: set[str]) -> list[str]:
-        """The masks that at the start allow just the legal actions, other than the one that those come from."""
-        masks = [name for name in _MASKS if name in has and name != self._lister]
-        if self._lister or self._mask_is_in_info:
-            masks += [_IN_SIGHT, _IN_INFO] if self._lister else [_IN_SIGHT]
-        agreeing = []
-        for mask in masks:
+    def _binding_masks(self, env: Any) -> list[str]:
+        """The further masks that number actions alike: at the start they allow the legal ones, or more, or fewer."""
+        masks = [name for name in self._echoes if name in _MASKS]
+        masks += [_IN_INFO] * bool(self._lister and self._mask_is_in_info)
+        masks += [_IN_SIGHT] * bool(self._lister or self._mask_is_in_info)
+        binding = []
+        for name in masks:
             with suppress(Exception), scripted(Tape()):
                 seen = self.reset(env)
-                if _allowed(env, seen, mask) == sorted(self.actions(env, seen)):
-                    agreeing.append(mask)
-        return agreeing
+                allowed, legal = set(self._echo(env, seen, name)), set(self.actions(env, seen))
+                if allowed and (allowed <= legal or allowed >= legal):
+                    binding.append(name)
+                else:
+                    self._doubt(name)
+        self._echoes = [name for name in self._echoes if name not in binding]
+        return binding
+
+    def _echo(self, env: Any, seen: Any, name: str) -> Any:
+        """What another way to name the mover or the legal actions gives."""
+        if name == _IN_INFO:
+            return list(env._allowed)
+        given = seen["action_mask"] if name == _IN_SIGHT else getattr(env, name)
+        if callable(given):
+            given = given(self._seating.player(env)) if arity(env, name) else given()
+        if name in MOVERS:
+            return given
+        return np.flatnonzero(given).tolist() if "mask" in name else in_natural_order(map(_simple, given))
+
+    def _doubt(self, echo: str) -> None:
+        used = self._seating.attribute if echo in MOVERS else self._lister or "step"
+        self.doubts["coverage"] = f"It was played by {used}. That differs from {echo}, which was not checked."
 
     def _all_actions(self, env: Any, supply: Supply) -> list[Any]:
-        space = next(
-            (getattr(env, name) for name in ("action_space", "actions", "ACTIONS") if hasattr(env, name)),
-            None,
-        )
-        if space is not None and not callable(space):
-            return (
-                list(space)
-                if isinstance(space, Mapping)
-                else list(range(space))
-                if type(space) is int
-                else actions_in(space)
-            )
+        if space := _space_name(env):
+            return _actions_of(getattr(env, space))
         if actions := supply.take("actions"):
             self.doubts["coverage"] = "It lists no actions, so only those that the game lists were tried."
             return list(actions)
@@ -131,77 +122,66 @@ class Stepping(Interface):
         given = env.step(action)
         if not isinstance(given, tuple) or not 3 <= len(given) <= 5 or _ends_before_it_pays(given):
             raise _OtherAnswer(f"step gives {brief(plain(given), 60)}, and not (observation, reward, done)")
-        over = bool(given[2] or (len(given) == 5 and given[3]))
+        over = bool(given[2] or (_may_truncate(given) and given[3]))
         if self._mask_is_in_info and not over:
             env._allowed = np.flatnonzero(given[-1]["action_mask"]).tolist()
         return given[0], given[1], over
 
     def mover(self, env: Any) -> int:
-        if self.players == 1:
-            return 0
-        if (player := self._player(env)) not in self._seats:
-            raise ValueError(f"{self._mover} is {player!r}, which is none of the players {self._seats}")
-        return self._seats.index(player)
+        return self._seating.mover(env)
 
-    def _player(self, env: Any) -> Any:
-        assert self._mover
-        player = getattr(env, self._mover)
-        return player() if callable(player) else player
+    def movers(self, env: Any) -> dict[str, Any]:
+        return self._seating.movers(env)
+
+    def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
+        return self._seating.payments(reward, mover, over)
 
     def actions(self, env: Any, seen: Any) -> list[Any]:
         if self._lister:
             given = getattr(env, self._lister)
             if callable(given):
-                given = given(self._player(env)) if self._lists_for_player else given()
+                given = given(self._seating.player(env)) if self._lists_for_player else given()
             return np.flatnonzero(given).tolist() if self._is_mask else [_simple(action) for action in given]
         if self._mask_is_in_info:
             return list(env._allowed)
         if isinstance(seen, dict) and "action_mask" in seen:
             return list(np.flatnonzero(seen["action_mask"]).tolist())
-        return [
-            action for action in self._candidates if not self._tries or self._is_accepted(env, action, seen)
-        ]
+        candidates = (
+            _actions_of(getattr(env, self._changing_space)) if self._changing_space else self._candidates
+        )
+        return [action for action in candidates if not self._tries or self._is_accepted(env, action, seen)]
 
     def customs(self) -> Supplies:
-        return Supplies(seats=self._seat_names, pays_mover=self.rewards == "total" and not self._pays_first)
+        pays_mover = self._seating.pays_once and not self._seating.pays_first
+        return Supplies(seats=self._seating.names, pays_mover=pays_mover, offers_all=self._offers_all)
 
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
-        for mask in self._other_masks:
-            if (allowed := _allowed(env, seen, mask)) not in (None, sorted(actions)):
-                raise ValueError(f"{mask} allows {allowed}, but the legal actions are {actions}")
+        """A mask must agree. A second method may mean something else, so a difference there is only a doubt."""
+        legal = in_natural_order(actions) if self._masks or self._echoes else actions
+        for name in self._masks:
+            if (name != _IN_SIGHT or seen is not None) and (allowed := self._echo(env, seen, name)) != legal:
+                raise ValueError(f"{name} allows {allowed}, and not {legal}")
+        for name in self._echoes:
+            with suppress(Exception):
+                if self._echo(env, seen, name) == (self._seating.player(env) if name in MOVERS else legal):
+                    continue
+            self._doubt(name)
 
     def _is_accepted(self, env: Any, action: Any, seen: Any) -> bool:
-        """A move is refused by an exception of the class's own; or among several players, by not being made."""
+        """A move that crashes is accepted, so that the checks meet it."""
         try:
-            answer = tried(self.step, copy := clone(env), action, seen)
+            return holds_in_a_trial(self._is_made, env, action, seen)
         except Exception:
             return True
-        if answer is None:
-            return False
-        after, reward, over = answer
+
+    def _is_made(self, env: Any, action: Any, seen: Any) -> bool:
+        """A move is refused by an exception of the class's own; or among several players, by not being made."""
+        after, reward, over = self.step(copy := clone(env), action, seen)
         if self.players == 1 or not look_alike(after, seen):
             return True
         if not over:
-            return bool(self._player(copy) != self._player(env))
+            return bool(self._seating.player(copy) != self._seating.player(env))
         return not isinstance(reward, int | float | np.generic) or float(reward) not in self._penalties
-
-    def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
-        if isinstance(reward, dict):
-            for key in reward:
-                if key not in self._payees:
-                    raise ValueError(f"a reward goes to {key!r}, which is none of the players {self._payees}")
-            return [float(reward.get(key, 0)) for key in self._payees]
-        if isinstance(reward, (list, tuple)) or (self.players > 1 and isinstance(reward, np.ndarray)):
-            return [float(each) for each in reward]
-        if self.players == 1:
-            return [float(reward)]
-        paid = (
-            0.0
-            if reward is None or (self._charges_moves and reward == _PENALTY and not over)
-            else float(reward)
-        )
-        payee = 0 if self._pays_first else mover
-        return [paid if seat == payee else 0.0 - paid / (self.players - 1) for seat in range(self.players)]
 
     def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:
         return (
@@ -215,96 +195,46 @@ class Stepping(Interface):
             other := next((s.answer for s in steps if isinstance(s.answer, _OtherAnswer)), None)
         ):
             raise Unfit(f"is not in a shape that cwm knows: its {other}. A subclass can give that")
-        self._learn_seats(games, supply)
-        self._tries = self.players > 1 or any(is_refusal(step.answer) for step in steps)
-        self.observes = any(seen is not None for seen, *_ in answers)
-        self._learn_keys([reward for _, reward, _ in answers if isinstance(reward, dict)])
-        if self.players > 1 and not any(isinstance(reward, list | dict) for _, reward, _ in answers):
-            self.rewards = "total"
-            self._learn_payee(games, supply)
-            self._learn_charge([reward for _, reward, over in answers if not over])
-        if self.players > 1 and self._candidates:
-            self._learn_penalties(steps)
-
-    def _learn_seats(self, games: list[list[Rehearsed]], supply: Supply) -> None:
-        """Numbers go by their size. Names go as the reference seats them, or else in the order of their turns."""
-
-        def values(name: str, turns: int | None = None) -> list[Any]:
-            steps = (step for game in games for step in game[:turns])
-            return list(dict.fromkeys(step.movers[name] for step in steps if name in step.movers))
-
-        perhaps = next((name for name in _PERHAPS_MOVERS if len(values(name)) == 2), None)
-        if not self._mover and perhaps and supply.take("players") != 1:
-            self._mover = perhaps
-        met = values(self._mover) if self._mover else []
-        self.players = max(len(met), 1)
-        if len(met) < 2 or not any(isinstance(value, bool | str | Enum) for value in met):
-            self._seats = sorted(met, key=lambda value: (value < 0, value)) if len(met) > 1 else met
-            return
-        named = {text_of(value).casefold(): value for value in met}
-        if sorted(order := supply.take("seats")) != sorted(named):
-            order = sorted(named) if len(values(str(self._mover), 1)) > 1 else named
-        self._seats = [named[name] for name in order]
-        self._seat_names = tuple(order)
-
-    def _learn_payee(self, games: list[list[Rehearsed]], supply: Supply) -> None:
-        """A reward is the mover's, unless one player ends games only with gains, and the other with losses.
-
-        Even then it is, if the reference's is.
-        """
-        ends = [game[-1] for game in games if game and isinstance(game[-1].answer, tuple)]
-        signs = {
-            (end.movers.get(str(self._mover)), end.answer[1] > 0)
-            for end in ends
-            if end.answer[1] and end.answer[2]
-        }
-        is_one_sided = len(signs) == 2 and all(map(operator.ne, *signs))
-        if is_one_sided and self.players == 2 and self._lister and not supply.take("pays_mover"):
-            self._pays_first = True
-            self.doubts["rewards"] = "Its rewards were read as the first player's, and not as the mover's."
-
-    def _learn_keys(self, rewards: list[dict[Any, Any]]) -> None:
-        """A key is a player, or has one's name in it; or else the keys are numbered, as "player_0" is."""
-        keys = list(dict.fromkeys(key for reward in rewards for key in reward))
-        names = [text_of(seat).casefold() for seat in self._seats]
-        named = [[key for key in keys if name in text_of(key).casefold()] for name in names]
-        if self._seats and (not keys or all(key in plain(self._seats) for key in keys)):
-            self._payees = list(self._seats)
-        elif self._seat_names and all(len(each) == 1 for each in named):
-            self._payees = [each[0] for each in named]
-        else:
-            self._payees = in_natural_order(keys)
-            if len(keys) > 1 and not all(any(map(str.isdigit, text_of(key))) for key in keys):
-                self._payees = keys
-                self.doubts["rewards"] = f"Its rewards were read as the players' in the order {brief(keys)}."
-
-    def _learn_charge(self, rewards: list[Any]) -> None:
-        self._charges_moves = bool(rewards) and rewards.count(_PENALTY) > len(rewards) / 2
-        if self._charges_moves:
+        seating = self._seating
+        seating.learn(games, supply, lists_actions=bool(self._lister))
+        self.players, self.rewards = seating.players, "total" if seating.pays_once else None
+        if seating.doubt:
+            self.doubts["rewards"] = seating.doubt
+        if seating.charges_moves:
             self.notes.append("The -10 that it gives for each move is read as no payoff, as in gg-bench.")
+        self.observes = any(seen is not None for seen, *_ in answers)
+        raises = any(is_refusal(step.answer) for step in steps)
+        # Trying is slow. A lone player's class that refused nothing here is tried only if the game restricts actions.
+        may_refuse = self._may_refuse and supply.take("players") and not supply.take("offers_all")
+        self._tries = self.players > 1 or raises or bool(may_refuse)
+        is_masked = any(isinstance(seen, dict) and "action_mask" in seen for seen, *_ in answers)
+        self._offers_all = self.tries_moves and not (self._tries or self._changing_space or is_masked)
+        if self.players > 1 and self.tries_moves and not is_masked:
+            self._learn_refusals([step for step in steps if isinstance(step.answer, tuple)], raises=raises)
 
-    def _learn_penalties(self, steps: list[Rehearsed]) -> None:
-        """A loss that changes nothing may be a move, as a fold is. It refuses one if the action is made elsewhere."""
-        made = [step.action for step in steps if isinstance(step.answer, tuple) and not step.is_idle]
-        ends = (step.answer for step in steps if step.is_idle and step.action in made)
-        losses = {
-            float(paid) for _, paid, over in ends if over and isinstance(paid, int | float) and paid < 0
-        }
-        if guessed := sorted(losses - {_PENALTY}):
-            self._penalties += guessed
+    def _learn_refusals(self, steps: list[Rehearsed], *, raises: bool) -> None:
+        """A loss that changes nothing may be a move, as a fold or a showdown is.
+
+        It is taken for a refusal if the class has no other way to refuse, and the action is made elsewhere.
+        """
+        if any(step.is_unseen and not step.answer[2] and step.answer[1] == 0 for step in steps):
             self.doubts["coverage"] = (
-                f"It lists no actions, and one that ends the game with {guessed[0]:g} and changes nothing "
+                "It lists no actions, and one that changes the object, but neither the observation nor the mover, "
                 "was taken as illegal."
             )
-
-    def movers(self, env: Any) -> dict[str, Any]:
-        names = [self._mover] if self._mover else [name for name in _PERHAPS_MOVERS if hasattr(env, name)]
-        players = {name: self._player(env) if self._mover else getattr(env, name) for name in names}
-        return {
-            name: player
-            for name, player in players.items()
-            if isinstance(player, int | str | np.integer | Enum)
-        }
+        idle_ends = (step for step in steps if step.is_idle and step.answer[2])
+        ends = [(step.action, paid) for step in idle_ends if isinstance(paid := step.answer[1], int | float)]
+        made, showdowns = (
+            [step.action for step in steps if not step.is_idle],
+            [a for a, paid in ends if paid >= 0],
+        )
+        losses = sorted({float(paid) for action, paid in ends if action in made and action not in showdowns})
+        if losses and not raises and PENALTY not in losses:
+            self._penalties += losses
+            self.doubts["coverage"] = (
+                f"It lists no actions, and one that ends the game with {losses[0]:g} and changes nothing "
+                "was taken as illegal."
+            )
 
 
 class _OtherAnswer(TypeError):
@@ -322,22 +252,34 @@ def _has_mask_in_info(env: Any) -> bool:
     return False
 
 
-def _allowed(env: Any, seen: Any, mask: str) -> list[int] | None:
-    """None for a mask in an observation that is not to hand."""
-    if mask == _IN_INFO:
-        return list(env._allowed)
-    if mask == _IN_SIGHT and seen is None:
-        return None
-    given = seen["action_mask"] if mask == _IN_SIGHT else getattr(env, mask)
-    return list(np.flatnonzero(given() if callable(given) else given).tolist())
+def _may_truncate(given: Any) -> bool:
+    """Whether its fourth value is Gymnasium's `truncated`, and not an `info`."""
+    return len(given) == 5 or (len(given) == 4 and isinstance(given[3], bool | np.bool_))
 
 
-def _arity(env: Any, name: str) -> int | None:
-    """0 for an attribute or a method that takes nothing, 1 for one that takes a player, and None for any other."""
-    if not inspect.isfunction(method := inspect.getattr_static(env, name)):
-        return 0
-    required = method.__code__.co_varnames[1 : method.__code__.co_argcount - len(method.__defaults__ or ())]
-    return len(required) if not required or (len(required) == 1 and "player" in required[0]) else None
+def _is_installed(env: Any) -> bool:
+    return any(base.__module__.startswith("gymnasium.envs.") for base in type(env).__mro__)
+
+
+def _space_name(env: Any) -> str:
+    name = next((name for name in _SPACES if hasattr(env, name)), "")
+    return "" if not name or getattr(env, name) is None or callable(getattr(env, name)) else name
+
+
+def _changing_space(env: Any) -> str:
+    """The name of its space of actions, if a game may change that."""
+    if not (name := _space_name(env)):
+        return ""
+    assigned = assigned_in(type(env), "step") | assigned_in(type(env), "reset")
+    is_own_list = isinstance(vars(env).get(name), list)
+    is_resized = "n" in assigned and name in names_in(type(env), "step")
+    return name if name in assigned or is_own_list or is_resized or is_computed(env, name) else ""
+
+
+def _actions_of(space: Any) -> list[Any]:
+    if type(space) is int:
+        return list(range(space))
+    return list(space) if isinstance(space, list | Mapping) else actions_in(space)
 
 
 def _simple(action: Any) -> Any:

@@ -1,0 +1,50 @@
+"""What the code of a class shows without being run."""
+
+import dis
+import inspect
+from collections.abc import Iterable
+from types import CodeType
+from typing import Any
+
+
+def names_in(kind: type, method: str) -> set[str]:
+    """The attributes that a method mentions, or a method that it calls."""
+    names = [method]
+    for name in names:
+        for code in _code_of(kind, [name]):
+            names += [each for each in code.co_names if each not in names]
+    return set(names)
+
+
+def can_raise(kind: type, method: str) -> bool:
+    """Whether it has a `raise` or an `assert`, or a method that it calls has."""
+    return any(step.opname == "RAISE_VARARGS" for step in _instructions(kind, method))
+
+
+def assigned_in(kind: type, method: str) -> set[str]:
+    """The attributes that it sets on any object, or that a method which it calls sets."""
+    return {step.argval for step in _instructions(kind, method) if step.opname == "STORE_ATTR"}
+
+
+def is_computed(env: Any, name: str) -> bool:
+    return isinstance(member := inspect.getattr_static(env, name), property) or callable(member)
+
+
+def arity(env: Any, name: str) -> int | None:
+    """0 for an attribute or a method that takes nothing, 1 for one that takes a player, and None for any other."""
+    if not inspect.isfunction(method := inspect.getattr_static(env, name)):
+        return 0
+    required = method.__code__.co_varnames[1 : method.__code__.co_argcount - len(method.__defaults__ or ())]
+    return len(required) if not required or (len(required) == 1 and "player" in required[0]) else None
+
+
+def _instructions(kind: type, method: str) -> list[dis.Instruction]:
+    return [step for code in _code_of(kind, names_in(kind, method)) for step in dis.get_instructions(code)]
+
+
+def _code_of(kind: type, methods: Iterable[str]) -> list[CodeType]:
+    """With the functions and comprehensions inside them."""
+    codes = [code for name in methods if (code := getattr(getattr(kind, name, None), "__code__", None))]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+    return codes

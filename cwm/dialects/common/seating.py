@@ -1,0 +1,174 @@
+"""Who is to move in an object that is stepped, and who is paid. No class declares that, so it is learnt from games."""
+
+import operator
+import re
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from cwm.contract.rules import text_of
+from cwm.contract.values import brief, in_natural_order, plain
+from cwm.dialects.common.interface import Rehearsed, Supply
+
+MOVERS = (
+    *("current_player", "current_player_id", "current_player_idx", "current_player_index"),
+    *("get_current_player", "active_player", "to_play", "to_move", "cur_player", "player_to_move"),
+    "whose_turn",
+)
+#: These name the mover only if they take two values in turn.
+_PERHAPS_MOVERS = ("turn", "current_turn", "player_turn", "player", "current", "side")
+#: What gg-bench's environments give for an illegal move, and some of them for every move that does not end the game.
+PENALTY = -10.0
+_MOST_PLAYERS = 12
+
+_Games = list[list[Rehearsed]]
+
+
+class Seating:
+    def __init__(self, env: Any, attribute: str | None) -> None:
+        #: The attribute or method that names the mover.
+        self.attribute = attribute
+        self.players = 1
+        #: The values of the mover, in the order of their seats; and their names, unless they are numbers.
+        self._seats: list[Any] = []
+        self.names: tuple[str, ...] = ()
+        #: By seat, the key in a dict of rewards, and the place in a list where players have names.
+        self._keys: list[Any] = []
+        self._places: list[int] = []
+        #: Whether a reward is one number for several players, and whether it is the first one's and not the mover's.
+        self.pays_once = self.pays_first = False
+        self.charges_moves = False
+        #: What was only guessed about rewards.
+        self.doubt: str | None = None
+        self._rosters = _rosters_of(env)
+
+    def player(self, env: Any) -> Any:
+        assert self.attribute
+        player = getattr(env, self.attribute)
+        return player() if callable(player) else player
+
+    def mover(self, env: Any) -> int:
+        if self.players == 1:
+            return 0
+        if (player := self.player(env)) not in self._seats:
+            raise ValueError(f"{self.attribute} is {player!r}, which is none of the players {self._seats}")
+        return self._seats.index(player)
+
+    def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
+        if isinstance(reward, dict):
+            for key in reward:
+                if key not in self._keys:
+                    raise ValueError(f"a reward goes to {key!r}, which is none of the players {self._keys}")
+            return [float(reward.get(key, 0)) for key in self._keys]
+        if isinstance(reward, (list, tuple)) or (self.players > 1 and isinstance(reward, np.ndarray)):
+            each = [float(part) for part in reward]
+            return [each[place] for place in self._places] if self._places else each
+        if self.players == 1:
+            return [float(reward)]
+        is_nothing = reward is None or (self.charges_moves and reward == PENALTY and not over)
+        paid, payee = 0.0 if is_nothing else float(reward), 0 if self.pays_first else mover
+        return [paid if seat == payee else 0.0 - paid / (self.players - 1) for seat in range(self.players)]
+
+    def movers(self, env: Any) -> dict[str, Any]:
+        """As an Interface gives them."""
+        if self.attribute:
+            players = {self.attribute: self.player(env)}
+        else:
+            players = {name: getattr(env, name) for name in _PERHAPS_MOVERS if hasattr(env, name)}
+        return {
+            name: each for name, each in players.items() if isinstance(each, int | str | np.integer | Enum)
+        }
+
+    def learn(self, games: _Games, supply: Supply, *, lists_actions: bool) -> None:
+        self._learn_seats(games, supply)
+        answers = [step.answer for game in games for step in game if isinstance(step.answer, tuple)]
+        rewards = [reward for _, reward, _ in answers]
+        self._learn_keys(list({key: 0 for reward in rewards if isinstance(reward, dict) for key in reward}))
+        if self.names and any(isinstance(reward, list) for reward in rewards):
+            self._learn_places(games)
+        self.pays_once = self.players > 1 and not any(isinstance(reward, list | dict) for reward in rewards)
+        if self.pays_once:
+            early = [reward for _, reward, over in answers if not over]
+            self.charges_moves = early.count(PENALTY) > len(early) / 2
+        if self.pays_once and self.players == 2 and lists_actions:
+            self._learn_payee(games, supply)
+
+    def _values(self, games: _Games, name: str | None, turns: int | None = None) -> list[Any]:
+        """Those of an attribute, in the order in which they are met."""
+        steps = (step for game in games for step in game[:turns])
+        return list(dict.fromkeys(step.movers[name] for step in steps if name and name in step.movers))
+
+    def _own_order(self, games: _Games) -> list[str] | None:
+        """The players' names in the order of their turns, unless chance picks who starts."""
+        is_fixed = len(self._values(games, self.attribute, 1)) == 1
+        return [_name(value) for value in self._values(games, self.attribute)] if is_fixed else None
+
+    def _learn_seats(self, games: _Games, supply: Supply) -> None:
+        """Numbers go by their size. Names go as the reference seats them, or else in the order of their turns."""
+        perhaps = next((name for name in _PERHAPS_MOVERS if len(self._values(games, name)) == 2), None)
+        if not self.attribute and perhaps and supply.take("players") != 1:
+            self.attribute = perhaps
+        met = self._values(games, self.attribute)
+        self.players = max(len(met), 1)
+        if len(met) < 2 or not any(isinstance(value, bool | str | Enum) for value in met):
+            self._seats = sorted(met, key=lambda value: (value < 0, value)) if len(met) > 1 else met
+            return
+        named = {_name(value): value for value in met}
+        if sorted(order := supply.take("seats")) != sorted(named):
+            order = self._own_order(games) or sorted(named)
+        self._seats, self.names = [named[name] for name in order], tuple(order)
+
+    def _learn_keys(self, keys: list[Any]) -> None:
+        """A key is a player, or has one's name or number in it; or else the keys are numbered, as "player_0" is."""
+        numbers = {key: re.findall(r"-?\d+", text_of(key)) for key in keys}
+        matches = [
+            [key for key in keys if (name in _name(key) if self.names else numbers[key] == [name])]
+            for name in map(_name, self._seats)
+        ]
+        if self._seats and all(key in plain(self._seats) for key in keys):
+            self._keys = list(self._seats)
+        elif self.players > 1 and all(len(match) == 1 for match in matches):
+            self._keys = [key for [key] in matches]
+        else:
+            self._keys = in_natural_order(keys) if all(numbers.values()) else self._guessed(keys)
+
+    def _learn_places(self, games: _Games) -> None:
+        """A list is in the order in which the class lists its players, or else in that of their turns."""
+        names = sorted(self.names)
+        listed = next((roster for roster in self._rosters if sorted(roster) == names), None)
+        order = listed or self._own_order(games) or self._guessed(names)
+        self._places = [order.index(name) for name in self.names]
+
+    def _guessed(self, order: list[Any]) -> list[Any]:
+        if order[1:]:
+            self.doubt = f"Its rewards were read as the players' in the order {brief(order)}."
+        return order
+
+    def _learn_payee(self, games: _Games, supply: Supply) -> None:
+        """A reward is the mover's, unless one player ends games only with gains, and the other with losses.
+
+        Even then it is, if the reference's is.
+        """
+        ends = [game[-1] for game in games if game and isinstance(game[-1].answer, tuple)]
+        signs = {
+            (end.movers.get(str(self.attribute)), end.answer[1] > 0)
+            for end in ends
+            if end.answer[1] and end.answer[2]
+        }
+        if len(signs) == 2 and all(map(operator.ne, *signs)) and not supply.take("pays_mover"):
+            self.pays_first = True
+            self.doubt = "Its rewards were read as the first player's, and not as the mover's."
+
+
+def _name(player: Any) -> str:
+    return text_of(player).casefold()
+
+
+def _rosters_of(env: Any) -> list[list[str]]:
+    """The attributes of an object or its class that may list its players, as lists of names."""
+    values = (*vars(env).values(), *vars(type(env)).values())
+    short = (value for value in values if isinstance(value, list | tuple) and len(value) <= _MOST_PLAYERS)
+    return [
+        list(map(_name, each)) for each in short if all(isinstance(one, str | bool | Enum) for one in each)
+    ]

@@ -1,0 +1,38 @@
+"""What cwm has to work out about a class: who moves, who is paid and what is legal. No guess may prove a slip."""
+
+import pytest
+
+import cwm
+from support import MODULES
+
+
+@pytest.mark.parametrize(
+    ("module", "game", "verdict", "says"),
+    [
+        ("zoo_listed_otherwise", "zoo", "proved", ""),
+        ("zoo_black_first", "zoo", "fail", "gives the turn to player 1"),
+        ("nim_black", "zoo", "fail", "gives the turn to player 1"),
+        ("toss_list", "toss", "proved", ""),
+        ("toss_list_loser", "toss", "fail", "expected {0: 1, 1: -1}"),
+        ("signs", "nim", "proved", ""),
+        ("shop", "shop_listed", "proved", ""),
+        ("shop_space", "shop", "fail", "lacks [3]"),
+        ("reroll_right", "reroll", "pass", ""),
+        ("duel_late_check", "duel", "fail", "should not have [0]"),
+        ("double_again", "double", "pass", "taken as illegal"),
+        ("ladder_right", "ladder", "proved", ""),
+        ("ladder_info", "ladder9", "proved", ""),
+        ("const_lister", "nim", "proved", ""),
+        ("two_listers", "nim", "pass", "differs from legal_actions"),
+        ("lister_state", "nim", "pass", "differs from legal_actions"),
+        ("to_play", "nim", "pass", "differs from get_current_player"),
+        ("mask_start", "nim", "fail", "action_masks allows [1, 2]"),
+        ("zoo_info_mask", "zoo", "fail", "in infos allows [1, 2]"),
+        ("walk_four", "walk", "fail", "ends a game that goes on"),
+    ],
+)
+def test_the_verdict(module, game, verdict, says):
+    files = (MODULES / "customs" / f"{name}.py" for name in (module, game))
+    report = cwm.check(*files, checks="hunt", jobs=1, effort=0.3)
+    assert report.verdict == verdict
+    assert says in " ".join(str(report).split())

@@ -1,0 +1,14 @@
+class Ladder:
+    action_space = 3  # 0 climbs, 1 and 2 cash in; there is nothing above the top
+
+    def reset(self):
+        self.rung = 0
+        return self.rung
+
+    def step(self, action):
+        if action:
+            return self.rung, self.rung * action, True
+        if self.rung == 6:
+            raise ValueError("already at the top")
+        self.rung += 1
+        return self.rung, 0, False
