@@ -61,9 +61,9 @@ def _miss(rarity: float, games: int) -> float:
 
 
 def _required(cost: float, rarity: float, target: float) -> int | None:
-    if not rarity:
-        return None
     if cost <= target:
         return 0
+    if not rarity:
+        return None
     games = math.log(target / cost) / math.log1p(-rarity) if rarity < 1 else 1
     return math.ceil(games) if math.isfinite(games) else None

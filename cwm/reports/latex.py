@@ -188,10 +188,12 @@ def _intervals(column: _Column) -> list[_Text]:
 
 
 def _decimals(column: _Column) -> int | None:
-    """How many a column's figures all get, or None where their sizes are too unlike for that."""
-    figures = [*column.cells, *(end for ends in column.limits or () for end in ends)]
-    shown = (f"{Decimal(repr(rounded(each))).normalize():f}" for each in figures if isinstance(each, float))
-    most = max((len(text.partition(".")[2]) for text in shown), default=0)
+    """Enough for four digits of a column's large figures, and two of the rest. None where that is too many."""
+    cells = [*column.cells, *(end for ends in column.limits or () for end in ends)]
+    figures = [each for each in cells if isinstance(each, float)]
+    largest = max(map(abs, figures), default=0)
+    kept = (rounded(each) if abs(each) >= min(largest / 2, 0.9) else float(f"{each:.2g}") for each in figures)
+    most = max((len(f"{Decimal(repr(each)).normalize():f}".partition(".")[2]) for each in kept), default=0)
     return most if most <= _MOST_DECIMALS else None
 
 

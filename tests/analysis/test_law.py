@@ -43,6 +43,7 @@ def test_edges():
     harmless = danger(Interval(-0.02, -0.05, 0.005), 0.1, 0)
     assert (harmless.danger, harmless.required_n) == (Interval(0, 0, 0.005), 0)
     assert danger_curve(0.5, 1, [0, 1]) == [Interval(0.5, 0.5, 0.5), Interval(0, 0, 0)]
+    assert danger(0.005, 0, 40).required_n == 0
     assert danger(0.5, 1, 0).required_n == 1
     assert danger(0.5, 1e-20, 10**20).danger.estimate == pytest.approx(0.5 / np.e)
 
