@@ -97,7 +97,7 @@ def _finding(pair: Pair, difference: str, end: State) -> Finding:
 
 
 def _ends(rules: Rules, moves: int) -> tuple[list[State], bool]:
-    """The ends that so many moves reach, and whether those are all."""
+    """The places at which a game may be left, among those that so many moves reach, and whether those are all."""
     reached, seen, ends = list(rules.initial_states()), set[Hashable](), list[State]()
     for state in reached:
         if (name := rules.identity(rules.unwound(state).state)) in seen:
@@ -108,6 +108,7 @@ def _ends(rules: Rules, moves: int) -> tuple[list[State], bool]:
         elif len(reached) > moves:
             return ends, False
         else:
+            ends += [state] * (rules.current_player(state) != CHANCE)
             reached += (rules.apply_action(state, action) for action in rules.moves(state))
     return ends, True
 

@@ -4,9 +4,9 @@ import random
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
@@ -126,17 +126,43 @@ def replace_generators(owners: Iterable[object]) -> None:
         table.update(
             {name: new for name, value in table.items() if (new := stand_in_for(value)) is not value}
         )
-    for value in values:
-        if isinstance(value, FunctionType) and value.__module__ in homes and value.__defaults__:
-            value.__defaults__ = tuple(map(stand_in_for, value.__defaults__))
-        for name, member in (
-            vars(value).items() if isinstance(value, type) and value.__module__ in homes else ()
-        ):
-            if type(member) in _SORTS:
-                setattr(value, name, stand_in_for(member))
+    classes = [value for value in values if isinstance(value, type) and value.__module__ in homes]
+    members = [(kind, name, member) for kind in classes for name, member in vars(kind).items()]
+    for kind, name, member in members:
+        if (new := stand_in_for(member)) is not member:
+            setattr(kind, name, staticmethod(new) if isinstance(new, FunctionType) else new)
+    for value in (*values, *(getattr(member, "__func__", member) for *_, member in members)):
+        if isinstance(value, FunctionType) and value.__module__ in homes:
+            _replace_in(value)
+
+
+def _replace_in(function: FunctionType) -> None:
+    """In its defaults and its closure."""
+    if function.__defaults__:
+        function.__defaults__ = tuple(map(stand_in_for, function.__defaults__))
+    if function.__kwdefaults__:
+        function.__kwdefaults__ = {name: stand_in_for(each) for name, each in function.__kwdefaults__.items()}
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # it is empty
+            cell.cell_contents = stand_in_for(cell.cell_contents)
 
 
 def stand_in_for(value: Any) -> Any:
+    """For a generator, a method of one, a way to make or seed one, or a `partial` of those. Else the value itself."""
+    if type(value) is partial:
+        parts = [value.func, *value.args, *value.keywords.values()]
+        if all(stand_in_for(part) is part for part in parts):
+            return value
+        keywords = {name: stand_in_for(each) for name, each in value.keywords.items()}
+        return partial(stand_in_for(value.func), *map(stand_in_for, value.args), **keywords)
+    if (stand_in := _for_generator(value)) is not value or not callable(value):
+        return stand_in
+    swaps = _swaps(*filter(sys.modules.__contains__, _SEEDING))
+    swapped = (new[name] for _, originals, new in swaps for name, each in originals.items() if each is value)
+    return next(swapped, value)
+
+
+def _for_generator(value: Any) -> Any:
     if type(value) in _SORTS:
         return _shared(value)
     if callable(value) and type(owner := getattr(value, "__self__", None)) in _SORTS:
@@ -188,7 +214,7 @@ def _swaps(*seeders: str) -> list[tuple[dict[str, Any], dict[str, Any], dict[str
     for names in (vars(random), vars(np.random)):
         public = {name: value for name, value in names.items() if not name.startswith("_")}
         stand_ins = {
-            name: each for name, value in public.items() if (each := stand_in_for(value)) is not value
+            name: each for name, value in public.items() if (each := _for_generator(value)) is not value
         }
         stand_ins |= {
             name: _class_like(names[name])

@@ -13,6 +13,15 @@ from cwm.loader.tape import MOST_OUTCOMES, Tape, Urn
 
 #: A share of an interval that is this small is a rounding error, as at the end of a running sum of odds.
 _SLIVER = 1e-12
+#: The functions of NumPy's that keep the odds exact.
+_COMPARISONS = (np.less, np.less_equal, np.greater, np.greater_equal)
+_ROUNDINGS: dict[Any, Any] = {np.floor: math.floor, np.ceil: math.ceil, np.trunc: int, np.rint: round}
+_SCALINGS: dict[Any, Any] = {
+    np.add: operator.add,
+    np.subtract: operator.sub,
+    np.multiply: operator.mul,
+    np.divide: operator.truediv,
+}
 
 
 class _Interval:
@@ -53,9 +62,6 @@ def _comparing(operation: Callable[[Any, Any], Any]) -> Callable[["Uniform", Any
 class Uniform:
     """Comparing or rounding it is a draw with exact odds. Any other use samples it."""
 
-    #: NumPy then leaves a comparison with an array to this class.
-    __array_ufunc__ = None
-
     def __init__(self, interval: _Interval, factor: float = 1.0, offset: float = 0.0) -> None:
         self._interval, self._factor, self._offset = interval, factor, offset
 
@@ -91,6 +97,18 @@ class Uniform:
     def __float__(self) -> float:
         self._interval.pin()
         return self._at(self._interval.low)
+
+    def __array_ufunc__(self, function: Any, method: str, *operands: Any, **named: Any) -> Any:
+        others, is_plain = [each for each in operands if each is not self], method == "__call__" and not named
+        if is_plain and function in _ROUNDINGS:
+            return np.float64(_ROUNDINGS[function](self))
+        if is_plain and others and function in _COMPARISONS:
+            bounds = others[0] if isinstance(others[0], Real | Uniform) else np.asarray(others[0])
+            return function(*(self.placed_among(bounds) if each is self else each for each in operands))
+        if is_plain and others and function in _SCALINGS and np.ndim(others[0]) == 0:
+            return _SCALINGS[function](*(each if each is self else float(each) for each in operands))
+        numbers = (float(each) if isinstance(each, Uniform) else each for each in operands)
+        return getattr(function, method)(*numbers, **named)
 
     def __mul__(self, other: Any) -> Any:
         if not isinstance(other, int | float) or not other:

@@ -1,4 +1,4 @@
-"""What cwm has to work out about a class: who moves, who is paid and what is legal. No guess may prove a slip."""
+"""What cwm has to work out about a class: who moves, who is paid, what is legal and what draws."""
 
 import pytest
 
@@ -28,6 +28,21 @@ from support import MODULES
         ("to_play", "nim", "pass", "differs from get_current_player"),
         ("mask_start", "nim", "fail", "action_masks allows [1, 2]"),
         ("zoo_info_mask", "zoo", "fail", "in infos allows [1, 2]"),
+        ("nim_objects", "nim6", "proved", ""),
+        ("nim_p2_first", "nim6", "fail", "gives the turn to player 1"),
+        ("nim_start1", "nim6", "proved", ""),
+        ("nim_vector", "nim6", "proved", ""),
+        ("nim_other_mask", "nim6", "fail", "lacks [3]"),
+        ("nim_step_mask", "nim6", "pass", "differs from the action_mask in info"),
+        ("grid_lists", "grid", "proved", ""),
+        ("grid_argwhere", "grid", "fail", ""),
+        ("pick_midreset", "pick", "fail", "reset leaves something"),
+        ("dice_from", "dice", "proved", ""),
+        ("dice_partial", "dice", "proved", ""),
+        ("dice_floor", "dice", "proved", ""),
+        ("dice_reseed", "dice", "pass", "Games with a seed were not tried"),
+        ("fn_from", "fn", "proved", ""),
+        ("fn_default", "fn", "proved", ""),
         ("walk_four", "walk", "fail", "ends a game that goes on"),
     ],
 )

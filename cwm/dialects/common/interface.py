@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
 from cwm.contract.terms import Horizon, Rewards, Supplies
+from cwm.dialects.common.methods import assigned_in, names_in
 
 Create = Callable[[], Any]
 
@@ -66,6 +67,11 @@ class Interface(ABC):
         self.methods: Mapping[str, str] = {}
         self.notes: list[str] = []
         self.doubts: dict[Any, str] = {}
+        carried = assigned_in(type(env), "reset") & names_in(type(env), "step")
+        if seeds := sorted(name for name in carried if "seed" in name):
+            self.doubts["odds"] = (
+                f"step reads {seeds[0]}, which reset sets. Games with a seed were not tried."
+            )
 
     @abstractmethod
     def reset(self, env: Any) -> Any:
@@ -89,6 +95,9 @@ class Interface(ABC):
     def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:
         """What each player sees. By default they see nothing between their turns."""
         return [seen if seat == mover else None for seat in range(self.players)]
+
+    def notice(self, env: Any) -> None:  # noqa: B027 (most have nothing to learn from a position)
+        """Look at a turn of a rehearsal, before its move is made."""
 
     def movers(self, env: Any) -> dict[str, Any]:
         """The attributes that may name the player to move, where that has yet to be learnt."""

@@ -16,6 +16,13 @@ def names_in(kind: type, method: str) -> set[str]:
     return set(names)
 
 
+def texts_in(kind: type, method: str) -> set[str]:
+    """The strings that it spells out, or a method that it calls."""
+    constants = [each for code in _code_of(kind, names_in(kind, method)) for each in code.co_consts]
+    parts = (part for each in constants for part in (each if isinstance(each, tuple) else [each]))
+    return {part for part in parts if isinstance(part, str)}
+
+
 def can_raise(kind: type, method: str) -> bool:
     """Whether it has a `raise` or an `assert`, or a method that it calls has."""
     return any(step.opname == "RAISE_VARARGS" for step in _instructions(kind, method))

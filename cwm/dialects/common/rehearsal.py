@@ -118,6 +118,7 @@ class Rehearsal:
         while len(game) < _LONGEST and (not game or time.monotonic() < self._deadline):
             if not (actions := self._call(self._interface.actions, env, seen)):
                 return
+            self._call(self._interface.notice, env)
             yield self._dice.choice(actions), seen
             if not isinstance(answer := game[-1].answer, Exception):
                 seen, _, over = answer

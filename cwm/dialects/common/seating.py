@@ -2,6 +2,7 @@
 
 import operator
 import re
+from contextlib import suppress
 from enum import Enum
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from cwm.contract.rules import text_of
 from cwm.contract.values import brief, in_natural_order, plain
-from cwm.dialects.common.interface import Rehearsed, Supply
+from cwm.dialects.common.interface import Rehearsed, Supply, Unfit
 
 MOVERS = (
     *("current_player", "current_player_id", "current_player_idx", "current_player_index"),
@@ -23,6 +24,19 @@ PENALTY = -10.0
 _MOST_PLAYERS = 12
 
 _Games = list[list[Rehearsed]]
+_Player = int | str | np.integer | Enum
+
+
+def movers_among(env: Any, attributes: set[str]) -> list[str]:
+    """Those that name the mover. One that holds a player as an object does not, and needs another beside it."""
+    names = [name for name in MOVERS if name in attributes]
+    objects = []
+    for name in names:
+        with suppress(Exception):
+            objects += [name] * (not isinstance(_read(env, name), _Player | None))
+    if names and names == objects:
+        raise Unfit(f"has an object as its {names[0]}. Give it a current_player_idx, with the mover's number")
+    return [name for name in names if name not in objects]
 
 
 class Seating:
@@ -45,8 +59,7 @@ class Seating:
 
     def player(self, env: Any) -> Any:
         assert self.attribute
-        player = getattr(env, self.attribute)
-        return player() if callable(player) else player
+        return _read(env, self.attribute)
 
     def mover(self, env: Any) -> int:
         if self.players == 1:
@@ -76,9 +89,7 @@ class Seating:
             players = {self.attribute: self.player(env)}
         else:
             players = {name: getattr(env, name) for name in _PERHAPS_MOVERS if hasattr(env, name)}
-        return {
-            name: each for name, each in players.items() if isinstance(each, int | str | np.integer | Enum)
-        }
+        return {name: each for name, each in players.items() if isinstance(each, _Player)}
 
     def learn(self, games: _Games, supply: Supply, *, lists_actions: bool) -> None:
         self._learn_seats(games, supply)
@@ -100,9 +111,11 @@ class Seating:
         return list(dict.fromkeys(step.movers[name] for step in steps if name and name in step.movers))
 
     def _own_order(self, games: _Games) -> list[str] | None:
-        """The players' names in the order of their turns, unless chance picks who starts."""
-        is_fixed = len(self._values(games, self.attribute, 1)) == 1
-        return [_name(value) for value in self._values(games, self.attribute)] if is_fixed else None
+        """The players' names by the numbers in them; or in the order of their turns, unless chance picks who starts."""
+        names = [_name(value) for value in self._values(games, self.attribute)]
+        if all(re.search(r"\d", name) for name in names):
+            return in_natural_order(names)
+        return names if len(self._values(games, self.attribute, 1)) == 1 else None
 
     def _learn_seats(self, games: _Games, supply: Supply) -> None:
         """Numbers go by their size. Names go as the reference seats them, or else in the order of their turns."""
@@ -159,6 +172,11 @@ class Seating:
         if len(signs) == 2 and all(map(operator.ne, *signs)) and not supply.take("pays_mover"):
             self.pays_first = True
             self.doubt = "Its rewards were read as the first player's, and not as the mover's."
+
+
+def _read(env: Any, name: str) -> Any:
+    value = getattr(env, name)
+    return value() if callable(value) else value
 
 
 def _name(player: Any) -> str:

@@ -1,5 +1,6 @@
 """Objects whose `step` gives an observation, a reward and whether the game is over, as Gymnasium's do."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -10,8 +11,8 @@ from cwm.contract.cloning import clone
 from cwm.contract.terms import Supplies
 from cwm.contract.values import brief, in_natural_order, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
-from cwm.dialects.common.methods import arity, assigned_in, can_raise, is_computed, names_in
-from cwm.dialects.common.seating import MOVERS, PENALTY, Seating
+from cwm.dialects.common.methods import arity, assigned_in, can_raise, is_computed, names_in, texts_in
+from cwm.dialects.common.seating import MOVERS, PENALTY, Seating, movers_among
 from cwm.loader.generators import scripted
 from cwm.loader.tape import Tape
 from cwm.loader.trying import holds_in_a_trial, is_refusal, look_alike
@@ -22,7 +23,7 @@ LISTERS = tuple(
     for prefix in ("", "get_")
     for things in ("moves", "actions")
 )
-_MASKS = ("action_masks", "action_mask", "get_action_mask", "valid_action_mask", "legal_action_mask")
+_MASK = re.compile(r"(get_)?(valid_|legal_|actions?_|moves?_)+masks?")
 _SPACES = ("action_space", "actions", "ACTIONS")
 #: The masks that are no attributes.
 _IN_INFO, _IN_SIGHT = "the action_mask in info", "the action_mask in the observation"
@@ -33,14 +34,19 @@ class Stepping(Interface):
         super().__init__(env, supply)
         self._mask_is_in_info = False
         has = {*dir(env), *dir(self.started(env))}
-        movers = [name for name in MOVERS if name in has]
+        movers = movers_among(env, has)
         self._seating = Seating(env, next(iter(movers), None))
-        listers = [name for name in (*LISTERS, *_MASKS) if name in has]
+        listers = [name for name in LISTERS if name in has] + sorted(filter(_MASK.fullmatch, has), key=len)
         # A plain attribute beside a method is likelier to hold every action that there is.
         listers = [name for name in listers if is_computed(env, name)] or listers
         self._lister = next((name for name in listers if arity(env, name) is not None), "")
         self._lists_for_player = bool(self._lister and arity(env, self._lister))
-        self._is_mask = self._lister in _MASKS
+        self._is_mask = "mask" in self._lister or self._lists_flags(env)
+        #: The action that a mask begins with.
+        first = getattr(getattr(env, "action_space", None), "start", 0)
+        self._first = 0 if np.ndim(first) else int(first)
+        #: Whether the actions that go by tuples here are its own lists, or its own arrays.
+        self._gives_lists = self._gives_arrays = False
         self._mask_is_in_info = _has_mask_in_info(env) and not self._is_advice(env, supply)
         #: The other ways in which it seems to name the mover or the legal actions, and the masks that must agree.
         self._echoes = [*movers[1:], *(name for name in listers if name != self._lister)]
@@ -50,6 +56,8 @@ class Stepping(Interface):
         self.tries_moves = bool(self._candidates)
         self._changing_space = _changing_space(env) if self._candidates else ""
         self._may_refuse = self.tries_moves and can_raise(type(env), "step") and not _is_installed(env)
+        is_read = self._mask_is_in_info or self._is_advice(env, supply)
+        self._has_unread_mask = not is_read and "action_mask" in texts_in(type(env), "step")
         #: The rewards with which it ends a game at an illegal move.
         self._penalties = [PENALTY]
         self._tries = self._offers_all = False
@@ -64,6 +72,21 @@ class Stepping(Interface):
             pass
         return env
 
+    def _listing(self, env: Any) -> Any:
+        given = getattr(env, self._lister)
+        if callable(given):
+            return given(self._seating.player(env)) if self._lists_for_player else given()
+        return given
+
+    def _lists_flags(self, env: Any) -> bool:
+        """Whether its list of actions is a mask, as alpha-zero-general's is."""
+        with suppress(Exception), scripted(Tape()):
+            return len(flags := list(self._listing(env))) > 2 and set(flags) <= {0, 1}
+        return False
+
+    def _allowed(self, mask: Any) -> list[int]:
+        return list((np.flatnonzero(mask) + self._first).tolist())
+
     def _is_advice(self, env: Any, supply: Supply) -> bool:
         """Whether a mask in `info` only hints, as that of Gymnasium's taxi does."""
         is_alone = not (self._seating.attribute or self._lister)
@@ -71,7 +94,7 @@ class Stepping(Interface):
 
     def _binding_masks(self, env: Any) -> list[str]:
         """The further masks that number actions alike: at the start they allow the legal ones, or more, or fewer."""
-        masks = [name for name in self._echoes if name in _MASKS]
+        masks = [name for name in self._echoes if "mask" in name]
         masks += [_IN_INFO] * bool(self._lister and self._mask_is_in_info)
         masks += [_IN_SIGHT] * bool(self._lister or self._mask_is_in_info)
         binding = []
@@ -95,7 +118,7 @@ class Stepping(Interface):
             given = given(self._seating.player(env)) if arity(env, name) else given()
         if name in MOVERS:
             return given
-        return np.flatnonzero(given).tolist() if "mask" in name else in_natural_order(map(_simple, given))
+        return self._allowed(given) if "mask" in name else in_natural_order(map(_simple, given))
 
     def _doubt(self, echo: str) -> None:
         used = self._seating.attribute if echo in MOVERS else self._lister or "step"
@@ -115,20 +138,28 @@ class Stepping(Interface):
     def reset(self, env: Any) -> Any:
         given = env.reset()
         if self._mask_is_in_info:
-            env._allowed = np.flatnonzero(given[1]["action_mask"]).tolist()
+            env._allowed = self._allowed(given[1]["action_mask"])
         return given[0] if type(given) is tuple and len(given) == 2 and isinstance(given[1], dict) else given
 
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
-        given = env.step(action)
+        if (self._gives_lists or self._gives_arrays) and isinstance(action, tuple):
+            given = env.step(list(action) if self._gives_lists else np.array(action))
+        else:
+            given = env.step(action)
         if not isinstance(given, tuple) or not 3 <= len(given) <= 5 or _ends_before_it_pays(given):
             raise _OtherAnswer(f"step gives {brief(plain(given), 60)}, and not (observation, reward, done)")
         over = bool(given[2] or (_may_truncate(given) and given[3]))
         if self._mask_is_in_info and not over:
-            env._allowed = np.flatnonzero(given[-1]["action_mask"]).tolist()
+            env._allowed = self._allowed(given[-1]["action_mask"])
         return given[0], given[1], over
 
     def mover(self, env: Any) -> int:
         return self._seating.mover(env)
+
+    def notice(self, env: Any) -> None:
+        for action in self._listing(env) if self._lister and not self._is_mask else ():
+            self._gives_lists |= isinstance(action, list)
+            self._gives_arrays |= isinstance(action, np.ndarray)
 
     def movers(self, env: Any) -> dict[str, Any]:
         return self._seating.movers(env)
@@ -138,14 +169,12 @@ class Stepping(Interface):
 
     def actions(self, env: Any, seen: Any) -> list[Any]:
         if self._lister:
-            given = getattr(env, self._lister)
-            if callable(given):
-                given = given(self._seating.player(env)) if self._lists_for_player else given()
-            return np.flatnonzero(given).tolist() if self._is_mask else [_simple(action) for action in given]
+            given = self._listing(env)
+            return self._allowed(given) if self._is_mask else [_simple(action) for action in given]
         if self._mask_is_in_info:
             return list(env._allowed)
         if isinstance(seen, dict) and "action_mask" in seen:
-            return list(np.flatnonzero(seen["action_mask"]).tolist())
+            return self._allowed(seen["action_mask"])
         candidates = (
             _actions_of(getattr(env, self._changing_space)) if self._changing_space else self._candidates
         )
@@ -208,6 +237,8 @@ class Stepping(Interface):
         may_refuse = self._may_refuse and supply.take("players") and not supply.take("offers_all")
         self._tries = self.players > 1 or raises or bool(may_refuse)
         is_masked = any(isinstance(seen, dict) and "action_mask" in seen for seen, *_ in answers)
+        if self._has_unread_mask and not is_masked:
+            self._doubt(_IN_INFO)
         self._offers_all = self.tries_moves and not (self._tries or self._changing_space or is_masked)
         if self.players > 1 and self.tries_moves and not is_masked:
             self._learn_refusals([step for step in steps if isinstance(step.answer, tuple)], raises=raises)

@@ -1,0 +1,17 @@
+import gymnasium as gym
+import numpy as np
+class Nim(gym.Env):
+    action_space = gym.spaces.Discrete(3, start=1)
+    def reset(self, seed=None, options=None):
+        self.stones, self.current_player = 6, 0
+        return self.stones, {}
+
+    def action_masks(self):
+        return np.array([t <= self.stones for t in (1, 2, 3)], np.int8)
+
+    def step(self, take):
+        if not 1 <= take <= min(3, self.stones):
+            raise ValueError("illegal")
+        self.stones -= take
+        self.current_player = 1 - self.current_player
+        return self.stones, int(self.stones == 0), self.stones == 0, False, {}
