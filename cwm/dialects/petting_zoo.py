@@ -41,6 +41,10 @@ class _TurnBased(Interface):
         if hasattr(env.action_space, "cache_info"):
             with suppress(Exception):
                 self._spaces = {agent: env.action_space(agent) for agent in self._agents}
+        #: The action that a mask begins with.
+        self._first = 0
+        with suppress(Exception):
+            self._first = int(env.action_space(self._agents[0]).start)
         self.methods = {
             "get_initial_state": "reset",
             "get_legal_actions": "observe",
@@ -81,7 +85,7 @@ class _TurnBased(Interface):
         agent = env.agent_selection
         for source in (env.observe(agent), env.infos.get(agent)):
             if isinstance(source, Mapping) and "action_mask" in source:
-                return list(np.flatnonzero(source["action_mask"]).tolist())
+                return list((np.flatnonzero(source["action_mask"]) + self._first).tolist())
         return actions_in(self._spaces[agent] if self._spaces else env.action_space(agent))
 
     def customs(self) -> Supplies:
@@ -90,7 +94,7 @@ class _TurnBased(Interface):
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
         info = env.infos.get(env.agent_selection)
         has_mask = isinstance(info, Mapping) and "action_mask" in info
-        if has_mask and (allowed := np.flatnonzero(info["action_mask"]).tolist()) != actions:
+        if has_mask and (allowed := (np.flatnonzero(info["action_mask"]) + self._first).tolist()) != actions:
             raise ValueError(f"the action_mask in infos allows {allowed}, and not {actions}")
 
     def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:

@@ -4,8 +4,9 @@ A method gives NotImplemented for a call that has to be sampled.
 """
 
 import operator
+from bisect import bisect
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import comb, prod
 from random import Random
 from typing import Any
@@ -60,7 +61,9 @@ class PythonDraws(Draws):
     def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:
         if cum_weights is not None:
             weights = [high - low for low, high in pairwise([0, *cum_weights])]
-        return self._take(population, k, weights)
+        if weights is None:
+            return self._take(population, k)
+        return self._take(population, k, _as_bisected(shares) if min(shares := list(weights)) < 0 else shares)
 
     def sample(self, population: Any, k: int, *, counts: Any = None) -> Any:
         is_usual = counts is None and isinstance(population, Sequence) and k >= 0
@@ -72,6 +75,14 @@ class PythonDraws(Draws):
         for place, item in enumerate(order):
             x[place] = item
         return None
+
+
+def _as_bisected(weights: list[float]) -> list[float]:
+    """The weights that `random.choices` in effect draws with. It accepts a negative one, and searches their sums."""
+    sums, shares = list(accumulate(weights)), [0.0] * len(weights)
+    for low, high in pairwise(sorted({0, sums[-1], *(cut for cut in sums if 0 < cut < sums[-1])})):
+        shares[bisect(sums, (low + high) / 2, 0, len(sums) - 1)] += high - low
+    return shares
 
 
 class NumPyDraws(Draws):

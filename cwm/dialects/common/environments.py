@@ -9,7 +9,7 @@ from numbers import Integral
 from pprint import pformat
 from typing import Any, cast
 
-from cwm.contract.cloning import clone
+from cwm.contract.cloning import clone, share_constants
 from cwm.contract.errors import CwmError, Fault, SetupError
 from cwm.contract.rules import OVER, Action, Compilable, History, Rules, State, Unwound, code, text_of
 from cwm.contract.terms import Rewards
@@ -36,6 +36,8 @@ class Environment:
         with scripted(Tape()):
             env = create()
         self.kind = sharing(env, habits.shared)
+        if habits.is_a_users:
+            share_constants(self.kind)
         self._unplayed = lighten(env, self.kind)
 
     def get_initial_state(self) -> State:

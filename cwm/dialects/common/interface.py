@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
 from cwm.contract.terms import Horizon, Rewards, Supplies
-from cwm.dialects.common.methods import assigned_in, names_in
+from cwm.contract.values import leaves
+from cwm.dialects.common.methods import assigned_in, cached_readers, names_in
 
 Create = Callable[[], Any]
 
@@ -42,7 +43,7 @@ class Rehearsed(NamedTuple):
     action: Any = None
     #: Whether it gave the very observation that came before it.
     is_idle: bool = False
-    #: Whether it kept the mover too, and yet changed the object. Only known where moves are tried.
+    #: Whether it kept the mover too, and yet changed the object or paid something. Only known where moves are tried.
     is_unseen: bool = False
 
 
@@ -71,6 +72,10 @@ class Interface(ABC):
         if seeds := sorted(name for name in carried if "seed" in name):
             self.doubts["odds"] = (
                 f"step reads {seeds[0]}, which reset sets. Games with a seed were not tried."
+            )
+        if stale := cached_readers(type(env), "step"):
+            self.doubts["purity"] = (
+                f"{stale[0]} keeps its answers in a cache, though it reads what step may change."
             )
 
     @abstractmethod
@@ -112,6 +117,11 @@ class Interface(ABC):
 
     def learn(self, games: list[list[Rehearsed]], supply: Supply) -> None:  # noqa: B027 (some interfaces leave nothing open)
         """Settle what the class does not declare."""
+
+
+def paid_in(answer: tuple[Any, Any, bool]) -> list[float]:
+    """The numbers in the reward of a rehearsed step."""
+    return [paid for _, paid in leaves(answer[1]) if isinstance(paid, int | float)]
 
 
 def actions_in(space: Any) -> list[Any]:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from cwm.contract.cloning import clone
+from cwm.contract.cloning import clone, share_constants
 from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Horizon
 from cwm.contract.values import leaves, plain
-from cwm.dialects.common.interface import Create, Interface, Rehearsed, Supply, Unfit
+from cwm.dialects.common.interface import Create, Interface, Rehearsed, Supply, Unfit, paid_in
 from cwm.dialects.common.methods import names_in
 from cwm.dialects.common.ties import Tie, ties_in
 from cwm.loader.generators import scripted
@@ -40,6 +40,8 @@ class Habits:
     #: Whether a copy plays on as the object would, and leaves it alone.
     can_be_copied: bool = True
     ties: tuple[Tie, ...] = ()
+    #: If not, the class is a library's.
+    is_a_users: bool = False
 
 
 def sharing(env: Any, names: frozenset[str]) -> type:
@@ -90,7 +92,13 @@ class Rehearsal:
         )
         with suppress(Fault):
             self._call(interface.reset, env)
-        return Habits(shared, draws_when_made, self._can_be_copied(shared), ties_in(env, shared))
+        return Habits(
+            shared,
+            draws_when_made,
+            self._can_be_copied(shared),
+            ties_in(env, shared),
+            bool(self._guard.filename),
+        )
 
     def _call(self, function: Any, *arguments: Any, tape: Tape | None = None) -> Any:
         with scripted(tape or Tape(seed=self._dice.getrandbits(32))):
@@ -106,9 +114,8 @@ class Rehearsal:
                     sight, fields = plain(seen), Snapshot([env] * self._interface.tries_moves)
                     answer = self._call(self._answer, env, action, seen)
                     is_idle = isinstance(answer, tuple) and plain(answer[0]) == sight
-                    is_unseen = (
-                        is_idle and fields.changed() and self._call(self._interface.movers, env) == movers
-                    )
+                    has_effect = is_idle and (fields.changed() or any(each > 0 for each in paid_in(answer)))
+                    is_unseen = has_effect and self._call(self._interface.movers, env) == movers
                     game.append(Rehearsed(movers, answer, action, is_idle, is_unseen))
         return games
 
@@ -148,6 +155,8 @@ class Rehearsal:
     def _can_be_copied(self, shared: frozenset[str]) -> bool:
         env, game = self._call(self._create), list[Rehearsed]()
         lighten(env, sharing(env, shared))
+        if self._guard.filename:
+            share_constants(type(env))
         with suppress(Fault):
             for action, seen in self._turns(env, game):
                 try:

@@ -126,11 +126,21 @@ class Seating:
         self.players = max(len(met), 1)
         if len(met) < 2 or not any(isinstance(value, bool | str | Enum) for value in met):
             self._seats = sorted(met, key=lambda value: (value < 0, value)) if len(met) > 1 else met
+            self._add_unmet(games)
             return
         named = {_name(value): value for value in met}
         if sorted(order := supply.take("seats")) != sorted(named):
             order = self._own_order(games) or sorted(named)
         self._seats, self.names = [named[name] for name in order], tuple(order)
+
+    def _add_unmet(self, games: _Games) -> None:
+        """Where players are numbered from 0 or 1, a list of rewards also counts those who seldom get a turn."""
+        answers = (step.answer for game in games for step in game if isinstance(step.answer, tuple))
+        paid = min((len(reward) for _, reward, _ in answers if isinstance(reward, list)), default=0)
+        if paid > len(self._seats) > 0 and self._seats[0] in (0, 1):
+            seats = list(range(self._seats[0], self._seats[0] + paid))
+            if set(self._seats) < set(seats):
+                self._seats, self.players = seats, paid
 
     def _learn_keys(self, keys: list[Any]) -> None:
         """A key is a player, or has one's name or number in it; or else the keys are numbered, as "player_0" is."""

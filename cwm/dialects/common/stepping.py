@@ -10,7 +10,7 @@ import numpy as np
 from cwm.contract.cloning import clone
 from cwm.contract.terms import Supplies
 from cwm.contract.values import brief, in_natural_order, plain
-from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
+from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in, paid_in
 from cwm.dialects.common.methods import arity, assigned_in, can_raise, is_computed, names_in, texts_in
 from cwm.dialects.common.seating import MOVERS, PENALTY, Seating, movers_among
 from cwm.loader.generators import scripted
@@ -47,6 +47,11 @@ class Stepping(Interface):
         self._first = 0 if np.ndim(first) else int(first)
         #: Whether the actions that go by tuples here are its own lists, or its own arrays.
         self._gives_lists = self._gives_arrays = False
+        #: Whether they are NumPy's integers, where `step` could tell those from Python's.
+        self._gives_numpys, self._asks_types = (
+            False,
+            bool({"isinstance", "type"} & names_in(type(env), "step")),
+        )
         self._mask_is_in_info = _has_mask_in_info(env) and not self._is_advice(env, supply)
         #: The other ways in which it seems to name the mover or the legal actions, and the masks that must agree.
         self._echoes = [*movers[1:], *(name for name in listers if name != self._lister)]
@@ -81,7 +86,7 @@ class Stepping(Interface):
     def _lists_flags(self, env: Any) -> bool:
         """Whether its list of actions is a mask, as alpha-zero-general's is."""
         with suppress(Exception), scripted(Tape()):
-            return len(flags := list(self._listing(env))) > 2 and set(flags) <= {0, 1}
+            return len(flags := list(self._listing(env))) > len(set(flags)) and set(flags) <= {0, 1}
         return False
 
     def _allowed(self, mask: Any) -> list[int]:
@@ -144,6 +149,8 @@ class Stepping(Interface):
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
         if (self._gives_lists or self._gives_arrays) and isinstance(action, tuple):
             given = env.step(list(action) if self._gives_lists else np.array(action))
+        elif self._gives_numpys and isinstance(action, int):
+            given = env.step(np.int64(action))
         else:
             given = env.step(action)
         if not isinstance(given, tuple) or not 3 <= len(given) <= 5 or _ends_before_it_pays(given):
@@ -159,6 +166,7 @@ class Stepping(Interface):
     def notice(self, env: Any) -> None:
         for action in self._listing(env) if self._lister and not self._is_mask else ():
             self._gives_lists |= isinstance(action, list)
+            self._gives_numpys |= self._asks_types and isinstance(action, np.integer)
             self._gives_arrays |= isinstance(action, np.ndarray)
 
     def movers(self, env: Any) -> dict[str, Any]:
@@ -248,9 +256,12 @@ class Stepping(Interface):
 
         It is taken for a refusal if the class has no other way to refuse, and the action is made elsewhere.
         """
-        if any(step.is_unseen and not step.answer[2] and step.answer[1] == 0 for step in steps):
+        if any(
+            step.is_unseen and not step.answer[2] and min(paid_in(step.answer), default=0) >= 0
+            for step in steps
+        ):
             self.doubts["coverage"] = (
-                "It lists no actions, and one that changes the object, but neither the observation nor the mover, "
+                "It lists no actions, and one that has an effect, but changes neither the observation nor the mover, "
                 "was taken as illegal."
             )
         idle_ends = (step for step in steps if step.is_idle and step.answer[2])
