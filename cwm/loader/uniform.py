@@ -103,7 +103,7 @@ class Uniform:
         if is_plain and function in _ROUNDINGS:
             return np.float64(_ROUNDINGS[function](self))
         if is_plain and others and function in _COMPARISONS:
-            bounds = others[0] if isinstance(others[0], Real | Uniform) else np.asarray(others[0])
+            bounds = np.asarray(others[0]) if np.ndim(others[0]) else float(others[0])
             return function(*(self.placed_among(bounds) if each is self else each for each in operands))
         if is_plain and others and function in _SCALINGS and np.ndim(others[0]) == 0:
             return _SCALINGS[function](*(each if each is self else float(each) for each in operands))

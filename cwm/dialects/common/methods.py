@@ -23,9 +23,10 @@ def texts_in(kind: type, method: str) -> set[str]:
     return {part for part in parts if isinstance(part, str)}
 
 
-def can_raise(kind: type, method: str) -> bool:
-    """Whether it has a `raise` or an `assert`, or a method that it calls has."""
-    return any(step.opname == "RAISE_VARARGS" for step in _instructions(kind, method))
+def can_refuse(kind: type, method: str) -> bool:
+    """Whether it has a `raise` or an `assert`, beyond the usual one that its space `contains` the action."""
+    raises = sum(step.opname == "RAISE_VARARGS" for step in _instructions(kind, method))
+    return raises > ("contains" in names_in(kind, method))
 
 
 def assigned_in(kind: type, method: str) -> set[str]:

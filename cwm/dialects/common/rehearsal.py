@@ -106,7 +106,7 @@ class Rehearsal:
 
     def _games(self, env: Any) -> list[list[Rehearsed]]:
         games: list[list[Rehearsed]] = []
-        while len(games) < _GAMES and sum(map(len, games)) < _STEPS:
+        while sum(map(len, games)) < _STEPS and len(games) < self._most_games():
             games.append(game := list[Rehearsed]())
             with suppress(Fault):
                 for action, seen in self._turns(env, game):
@@ -118,6 +118,10 @@ class Rehearsal:
                     is_unseen = has_effect and self._call(self._interface.movers, env) == movers
                     game.append(Rehearsed(movers, answer, action, is_idle, is_unseen))
         return games
+
+    def _most_games(self) -> int:
+        """Where moves are tried, it matters that an illegal one is met."""
+        return 8 * _GAMES if self._interface.tries_moves and time.monotonic() < self._deadline else _GAMES
 
     def _turns(self, env: Any, game: list[Rehearsed]) -> Iterator[tuple[Any, Any]]:
         """A random action, and what the mover sees. The caller makes the move, and adds it to the game."""

@@ -11,7 +11,7 @@ from cwm.contract.cloning import clone
 from cwm.contract.terms import Supplies
 from cwm.contract.values import brief, in_natural_order, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in, paid_in
-from cwm.dialects.common.methods import arity, assigned_in, can_raise, is_computed, names_in, texts_in
+from cwm.dialects.common.methods import arity, assigned_in, can_refuse, is_computed, names_in, texts_in
 from cwm.dialects.common.seating import MOVERS, PENALTY, Seating, movers_among
 from cwm.loader.generators import scripted
 from cwm.loader.tape import Tape
@@ -60,7 +60,7 @@ class Stepping(Interface):
         self._candidates = [] if self._lister or self._mask_is_in_info else self._all_actions(env, supply)
         self.tries_moves = bool(self._candidates)
         self._changing_space = _changing_space(env) if self._candidates else ""
-        self._may_refuse = self.tries_moves and can_raise(type(env), "step") and not _is_installed(env)
+        self._may_refuse = self.tries_moves and can_refuse(type(env), "step") and not _is_installed(env)
         is_read = self._mask_is_in_info or self._is_advice(env, supply)
         self._has_unread_mask = not is_read and "action_mask" in texts_in(type(env), "step")
         #: The rewards with which it ends a game at an illegal move.
