@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from cwm.compare.authority import Position
+from cwm.compare.authority import Position, require_playable
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault
 from cwm.contract.rules import Rules, State
@@ -55,6 +55,8 @@ class Inferred:
                 message = f"{how} for player {player}: {brief(plain(position.mine.state))}"
                 reason = "has truth" if has else None
                 raise _fault(module, message, reason, list(mine.states.values()), player)
+            if has and player == position.mine.mover:
+                require_playable(position.mine, [mine.states[key]])
 
     def unreachable(self) -> list[tuple[Fault, Route]]:
         """Once every history has been checked: the first guess that none of them leads to, if there is one."""

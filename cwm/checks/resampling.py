@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache
-from math import comb, log
+from math import comb, log, prod
 from typing import NoReturn
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.special import chdtrc
 from cwm.checks.inference import Member
 from cwm.contract.cursor import Cursor
 from cwm.contract.facts import outcomes
+from cwm.contract.rules import CHANCE
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, spread
@@ -31,6 +32,8 @@ _LEAST_SHARE, _DRAWS = 1 / 12, 300
 _PROBE_DRAWS, _PROBE_SORTS = 120, 12
 #: To compare odds: the draws from each side in all, and the least and most for one set.
 _ODDS_DRAWS, _LEAST_ODDS_DRAWS, _MOST_ODDS_DRAWS = 40_000, 40, 2000
+#: Where a player knows the whole history: the sets that are tried, and the draws for each.
+_SURE_SETS, _SURE_DRAWS = 300, 6
 _LEVEL = 1e-4
 
 
@@ -108,7 +111,7 @@ def _require_likely_members(members: list[Member]) -> None:
     missing = defaultdict[tuple[object, ...], float](float)
     for member in members:
         missing[tuple(member.position.mine.state.history())] += member.odds / total
-    drawn = set()
+    odds, drawn = dict(missing), set()
     for history in innermost(first.visit().rules).resample(first.state, range(_DRAWS)):
         drawn.add(tuple(history))
         missing.pop(tuple(history), None)
@@ -117,9 +120,18 @@ def _require_likely_members(members: list[Member]) -> None:
     if _is_plausible(missing, len(cursors)):
         return
     known = {outcomes(_at(first, route)) for route in set(_drawn(first, range(_DRAWS)))}
-    unlike = {each: odds for each, odds in missing.items() if outcomes(cursors[each]) not in known}
+    unlike = {each: share for each, share in missing.items() if outcomes(cursors[each]) not in known}
+    # Hidden moves have no odds of their own. A sampler may as well weigh them as random play does.
+    played = {history: _odds_of_moves(cursor) * odds[history] for history, cursor in cursors.items()}
+    unlike = {each: min(share, played[each] / sum(played.values())) for each, share in unlike.items()}
     if not _is_plausible(unlike, len(cursors)):
         _omits(first, cursors[max(unlike, key=unlike.__getitem__)], _DRAWS, sorted(drawn))
+
+
+def _odds_of_moves(end: Cursor) -> float:
+    """The chance that random players make the moves that lead here."""
+    *turns, _ = Cursor.start(end.rules, end.route.deal).along(end.route.steps)
+    return 1 / prod(len(turn.rules.moves(turn.state)) for turn in turns if turn.mover != CHANCE)
 
 
 def _is_plausible(missing: Mapping[tuple[object, ...], float], histories: int) -> bool:
@@ -174,6 +186,11 @@ def _omits(at: Cursor, omitted: Cursor, draws: int, drawn: list[tuple[object, ..
 def _other_odds(pair: Pair, sets: list[list[Member]], shared: list[list[Member]]) -> str | None:
     """Pearson's test of the two sides' guesses, in each set and over all of them."""
     sorts = _Sorts([member for members in sets for member in members])
+    for [member] in spread([each for each in map(_distinct, sets) if len(each) == 1], _SURE_SETS):
+        mine, true = member.position
+        guessed = sorts.guesses(mine, _SURE_DRAWS).keys()
+        if guessed - {sorts.of(mine.route)} and guessed - sorts.guesses(true, _DRAWS).keys():
+            return f"The module guesses at what its player has been shown, as after {mine.depth} moves."
     draws = min(max(_ODDS_DRAWS // max(len(shared), 1), _LEAST_ODDS_DRAWS), _MOST_ODDS_DRAWS)
     tests = [
         _pearson(*(sorts.guesses(cursor, draws) for cursor in members[0].position)) for members in shared
@@ -207,13 +224,16 @@ class _Sorts:
             )
             self._parents[mine] = self._by_route[member.position.route] = true
 
+    def of(self, route: Route) -> Hashable:
+        return self._root(self._by_route.get(route))
+
     def guesses(self, cursor: Cursor, draws: int) -> Counter[Hashable]:
         """How often a side's planner is given a state of each sort."""
         rules = cursor.visit().rules
         if rules.inference != "states":
             first = stream(repr(cursor.route)) % 2**31  # apart from other sets' seeds
             seeds = range(first, first + draws)
-            return Counter(self._root(self._by_route.get(route)) for route in _drawn(cursor, seeds))
+            return Counter(map(self.of, _drawn(cursor, seeds)))
         states = [state for state in inferred_by_mover(rules, cursor.state) if not rules.is_terminal(state)]
         names = [
             (id(rules), rules.key(state)) for state in states if rules.current_player(state) == cursor.mover

@@ -1,7 +1,7 @@
 """The comparison of module and game in CPython, which is the authority for every finding."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -280,7 +280,22 @@ def _compare_view(pair: Pair, position: Position, player: int) -> None:
         )
 
     seen = Position(*(cursor._replace(state=sight) for cursor, sight in zip(position, sights, strict=True)))
-    _ask(pair, "infer_states", seen, differs, player)
+    guesses, _ = _ask(pair, "infer_states", seen, differs, player)
+    if player == position.truth.mover:
+        require_playable(position.mine, guesses)
+
+
+def require_playable(real: Cursor, guesses: Iterable[State]) -> None:
+    """The guess of the true state must play as that does, though it may have a tuple for a list, or the like."""
+    rules, key = real.rules, real.rules.key(real.state)
+    for guess in [each for each in guesses if rules.key(each) == key][:1]:
+        if rules.identity(guess) == rules.identity(real.state):
+            return
+        for action in rules.legal_actions(guess):
+            got, expected = (rules.apply_action(state, action) for state in (guess, real.state))
+            if rules.key(got) != rules.key(expected):
+                message = f"gives {brief(plain(guess))}, from which {action!r} leads elsewhere than in a game"
+                raise rules.fault("infer_states", "knowledge", message, got=plain(guess))
 
 
 def _ask(
