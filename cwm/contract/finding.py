@@ -1,8 +1,10 @@
 """One way in which a module is wrong, as a value."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from cwm.contract.errors import Fault
 from cwm.contract.records import Recorded
@@ -100,6 +102,12 @@ class Finding(Struct, kw_only=True):
         shared = ("function", "kind", "message", "reason", "advice", "got", "expected", "arguments")
         lines = [fault.line] if fault.line else []
         return cls(**{name: getattr(fault, name) for name in shared}, lines=lines)
+
+    def in_words_of(self, methods: Mapping[str, str] | None) -> "Finding":
+        """With its method, given those of a class as Rules have them."""
+        if methods is None or self.function == "import":
+            return self
+        return replace(self, method=methods.get(self.function, "step"))
 
 
 class Witness(Struct, omit_defaults=True):

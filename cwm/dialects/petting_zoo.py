@@ -1,5 +1,6 @@
 """A turn-based environment of PettingZoo (Terry and others, 2021): one of its own, or the user's."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cwm.contract.cloning import clone
 from cwm.contract.errors import SetupError
 from cwm.contract.rules import Rules, text_of
 from cwm.contract.terms import TOLERANCE, Supplies
@@ -15,6 +17,7 @@ from cwm.contract.values import read_call
 from cwm.dialects.common.dialect import NamedDialect
 from cwm.dialects.common.environments import environment_dialect, has_base, installed
 from cwm.dialects.common.interface import Interface, Supply, Unfit, actions_in
+from cwm.dialects.common.methods import names_in
 from cwm.loader.guard import Guard
 
 PETTINGZOO = "pettingzoo:"
@@ -45,6 +48,9 @@ class _TurnBased(Interface):
         self._first = 0
         with suppress(Exception):
             self._first = int(env.action_space(self._agents[0]).start)
+        self._removes_players = "_was_dead_step" in names_in(type(env), "step")
+        #: Whether a rehearsal ended wrongly. Only then is the end of every game played out, since that takes a copy.
+        self._ends_wrongly = False
         self.methods = {
             "get_initial_state": "reset",
             "get_legal_actions": "observe",
@@ -53,6 +59,10 @@ class _TurnBased(Interface):
 
     def reset(self, env: Any) -> None:
         env.reset()
+        if self._removes_players and env.agents is env.possible_agents:
+            raise ValueError(
+                "agents is the very list possible_agents, which the end of a game empties. Copy it"
+            )
 
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
         owed, mover = self._owed(env), self.mover(env)
@@ -67,7 +77,29 @@ class _TurnBased(Interface):
         over = all(self._is_out(env, agent) for agent in env.agents)
         while not over and self._is_out(env, env.agent_selection):
             env.step(None)
+        if over and self._ends_wrongly and (fault := self._fault_of_end(env)):
+            raise ValueError(fault)
         return None, rewards, over
+
+    def notice_end(self, env: Any) -> None:
+        try:
+            self._ends_wrongly |= bool(self._fault_of_end(env))
+        except Exception:
+            self.notes[:] = [
+                "PettingZoo's usual loop cannot finish a game, since step(None) fails after the end."
+            ]
+
+    def _fault_of_end(self, env: Any) -> str:
+        """PettingZoo's loop tells each player their reward through `last`, and has `step(None)` remove them."""
+        owed, copy = self._owed(env), clone(env)
+        for _ in env.agents if owed else ():
+            seat = self.mover(copy)
+            if abs((told := self._owed(copy)[seat]) - owed[seat]) > TOLERANCE:
+                return f"after the end, last() reports {told} to a player who is owed {owed[seat]}"
+            copy.step(None)
+            if self._agents[seat] in copy.agents:
+                raise ValueError("step(None) does not remove a player whose game is over")
+        return ""
 
     def _owed(self, env: Any) -> list[Any]:
         """The reward that `last` would report to each player, if the class keeps those."""
@@ -86,12 +118,17 @@ class _TurnBased(Interface):
         for source in (env.observe(agent), env.infos.get(agent)):
             if isinstance(source, Mapping) and "action_mask" in source:
                 return list((np.flatnonzero(source["action_mask"]) + self._first).tolist())
-        return actions_in(self._spaces[agent] if self._spaces else env.action_space(agent))
+        return actions_in(self._space(env))
+
+    def _space(self, env: Any) -> Any:
+        return self._spaces[env.agent_selection] if self._spaces else env.action_space(env.agent_selection)
 
     def customs(self) -> Supplies:
         return Supplies(seats=tuple(text_of(agent).casefold() for agent in self._agents))
 
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
+        with suppress(AttributeError, KeyError), warnings.catch_warnings(action="ignore"):  # it may have none
+            self.look_up(self._space(env), actions)
         info = env.infos.get(env.agent_selection)
         has_mask = isinstance(info, Mapping) and "action_mask" in info
         if has_mask and (allowed := (np.flatnonzero(info["action_mask"]) + self._first).tolist()) != actions:

@@ -82,6 +82,8 @@ def stated_terms(sides: Sides, *, may_play: bool = True) -> Terms:
     (module, game), settings = sides.written(may_play=may_play), sides.task.settings
     if (got := len(module.players)) != (expected := len(game.players)) and not sides.records:
         message = f"is for {got} player{'s' * (got != 1)}, where the game has {expected}"
+        if module.is_environment and got < expected:
+            message += ". No other player got a turn in its random games"
         raise module.fault("returns", "mismatch", message, got=got, expected=expected)
     are_observed = all(rules.is_environment and rules.observes for rules in (module, game))
     if settings.observations == "same" and not (are_observed and sides.game):

@@ -5,6 +5,7 @@ Whatever comes from a report enters the generated code through `repr`, so it sta
 
 import os
 import re
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
@@ -51,7 +52,13 @@ def pytest_source(reports: list[Report], destination: Path) -> str:
             parts.append(f"@{module}.checks\ndef test_{name}(rules):\n{indent(body, '    ')}")
     tests = "\n\n\n".join(parts)
     helpers = ", ".join(["Module", *(name for name in _HELPERS if re.search(rf"(?<![\w.]){name}\(", tests))])
-    return f"{_HEADING}\n\nfrom cwm.testing import {helpers}\n\n{tests}\n"
+    source = f"{_HEADING}\n\nfrom cwm.testing import {helpers}\n\n{tests}\n\n\n"
+    return source + seal_of(source.encode())
+
+
+def seal_of(source: bytes) -> str:
+    """The last line, which shows whether anybody has edited the others."""
+    return f"# cwm may replace this file until you edit it. {zlib.crc32(source):08x}\n"
 
 
 def _arguments(report: Report, folder: Path) -> Iterator[str]:

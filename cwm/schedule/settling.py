@@ -107,6 +107,8 @@ def proposed(pair: Pair) -> Result[Tried]:
     """The sample games are compared in CPython, so a common fault shows before anything is compiled."""
     samples = facts_of(pair.game).samples if "hunt" in pair.settings.checks and pair.task.game else ()
     wrong = next(filter(None, (examine(pair, sample.route) for sample in samples)), None)
+    if wrong:
+        wrong.finding = wrong.finding.in_words_of(pair.module.methods)
     return Result((pair.terms, [wrong] if wrong and not pair.source.records else []))
 
 

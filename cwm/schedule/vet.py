@@ -71,9 +71,11 @@ def vet(
     clock: Clock | None = None,
 ) -> Report:
     with open_run(task, runtime, progress) as run:
-        run.records, run.evidence.on_first = records, on_finding
+        run.records = records
         run.clock = clock = clock or Clock.of(task.settings)
         vetting = _Vetting(run, clock)
+        if on_finding:
+            run.evidence.on_first = lambda finding: on_finding(vetting.in_own_words(finding))
         if distrust := vetting.complete():
             vetting = _Vetting(_interpreted(run, distrust), clock)
             vetting.complete()
@@ -235,9 +237,7 @@ class _Vetting:
         }
         if not (report.findings or report.odds) and len(report.not_run) == len(set(checks)):
             self._refuse()
-        if self._is_settled and (methods := run.survey.methods) is not None:
-            for finding in (each for each in report.findings if each.function != "import"):
-                finding.method = methods.get(finding.function, "step")
+        report.findings = list(map(self.in_own_words, report.findings))
         report.actions = Subject.of(task.actions) if task.actions else None
         report.planner = Subject.of(task.planner) if task.planner else None
         report.trajectories = Subject(plain(str(run.records)), task.trajectories) if run.records else None
@@ -257,6 +257,9 @@ class _Vetting:
         for play in plays(report) if report.verdict == "proved" else ():
             play.inconclusive = None  # a proof leaves nothing for more games to settle
         return report
+
+    def in_own_words(self, finding: Finding) -> Finding:
+        return finding.in_words_of(self._run.survey.methods) if hasattr(self._run, "survey") else finding
 
     def _refuse(self) -> None:
         """A check in which nothing was done has no verdict."""

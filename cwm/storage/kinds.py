@@ -6,6 +6,7 @@ from typing import BinaryIO
 import msgspec
 
 from cwm.reports import latex, patch
+from cwm.reports.regression import seal_of
 from cwm.reports.sheets import FORMATS
 from cwm.storage.outputs import Kind
 from cwm.storage.reports import MAX_REPORT_BYTES
@@ -69,6 +70,14 @@ def _is_recording(file: BinaryIO) -> bool:
     return True
 
 
+def _is_unedited_test(file: BinaryIO) -> bool:
+    """Tests that stand alone, as earlier releases wrote them, have no seal and are known by how they open."""
+    content = content_of(file).replace(b"\r\n", b"\n")
+    source = content.removesuffix(b"\n").rpartition(b"\n")[0] + b"\n"
+    stands_alone = re.match(rb'"""Regression tests written by cwm\..*mended\.\n', content)
+    return content == source + seal_of(source).encode() or bool(stands_alone)
+
+
 def _is_transcript(file: BinaryIO) -> bool:
     return _has_fields(file.readline(MAX_REPORT_BYTES), "model purpose prompt reply")
 
@@ -116,7 +125,7 @@ PAGE = _opening(
     "the page of a report",
     rb"<!doctype html>\n(<.*>\n)+:root \{\n  color-scheme: light dark;\n  --page: .*\n  --accent: .* --doubt: ",
 )
-TESTS = _opening("a file of regression tests", rb'"""Regression tests written by cwm\.')
+TESTS = Kind("a file of regression tests", _is_unedited_test)
 PATCH = _opening("a patch of edits", re.escape(patch.PREFACE) + b"|" + _BARE_PATCH)
 RECORDING = Kind("a file of recorded games", _is_recording)
 TRANSCRIPT = Kind("a transcript", _is_transcript)

@@ -272,3 +272,12 @@ def contents_of_drafts(folder):
     for draft in folder.glob(".*.part"):
         with suppress(FileNotFoundError):  # it only tried the folder
             yield draft.read_bytes()
+
+
+def test_emitted_tests_are_kept_once_somebody_has_added_to_them(folder):
+    words, tests = "replay check.json --emit-test test_r.py", Path("test_r.py")
+    assert run_cwm(*words.split()).returncode == 0
+    tests.write_bytes(tests.read_bytes().replace(b"\n", b"\r\n"))
+    assert run_cwm(*words.split()).returncode == 0
+    tests.write_text(tests.read_text() + "def test_mine():\n    assert True\n")
+    assert_refused(folder, words, tests, "it exists")

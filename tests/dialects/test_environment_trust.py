@@ -350,3 +350,58 @@ def test_a_loss_that_is_taken_for_a_refusal_stops_a_proof(against):
 def test_a_rare_fine_of_ten_is_not_erased_in_silence(against):
     report = against(NIM, "self.stones, 0, False", "self.stones, -10 * (self.stones == 1), False")
     assert "Assumed: the module's rewards" in str(report)
+
+
+def test_a_legal_move_outside_the_action_space_stops_a_proof(against):
+    space = "class Nim:", "from gymnasium.spaces import Discrete\nclass Nim:\n    action_space = Discrete({})"
+    assert against(NIM, space[0], space[1].format(3)).verdict == "proved"
+    report = against(NIM, space[0], space[1].format(2))
+    assert report.verdict == "pass"
+    assert "action 2, which is not in its action_space" in report.not_checked["coverage"]
+
+
+STEP = "    def step(self, action):"
+LEAVES = f"""{STEP}
+        if self.terminations[self.agent_selection]:
+            return self._was_dead_step(action)"""
+SHARES = 'selection = ["a", "b"]', "selection = self.possible_agents"
+
+
+@pytest.mark.parametrize(
+    ("edits", "verdict", "says"),
+    [
+        ((STEP, LEAVES), "proved", "PettingZoo environment."),
+        ((), "proved", "usual loop cannot finish a game"),
+        ((STEP, LEAVES.replace("return", "self._accumulate_rewards(); return")), "fail", "who is owed"),
+        ((STEP, LEAVES, *SHARES), "fail", "the very list possible_agents"),
+    ],
+    ids=["right", "no way out", "paid twice", "shared list"],
+)
+def test_the_end_of_a_pettingzoo_game_is_played_out(against, edits, verdict, says):
+    report = against(ZOO, *edits, game=(STEP, LEAVES))
+    assert report.verdict == verdict
+    assert says in " ".join(str(report).split())
+    assert edits == () or "usual loop" not in str(report)
+
+
+SIGNED = '"black" if self.current_player == "white" else "white"', "-self.current_player", '"white"'
+PAYS_EACH = *NUMBERED, "0, 1, True", f"0, {WINNER_FIRST}, True", "0, False", "{}, False"
+
+
+@pytest.mark.parametrize(
+    ("edits", "game", "verdict"),
+    [
+        ((*SIGNED, "-1"), NUMBERED, "proved"),
+        ((*SIGNED, "-1"), (*SIGNED, "1"), "fail"),
+        ((*SIGNED, "-1", "0, 1, True", "0, self.current_player, True"), PAYS_EACH, "pass"),
+    ],
+    ids=["other names", "shared names", "reward is the winner"],
+)
+def test_player_minus_one_may_begin_unless_the_game_says_otherwise(against, edits, game, verdict):
+    assert against(NIM, *edits, game=game).verdict == verdict
+
+
+def test_the_first_finding_names_the_method_of_the_class(against):
+    told = []
+    against(NIM, "self.stones -= take", "self.stones -= take // (self.stones != 1)", on_finding=told.append)
+    assert [finding.method for finding in told] == ["step"]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
 from cwm.contract.terms import Horizon, Rewards, Supplies
-from cwm.contract.values import leaves
+from cwm.contract.values import brief, leaves
 from cwm.dialects.common.methods import assigned_in, cached_readers, names_in
 
 Create = Callable[[], Any]
@@ -104,6 +104,9 @@ class Interface(ABC):
     def notice(self, env: Any) -> None:  # noqa: B027 (most have nothing to learn from a position)
         """Look at a turn of a rehearsal, before its move is made."""
 
+    def notice_end(self, env: Any) -> None:  # noqa: B027 (as above)
+        """Look at the end of a rehearsed game."""
+
     def movers(self, env: Any) -> dict[str, Any]:
         """The attributes that may name the player to move, where that has yet to be learnt."""
         return {}
@@ -115,8 +118,24 @@ class Interface(ABC):
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:  # noqa: B027 (most answer in only one way)
         """Raise ValueError if the object contradicts its list of actions elsewhere."""
 
+    def look_up(self, space: Any, actions: list[Any]) -> None:
+        """Agents that draw from a Gymnasium space never make a legal move that it lacks."""
+        for action in actions if hasattr(space, "contains") else ():
+            if not _holds(space, action):
+                self.doubts["coverage"] = (
+                    f"It lists the action {brief(action)}, which is not in its action_space."
+                )
+
     def learn(self, games: list[list[Rehearsed]], supply: Supply) -> None:  # noqa: B027 (some interfaces leave nothing open)
         """Settle what the class does not declare."""
+
+
+def _holds(space: Any, action: Any) -> bool:
+    """An action of another form than the space's is a second name for one of those, as a pair is for a cell."""
+    if type(space).__name__ == "Discrete" and type(action) is int:
+        return bool((first := getattr(space, "start", 0)) <= action < first + space.n)
+    is_of_parts = hasattr(space, "nvec") or type(space).__name__ == "Tuple"
+    return not (is_of_parts and isinstance(action, tuple)) or bool(space.contains(action))
 
 
 def paid_in(answer: tuple[Any, Any, bool]) -> list[float]:

@@ -134,6 +134,7 @@ class Rehearsal:
             if not isinstance(answer := game[-1].answer, Exception):
                 seen, _, over = answer
                 if over:
+                    self._call(self._interface.notice_end, env)
                     return
             elif sum(isinstance(step.answer, Exception) for step in game) > _COPIED_STEPS:
                 return

@@ -22,6 +22,7 @@ _PERHAPS_MOVERS = ("turn", "current_turn", "player_turn", "player", "current", "
 #: What gg-bench's environments give for an illegal move, and some of them for every move that does not end the game.
 PENALTY = -10.0
 _MOST_PLAYERS = 12
+_SIGNS = ["1", "-1"]
 
 _Games = list[list[Rehearsed]]
 _Player = int | str | np.integer | Enum
@@ -50,8 +51,9 @@ class Seating:
         #: By seat, the key in a dict of rewards, and the place in a list where players have names.
         self._keys: list[Any] = []
         self._places: list[int] = []
-        #: Whether a reward is one number for several players, and whether it is the first one's and not the mover's.
-        self.pays_once = self.pays_first = False
+        #: Whether a reward is one number for several players, and whose seat it is for if not the mover's.
+        self.pays_once = False
+        self.payee: int | None = None
         self.charges_moves = False
         #: What was only guessed about rewards.
         self.doubt: str | None = None
@@ -80,7 +82,7 @@ class Seating:
         if self.players == 1:
             return [float(reward)]
         is_nothing = reward is None or (self.charges_moves and reward == PENALTY and not over)
-        paid, payee = 0.0 if is_nothing else float(reward), 0 if self.pays_first else mover
+        paid, payee = 0.0 if is_nothing else float(reward), mover if self.payee is None else self.payee
         return [paid if seat == payee else 0.0 - paid / (self.players - 1) for seat in range(self.players)]
 
     def movers(self, env: Any) -> dict[str, Any]:
@@ -113,18 +115,23 @@ class Seating:
     def _own_order(self, games: _Games) -> list[str] | None:
         """The players' names by the numbers in them; or in the order of their turns, unless chance picks who starts."""
         names = [_name(value) for value in self._values(games, self.attribute)]
+        has_one_start = len(self._values(games, self.attribute, 1)) == 1
+        if sorted(names) == sorted(_SIGNS):
+            return names if has_one_start else _SIGNS
         if all(re.search(r"\d", name) for name in names):
             return in_natural_order(names)
-        return names if len(self._values(games, self.attribute, 1)) == 1 else None
+        return names if has_one_start else None
 
     def _learn_seats(self, games: _Games, supply: Supply) -> None:
-        """Numbers go by their size. Names go as the reference seats them, or else in the order of their turns."""
+        """Numbers go by their size. Names and signs go as the reference seats them, or else by their turns."""
         perhaps = next((name for name in _PERHAPS_MOVERS if len(self._values(games, name)) == 2), None)
         if not self.attribute and perhaps and supply.take("players") != 1:
             self.attribute = perhaps
         met = self._values(games, self.attribute)
         self.players = max(len(met), 1)
-        if len(met) < 2 or not any(isinstance(value, bool | str | Enum) for value in met):
+        if len(met) < 2 or not (
+            set(met) == {1, -1} or any(isinstance(each, bool | str | Enum) for each in met)
+        ):
             self._seats = sorted(met, key=lambda value: (value < 0, value)) if len(met) > 1 else met
             self._add_unmet(games)
             return
@@ -146,7 +153,11 @@ class Seating:
         """A key is a player, or has one's name or number in it; or else the keys are numbered, as "player_0" is."""
         numbers = {key: re.findall(r"-?\d+", text_of(key)) for key in keys}
         matches = [
-            [key for key in keys if (name in _name(key) if self.names else numbers[key] == [name])]
+            [
+                key
+                for key in keys
+                if (numbers[key] == [name] if name.lstrip("-").isdecimal() else name in _name(key))
+            ]
             for name in map(_name, self._seats)
         ]
         if self._seats and all(key in plain(self._seats) for key in keys):
@@ -180,8 +191,9 @@ class Seating:
             if end.answer[1] and end.answer[2]
         }
         if len(signs) == 2 and all(map(operator.ne, *signs)) and not supply.take("pays_mover"):
-            self.pays_first = True
-            self.doubt = "Its rewards were read as the first player's, and not as the mover's."
+            self.payee = self._seats.index(1) if sorted(self.names) == sorted(_SIGNS) else 0
+            whose = "second" if self.payee else "first"
+            self.doubt = f"Its rewards were read as the {whose} player's, and not as the mover's."
 
 
 def _read(env: Any, name: str) -> Any:

@@ -189,11 +189,12 @@ class Stepping(Interface):
         return [action for action in candidates if not self._tries or self._is_accepted(env, action, seen)]
 
     def customs(self) -> Supplies:
-        pays_mover = self._seating.pays_once and not self._seating.pays_first
+        pays_mover = self._seating.pays_once and self._seating.payee is None
         return Supplies(seats=self._seating.names, pays_mover=pays_mover, offers_all=self._offers_all)
 
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
         """A mask must agree. A second method may mean something else, so a difference there is only a doubt."""
+        self.look_up(getattr(env, "action_space", None), actions)
         legal = in_natural_order(actions) if self._masks or self._echoes else actions
         for name in self._masks:
             if (name != _IN_SIGHT or seen is not None) and (allowed := self._echo(env, seen, name)) != legal:
