@@ -40,7 +40,10 @@ def variant(folder, name, *edits):
 
 def paired(task, engine="auto"):
     """A task's pair in this process, as a worker would set it up."""
-    return Workplace(task, Trail()).pair(Setup(interpret="a test" if engine == "python" else None))
+    workplace = Workplace(task, Trail())
+    pair = workplace.pair(Setup(interpret="a test" if engine == "python" else None))
+    pair.module.derived["workplace"] = workplace  # native code points into its arrays
+    return pair
 
 
 def run_cwm(*arguments, **options):
