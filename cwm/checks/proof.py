@@ -136,12 +136,26 @@ def enumerate_states(pair: Pair, budget: int) -> Result[Enumeration]:
 def _doubt_about_rewards(pair: Pair, twin: Twin) -> dict[Premise, str]:
     """A game that pays before its end is two games, and that a module fits one does not show which is meant."""
     if not twin.record["paid_early"]:
-        return {}
+        return _doubt_about_shaping(pair) if twin.record["paid_otherwise"] else {}
     flag = "--rewards" if pair.terms.module.rewards == pair.terms.game.rewards else "--game-rewards"
     unlike = ", unlike the module's" if twin.record["paid_otherwise"] else ""
     return {
         "rewards": f"The game gives rewards before the end{unlike}, and nothing says what those mean. "
         f"Say {flag} step if they add up, or {flag} total if the last ones decide."
+    }
+
+
+def _doubt_about_shaping(pair: Pair) -> dict[Premise, str]:
+    """Whoever steps an environment adds its rewards up, so to leave out those before the end is only a guess."""
+    if not (
+        pair.module.is_environment
+        and pair.terms.module.rewards == "total"
+        and pair.terms.is_fitted("rewards")
+    ):
+        return {}
+    return {
+        "rewards": "The module gives rewards before the end, and the game does not. They were left out. "
+        "Say --rewards step if they count, or --rewards total if they only guide a learner."
     }
 
 

@@ -14,7 +14,7 @@ from random import Random
 from msgspec.structs import replace
 
 from cwm.compare.authority import Position, advance, compare
-from cwm.compare.whole_games import Contender, WholeGames
+from cwm.compare.whole_games import Contender, WholeGames, values_in
 from cwm.contract.errors import CwmError, GameFault, ModuleFault, SetupError
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Rules, code
@@ -59,6 +59,9 @@ class _Trial:
     turns: int = 0
     turns_after_draws: int = 0
     equal_sights: int = 0
+    #: Those whose observations have the same parts; and the same values, in whatever parts.
+    like_forms: int = 0
+    like_values: int = 0
 
     @property
     def is_clean(self) -> bool:
@@ -257,8 +260,10 @@ def _count_turn(trial: _Trial, position: Position, has_drawn: bool) -> None:
     trial.turns += 1
     trial.turns_after_draws += has_drawn
     if all(cursor.rules.observes for cursor in position):
-        mine, true = (frozen(cursor.rules.observation(cursor.state, cursor.mover)) for cursor in position)
-        trial.equal_sights += mine == true
+        sights = [cursor.rules.observation(cursor.state, cursor.mover) for cursor in position]
+        trial.equal_sights += frozen(sights[0]) == frozen(sights[1])
+        trial.like_forms += dict(leaves(sights[0])).keys() == dict(leaves(sights[1])).keys()
+        trial.like_values += values_in(sights[0]) == values_in(sights[1])
 
 
 def _sights_part(trial: _Trial) -> bool:
@@ -284,6 +289,8 @@ def _settled(trial: _Trial) -> tuple[Terms, list[str]]:
         source = "names"
     elif _sights_part(trial):
         source = "interface" if trial.pair.game.defines_observations else "fitted"
+    elif trial.like_forms >= _MOST_SIGHTS * trial.turns > 0:
+        source = "fitted"
     else:
         return terms, trial.notes
     sources = terms.sources | {"observations": source}
@@ -300,6 +307,7 @@ def _holds(trial: _Trial) -> bool:
         return False
     pair, dice, terms = trial.pair, Random(2), _settled(trial)[0]
     games = whole_games(pair.source, terms)
+    games.sees_values = trial.like_values == trial.turns > 0 and _may_observe_alike(pair.source)
     routes = sorted([*trial.elsewhere, *trial.at_chance], key=lambda route: len(route.steps))
     with suppress(TooManyResults):
         for route in routes[:3]:

@@ -85,6 +85,8 @@ class WholeGames:
     module: Contender
     game: Contender
     terms: Terms
+    #: Whether observations that need not be equal must still hold the same values, as a tuple and a dict can.
+    sees_values: bool = False
     #: The moves made so far on both sides; and the games whose odds were worked out, or that each side has played.
     work: int = 0
     exact_games: int = 0
@@ -175,7 +177,8 @@ class WholeGames:
                 ),
             )
         mover = rules.current_player(state)
-        sight = sight_text(rules.observation(state, mover)) if self.terms.same_observations else None
+        shown = sight_text if self.terms.same_observations else values_in if self.sees_values else None
+        sight = shown(rules.observation(state, mover)) if shown else None
         return Turn(rules.players.index(mover), tuple(rules.moves(state)), sight)
 
     def by_sampling(self, work: int, dice: Random) -> Unlike | None:
@@ -221,11 +224,16 @@ class WholeGames:
                 f"seat {turn.seat} has {len(turn.actions)} actions",
                 *(f"{each!r} is legal" for each in turn.actions),
             ]
-            if turn.sight:
+            if self.terms.same_observations:
                 seen = leaves(side.rules.observation(cursor.state, cursor.mover))
                 facts += [f"the mover's observation{place} is {sight_text(value)}" for place, value in seen]
             yield from (f"at some turn {fact}" for fact in facts)
             yield from (f"at turn {number}, {fact}" for fact in facts if number <= _FIRST_TURNS)
+
+
+def values_in(seen: Any) -> str:
+    """An observation without its form."""
+    return " ".join(sorted(sight_text(value) for _, value in leaves(seen)))
 
 
 def _moved(side: Contender, belief: _Belief, action: Action) -> list[tuple[State, float]]:

@@ -5,6 +5,7 @@ move it, and both must give the same answers.
 """
 
 from collections.abc import Callable, Hashable
+from numbers import Integral
 from typing import Any
 
 from cwm.contract.rules import Action, Rules, State
@@ -132,6 +133,12 @@ class AlphaZeroRules(BoardRules):
         return paid
 
     def audit(self, state: State) -> None:
+        if count := getattr(self._owner.game, "getActionSize", None):
+            size, last = self.guard.call("legal_actions", count), self.legal_actions(state)[-1:]
+            if isinstance(size, Integral) and last and int(last[0]) >= int(size):
+                self.guard.doubts["coverage"] = (
+                    f"getActionSize gives {size}, so its MCTS never plays the legal action {last[0]}."
+                )
         if self._represent is None or state.get("searched") is None or len(self._filed) > 100_000:
             return
         board = frozen(plain(state["searched"]))

@@ -82,6 +82,9 @@ class _TurnBased(Interface):
         return None, rewards, over
 
     def notice_end(self, env: Any) -> None:
+        if not self._owed(env):
+            self.notes[:] = ["PettingZoo's usual loop cannot start, since last() needs _cumulative_rewards."]
+            return
         try:
             self._ends_wrongly |= bool(self._fault_of_end(env))
         except Exception:
@@ -92,7 +95,7 @@ class _TurnBased(Interface):
     def _fault_of_end(self, env: Any) -> str:
         """PettingZoo's loop tells each player their reward through `last`, and has `step(None)` remove them."""
         owed, copy = self._owed(env), clone(env)
-        for _ in env.agents if owed else ():
+        for _ in env.agents:
             seat = self.mover(copy)
             if abs((told := self._owed(copy)[seat]) - owed[seat]) > TOLERANCE:
                 return f"after the end, last() reports {told} to a player who is owed {owed[seat]}"

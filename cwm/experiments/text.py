@@ -62,6 +62,8 @@ def danger_rows(report: DangerReport, *, whole_curve: bool) -> list[SheetRow]:
         | {
             "exploitability": report.equilibrium.exploitability if report.equilibrium else None,
             "assumed": "; ".join(fitted_terms(report.terms)) or None,
+            "target_danger": report.target,
+            "intervals": "95% for danger, 97.5% for what it is made of" if report.play else None,
         }
         for point in report.curve
         if whole_curve or point.games == report.gate_games

@@ -11,6 +11,7 @@ from cwm.contract.rules import Rules
 from cwm.contract.terms import Layout, Reading, Rewards, Scale, Source, Term, Terms
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, plain
+from cwm.dialects.common.seating import NAME_THE_MOVER
 from cwm.pairing.actions import (
     TRANSLATE,
     Deals,
@@ -81,9 +82,14 @@ def stated_terms(sides: Sides, *, may_play: bool = True) -> Terms:
     """What the user and the interfaces say."""
     (module, game), settings = sides.written(may_play=may_play), sides.task.settings
     if (got := len(module.players)) != (expected := len(game.players)) and not sides.records:
+        if game.is_environment and expected == 1:
+            raise SetupError(
+                f"{module.name} is for {got} players, and {game.name} is read as a game for one. "
+                f"If it is not, it does not say who is to move. {NAME_THE_MOVER}"
+            )
         message = f"is for {got} player{'s' * (got != 1)}, where the game has {expected}"
         if module.is_environment and got < expected:
-            message += ". No other player got a turn in its random games"
+            message += ". In its random games, the turn never passes to another"
         raise module.fault("returns", "mismatch", message, got=got, expected=expected)
     are_observed = all(rules.is_environment and rules.observes for rules in (module, game))
     if settings.observations == "same" and not (are_observed and sides.game):

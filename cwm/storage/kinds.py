@@ -111,7 +111,7 @@ DANGER_TABLE = _table(
     "module? game? gate_games danger danger_low danger_high rarity rarity_low rarity_high "
     "cost cost_low cost_high simulations?",
     "required_n payoff_danger payoff_danger_low payoff_danger_high payoff_cost payoff_cost_low payoff_cost_high "
-    "exploitability assumed",
+    "exploitability assumed target_danger intervals",
 )
 COVERAGE_TABLE = _table(
     "a table of coverage",

@@ -98,6 +98,13 @@ def test_the_habits_of_alpha_zero_generals_own_games_are_read_as_its_search_read
     assert says in " ".join(str(report).split())
 
 
+@pytest.mark.parametrize(("size", "verdict"), [(9, "proved"), (None, "proved"), (8, "pass")])
+def test_the_count_of_actions_must_cover_the_legal_ones(check, edited, size, verdict):
+    more = f"TicTacToeGame.getActionSize = lambda self: {size}"
+    report = check(edited("classes/azg_tictactoe.py", more=more), "tictactoe", checks="hunt")
+    assert (report.verdict, "never plays" in str(report)) == (verdict, verdict == "pass")
+
+
 def test_a_canonical_form_must_have_the_same_result(check, edited):
     more = "TicTacToeGame.getCanonicalForm = lambda self, board, player: -player * board"
     (finding, *_) = check(edited("classes/azg_tictactoe.py", more=more), "tictactoe").findings

@@ -405,3 +405,69 @@ def test_the_first_finding_names_the_method_of_the_class(against):
     told = []
     against(NIM, "self.stones -= take", "self.stones -= take // (self.stones != 1)", on_finding=told.append)
     assert [finding.method for finding in told] == ["step"]
+
+
+HIGHER = """
+import random
+
+class Higher:
+    def reset(self):
+        self.card = random.choice([11, 12, 13])
+        return self.sight()
+
+    def sight(self):
+        return (self.card,)
+
+    def legal_actions(self):
+        return [0, 1]
+
+    def step(self, action):
+        new = random.choice([11, 12, 13])
+        return self.sight(), int(new > self.card if action else new < self.card), True
+"""
+AS_DICT = "(self.card,)", "{'card': self.card}"
+
+
+def test_shared_values_in_observations_of_two_forms_are_not_fitted_away(against):
+    assert against(HIGHER, *AS_DICT).verdict == "proved"
+    assert against(HIGHER, *AS_DICT, "if action", "if not action").verdict == "fail"
+
+
+def test_an_observation_of_the_games_form_is_doubted_however_wrong_it_is(against):
+    report = against(LOCK, "return self.at, 0,", "return -1 - self.at, 0,", "return self.at\n", "return -1\n")
+    assert (report.verdict, "the game's form" in str(report)) == ("pass", True)
+
+
+@pytest.mark.parametrize(("rewards", "verdict"), [(None, "pass"), ("total", "proved"), ("step", "fail")])
+def test_rewards_that_guide_a_learner_are_for_the_user_to_judge(against, rewards, verdict):
+    assert (
+        against(NIM, "self.stones, 0, False", "self.stones, take, False", rewards=rewards).verdict == verdict
+    )
+
+
+def moved_to(name):
+    return NIM.replace("self.current_player", name).replace(
+        "def reset(self):", f"def reset(self):\n        {HOLDERS}"
+    )
+
+
+HOLDERS = "self.state, self.game = {}, Position()"
+POSITION = "class Nim:", "class Position:\n    pass\n\nclass Nim:"
+
+
+@pytest.mark.parametrize("name", ['self.state["current_player"]', 'self.state["turn"]', "self.game.to_move"])
+def test_the_mover_may_be_named_inside_a_part_of_the_object(against, name):
+    plain = (*POSITION, *(name, "self.current_player") * 3)
+    report = against(moved_to(name), *POSITION, game=plain)
+    assert (report.verdict, report.engine.module) == ("proved", "native")
+    assert against(moved_to(name), *POSITION, '6, "white"', '6, "black"', game=plain).verdict == "fail"
+
+
+def test_a_side_that_does_not_name_its_mover_is_refused_and_one_that_keeps_the_turn_fails(against):
+    def named(name):
+        return ("self.current_player", name) * 3
+
+    for edits, game in ((named("self.who"), ()), ((), named("self.who"))):
+        with pytest.raises(cwm.CwmError, match="does not say who is to move"):
+            against(NIM, *edits, game=game)
+    assert against(NIM, *named("self.turn"), '"black" if', '"white" if').verdict == "fail"

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
 from typing import Any
@@ -18,7 +19,16 @@ MOVERS = (
     "whose_turn",
 )
 #: These name the mover only if they take two values in turn.
-_PERHAPS_MOVERS = ("turn", "current_turn", "player_turn", "player", "current", "side")
+_PERHAPS_MOVERS = (
+    *("turn", "current_turn", "player_turn", "player", "current", "side"),
+    *(
+        f"{prefix}{player}_{suffix}"
+        for prefix in ("", "is_")
+        for player in ("player1", "player_1", "p1", "white", "black", "red", "x")
+        for suffix in ("turn", "to_move")
+    ),
+)
+NAME_THE_MOVER = "Give it a current_player, as an attribute or a property"
 #: What gg-bench's environments give for an illegal move, and some of them for every move that does not end the game.
 PENALTY = -10.0
 _MOST_PLAYERS = 12
@@ -44,6 +54,10 @@ class Seating:
     def __init__(self, env: Any, attribute: str | None) -> None:
         #: The attribute or method that names the mover.
         self.attribute = attribute
+        #: Where the object has no such name itself, the attribute that holds a dict or an object which has.
+        self._holder = None if attribute else _holder_in(env)
+        if self._holder:
+            self.attribute = next((name for name in MOVERS if name in self._fields(env)), None)
         self.players = 1
         #: The values of the mover, in the order of their seats; and their names, unless they are numbers.
         self._seats: list[Any] = []
@@ -61,7 +75,13 @@ class Seating:
 
     def player(self, env: Any) -> Any:
         assert self.attribute
-        return _read(env, self.attribute)
+        if self._holder is None:
+            return _read(env, self.attribute)
+        holder = getattr(env, self._holder)
+        return holder[self.attribute] if isinstance(holder, dict) else _read(holder, self.attribute)
+
+    def _fields(self, env: Any) -> Mapping[Any, Any]:
+        return _fields_of(getattr(env, self._holder) if self._holder else env)
 
     def mover(self, env: Any) -> int:
         if self.players == 1:
@@ -88,9 +108,9 @@ class Seating:
     def movers(self, env: Any) -> dict[str, Any]:
         """As an Interface gives them."""
         if self.attribute:
-            players = {self.attribute: self.player(env)}
+            players: Mapping[str, Any] = {self.attribute: self.player(env)}
         else:
-            players = {name: getattr(env, name) for name in _PERHAPS_MOVERS if hasattr(env, name)}
+            players = self._fields(env)
         return {name: each for name, each in players.items() if isinstance(each, _Player)}
 
     def learn(self, games: _Games, supply: Supply, *, lists_actions: bool) -> None:
@@ -128,6 +148,9 @@ class Seating:
         if not self.attribute and perhaps and supply.take("players") != 1:
             self.attribute = perhaps
         met = self._values(games, self.attribute)
+        is_stuck = any(len(self._values(games, name)) == 1 for name in _PERHAPS_MOVERS)
+        if not (self.attribute or is_stuck) and (players := supply.take("players")) > 1:
+            raise Unfit(f"does not say who is to move, and the game is for {players}. {NAME_THE_MOVER}")
         self.players = max(len(met), 1)
         if len(met) < 2 or not (
             set(met) == {1, -1} or any(isinstance(each, bool | str | Enum) for each in met)
@@ -199,6 +222,21 @@ class Seating:
 def _read(env: Any, name: str) -> Any:
     value = getattr(env, name)
     return value() if callable(value) else value
+
+
+def _fields_of(holder: Any) -> Mapping[Any, Any]:
+    """Those that name the mover, or may."""
+    names = (*MOVERS, *_PERHAPS_MOVERS)
+    if isinstance(holder, dict):
+        return {name: holder[name] for name in names if name in holder}
+    return {name: getattr(holder, name) for name in names if hasattr(holder, name)}
+
+
+def _holder_in(env: Any) -> str | None:
+    """As `state` is in `self.state["turn"]`, and `game` in `self.game.current_player`."""
+    fields = {name: _fields_of(value) for name, value in vars(env).items()}
+    holders = [name for name in fields if any(isinstance(each, _Player) for each in fields[name].values())]
+    return holders[0] if len(holders) == 1 and not _fields_of(env) else None
 
 
 def _name(player: Any) -> str:
