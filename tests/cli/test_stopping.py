@@ -29,7 +29,6 @@ def interrupted(pattern, *arguments):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         next(line for line in process.stderr if re.search(pattern, line))
         process.send_signal(signal.SIGINT)
