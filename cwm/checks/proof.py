@@ -108,7 +108,7 @@ def follows_from_proof(run: Run, report: Report) -> bool:
 
 @watched
 def enumerate_states(pair: Pair, budget: int) -> Result[Enumeration]:
-    twin = Twin(pair, early=pair.terms.is_fitted("game_rewards"))
+    twin = Twin(pair, early=pair.terms.is_fitted("game_rewards") or _may_leave_rewards_out(pair))
     depth, deals = min(pair.trail.limit, _MOST_DEPTH), twin.deals
     slots = 2 << min(budget + len(deals), _MOST_STATES - 1).bit_length()
     totals, payoffs = np.zeros(3, np.int64), np.array([1e300, -1e300])
@@ -133,30 +133,28 @@ def enumerate_states(pair: Pair, budget: int) -> Result[Enumeration]:
     return Result(enumeration, twin.witnesses(status), _doubt_about_rewards(pair, twin))
 
 
+def _may_leave_rewards_out(pair: Pair) -> bool:
+    """Whoever steps an environment adds its rewards up, so to read only the last one is a guess."""
+    terms = pair.terms
+    return pair.module.is_environment and terms.module.rewards == "total" and terms.is_fitted("rewards")
+
+
 def _doubt_about_rewards(pair: Pair, twin: Twin) -> dict[Premise, str]:
     """A game that pays before its end is two games, and that a module fits one does not show which is meant."""
-    if not twin.record["paid_early"]:
-        return _doubt_about_shaping(pair) if twin.record["paid_otherwise"] else {}
-    flag = "--rewards" if pair.terms.module.rewards == pair.terms.game.rewards else "--game-rewards"
-    unlike = ", unlike the module's" if twin.record["paid_otherwise"] else ""
-    return {
-        "rewards": f"The game gives rewards before the end{unlike}, and nothing says what those mean. "
-        f"Say {flag} step if they add up, or {flag} total if the last ones decide."
-    }
-
-
-def _doubt_about_shaping(pair: Pair) -> dict[Premise, str]:
-    """Whoever steps an environment adds its rewards up, so to leave out those before the end is only a guess."""
-    if not (
-        pair.module.is_environment
-        and pair.terms.module.rewards == "total"
-        and pair.terms.is_fitted("rewards")
-    ):
-        return {}
-    return {
-        "rewards": "The module gives rewards before the end, and the game does not. They were left out. "
-        "Say --rewards step if they count, or --rewards total if they only guide a learner."
-    }
+    pays_otherwise = twin.record["paid_otherwise"]
+    if twin.record["paid_early"] and pair.terms.is_fitted("game_rewards"):
+        flag = "--rewards" if pair.terms.module.rewards == pair.terms.game.rewards else "--game-rewards"
+        unlike = ", unlike the module's" if pays_otherwise else ""
+        return {
+            "rewards": f"The game gives rewards before the end{unlike}, and nothing says what those mean. "
+            f"Say {flag} step if they add up, or {flag} total if the last ones decide."
+        }
+    if pays_otherwise and _may_leave_rewards_out(pair):
+        return {
+            "rewards": "The module's rewards before the end are not the game's, and were left out. "
+            "Say --rewards step if they count, or --rewards total if they only guide a learner."
+        }
+    return {}
 
 
 @helper

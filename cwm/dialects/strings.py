@@ -1,4 +1,4 @@
-"""The string dialect (Lehrach and others, 2025): any dict as a state, strings as actions, and chance as a player."""
+"""The string dialect (Lehrach and others, 2025): any value as a state, strings as actions, and chance as a player."""
 
 import operator
 from collections import Counter
@@ -25,7 +25,7 @@ from cwm.contract.rules import (
 )
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Rewards
-from cwm.contract.values import brief, frozen, plain
+from cwm.contract.values import attributes, brief, frozen, plain
 from cwm.dialects.common.answers import (
     as_value,
     is_payoff,
@@ -49,13 +49,16 @@ _REPEATED_DRAWS = 16
 
 
 class Node(dict[Any, Any]):
-    """A state of the module, which also knows the way to it. Calls get `given`, the module's own object."""
+    """A state of the module, which also knows the way to it. Calls get `given`, the module's own object.
+
+    It reads as a dict of that object's fields.
+    """
 
     __slots__ = ("given", "paid", "past", "snapshot")
 
-    def __init__(self, given: dict[Any, Any], past: Past = None, paid: tuple[float, ...] = ()) -> None:
+    def __init__(self, given: Any, past: Past = None, paid: tuple[float, ...] = ()) -> None:
         """`paid` is the sum of the step rewards of all earlier states, or empty if there were none."""
-        super().__init__(given)
+        super().__init__(given if isinstance(given, dict) else _fields_of(given))
         self.given, self.past, self.paid, self.snapshot = given, past, paid, Snapshot([given])
 
     def history(self) -> list[Action]:
@@ -109,7 +112,9 @@ class StringRules(Rules):
         return None
 
     def initial_state(self) -> State:
-        return Node(self._state("get_initial_state", self._ask("get_initial_state", None)))
+        if (start := self._ask("get_initial_state", None)) is None:
+            reject(self.guard, "get_initial_state", start, "a state")
+        return Node(start)
 
     def is_terminal(self, state: State) -> bool:
         return self.current_player(state) == OVER
@@ -141,7 +146,10 @@ class StringRules(Rules):
         if self.rewards == "step" and any(rewards := self.reward(state)) and not self.is_terminal(state):
             paid = _add(paid, rewards)
         own = self._listings.own(action, self.legal_actions, state)
-        after = self._state("apply_action", self._ask("apply_action", state, own))
+        after, is_dict = self._ask("apply_action", state, own), isinstance(state.given, dict)
+        if after is None or isinstance(after, dict) != is_dict:
+            wanted = "a state, which is a dict" if is_dict else "a state like the one that it is given"
+            reject(self.guard, "apply_action", after, wanted)
         return Node(after, (state.past, own if type(own) is str else text_of(own)), paid)
 
     def returns(self, state: State) -> dict[int, float]:
@@ -204,8 +212,10 @@ class StringRules(Rules):
         return state.history() if type(state) is Node else []
 
     def admit(self, state: State) -> State:
-        if not isinstance(state, dict):
-            raise CwmError(f"a state of {self.name} is a dict, not {brief(plain(state))}")
+        if type(state) is not Node:
+            own = self.initial_state().given
+            if state is None or isinstance(state, dict) != isinstance(own, dict):
+                raise CwmError(f"a state of {self.name} is a {type(own).__name__}, not {brief(plain(state))}")
         return self._node(state)
 
     def key(self, state: State) -> Hashable:
@@ -255,15 +265,14 @@ class StringRules(Rules):
             return self._listings.odds(self._ask(OUTCOMES, state), actions)
         return {action: count / len(actions) for action, count in Counter(actions).items()}
 
-    def _state(self, name: str, state: Any) -> dict[Any, Any]:
-        if not isinstance(state, dict):
-            reject(self.guard, name, state, "a state, which is a dict")
-        return state
-
     def _node(self, state: State) -> Node:
         """A state that comes from outside has no past. In the user's own process, they may have edited it."""
         if type(state) is not Node:
             return Node(state)
+        if not self.side and not isinstance(state.given, dict):
+            if not (state.snapshot.changed() or has_same_items(state, _fields_of(state.given))):
+                raise CwmError(f"to edit a state of {self.name}, edit the object in its attribute `given`")
+            return Node(state.given, state.past, state.paid) if state.snapshot.changed() else state
         if not self.side and (state.snapshot.changed() or not has_same_items(state, state.given)):
             return Node(dict(state), state.past, state.paid)
         if state.snapshot.changed():
@@ -290,6 +299,12 @@ class StringRules(Rules):
             return self.guard.call(name, self.functions[name], *rest)
         node = self._node(state)
         return self.guard.ask(name, self._callables[name], node.snapshot, node.given, *rest)
+
+
+def _fields_of(state: Any) -> dict[str, Any]:
+    if isinstance(state, tuple) and hasattr(state, "_asdict"):
+        return dict(state._asdict())
+    return attributes(state) or {"state": state}
 
 
 def _add(paid: tuple[float, ...], rewards: tuple[float, ...]) -> tuple[float, ...]:

@@ -20,7 +20,7 @@ from cwm.contract.values import spread
 _SLIPS = """
     <: <=, >, ==, !=;  <=: <, >=, ==;  >: >=, <, ==, !=;  >=: >, <=, ==;  ==: !=, >=, <=, >, <;  !=: ==, >, <;
     in: not in;  not in: in;  is: is not;  is not: is;  and: or;  or: and;  True: False;  False: True;
-    +: -, *;  -: +;  *: +;  /: //;  //: %, /;  %: //;  <<: >>;  >>: <<;  |: &, ^;  &: |;  ^: |, &;
+    +: -, *;  -: +;  *: +;  **: *;  /: //;  //: %, /;  %: //;  <<: >>;  >>: <<;  |: &, ^;  &: |;  ^: |, &;
     =: +=, -=, |=;  +=: -=, =;  -=: +=, =;  |=: =, &=, ^=;
     break: continue;  continue: break;  if: elif, while;  elif: if;
     min: max;  max: min, sum;  any: all;  all: any;  sum: len, max;  len: sum;  copy: deepcopy;
@@ -29,7 +29,7 @@ _SLIPS = """
 """
 _MEANT = {word: meant.split(", ") for word, meant in (slip.strip().split(": ") for slip in _SLIPS.split(";"))}
 #: How likely an edit of each sort is to be the one, which sets the order of trying them.
-_HINTED, _OPERATOR_SLIP, _LIKELY, _POSSIBLE, _UNLIKELY = 2.0, 1.1, 1.0, 0.5, 0.2
+_HINTED, _OPERATOR_SLIP, _LIKELY, _SIBLING, _POSSIBLE, _UNLIKELY = 2.0, 1.1, 1.0, 0.9, 0.5, 0.2
 #: The most words or numbers that are tried in place of one, and the most among which they are sought.
 _MOST_ALIKE, _MOST_COMPARED = 10, 60
 #: The most nodes of one statement that are edited, besides those that a hint names. A table may have millions.
@@ -130,6 +130,13 @@ class _Source:
         constants: list[Any] = [node.value for node in nodes if isinstance(node, ast.Constant)]
         self._numbers = sorted({value for value in constants if type(value) in (int, float)})
         self._strings = sorted({value for value in constants if type(value) is str and len(value) < 30})
+        tables = (getattr(node, "elts", None) or getattr(node, "keys", ()) for node in nodes)
+        #: The strings that each short table lists together, as it does the suits of cards.
+        self._families = [
+            {item.value for item in items if isinstance(item, ast.Constant) and type(item.value) is str}
+            for items in tables
+            if len(items) <= _MOST_ALIKE
+        ]
         self._fields = {node.attr for node in nodes if isinstance(node, ast.Attribute)} - {
             name for kind in (list, dict, set, str) for name in dir(kind)
         }
@@ -151,7 +158,7 @@ class _Source:
                     ("cut", self._cuts(node, parent, field)),
                     ("change", chain(instead, self._in_place(node, parent, field))),
                     ("change", self._conditions(node, parent, field, variables)),
-                    ("probe", _probes(node, parent, field)),
+                    ("probe", _probes(node, parent, field, self._text(node))),
                 ):
                     for likelihood, text in texts:
                         yield node.lineno, node.col_offset, node.end_col_offset, text, sort, likelihood
@@ -193,6 +200,12 @@ class _Source:
                 yield from _other_numbers(value, self._numbers, is_setting)
             case ast.Constant(str(value)) if len(value) < 30 and text[1:-1] == value:
                 yield from _alike(value, self._strings, text[0] + "{}" + text[0])
+                siblings = {other for family in self._families if value in family for other in family}
+                yield from (
+                    (_SIBLING, text.replace(value, other))
+                    for other in sorted(siblings)[:_MOST_ALIKE]
+                    if value
+                )
             case ast.Name(name, ast.Load()) if text == name:
                 if name in self._functions:
                     yield from _alike(name, sorted(self._functions))
@@ -215,6 +228,9 @@ class _Source:
                 yield _POSSIBLE, self._swapped(node, first, second)
             case ast.Tuple([first, second]) | ast.List([first, second]):
                 yield _POSSIBLE, self._swapped(node, first, second)
+            case ast.Tuple(items) | ast.List(items) if len(items) <= _MOST_ALIKE:
+                if all(isinstance(item, ast.Constant) for item in items):
+                    yield from ((_POSSIBLE, self._swapped(node, *pair)) for pair in pairwise(items))
 
     def _cuts(self, node: ast.AST, parent: ast.AST, field: str) -> _Texts:
         """The edits that leave out a statement, a condition, or a part of an expression."""
@@ -264,6 +280,8 @@ class _Source:
                 is_bound = isinstance(parent, ast.Slice) or called == "range"
                 forms = ["{} + 1", "{} - 1", *["1 - {}", "3 - {}", "-{}"] * (not isinstance(node, ast.BinOp))]
                 yield from ((_POSSIBLE if is_bound else _UNLIKELY, form.format(text)) for form in forms)
+        if field == "elts" and isinstance(parent, ast.List) and isinstance(node, ast.Constant):
+            yield _UNLIKELY, f"{text}, {text}"
         if field == "elts" and node is (items := vars(parent)["elts"])[-1]:
             yield from ((_LIKELY, f"{text}, {entry}") for entry in _missing(items))
 
@@ -293,12 +311,14 @@ class _Source:
         return f"{start}{self._text(second)}{middle[0]}{self._text(first)}{end}"
 
 
-def _probes(node: ast.AST, parent: ast.AST, field: str) -> _Texts:
+def _probes(node: ast.AST, parent: ast.AST, field: str, text: str) -> _Texts:
     """The edits that force a condition, or blank a value."""
     if isinstance(parent, ast.BoolOp) or field in ("test", "ifs"):
         yield from ((_LIKELY, word) for word in ("True", "False"))
     elif (type(parent), field) in ((ast.Assign, "value"), (ast.Dict, "values")):
         yield _UNLIKELY if isinstance(node, ast.Constant) else _POSSIBLE, "0"
+        if isinstance(node, ast.Call | ast.Subscript | ast.Attribute | ast.ListComp):
+            yield _UNLIKELY, f"[0] * len({text})"
     elif field == "elts" and not isinstance(node, ast.Constant):
         yield _UNLIKELY, "0"
 

@@ -14,7 +14,7 @@ from cwm.contract.records import Recorded
 from cwm.contract.rules import VALUE
 from cwm.contract.trail import Route
 from cwm.explain.inquiry import Inquiry
-from cwm.explain.lines import rule_lines
+from cwm.explain.lines import rule_lines, sources_of_draw
 from cwm.explain.verify import Brief
 from cwm.pairing.pair import Pair
 from cwm.running.evidence import Result
@@ -78,3 +78,11 @@ def lines_of_rules(pair: Pair, functions: list[str]) -> Result[tuple[list[int], 
     script = pair.loaded_module.script
     assert script
     return Result((sorted(rule_lines(script.tree)), list(map(script.definition, functions))))
+
+
+def lines_of_draws(pair: Pair, draws: list[int]) -> Result[list[int]]:
+    """Some lines that draw, each with the one that makes its odds."""
+    script = pair.loaded_module.script
+    assert script
+    lines = (line for draw in draws for line in (draw, *sources_of_draw(script.tree, draw)[:1]))
+    return Result(list(dict.fromkeys(lines)))

@@ -14,6 +14,7 @@ from cwm.explain.trials import Trial
 from cwm.loader.marks import is_marked
 
 _TELLING = (ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.UnaryOp, ast.Slice, ast.AugAssign, ast.Call)
+_WEIGHTS = ("p", "weights", "cum_weights")
 
 
 def suspicion_of(tree: ast.Module, failing: list[Trial], passing: list[Trial]) -> dict[int, float]:
@@ -121,3 +122,30 @@ def rule_lines(tree: ast.Module) -> set[int]:
         names |= _names(node for function in fresh for node in ast.walk(function))
     inside = (node for function in reached for statement in function.body for node in ast.walk(statement))
     return {node.lineno for node in inside if isinstance(node, ast.stmt) and is_marked(node)}
+
+
+def sources_of_draw(tree: ast.Module, line: int) -> list[int]:
+    """The lines that make the odds of a draw: its weights, and whatever sets the items that it is given."""
+    every = statements(tree)
+    draws = (node for one in every for *_, node in parts(one) if isinstance(node, ast.Call))
+    calls = [call for call in draws if call.lineno <= line <= (call.end_lineno or 0)]
+    named = (each.value for call in calls for each in call.keywords if each.arg in _WEIGHTS)
+    given = [*named, *(each for call in calls for each in call.args)]
+    found = [each.lineno for each in given if isinstance(each, ast.List | ast.Tuple)]
+    for _ in range(2):
+        read = ((name, node.lineno) for node in given for name in sorted(_names(ast.walk(node)) - {"self"}))
+        setters = list(filter(None, (_setter(tree, *each) for each in read)))
+        found += [min(weights(setter)) for setter in setters]
+        given = [setter.value for setter in setters if setter.value]
+    return [each for each in dict.fromkeys(found) if each != line]
+
+
+def _setter(tree: ast.Module, name: str, line: int) -> ast.Assign | ast.AnnAssign | None:
+    """The last assignment to a name before a line, or else the first. Those of empty values only make room."""
+    assignments = (one for one in statements(tree) if isinstance(one, ast.Assign | ast.AnnAssign))
+    setters = [
+        one
+        for one in sorted(assignments, key=lambda one: one.lineno)
+        if name in _made_by(one) and one.value and ast.unparse(one.value) not in ("[]", "None")
+    ]
+    return next((one for one in reversed(setters) if one.lineno < line), next(iter(setters), None))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cwm.explain.edits import Candidate, parts
 from cwm.explain.experiments import Effect, Experiments
-from cwm.explain.lines import statements, suspicion_of, weights
+from cwm.explain.lines import sources_of_draw, statements, suspicion_of, weights
 from cwm.explain.mutants import Mutants
 from cwm.explain.trials import MOVE, START, TURN, Trial
 
@@ -67,6 +67,8 @@ def localise(experiments: Experiments, *, stopped_at: list[int], edited: tuple[i
     merit = effects[best[ranked[0]]].merit if ranked and ranked[0] in best else 0
     guards = [] if stopped_at or experiments.has_cure else _guards(tree, ranked[:1])
     lines = list(dict.fromkeys([*stopped_at, *ranked[:1], *guards, *ranked]))
+    if call.action is None and (draw := experiments.trials.pair.module.drawn_at(call.position.mine.state)):
+        lines = list(dict.fromkeys([*lines[: 1 + bool(merit)], *sources_of_draw(tree, draw)[:2], *lines]))
     starts = {one.lineno for one in statements(tree) if weights(one).keys() & lines[:1]}
     if home := home_of_missing_rule(experiments):
         lines.insert(int(merit > _WELL), home.lineno)

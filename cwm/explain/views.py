@@ -48,13 +48,19 @@ def view_lines(trials: Trials, mutants: Mutants, witness: Witness, effort: float
     earlier = frozenset() if is_right else stops[0].way | stops[1].way
     edits = candidates(script.code, script.tree, set(own | earlier))
     limit = trials.meter.spent + _TRYING * effort
-    for candidate in sorted(edits, key=lambda one: (one.statement not in own, -one.likelihood)):
+    for candidate in sorted(
+        edits, key=lambda one: (one.statement not in own, one.sort != "probe", -one.likelihood)
+    ):
         if trials.meter.spent >= limit:
             break
         with mutants.loaded(candidate), suppress(Exception):  # a copy's answers can be of any shape
             one, two = (view(mutants.state(stop)) for stop in stops)
             if bool(differing(one, two)) != leaks:
                 disturbed = len(differing(first, one) - shown) + len(shown - one.keys()) / 2
+                if (
+                    candidate.sort == "probe"
+                ):  # to blank a whole list disturbs no more than to blank one value
+                    disturbed = min(disturbed, 1)
                 merit = (1 if candidate.statement in own else _EARLIER) * (1 + 1 / (1 + disturbed))
                 merits[candidate.line] = max(merit, merits[candidate.line])
     for line, merit in _naming(trials, own, shown).items():

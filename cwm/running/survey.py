@@ -89,7 +89,8 @@ class Survey(Struct):
     @property
     def plans_quickly(self) -> bool:
         """Whether a few planned games on the reference, at 20 simulations a move, cost next to nothing."""
-        cheap = self.mean_plies**2 * self.game.step <= 1e7  # a fifth of a second each
+        step = self.game.step + self.resamples * self.game.interpreted_step / 2
+        cheap = self.mean_plies**2 * step <= 1e7  # a fifth of a second each
         return cheap and not self.game.is_slow and self.game.unplannable is None
 
 

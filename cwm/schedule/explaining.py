@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from cwm.contract.errors import CwmError, NativeDiffers, SetupError
 from cwm.contract.finding import Finding, Witness
-from cwm.explain.findings import explain, lines_of_rules
+from cwm.explain.findings import explain, lines_of_draws, lines_of_rules
 from cwm.explain.harmless import UNASKED, harmless_differences
 from cwm.explain.starts import start_lines
 from cwm.explain.verify import Brief
@@ -91,7 +91,10 @@ def add_remarks(run: Run, report: Report) -> None:
 
 
 def _add_lines(run: Run, report: Report) -> None:
-    """A finding that has no line gets that of its function."""
+    """A finding that has no line gets that of its function, and one of whole games' odds those behind its draws."""
+    for finding in report.findings:
+        if finding.reason == "game odds":
+            finding.lines = run.do("explain", lines_of_draws, finding.lines)
     lineless = [finding for finding in report.findings if not finding.lines]
     reachable, definitions = run.do("explain", lines_of_rules, [finding.function for finding in lineless])
     for finding, line in zip(lineless, definitions, strict=True):

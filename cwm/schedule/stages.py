@@ -65,6 +65,14 @@ STAGES = (
     ),
     Stage("resets", check_every_reset, 4, premise="purity", is_needed=lambda run: False),
     Stage(
+        "knowledge",
+        check_knowledge,
+        4,
+        20_000,
+        premise="knowledge",
+        is_needed=lambda run: run.survey.compares_knowledge,
+    ),
+    Stage(
         "hunt",
         check_hunt,
         7,
@@ -73,14 +81,6 @@ STAGES = (
         is_counted=lambda settings: settings.hunt_games,
         once_wrong=1,
         takes_spare=True,
-    ),
-    Stage(
-        "knowledge",
-        check_knowledge,
-        4,
-        20_000,
-        premise="knowledge",
-        is_needed=lambda run: run.survey.compares_knowledge,
     ),
     Stage("portability", check_portability, 8, premise="portability", is_needed=lambda run: False),
     Stage(

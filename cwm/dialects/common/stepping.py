@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,8 @@ class Stepping(Interface):
         self._first = 0 if np.ndim(first) else int(first)
         #: Whether the actions that go by tuples here are its own lists, or its own arrays.
         self._gives_lists = self._gives_arrays = False
+        #: Whether those that go by ints are members of an IntEnum.
+        self._gives_members = False
         #: Whether they are NumPy's integers, where `step` could tell those from Python's.
         self._gives_numpys, self._asks_types = (
             False,
@@ -149,6 +152,8 @@ class Stepping(Interface):
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
         if (self._gives_lists or self._gives_arrays) and isinstance(action, tuple):
             given = env.step(list(action) if self._gives_lists else np.array(action))
+        elif self._gives_members and isinstance(action, int):
+            given = env.step(self._member(env, action))
         elif self._gives_numpys and isinstance(action, int):
             given = env.step(np.int64(action))
         else:
@@ -160,6 +165,13 @@ class Stepping(Interface):
             env._allowed = self._allowed(given[-1]["action_mask"])
         return given[0], given[1], over
 
+    def _member(self, env: Any, action: int) -> Any:
+        """From its own list, since an edited copy of the class has an enum of its own."""
+        for member in self._listing(env):
+            if member == action:
+                return member
+        return action
+
     def mover(self, env: Any) -> int:
         return self._seating.mover(env)
 
@@ -167,6 +179,7 @@ class Stepping(Interface):
         for action in self._listing(env) if self._lister and not self._is_mask else ():
             self._gives_lists |= isinstance(action, list)
             self._gives_numpys |= self._asks_types and isinstance(action, np.integer)
+            self._gives_members |= isinstance(action, IntEnum)
             self._gives_arrays |= isinstance(action, np.ndarray)
 
     def movers(self, env: Any) -> dict[str, Any]:
@@ -326,7 +339,7 @@ def _actions_of(space: Any) -> list[Any]:
 
 
 def _simple(action: Any) -> Any:
-    if isinstance(action, np.integer):
+    if isinstance(action, (np.integer, IntEnum)):
         return int(action)
     return (
         tuple([int(part) if isinstance(part, np.integer) else part for part in action])

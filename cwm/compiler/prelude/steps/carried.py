@@ -86,7 +86,7 @@ def _move(game, carried, code, listed):
         if any(rewards := _rewards(game, state, mover)) and mover != abi.OVER:
             paid = _added(paid, rewards)
     moved = tape.play(game.apply_action, state, action) if game.draws else game.apply_action(state, action)
-    if not isinstance(moved, dict):
+    if moved is None or isinstance(moved, dict) != isinstance(state, dict):
         give_up()
     rest = (moved, paid) if game.sums else moved
     return rest if game.horizon is None else (rest, moves + (_mover(game, state) != abi.CHANCE))
