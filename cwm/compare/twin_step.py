@@ -294,6 +294,5 @@ def twin_step(context: int, source: int, action: int, target: int, answer: int, 
         words(target)[0] = in_step
     elif twin.onward and status == OK and in_step <= _MOST_PASSED:
         has_room = 2 * words(twin.trail)[DEPTH] < words(twin.trail)[LIMIT]
-        passed = int(aspect != OTHER_ACTIONS or words(true)[MOVER] != CHANCE)  # a wrong die spoils no state
-        words(target)[0] = in_step + passed if has_room and _go_on(twin, target, answer, flags) else 0
+        words(target)[0] = in_step + 1 if has_room and _go_on(twin, target, answer, flags) else 0
     return status

@@ -84,6 +84,12 @@ class Experiments:
         effects = (effect for one, effect in self.effects.items() if one.sort != "probe")
         return any(all(effect.righted) and not effect.broken for effect in effects)
 
+    @property
+    def lacks_exception(self) -> bool:
+        """Whether edits right the wrong calls only by upsetting a rule that right ones need."""
+        righting = [effect for effect in self.effects.values() if all(effect.righted)]
+        return bool(righting) and all(effect.broken for effect in righting)
+
     def steps(self) -> list[Candidate]:
         """The edits that undo a common slip, mend much of the wrong answers, and break no right one.
 

@@ -6,6 +6,7 @@ put the wrong parts of the answers right, and spare the rest? Does it name the v
 
 import ast
 from collections import defaultdict
+from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
 
@@ -77,6 +78,9 @@ def localise(experiments: Experiments, *, stopped_at: list[int], edited: tuple[i
     is_mended = experiments.has_cure or (merit > _WELL and call.method not in TURN)
     is_placed = is_mended and not isinstance(call.answer, str)
     lines.insert(4 if is_placed or is_elsewhere else 2, _answered_at(experiments))
+    if experiments.lacks_exception and call.is_local and not stopped_at:
+        lines = list(dict.fromkeys(lines))
+        lines.insert(2, _home_of_exception(experiments))
     remedies = [best[line] for line in lines[:2] if line in best]
     return Suspects(
         call,
@@ -101,9 +105,30 @@ def home_of_missing_rule(experiments: Experiments) -> ast.stmt | None:
     return max(actions, key=lambda one: (doubt[one.lineno], one.lineno), default=None)
 
 
+def _home_of_exception(experiments: Experiments) -> int:
+    """It belongs before the rule takes effect: at the `if` or loop around the telling store, or around the answer."""
+    call, tree, doubt = experiments.call, experiments.trials.script.tree, experiments.suspicion
+    stores = [
+        one.lineno
+        for one in statements(tree)
+        if one.lineno in call.lines and _stores_a_part(node for *_, node in parts(one))
+    ]
+    if call.method == MOVE:
+        line = max(stores, key=lambda line: (round(doubt.get(line, 0), 2), -line), default=0)
+    else:
+        line = _answered_at(experiments)
+    blocks = (one for one in statements(tree) if isinstance(one, ast.If | ast.For))
+    return next((one.lineno for one in blocks if one.body[0].lineno == line), line)
+
+
+def _stores_a_part(nodes: Iterable[ast.AST]) -> bool:
+    return any(
+        isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store) for node in nodes
+    )
+
+
 def _changes_state(function: ast.FunctionDef) -> bool:
-    parts = (node for node in ast.walk(function) if isinstance(node, ast.Subscript | ast.Attribute))
-    return function.name == MOVE or any(isinstance(node.ctx, ast.Store) for node in parts)
+    return function.name == MOVE or _stores_a_part(ast.walk(function))
 
 
 def _ranked(experiments: Experiments, edited: tuple[int, ...]) -> list[int]:
