@@ -8,8 +8,9 @@ import cwm
 from cwm.analysis import betting_interval
 from cwm.api import task_for
 from cwm.contract.settings import Runtime, Settings
+from cwm.running.survey import take_survey
 from cwm.schedule.settling import settled_run
-from support import MODULES, variant
+from support import MODULES, ROOT, paired, variant
 
 RIGHT, WRONG = MODULES / "tictactoe__plain.py", MODULES / "tictactoe__full_board_draw.py"
 
@@ -162,3 +163,21 @@ def test_native_steps_that_mostly_go_to_cpython_are_priced_so():
     assert native.survey.module.fallbacks < 0.01 and falling.survey.module.fallbacks > 0.4
     assert falling.random_game > 20 * native.random_game
     assert falling.planned_game("play", 20) > 20 * native.planned_game("play", 20)
+
+
+def test_a_leak_is_found_before_the_hunt_can_use_the_time_up(tmp_path):
+    game, stages = ROOT / "benchmarks/modules/varied/temple_gold.py", []
+    leak = game.read_text().replace('"my_choice": state.choices.get(p)', '"choices": dict(state.choices)')
+    (module := tmp_path / "rules.py").write_text(leak)
+    report = cwm.check(
+        module, game, checks="hunt", effort=0.1, progress=lambda stage, *_: stages.append(stage)
+    )
+    assert [finding.reason for finding in report.findings] == ["leaks"]
+    assert stages.index("knowledge") < stages.index("hunt")
+
+
+@pytest.mark.parametrize(("name", "is_quick"), [("no_thanks_env", False), ("seed_sowing_env", True)])
+def test_no_planner_leads_the_hunt_where_it_would_have_to_guess_a_pack(name, is_quick):
+    game = ROOT / f"benchmarks/modules/varied/{name}.py"
+    pair = paired(task_for(game, game, Settings()))
+    assert take_survey(pair, None).value.plans_quickly == is_quick

@@ -471,3 +471,25 @@ def test_a_side_that_does_not_name_its_mover_is_refused_and_one_that_keeps_the_t
         with pytest.raises(cwm.CwmError, match="does not say who is to move"):
             against(NIM, *edits, game=game)
     assert against(NIM, *named("self.turn"), '"black" if', '"white" if').verdict == "fail"
+
+
+def test_a_class_is_handed_the_members_of_its_own_int_enum(against):
+    enum = "class Nim:", "import enum\nTake = enum.IntEnum('Take', 'ONE TWO')\nclass Nim:"
+    report = against(NIM, *enum, "in (1, 2)", "in Take", "-= take", "-= take.value")
+    assert (report.verdict, report.engine.module) == ("proved", "native")
+
+
+BOARD_NIM = """
+initial_state = lambda: {"board": [6], "current_player": 1}
+legal_actions = lambda state: [take for take in (1, 2) if take <= state["board"][0]]
+apply_action = lambda state, take: {"board": [state["board"][0] - take], "current_player": 3 - state["current_player"]}
+is_terminal = lambda state: state["board"] == [0]
+returns = lambda state: {seat: is_terminal(state) * (-1) ** (seat == state["current_player"]) for seat in (1, 2)}
+"""
+
+
+@pytest.mark.parametrize(("paid", "verdict"), [(0, "proved"), (1, "pass")])
+def test_they_are_doubted_against_a_game_that_pays_only_at_its_end_too(tmp_path, paid, verdict):
+    (game := tmp_path / "game.py").write_text(BOARD_NIM)
+    (module := tmp_path / "rules.py").write_text(NIM.replace("self.stones, 0,", f"self.stones, {paid},"))
+    assert cwm.check(module, game, checks="hunt", jobs=1).verdict == verdict

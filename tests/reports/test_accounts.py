@@ -14,7 +14,7 @@ from cwm.contract.garbage import collected_later
 from cwm.contract.settings import Settings
 from cwm.explain.edits import candidates
 from cwm.reports.text import render
-from support import MODULES, paired, variant
+from support import MODULES, ROOT, paired, variant
 
 FAST = {"checks": ["gate"], "gate_games": 60, "engine": "python", "jobs": 1}
 
@@ -210,3 +210,32 @@ def test_a_job_that_met_a_fault_leaves_no_twin_for_the_collector(tmp_path):
     with collected_later():
         assert random_games(pair, 0, 60, 0).witnesses
         assert not any(type(one) is Twin and one.pair is pair for one in gc.get_objects())
+
+
+VARIED = ROOT / "benchmarks" / "modules" / "varied"
+UNSHOWN = '[0 if card in opp["shown"] else 1 for card in range(1, 8)]'
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "line"),
+    [
+        ("deep_mine_env", "0.10, 0.05]", "0.05, 0.10]", "p=[0.50"),
+        ("martian_dice", '"ray", "ray"', '"ray"', "FACES = "),
+        ("temple_raid_env", "in range(3)]", "in range(2)]", "self.deck = "),
+        ("vulture_bids_env", UNSHOWN, 'list(opp["hand"])', "opp_cards = "),
+        ("pentago", "    if first and second:\n        return {1: 0.0, 2: 0.0}\n", "", "if first:"),
+        ("oware", "        if loot == self.seeds(3 - player):\n            return\n", "", "for i in chain:"),
+    ],
+    ids=["weights", "table of faces", "pack", "leak", "no exception to a result", "no exception to a move"],
+)  # fmt: skip
+def test_the_line_behind_a_draw_a_view_or_a_missing_exception_is_shown(tmp_path, name, old, new, line):
+    game = VARIED / f"{name}.py"
+    (module := tmp_path / "rules.py").write_text(game.read_text().replace(old, new))
+    report = cwm.check(module, game, checks="gate", time_limit=600)
+    assert any(each.startswith(line) for each in shown(report, report.findings[0]))
+
+
+def test_a_string_may_be_meant_for_another_of_its_table():
+    code = 'SIGNS = ["bell", "seven"]\nwins = sign == "bell"'
+    edits = candidates(code, ast.parse(code), {2})
+    assert max(each.likelihood for each in edits if each.text == '"seven"') > 0.5
