@@ -49,7 +49,11 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
     if not _has_reset(pair):
         return Result(None)
     rules = innermost(pair.module)
-    (ends, is_whole), first = _ends(rules, moves), _fields(rules, rules.initial_state())
+    if not (first := _fields(rules, rules.initial_state())):
+        return Result(
+            None, doubts={"purity": "It cannot be copied, so reset was tried after only some games."}
+        )
+    ends, is_whole = _ends(rules, moves)
     changed = [end for end in ends if _fields(rules, rules.restarted(end)) != first]
     for end, sample in product(spread(changed, _CHANGED_ENDS), _ended_samples(rules)):
         if isinstance(difference := _play_after(rules, end, sample), str):

@@ -14,7 +14,7 @@ from random import Random
 from msgspec.structs import replace
 
 from cwm.compare.authority import Position, advance, compare
-from cwm.compare.whole_games import Contender, WholeGames, values_in
+from cwm.compare.whole_games import Contender, WholeGames
 from cwm.contract.errors import CwmError, GameFault, ModuleFault, SetupError
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Rules, code
@@ -23,7 +23,7 @@ from cwm.contract.trail import Route
 from cwm.contract.values import frozen, leaves
 from cwm.dialects.common.drawing import draws
 from cwm.pairing.fitting import propose, stated_terms, unpaired_terms
-from cwm.pairing.gathering import TooManyResults, results_of
+from cwm.pairing.gathering import TooManyResults, results_of, values_in
 from cwm.pairing.names import DECIMAL
 from cwm.pairing.openings import only_deals
 from cwm.pairing.pair import Pair, pair_up
@@ -62,6 +62,8 @@ class _Trial:
     #: Those whose observations have the same parts; and the same values, in whatever parts.
     like_forms: int = 0
     like_values: int = 0
+    #: For the module and for the game, all that their movers saw.
+    seen: tuple[set[object], set[object]] = field(default_factory=lambda: (set(), set()))
 
     @property
     def is_clean(self) -> bool:
@@ -70,6 +72,10 @@ class _Trial:
     @property
     def shows_equal_sights(self) -> bool:
         return self.equal_sights >= _MOST_SIGHTS * self.turns > 0
+
+    @property
+    def shows_alike(self) -> bool:
+        return self.shows_equal_sights or self.like_values == self.turns > 0
 
     @property
     def is_credible(self) -> bool:
@@ -100,10 +106,13 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
             raise
         except CwmError:
             continue
-        if trials and trials[-1].is_clean and not _sights_part(trials[-1]):
+        if trials and trials[-1].is_clean and not (_sights_part(trials[-1]) or _values_part(trials[-1])):
             return _settled(trials[-1])
         if matching.module.gathered and trials and trials[-1].shows_equal_sights and trials[-1].is_credible:
             break
+    seeing = (trial for trial in trials if trial.shows_alike and trial.elsewhere and trial.turns_after_draws)
+    if (named := next(seeing, None)) and _shows_values(sides) and _pays_otherwise(named):
+        return _settled(named)
     if clean := next((trial for trial in trials if trial.is_clean), None):
         return _settled(clean)
     if misdealt:
@@ -150,6 +159,8 @@ def _matchings(sides: Sides) -> Iterator[Terms]:
     if _can_be_gathered(module) and _can_be_gathered(game):
         if module.observes and game.observes and _share_values(module, game):
             yield matched("names", "sights")
+        elif _shows_values(sides):
+            yield matched("names", "values")
         yield matched("fitted", "ranks")
         if only_deals(module) and only_deals(game):
             yield matched("fitted", "ranks", dealt=True)
@@ -194,17 +205,26 @@ def _may_observe_alike(sides: Sides) -> bool:
     return not is_own and all(rules.is_environment and rules.observes for rules in sides.written())
 
 
-def _share_values(module: Rules, game: Rules) -> bool:
-    """Whether observations have the same parts, and mostly the same values in them."""
+def _shows_values(sides: Sides) -> bool:
+    """Whether observations hold much the same values, which are then names that both sides share."""
+    module, game = sides.written()
+    are_read = all(rules.observes and not rules.observes_prose for rules in (module, game))
+    return (
+        are_read and sides.task.settings.observations != "own" and _share_values(module, game, anywhere=True)
+    )
+
+
+def _share_values(module: Rules, game: Rules, *, anywhere: bool = False) -> bool:
+    """Whether observations mostly have the same values: in the same parts, or anywhere."""
 
     def values(rules: Rules) -> Counter[tuple[str, object]]:
         turns = (state for sample in facts_of(rules).samples for state in sample.turns)
         movers = ((state, rules.current_player(state)) for state in turns)
         return Counter(
-            leaf
+            ("" if anywhere else place, value)
             for state, mover in movers
             if mover != CHANCE
-            for leaf in leaves(rules.observation(state, mover))
+            for place, value in leaves(rules.observation(state, mover))
         )
 
     with suppress(ModuleFault):
@@ -261,6 +281,8 @@ def _count_turn(trial: _Trial, position: Position, has_drawn: bool) -> None:
     trial.turns_after_draws += has_drawn
     if all(cursor.rules.observes for cursor in position):
         sights = [cursor.rules.observation(cursor.state, cursor.mover) for cursor in position]
+        for sight, seen in zip(sights, trial.seen, strict=True):
+            seen.add(frozen(sight))
         trial.equal_sights += frozen(sights[0]) == frozen(sights[1])
         trial.like_forms += dict(leaves(sights[0])).keys() == dict(leaves(sights[1])).keys()
         trial.like_values += values_in(sights[0]) == values_in(sights[1])
@@ -277,6 +299,23 @@ def _sights_part(trial: _Trial) -> bool:
     )
 
 
+def _values_part(trial: _Trial) -> bool:
+    """Whether a matching shows the players different cards, so that it may fit only by swapping them."""
+    return trial.turns > 0 and not trial.shows_alike and _shows_values(trial.pair.source)
+
+
+def _pays_otherwise(trial: _Trial) -> bool:
+    """Whether players who are shown the same values, and play alike, are paid differently however draws are matched."""
+    pair, dice = trial.pair, Random(2)
+    games = whole_games(pair.source, pair.terms)
+    games.sees_values = True
+    with suppress(TooManyResults):
+        for route in sorted(trial.elsewhere, key=lambda route: len(route.steps))[:3]:
+            if unlike := games.exactly(games.guide(pair.starts(route.deal)[1], route), dice):
+                return unlike.is_of_payoffs
+    return False
+
+
 def _settled(trial: _Trial) -> tuple[Terms, list[str]]:
     """With the term for observations. That they may differ, though they have one form, is only ever fitted."""
     terms, sides = trial.pair.terms, trial.pair.source
@@ -289,7 +328,7 @@ def _settled(trial: _Trial) -> tuple[Terms, list[str]]:
         source = "names"
     elif _sights_part(trial):
         source = "interface" if trial.pair.game.defines_observations else "fitted"
-    elif trial.like_forms >= _MOST_SIGHTS * trial.turns > 0:
+    elif trial.like_forms >= _MOST_SIGHTS * trial.turns > 0 or len(trial.seen[0]) == 1 < len(trial.seen[1]):
         source = "fitted"
     else:
         return terms, trial.notes
@@ -307,7 +346,6 @@ def _holds(trial: _Trial) -> bool:
         return False
     pair, dice, terms = trial.pair, Random(2), _settled(trial)[0]
     games = whole_games(pair.source, terms)
-    games.sees_values = trial.like_values == trial.turns > 0 and _may_observe_alike(pair.source)
     routes = sorted([*trial.elsewhere, *trial.at_chance], key=lambda route: len(route.steps))
     with suppress(TooManyResults):
         for route in routes[:3]:

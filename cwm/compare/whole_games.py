@@ -19,7 +19,7 @@ from cwm.contract.streams import stream
 from cwm.contract.terms import Scale, Terms
 from cwm.contract.trail import Route
 from cwm.contract.values import brief, cut, in_natural_order, leaves
-from cwm.pairing.gathering import TooManyResults, results_of, sight_text
+from cwm.pairing.gathering import TooManyResults, results_of, sight_text, values_in
 
 #: The chance that random games show a difference where there is none.
 LEVEL = 1e-4
@@ -70,6 +70,8 @@ class Unlike(NamedTuple):
     ground: str
     #: What `chance_of` takes: an event of random games alone, or each turn and each move up to this turn.
     way: list[Any]
+    #: Whether all else has the same odds up to here, and only the payoffs differ.
+    is_of_payoffs: bool = False
 
     def told(self, mine: str = "the module", true: str = "the game") -> str:
         odds = f"{self.got:.3g} in {mine} and {self.expected:.3g} in {true}"
@@ -119,6 +121,7 @@ class WholeGames:
                     true[wrong[0]],
                     "worked out exactly",
                     [*way, wrong[0].name],
+                    all(turn.seat is None for turn in wrong),
                 )
             turn, action = next(guiding, (None, None))
             if turn not in groups[0] or turn not in groups[1]:
@@ -229,11 +232,6 @@ class WholeGames:
                 facts += [f"the mover's observation{place} is {sight_text(value)}" for place, value in seen]
             yield from (f"at some turn {fact}" for fact in facts)
             yield from (f"at turn {number}, {fact}" for fact in facts if number <= _FIRST_TURNS)
-
-
-def values_in(seen: Any) -> str:
-    """An observation without its form."""
-    return " ".join(sorted(sight_text(value) for _, value in leaves(seen)))
 
 
 def _moved(side: Contender, belief: _Belief, action: Action) -> list[tuple[State, float]]:

@@ -17,8 +17,9 @@ Rewards = Literal["total", "step"]
 #: What is left out when two sides' actions are matched.
 Folding = Literal["spaces", "letter case", "spaces and letter case"]
 
-#: How the results of a row of chance's moves are named: by what the next player sees, or by their order.
-Gathering = Literal["sights", "ranks"]
+#: How the results of a row of chance's moves are named: by what the next player sees, by the values in that, or by
+#: their order.
+Gathering = Literal["sights", "values", "ranks"]
 
 Term = Literal[
     "layout",

@@ -21,8 +21,8 @@ from cwm.dialects.common.methods import names_in
 from cwm.loader.guard import Guard
 
 PETTINGZOO = "pettingzoo:"
-#: PettingZoo's own games in which everyone sees everything. Their large observations need not be kept.
-_OPEN_GAMES = ("chess", "connect_four", "go", "tictactoe")
+#: PettingZoo's own games in which everyone sees everything. Their observations are too large to keep.
+_OPEN_GAMES = ("chess", "go")
 
 
 class _TurnBased(Interface):

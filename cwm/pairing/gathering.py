@@ -9,7 +9,7 @@ from cwm.contract.errors import CwmError
 from cwm.contract.rules import CHANCE, Action, Rules, State, code
 from cwm.contract.streams import stream
 from cwm.contract.terms import Gathering
-from cwm.contract.values import cut
+from cwm.contract.values import cut, leaves
 from cwm.dialects.common.adapters import Adapter
 from cwm.pairing.names import rank_of
 
@@ -139,7 +139,8 @@ class Gathered(Adapter):
             return "result"
         if rules.is_terminal(state):
             return "the end"
-        seen = sight_text(rules.observation(state, rules.current_player(state)))
+        shown = values_in if self._naming == "values" else sight_text
+        seen = shown(rules.observation(state, rules.current_player(state)))
         is_long = len(seen) > _LONGEST_NAME
         return f"seeing {cut(seen, _LONGEST_NAME)}" + f" #{stream(seen) % 10**9}" * is_long
 
@@ -151,3 +152,8 @@ def sight_text(seen: object) -> str:
     if isinstance(seen, list):
         return f"[{', '.join(map(sight_text, seen))}]"
     return f"{seen:.6g}" if isinstance(seen, int | float) and abs(seen) < 1e5 else repr(seen)
+
+
+def values_in(seen: object) -> str:
+    """The same without its form, so that a tuple and a dict of the same values are alike."""
+    return " ".join(sorted(sight_text(value) for _, value in leaves(seen)))

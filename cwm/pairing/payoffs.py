@@ -25,6 +25,8 @@ class Payoffs:
     def __init__(self, module: Rules, game: Rules, deals: Deals, rarer: Iterable[Route] = ()) -> None:
         finished = [sample.route for sample in facts_of(game).samples if sample.ended]
         self.games = len(finished)
+        #: A lone player's rewards in an environment are held against the 0 of playing on, so no offset is harmless.
+        self._allows_offset = len(game.players) > 1 or not (module.is_environment or game.is_environment)
         self._sampled, self._rarer = (
             _payoffs(module, game, deals, finished),
             _payoffs(module, game, deals, rarer),
@@ -56,7 +58,10 @@ class Payoffs:
                 _share(sampled or rare, scale),
             )
 
-        likely = (scale for scale in _candidates(points) if _share(sampled or rare, scale) >= _MOST_FIT)
+        candidates = (
+            scale for scale in _candidates(points) if self._allows_offset or not round(scale.offset, 9)
+        )
+        likely = (scale for scale in candidates if _share(sampled or rare, scale) >= _MOST_FIT)
         return max([Scale(), *likely], key=merit)
 
 

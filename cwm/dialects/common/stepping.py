@@ -34,6 +34,7 @@ class Stepping(Interface):
     def __init__(self, env: Any, supply: Supply) -> None:
         super().__init__(env, supply)
         self._mask_is_in_info = False
+        self._declares_sights = getattr(env, "observation_space", None) is not None
         has = {*dir(env), *dir(self.started(env))}
         movers = movers_among(env, has)
         self._seating = Seating(env, next(iter(movers), None))
@@ -253,7 +254,7 @@ class Stepping(Interface):
             self.doubts["rewards"] = seating.doubt
         if seating.charges_moves:
             self.notes.append("The -10 that it gives for each move is read as no payoff, as in gg-bench.")
-        self.observes = any(seen is not None for seen, *_ in answers)
+        self.observes = self._declares_sights or any(seen is not None for seen, *_ in answers)
         raises = any(is_refusal(step.answer) for step in steps)
         # Trying is slow. A lone player's class that refused nothing here is tried only if the game restricts actions.
         may_refuse = self._may_refuse and supply.take("players") and not supply.take("offers_all")
