@@ -8,7 +8,7 @@ from cwm.checks.purity import watched
 from cwm.checks.repeat import MOST_TRANSITIONS, repeat_proof
 from cwm.compare.twin import Twin
 from cwm.compare.twin_step import enter, twin_at
-from cwm.contract.abi import ACTIONS, COUNT, KEYED, MOVER, OK, OVER, PAYOFFS, STAY, Reals, Words
+from cwm.contract.abi import ACTIONS, CHANCE, COUNT, KEYED, MOVER, OK, OVER, PAYOFFS, STAY, Reals, Words
 from cwm.contract.errors import NativeDiffers
 from cwm.contract.finding import Premise
 from cwm.contract.native import call, entry, helper, reals, words
@@ -25,6 +25,8 @@ _MOST_DEPTH = 2000
 #: Past this many disagreements there is nothing more to learn.
 _ENOUGH_WRONG = 2000
 _SMALL_PROOF = 20_000
+#: The moves of chance in a row that cost no more than any others.
+_SHORT_ROW = 16
 #: The positions of a first attempt. It settles a small game, and shows what the deep positions of a large one cost.
 _PILOT = 50_000
 #: The most seconds of work, at an effort of 1, in which CPython repeats a proof that was made from a table.
@@ -187,11 +189,13 @@ def _enumerate(
     # The moves still to be made: the depth that each leads to, and its action, or at depth 0 its deal.
     waiting = [(0, deal) for deal in range(deal_count - 1, -1, -1)]
     line = np.zeros(most_depth + 1, np.int64)  # the slot of the state at each depth
+    # A move is made again for each of its draws, so a long row of them is dear, and one of redraws never ends.
+    rows, surcharge = np.zeros(most_depth + 2, np.int64), 0
     while waiting:
         depth, action = waiting.pop()
         if (
             depth > most_depth
-            or totals[2] >= budget
+            or max(totals[2], surcharge) >= budget
             or totals[1] >= len(table) // 4
             or twin.wrong >= _ENOUGH_WRONG
         ):
@@ -211,6 +215,8 @@ def _enumerate(
         for seat in range(twin.players if words(answer)[MOVER] == OVER else 0):
             paid = reals(answer)[PAYOFFS + seat]
             payoffs[0], payoffs[1] = min(payoffs[0], paid), max(payoffs[1], paid)
+        rows[depth + 1] = rows[depth] + 1 if words(answer)[MOVER] == CHANCE else 0
+        surcharge += max(rows[depth] - _SHORT_ROW, 0)
         line[depth], new = enter(table, len(table), context, target, True, True)
         if new:
             totals[1] += 1

@@ -7,82 +7,34 @@ fits, a disagreement is held against the module only where it cannot come from t
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import pairwise
 from random import Random
 
 from msgspec.structs import replace
 
-from cwm.compare.authority import Position, advance, compare
+from cwm.compare.matching import Trial, tried
 from cwm.compare.whole_games import Contender, WholeGames
 from cwm.contract.errors import CwmError, GameFault, ModuleFault, SetupError
 from cwm.contract.facts import facts_of
-from cwm.contract.rules import CHANCE, Rules, code
+from cwm.contract.rules import CHANCE, Rules
 from cwm.contract.terms import Gathering, Source, Terms
-from cwm.contract.trail import Route
-from cwm.contract.values import frozen, leaves
+from cwm.contract.values import brief, in_natural_order, leaves
 from cwm.dialects.common.drawing import draws
+from cwm.pairing.actions import TRANSLATE
 from cwm.pairing.fitting import propose, stated_terms, unpaired_terms
-from cwm.pairing.gathering import TooManyResults, results_of, values_in
+from cwm.pairing.gathering import TooManyResults, results_of
 from cwm.pairing.names import DECIMAL
 from cwm.pairing.openings import only_deals
-from cwm.pairing.pair import Pair, pair_up
+from cwm.pairing.pair import pair_up
 from cwm.pairing.sides import Sides
+from cwm.pairing.supplies import listed_actions
 
-#: A matching is tried on so many games, within so many moves. Whole games are compared within so many.
-_GAMES, _MOVES, _CONFIRMING = 100, 4000, 16_000
-#: The share of equal observations that shows them to be of one form; and of shared values, that they may be.
-_MOST_SIGHTS, _MOST_VALUES = 0.7, 0.8
+#: The moves within which whole games are compared.
+_CONFIRMING = 16_000
+#: The share of their values that observations must have in common, to be held against each other.
+_MOST_VALUES = 0.8
 #: The most ways in which chance may follow a move, on average, for those to be gathered. Two dice have 36.
 _MOST_WAYS_A_MOVE = 40
-#: The turns after a draw that make a matching credible, and the share of games that may then disagree.
-_ENOUGH_TURNS, _FEW_GAMES = 20, 0.4
-
-
-@dataclass
-class _Trial:
-    """How a matching fares."""
-
-    pair: Pair
-    notes: list[str]
-    #: The games that were played, and those with a disagreement that follows a draw.
-    games: int = 0
-    troubled: int = 0
-    #: The routes to disagreements that follow a draw: in chance's outcomes or odds, and in anything else.
-    at_chance: list[Route] = field(default_factory=list)
-    elsewhere: list[Route] = field(default_factory=list)
-    #: Whether the module is at fault however draws are matched.
-    is_surely_wrong: bool = False
-    #: Whether, wherever chance's outcomes differ, one side only lacks a few of the other's.
-    lists_nearly_alike: bool = True
-    #: The turns that were reached, those of them that follow a draw, and those with equal observations.
-    turns: int = 0
-    turns_after_draws: int = 0
-    equal_sights: int = 0
-    #: Those whose observations have the same parts; and the same values, in whatever parts.
-    like_forms: int = 0
-    like_values: int = 0
-    #: For the module and for the game, all that their movers saw.
-    seen: tuple[set[object], set[object]] = field(default_factory=lambda: (set(), set()))
-
-    @property
-    def is_clean(self) -> bool:
-        return not (self.at_chance or self.elsewhere)
-
-    @property
-    def shows_equal_sights(self) -> bool:
-        return self.equal_sights >= _MOST_SIGHTS * self.turns > 0
-
-    @property
-    def shows_alike(self) -> bool:
-        return self.shows_equal_sights or self.like_values == self.turns > 0
-
-    @property
-    def is_credible(self) -> bool:
-        if self.turns_after_draws >= _ENOUGH_TURNS:
-            mostly_agrees = not self.at_chance and len(self.elsewhere) <= _FEW_GAMES * self.games
-            return self.shows_equal_sights or mostly_agrees or not self.elsewhere
-        return self.lists_nearly_alike and not self.elsewhere
 
 
 def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
@@ -92,12 +44,12 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
     module, game = sides.written()
     if not (draws(module) or draws(game)):
         terms, notes = propose(sides)
-        return _settled(_tried(pair_up(sides, terms), notes)) if _may_observe_alike(sides) else (terms, notes)
-    trials, misdealt = list[_Trial](), None
+        return _settled(tried(pair_up(sides, terms), notes)) if _may_observe_alike(sides) else (terms, notes)
+    trials, misdealt = list[Trial](), None
     for matching in _matchings(sides):
         try:
             terms, notes = propose(sides, matching)
-            trials.append(_tried(pair_up(sides, terms), notes))
+            trials.append(tried(pair_up(sides, terms), notes))
         except ModuleFault as fault:
             if fault.kind != "mismatch":
                 raise
@@ -117,9 +69,11 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
         return _settled(clean)
     if misdealt:
         raise misdealt
+    is_library = not sides.game.source.script  # whose numbers for outcomes are no names
     best = min(
         trials,
         key=lambda trial: (
+            is_library and bool(trial.at_chance),
             round(trial.troubled / trial.games, 1),
             not trial.is_credible,
         ),
@@ -129,7 +83,16 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
         return _settled(best)
     is_defined = game.defines_observations and _may_observe_alike(sides) and _share_values(module, game)
     is_told = sides.task.settings.observations == "same"
-    return replace(unpaired_terms(sides), same_observations=is_defined or is_told), []
+    terms = unpaired_terms(sides)
+    return replace(terms, same_observations=is_defined or is_told), _hint_at_names(sides, terms)
+
+
+def _hint_at_names(sides: Sides, terms: Terms) -> list[str]:
+    mine, true = (listed_actions(side.rules) for side in sides.under(replace(terms, draws_pair=True)))
+    if mine <= true or true <= mine:
+        return []
+    own, others = (brief(in_natural_order(actions), 100) for actions in (mine - true, true - mine))
+    return [f"Only the module has the actions {own}, and only the game has {others}. {TRANSLATE}."]
 
 
 def whole_games(sides: Sides, terms: Terms) -> WholeGames:
@@ -173,10 +136,10 @@ def _renumbering(module: Rules, game: Rules) -> tuple[tuple[str, str], ...]:
         turns = (state for sample in facts_of(rules).samples for state in sample.turns)
         chances = (state for state in turns if rules.current_player(state) == CHANCE)
         names = {outcome for state in chances for outcome in rules.moves(state)}
-        texts = [name for name in names if isinstance(name, str) and DECIMAL.fullmatch(name)]
+        texts = [str(name) for name in names if DECIMAL.fullmatch(str(name))]
         return sorted(texts, key=int) if len(texts) == len(names) else []
 
-    mine, true = numbers(module), numbers(game)
+    mine, true = numbers(module), numbers(game) or numbers(game.respelled() or game)
     return tuple(zip(mine, true, strict=True)) if len(mine) == len(true) and mine != true else ()
 
 
@@ -234,61 +197,7 @@ def _share_values(module: Rules, game: Rules, *, anywhere: bool = False) -> bool
     return False
 
 
-def _tried(pair: Pair, notes: list[str]) -> _Trial:
-    trial, dice, moves = _Trial(pair, notes), Random(1), 0
-    while trial.games < _GAMES and moves < pair.trail.affordable(_MOVES):
-        known = len(trial.at_chance) + len(trial.elsewhere)
-        moves += 1 + _play(trial, Position(*pair.starts(dice.randrange(len(pair.deals)))), dice)
-        trial.games += 1
-        trial.troubled += len(trial.at_chance) + len(trial.elsewhere) > known
-    return trial
-
-
-def _play(trial: _Trial, position: Position, dice: Random) -> int:
-    """One random game, which goes on past a difference in chance's odds where it can. Gives its length."""
-    pair, has_drawn, is_odd = trial.pair, len(trial.pair.deals) > 1, False
-    while (truth := position.truth).depth < pair.trail.sample_limit:
-        try:
-            movers = {cursor.mover for cursor in position if not cursor.over}
-            has_drawn |= CHANCE in movers
-            if movers == {CHANCE} and not (truth.over or position.mine.over):
-                got, expected = (set(cursor.rules.moves(cursor.state)) for cursor in position)
-                try:
-                    compare(pair, position)
-                except ModuleFault:
-                    trial.at_chance += [] if is_odd else [position.route]
-                    is_odd, (fewer, more) = True, sorted((got, expected), key=len)
-                    trial.lists_nearly_alike &= fewer <= more and len(fewer) >= 0.75 * len(more)
-                if (action := pair.game.random_action(truth.state, dice)) not in got:
-                    break
-            else:
-                compare(pair, position)
-                if truth.over:
-                    break
-                _count_turn(trial, position, has_drawn)
-                action = pair.game.random_action(truth.state, dice)
-            position = advance(pair, position, code(action))
-        except ModuleFault as fault:
-            if fault.kind == "mismatch" and has_drawn:
-                trial.elsewhere.append(position.route)
-            trial.is_surely_wrong |= not (fault.kind == "mismatch" and has_drawn)
-            break
-    return truth.depth
-
-
-def _count_turn(trial: _Trial, position: Position, has_drawn: bool) -> None:
-    trial.turns += 1
-    trial.turns_after_draws += has_drawn
-    if all(cursor.rules.observes for cursor in position):
-        sights = [cursor.rules.observation(cursor.state, cursor.mover) for cursor in position]
-        for sight, seen in zip(sights, trial.seen, strict=True):
-            seen.add(frozen(sight))
-        trial.equal_sights += frozen(sights[0]) == frozen(sights[1])
-        trial.like_forms += dict(leaves(sights[0])).keys() == dict(leaves(sights[1])).keys()
-        trial.like_values += values_in(sights[0]) == values_in(sights[1])
-
-
-def _sights_part(trial: _Trial) -> bool:
+def _sights_part(trial: Trial) -> bool:
     """Whether observations of one form often differ."""
     sides = trial.pair.source
     return (
@@ -299,12 +208,12 @@ def _sights_part(trial: _Trial) -> bool:
     )
 
 
-def _values_part(trial: _Trial) -> bool:
+def _values_part(trial: Trial) -> bool:
     """Whether a matching shows the players different cards, so that it may fit only by swapping them."""
     return trial.turns > 0 and not trial.shows_alike and _shows_values(trial.pair.source)
 
 
-def _pays_otherwise(trial: _Trial) -> bool:
+def _pays_otherwise(trial: Trial) -> bool:
     """Whether players who are shown the same values, and play alike, are paid differently however draws are matched."""
     pair, dice = trial.pair, Random(2)
     games = whole_games(pair.source, pair.terms)
@@ -316,7 +225,7 @@ def _pays_otherwise(trial: _Trial) -> bool:
     return False
 
 
-def _settled(trial: _Trial) -> tuple[Terms, list[str]]:
+def _settled(trial: Trial) -> tuple[Terms, list[str]]:
     """With the term for observations. That they may differ, though they have one form, is only ever fitted."""
     terms, sides = trial.pair.terms, trial.pair.source
     source: Source
@@ -328,7 +237,7 @@ def _settled(trial: _Trial) -> tuple[Terms, list[str]]:
         source = "names"
     elif _sights_part(trial):
         source = "interface" if trial.pair.game.defines_observations else "fitted"
-    elif trial.like_forms >= _MOST_SIGHTS * trial.turns > 0 or len(trial.seen[0]) == 1 < len(trial.seen[1]):
+    elif trial.shows_one_form or trial.shows_nothing:
         source = "fitted"
     else:
         return terms, trial.notes
@@ -336,7 +245,7 @@ def _settled(trial: _Trial) -> tuple[Terms, list[str]]:
     return replace(terms, same_observations=source != "fitted", sources=sources), trial.notes
 
 
-def _holds(trial: _Trial) -> bool:
+def _holds(trial: Trial) -> bool:
     """Whether the disagreements under a matching are the module's."""
     if trial.is_surely_wrong:
         return True

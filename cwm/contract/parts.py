@@ -1,7 +1,7 @@
 """Taking states and answers apart, so that two of them can be compared part by part."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy, deepcopy
 from enum import Enum
 from typing import Any, TypeAlias
 
@@ -122,3 +122,23 @@ def _named(value: Any) -> Mapping[Hashable, Any]:
 
 def _name(key: Any) -> Hashable:
     return key if type(key) is str else comparable(key)
+
+
+def counterparts(old: Iterable[dict[str, Any]], new: Iterable[dict[str, Any]]) -> dict[int, Any]:
+    """A memo with which `deepcopy` turns one module's classes and sentinels into another's of the same names."""
+    named = {name: value for names in new for name, value in names.items()}
+    memo: dict[int, Any] = {}
+    for name, value in (item for names in old for item in names.items()):
+        if name in named and (isinstance(value, type) or type(value) is object):
+            memo[id(value)] = named[name]
+            if isinstance(value, type) and issubclass(value, Enum):
+                members = value.__members__.items()
+                memo |= {id(member): getattr(named[name], key, member) for key, member in members}
+    return memo
+
+
+def in_classes_of(namespace: dict[str, Any], value: Any) -> Any:
+    """A user's value from their own import of a file, in the classes that cwm's import of it has by the same names."""
+    kinds = {type(part) for part in within(value)}
+    others = {kind.__name__: kind for kind in kinds if namespace.get(kind.__name__, kind) is not kind}
+    return deepcopy(value, counterparts([others], [namespace])) if others else value

@@ -10,6 +10,7 @@ from typing import Any
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import CwmError, Fault
+from cwm.contract.parts import in_classes_of
 from cwm.contract.rules import (
     CHANCE,
     MAX_PLAYERS,
@@ -216,6 +217,7 @@ class StringRules(Rules):
             own = self.initial_state().given
             if state is None or isinstance(state, dict) != isinstance(own, dict):
                 raise CwmError(f"a state of {self.name} is a {type(own).__name__}, not {brief(plain(state))}")
+            state = in_classes_of(self.script.namespace, state)
         return self._node(state)
 
     def key(self, state: State) -> Hashable:

@@ -20,6 +20,7 @@ from cwm.contract.parts import (
     agreed,
     children,
     comparable,
+    counterparts,
     differing,
     name_of,
     parts_of,
@@ -226,19 +227,6 @@ def state_with(state: State, data: Any) -> State:
 
 def namespaces(script: Script | None) -> list[dict[str, Any]]:
     return [vars(module) for module in script.modules.values()] if script else []
-
-
-def counterparts(old: Iterable[dict[str, Any]], new: Iterable[dict[str, Any]]) -> dict[int, Any]:
-    """A memo with which `deepcopy` turns one module's classes and sentinels into another's of the same names."""
-    named = {name: value for names in new for name, value in names.items()}
-    memo: dict[int, Any] = {}
-    for name, value in (item for names in old for item in names.items()):
-        if name in named and (isinstance(value, type) or type(value) is object):
-            memo[id(value)] = named[name]
-            if isinstance(value, type) and issubclass(value, Enum):
-                members = value.__members__.items()
-                memo |= {id(member): getattr(named[name], key, member) for key, member in members}
-    return memo
 
 
 def can_be_carried(state: State) -> bool:

@@ -19,12 +19,12 @@ from typing import Any, NoReturn
 from cwm.compare.authority import Position, examine
 from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of
-from cwm.contract.parts import Path, within
+from cwm.contract.parts import Path, counterparts, within
 from cwm.contract.rules import State
 from cwm.contract.trail import Route
 from cwm.dialects.common.adapters import innermost
 from cwm.explain.edits import Candidate
-from cwm.explain.fields import can_be_carried, counterparts, data_of, namespaces, state_with
+from cwm.explain.fields import can_be_carried, data_of, namespaces, state_with
 from cwm.explain.lines import on_import, statements
 from cwm.explain.trials import MOVE, Answer, Stop, Trial, Trials
 

@@ -72,6 +72,8 @@ def name_actions(sides: Sides, terms: Terms) -> Naming:
                 best = _best_naming(sides, _with_deals(terms, True, True))
         else:
             best = _best_naming(sides, terms, in_order=True)
+    if sides.records and best.contrast and best.contrast.is_chance and module.may_draw:
+        _require_recorded_draws(sides, best)
     if _is_stuck(best) and not sides.records:
         raise UnmatchedActions(f"the two sides' actions cannot be matched: at {best.contrast}")
     return best
@@ -103,6 +105,16 @@ def rename_along(sides: Sides, terms: Terms, deals: Deals, routes: Iterable[Rout
 
 def is_alike_along(module: Rules, game: Rules, deals: Deals, routes: Iterable[Route]) -> bool:
     return not _contrasts(module, game, deals, routes)
+
+
+def _require_recorded_draws(sides: Sides, naming: Naming) -> None:
+    """Where each side has outcomes that the other lacks, the module may only draw in a way of its own."""
+    assert naming.contrast
+    depth, games = naming.contrast.depth, facts_of(sides.under(naming.terms)[1].rules).samples
+    recorded = {game.actions[depth] for game in games if game.actions[depth:]}
+    if naming.contrast.mine - recorded:
+        contrast = naming.contrast._replace(true=recorded)
+        raise UnmatchedActions(f"the module's draws cannot be matched with the recorded ones: at {contrast}")
 
 
 def _is_stuck(naming: Naming) -> bool:

@@ -88,8 +88,6 @@ def stated_terms(sides: Sides, *, may_play: bool = True) -> Terms:
                 f"If it is not, it does not say who is to move. {NAME_THE_MOVER}"
             )
         message = f"is for {got} player{'s' * (got != 1)}, where the game has {expected}"
-        if module.is_environment and got < expected:
-            message += ". In its random games, the turn never passes to another"
         raise module.fault("returns", "mismatch", message, got=got, expected=expected)
     are_observed = all(rules.is_environment and rules.observes for rules in (module, game))
     if settings.observations == "same" and not (are_observed and sides.game):

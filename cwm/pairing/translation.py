@@ -18,7 +18,7 @@ class Translation(Spelling):
     """Its faults are never the module's."""
 
     def __init__(self, origin: Origin, module: Rules) -> None:
-        self._origin, self._own_actions = origin, module.own_actions
+        self._origin, self._own_actions, self._may_draw = origin, module.own_actions, module.may_draw
         if origin.text is None:
             raise self._broken("it is a game, and not a file that defines to_game(action, state)")
         try:
@@ -31,11 +31,11 @@ class Translation(Spelling):
         self.reads_state, self.to_game = self._may_read_state(), self._function
 
     def name(self, action: Action, chance: bool) -> Action:
-        return self._translate(action, None)
+        return self._translate(action, None, chance)
 
     def names(self, state: State, actions: list[Action], *, chance: bool) -> list[Action]:
         before = Snapshot([own := getattr(state, "given", state)])
-        names = [self._translate(action, own) for action in actions]
+        names = [self._translate(action, own, chance) for action in actions]
         if before.changed():
             before.restore()
         if len(set(map(type, names))) > 1 and not any(str(name).startswith("(") for name in names):
@@ -53,12 +53,14 @@ class Translation(Spelling):
                     return not names.isdisjoint({state.arg, "eval", "locals", "vars"})
         return True
 
-    def _translate(self, action: Action, state: State) -> Action:
+    def _translate(self, action: Action, state: State, chance: bool) -> Action:
         try:
             name = self._script.guard.call(
                 "to_game", self._function, self._own_actions.get(action, action), state
             )
         except Fault as fault:
+            if chance and self._may_draw:  # its author need not know what cwm calls the outcomes of draws
+                return action
             raise self._broken(f"given {brief(action)}, {fault.located}") from None
         if isinstance(name, str | tuple):
             return text_of(name)

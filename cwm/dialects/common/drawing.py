@@ -113,7 +113,7 @@ class Drawing(Wrapper):
             self._lists_chance |= self.current_player(state) == CHANCE
             return list(super().chance_weights(state))
         total = sum(state.urn.weights.values())
-        return [state.urn.weights[str(outcome)] / total for outcome in state.outcomes]
+        return [float(state.urn.weights[str(outcome)] / total) for outcome in state.outcomes]
 
     def odds_rounding(self, state: State) -> float:
         if not isinstance(state, _Undrawn):

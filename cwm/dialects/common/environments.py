@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from cwm.contract.cloning import clone, share_constants
 from cwm.contract.errors import CwmError, Fault, SetupError
+from cwm.contract.parts import in_classes_of
 from cwm.contract.rules import OVER, Action, Compilable, History, Rules, State, Unwound, code, text_of
 from cwm.contract.terms import Rewards
 from cwm.contract.values import attributes, plain
@@ -208,15 +209,26 @@ class EnvironmentRules(Rules):
         """A caller's own object, in the middle of a game, is copied."""
         if isinstance(state, dict) and "mover" in state:
             return state
+        state = getattr(state, "unwrapped", state)
         if type(state).__name__ != self.owner.kind.__name__ or not self.owner.habits.can_be_copied:
             raise CwmError(
                 f"a state of {self.name} comes from its rules, or is a {self.owner.kind.__name__} that can be copied"
             )
         env: Any = object.__new__(self.owner.kind)
-        vars(env).update(clone({k: v for k, v in vars(state).items() if k not in self.owner.habits.shared}))
+        fields = {
+            name: value for name, value in attributes(state).items() if name not in self.owner.habits.shared
+        }
+        for name, value in clone(in_classes_of(getattr(env.step, "__globals__", {}), fields)).items():
+            object.__setattr__(env, name, value)
         replace_generators([env])
         nothing = [0.0] * len(self.players)
-        return self.guard.call("apply_action", self.owner.state_of, env, None, False, nothing, nothing[:])
+        state = self.guard.call("apply_action", self.owner.state_of, env, None, False, nothing, nothing[:])
+        if self.hidden and state["seen"][state["mover"]] is None:
+            raise CwmError(
+                f"{self.name} hides something, and an object does not say what its player has seen. "
+                "Give choose_from the player's own history"
+            )
+        return state
 
     def key(self, state: State) -> Hashable:
         content = None if state["env"] is None else read_in_full(state, {})

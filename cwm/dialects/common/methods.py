@@ -50,10 +50,15 @@ def is_computed(env: Any, name: str) -> bool:
 
 def arity(env: Any, name: str) -> int | None:
     """0 for an attribute or a method that takes nothing, 1 for one that takes a player, and None for any other."""
-    if not inspect.isfunction(method := inspect.getattr_static(env, name)):
-        return 0
-    required = method.__code__.co_varnames[1 : method.__code__.co_argcount - len(method.__defaults__ or ())]
+    required = required_by(env, name)
     return len(required) if not required or (len(required) == 1 and "player" in required[0]) else None
+
+
+def required_by(env: Any, name: str) -> tuple[str, ...]:
+    """The parameters that a method must be given."""
+    if not inspect.isfunction(method := inspect.getattr_static(env, name, None)):
+        return ()
+    return method.__code__.co_varnames[1 : method.__code__.co_argcount - len(method.__defaults__ or ())]
 
 
 def _instructions(kind: type, method: str) -> list[dis.Instruction]:

@@ -168,12 +168,17 @@ def _only_class(name: str, script: Script) -> str | None:
     bases = {base for kind in found.values() for base in kind.__mro__[1:]}
     names = {kind: key for key, kind in found.items() if kind not in bases}
     own = [key for kind, key in names.items() if kind.__module__ == script.module.__name__]
-    first, *others = own or names.values()
+    candidates = own or list(names.values())
+    first, *others = [key for key in candidates if not _wraps_another(found[key])] or candidates
     if others:
         raise CwmError(
             f"{name} has several games: {', '.join([first, *others])}. Choose one, as in {name}:{first}"
         )
     return first
+
+
+def _wraps_another(kind: type) -> bool:
+    return any(base.__name__.endswith("Wrapper") for base in kind.__mro__[1:])
 
 
 def class_dialect(kind: type) -> ClassDialect | None:

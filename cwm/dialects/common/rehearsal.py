@@ -11,7 +11,7 @@ from cwm.contract.cloning import clone, share_constants
 from cwm.contract.errors import Fault
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Horizon
-from cwm.contract.values import leaves, plain
+from cwm.contract.values import attributes, leaves, plain
 from cwm.dialects.common.interface import Create, Interface, Rehearsed, Supply, Unfit, paid_in
 from cwm.dialects.common.methods import names_in
 from cwm.dialects.common.ties import Tie, ties_in
@@ -46,7 +46,7 @@ class Habits:
 
 def sharing(env: Any, names: frozenset[str]) -> type:
     """A class like an object's, which has some of that object's attributes."""
-    kind, shared = type(env), {name: vars(env)[name] for name in names & vars(env).keys()}
+    kind, shared = type(env), {name: vars(env)[name] for name in names if name in vars(env)}
     return type(kind.__name__, (kind,), shared | {"__module__": kind.__module__}) if shared else kind
 
 
@@ -69,7 +69,7 @@ class Rehearsal:
     def habits(self, supply: Supply) -> Habits:
         """The interface learns from the games too."""
         env, interface = self._call(self._create), self._interface
-        tables = {name: (value, Snapshot([value])) for name, value in vars(env).items()}
+        tables = {name: (value, Snapshot([value])) for name, value in getattr(env, "__dict__", {}).items()}
         games = self._games(env)
         interface.learn(games, supply)
         _require_discrete(games)
@@ -154,7 +154,9 @@ class Rehearsal:
                 if not made.taken:
                     break
                 self._call(self._interface.reset, env, tape=(resets := Tape(resets.taken)))
-                contents.add(read_in_full({k: v for k, v in vars(env).items() if not _is_equipment(v)}, {}))
+                contents.add(
+                    read_in_full({k: v for k, v in attributes(env).items() if not _is_equipment(v)}, {})
+                )
         return len(contents) > 1 or None in contents
 
     def _can_be_copied(self, shared: frozenset[str]) -> bool:

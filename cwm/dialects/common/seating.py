@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cwm.contract.rules import text_of
-from cwm.contract.values import brief, in_natural_order, plain
+from cwm.contract.values import attributes, brief, in_natural_order, plain
 from cwm.dialects.common.interface import Rehearsed, Supply, Unfit
 
 MOVERS = (
@@ -148,10 +148,10 @@ class Seating:
         if not self.attribute and perhaps and supply.take("players") != 1:
             self.attribute = perhaps
         met = self._values(games, self.attribute)
-        is_stuck = any(len(self._values(games, name)) == 1 for name in _PERHAPS_MOVERS)
-        if not (self.attribute or is_stuck) and (players := supply.take("players")) > 1:
-            raise Unfit(f"does not say who is to move, and the game is for {players}. {NAME_THE_MOVER}")
         self.players = max(len(met), 1)
+        if len(met) < 2 and (players := supply.take("players")) > 1:
+            self._keep_turn(games, players)
+            return
         if len(met) < 2 or not (
             set(met) == {1, -1} or any(isinstance(each, bool | str | Enum) for each in met)
         ):
@@ -162,6 +162,14 @@ class Seating:
         if sorted(order := supply.take("seats")) != sorted(named):
             order = self._own_order(games) or sorted(named)
         self._seats, self.names = [named[name] for name in order], tuple(order)
+
+    def _keep_turn(self, games: _Games, players: int) -> None:
+        """Where the turn never passed, the class still gets the game's seats, so that the checks show why."""
+        stuck = (name for name in _PERHAPS_MOVERS if len(self._values(games, name)) == 1)
+        if not (attribute := self.attribute or next(stuck, None)):
+            raise Unfit(f"does not say who is to move, and the game is for {players}. {NAME_THE_MOVER}")
+        self.attribute, self.players, self._seats = attribute, players, self._values(games, attribute)
+        self._add_unmet(games)
 
     def _add_unmet(self, games: _Games) -> None:
         """Where players are numbered from 0 or 1, a list of rewards also counts those who seldom get a turn."""
@@ -234,7 +242,7 @@ def _fields_of(holder: Any) -> Mapping[Any, Any]:
 
 def _holder_in(env: Any) -> str | None:
     """As `state` is in `self.state["turn"]`, and `game` in `self.game.current_player`."""
-    fields = {name: _fields_of(value) for name, value in vars(env).items()}
+    fields = {name: _fields_of(value) for name, value in attributes(env).items()}
     holders = [name for name in fields if any(isinstance(each, _Player) for each in fields[name].values())]
     return holders[0] if len(holders) == 1 and not _fields_of(env) else None
 
@@ -245,7 +253,7 @@ def _name(player: Any) -> str:
 
 def _rosters_of(env: Any) -> list[list[str]]:
     """The attributes of an object or its class that may list its players, as lists of names."""
-    values = (*vars(env).values(), *vars(type(env)).values())
+    values = (*attributes(env).values(), *vars(type(env)).values())
     short = (value for value in values if isinstance(value, list | tuple) and len(value) <= _MOST_PLAYERS)
     return [
         list(map(_name, each)) for each in short if all(isinstance(one, str | bool | Enum) for one in each)

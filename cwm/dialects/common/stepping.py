@@ -3,16 +3,24 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from enum import IntEnum
+from enum import Enum, IntEnum
 from typing import Any
 
 import numpy as np
 
 from cwm.contract.cloning import clone
 from cwm.contract.terms import Supplies
-from cwm.contract.values import brief, in_natural_order, plain
+from cwm.contract.values import attributes, brief, in_natural_order, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in, paid_in
-from cwm.dialects.common.methods import arity, assigned_in, can_refuse, is_computed, names_in, texts_in
+from cwm.dialects.common.methods import (
+    arity,
+    assigned_in,
+    can_refuse,
+    is_computed,
+    names_in,
+    required_by,
+    texts_in,
+)
 from cwm.dialects.common.seating import MOVERS, PENALTY, Seating, movers_among
 from cwm.loader.generators import scripted
 from cwm.loader.tape import Tape
@@ -25,7 +33,7 @@ LISTERS = tuple(
     for things in ("moves", "actions")
 )
 _MASK = re.compile(r"(get_)?(valid_|legal_|actions?_|moves?_)+masks?")
-_SPACES = ("action_space", "actions", "ACTIONS")
+_SPACES = ("action_space", "actions", "ACTIONS", "n_actions", "num_actions")
 #: The masks that are no attributes.
 _IN_INFO, _IN_SIGHT = "the action_mask in info", "the action_mask in the observation"
 
@@ -49,6 +57,8 @@ class Stepping(Interface):
         self._first = 0 if np.ndim(first) else int(first)
         #: Whether the actions that go by tuples here are its own lists, or its own arrays.
         self._gives_lists = self._gives_arrays = False
+        #: Whether `step` takes the parts of such an action one by one, as in step(row, column).
+        self._spreads = len(required_by(env, "step")) > 1
         #: Whether those that go by ints are members of an IntEnum.
         self._gives_members = False
         #: Whether they are NumPy's integers, where `step` could tell those from Python's.
@@ -63,6 +73,7 @@ class Stepping(Interface):
         self._mask_is_in_info &= not self._lister or _IN_INFO in self._masks
         self._candidates = [] if self._lister or self._mask_is_in_info else self._all_actions(env, supply)
         self.tries_moves = bool(self._candidates)
+        self._borrows_actions = self.tries_moves and not _space_name(env)
         self._changing_space = _changing_space(env) if self._candidates else ""
         self._may_refuse = self.tries_moves and can_refuse(type(env), "step") and not _is_installed(env)
         is_read = self._mask_is_in_info or self._is_advice(env, supply)
@@ -151,7 +162,9 @@ class Stepping(Interface):
         return given[0] if type(given) is tuple and len(given) == 2 and isinstance(given[1], dict) else given
 
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
-        if (self._gives_lists or self._gives_arrays) and isinstance(action, tuple):
+        if self._spreads and isinstance(action, tuple):
+            given = env.step(*action)
+        elif (self._gives_lists or self._gives_arrays) and isinstance(action, tuple):
             given = env.step(list(action) if self._gives_lists else np.array(action))
         elif self._gives_members and isinstance(action, int):
             given = env.step(self._member(env, action))
@@ -243,10 +256,7 @@ class Stepping(Interface):
     def learn(self, games: list[list[Rehearsed]], supply: Supply) -> None:
         steps = [step for game in games for step in game]
         answers = [step.answer for step in steps if isinstance(step.answer, tuple)]
-        if not answers and (
-            other := next((s.answer for s in steps if isinstance(s.answer, _OtherAnswer)), None)
-        ):
-            raise Unfit(f"is not in a shape that cwm knows: its {other}. A subclass can give that")
+        self._require_playable(steps)
         seating = self._seating
         seating.learn(games, supply, lists_actions=bool(self._lister))
         self.players, self.rewards = seating.players, "total" if seating.pays_once else None
@@ -265,6 +275,26 @@ class Stepping(Interface):
         self._offers_all = self.tries_moves and not (self._tries or self._changing_space or is_masked)
         if self.players > 1 and self.tries_moves and not is_masked:
             self._learn_refusals([step for step in steps if isinstance(step.answer, tuple)], raises=raises)
+
+    def _require_playable(self, steps: list[Rehearsed]) -> None:
+        """That no step works is no fault of the rules, if it was handed what it does not take."""
+        for step in steps:
+            if not isinstance(step.action, int | str | tuple | Enum):
+                kind = type(step.action).__name__
+                raise Unfit(
+                    f"has actions of the class {kind}. A subclass can make them ints, strings or tuples"
+                )
+        if not steps or any(isinstance(step.answer, tuple) for step in steps):
+            return
+        if other := next((step.answer for step in steps if isinstance(step.answer, _OtherAnswer)), None):
+            raise Unfit(f"is not in a shape that cwm knows: its {other}. A subclass can give that")
+        if self._spreads and not isinstance(steps[0].action, tuple):
+            raise Unfit("has a step that takes more than an action. A subclass can give it the rest")
+        if self._borrows_actions:
+            raise Unfit(
+                f"lists no actions, and its step fails on those of the game, such as {steps[0].action!r}: "
+                f"{brief(steps[0].answer)}. Give it a method legal_actions()"
+            )
 
     def _learn_refusals(self, steps: list[Rehearsed], *, raises: bool) -> None:
         """A loss that changes nothing may be a move, as a fold or a showdown is.
@@ -328,7 +358,7 @@ def _changing_space(env: Any) -> str:
     if not (name := _space_name(env)):
         return ""
     assigned = assigned_in(type(env), "step") | assigned_in(type(env), "reset")
-    is_own_list = isinstance(vars(env).get(name), list)
+    is_own_list = isinstance(attributes(env).get(name), list)
     is_resized = "n" in assigned and name in names_in(type(env), "step")
     return name if name in assigned or is_own_list or is_resized or is_computed(env, name) else ""
 

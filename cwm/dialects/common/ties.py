@@ -6,6 +6,8 @@ A state holds it once, so that the state can be compiled. It is put back in the 
 from enum import Enum
 from typing import Any, NamedTuple
 
+from cwm.contract.values import attributes
+
 
 class _Mark(Enum):
     TIED = "the same as another attribute"
@@ -32,7 +34,7 @@ class Tie(NamedTuple):
 
 
 def ties_in(env: Any, shared: frozenset[str]) -> tuple[Tie, ...]:
-    own = {name: value for name, value in vars(env).items() if name not in shared}
+    own = {name: value for name, value in attributes(env).items() if name not in shared}
     sources = {id(value): name for name, value in reversed(own.items()) if type(value) is list}
     holders = {"": own} | {name: vars(value) for name, value in own.items() if _is_a_selector(value)}
     return tuple(
