@@ -1,9 +1,15 @@
 """What cwm has to work out about a class: who moves, who is paid, what is legal and what draws."""
 
+import runpy
+
 import pytest
 
 import cwm
-from support import MODULES
+from cwm.planners import MCTS
+from support import MODULES, run_cwm
+
+CUSTOMS = MODULES / "customs"
+LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
 
 
 @pytest.mark.parametrize(
@@ -56,10 +62,79 @@ from support import MODULES
         ("two_mask", "two", "proved", ""),
         ("zoo_start", "nim_uncached", "proved", ""),
         ("walk_four", "walk", "fail", "ends a game that goes on"),
+        ("poker_by_index", "poker", "fail", "get_rewards is wrong"),
+        ("poker_low_wins", "poker", "fail", "get_rewards is wrong"),
+        ("poker_as_text", "poker", "fail", "get_rewards is wrong"),
+        ("higher_by_index", "higher", "proved", ""),
+        ("higher_reversed", "higher", "fail", "step is wrong"),
+        ("pits_no_goal", "pits", "fail", "expected {0: 1}, got {0: 0}"),
+        ("pits_unseen", "pits", "pass", "need not equal the game's"),
+        ("path_stale", "path", "pass", "or never change"),
+        ("gems_kept", "gems", "pass", "reset was tried after only some games"),
     ],
 )
 def test_the_verdict(module, game, verdict, says):
-    files = (MODULES / "customs" / f"{name}.py" for name in (module, game))
+    files = (CUSTOMS / f"{name}.py" for name in (module, game))
     report = cwm.check(*files, checks="hunt", jobs=1, effort=0.3)
     assert report.verdict == verdict
     assert says in " ".join(str(report).split())
+
+
+def gate(module, game, **settings):
+    return cwm.check(CUSTOMS / f"{module}.py", game, checks="gate", gate_games=20, jobs=1, **settings)
+
+
+@pytest.mark.parametrize(
+    ("module", "game", "actions", "verdict", "says"),
+    [
+        ("noughts_row_column", NOUGHTS, "row_column", "pass", ""),
+        ("lake_words", LAKE, "lake_directions", "pass", ""),
+        ("lake_wrapped", LAKE, None, "pass", "FrozenLakeEnv is read as"),
+        ("taxi_counted", "gymnasium:Taxi-v4", None, "pass", ""),
+        ("taxi_redrawn", "gymnasium:Taxi-v4", None, "pass", ""),
+        ("noughts_blank", "pettingzoo:classic/tictactoe-v3", None, "pass", "need not equal the game's"),
+        ("pig_two_busts", "openspiel:pig(winscore=10)", None, "fail", "+ if d>=2"),
+        ("poker_other_words", "openspiel:kuhn_poker", None, "fail", "give a translation with --actions"),
+    ],
+)
+def test_the_verdict_against_a_librarys_game(module, game, actions, verdict, says):
+    report = gate(module, game, actions=actions and CUSTOMS / f"{actions}.py")
+    assert report.verdict == verdict
+    assert says in " ".join(str(report).split())
+    assert "draw odds" not in [finding.reason for finding in report.findings]
+
+
+@pytest.mark.parametrize(
+    ("module", "game", "says"),
+    [
+        ("cliff_enum", "gymnasium:CliffWalking-v1", "its step fails on those of the game"),
+        ("noughts_move_objects", NOUGHTS, "has actions of the class Move"),
+    ],
+)
+def test_a_class_that_cannot_be_handed_its_actions_is_refused(module, game, says):
+    with pytest.raises(cwm.CwmError, match=says):
+        gate(module, game)
+
+
+def test_a_class_may_have_slots(tmp_path):
+    source = (CUSTOMS / "nim.py").read_text()
+    slots = '\n    __slots__ = ("stones", "current_player")\n    def reset'
+    (module := tmp_path / "rules.py").write_text(source.replace("\n    def reset", slots))
+    assert cwm.check(module, CUSTOMS / "nim.py", checks="hunt", jobs=1).verdict == "proved"
+
+
+def test_draws_that_recorded_games_name_otherwise_are_refused(tmp_path):
+    games = tmp_path / "lake.jsonl"
+    assert run_cwm("record", LAKE, "--games", "20", "--out", games).returncode == 0
+    with pytest.raises(cwm.CwmError, match="draws cannot be matched with the recorded ones"):
+        cwm.check(CUSTOMS / "lake_wrapped.py", trajectories=games, checks="gate", jobs=1)
+
+
+@pytest.mark.parametrize(
+    ("module", "maker"), [("four_enum_players", "ConnectFourEnv"), ("noughts_zoo", "env")]
+)
+def test_a_planner_takes_an_object_from_the_users_own_import(module, maker):
+    env = runpy.run_path(str(file := CUSTOMS / f"{module}.py"))[maker]()
+    env.reset()
+    rules = cwm.load(file)
+    assert MCTS(simulations=10).choose(rules, env) in rules.legal_actions(rules.initial_state())

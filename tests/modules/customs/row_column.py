@@ -1,0 +1,1 @@
+def to_game(a,s): return 3*a[0]+a[1]
