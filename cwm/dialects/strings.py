@@ -3,6 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from numbers import Integral
 from pprint import pformat
 from random import Random
@@ -41,9 +42,10 @@ from cwm.dialects.common.listings import OUTCOMES, Listings, rounding_of
 from cwm.dialects.common.replaying import replayed
 from cwm.dialects.common.string_names import OWN_NAMES, STRING_FUNCTIONS
 from cwm.dialects.common.wrappers import Past, actions_of, has_same_items
+from cwm.loader.generators import scripted
 from cwm.loader.identity import read_in_full
 from cwm.loader.script import Script
-from cwm.loader.tape import PLAYING
+from cwm.loader.tape import PLAYING, Tape
 
 #: How often each question is put to a function that can reach a source of randomness.
 _REPEATED_DRAWS = 16
@@ -214,9 +216,9 @@ class StringRules(Rules):
 
     def admit(self, state: State) -> State:
         if type(state) is not Node:
-            own = self.initial_state().given
-            if state is None or isinstance(state, dict) != isinstance(own, dict):
-                raise CwmError(f"a state of {self.name} is a {type(own).__name__}, not {brief(plain(state))}")
+            own = self._class_of_states
+            if state is None or isinstance(state, dict) != issubclass(own, dict):
+                raise CwmError(f"a state of {self.name} is a {own.__name__}, not {brief(plain(state))}")
             state = in_classes_of(self.script.namespace, state)
         return self._node(state)
 
@@ -266,6 +268,11 @@ class StringRules(Rules):
         if self._weighted:
             return self._listings.odds(self._ask(OUTCOMES, state), actions)
         return {action: count / len(actions) for action, count in Counter(actions).items()}
+
+    @cached_property
+    def _class_of_states(self) -> type:
+        with scripted(Tape()):  # the first state may be dealt
+            return type(self.initial_state().given)
 
     def _node(self, state: State) -> Node:
         """A state that comes from outside has no past. In the user's own process, they may have edited it."""

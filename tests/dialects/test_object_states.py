@@ -97,3 +97,8 @@ def test_a_planner_takes_the_users_own_object(nim):
     assert MCTS(simulations=500).choose(rules, start, seed=1) == "1"
     with pytest.raises(cwm.CwmError, match="is a make, not"):
         MCTS(simulations=5).choose(rules, {"stones": 5, "player": 1})
+
+
+@pytest.mark.parametrize(("form", "state"), [("dict", {"both": (5, 1)}), ("tuple", (5, 1))])
+def test_a_planner_takes_the_users_own_state_of_a_module_that_deals(nim, form, state):
+    assert MCTS(simulations=500).choose(cwm.load(nim(form, *DRAWS)), state, seed=1) == "2"
