@@ -13,11 +13,12 @@ from random import Random
 from msgspec.structs import replace
 
 from cwm.compare.matching import Trial, tried
-from cwm.compare.whole_games import Contender, WholeGames
+from cwm.compare.whole_games import Contender, Unlike, WholeGames
 from cwm.contract.errors import CwmError, GameFault, ModuleFault, SetupError
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Rules
 from cwm.contract.terms import Gathering, Source, Terms
+from cwm.contract.trail import Route
 from cwm.contract.values import brief, in_natural_order, leaves
 from cwm.dialects.common.drawing import draws
 from cwm.pairing.actions import TRANSLATE
@@ -25,7 +26,7 @@ from cwm.pairing.fitting import propose, stated_terms, unpaired_terms
 from cwm.pairing.gathering import TooManyResults, results_of
 from cwm.pairing.names import DECIMAL
 from cwm.pairing.openings import only_deals
-from cwm.pairing.pair import pair_up
+from cwm.pairing.pair import Pair, pair_up
 from cwm.pairing.sides import Sides
 from cwm.pairing.supplies import listed_actions
 
@@ -215,14 +216,19 @@ def _values_part(trial: Trial) -> bool:
 
 def _pays_otherwise(trial: Trial) -> bool:
     """Whether players who are shown the same values, and play alike, are paid differently however draws are matched."""
-    pair, dice = trial.pair, Random(2)
-    games = whole_games(pair.source, pair.terms)
+    games = whole_games(trial.pair.source, trial.pair.terms)
     games.sees_values = True
     with suppress(TooManyResults):
-        for route in sorted(trial.elsewhere, key=lambda route: len(route.steps))[:3]:
-            if unlike := games.exactly(games.guide(pair.starts(route.deal)[1], route), dice):
-                return unlike.is_of_payoffs
+        if unlike := _unlike_along(games, trial.pair, trial.elsewhere, Random(2)):
+            return unlike.is_of_payoffs
     return False
+
+
+def _unlike_along(games: WholeGames, pair: Pair, routes: list[Route], dice: Random) -> Unlike | None:
+    """By exact odds along the shortest few of some routes. Raises TooManyResults."""
+    shortest = sorted(routes, key=lambda route: len(route.steps))[:3]
+    guides = (games.guide(pair.starts(route.deal)[1], route) for route in shortest)
+    return next(filter(None, (games.exactly(guide, dice) for guide in guides)), None)
 
 
 def _settled(trial: Trial) -> tuple[Terms, list[str]]:
@@ -255,10 +261,8 @@ def _holds(trial: Trial) -> bool:
         return False
     pair, dice, terms = trial.pair, Random(2), _settled(trial)[0]
     games = whole_games(pair.source, terms)
-    routes = sorted([*trial.elsewhere, *trial.at_chance], key=lambda route: len(route.steps))
     with suppress(TooManyResults):
-        for route in routes[:3]:
-            if games.exactly(games.guide(pair.starts(route.deal)[1], route), dice):
-                return True
+        if _unlike_along(games, pair, [*trial.elsewhere, *trial.at_chance], dice):
+            return True
         return games.unlike(pair.trail.affordable(_CONFIRMING), dice) is not None
     return trial.is_credible or games.by_sampling(pair.trail.affordable(_CONFIRMING), dice) is not None

@@ -121,8 +121,9 @@ def _count_turn(trial: Trial, position: Position, has_drawn: bool) -> None:
     trial.turns_after_draws += has_drawn
     if all(cursor.rules.observes for cursor in position):
         sights = [cursor.rules.observation(cursor.state, cursor.mover) for cursor in position]
-        for sight, seen in zip(sights, trial.seen, strict=True):
-            seen.add(frozen(sight))
-        trial.equal_sights += frozen(sights[0]) == frozen(sights[1])
+        mine, true = map(frozen, sights)
+        trial.seen[0].add(mine)
+        trial.seen[1].add(true)
+        trial.equal_sights += mine == true
         trial.like_forms += dict(leaves(sights[0])).keys() == dict(leaves(sights[1])).keys()
         trial.like_values += values_in(sights[0]) == values_in(sights[1])

@@ -279,9 +279,11 @@ class StringRules(Rules):
         if type(state) is not Node:
             return Node(state)
         if not self.side and not isinstance(state.given, dict):
-            if not (state.snapshot.changed() or has_same_items(state, _fields_of(state.given))):
+            if state.snapshot.changed():
+                return Node(state.given, state.past, state.paid)
+            if not has_same_items(state, _fields_of(state.given)):
                 raise CwmError(f"to edit a state of {self.name}, edit the object in its attribute `given`")
-            return Node(state.given, state.past, state.paid) if state.snapshot.changed() else state
+            return state
         if not self.side and (state.snapshot.changed() or not has_same_items(state, state.given)):
             return Node(dict(state), state.past, state.paid)
         if state.snapshot.changed():

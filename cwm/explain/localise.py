@@ -108,12 +108,9 @@ def home_of_missing_rule(experiments: Experiments) -> ast.stmt | None:
 def _home_of_exception(experiments: Experiments) -> int:
     """It belongs before the rule takes effect: at the `if` or loop around the telling store, or around the answer."""
     call, tree, doubt = experiments.call, experiments.trials.script.tree, experiments.suspicion
-    stores = [
-        one.lineno
-        for one in statements(tree)
-        if one.lineno in call.lines and _stores_a_part(node for *_, node in parts(one))
-    ]
     if call.method == MOVE:
+        run = (one for one in statements(tree) if one.lineno in call.lines)
+        stores = (one.lineno for one in run if _stores_a_part(node for *_, node in parts(one)))
         line = max(stores, key=lambda line: (round(doubt.get(line, 0), 2), -line), default=0)
     else:
         line = _answered_at(experiments)

@@ -57,9 +57,7 @@ def view_lines(trials: Trials, mutants: Mutants, witness: Witness, effort: float
             one, two = (view(mutants.state(stop)) for stop in stops)
             if bool(differing(one, two)) != leaks:
                 disturbed = len(differing(first, one) - shown) + len(shown - one.keys()) / 2
-                if (
-                    candidate.sort == "probe"
-                ):  # to blank a whole list disturbs no more than to blank one value
+                if candidate.sort == "probe":  # a blanked list counts as one value
                     disturbed = min(disturbed, 1)
                 merit = (1 if candidate.statement in own else _EARLIER) * (1 + 1 / (1 + disturbed))
                 merits[candidate.line] = max(merit, merits[candidate.line])
