@@ -5,10 +5,8 @@ from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from cwm.checks.gate import miss_chance, random_games, self_play
-from cwm.checks.steering import steer
+from cwm.checks.steering import Hunted, steer
 from cwm.contract.settings import Settings
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
@@ -21,6 +19,8 @@ from cwm.running.survey import Survey
 
 #: A steered game costs about this many random ones.
 STEERED_COST = 4
+#: Where games can be kept going they cost far more, and so they stop at this many times their share of moves.
+_OVERRUN = 2
 #: Steered games share an archive within a job, so its jobs are long and few.
 _STEERED_JOBS = 2
 #: The games that a job needs to steer at all, and the fewest moves that they are cut to.
@@ -30,17 +30,10 @@ _ONWARD_GAMES = 1000
 _PLANNER_GAMES, _PLANNER_SIMULATIONS = 8, 20
 
 
-class Hunted(Struct):
-    """What a job of the hunt came to."""
-
-    games: int
-    checked: int
-    wrong: int
-
-
 class _Plan(NamedTuple):
-    #: The steered games of each job, the moves at which they are cut, and the planner's games that lead the way.
+    #: The steered games of each job, their most moves in all and in each, and the planner's games that lead the way.
     steered: int
+    moves: int
     horizon: int
     planned: int
     random: int
@@ -87,7 +80,13 @@ def _plan(run: Run, gate: Gate | None, games: int) -> _Plan:
     steps = int(0.8 * games * plies / _STEERED_JOBS)
     if steered < (short := min(steps // _SHORT_GAME, _ENOUGH_GAMES)) and horizon > _SHORT_GAME:
         steered, sampled, horizon = short, games // 5, min(horizon, steps // short)
-    return _Plan(steered, horizon, _PLANNER_GAMES * survey.plans_quickly, sampled)
+    planned = _PLANNER_GAMES * survey.plans_quickly
+    return _Plan(steered, most_steered_moves(steered + planned, plies, horizon), horizon, planned, sampled)
+
+
+def most_steered_moves(games: int, plies: float, horizon: int) -> int:
+    """`plies` is the mean length of a random game."""
+    return int(_OVERRUN * STEERED_COST * plies * games) + min(games, _ENOUGH_GAMES) * horizon
 
 
 def usual_horizon(survey: Survey, settings: Settings) -> int:
@@ -97,7 +96,8 @@ def usual_horizon(survey: Survey, settings: Settings) -> int:
 def _hunt(run: Run, plan: _Plan) -> Generator[tuple[str, Hunted, int], None, None]:
     """Each job's strategy and counts, and how many uniformly random games of it were wrong."""
     spent = run.spent["hunt"]  # the meter would take the moves of the planner's games for compared ones
-    for part in run.spans("hunt", steered_games, _STEERED_JOBS, 1, plan.steered, plan.horizon, plan.planned):
+    steering = plan.steered, plan.horizon, plan.planned
+    for part in run.spans("hunt", steered_games, _STEERED_JOBS, 1, *steering, unsaid=(plan.moves,)):
         run.spent["hunt"] = spent = spent + part.checked * run.prices.compared_step
         yield "steered", part, 0
     seed, done = stream(run.settings.seed, "hunt", "random"), 0
@@ -111,12 +111,14 @@ def _add(hunt: Hunt, strategy: str, part: Hunted) -> None:
     hunt.checked[strategy] = hunt.checked.get(strategy, 0) + part.checked
 
 
-def steered_games(pair: Pair, number: int, _: int, games: int, horizon: int, planned: int) -> Result[Hunted]:
+def steered_games(
+    pair: Pair, number: int, _: int, games: int, horizon: int, planned: int, moves: int
+) -> Result[Hunted]:
     seed = stream(stream(pair.settings.seed, "hunt", "steered"), number)
     leads = planner_routes(pair, planned, seed)
-    steered = steer(pair, games + planned, horizon, seed, leads.value)
+    steered = steer(pair, games + planned, moves, horizon, seed, leads.value)
     steered.witnesses[:0] = leads.witnesses
-    return steered.with_value(Hunted(games + planned, *steered.value))
+    return steered
 
 
 def planner_routes(pair: Pair, games: int, seed: int) -> Result[list[Route]]:

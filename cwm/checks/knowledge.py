@@ -12,6 +12,7 @@ from typing import NamedTuple
 from cwm.checks.inference import Inferred, Member
 from cwm.checks.purity import watched
 from cwm.checks.resampling import check_sampling
+from cwm.checks.sights import Sights
 from cwm.compare.authority import Position, advance, blame, compare
 from cwm.contract.errors import Fault, ModuleFault
 from cwm.contract.facts import outcomes
@@ -120,7 +121,7 @@ class _Tour:
     """Walks through histories on both sides, and keeps the shortest fault of each function."""
 
     def __init__(self, pair: Pair) -> None:
-        self.pair, self.inferred = pair, Inferred(pair)
+        self.pair, self.inferred, self._sights = pair, Inferred(pair), Sights(pair)
         #: Faults of knowledge, and faults in the rules, which end a history.
         self.wrong: dict[str, tuple[Fault, Route]] = {}
         self.disagreements: dict[str, tuple[Fault, Route]] = {}
@@ -213,6 +214,7 @@ class _Tour:
                 known=(known, true), seat=game.players.index(mover), moves=dict.fromkeys(actions, 1.0)
             )
             self._enrol(visit)
+            self._sights.add(position)
             self.inferred.check(position)
         except ModuleFault as fault:
             _keep(self.wrong, fault, position.route)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from cwm.checks.purity import watched
+from cwm.checks.sights import Sights
 from cwm.compare.authority import Position, blame, children, compare
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
@@ -40,7 +41,7 @@ class Repeated(Struct):
 def repeat_proof(pair: Pair, transitions: int) -> Result[Repeated]:
     """Walk a proof of so many transitions again."""
     result, guesses_rightly = Result(repeated := Repeated()), True
-    observes = pair.module.observes, pair.game.observes
+    observes, sights = (pair.module.observes, pair.game.observes), Sights(pair)
     charts = {side: _Chart() for side in (0, 1) if observes[side] and not pair.game.hidden}
     # A second time, caches answer with whatever the first has done to their values.
     for _ in range(1 + any(side.outside.caches for side in pair.sides if side.outside)):
@@ -54,6 +55,7 @@ def repeat_proof(pair: Pair, transitions: int) -> Result[Repeated]:
                 for side, chart in charts.items():
                     chart.add(origins[side], position[side], names[side])
                 if new:
+                    sights.add(position)
                     guesses_rightly &= _infers_only_itself(position.mine)
                     repeated.pays_early = repeated.pays_early or is_paid_early(position.mine)
         except ModuleFault as fault:

@@ -50,9 +50,8 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
         return Result(None)
     rules = innermost(pair.module)
     if not (first := _fields(rules, rules.initial_state())):
-        return Result(
-            None, doubts={"purity": "It cannot be copied, so reset was tried after only some games."}
-        )
+        doubt = "It cannot be copied, or has no attributes, so reset was tried after only some games."
+        return Result(None, doubts={"purity": doubt})
     ends, is_whole = _ends(rules, moves)
     changed = [end for end in ends if _fields(rules, rules.restarted(end)) != first]
     for end, sample in product(spread(changed, _CHANGED_ENDS), _ended_samples(rules)):

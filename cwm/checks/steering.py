@@ -12,6 +12,7 @@ moves that lose it.
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from cwm.checks.purity import watched
 from cwm.compare.twin import Twin
@@ -36,9 +37,17 @@ _FALLBACK = 8
 _HITS, _MOVES, _LASTED, _GAME, _MET, _DEAL, _DEPTH, _STEPS = range(8)
 
 
+class Hunted(Struct):
+    """What a job of the hunt came to."""
+
+    games: int
+    checked: int
+    wrong: int
+
+
 @watched
-def steer(pair: Pair, games: int, horizon: int, seed: int, leads: list[Route]) -> Result[tuple[int, int]]:
-    """Play from a fresh archive, after following some routes. Gives the positions compared, and wrong.
+def steer(pair: Pair, games: int, moves: int, horizon: int, seed: int, leads: list[Route]) -> Result[Hunted]:
+    """Play from a fresh archive, after following some routes. No game starts once so many moves have been made.
 
     Steering may keep a sound game going for ever, so it stops at the horizon. Random play then ends the game,
     unless the horizon is meant to cut games short.
@@ -55,7 +64,7 @@ def steer(pair: Pair, games: int, horizon: int, seed: int, leads: list[Route]) -
     scripts = np.zeros((len(leads), _STEPS + horizon), np.int64)
     for script, (deal, steps) in zip(scripts, leads, strict=True):
         script[_DEAL : _STEPS + len(steps[:horizon])] = deal, len(steps[:horizon]), *steps[:horizon]
-    deals = twin.deals
+    deals, played = twin.deals, np.zeros(1, np.int64)
     status = _explore(
         twin.step,
         twin.context,
@@ -71,13 +80,16 @@ def steer(pair: Pair, games: int, horizon: int, seed: int, leads: list[Route]) -
         horizon,
         horizon > max(len(sample.actions) for sample in facts_of(pair.game).samples),
         games,
+        moves,
         seed,
+        played,
     )
     ran = before | (archive[_STATE_FEATURES:, _MOVES] > 0)
     for array in arrays:
         array |= ran[: len(array)]
         ran = ran[len(array) :]
-    return Result((int(twin.record["checked"]), int(twin.record["wrong"])), twin.witnesses(status))
+    hunted = Hunted(int(played[0]), int(twin.record["checked"]), int(twin.record["wrong"]))
+    return Result(hunted, twin.witnesses(status))
 
 
 @helper
@@ -254,15 +266,20 @@ def _explore(
     horizon: int,
     finish: int,
     games: int,
+    moves: int,
     dice: int,
+    played: Words,
 ) -> int:
-    """`archive` and `leads` are rows with room for `horizon` steps. `states` has room for four states."""
+    """`archive` and `leads` are rows with room for `horizon` steps, and `states` for four. `played` counts games."""
     twin, width = twin_at(context), _STEPS + horizon
     trail, board = words(twin.trail), side_at(twin.game).offset
     known, branches = np.zeros(_STATE_FEATURES + 1, np.int64), np.zeros(len(probes) + 1, np.int64)
     script, options, found = np.zeros(width, np.int64), np.zeros(_OPTIONS, np.int64), np.zeros(32, np.int64)
     trail[TREE] = -1
     for game in range(games):
+        if twin.checked >= moves:
+            break
+        played[0] += 1
         dice, is_lead = mix(dice), game < lead_count
         roll, row, held = mix(~dice), leads + 8 * width * game if is_lead else 0, -1
         if not is_lead and known[0] and _one_in(8, roll, 1) == 0:

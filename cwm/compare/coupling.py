@@ -4,7 +4,6 @@ The order and the names of draws are no part of the rules. So each way to match 
 fits, a disagreement is held against the module only where it cannot come from the matching.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
@@ -12,6 +11,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from cwm.compare.likeness import Likeness
 from cwm.compare.matching import Trial, tried
 from cwm.compare.whole_games import Contender, Unlike, WholeGames
 from cwm.contract.errors import CwmError, GameFault, ModuleFault, SetupError
@@ -19,7 +19,7 @@ from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Rules
 from cwm.contract.terms import Gathering, Source, Terms
 from cwm.contract.trail import Route
-from cwm.contract.values import brief, in_natural_order, leaves
+from cwm.contract.values import brief, in_natural_order
 from cwm.dialects.common.drawing import draws
 from cwm.pairing.actions import TRANSLATE
 from cwm.pairing.fitting import propose, stated_terms, unpaired_terms
@@ -32,8 +32,6 @@ from cwm.pairing.supplies import listed_actions
 
 #: The moves within which whole games are compared.
 _CONFIRMING = 16_000
-#: The share of their values that observations must have in common, to be held against each other.
-_MOST_VALUES = 0.8
 #: The most ways in which chance may follow a move, on average, for those to be gathered. Two dice have 36.
 _MOST_WAYS_A_MOVE = 40
 
@@ -42,12 +40,22 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
     """As `propose`, for any two sides."""
     if not (sides.game and may_play) or sides.records:
         return propose(sides, may_play=may_play)
-    module, game = sides.written()
-    if not (draws(module) or draws(game)):
+    likeness = Likeness(sides)
+    if not any(map(draws, sides.written())):
         terms, notes = propose(sides)
-        return _settled(tried(pair_up(sides, terms), notes)) if _may_observe_alike(sides) else (terms, notes)
+        return (
+            likeness.settled(tried(pair_up(sides, terms), notes)) if likeness.may_be_equal else terms
+        ), notes
+    if trial := _best_matching(sides, likeness):
+        return likeness.settled(trial), trial.notes
+    terms = unpaired_terms(sides)
+    return replace(terms, same_observations=likeness.must_be_equal_unpaired()), _hint_at_names(sides, terms)
+
+
+def _best_matching(sides: Sides, likeness: Likeness) -> Trial | None:
+    """The first that fits; or else one under which the module is at fault."""
     trials, misdealt = list[Trial](), None
-    for matching in _matchings(sides):
+    for matching in _matchings(sides, likeness):
         try:
             terms, notes = propose(sides, matching)
             trials.append(tried(pair_up(sides, terms), notes))
@@ -59,33 +67,24 @@ def couple(sides: Sides, *, may_play: bool) -> tuple[Terms, list[str]]:
             raise
         except CwmError:
             continue
-        if trials and trials[-1].is_clean and not (_sights_part(trials[-1]) or _values_part(trials[-1])):
-            return _settled(trials[-1])
+        if trials and trials[-1].is_clean and likeness.is_kept_by(trials[-1]):
+            return trials[-1]
         if matching.module.gathered and trials and trials[-1].shows_equal_sights and trials[-1].is_credible:
             break
     seeing = (trial for trial in trials if trial.shows_alike and trial.elsewhere and trial.turns_after_draws)
-    if (named := next(seeing, None)) and _shows_values(sides) and _pays_otherwise(named):
-        return _settled(named)
+    if (named := next(seeing, None)) and likeness.share_values and _pays_otherwise(named):
+        return named
     if clean := next((trial for trial in trials if trial.is_clean), None):
-        return _settled(clean)
+        return clean
     if misdealt:
         raise misdealt
-    is_library = not sides.game.source.script  # whose numbers for outcomes are no names
-    best = min(
-        trials,
-        key=lambda trial: (
-            is_library and bool(trial.at_chance),
-            round(trial.troubled / trial.games, 1),
-            not trial.is_credible,
-        ),
-        default=None,
-    )
-    if best and _holds(best):
-        return _settled(best)
-    is_defined = game.defines_observations and _may_observe_alike(sides) and _share_values(module, game)
-    is_told = sides.task.settings.observations == "same"
-    terms = unpaired_terms(sides)
-    return replace(terms, same_observations=is_defined or is_told), _hint_at_names(sides, terms)
+    best = min(trials, key=_badness, default=None)
+    return best if best and _holds(best, likeness) else None
+
+
+def _badness(trial: Trial) -> tuple[bool, float, bool]:
+    is_library = not trial.pair.loaded_game.script  # whose numbers for outcomes are no names
+    return is_library and bool(trial.at_chance), round(trial.troubled / trial.games, 1), not trial.is_credible
 
 
 def _hint_at_names(sides: Sides, terms: Terms) -> list[str]:
@@ -109,7 +108,7 @@ def whole_games(sides: Sides, terms: Terms) -> WholeGames:
     )
 
 
-def _matchings(sides: Sides) -> Iterator[Terms]:
+def _matchings(sides: Sides, likeness: Likeness) -> Iterator[Terms]:
     """By the values drawn, or their order; by what players then see; by the order of the results; and as deals."""
     terms, (module, game) = stated_terms(sides), sides.written()
 
@@ -121,9 +120,9 @@ def _matchings(sides: Sides) -> Iterator[Terms]:
     if renumbering := _renumbering(module, game):
         yield replace(matched("fitted"), module=replace(terms.module, outcomes=renumbering))
     if _can_be_gathered(module) and _can_be_gathered(game):
-        if module.observes and game.observes and _share_values(module, game):
+        if likeness.share_parts:
             yield matched("names", "sights")
-        elif _shows_values(sides):
+        elif likeness.share_values:
             yield matched("names", "values")
         yield matched("fitted", "ranks")
         if only_deals(module) and only_deals(game):
@@ -163,57 +162,6 @@ def _can_be_gathered(rules: Rules) -> bool:
     return False
 
 
-def _may_observe_alike(sides: Sides) -> bool:
-    told = sides.task.settings.observations
-    is_own = told == "own" or (not told and any(rules.observes_prose for rules in sides.written()))
-    return not is_own and all(rules.is_environment and rules.observes for rules in sides.written())
-
-
-def _shows_values(sides: Sides) -> bool:
-    """Whether observations hold much the same values, which are then names that both sides share."""
-    module, game = sides.written()
-    are_read = all(rules.observes and not rules.observes_prose for rules in (module, game))
-    return (
-        are_read and sides.task.settings.observations != "own" and _share_values(module, game, anywhere=True)
-    )
-
-
-def _share_values(module: Rules, game: Rules, *, anywhere: bool = False) -> bool:
-    """Whether observations mostly have the same values: in the same parts, or anywhere."""
-
-    def values(rules: Rules) -> Counter[tuple[str, object]]:
-        turns = (state for sample in facts_of(rules).samples for state in sample.turns)
-        movers = ((state, rules.current_player(state)) for state in turns)
-        return Counter(
-            ("" if anywhere else place, value)
-            for state, mover in movers
-            if mover != CHANCE
-            for place, value in leaves(rules.observation(state, mover))
-        )
-
-    with suppress(ModuleFault):
-        mine, true = values(module), values(game)
-        shared = sum(mine[leaf] + true[leaf] for leaf in mine.keys() & true.keys())
-        return shared >= _MOST_VALUES * (mine.total() + true.total()) > 0
-    return False
-
-
-def _sights_part(trial: Trial) -> bool:
-    """Whether observations of one form often differ."""
-    sides = trial.pair.source
-    return (
-        trial.turns > 0
-        and not trial.shows_equal_sights
-        and _may_observe_alike(sides)
-        and _share_values(*sides.written())
-    )
-
-
-def _values_part(trial: Trial) -> bool:
-    """Whether a matching shows the players different cards, so that it may fit only by swapping them."""
-    return trial.turns > 0 and not trial.shows_alike and _shows_values(trial.pair.source)
-
-
 def _pays_otherwise(trial: Trial) -> bool:
     """Whether players who are shown the same values, and play alike, are paid differently however draws are matched."""
     games = whole_games(trial.pair.source, trial.pair.terms)
@@ -231,35 +179,13 @@ def _unlike_along(games: WholeGames, pair: Pair, routes: list[Route], dice: Rand
     return next(filter(None, (games.exactly(guide, dice) for guide in guides)), None)
 
 
-def _settled(trial: Trial) -> tuple[Terms, list[str]]:
-    """With the term for observations. That they may differ, though they have one form, is only ever fitted."""
-    terms, sides = trial.pair.terms, trial.pair.source
-    source: Source
-    if not _may_observe_alike(sides):
-        return terms, trial.notes
-    if sides.task.settings.observations == "same":
-        source = "user"
-    elif trial.shows_equal_sights:
-        source = "names"
-    elif _sights_part(trial):
-        source = "interface" if trial.pair.game.defines_observations else "fitted"
-    elif trial.shows_one_form or trial.shows_nothing:
-        source = "fitted"
-    else:
-        return terms, trial.notes
-    sources = terms.sources | {"observations": source}
-    return replace(terms, same_observations=source != "fitted", sources=sources), trial.notes
-
-
-def _holds(trial: Trial) -> bool:
+def _holds(trial: Trial, likeness: Likeness) -> bool:
     """Whether the disagreements under a matching are the module's."""
     if trial.is_surely_wrong:
         return True
-    if (
-        trial.elsewhere and not trial.turns_after_draws
-    ):  # the sides part before a turn, as when one draws more cards
-        return False
-    pair, dice, terms = trial.pair, Random(2), _settled(trial)[0]
+    if trial.elsewhere and not trial.turns_after_draws:
+        return False  # the sides part before a turn, as when one draws more cards
+    pair, dice, terms = trial.pair, Random(2), likeness.settled(trial)
     games = whole_games(pair.source, terms)
     with suppress(TooManyResults):
         if _unlike_along(games, pair, [*trial.elsewhere, *trial.at_chance], dice):

@@ -42,8 +42,6 @@ class Trial:
     #: Those whose observations have the same parts; and the same values, in whatever parts.
     like_forms: int = 0
     like_values: int = 0
-    #: For the module and for the game, all that their movers saw.
-    seen: tuple[set[object], set[object]] = field(default_factory=lambda: (set(), set()))
 
     @property
     def is_clean(self) -> bool:
@@ -60,11 +58,6 @@ class Trial:
     @property
     def shows_one_form(self) -> bool:
         return self.like_forms >= _MOST_SIGHTS * self.turns > 0
-
-    @property
-    def shows_nothing(self) -> bool:
-        """Whether the module's observation never changes, though the game's does."""
-        return len(self.seen[0]) == 1 < len(self.seen[1])
 
     @property
     def is_credible(self) -> bool:
@@ -121,9 +114,6 @@ def _count_turn(trial: Trial, position: Position, has_drawn: bool) -> None:
     trial.turns_after_draws += has_drawn
     if all(cursor.rules.observes for cursor in position):
         sights = [cursor.rules.observation(cursor.state, cursor.mover) for cursor in position]
-        mine, true = map(frozen, sights)
-        trial.seen[0].add(mine)
-        trial.seen[1].add(true)
-        trial.equal_sights += mine == true
+        trial.equal_sights += frozen(sights[0]) == frozen(sights[1])
         trial.like_forms += dict(leaves(sights[0])).keys() == dict(leaves(sights[1])).keys()
         trial.like_values += values_in(sights[0]) == values_in(sights[1])

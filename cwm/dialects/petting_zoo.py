@@ -83,14 +83,16 @@ class _TurnBased(Interface):
 
     def notice_end(self, env: Any) -> None:
         if not self._owed(env):
-            self.notes[:] = ["PettingZoo's usual loop cannot start, since last() needs _cumulative_rewards."]
+            self.doubts["coverage"] = (
+                "PettingZoo's usual loop cannot start, since last() needs _cumulative_rewards."
+            )
             return
         try:
             self._ends_wrongly |= bool(self._fault_of_end(env))
         except Exception:
-            self.notes[:] = [
-                "PettingZoo's usual loop cannot finish a game, since step(None) fails after the end."
-            ]
+            self.doubts["coverage"] = (
+                "PettingZoo's usual loop cannot finish a game, as step(None) fails at the end."
+            )
 
     def _fault_of_end(self, env: Any) -> str:
         """PettingZoo's loop tells each player their reward through `last`, and has `step(None)` remove them."""

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cwm.checks.gate import random_games
-from cwm.checks.hunt import STEERED_COST, usual_horizon
+from cwm.checks.hunt import STEERED_COST, most_steered_moves, usual_horizon
 from cwm.checks.proof import enumerate_states
 from cwm.checks.steering import steer
 from cwm.compare.authority import examine, examine_end
@@ -145,7 +145,9 @@ def _with_edit(pair: Pair, edit: Edit, brief: Brief, meter: Meter) -> tuple[Pair
     evidence = Evidence()
     evidence.add("gate", random_games(copy, 0, games, seed))
     evidence.add("hunt", enumerate_states(copy, positions))
-    evidence.add("hunt", steer(copy, steered, usual_horizon(survey, settings), seed, []))
+    horizon = usual_horizon(survey, settings)
+    moves = most_steered_moves(steered, survey.mean_plies, horizon)
+    evidence.add("hunt", steer(copy, steered, moves, horizon, seed, []))
     return copy, in_turn(evidence.witnesses.values())
 
 

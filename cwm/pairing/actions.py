@@ -245,12 +245,12 @@ def _first_moves(game: Rules) -> Route:
 
 
 def _contrasts(module: Rules, game: Rules, deals: Deals, routes: Iterable[Route]) -> list[Contrast]:
-    """Where each of some games first differs, shallowest first. Those at which the module lists the same are joined,
-    since recorded games show only the actions that were taken."""
+    """Where some games differ, shallowest first. Those at which the module lists the same are joined, since recorded
+    games show only the actions that were taken."""
     joined: dict[object, Contrast] = {}
     for route in routes:
         with suppress(Fault, OffRoute):
-            if found := _contrast_along(module, game, deals, route):
+            for found in _contrasts_along(module, game, deals, route):
                 known = joined.setdefault((found.depth, frozenset(found.mine)), found)
                 if known is not found and not game.lists_all(found.states[0][1]):
                     known.states.extend(found.states)
@@ -258,20 +258,22 @@ def _contrasts(module: Rules, game: Rules, deals: Deals, routes: Iterable[Route]
     return sorted(joined.values(), key=lambda contrast: contrast.depth)
 
 
-def _contrast_along(module: Rules, game: Rules, deals: Deals, route: Route) -> Contrast | None:
-    met = set[bool]()
+def _contrasts_along(module: Rules, game: Rules, deals: Deals, route: Route) -> Iterator[Contrast]:
+    """The first in the players' actions and the first in chance's, since the names of each are a matter apart."""
+    met, differing = set[bool](), set[bool]()
     for mine, truth in together(module, game, deals, route):
         is_chance = mine.mover == CHANCE
         with suppress(OffRoute):  # recorded games may not say who moves
             if is_chance != (truth.mover == CHANCE):
-                return None
+                return
         got, expected = set(module.moves(mine.state)), set(game.moves(truth.state))
-        if not (got == expected if game.lists_all(truth.state) else got >= expected):
-            return Contrast(
+        is_alike = got == expected if game.lists_all(truth.state) else got >= expected
+        if not is_alike and is_chance not in differing:
+            differing.add(is_chance)
+            yield Contrast(
                 mine.depth, is_chance, is_chance not in met, [(mine.state, truth.state)], got, expected
             )
         met.add(is_chance)
-    return None
 
 
 def together(module: Rules, game: Rules, deals: Deals, route: Route) -> Iterator[tuple[Cursor, Cursor]]:

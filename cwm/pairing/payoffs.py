@@ -25,8 +25,9 @@ class Payoffs:
     def __init__(self, module: Rules, game: Rules, deals: Deals, rarer: Iterable[Route] = ()) -> None:
         finished = [sample.route for sample in facts_of(game).samples if sample.ended]
         self.games = len(finished)
-        #: A lone player's rewards in an environment are held against the 0 of playing on, so no offset is harmless.
-        self._allows_offset = len(game.players) > 1 or not (module.is_environment or game.is_environment)
+        add_up = any(rules.is_environment or rules.rewards == "step" for rules in (module, game))
+        #: A lone player holds rewards that add up against the 0 of playing on, so no offset to them is harmless.
+        self._allows_offset = len(game.players) > 1 or not add_up
         self._sampled, self._rarer = (
             _payoffs(module, game, deals, finished),
             _payoffs(module, game, deals, rarer),

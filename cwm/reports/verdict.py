@@ -42,8 +42,7 @@ def not_checked(report: Report, doubts: dict[Premise, str]) -> dict[Premise, str
         )
     if report.terms and report.terms.is_fitted("observations"):
         untried["knowledge"] = (
-            "Observations have the game's form but other values, or never change, which may be a fault. "
-            "--observations same shows where."
+            "Observations have the game's form but other values, which may be a fault. --observations same shows where."
         )
     if report.terms and report.terms.odds_tolerance:
         untried["odds"] = "Chance's odds agree only as far as they were rounded."

@@ -2,6 +2,7 @@
 
 import operator
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, pairwise
@@ -18,7 +19,7 @@ from cwm.compare.second_opinion import SecondOpinion
 from cwm.contract.cursor import Cursor
 from cwm.contract.engine import engine_of
 from cwm.contract.errors import Fault, GameFault, ModuleFault, NativeDiffers, broken_reference
-from cwm.contract.finding import Witness
+from cwm.contract.finding import Finding, Witness
 from cwm.contract.terms import Terms
 from cwm.contract.trail import MOVES, ROLLOUTS, Route, Trail
 from cwm.loader.imports import with_files
@@ -56,6 +57,8 @@ class Workplace:
         self.opinions: dict[int, SecondOpinion] = {}
         #: What there was to say about the terms that were proposed.
         self.notes: list[str] = []
+        #: The module's, as Rules have them, once a fault has kept it from being paired.
+        self.methods: Mapping[str, str] | None = None
         self._pairs: list[Pair] = []
 
     @cached_property
@@ -89,6 +92,8 @@ class Workplace:
         except ModuleFault as fault:
             script = sides.module.source.script
             fault.line = fault.line or (script.definition(fault.function) if script else None)
+            with suppress(Fault):
+                self.methods = sides.written()[0].methods
             raise
         self._pairs += [pair] * bool(setup.terms or not setup.unplayed)
         return pair
@@ -123,7 +128,7 @@ def do_job(workplace: Workplace, setup: Setup, job: Raw) -> Result[Any] | Witnes
         before = _meter(pair)
         result: Result[Any] = jobs.perform(bytes(job), pair)
     except ModuleFault as fault:
-        return Witness.of(fault, workplace.trail.route)
+        return Witness(workplace.trail.route, Finding.of(fault).in_words_of(workplace.methods))
     except GameFault as fault:
         moves = f", after {len(steps)} moves" if (steps := workplace.trail.route.steps) else ""
         game = workplace.task.game or workplace.task.module

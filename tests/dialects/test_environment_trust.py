@@ -371,7 +371,7 @@ SHARES = 'selection = ["a", "b"]', "selection = self.possible_agents"
     ("edits", "verdict", "says"),
     [
         ((STEP, LEAVES), "proved", "PettingZoo environment."),
-        ((), "proved", "usual loop cannot finish a game"),
+        ((), "pass", "usual loop cannot finish a game"),
         ((STEP, LEAVES.replace("return", "self._accumulate_rewards(); return")), "fail", "who is owed"),
         ((STEP, LEAVES, *SHARES), "fail", "the very list possible_agents"),
     ],

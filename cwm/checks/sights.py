@@ -1,0 +1,46 @@
+"""Agents act on an environment's observation alone, so it has to tell apart the turns that the game's does."""
+
+from collections import defaultdict
+
+from cwm.compare.authority import Position
+from cwm.contract.knowledge import sight
+from cwm.contract.rules import CHANCE
+from cwm.contract.streams import stream
+from cwm.contract.values import brief
+from cwm.pairing.pair import Pair
+
+
+class Sights:
+    """Is shown positions, and doubts a module that gives one observation where the game gives two."""
+
+    def __init__(self, pair: Pair) -> None:
+        self._pair, self._is_watching = pair, _may_merge(pair)
+        #: By each sight on the module, hashes of the module's states and of the game's sights that went with it.
+        self._met: defaultdict[int, tuple[set[int], set[int]]] = defaultdict(lambda: (set(), set()))
+
+    def add(self, position: Position) -> None:
+        mine, truth = position
+        if not self._is_watching or truth.over or truth.mover == CHANCE:
+            return
+        module, seen = mine.rules, mine.rules.observation(mine.state, mine.mover)
+        states, true_sights = self._met[stream(repr((mine.mover, seen)))]
+        states.add(stream(repr(module.identity(module.unwound(mine.state).state))))
+        true_sights.add(stream(sight(truth.rules, truth.state, truth.mover)))
+        # Where the module's state is the same, the game only shows something that has no bearing.
+        if len(states) > 1 and len(true_sights) > 1:
+            self._is_watching = False
+            self._pair.doubt(
+                "knowledge",
+                f"The module gives the observation {brief(seen, 60)} in positions that the game tells apart. "
+                "Say --observations own if that is meant.",
+            )
+
+
+def _may_merge(pair: Pair) -> bool:
+    """Where other rules hide something, their observations may hold a player's memory, which an agent keeps anyway."""
+    module, game = pair.module, pair.game
+    if pair.alone or pair.terms.same_observations or pair.settings.observations or module.observes_prose:
+        return False
+    if game.is_environment and game.observes:
+        return module.is_environment and not game.observes_prose
+    return module.is_environment and module.observes and not game.hidden
