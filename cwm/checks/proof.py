@@ -101,11 +101,8 @@ def _repeat(run: Run, transitions: int) -> None:
 
 def follows_from_proof(run: Run, report: Report) -> bool:
     """Whether planners on the two sides are shown to get the same answers everywhere, so that no game can tell more."""
-    is_proved = report.hunt is not None and report.hunt.exhaustive and run.task.game is not None
     is_doubted = run.evidence.doubts.keys() - _DOUBTS_BEYOND_PLAY or run.terms.odds_tolerance
-    return is_proved and not (
-        run.evidence.witnesses or report.findings or is_doubted or run.settings.own_planner
-    )
+    return run.may_be_proved(report) and not (is_doubted or run.settings.own_planner)
 
 
 @watched

@@ -7,6 +7,9 @@ from itertools import product
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
+from cwm.checks.questions import doubt_caches, watching_questions
 from cwm.compare.whole_games import Contender, WholeGames
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
@@ -32,8 +35,7 @@ def check_reset(run: Run, report: Report, allowance: Allowance) -> None:
 
 def check_every_reset(run: Run, report: Report, allowance: Allowance) -> None:
     """What a proof needs: that no end at all leaves anything behind."""
-    is_proved = report.hunt and report.hunt.exhaustive and not (report.findings or run.evidence.witnesses)
-    if run.survey.methods is not None and is_proved and run.task.game:
+    if run.survey.methods is not None and run.may_be_proved(report):
         moves = allowance.count(run.prices.interpreted_step / 2, 1000)
         report.findings += filter(None, [run.do("hunt", reset_every_end, moves)])
 
@@ -52,7 +54,12 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
     if not (first := _fields(rules, rules.initial_state())):
         doubt = "It cannot be copied, or has no attributes, so reset was tried after only some games."
         return Result(None, doubts={"purity": doubt})
-    ends, is_whole = _ends(rules, moves)
+    try:
+        with watching_questions(pair):
+            ends, is_whole = _ends(rules, moves)
+    except ModuleFault as fault:
+        return Result(replace(Finding.of(fault), checks=["hunt"]))
+    doubt_caches(pair)
     changed = [end for end in ends if _fields(rules, rules.restarted(end)) != first]
     for end, sample in product(spread(changed, _CHANGED_ENDS), _ended_samples(rules)):
         if isinstance(difference := _play_after(rules, end, sample), str):
@@ -107,6 +114,7 @@ def _ends(rules: Rules, moves: int) -> tuple[list[State], bool]:
             continue
         seen.add(name)
         if rules.is_terminal(state):
+            rules.audit(state)
             ends.append(state)
         elif len(reached) > moves:
             return ends, False

@@ -67,7 +67,9 @@ def _best_matching(sides: Sides, likeness: Likeness) -> Trial | None:
             raise
         except CwmError:
             continue
-        if trials and trials[-1].is_clean and likeness.is_kept_by(trials[-1]):
+        if trials and (
+            trials[-1].deals_by_names or (trials[-1].is_clean and likeness.is_kept_by(trials[-1]))
+        ):
             return trials[-1]
         if matching.module.gathered and trials and trials[-1].shows_equal_sights and trials[-1].is_credible:
             break

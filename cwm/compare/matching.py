@@ -48,6 +48,11 @@ class Trial:
         return not (self.at_chance or self.elsewhere)
 
     @property
+    def deals_by_names(self) -> bool:
+        """Whether nothing about it was fitted, so that it stands however it fares."""
+        return self.pair.terms.module.dealt and self.pair.terms.sources.get("deals") == "names"
+
+    @property
     def shows_equal_sights(self) -> bool:
         return self.equal_sights >= _MOST_SIGHTS * self.turns > 0
 

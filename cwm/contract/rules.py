@@ -139,6 +139,8 @@ class Rules(ABC):
     methods: Mapping[str, str] | None = None
     #: Whether chance's moves may be draws from a random generator, whose order and names mean nothing.
     may_draw: bool = False
+    #: Whether they list their deals, and draw only to pick one for `initial_state`. That is then no move.
+    draws_a_deal: bool = False
     #: After how many of the players' moves a game is cut off, where the rules themselves would go on.
     horizon: Horizon | None = None
     #: The most cells that native code keeps for a state. Longer boards stay in CPython.

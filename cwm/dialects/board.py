@@ -22,9 +22,12 @@ from cwm.dialects.common.answers import (
 )
 from cwm.dialects.common.dialect import FunctionDialect
 from cwm.dialects.common.listings import Listings
+from cwm.loader.generators import scripted
 from cwm.loader.guard import Guard
 from cwm.loader.identity import read_in_full
+from cwm.loader.randomness import MOVING
 from cwm.loader.script import Script
+from cwm.loader.tape import PLAYING, Tape
 
 BOARD_FUNCTIONS = ("initial_state", "legal_actions", "apply_action", "is_terminal", "returns")
 _VIEW_FUNCTIONS = ("observation", "infer_states")
@@ -77,7 +80,10 @@ class BoardRules(Rules):
         return max(2 * len(cells or ()), 64)
 
     def initial_state(self) -> State:
-        return self._state("initial_state", self._call("initial_state"))
+        if not self.draws_a_deal:
+            return self._state("initial_state", self._call("initial_state"))
+        with scripted(PLAYING.get() or Tape()):
+            return self._state("initial_state", self._call("initial_state"))
 
     def initial_states(self) -> list[State]:
         if "initial_states" not in self.functions:
@@ -248,7 +254,10 @@ def _cells(board: Any) -> list[int] | None:
 
 
 def _rules(name: str, script: Script, hidden: bool | None) -> Rules:
-    return BoardRules(name, script.module, script.guard, hidden, script.constants)
+    rules = BoardRules(name, script.module, script.guard, hidden, script.constants)
+    drawing = script.drawing.keys() & MOVING
+    rules.draws_a_deal = "initial_states" in rules.functions and drawing == {"initial_state"}
+    return rules
 
 
 DIALECTS = [FunctionDialect(BOARD_FUNCTIONS, _rules)]

@@ -3,6 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from numbers import Integral
 from pprint import pformat
@@ -26,7 +27,7 @@ from cwm.contract.rules import (
     text_of,
 )
 from cwm.contract.snapshot import Snapshot
-from cwm.contract.terms import Rewards
+from cwm.contract.terms import Rewards, Supplies
 from cwm.contract.values import attributes, brief, frozen, plain
 from cwm.dialects.common.answers import (
     as_value,
@@ -100,6 +101,13 @@ class StringRules(Rules):
         self.resampler = Resampler(self, script)
         self.inference = "histories" if self.resampler.function else "replays"
         self._drawing = script.drawing
+
+    @cached_property
+    def customs(self) -> Supplies:  # type: ignore[override]
+        with suppress(Fault):
+            names = (self._ask_once("get_player_name", None, player) for player in self.players)
+            return Supplies(seats=tuple(name.casefold() for name in names if isinstance(name, str)))
+        return Supplies()
 
     def function_name(self, method: str) -> str:
         return OUTCOMES if method == "chance_weights" and self._weighted else OWN_NAMES.get(method, method)

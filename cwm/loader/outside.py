@@ -60,7 +60,9 @@ class Outside:
         used = {name for function in functions for name in names_in(function)}
         self._names = sorted((used | set(FUNCTIONS)) - {RESAMPLE})
         self._photograph()
-        self.caches = bool(memos) or any(isinstance(value, CACHED) for value in self._whole.objects)
+        #: Its functions that are under a cache of `functools`, and whether it has any cache at all.
+        self.cached = [value for value in self._whole.objects if isinstance(value, CACHED)]
+        self.caches = bool(memos or self.cached)
         #: Why its answers may depend on more than their arguments, if there is a reason.
         self.doubt = self._unwatchable()
 

@@ -21,6 +21,7 @@ from cwm.pairing.deal_trees import DealTrees, pair_deals
 from cwm.pairing.names import is_ranked, rank_of
 from cwm.pairing.odds import allowing, rounding_of_deals
 from cwm.pairing.records import RecordedRules
+from cwm.pairing.shown import pair_by_sight
 
 OWN_LAYOUT = ". If the layout is its own, say --layout own"
 
@@ -48,7 +49,7 @@ class _Dealing(NamedTuple):
 
 
 def fit_deals(module: Rules, game: Rules, terms: Terms) -> Terms:
-    """In a layout of the module's own, pair the deals by how they play, unless the user or their states say."""
+    """In a layout of the module's own, pair the deals by how they play, unless the user or shared names say."""
     if terms.layout == "same" or module is game or isinstance(game, RecordedRules):
         return terms
     _require_steady(module, game)
@@ -63,6 +64,8 @@ def fit_deals(module: Rules, game: Rules, terms: Terms) -> Terms:
         order = _order(terms, mine, true, module)
     elif is_alike and not module.layout:  # boards may hold the same numbers for other things
         order, source = alike, "names"
+    elif by_sight := pair_by_sight(module, mine.states, game, true.states):
+        order, source = by_sight, "names"
     else:
         my_trees = DealTrees(module, mine.states, mine.odds, game.hidden)
         true_trees = DealTrees(game, true.states, true.odds, game.hidden)

@@ -81,9 +81,9 @@ def folding_for(mine: Collection[Action], true: Collection[Action], so_far: Fold
 def patterns_for(mine: Collection[Action], true: Collection[Action]) -> tuple[Patterns, Patterns] | None:
     """For each side, what strips chance's outcomes to the words that both use for them. None if they share too few."""
     (my_pattern, my_words), (true_pattern, true_words) = _telling_words(mine), _telling_words(true)
-    true_names = {_meaning(words): words for words in true_words.values()}
+    true_names = {meaning(words): words for words in true_words.values()}
     shared = {
-        name: true_names[_meaning(words)] for name, words in my_words.items() if _meaning(words) in true_names
+        name: true_names[meaning(words)] for name, words in my_words.items() if meaning(words) in true_names
     }
     if len(shared) < max(min(len(mine), len(true)) / 2, 2) or len(set(shared.values())) < len(shared):
         return None
@@ -114,7 +114,8 @@ def _stripping(pattern: str | None, words: dict[str, str]) -> Patterns:
     return ((pattern, " ".join([_SLOT] * pattern.count(_SLOT))),) if pattern else tuple(words.items())
 
 
-def _meaning(words: str) -> str:
+def meaning(words: str) -> str:
+    """The same text for "King" and "K"."""
     return " ".join(_CARDS.get(word, word) for word in words.casefold().split())
 
 

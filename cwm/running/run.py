@@ -19,6 +19,7 @@ from cwm.contract.settings import Runtime
 from cwm.contract.terms import Terms
 from cwm.dialects.common.recognise import named_dialect
 from cwm.pairing.task import Task
+from cwm.reports.model import Report
 from cwm.running.clock import Clock, OutOfTime
 from cwm.running.evidence import Evidence, Result, Work
 from cwm.running.prices import Prices
@@ -146,6 +147,11 @@ class Run:
             self._results(stage, job, (self._unit(job, arguments) for arguments in calls))
         ) as results:
             yield from (result.value for result in results)
+
+    def may_be_proved(self, report: Report) -> bool:
+        """Whether every state was compared with the game's, and nothing is wrong so far."""
+        is_exhausted = self.task.game is not None and report.hunt is not None and report.hunt.exhaustive
+        return is_exhausted and not (report.findings or self.evidence.witnesses)
 
     def spans(
         self,

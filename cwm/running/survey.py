@@ -72,6 +72,7 @@ class Survey(Struct):
     pays_early: bool = False
     has_value_function: bool = False
     #: As the module's Rules have them.
+    draws_a_deal: bool = False
     methods: dict[str, str] | None = None
     #: As the trail has it: under 1 for rules that are very slow.
     patience: float = 1
@@ -112,6 +113,7 @@ def take_survey(pair: Pair, move_seconds: float | None) -> Result[Survey]:
         mean_actions=fmean([width for row in widths for width in row] or [1]),
         histories=len(pair.deals) * fmean(min(prod(row), 2**62) for row in widths),
         resamples=game.hidden * max(map(_replays_a_guess, (module, game))),
+        draws_a_deal=pair.source.written()[0].draws_a_deal,
         methods=None if module.methods is None else dict(module.methods),
         compares_knowledge=not pair.same_views
         and (game.hidden or (not pair.alone and (module.observes or game.observes))),

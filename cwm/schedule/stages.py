@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cwm.checks.gate import check_gate
 from cwm.checks.hunt import check_hunt
 from cwm.checks.knowledge import check_knowledge
+from cwm.checks.labels import check_labels
 from cwm.checks.odds import check_odds
 from cwm.checks.play import check_play, is_asked_for, why_unplayable
 from cwm.checks.portability import check_portability
@@ -17,6 +18,7 @@ from cwm.checks.proof import check_proof
 from cwm.checks.purity import check_purity
 from cwm.checks.reset import check_every_reset, check_reset
 from cwm.checks.search import check_search
+from cwm.checks.start import check_start
 from cwm.checks.value import check_value
 from cwm.contract.finding import Premise
 from cwm.contract.settings import Settings
@@ -58,11 +60,13 @@ class Stage(NamedTuple):
 STAGES = (
     Stage("purity", check_purity, premise="purity"),
     Stage("reset", check_reset, premise="purity"),
+    Stage("start", check_start, premise="odds"),
     Stage("odds", check_odds, 12, is_needed=lambda run: not run.terms.draws_pair),
     Stage("gate", check_gate, 3, 2000, "gate", is_counted=lambda settings: settings.gate_games),
     Stage(
         "proof", check_proof, 3, 8e6, "hunt", "coverage", is_counted=lambda settings: settings.proof_positions
     ),
+    Stage("labels", check_labels, premise="knowledge", is_needed=lambda run: False),
     Stage("resets", check_every_reset, 4, premise="purity", is_needed=lambda run: False),
     Stage(
         "knowledge",

@@ -15,7 +15,7 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
 @pytest.mark.parametrize(
     ("module", "game", "verdict", "says"),
     [
-        ("zoo_listed_otherwise", "zoo", "proved", ""),
+        ("zoo_listed_otherwise", "zoo", "pass", "nothing is wrong in all"),
         ("zoo_black_first", "zoo", "fail", "gives the turn to player 1"),
         ("nim_black", "zoo", "fail", "gives the turn to player 1"),
         ("toss_list", "toss", "proved", ""),
@@ -53,7 +53,28 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("vault_alias", "vault", "fail", ""),
         ("walk_objects", "walk_plain", "proved", ""),
         ("pieces_objects", "pieces", "proved", ""),
-        ("nim_cached", "nim_uncached", "pass", "keeps its answers in a cache"),
+        ("nim_cached", "nim_uncached", "fail", "should not have"),
+        ("seven_cached_helper", "seven", "fail", "should not have [3]"),
+        ("seven_cached_pile", "seven", "fail", "should not have [3]"),
+        ("seven_cached_rarely", "seven", "pass", "keeps its answers in a cache"),
+        ("seven_consumed", "seven", "fail", "asked twice for its actions"),
+        ("seven_must_be_asked", "seven", "pass", "may depend on being asked"),
+        ("seven_black", "seven_strings", "fail", "gives the turn to player 1"),
+        ("seven_names", "seven_strings", "pass", "players are ['black', 'white']"),
+        ("knockout", "knockout", "proved", ""),
+        ("knockout_paid_twice", "knockout", "fail", "step is wrong"),
+        ("knockout_wiped", "knockout", "fail", "step is wrong"),
+        ("race_rolls_again", "race", "pass", "draws by itself as well"),
+        ("kuhn_by_index_right", "kuhn", "proved", ""),
+        ("kuhn_by_index", "kuhn", "fail", "get_rewards is wrong"),
+        ("kuhn_by_index_with_pot", "kuhn", "fail", "get_rewards is wrong"),
+        ("kuhn_listed_by_index", "kuhn", "fail", "get_rewards is wrong"),
+        ("kuhn_shown_reversed", "kuhn", "pass", "wherever the game shows"),
+        ("kuhn_guesses_own_card", "kuhn", "pass", "Planners replay games instead"),
+        ("kuhn_board_drawn", "kuhn_board", "proved", ""),
+        ("kuhn_board_replaced", "kuhn_board", "fail", "none of the deals"),
+        ("kuhn_board_biased", "kuhn_board", "fail", "with a chance of 0.5"),
+        ("kuhn_board_reversed", "kuhn_board", "fail", "observation is wrong"),
         ("shot_negative", "shot", "fail", "odds"),
         ("row_npint", "row", "fail", ""),
         ("claim_again", "claim", "pass", "taken as illegal"),
@@ -142,3 +163,23 @@ def test_a_planner_takes_an_object_from_the_users_own_import(module, maker):
     env.reset()
     rules = cwm.load(file)
     assert MCTS(simulations=10).choose(rules, env) in rules.legal_actions(rules.initial_state())
+
+
+@pytest.mark.parametrize("module", ["seven_mask", "seven_info", "seven_tries"])
+def test_a_users_own_object_has_the_actions_that_its_last_step_allowed(module):
+    env = runpy.run_path(str(file := CUSTOMS / f"{module}.py"))["Env"]()
+    env.reset()
+    env.step(3)
+    env.step(3)
+    rules = cwm.load(file)
+    assert rules.legal_actions(rules.admit(env)) == [1]
+
+
+def test_an_object_whose_mask_cannot_be_asked_for_is_refused(tmp_path):
+    (file := tmp_path / "rules.py").write_text(
+        (CUSTOMS / "seven_mask.py").read_text().replace("_obs", "_look")
+    )
+    env = runpy.run_path(str(file))["Env"]()
+    env.reset()
+    with pytest.raises(cwm.CwmError, match="an object does not say what is legal"):
+        MCTS(simulations=10).choose(cwm.load(file), env)

@@ -79,6 +79,8 @@ class Zoo(AECEnv):
         return {"action_mask": [1, 1]}
 
     def step(self, action):
+        if self.terminations[self.agent_selection]:
+            return self._was_dead_step(action)
         self.rewards, self.terminations = {"a": action, "b": -action}, {"a": True, "b": True}
         self._accumulate_rewards()
 """
@@ -360,28 +362,24 @@ def test_a_legal_move_outside_the_action_space_stops_a_proof(against):
     assert "action 2, which is not in its action_space" in report.not_checked["coverage"]
 
 
-STEP = "    def step(self, action):"
-LEAVES = f"""{STEP}
-        if self.terminations[self.agent_selection]:
-            return self._was_dead_step(action)"""
+LEAVES = "return self._was_dead_step(action)"
 SHARES = 'selection = ["a", "b"]', "selection = self.possible_agents"
 
 
 @pytest.mark.parametrize(
-    ("edits", "verdict", "says"),
+    ("edits", "game", "verdict", "says"),
     [
-        ((STEP, LEAVES), "proved", "PettingZoo environment."),
-        ((), "pass", "usual loop cannot finish a game"),
-        ((STEP, LEAVES.replace("return", "self._accumulate_rewards(); return")), "fail", "who is owed"),
-        ((STEP, LEAVES, *SHARES), "fail", "the very list possible_agents"),
+        ((LEAVES, "return"), (), "pass", "usual loop cannot finish a game"),
+        ((), (LEAVES, "return"), "proved", ""),
+        ((LEAVES, f"self._accumulate_rewards(); {LEAVES}"), (), "fail", "who is owed"),
+        (SHARES, (), "fail", "the very list possible_agents"),
     ],
-    ids=["right", "no way out", "paid twice", "shared list"],
+    ids=["no way out", "none in the game", "paid twice", "shared list"],
 )
-def test_the_end_of_a_pettingzoo_game_is_played_out(against, edits, verdict, says):
-    report = against(ZOO, *edits, game=(STEP, LEAVES))
+def test_the_end_of_a_pettingzoo_game_is_played_out(against, edits, game, verdict, says):
+    report = against(ZOO, *edits, game=game)
     assert report.verdict == verdict
     assert says in " ".join(str(report).split())
-    assert edits == () or "usual loop" not in str(report)
 
 
 SIGNED = '"black" if self.current_player == "white" else "white"', "-self.current_player", '"white"'

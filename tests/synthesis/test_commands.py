@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from synthesis.scripted import GAME, RIGHT, WRONG, program, reply
 
+from support import MODULES
+
 SYNTH = ("synth", "--game", GAME, "--out", "rules.py", "--llm-command")
 EARLIER = RIGHT.replace("lead", "sign")
 
@@ -23,6 +25,24 @@ def test_an_accepted_module_is_written_after_a_real_full_check(cli):
     assert "½  proved in a full check" in ran.out
     assert read_json("result.json")["report"]["gate"]["games"] == 2000
     assert len(Path("rules.transcript.jsonl").read_text().splitlines()) == 2
+
+
+@pytest.mark.usefixtures("checks")
+def test_a_module_is_written_for_an_environment(cli):
+    right = (MODULES / "customs/seven_strings.py").read_text()
+    wrong = right.replace("(1, 2, 3)", "(1, 2)")
+    Path("nim.txt").write_text("Take one to three of seven stones. Whoever takes the last wins.")
+    game = ("--game", MODULES / "customs/seven.py", "--rules", "nim.txt")
+    ran = cli(
+        "synth",
+        *game,
+        "--out",
+        "rules.py",
+        "--llm-command",
+        program(reply(wrong, 1), suspect=reply(right, 1)),
+    )
+    assert (ran.status, Path("rules.py").read_text()) == (0, right)
+    assert "ACCEPTED  rules.py, from round 2" in ran.out
 
 
 @pytest.mark.usefixtures("checks")

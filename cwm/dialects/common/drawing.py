@@ -52,9 +52,10 @@ class Drawing(Wrapper):
         return super().function_name("apply_action" if is_drawn else method)
 
     def initial_state(self) -> State:
-        return self._make(_Call("initial_state", None, None, self._deal), (), None)
+        return self._make(_Call("initial_state", None, None, self.deal), (), None)
 
-    def _deal(self) -> State:
+    def deal(self) -> State:
+        """The first state of the rules inside, under a tape."""
         deals = self.inner.initial_states()
         tape = PLAYING.get()
         assert tape
@@ -94,10 +95,18 @@ class Drawing(Wrapper):
             message = "is not deterministic: after the same draws, it went on to draw something else"
             raise self.fault(call.method, "nondeterministic", message, line=tape.line)
         if tape.wanted:
+            if call.action is not None and not answers and self._is_chances_turn(call.before):
+                doubt = (
+                    f"It is told an outcome of chance, and then draws by itself as well (line {tape.line})."
+                )
+                self._guard.doubts.setdefault("odds", doubt)
             return _Undrawn(call, answers, tape.wanted, tape.line or 0, past)
         if tape.doubt:
             self._guard.doubts.setdefault("odds", tape.doubt)
         return Played(made, past)
+
+    def _is_chances_turn(self, state: Played | None) -> bool:
+        return state is not None and self.inner.has_chance and self.current_player(state) == CHANCE
 
     def is_terminal(self, state: State) -> bool:
         return not isinstance(state, _Undrawn) and super().is_terminal(state)
@@ -157,7 +166,7 @@ class Drawing(Wrapper):
         if not isinstance(state, _Undrawn) or state.call.action is None:
             return []
         action = int(action) if isinstance(action := state.call.action, Integral) else text_of(action)
-        move = action, self.inner.has_chance and self.current_player(state.call.before) == CHANCE
+        move = action, self._is_chances_turn(state.call.before)
         return [move, *((outcome, True) for outcome in state.answers)]
 
     def draw(self, state: State) -> str:

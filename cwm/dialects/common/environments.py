@@ -121,9 +121,14 @@ class _Replayed(Environment):
         for action, answers in state["calls"]:
             with scripted(Tape(answers)):
                 env = self._new() if env is None else env
-                seen = (
-                    self.interface.reset(env) if action is None else self.interface.step(env, action, seen)[0]
-                )
+                if action is None:
+                    seen, over = self.interface.reset(env), False
+                else:
+                    seen, _, over = self.interface.step(env, action, seen)
+                if not (
+                    over or self.interface.tries_moves
+                ):  # as its user does, since it may remember being asked
+                    self.interface.actions(env, seen)
         return env
 
 
@@ -194,10 +199,12 @@ class EnvironmentRules(Rules):
         return dict(enumerate(paid))
 
     def audit(self, state: State) -> None:
-        if state["env"] is not None and state["mover"] != OVER:
-            parts = state["env"], state["seen"][state["mover"]], state["actions"]
-            self.guard.call("get_legal_actions", self.owner.interface.audit, *parts)
-            self.guard.doubts.update(self.owner.interface.doubts)
+        interface, env, mover = self.owner.interface, state["env"], state["mover"]
+        if env is not None and mover == OVER:
+            self.guard.call("apply_action", interface.audit_end, env)
+        elif env is not None:
+            self.guard.call("get_legal_actions", interface.audit, env, state["seen"][mover], state["actions"])
+        self.guard.doubts.update(interface.doubts)
 
     def observation(self, state: State, player: int) -> Any:
         return plain(state["seen"][player])
@@ -222,13 +229,13 @@ class EnvironmentRules(Rules):
             object.__setattr__(env, name, value)
         replace_generators([env])
         nothing = [0.0] * len(self.players)
-        state = self.guard.call("apply_action", self.owner.state_of, env, None, False, nothing, nothing[:])
-        if self.hidden and state["seen"][state["mover"]] is None:
-            raise CwmError(
-                f"{self.name} hides something, and an object does not say what its player has seen. "
-                "Give choose_from the player's own history"
-            )
-        return state
+        try:
+            if self.hidden and not self.owner.interface.can_be_observed:
+                raise Unfit("hides something, and an object does not say what its player has seen")
+            seen = self.owner.interface.recall(env)
+        except Unfit as error:
+            raise CwmError(f"{self.name} {error}. Give choose_from the player's own history") from None
+        return self.guard.call("apply_action", self.owner.state_of, env, seen, False, nothing, nothing[:])
 
     def key(self, state: State) -> Hashable:
         content = None if state["env"] is None else read_in_full(state, {})

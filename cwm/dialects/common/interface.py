@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cwm.contract.errors import CwmError
 from cwm.contract.terms import Horizon, Rewards, Supplies
 from cwm.contract.values import brief, leaves
-from cwm.dialects.common.methods import assigned_in, cached_readers, names_in
+from cwm.dialects.common.methods import assigned_in, names_in
 
 Create = Callable[[], Any]
 
@@ -57,6 +57,8 @@ class Interface(ABC):
     defines_observations: bool = False
     observes_prose: bool = False
     horizon: Horizon | None = None
+    #: Whether an object can be asked what a player sees. If not, only `reset` and `step` say.
+    can_be_observed: bool = False
     #: Whether it is worth trying to compile it along with the class.
     compiles: bool = True
     #: Whether it may have to try a move to learn if that is legal.
@@ -72,10 +74,6 @@ class Interface(ABC):
         if seeds := sorted(name for name in carried if "seed" in name):
             self.doubts["odds"] = (
                 f"step reads {seeds[0]}, which reset sets. Games with a seed were not tried."
-            )
-        if stale := cached_readers(type(env), "step"):
-            self.doubts["purity"] = (
-                f"{stale[0]} keeps its answers in a cache, though it reads what step may change."
             )
 
     @abstractmethod
@@ -117,6 +115,13 @@ class Interface(ABC):
 
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:  # noqa: B027 (most answer in only one way)
         """Raise ValueError if the object contradicts its list of actions elsewhere."""
+
+    def audit_end(self, env: Any) -> None:  # noqa: B027 (most are done once a game is over)
+        """Raise ValueError if the object goes wrong in the steps that follow the end."""
+
+    def recall(self, env: Any) -> Any:
+        """For an object that the user has stepped, as much of its last observation as `actions` needs. Raises Unfit."""
+        return None
 
     def look_up(self, space: Any, actions: list[Any]) -> None:
         """Agents that draw from a Gymnasium space never make a legal move that it lacks."""

@@ -34,16 +34,6 @@ def assigned_in(kind: type, method: str) -> set[str]:
     return {step.argval for step in _instructions(kind, method) if step.opname == "STORE_ATTR"}
 
 
-def cached_readers(kind: type, method: str) -> list[str]:
-    """The methods under `functools.cache` that read an attribute which another method mentions too."""
-    shared = {name for name in names_in(kind, method) if not callable(getattr(kind, name, None))}
-    members = (
-        (name, inspect.getattr_static(kind, name)) for name in dir(kind) if not name.endswith("_space")
-    )
-    cached = ((name, inspect.unwrap(member)) for name, member in members if hasattr(member, "cache_info"))
-    return [name for name, function in cached if shared.intersection(function.__code__.co_names)]
-
-
 def is_computed(env: Any, name: str) -> bool:
     return isinstance(member := inspect.getattr_static(env, name), property) or callable(member)
 

@@ -59,15 +59,15 @@ class Recognised:
         """Boards and guesses of the module's own cannot go with draws. They are given up only if it is seen to draw."""
         if rules.is_environment:
             return Drawing(rules, self.guard)
-        if not (line := self.script and self.script.draws_in_play):
+        if rules.draws_a_deal or not (line := self.script and self.script.draws_in_play):
             return rules
         drawing = Drawing(rules, self.guard)
         if (rules.layout or rules.has_own_guesses) and not draws(drawing):
             self.guard.doubts["purity"] = f"It can draw at random (line {line}), though no sample game did."
             return rules
         if rules.has_own_guesses:
-            self.guard.notes.add(
-                "Its own guesses at what is hidden cannot repeat its draws, so games are replayed instead."
+            self.guard.doubts["inference"] = (
+                "Its own guesses at what is hidden cannot repeat its draws. Planners replay games instead."
             )
         return drawing
 

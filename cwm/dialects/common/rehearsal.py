@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -25,8 +26,8 @@ _GAMES, _STEPS, _LONGEST = 24, 600, 1000
 _SECONDS = 4
 #: Where a game for one is cut off, if nothing ends it.
 _HORIZON = 200
-#: The steps on which copying is tried.
-_COPIED_STEPS = 40
+#: The steps on which copying is tried, in so many games at most.
+_COPIED_STEPS, _COPIED_GAMES = 40, 8
 #: An attribute is a table if it has so many containers. More fractions than this make observations continuous.
 _TABLE, _MOST_FRACTIONS = 60, 300
 
@@ -146,6 +147,11 @@ class Rehearsal:
             return error
         return clone(seen), plain(reward), over
 
+    def _listed(self, env: Any, seen: Any) -> Any:
+        return self._interface.tries_moves or plain(
+            self._call(self._interface.actions, env, seen, tape=Tape())
+        )
+
     def _draws_when_made(self) -> bool:
         resets, contents = Tape(), set()
         with suppress(Fault):
@@ -160,26 +166,36 @@ class Rehearsal:
         return len(contents) > 1 or None in contents
 
     def _can_be_copied(self, shared: frozenset[str]) -> bool:
-        env, game = self._call(self._create), list[Rehearsed]()
-        lighten(env, sharing(env, shared))
-        if self._guard.filename:
-            share_constants(type(env))
+        steps = 0
+        for _ in range(_COPIED_GAMES):
+            env, game = self._call(self._create), list[Rehearsed]()
+            lighten(env, sharing(env, shared))
+            if self._guard.filename:
+                share_constants(type(env))
+            if not self._copies_play_alike(env, game):
+                return False
+            if (steps := steps + len(game)) >= _COPIED_STEPS:
+                break
+        return not any(getattr(part, "__closure__", None) for part in Snapshot([env]).met.values())
+
+    def _copies_play_alike(self, env: Any, game: list[Rehearsed]) -> bool:
+        """At each turn of a game, hold a new copy against the one object that plays it all."""
         with suppress(Fault):
-            for action, seen in self._turns(env, game):
+            for action, seen in islice(self._turns(env, game), _COPIED_STEPS):
                 try:
-                    copy, before = self._call(clone, env), Snapshot([env])
+                    copy = self._call(clone, env)
                 except Fault:
                     return False
-                tape = Tape(seed=len(game))
+                if self._listed(copy, seen) != self._listed(env, seen):
+                    return False
+                before, tape = Snapshot([env]), Tape(seed=len(game))
                 answer = self._call(self._answer, copy, action, seen, tape=tape)
                 if before.changed():
                     return False
                 game.append(Rehearsed({}, self._call(self._answer, env, action, seen, tape=Tape(tape.taken))))
                 if plain(answer) != plain(game[-1].answer):
                     return False
-                if len(game) == _COPIED_STEPS:
-                    break
-        return not any(getattr(part, "__closure__", None) for part in Snapshot([env]).met.values())
+        return True
 
 
 def _is_equipment(value: Any) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from cwm.contract.cloning import clone
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Supplies
 from cwm.contract.values import attributes, brief, in_natural_order, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in, paid_in
@@ -33,6 +34,7 @@ LISTERS = tuple(
     for things in ("moves", "actions")
 )
 _MASK = re.compile(r"(get_)?(valid_|legal_|actions?_|moves?_)+masks?")
+_LOOKER = re.compile("obs|info|state")
 _SPACES = ("action_space", "actions", "ACTIONS", "n_actions", "num_actions")
 #: The masks that are no attributes.
 _IN_INFO, _IN_SIGHT = "the action_mask in info", "the action_mask in the observation"
@@ -41,7 +43,7 @@ _IN_INFO, _IN_SIGHT = "the action_mask in info", "the action_mask in the observa
 class Stepping(Interface):
     def __init__(self, env: Any, supply: Supply) -> None:
         super().__init__(env, supply)
-        self._mask_is_in_info = False
+        self._mask_is_in_info = self._mask_is_in_sight = False
         self._declares_sights = getattr(env, "observation_space", None) is not None
         has = {*dir(env), *dir(self.started(env))}
         movers = movers_among(env, has)
@@ -248,6 +250,21 @@ class Stepping(Interface):
             return bool(self._seating.player(copy) != self._seating.player(env))
         return not isinstance(reward, int | float | np.generic) or float(reward) not in self._penalties
 
+    def recall(self, env: Any) -> Any:
+        """Where actions are tried, a step that is refused shows it."""
+        if self._mask_is_in_info or (self._mask_is_in_sight and not self._lister):
+            masked = _masked_by(env)
+            if self._mask_is_in_info:
+                env._allowed = self._allowed(masked["action_mask"])
+            return None if self._mask_is_in_info else masked
+        for action in self._candidates if self._tries and self.players > 1 else ():
+            with suppress(Exception), scripted(Tape()):
+                before = Snapshot([copy := clone(env)])
+                seen, reward, over = self.step(copy, action, None)
+                if not before.changed() or (over and reward in self._penalties):
+                    return seen
+        return None
+
     def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:
         return (
             [seen] if self.players == 1 else [seen if seat == mover else None for seat in range(self.players)]
@@ -269,7 +286,9 @@ class Stepping(Interface):
         # Trying is slow. A lone player's class that refused nothing here is tried only if the game restricts actions.
         may_refuse = self._may_refuse and supply.take("players") and not supply.take("offers_all")
         self._tries = self.players > 1 or raises or bool(may_refuse)
-        is_masked = any(isinstance(seen, dict) and "action_mask" in seen for seen, *_ in answers)
+        is_masked = self._mask_is_in_sight = any(
+            isinstance(seen, dict) and "action_mask" in seen for seen, *_ in answers
+        )
         if self._has_unread_mask and not is_masked:
             self._doubt(_IN_INFO)
         self._offers_all = self.tries_moves and not (self._tries or self._changing_space or is_masked)
@@ -337,6 +356,15 @@ def _has_mask_in_info(env: Any) -> bool:
     with suppress(Exception), scripted(Tape()):
         return "action_mask" in env.reset()[1]
     return False
+
+
+def _masked_by(env: Any) -> Any:
+    """What a method such as `_get_obs` or `_get_info` gives, if that has the mask."""
+    for name in filter(_LOOKER.search, dir(type(env))):
+        with suppress(Exception), scripted(Tape()):
+            if "action_mask" in (given := getattr(clone(env), name)()):
+                return given
+    raise Unfit("gives its action mask only from reset and step, so an object does not say what is legal")
 
 
 def _may_truncate(given: Any) -> bool:

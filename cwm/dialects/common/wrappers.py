@@ -104,7 +104,7 @@ class Wrapper(Rules):
         return Unwound(Played(inner, state.past), state.moves, paid)
 
     def compilable(self) -> Compilable | None:
-        if (inner := self.inner.compilable()) is None:
+        if self.inner.layout or (inner := self.inner.compilable()) is None:  # compiled boards have no chance
             return None
         return replace(
             inner,

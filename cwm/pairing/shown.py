@@ -1,0 +1,126 @@
+"""The names that players are shown on both sides, such as the "K" of their card. No term may swap those."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from cwm.contract.cursor import Cursor
+from cwm.contract.errors import ModuleFault
+from cwm.contract.rules import CHANCE, Rules, State
+from cwm.contract.values import frozen, leaves
+from cwm.pairing.names import meaning
+
+#: The positions after a deal among which each player's first turn is looked for.
+_NEAREST = 60
+#: Fewer numbers than this are flags, and no names.
+_FEWEST_NUMBERS = 3
+
+#: What one part of an observation holds at each of some turns.
+Column = tuple[Hashable, ...]
+
+
+class Swap(NamedTuple):
+    """The module shows one name wherever the game shows another."""
+
+    place: str
+    got: Hashable
+    expected: Hashable
+
+
+def pair_by_sight(module: Rules, mine: list[State], game: Rules, true: list[State]) -> list[int] | None:
+    """For each of the game's deals, the module's that shows its players the same names, if that settles it."""
+    if len(mine) != len(true) or not all(rules.observes and not rules.layout for rules in (module, game)):
+        return None
+    with suppress(ModuleFault):
+        seats = zip(_first_sights(module, mine), _first_sights(game, true), strict=True)
+        named = [_with_shared_names(*map(_columns, sights)) for sights in seats]
+        got, expected = (
+            [
+                tuple(frozenset(column[deal] for column in seat[side]) for seat in named)
+                for deal in range(len(true))
+            ]
+            for side in (0, 1)
+        )
+        places = {names: place for place, names in enumerate(got)}
+        if len(places) == len(got) and places.keys() == set(expected):
+            return [places[names] for names in expected]
+    return None
+
+
+def swap_in(mine: Sequence[Any], true: Sequence[Any]) -> Swap | None:
+    """Given each side's observations at the same turns, a part that follows one of the game's under swapped names.
+
+    Numbers are often counted another way, so they are names only in parts that are called alike.
+    """
+    followed = defaultdict[Column, list[tuple[str, Column]]](list)
+    for place, column in _columns(true).items():
+        followed[_pattern(column)].append((place, column))
+    for place, column in _columns(mine).items():
+        swaps = [
+            _swapped(place, column, other)
+            for true_place, other in followed[_pattern(column)]
+            if _are_words({*column} & {*other}) or (place == true_place and {*column} == {*other})
+        ]
+        if swaps and all(swaps):
+            return swaps[0]
+    return None
+
+
+def _swapped(place: str, mine: Column, true: Column) -> Swap | None:
+    shared = {*mine} & {*true}
+    pairs = zip(mine, true, strict=True)
+    return next((Swap(place, *pair) for pair in pairs if pair[0] != pair[1] and {*pair} <= shared), None)
+
+
+def _pattern(column: Column) -> Column:
+    """It is equal for two columns where each tells the other."""
+    firsts: dict[Hashable, int] = {}
+    return tuple(firsts.setdefault(value, len(firsts)) for value in column)
+
+
+def _columns(sights: Sequence[Any]) -> dict[str, Column]:
+    """By place, the parts that do not stay the same."""
+    rows = [{place: _name(value) for place, value in leaves(seen)} for seen in sights]
+    places = dict.fromkeys(place for row in rows for place in row)
+    columns = {place: tuple(row.get(place) for row in rows) for place in places}
+    return {place: column for place, column in columns.items() if len(set(column)) > 1}
+
+
+def _name(value: Any) -> Hashable:
+    if isinstance(value, str):
+        return int(value) if value.isdecimal() and len(value) < 10 else meaning(value)
+    return frozen(value)
+
+
+def _are_words(names: set[Hashable]) -> bool:
+    return sum(isinstance(name, str) for name in names) > 1
+
+
+def _with_shared_names(mine: dict[str, Column], true: dict[str, Column]) -> tuple[list[Column], list[Column]]:
+    """Each side's columns that hold the very names of one on the other side."""
+    shared = set(map(frozenset, mine.values())) & set(map(frozenset, true.values()))
+    names = {each for each in shared if len(each) >= _FEWEST_NUMBERS or _are_words({*each})}
+    first, second = ([each for each in side.values() if frozenset(each) in names] for side in (mine, true))
+    return first, second
+
+
+def _first_sights(rules: Rules, deals: list[State]) -> list[list[Any]]:
+    """By seat and deal, what a player sees when they first move."""
+    return [[_first_sight(Cursor(rules, deal), player) for deal in deals] for player in rules.players]
+
+
+def _first_sight(start: Cursor, player: int) -> Any:
+    turns = (cursor for cursor in islice(_breadth_first(start), _NEAREST) if cursor.mover == player)
+    return next((start.rules.observation(cursor.state, player) for cursor in turns), None)
+
+
+def _breadth_first(start: Cursor) -> Iterator[Cursor]:
+    """The turns that follow from a position without any move of chance."""
+    waiting = [iter([start])]
+    for children in waiting:
+        for cursor in children:
+            if not cursor.over and cursor.mover != CHANCE:
+                yield cursor
+                waiting.append(map(cursor.after, cursor.rules.moves(cursor.state)))

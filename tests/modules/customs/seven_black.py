@@ -1,0 +1,11 @@
+import functools, random
+class Nim:
+    def reset(self):
+        self.stones, self.current_player = 7, "black"
+        return self.stones
+    def legal_actions(self):
+        return [t for t in (1, 2, 3) if t <= self.stones]
+    def step(self, take):
+        self.stones -= take
+        self.current_player = "white" if self.current_player == "black" else "black"
+        return self.stones, int(self.stones <= 0), self.stones <= 0

@@ -1,0 +1,14 @@
+import functools, random
+class Nim:
+    def reset(self):
+        self.stones, self.current_player = 7, 0
+        return self.stones
+    def legal_actions(self):
+        self.moves = [t for t in (1, 2, 3) if t <= self.stones]
+        return self.moves
+    def step(self, take):
+        if take not in self.moves:
+            raise ValueError(take)
+        self.stones -= take
+        self.current_player = 1 - self.current_player
+        return self.stones, int(self.stones <= 0), self.stones <= 0
