@@ -1,10 +1,13 @@
 """What a proof needs beyond the moves: that names which both sides show mean the same on both."""
 
+from typing import Any
+
+from cwm.contract.cursor import Cursor
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE
 from cwm.pairing.actions import together
 from cwm.pairing.pair import Pair
-from cwm.pairing.shown import swap_in
+from cwm.pairing.shown import mislabel_in
 from cwm.reports.model import Report
 from cwm.running.evidence import Result
 from cwm.running.prices import Allowance
@@ -35,13 +38,17 @@ def _of_sights(pair: Pair) -> str | None:
     routes = (sample.route for sample in facts_of(game).samples)
     positions = (position for route in routes for position in together(module, game, pair.deals, route))
     turns = [position for position in positions if position[1].mover != CHANCE]
-    mine, true = (
-        [cursor.rules.observation(cursor.state, cursor.mover) for cursor in (turn[side] for turn in turns)]
-        for side in (0, 1)
-    )
-    if swap := swap_in(mine, true):
-        return (
-            f"The module's observation{swap.place} is {swap.got!r} wherever the game shows {swap.expected!r}, which "
-            "may be a fault. Say --observations own if that is meant."
-        )
+    sights = [(truth.mover, _seen(mine), _seen(truth)) for mine, truth in turns]
+    # A board may keep each player's card in another place, so their turns are also taken apart.
+    for movers in (game.players, *zip(game.players)):
+        seen = [(mine, true) for mover, mine, true in sights if mover in movers]
+        if seen and (wrong := mislabel_in(*zip(*seen, strict=True), is_hidden=game.hidden)):
+            return (
+                f"The module's observation{wrong.place} is {wrong.got!r} where the game shows {wrong.expected!r}, "
+                "which may be a fault. Say --observations own if that is meant."
+            )
     return None
+
+
+def _seen(cursor: Cursor) -> Any:
+    return cursor.rules.observation(cursor.state, cursor.mover)

@@ -107,7 +107,8 @@ def follows_from_proof(run: Run, report: Report) -> bool:
 
 @watched
 def enumerate_states(pair: Pair, budget: int) -> Result[Enumeration]:
-    twin = Twin(pair, early=pair.terms.is_fitted("game_rewards") or _may_leave_rewards_out(pair))
+    early = pair.terms.is_fitted("game_rewards") or _may_leave_rewards_out(pair) or _rewards_may_tell(pair)
+    twin = Twin(pair, early=early)
     depth, deals = min(pair.trail.limit, _MOST_DEPTH), twin.deals
     slots = 2 << min(budget + len(deals), _MOST_STATES - 1).bit_length()
     totals, payoffs = np.zeros(3, np.int64), np.array([1e300, -1e300])
@@ -138,6 +139,16 @@ def _may_leave_rewards_out(pair: Pair) -> bool:
     return pair.module.is_environment and terms.module.rewards == "total" and terms.is_fitted("rewards")
 
 
+def _rewards_may_tell(pair: Pair) -> bool:
+    """Whether players are handed rewards as they come, and could learn from them what is hidden."""
+    sides = pair.module, pair.game
+    return (
+        pair.game.hidden
+        and not pair.alone
+        and all(each.is_environment or each.rewards == "step" for each in sides)
+    )
+
+
 def _doubt_about_rewards(pair: Pair, twin: Twin) -> dict[Premise, str]:
     """A game that pays before its end is two games, and that a module fits one does not show which is meant."""
     pays_otherwise = twin.record["paid_otherwise"]
@@ -152,6 +163,10 @@ def _doubt_about_rewards(pair: Pair, twin: Twin) -> dict[Premise, str]:
         return {
             "rewards": "The module's rewards before the end are not the game's, and were left out. "
             "Say --rewards step if they count, or --rewards total if they only guide a learner."
+        }
+    if pays_otherwise and _rewards_may_tell(pair):
+        return {
+            "knowledge": "Its rewards come at other times than the game's, and may tell players other things."
         }
     return {}
 

@@ -19,6 +19,7 @@ from cwm.contract.rules import CHANCE, Action, Rules, State
 from cwm.contract.terms import Terms
 from cwm.contract.values import attributes, brief, plain, spread
 from cwm.dialects.common.adapters import innermost
+from cwm.pairing.gathering import TooManyResults, results_of
 from cwm.pairing.pair import Pair
 from cwm.reports.model import Report
 from cwm.running.evidence import Result
@@ -26,6 +27,8 @@ from cwm.running.prices import Allowance
 from cwm.running.run import Run
 
 _GAMES, _CONFIRMING, _CHANGED_ENDS = 30, 12_000, 8
+#: Gymnasium makes its generator when that is first used.
+_MADE_ON_USE = {"_np_random", "_np_random_seed"}
 
 
 def check_reset(run: Run, report: Report, allowance: Allowance) -> None:
@@ -51,7 +54,8 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
     if not _has_reset(pair):
         return Result(None)
     rules = innermost(pair.module)
-    if not (first := _fields(rules, rules.initial_state())):
+    first = _starts(rules, rules.initial_state())
+    if not first[0]:
         doubt = "It cannot be copied, or has no attributes, so reset was tried after only some games."
         return Result(None, doubts={"purity": doubt})
     try:
@@ -60,7 +64,9 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
     except ModuleFault as fault:
         return Result(replace(Finding.of(fault), checks=["hunt"]))
     doubt_caches(pair)
-    changed = [end for end in ends if _fields(rules, rules.restarted(end)) != first]
+    tried = spread(ends, max(2 * moves // len(first), 1))
+    is_whole &= len(tried) == len(ends) and _has_few_starts(rules)
+    changed = [end for end in tried if _starts(rules, rules.restarted(end)) != first]
     for end, sample in product(spread(changed, _CHANGED_ENDS), _ended_samples(rules)):
         if isinstance(difference := _play_after(rules, end, sample), str):
             return Result(_finding(pair, difference, end))
@@ -174,15 +180,27 @@ def _answers(rules: Rules, state: State) -> dict[str, Any]:
 
 def _kept(rules: Rules, end: State) -> set[str]:
     """The attributes that differ between a first game and a later one."""
-    first, later = (_fields(rules, start) for start in (rules.initial_state(), rules.restarted(end)))
-    return {name for name in first | later if first.get(name) != later.get(name)}
+    both = zip(
+        *(_starts(rules, start) for start in (rules.initial_state(), rules.restarted(end))), strict=False
+    )
+    return {name for first, later in both for name in first | later if first.get(name) != later.get(name)}
 
 
-def _fields(rules: Rules, start: State) -> dict[str, Any]:
-    """The object's attributes, once chance has dealt in a fixed way. Gymnasium makes its generator on first use."""
-    cursor = next(at for at in Cursor(rules, start).at_random(Random(0)) if at.over or at.mover != CHANCE)
-    fields: dict[str, Any] = plain(attributes(cursor.state["env"]))
-    return {name: value for name, value in fields.items() if name not in ("_np_random", "_np_random_seed")}
+def _has_few_starts(rules: Rules) -> bool:
+    with suppress(TooManyResults):
+        return bool(results_of(rules, rules.initial_state()))
+    return False
+
+
+def _starts(rules: Rules, start: State) -> list[dict[str, Any]]:
+    """The object's attributes after each way in which chance can deal; or if those are too many, after a fixed one."""
+    try:
+        states = [result.state for result in results_of(rules, start)]
+    except TooManyResults:
+        game = Cursor(rules, start).at_random(Random(0))
+        states = [next(at.state for at in game if at.over or at.mover != CHANCE)]
+    fields = (plain(attributes(state["env"])) for state in states)
+    return [{name: each[name] for name in each.keys() - _MADE_ON_USE} for each in fields]
 
 
 def _lines(tree: ast.Module, kept: set[str]) -> list[int]:

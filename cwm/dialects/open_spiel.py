@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, ClassVar
 
 from cwm.contract.engine import engine_of
-from cwm.contract.errors import CwmError, Fault
+from cwm.contract.errors import MODULE, CwmError, Fault
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, OVER, Action, History, Rules, State
+from cwm.contract.values import plain
 from cwm.dialects.common.adapters import Dealt, Respelled, Spelling, innermost, layers_of
 from cwm.dialects.common.dialect import Call, ClassDialect, NamedDialect
 from cwm.dialects.strings import StringRules
@@ -19,6 +20,9 @@ from cwm.loader.randomness import names_in
 from cwm.loader.script import Script
 
 OPENSPIEL = "openspiel:"
+_OTHER_VIEWS = ("information_state_tensor", "observation_string", "observation_tensor")
+#: More information states than a proof of what players know goes through by default.
+_MOST_VIEWED = 20_000
 #: The methods by which a state can learn of the history that OpenSpiel keeps for it.
 _RECALLING = {"history", "full_history", "history_str", "move_number", "is_initial_state", "serialize"}
 
@@ -78,6 +82,28 @@ class SpielGame:
         return str(player)
 
 
+class _Strays:
+    """Finds a method that is not read, and says what those that are read do not."""
+
+    def __init__(self, kind: Any) -> None:
+        is_hidden = kind.information.name != "PERFECT_INFORMATION" and kind.provides_information_state_string
+        self._views = [view for view in _OTHER_VIEWS if is_hidden and getattr(kind, f"provides_{view}")]
+        self._pays_at_end = kind.reward_model.name == "TERMINAL"
+        #: By a player and their information state, what those views were when it was first met.
+        self._firsts: dict[tuple[int, str], dict[str, Any]] = {}
+
+    def at(self, spiel: Any) -> str | None:
+        if spiel.is_terminal():
+            has_own = self._pays_at_end and "rewards" in vars(type(spiel))
+            return "rewards" if has_own and list(spiel.rewards()) != list(spiel.returns()) else None
+        if not self._views or len(self._firsts) > _MOST_VIEWED:
+            return None
+        player = spiel.current_player()
+        views = {view: plain(getattr(spiel, view)(player)) for view in self._views}
+        firsts = self._firsts.setdefault((player, spiel.information_state_string(player)), views)
+        return next((view for view in views if views[view] != firsts[view]), None)
+
+
 class SpielRules(StringRules):
     def __init__(self, name: str, script: Script, hidden: bool | None) -> None:
         game = script.owner
@@ -87,13 +113,33 @@ class SpielRules(StringRules):
         super().__init__(
             name, script, game.players, hidden=game.hidden if hidden is None else hidden, rewards=None
         )
-        self.observes = self.hidden or game.hidden
+        self.observes, self._strays = self.hidden or game.hidden, _Strays(game.game.get_type())
         self._recalls = not _RECALLING.isdisjoint(names_in(script.tree))
 
     def key(self, state: State) -> Hashable:
         """A state is its attributes, unless the file may ask OpenSpiel for more."""
         fields = None if self._recalls else read_in_full(vars(state["spiel"]), self.script.constants)
         return History(state.history()) if fields is None else fields
+
+    def audit(self, state: State) -> None:
+        super().audit(state)
+        self._doubt_strays(state)
+
+    def returns(self, state: State) -> dict[int, float]:
+        if self.is_terminal(state):
+            self._doubt_strays(state)
+        return super().returns(state)
+
+    def _doubt_strays(self, state: State) -> None:
+        """Models declare views that they never write, so one that raises is passed over."""
+        with suppress(Fault):
+            if self.side == MODULE and (
+                name := self.guard.call("get_observations", self._strays.at, state["spiel"])
+            ):
+                read = "returns" if name == "rewards" else "information_state_string"
+                self.guard.doubts["coverage"] = (
+                    f"It was read by {read}. Its {name} says more, or something else."
+                )
 
     def compilable(self) -> None:
         return None

@@ -13,7 +13,7 @@ from cwm.contract.cloning import clone
 from cwm.contract.errors import SetupError
 from cwm.contract.rules import Rules, text_of
 from cwm.contract.terms import TOLERANCE, Supplies
-from cwm.contract.values import read_call
+from cwm.contract.values import brief, plain, read_call
 from cwm.dialects.common.dialect import NamedDialect
 from cwm.dialects.common.environments import environment_dialect, has_base, installed
 from cwm.dialects.common.interface import Interface, Supply, Unfit, actions_in
@@ -116,7 +116,7 @@ class _TurnBased(Interface):
         owed, copy = self._owed(env), clone(env)
         for _ in env.agents:
             seat = self.mover(copy)
-            if abs((told := self._owed(copy)[seat]) - owed[seat]) > TOLERANCE:
+            if abs((told := copy.last()[1]) - owed[seat]) > TOLERANCE:
                 return f"after the end, last() reports {told} to a player who is owed {owed[seat]}"
             copy.step(None)
             if self._agents[seat] in copy.agents:
@@ -151,10 +151,19 @@ class _TurnBased(Interface):
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
         with suppress(AttributeError, KeyError), warnings.catch_warnings(action="ignore"):  # it may have none
             self.look_up(self._space(env), actions)
+        self._audit_last(env)
         info = env.infos.get(env.agent_selection)
         has_mask = isinstance(info, Mapping) and "action_mask" in info
         if has_mask and (allowed := (np.flatnonzero(info["action_mask"]) + self._first).tolist()) != actions:
             raise ValueError(f"the action_mask in infos allows {allowed}, and not {actions}")
+
+    def _audit_last(self, env: Any) -> None:
+        """A `last` of the class's own must report what PettingZoo's does."""
+        *_, usual = overrides = [vars(base)["last"] for base in type(env).__mro__ if "last" in vars(base)]
+        if overrides[1:] and self._owed(env):
+            got, expected = plain(env.last()[:4]), plain(usual(env)[:4])
+            if got != expected:
+                raise ValueError(f"last() gives {brief(got)}, where the object holds {brief(expected)}")
 
     def sights(self, env: Any, seen: Any, mover: int) -> list[Any]:
         return [env.observe(agent) if self.observes and mover >= 0 else None for agent in self._agents]

@@ -114,6 +114,10 @@ def _stripping(pattern: str | None, words: dict[str, str]) -> Patterns:
     return ((pattern, " ".join([_SLOT] * pattern.count(_SLOT))),) if pattern else tuple(words.items())
 
 
+def words_in(text: str) -> list[str]:
+    return re.findall(_WORD, text)
+
+
 def meaning(words: str) -> str:
     """The same text for "King" and "K"."""
     return " ".join(_CARDS.get(word, word) for word in words.casefold().split())
@@ -140,7 +144,7 @@ def is_ranked(openings: Iterable[Iterable[Action]]) -> bool:
 
 def _numbers_and_words(name: Action) -> tuple[list[float], list[str]]:
     """Jack, queen, king and ace are the numbers after ten."""
-    pieces = (list(word) if _HAND.fullmatch(word) else [word] for word in re.findall(_WORD, str(name)))
+    pieces = (list(word) if _HAND.fullmatch(word) else [word] for word in words_in(str(name)))
     words = [_RANKS.get(_CARDS.get(word, ""), word) for piece in pieces for word in map(str.casefold, piece)]
     numbers = [word for word in words if word[-1].isdecimal()]
     return list(map(float, numbers)), [word for word in words if word not in numbers]

@@ -9,20 +9,23 @@ from typing import Any, NamedTuple
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
 from cwm.contract.rules import CHANCE, Rules, State
-from cwm.contract.values import frozen, leaves
-from cwm.pairing.names import meaning
+from cwm.contract.values import frozen, in_natural_order, leaves
+from cwm.pairing.names import meaning, words_in
 
 #: The positions after a deal among which each player's first turn is looked for.
 _NEAREST = 60
 #: Fewer numbers than this are flags, and no names.
 _FEWEST_NUMBERS = 3
+_MOST_WORDS = 100
+#: In order of rank. An ace may be high or low.
+_FACES: tuple[Hashable, ...] = ("j", "q", "k")
 
 #: What one part of an observation holds at each of some turns.
 Column = tuple[Hashable, ...]
 
 
-class Swap(NamedTuple):
-    """The module shows one name wherever the game shows another."""
+class Mislabel(NamedTuple):
+    """At one turn, what a part of the module's observation holds, and what the game shows for that."""
 
     place: str
     got: Hashable
@@ -49,29 +52,59 @@ def pair_by_sight(module: Rules, mine: list[State], game: Rules, true: list[Stat
     return None
 
 
-def swap_in(mine: Sequence[Any], true: Sequence[Any]) -> Swap | None:
-    """Given each side's observations at the same turns, a part that follows one of the game's under swapped names.
+def mislabel_in(mine: Sequence[Any], true: Sequence[Any], *, is_hidden: bool) -> Mislabel | None:
+    """Given each side's observations at the same turns, a part that may mean something else than the game's.
 
-    Numbers are often counted another way, so they are names only in parts that are called alike.
+    Where something is hidden, players go by their observations, so parts that are called alike must say the same.
     """
-    followed = defaultdict[Column, list[tuple[str, Column]]](list)
-    for place, column in _columns(true).items():
+    true_columns, followed = _columns(true), defaultdict[Column, list[tuple[str, Column]]](list)
+    for place, column in true_columns.items():
         followed[_pattern(column)].append((place, column))
     for place, column in _columns(mine).items():
         swaps = [
             _swapped(place, column, other)
             for true_place, other in followed[_pattern(column)]
-            if _are_words({*column} & {*other}) or (place == true_place and {*column} == {*other})
+            if _are_comparable(column, other, is_called_alike=place == true_place)
         ]
         if swaps and all(swaps):
             return swaps[0]
+        if is_hidden and (other := true_columns.get(place)) and _counts_otherwise(place, column, other):
+            return next(
+                Mislabel(place, *pair) for pair in zip(column, other, strict=True) if pair[0] != pair[1]
+            )
     return None
 
 
-def _swapped(place: str, mine: Column, true: Column) -> Swap | None:
-    shared = {*mine} & {*true}
-    pairs = zip(mine, true, strict=True)
-    return next((Swap(place, *pair) for pair in pairs if pair[0] != pair[1] and {*pair} <= shared), None)
+def _are_comparable(mine: Column, true: Column, *, is_called_alike: bool) -> bool:
+    """Numbers are often counted another way, so they are names only in parts that are called alike."""
+    return (
+        _are_words({*mine} & {*true})
+        or (is_called_alike and {*mine} == {*true})
+        or _numbers_ranks(mine, true)
+    )
+
+
+def _numbers_ranks(mine: Column, true: Column) -> bool:
+    """Whether the game has numbers for the module's jacks, queens and kings."""
+    return len({*mine} & {*_FACES}) > 1 and all(type(value) is int for value in {*true} - {None})
+
+
+def _swapped(place: str, mine: Column, true: Column) -> Mislabel | None:
+    names = dict(zip(mine, true, strict=True))
+    if _numbers_ranks(mine, true):
+        faces = [face for face in _FACES if face in names]
+        meant = dict(zip(faces, in_natural_order(names[face] for face in faces), strict=True))
+        wrong = [face for face in faces if names[face] != meant[face]]
+    else:
+        shared = {*mine} & {*true}
+        wrong = [name for name, other in names.items() if name != other and {name, other} <= shared]
+    return Mislabel(place, wrong[0], names[wrong[0]]) if wrong else None
+
+
+def _counts_otherwise(place: str, mine: Column, true: Column) -> bool:
+    """Whether a named number is not the game's, however it is written."""
+    are_numbers = all(type(value) is int for value in {*mine, *true} - {None})
+    return place.endswith("']") and are_numbers and _pattern(mine) != _pattern(true)
 
 
 def _pattern(column: Column) -> Column:
@@ -82,10 +115,20 @@ def _pattern(column: Column) -> Column:
 
 def _columns(sights: Sequence[Any]) -> dict[str, Column]:
     """By place, the parts that do not stay the same."""
-    rows = [{place: _name(value) for place, value in leaves(seen)} for seen in sights]
+    rows = [dict(_parts(seen)) for seen in sights]
     places = dict.fromkeys(place for row in rows for place in row)
     columns = {place: tuple(row.get(place) for row in rows) for place in places}
     return {place: column for place, column in columns.items() if len(set(column)) > 1}
+
+
+def _parts(seen: Any) -> Iterator[tuple[str, Hashable]]:
+    """A short text has a part for each word."""
+    for place, value in leaves(seen):
+        words = words_in(value) if isinstance(value, str) else []
+        if 1 < len(words) <= _MOST_WORDS:
+            yield from ((f"{place}, word {number},", _name(word)) for number, word in enumerate(words, 1))
+        else:
+            yield place, _name(value)
 
 
 def _name(value: Any) -> Hashable:

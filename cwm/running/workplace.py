@@ -150,7 +150,7 @@ def _add_remarks(pair: Pair, result: Result[Any]) -> None:
             guard, is_module = side.source.guard, side is pair.loaded_module
             result.notes += sorted(guard.notes) if is_module else []
             result.doubts |= {
-                name: why if is_module else f"In the game, {why}" for name, why in guard.doubts.items()
+                name: why if is_module else f"Of the game: {why}" for name, why in guard.doubts.items()
             }
             guard.notes.clear()
             guard.doubts.clear()

@@ -69,12 +69,25 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("kuhn_by_index", "kuhn", "fail", "get_rewards is wrong"),
         ("kuhn_by_index_with_pot", "kuhn", "fail", "get_rewards is wrong"),
         ("kuhn_listed_by_index", "kuhn", "fail", "get_rewards is wrong"),
-        ("kuhn_shown_reversed", "kuhn", "pass", "wherever the game shows"),
+        ("kuhn_shown_reversed", "kuhn", "pass", "observation['card'] is"),
         ("kuhn_guesses_own_card", "kuhn", "pass", "Planners replay games instead"),
         ("kuhn_board_drawn", "kuhn_board", "proved", ""),
         ("kuhn_board_replaced", "kuhn_board", "fail", "none of the deals"),
         ("kuhn_board_biased", "kuhn_board", "fail", "with a chance of 0.5"),
         ("kuhn_board_reversed", "kuhn_board", "fail", "observation is wrong"),
+        ("storm_left_out", "storm", "fail", "step is wrong"),
+        ("windy_no_else", "windy", "pass", "reset keeps boost"),
+        ("told_last_step", "told", "fail", "last() reports 0 to a player who is owed 1"),
+        ("trio_backwards", "trio", "fail", "gives the turn to player 2"),
+        ("trio_green_first", "trio", "pass", "though it lists them as ['red', 'green', 'blue']"),
+        ("pair_second_first", "pair", "pass", "though it lists them as ['true', 'false']"),
+        ("seldom_kept", "seldom", "pass", "its current_player can change"),
+        ("bandit_paid_at_once", "bandit", "pass", "may tell players other things"),
+        ("cards_in_text", "cards", "pass", "word 2, is"),
+        ("pegs", "pegs", "proved", ""),
+        ("pegs_swapped", "pegs", "pass", "['black'] is"),
+        ("pegs_counted_twice", "pegs", "pass", "['white'] is"),
+        ("seven_copies_itself", "seven", "proved", ""),
         ("shot_negative", "shot", "fail", "odds"),
         ("row_npint", "row", "fail", ""),
         ("claim_again", "claim", "pass", "taken as illegal"),
@@ -183,3 +196,25 @@ def test_an_object_whose_mask_cannot_be_asked_for_is_refused(tmp_path):
     env.reset()
     with pytest.raises(cwm.CwmError, match="an object does not say what is legal"):
         MCTS(simulations=10).choose(cwm.load(file), env)
+
+
+def test_ranks_that_the_game_numbers_must_keep_their_order():
+    report = cwm.check(CUSTOMS / "cards_reversed.py", "openspiel:kuhn_poker", checks="hunt", jobs=1)
+    assert report.verdict == "pass"
+    assert "observation['card'] is" in report.not_checked["knowledge"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("", "", None),
+        ('return "tossed"', "return str(self.moves)", "Its observation_string says more"),
+        ("return self.returns()", "return [-self.returns()[0]]", "Its rewards says more"),
+    ],
+)
+def test_methods_of_an_openspiel_class_that_are_not_read_must_add_nothing(tmp_path, old, new, says):
+    game = CUSTOMS / "spiel_guess.py"
+    (module := tmp_path / "rules.py").write_text(game.read_text().replace(old, new))
+    report = cwm.check(module, game, checks="hunt", jobs=1)
+    assert report.verdict == ("pass" if says else "proved")
+    assert not says or says in report.not_checked["coverage"]

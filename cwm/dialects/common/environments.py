@@ -87,7 +87,7 @@ class Environment:
         return self.state_of(env, self.interface.reset(env), False, [0.0] * players, [0.0] * players)
 
     def _new(self) -> Any:
-        return lighten(self._create(), self.kind) if self.habits.draws_when_made else clone(self._unplayed)
+        return lighten(self._create(), self.kind) if self.habits.is_made_anew else clone(self._unplayed)
 
     def _copy(self, state: State) -> Any:
         env = clone(state["env"])

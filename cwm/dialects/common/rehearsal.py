@@ -28,6 +28,8 @@ _SECONDS = 4
 _HORIZON = 200
 #: The steps on which copying is tried, in so many games at most.
 _COPIED_STEPS, _COPIED_GAMES = 40, 8
+#: The objects that are made to see whether the constructor's draws matter.
+_MOST_MADE = 64
 #: An attribute is a table if it has so many containers. More fractions than this make observations continuous.
 _TABLE, _MOST_FRACTIONS = 60, 300
 
@@ -36,8 +38,9 @@ _TABLE, _MOST_FRACTIONS = 60, 300
 class Habits:
     #: The attributes that no game changes, which copies share.
     shared: frozenset[str] = frozenset()
-    #: Whether the constructor draws something that `reset` keeps, so that each game needs a new object.
+    #: Whether the constructor draws something that `reset` keeps; and whether each game needs a new object.
     draws_when_made: bool = False
+    is_made_anew: bool = False
     #: Whether a copy plays on as the object would, and leaves it alone.
     can_be_copied: bool = True
     ties: tuple[Tie, ...] = ()
@@ -96,6 +99,7 @@ class Rehearsal:
         return Habits(
             shared,
             draws_when_made,
+            draws_when_made or not self._is_copied_unplayed(),
             self._can_be_copied(shared),
             ties_in(env, shared),
             bool(self._guard.filename),
@@ -153,17 +157,31 @@ class Rehearsal:
         )
 
     def _draws_when_made(self) -> bool:
-        resets, contents = Tape(), set()
+        """Whether two objects differ after `reset` has drawn alike for both. A rare draw counts, so all are tried."""
+        resets, contents, ways = Tape(), set(), [tuple[str, ...]()]
         with suppress(Fault):
-            for seed in range(4):
-                env = self._call(self._create, tape=(made := Tape(seed=seed)))
+            for seed, answers in enumerate(islice(ways, _MOST_MADE)):
+                env = self._call(self._create, tape=(made := Tape(answers, seed=seed)))
                 if not made.taken:
-                    break
+                    return False
+                ways += [(*answers, outcome) for outcome in made.wanted.weights] if made.wanted else []
                 self._call(self._interface.reset, env, tape=(resets := Tape(resets.taken)))
-                contents.add(
-                    read_in_full({k: v for k, v in attributes(env).items() if not _is_equipment(v)}, {})
-                )
-        return len(contents) > 1 or None in contents
+                fields = {name: value for name, value in attributes(env).items() if not _is_equipment(value)}
+                contents.add(read_in_full(fields, {}))
+                if len(contents) > 1 or None in contents:
+                    return True
+            self._call(self._interface.reset, env, tape=(again := Tape(made.taken)))
+            if (
+                ways[_MOST_MADE:] and again.taken != made.taken
+            ):  # or else the draws are only those of a first reset
+                self._interface.doubts["odds"] = "Its constructor draws in too many ways to try them all."
+        return False
+
+    def _is_copied_unplayed(self) -> bool:
+        """A `__deepcopy__` of its own may read what only `reset` sets."""
+        with suppress(Fault):
+            return self._call(clone, self._call(self._create)) is not None
+        return False
 
     def _can_be_copied(self, shared: frozenset[str]) -> bool:
         steps = 0

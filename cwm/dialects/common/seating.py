@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from enum import Enum
+from enum import Enum, IntEnum
 from typing import Any
 
 import numpy as np
@@ -69,7 +69,7 @@ class Seating:
         self.pays_once = False
         self.payee: int | None = None
         self.charges_moves = False
-        #: What was only guessed about rewards.
+        #: What was only guessed about seats or rewards.
         self.doubt: str | None = None
         self._rosters = _rosters_of(env)
 
@@ -152,16 +152,34 @@ class Seating:
         if len(met) < 2 and (players := supply.take("players")) > 1:
             self._keep_turn(games, players)
             return
-        if len(met) < 2 or not (
-            set(met) == {1, -1} or any(isinstance(each, bool | str | Enum) for each in met)
-        ):
+        named = {_name(value): value for value in met}
+        is_seated = len(met) > 1 and _are_names(met) and sorted(supply.take("seats")) == sorted(named)
+        if len(met) < 2 or not _are_names(met) or (_are_numbered(met) and not is_seated):
             self._seats = sorted(met, key=lambda value: (value < 0, value)) if len(met) > 1 else met
             self._add_unmet(games)
             return
-        named = {_name(value): value for value in met}
-        if sorted(order := supply.take("seats")) != sorted(named):
+        order = supply.take("seats")
+        if not is_seated:
             order = self._own_order(games) or sorted(named)
+            if (listed := self._listed_order(named)) and listed != order:
+                self.doubt = (
+                    f"Its players were seated as {order}, by their turns, though it lists them as {listed}."
+                )
         self._seats, self.names = [named[name] for name in order], tuple(order)
+
+    def _listed_order(self, named: dict[str, Any]) -> list[str] | None:
+        """The order that the class gives its players apart from their turns, if it gives one."""
+        player = next(iter(named.values()))
+        orders = [*self._rosters, _SIGNS]
+        if isinstance(player, Enum):
+            orders.append([name for name in map(_name, type(player)) if name in named])
+        if re.match(r"(is_)?(player_?|p)1_", self.attribute or ""):
+            orders.append(["true", "false"])
+        return next((order for order in orders if sorted(order) == sorted(named)), None)
+
+    def has_other_mover(self, env: Any) -> bool:
+        """Whether a class that was read as a game for one hands the turn on after all."""
+        return self.players == 1 and bool(self._seats) and self.player(env) not in self._seats
 
     def _keep_turn(self, games: _Games, players: int) -> None:
         """Where the turn never passed, the class still gets the game's seats, so that the checks show why."""
@@ -245,6 +263,15 @@ def _holder_in(env: Any) -> str | None:
     fields = {name: _fields_of(value) for name, value in attributes(env).items()}
     holders = [name for name in fields if any(isinstance(each, _Player) for each in fields[name].values())]
     return holders[0] if len(holders) == 1 and not _fields_of(env) else None
+
+
+def _are_names(players: list[Any]) -> bool:
+    return set(players) == {1, -1} or any(isinstance(each, bool | str | Enum) for each in players)
+
+
+def _are_numbered(players: list[Any]) -> bool:
+    """Whether they are members of an IntEnum that count from 0, as seats do."""
+    return all(isinstance(each, IntEnum) for each in players) and sorted(players) == list(range(len(players)))
 
 
 def _name(player: Any) -> str:

@@ -224,6 +224,10 @@ class Stepping(Interface):
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
         """A mask must agree. A second method may mean something else, so a difference there is only a doubt."""
         self.look_up(getattr(env, "action_space", None), actions)
+        if self._seating.has_other_mover(env):
+            self.doubts["coverage"] = (
+                f"It was read as a game for one, but its {self._seating.attribute} can change."
+            )
         legal = in_natural_order(actions) if self._masks or self._echoes else actions
         for name in self._masks:
             if (name != _IN_SIGHT or seen is not None) and (allowed := self._echo(env, seen, name)) != legal:
