@@ -33,7 +33,9 @@ def _of_players(pair: Pair) -> str | None:
 
 def _of_sights(pair: Pair) -> str | None:
     module, game = pair.module, pair.game
-    if pair.same_layout or pair.settings.observations or not (module.observes and game.observes):
+    is_told = pair.settings.observations or pair.settings.deals is not None
+    is_doubted_already = pair.terms.is_fitted("deals") and (pair.terms.deals or pair.terms.alphabetical)
+    if pair.same_layout or is_told or is_doubted_already or not (module.observes and game.observes):
         return None
     routes = (sample.route for sample in facts_of(game).samples)
     positions = (position for route in routes for position in together(module, game, pair.deals, route))

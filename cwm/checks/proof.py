@@ -145,7 +145,7 @@ def _rewards_may_tell(pair: Pair) -> bool:
     return (
         pair.game.hidden
         and not pair.alone
-        and all(each.is_environment or each.rewards == "step" for each in sides)
+        and any(each.is_environment or each.rewards == "step" for each in sides)
     )
 
 

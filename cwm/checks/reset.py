@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from cwm.checks.questions import doubt_caches, watching_questions
+from cwm.checks.seeds import doubt_seeds
 from cwm.compare.whole_games import Contender, WholeGames
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
@@ -19,6 +20,7 @@ from cwm.contract.rules import CHANCE, Action, Rules, State
 from cwm.contract.terms import Terms
 from cwm.contract.values import attributes, brief, plain, spread
 from cwm.dialects.common.adapters import innermost
+from cwm.loader.identity import read_in_full
 from cwm.pairing.gathering import TooManyResults, results_of
 from cwm.pairing.pair import Pair
 from cwm.reports.model import Report
@@ -27,8 +29,8 @@ from cwm.running.prices import Allowance
 from cwm.running.run import Run
 
 _GAMES, _CONFIRMING, _CHANGED_ENDS = 30, 12_000, 8
-#: Gymnasium makes its generator when that is first used.
-_MADE_ON_USE = {"_np_random", "_np_random_seed"}
+#: What Gymnasium and PettingZoo add to an object when they first need it.
+_MADE_ON_USE = {"_np_random", "_np_random_seed", "_skip_agent_selection"}
 
 
 def check_reset(run: Run, report: Report, allowance: Allowance) -> None:
@@ -56,7 +58,7 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
     rules = innermost(pair.module)
     first = _starts(rules, rules.initial_state())
     if not first[0]:
-        doubt = "It cannot be copied, or has no attributes, so reset was tried after only some games."
+        doubt = "It cannot be copied, so reset was tried after only some games."
         return Result(None, doubts={"purity": doubt})
     try:
         with watching_questions(pair):
@@ -64,6 +66,7 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
     except ModuleFault as fault:
         return Result(replace(Finding.of(fault), checks=["hunt"]))
     doubt_caches(pair)
+    doubt_seeds(pair)
     tried = spread(ends, max(2 * moves // len(first), 1))
     is_whole &= len(tried) == len(ends) and _has_few_starts(rules)
     changed = [end for end in tried if _starts(rules, rules.restarted(end)) != first]
@@ -193,14 +196,21 @@ def _has_few_starts(rules: Rules) -> bool:
 
 
 def _starts(rules: Rules, start: State) -> list[dict[str, Any]]:
-    """The object's attributes after each way in which chance can deal; or if those are too many, after a fixed one."""
+    """The object's parts after each way in which chance can deal; or if those are too many, after a fixed one."""
     try:
         states = [result.state for result in results_of(rules, start)]
     except TooManyResults:
         game = Cursor(rules, start).at_random(Random(0))
         states = [next(at.state for at in game if at.over or at.mover != CHANCE)]
-    fields = (plain(attributes(state["env"])) for state in states)
-    return [{name: each[name] for name in each.keys() - _MADE_ON_USE} for each in fields]
+    return list(map(_in_full, states))
+
+
+def _in_full(state: State) -> dict[str, Any]:
+    if state["env"] is None:
+        return {}
+    fields = {name: value for name, value in attributes(state["env"]).items() if name not in _MADE_ON_USE}
+    parts = fields | {"an observation": state["seen"]}
+    return {name: read_in_full(value, {}) or plain(value) for name, value in parts.items()}
 
 
 def _lines(tree: ast.Module, kept: set[str]) -> list[int]:

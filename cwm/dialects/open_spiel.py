@@ -3,12 +3,14 @@
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import partial
+from operator import add
 from typing import Any, ClassVar
 
 from cwm.contract.engine import engine_of
 from cwm.contract.errors import MODULE, CwmError, Fault
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, OVER, Action, History, Rules, State
+from cwm.contract.terms import Scale
 from cwm.contract.values import plain
 from cwm.dialects.common.adapters import Dealt, Respelled, Spelling, innermost, layers_of
 from cwm.dialects.common.dialect import Call, ClassDialect, NamedDialect
@@ -88,20 +90,26 @@ class _Strays:
     def __init__(self, kind: Any) -> None:
         is_hidden = kind.information.name != "PERFECT_INFORMATION" and kind.provides_information_state_string
         self._views = [view for view in _OTHER_VIEWS if is_hidden and getattr(kind, f"provides_{view}")]
-        self._pays_at_end = kind.reward_model.name == "TERMINAL"
         #: By a player and their information state, what those views were when it was first met.
         self._firsts: dict[tuple[int, str], dict[str, Any]] = {}
 
-    def at(self, spiel: Any) -> str | None:
-        if spiel.is_terminal():
-            has_own = self._pays_at_end and "rewards" in vars(type(spiel))
-            return "rewards" if has_own and list(spiel.rewards()) != list(spiel.returns()) else None
+    def at_turn(self, spiel: Any) -> str | None:
         if not self._views or len(self._firsts) > _MOST_VIEWED:
             return None
         player = spiel.current_player()
         views = {view: plain(getattr(spiel, view)(player)) for view in self._views}
         firsts = self._firsts.setdefault((player, spiel.information_state_string(player)), views)
-        return next((view for view in views if views[view] != firsts[view]), None)
+        stray = next((view for view in views if views[view] != firsts[view]), None)
+        return stray and f"Its {stray} tells a player more than its information_state_string, which was read."
+
+    def after_move(self, before: Any, after: Any) -> str | None:
+        """Next to a move of chance, games differ in which state has the reward."""
+        if "rewards" not in vars(type(after)) or after.is_chance_node():
+            return None
+        if before.is_chance_node() and (any(before.returns()) or not after.is_terminal()):
+            return None
+        is_step = Scale().agree(map(add, before.returns(), after.rewards()), after.returns())
+        return None if is_step else "Its rewards do not add up to its returns, which were read."
 
 
 class SpielRules(StringRules):
@@ -123,23 +131,18 @@ class SpielRules(StringRules):
 
     def audit(self, state: State) -> None:
         super().audit(state)
-        self._doubt_strays(state)
+        self._doubt(self._strays.at_turn, state)
 
-    def returns(self, state: State) -> dict[int, float]:
-        if self.is_terminal(state):
-            self._doubt_strays(state)
-        return super().returns(state)
+    def apply_action(self, state: State, action: Action) -> State:
+        self._doubt(self._strays.after_move, state, after := super().apply_action(state, action))
+        return after
 
-    def _doubt_strays(self, state: State) -> None:
-        """Models declare views that they never write, so one that raises is passed over."""
+    def _doubt(self, find: Callable[..., str | None], *states: State) -> None:
+        """Models declare methods that they never write, so one that raises is passed over."""
         with suppress(Fault):
-            if self.side == MODULE and (
-                name := self.guard.call("get_observations", self._strays.at, state["spiel"])
-            ):
-                read = "returns" if name == "rewards" else "information_state_string"
-                self.guard.doubts["coverage"] = (
-                    f"It was read by {read}. Its {name} says more, or something else."
-                )
+            spiels = (state["spiel"] for state in states)
+            if self.side == MODULE and (doubt := self.guard.call("get_observations", find, *spiels)):
+                self.guard.doubts["coverage"] = doubt
 
     def compilable(self) -> None:
         return None

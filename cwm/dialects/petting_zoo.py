@@ -106,6 +106,11 @@ class _TurnBased(Interface):
         else:
             self.notes[:] = [told]
 
+    def leave(self, env: Any) -> None:
+        with suppress(Exception):  # a loop that cannot finish is told of elsewhere
+            for _ in env.agents[:]:
+                env.step(None)
+
     def audit_end(self, env: Any) -> None:
         self.notice_end(env)
         if self._ends_wrongly and (fault := self._fault_of_end(env)):

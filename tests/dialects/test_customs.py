@@ -88,6 +88,13 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("pegs_swapped", "pegs", "pass", "['black'] is"),
         ("pegs_counted_twice", "pegs", "pass", "['white'] is"),
         ("seven_copies_itself", "seven", "proved", ""),
+        ("agents_not_restored", "agents_restored", "fail", "reset leaves something"),
+        ("boxes_paid_at_once", "boxes", "pass", "may tell players other things"),
+        ("key_seen_stale", "key", "fail", "the observation is [0, 1]"),
+        ("bag_refilled_in_another_order", "bag", "pass", "reset keeps"),
+        ("showdown", "showdown", "proved", ""),
+        ("showdown_seeded_twice", "showdown", "pass", "Given seeds"),
+        ("showdown_only_ints", "showdown", "pass", "NumPy integers"),
         ("shot_negative", "shot", "fail", "odds"),
         ("row_npint", "row", "fail", ""),
         ("claim_again", "claim", "pass", "taken as illegal"),
@@ -208,8 +215,8 @@ def test_ranks_that_the_game_numbers_must_keep_their_order():
     ("old", "new", "says"),
     [
         ("", "", None),
-        ('return "tossed"', "return str(self.moves)", "Its observation_string says more"),
-        ("return self.returns()", "return [-self.returns()[0]]", "Its rewards says more"),
+        ('return "tossed"', "return str(self.moves)", "Its observation_string tells a player more"),
+        ("return self.returns()", "return [-self.returns()[0]]", "Its rewards do not add up"),
     ],
 )
 def test_methods_of_an_openspiel_class_that_are_not_read_must_add_nothing(tmp_path, old, new, says):

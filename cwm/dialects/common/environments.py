@@ -42,10 +42,13 @@ class Environment:
         self._unplayed = lighten(env, self.kind)
 
     def get_initial_state(self) -> State:
-        return self._started(self._new())
+        return self._started(self.new_object())
 
     def restart(self, state: State) -> State:
-        return self._started(self._copy(state))
+        env = self._copy(state)
+        if state["mover"] == OVER:
+            self.interface.leave(env)
+        return self._started(env)
 
     def apply_action(self, state: State, action: Any) -> State:
         env = self._copy(state)
@@ -86,7 +89,7 @@ class Environment:
         players = self.interface.players
         return self.state_of(env, self.interface.reset(env), False, [0.0] * players, [0.0] * players)
 
-    def _new(self) -> Any:
+    def new_object(self) -> Any:
         return lighten(self._create(), self.kind) if self.habits.is_made_anew else clone(self._unplayed)
 
     def _copy(self, state: State) -> Any:
@@ -112,7 +115,7 @@ class _Replayed(Environment):
         tape = PLAYING.get()
         return state | {"env": None, "calls": (*calls, (action, tuple(tape.taken if tape else ())))}
 
-    def _new(self) -> Any:
+    def new_object(self) -> Any:
         with scripted((self.habits.draws_when_made and PLAYING.get()) or Tape()):
             return self._create()
 
@@ -120,7 +123,7 @@ class _Replayed(Environment):
         env = seen = None
         for action, answers in state["calls"]:
             with scripted(Tape(answers)):
-                env = self._new() if env is None else env
+                env = self.new_object() if env is None else env
                 if action is None:
                     seen, over = self.interface.reset(env), False
                 else:

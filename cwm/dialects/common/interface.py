@@ -116,6 +116,9 @@ class Interface(ABC):
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:  # noqa: B027 (most answer in only one way)
         """Raise ValueError if the object contradicts its list of actions elsewhere."""
 
+    def leave(self, env: Any) -> None:  # noqa: B027 (as below)
+        """Do what its users do between the end of a game and the next `reset`."""
+
     def audit_end(self, env: Any) -> None:  # noqa: B027 (most are done once a game is over)
         """Raise ValueError if the object goes wrong in the steps that follow the end."""
 

@@ -170,7 +170,7 @@ class Seating:
     def _listed_order(self, named: dict[str, Any]) -> list[str] | None:
         """The order that the class gives its players apart from their turns, if it gives one."""
         player = next(iter(named.values()))
-        orders = [*self._rosters, _SIGNS]
+        orders = self._rosters[:]
         if isinstance(player, Enum):
             orders.append([name for name in map(_name, type(player)) if name in named])
         if re.match(r"(is_)?(player_?|p)1_", self.attribute or ""):

@@ -84,6 +84,22 @@ class Stepping(Interface):
         self._penalties = [PENALTY]
         self._tries = self._offers_all = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
+        if self._asks_types and type(getattr(env, "action_space", None)).__name__ == "Discrete":
+            self._try_sampled_actions(env)
+
+    def _try_sampled_actions(self, env: Any) -> None:
+        """Agents take their actions from `action_space.sample()`, which gives NumPy's integers."""
+
+        def answer(action: Any) -> Any:
+            with suppress(Exception), scripted(Tape()):
+                self.reset(env)
+                return plain(env.step(action)[:3])
+            return None
+
+        if any(answer(action) != answer(np.int64(action)) for action in actions_in(env.action_space)[:20]):
+            self.doubts["coverage"] = (
+                "step answers otherwise to the NumPy integers that its action_space gives."
+            )
 
     def started(self, env: Any) -> Any:
         """The object after a reset, if that works, since it may only then have all its attributes."""

@@ -1,0 +1,14 @@
+import gymnasium as gym, numpy as np
+class Duel(gym.Env):
+    action_space=gym.spaces.Discrete(2)
+    observation_space=gym.spaces.Discrete(4)
+    def reset(self,seed=None,options=None):
+        super().reset(seed=seed)
+        self.mine=self._card(seed)
+        self.dealer=self._card(seed)
+        return self.mine,{}
+    def _card(self,seed):
+        return int(np.random.default_rng(seed).integers(4))
+    def step(self,action):
+        r=float(np.sign(self.mine-self.dealer)) if action==1 else 0.0
+        return self.mine,r,True,False,{}
