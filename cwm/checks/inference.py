@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from cwm.compare.authority import Position, require_playable
+from cwm.compare.authority import Position
+from cwm.compare.playable import require_playable
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault
 from cwm.contract.rules import Rules, State
@@ -56,14 +57,19 @@ class Inferred:
                 reason = "has truth" if has else None
                 raise _fault(module, message, reason, list(mine.states.values()), player)
             if has and player == position.mine.mover:
-                require_playable(position.mine, [mine.states[key]])
+                require_playable(self._pair, position.mine, [mine.states[key]])
 
     def unreachable(self) -> list[tuple[Fault, Route]]:
         """Once every history has been checked: the first guess that none of them leads to, if there is one."""
         module, game = self._pair.module, self._pair.game
         for mine, true in self._beside:
             strays = [state for key, state in mine.states.items() if (module, key) not in self._reached]
-            if strays and all((game, key) in self._reached for key in (true.states if true else ())):
+            true_strays = [key for key in (true.states if true else ()) if (game, key) not in self._reached]
+            if strays and true_strays and {*map(module.key, strays)} != {*true_strays}:
+                self._pair.doubt(
+                    "inference", "Both sides guess states that cannot arise, and those were not compared."
+                )
+            if strays and not true_strays:
                 message = f"gives {brief(plain(strays[0]))}, which no game leads to"
                 return [(_fault(module, message, "stray guess", strays[0], *module.players), mine.route)]
         return []

@@ -44,7 +44,9 @@ def _of_sights(pair: Pair) -> str | None:
     # A board may keep each player's card in another place, so their turns are also taken apart.
     for movers in (game.players, *zip(game.players)):
         seen = [(mine, true) for mover, mine, true in sights if mover in movers]
-        if seen and (wrong := mislabel_in(*zip(*seen, strict=True), is_hidden=game.hidden)):
+        if seen and (
+            wrong := mislabel_in([mine for mine, _ in seen], [true for _, true in seen], pair.terms)
+        ):
             return (
                 f"The module's observation{wrong.place} is {wrong.got!r} where the game shows {wrong.expected!r}, "
                 "which may be a fault. Say --observations own if that is meant."

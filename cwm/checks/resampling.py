@@ -22,7 +22,7 @@ from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
 from cwm.planners.beliefs import route_of
 
-#: The calls that test whether histories are legal and explain the observations.
+#: The calls that test whether histories are legal and explain the observations. A proof makes one for each set.
 _CALLS = 1000
 #: How many information sets are tested for a leak. Sound sampling looks like one with a chance of at most 1/4 a round.
 _LEAK_SETS, _LEAK_ROUNDS = 12, 16
@@ -46,7 +46,7 @@ def check_sampling(pair: Pair, sets: list[list[Member]], complete: bool) -> str 
     sets = sorted(sets, key=lambda members: members[0].position.mine.depth)
     shared = [members for members in map(_distinct, sets) if len(members) > 1]
     if isinstance(own, StringRules) and own.has_own_guesses:
-        _require_fitting(sets)
+        _require_fitting(sets if complete else spread(sets, _CALLS))
         if sets and own.resampler.obstacle:
             pair.trail.follow(Route())
             raise own.resampler.obstacle
@@ -81,7 +81,7 @@ def _at(cursor: Cursor, route: Route) -> Cursor:
 
 
 def _require_fitting(sets: list[list[Member]]) -> None:
-    for members in spread(sets, _CALLS):
+    for members in sets:
         list(_drawn(members[0].position.mine, range(min(_CALLS // len(sets), 8) or 1)))
 
 

@@ -1,7 +1,7 @@
 """The comparison of module and game in CPython, which is the authority for every finding."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -11,6 +11,7 @@ import numpy as np
 
 from cwm.compare import differences
 from cwm.compare.differences import Difference
+from cwm.compare.playable import require_playable
 from cwm.contract.cursor import Cursor, OffRoute
 from cwm.contract.errors import Fault, ModuleFault
 from cwm.contract.finding import Witness
@@ -282,20 +283,7 @@ def _compare_view(pair: Pair, position: Position, player: int) -> None:
     seen = Position(*(cursor._replace(state=sight) for cursor, sight in zip(position, sights, strict=True)))
     guesses, _ = _ask(pair, "infer_states", seen, differs, player)
     if player == position.truth.mover:
-        require_playable(position.mine, guesses)
-
-
-def require_playable(real: Cursor, guesses: Iterable[State]) -> None:
-    """The guess of the true state must play as that does, though it may have a tuple for a list, or the like."""
-    rules, key = real.rules, real.rules.key(real.state)
-    for guess in [each for each in guesses if rules.key(each) == key][:1]:
-        if rules.identity(guess) == rules.identity(real.state):
-            return
-        for action in rules.legal_actions(guess):
-            got, expected = (rules.apply_action(state, action) for state in (guess, real.state))
-            if rules.key(got) != rules.key(expected):
-                message = f"gives {brief(plain(guess))}, from which {action!r} leads elsewhere than in a game"
-                raise rules.fault("infer_states", "knowledge", message, got=plain(guess))
+        require_playable(pair, position.mine, guesses)
 
 
 def _ask(

@@ -12,6 +12,7 @@ from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Rules
 from cwm.contract.terms import Source, Terms
 from cwm.contract.values import leaves
+from cwm.pairing.shown import mislabel_in
 from cwm.pairing.sides import Sides
 
 #: The share of their values that observations must have in common, to be held against each other.
@@ -46,7 +47,8 @@ class Likeness:
     def is_kept_by(self, trial: Trial) -> bool:
         """If not, the matching shows the players different cards, and may fit only by swapping them."""
         swaps_values = trial.turns > 0 and not trial.shows_alike and self.share_values
-        return not (swaps_values or self._parts_differ(trial))
+        is_mislabelled = not self._told and mislabel_in(*trial.sights, trial.pair.terms)
+        return not (swaps_values or is_mislabelled or self._parts_differ(trial))
 
     def settled(self, trial: Trial) -> Terms:
         """A trial's terms, with that for observations."""

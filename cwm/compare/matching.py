@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from random import Random
+from typing import Any
 
 from cwm.compare.authority import Position, advance, compare
 from cwm.contract.errors import ModuleFault
@@ -42,6 +43,8 @@ class Trial:
     #: Those whose observations have the same parts; and the same values, in whatever parts.
     like_forms: int = 0
     like_values: int = 0
+    #: What the movers saw, on the module and on the game.
+    sights: tuple[list[Any], list[Any]] = field(default_factory=lambda: ([], []))
 
     @property
     def is_clean(self) -> bool:
@@ -119,6 +122,8 @@ def _count_turn(trial: Trial, position: Position, has_drawn: bool) -> None:
     trial.turns_after_draws += has_drawn
     if all(cursor.rules.observes for cursor in position):
         sights = [cursor.rules.observation(cursor.state, cursor.mover) for cursor in position]
+        for seen, sight in zip(trial.sights, sights, strict=True):
+            seen.append(sight)
         trial.equal_sights += frozen(sights[0]) == frozen(sights[1])
         trial.like_forms += dict(leaves(sights[0])).keys() == dict(leaves(sights[1])).keys()
         trial.like_values += values_in(sights[0]) == values_in(sights[1])

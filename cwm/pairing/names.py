@@ -115,7 +115,9 @@ def _stripping(pattern: str | None, words: dict[str, str]) -> Patterns:
 
 
 def words_in(text: str) -> list[str]:
-    return re.findall(_WORD, text)
+    """Cards that are written as one word come apart, so "Kh" has two."""
+    pieces = (list(word) if _HAND.fullmatch(word) else [word] for word in re.findall(_WORD, text))
+    return [word for piece in pieces for word in piece]
 
 
 def meaning(words: str) -> str:
@@ -144,7 +146,6 @@ def is_ranked(openings: Iterable[Iterable[Action]]) -> bool:
 
 def _numbers_and_words(name: Action) -> tuple[list[float], list[str]]:
     """Jack, queen, king and ace are the numbers after ten."""
-    pieces = (list(word) if _HAND.fullmatch(word) else [word] for word in words_in(str(name)))
-    words = [_RANKS.get(_CARDS.get(word, ""), word) for piece in pieces for word in map(str.casefold, piece)]
+    words = [_RANKS.get(_CARDS.get(word, ""), word) for word in map(str.casefold, words_in(str(name)))]
     numbers = [word for word in words if word[-1].isdecimal()]
     return list(map(float, numbers)), [word for word in words if word not in numbers]

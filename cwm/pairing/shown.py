@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
 from cwm.contract.rules import CHANCE, Rules, State
-from cwm.contract.values import frozen, in_natural_order, leaves
+from cwm.contract.terms import Terms
+from cwm.contract.values import frozen, leaves
 from cwm.pairing.names import meaning, words_in
 
 #: The positions after a deal among which each player's first turn is looked for.
@@ -17,11 +19,13 @@ _NEAREST = 60
 #: Fewer numbers than this are flags, and no names.
 _FEWEST_NUMBERS = 3
 _MOST_WORDS = 100
-#: In order of rank. An ace may be high or low.
-_FACES: tuple[Hashable, ...] = ("j", "q", "k")
+#: An ace may be high or low.
+_FACES: dict[Hashable, int] = {"j": 11, "q": 12, "k": 13}
 
 #: What one part of an observation holds at each of some turns.
 Column = tuple[Hashable, ...]
+#: For each value in a column of the module's, that in one of the game's.
+_Names = dict[Hashable, Hashable]
 
 
 class Mislabel(NamedTuple):
@@ -52,7 +56,7 @@ def pair_by_sight(module: Rules, mine: list[State], game: Rules, true: list[Stat
     return None
 
 
-def mislabel_in(mine: Sequence[Any], true: Sequence[Any], *, is_hidden: bool) -> Mislabel | None:
+def mislabel_in(mine: Sequence[Any], true: Sequence[Any], terms: Terms) -> Mislabel | None:
     """Given each side's observations at the same turns, a part that may mean something else than the game's.
 
     Where something is hidden, players go by their observations, so parts that are called alike must say the same.
@@ -60,45 +64,48 @@ def mislabel_in(mine: Sequence[Any], true: Sequence[Any], *, is_hidden: bool) ->
     true_columns, followed = _columns(true), defaultdict[Column, list[tuple[str, Column]]](list)
     for place, column in true_columns.items():
         followed[_pattern(column)].append((place, column))
+    goes_by_order = terms.is_fitted("draws") or terms.is_fitted("deals") or terms.is_fitted("outcomes")
     for place, column in _columns(mine).items():
-        swaps = [
-            _swapped(place, column, other)
-            for true_place, other in followed[_pattern(column)]
-            if _are_comparable(column, other, is_called_alike=place == true_place)
-        ]
-        if swaps and all(swaps):
-            return swaps[0]
-        if is_hidden and (other := true_columns.get(place)) and _counts_otherwise(place, column, other):
+        clashes = []
+        for true_place, other in followed[_pattern(column)]:
+            names = dict(zip(column, other, strict=True))
+            # Numbers are often counted another way, so they are names only in parts that are called alike.
+            if _are_words({*column} & {*other}) or (place == true_place and {*column} == {*other}):
+                clashes.append(_swapped(names))
+            elif _are_ranks(names, of_numbers_too=goes_by_order):
+                clashes.append(_out_of_order(names))
+        if clashes and all(clashes):
+            return Mislabel(place, *clashes[0][0])
+        if terms.hidden and _counts_otherwise(place, column, other := true_columns.get(place, column)):
             return next(
                 Mislabel(place, *pair) for pair in zip(column, other, strict=True) if pair[0] != pair[1]
             )
     return None
 
 
-def _are_comparable(mine: Column, true: Column, *, is_called_alike: bool) -> bool:
-    """Numbers are often counted another way, so they are names only in parts that are called alike."""
-    return (
-        _are_words({*mine} & {*true})
-        or (is_called_alike and {*mine} == {*true})
-        or _numbers_ranks(mine, true)
-    )
+def _swapped(names: _Names) -> list[tuple[Hashable, Hashable]]:
+    shared = names.keys() & names.values()
+    return [(name, other) for name, other in names.items() if name != other and {name, other} <= shared]
 
 
-def _numbers_ranks(mine: Column, true: Column) -> bool:
-    """Whether the game has numbers for the module's jacks, queens and kings."""
-    return len({*mine} & {*_FACES}) > 1 and all(type(value) is int for value in {*true} - {None})
+def _are_ranks(names: _Names, *, of_numbers_too: bool) -> bool:
+    """Whether their order must be the game's. That of plain numbers must, where chance was paired by some order."""
+    ranked = _ranked(names)
+    return len(ranked.keys() & _FACES.keys()) > 1 or (of_numbers_too and len(ranked) >= _FEWEST_NUMBERS)
 
 
-def _swapped(place: str, mine: Column, true: Column) -> Mislabel | None:
-    names = dict(zip(mine, true, strict=True))
-    if _numbers_ranks(mine, true):
-        faces = [face for face in _FACES if face in names]
-        meant = dict(zip(faces, in_natural_order(names[face] for face in faces), strict=True))
-        wrong = [face for face in faces if names[face] != meant[face]]
-    else:
-        shared = {*mine} & {*true}
-        wrong = [name for name, other in names.items() if name != other and {name, other} <= shared]
-    return Mislabel(place, wrong[0], names[wrong[0]]) if wrong else None
+def _out_of_order(names: _Names) -> list[tuple[Hashable, Hashable]]:
+    ranked = _ranked(names)
+    meant = zip(sorted(ranked, key=_rank), sorted(ranked.values(), key=_rank), strict=True)
+    return [(name, ranked[name]) for name, other in meant if ranked[name] != other]
+
+
+def _ranked(names: _Names) -> _Names:
+    return {name: other for name, other in names.items() if max(_rank(name), _rank(other)) < inf}
+
+
+def _rank(name: Hashable) -> float:
+    return name if type(name) is int else _FACES.get(name, inf)
 
 
 def _counts_otherwise(place: str, mine: Column, true: Column) -> bool:
@@ -128,7 +135,7 @@ def _parts(seen: Any) -> Iterator[tuple[str, Hashable]]:
         if 1 < len(words) <= _MOST_WORDS:
             yield from ((f"{place}, word {number},", _name(word)) for number, word in enumerate(words, 1))
         else:
-            yield place, _name(value)
+            yield place, _name(words[0] if len(words) == 1 else value)
 
 
 def _name(value: Any) -> Hashable:

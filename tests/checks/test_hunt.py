@@ -156,3 +156,10 @@ def test_a_game_holds_on_to_a_branch_that_random_play_soon_loses(tmp_path):
     """As with a right to castle. Random games keep this one to the end once in 500 million."""
     marked = 'state["marked"] and action != "d" and len(keys) > 0'
     assert hunt(*dials(tmp_path, 150, marked), hunt_games=1600, proof_positions=10).verdict == "fail"
+
+
+def test_steered_games_that_could_go_on_and_on_keep_to_their_share_of_moves():
+    """A random game has about 20 moves, and one that is steered can have hundreds."""
+    trek = MODULES / "customs/trek.py"
+    checked = hunt(trek, trek, rewards="step", hunt_games=40_000).hunt.checked
+    assert checked["random"] < checked["steered"] < 3 * checked["random"]

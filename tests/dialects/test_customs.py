@@ -95,6 +95,10 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("showdown", "showdown", "proved", ""),
         ("showdown_seeded_twice", "showdown", "pass", "Given seeds"),
         ("showdown_only_ints", "showdown", "pass", "NumPy integers"),
+        ("popped_low_wins", "popped", "pass", "observation['card'] is"),
+        ("call_from_the_top", "call", "fail", "get_rewards is wrong"),
+        ("guessed_as_tuples", "guessed", "fail", "it lists actions otherwise"),
+        ("sampled", "sampled_without", "proved", ""),
         ("shot_negative", "shot", "fail", "odds"),
         ("row_npint", "row", "fail", ""),
         ("claim_again", "claim", "pass", "taken as illegal"),
@@ -205,10 +209,11 @@ def test_an_object_whose_mask_cannot_be_asked_for_is_refused(tmp_path):
         MCTS(simulations=10).choose(cwm.load(file), env)
 
 
-def test_ranks_that_the_game_numbers_must_keep_their_order():
-    report = cwm.check(CUSTOMS / "cards_reversed.py", "openspiel:kuhn_poker", checks="hunt", jobs=1)
+@pytest.mark.parametrize("module", ["cards_reversed", "cards_reversed_with_suits"])
+def test_ranks_that_the_game_numbers_must_keep_their_order(module):
+    report = cwm.check(CUSTOMS / f"{module}.py", "openspiel:kuhn_poker", checks="hunt", jobs=1)
     assert report.verdict == "pass"
-    assert "observation['card'] is" in report.not_checked["knowledge"]
+    assert "is 'j' where the game shows 2" in report.not_checked["knowledge"]
 
 
 @pytest.mark.parametrize(

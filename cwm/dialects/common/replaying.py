@@ -13,8 +13,8 @@ from cwm.contract.errors import Fault
 from cwm.contract.knowledge import Memory, sight
 from cwm.contract.rules import CHANCE, OVER, Action, Rules, State, text_of
 
-#: After so many random games in a row that do not fit, none is tried again.
-_MOST_MISSES = 40
+#: The random games that are tried for one guess. None is, once so many more guesses have had none that fits than one.
+_MOST_MISSES, _MOST_SHORTFALL = 40, 2
 #: How often a move is drawn again before it is taken as seen, and how many guesses are made in that way.
 _TRIES, _MOST_REDRAWN = 8, 4
 
@@ -30,9 +30,14 @@ class _Ply(NamedTuple):
 def replayed(rules: Rules, history: Sequence[Action], seeds: Iterable[int]) -> Iterator[list[Action]]:
     """For each seed, a history that the mover cannot tell from this one."""
     view, redrawn = _View(rules, history), list[list[_Ply]]()
+    shortfall = 0
     for dice in map(Random, seeds):
-        tries = (view.fitting(view.real[:1], [], dice) for _ in range(0 if redrawn else _MOST_MISSES))
-        if (guess := next(filter(None, tries), None)) is None:
+        tries = (
+            view.fitting(view.real[:1], [], dice) for _ in range(_MOST_MISSES * (shortfall < _MOST_SHORTFALL))
+        )
+        guess = next(filter(None, tries), None)
+        shortfall += -1 if guess else 1
+        if guess is None:
             if len(redrawn) < _MOST_REDRAWN:
                 redrawn.append(view.redrawn(redrawn[-1] if redrawn else view.real, dice))
             guess = redrawn[-1] if len(redrawn) < _MOST_REDRAWN else dice.choice(redrawn)
