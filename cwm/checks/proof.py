@@ -159,9 +159,9 @@ def _doubt_about_rewards(pair: Pair, twin: Twin) -> dict[Premise, str]:
             "rewards": f"The game gives rewards before the end{unlike}, and nothing says what those mean. "
             f"Say {flag} step if they add up, or {flag} total if the last ones decide."
         }
-    if pays_otherwise and _may_leave_rewards_out(pair):
+    if (pays_otherwise or twin.record["paid_early"]) and _may_leave_rewards_out(pair):
         return {
-            "rewards": "The module's rewards before the end are not the game's, and were left out. "
+            "rewards": "The module's rewards before the end were left out. "
             "Say --rewards step if they count, or --rewards total if they only guide a learner."
         }
     if pays_otherwise and _rewards_may_tell(pair):

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from cwm.contract.rules import Action, Rules, State
+from cwm.contract.terms import Supplies
 from cwm.contract.values import brief, frozen, is_array, plain
 from cwm.dialects.board import BoardRules
 from cwm.dialects.common.dialect import ClassDialect
@@ -112,6 +113,7 @@ class AlphaZeroRules(BoardRules):
 
     layout = None
     capacity = Rules.capacity
+    customs = Supplies(seats=("1", "-1"))
 
     def __init__(self, name: str, script: Script, hidden: bool | None) -> None:
         super().__init__(name, script.module, script.guard, hidden, script.constants)

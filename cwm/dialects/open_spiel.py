@@ -87,20 +87,28 @@ class SpielGame:
 class _Strays:
     """Finds a method that is not read, and says what those that are read do not."""
 
-    def __init__(self, kind: Any) -> None:
-        is_hidden = kind.information.name != "PERFECT_INFORMATION" and kind.provides_information_state_string
-        self._views = [view for view in _OTHER_VIEWS if is_hidden and getattr(kind, f"provides_{view}")]
-        #: By a player and their information state, what those views were when it was first met.
+    def __init__(self, game: Any) -> None:
+        kind, self._actions = game.get_type(), game.num_distinct_actions()
+        is_open = kind.information.name == "PERFECT_INFORMATION"
+        #: A view, and the methods whose answers must follow from it.
+        self._view = "observation_string" if is_open else "information_state_string"
+        others = [view for view in _OTHER_VIEWS if getattr(kind, f"provides_{view}")]
+        self._following = (
+            [] if not getattr(kind, f"provides_{self._view}") else ["legal_actions"] if is_open else others
+        )
+        #: By a player and that view, what those answers were when it was first met.
         self._firsts: dict[tuple[int, str], dict[str, Any]] = {}
 
     def at_turn(self, spiel: Any) -> str | None:
-        if not self._views or len(self._firsts) > _MOST_VIEWED:
+        if (last := max(spiel.legal_actions(), default=0)) >= self._actions:
+            return f"It lists the action {last}, but num_distinct_actions is {self._actions}, so its masks lack that."
+        if not self._following or len(self._firsts) > _MOST_VIEWED:
             return None
         player = spiel.current_player()
-        views = {view: plain(getattr(spiel, view)(player)) for view in self._views}
-        firsts = self._firsts.setdefault((player, spiel.information_state_string(player)), views)
-        stray = next((view for view in views if views[view] != firsts[view]), None)
-        return stray and f"Its {stray} tells a player more than its information_state_string, which was read."
+        answers = {name: plain(getattr(spiel, name)(player)) for name in self._following}
+        firsts = self._firsts.setdefault((player, getattr(spiel, self._view)(player)), answers)
+        stray = next((name for name in answers if answers[name] != firsts[name]), None)
+        return stray and f"Its {stray} tells a player more than its {self._view} does."
 
     def after_move(self, before: Any, after: Any) -> str | None:
         """Next to a move of chance, games differ in which state has the reward."""
@@ -121,7 +129,7 @@ class SpielRules(StringRules):
         super().__init__(
             name, script, game.players, hidden=game.hidden if hidden is None else hidden, rewards=None
         )
-        self.observes, self._strays = self.hidden or game.hidden, _Strays(game.game.get_type())
+        self.observes, self._strays = self.hidden or game.hidden, _Strays(game.game)
         self._recalls = not _RECALLING.isdisjoint(names_in(script.tree))
 
     def key(self, state: State) -> Hashable:

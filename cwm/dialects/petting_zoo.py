@@ -72,6 +72,11 @@ class _TurnBased(Interface):
         env.step(action)
         rewards = [env.rewards.get(agent, 0) for agent in self._agents]
         for seat, now in enumerate(self._owed(env)):
+            if self._has_reference and (rewards[seat] or now) and self._agents[seat] not in env.agents:
+                raise ValueError(
+                    "a player who is owed a reward is no longer among the agents, so last() never reports it. "
+                    "Leave them there until their step(None)"
+                )
             if abs(now - rewards[seat] - (0 if seat == mover else owed[seat])) > TOLERANCE:
                 raise ValueError(
                     "last() does not report what a player has gained since their last move. In step, set the "

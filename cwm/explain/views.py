@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from cwm.contract.finding import Witness
 from cwm.contract.parts import Parts, Path, differing, leaves, name_of
-from cwm.contract.rules import State, code
+from cwm.contract.rules import CHANCE, State, code
 from cwm.contract.trail import Route
 from cwm.explain.describe import deal_index
 from cwm.explain.edits import candidates
@@ -33,7 +33,7 @@ def view_lines(trials: Trials, mutants: Mutants, witness: Witness, effort: float
 
     def view(state: State) -> Parts:
         trials.meter.count(1)
-        return leaves(module.observation(state, player))
+        return {} if module.current_player(state) == CHANCE else leaves(module.observation(state, player))
 
     def views(stops: tuple[Stop, Stop]) -> list[Parts]:
         return [view(stop.position.mine.state) for stop in stops]

@@ -99,6 +99,9 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("call_from_the_top", "call", "fail", "get_rewards is wrong"),
         ("guessed_as_tuples", "guessed", "fail", "it lists actions otherwise"),
         ("sampled", "sampled_without", "proved", ""),
+        ("agents_emptied", "agents_kept", "fail", "no longer among the agents"),
+        ("score_as_reward", "score", "pass", "were left out"),
+        ("minus_one_first", "signed_game", "fail", "gives the turn to player"),
         ("shot_negative", "shot", "fail", "odds"),
         ("row_npint", "row", "fail", ""),
         ("claim_again", "claim", "pass", "taken as illegal"),
@@ -189,7 +192,7 @@ def test_a_planner_takes_an_object_from_the_users_own_import(module, maker):
     assert MCTS(simulations=10).choose(rules, env) in rules.legal_actions(rules.initial_state())
 
 
-@pytest.mark.parametrize("module", ["seven_mask", "seven_info", "seven_tries"])
+@pytest.mark.parametrize("module", ["seven_mask", "seven_info", "seven_tries", "seven_complains"])
 def test_a_users_own_object_has_the_actions_that_its_last_step_allowed(module):
     env = runpy.run_path(str(file := CUSTOMS / f"{module}.py"))["Env"]()
     env.reset()
@@ -221,6 +224,7 @@ def test_ranks_that_the_game_numbers_must_keep_their_order(module):
     [
         ("", "", None),
         ('return "tossed"', "return str(self.moves)", "Its observation_string tells a player more"),
+        ("num_distinct_actions=2", "num_distinct_actions=1", "its masks lack that"),
         ("return self.returns()", "return [-self.returns()[0]]", "Its rewards do not add up"),
     ],
 )
@@ -230,3 +234,9 @@ def test_methods_of_an_openspiel_class_that_are_not_read_must_add_nothing(tmp_pa
     report = cwm.check(module, game, checks="hunt", jobs=1)
     assert report.verdict == ("pass" if says else "proved")
     assert not says or says in report.not_checked["coverage"]
+
+
+def test_a_leak_that_dates_from_the_deal_is_explained():
+    report = cwm.check(CUSTOMS / "secret_unseen.py", CUSTOMS / "secret.py", checks="hunt", jobs=1)
+    assert report.verdict == "fail"
+    assert "could not be explained" not in str(report)

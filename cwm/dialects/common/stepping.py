@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum, IntEnum
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -82,7 +83,7 @@ class Stepping(Interface):
         self._has_unread_mask = not is_read and "action_mask" in texts_in(type(env), "step")
         #: The rewards with which it ends a game at an illegal move.
         self._penalties = [PENALTY]
-        self._tries = self._offers_all = False
+        self._tries = self._offers_all = self._gives_extra_turns = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
         if self._asks_types and type(getattr(env, "action_space", None)).__name__ == "Discrete":
             self._try_sampled_actions(env)
@@ -281,7 +282,9 @@ class Stepping(Interface):
             with suppress(Exception), scripted(Tape()):
                 before = Snapshot([copy := clone(env)])
                 seen, reward, over = self.step(copy, action, None)
-                if not before.changed() or (over and reward in self._penalties):
+                keeps_turn = not over and self._seating.player(copy) == self._seating.player(env)
+                is_idle = keeps_turn and not (self._gives_extra_turns and before.changed())
+                if is_idle or (over and reward in self._penalties):
                     return seen
         return None
 
@@ -302,6 +305,11 @@ class Stepping(Interface):
         if seating.charges_moves:
             self.notes.append("The -10 that it gives for each move is read as no payoff, as in gg-bench.")
         self.observes = self._declares_sights or any(seen is not None for seen, *_ in answers)
+        self._gives_extra_turns = any(
+            step.movers == following.movers and isinstance(step.answer, tuple) and not step.is_idle
+            for game in games
+            for step, following in pairwise(game)
+        )
         raises = any(is_refusal(step.answer) for step in steps)
         # Trying is slow. A lone player's class that refused nothing here is tried only if the game restricts actions.
         may_refuse = self._may_refuse and supply.take("players") and not supply.take("offers_all")
