@@ -1,9 +1,10 @@
-"""What a proof needs beyond the moves: that names which both sides show mean the same on both."""
+"""What a proof needs beyond the moves: that the names and marks of both sides mean the same on both."""
 
 from typing import Any
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.facts import facts_of
+from cwm.contract.finding import Premise
 from cwm.contract.rules import CHANCE
 from cwm.pairing.actions import together
 from cwm.pairing.pair import Pair
@@ -20,8 +21,20 @@ def check_labels(run: Run, report: Report, allowance: Allowance) -> None:
 
 
 def compare_labels(pair: Pair) -> Result[None]:
-    doubt = _of_players(pair) or _of_sights(pair)
-    return Result(None, doubts={"knowledge": doubt} if doubt else {})
+    doubts: dict[Premise, str | None] = {
+        "knowledge": _of_players(pair) or _of_sights(pair),
+        "rewards": _of_charges(pair),
+    }
+    return Result(None, doubts={premise: doubt for premise, doubt in doubts.items() if doubt})
+
+
+def _of_charges(pair: Pair) -> str | None:
+    mine, true = (rules.customs.charges_moves for rules in (pair.module, pair.game))
+    if mine != true and (true or pair.settings.rewards == "step"):
+        return (
+            f"Only the {'game' if true else 'module'} pays -10 for each move, and that was read as no payoff."
+        )
+    return None
 
 
 def _of_players(pair: Pair) -> str | None:

@@ -191,9 +191,12 @@ def _other_odds(pair: Pair, sets: list[list[Member]], shared: list[list[Member]]
         guessed = sorts.guesses(mine, _SURE_DRAWS).keys()
         if guessed - {sorts.of(mine.route)} and guessed - sorts.guesses(true, _DRAWS).keys():
             return f"The module guesses at what its player has been shown, as after {mine.depth} moves."
-    draws = min(max(_ODDS_DRAWS // max(len(shared), 1), _LEAST_ODDS_DRAWS), _MOST_ODDS_DRAWS)
+    share = min(max(_ODDS_DRAWS // max(len(shared), 1), _LEAST_ODDS_DRAWS), _MOST_ODDS_DRAWS)
+    # The first sets are those that most games meet, so they get more than their share.
+    counts = (max(share, _MOST_ODDS_DRAWS // (1 + place // 2)) for place in range(len(shared)))
     tests = [
-        _pearson(*(sorts.guesses(cursor, draws) for cursor in members[0].position)) for members in shared
+        _pearson(*(sorts.guesses(cursor, draws) for cursor in members[0].position))
+        for members, draws in zip(shared, counts, strict=True)
     ]
     statistic, freedom = np.array([*tests, np.sum(tests, axis=0)] if tests else [(0, 0)]).T
     chances = np.asarray(chdtrc(np.maximum(freedom, 1), statistic))

@@ -10,7 +10,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from cwm.checks.questions import doubt_caches, watching_questions
-from cwm.checks.seeds import doubt_seeds
 from cwm.compare.whole_games import Contender, WholeGames
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
@@ -66,7 +65,6 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
     except ModuleFault as fault:
         return Result(replace(Finding.of(fault), checks=["hunt"]))
     doubt_caches(pair)
-    doubt_seeds(pair)
     tried = spread(ends, max(2 * moves // len(first), 1))
     is_whole &= len(tried) == len(ends) and _has_few_starts(rules)
     changed = [end for end in tried if _starts(rules, rules.restarted(end)) != first]

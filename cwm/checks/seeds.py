@@ -1,49 +1,89 @@
-"""cwm gives `reset` no seed, and its users often do. Over many seeds, games must start as they do without one."""
+"""cwm gives `reset` no seed, and its users often do. Over many seeds, games must go as they do without one."""
 
-import inspect
 from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from cwm.contract.errors import Fault
+from cwm.contract.streams import stream
 from cwm.contract.values import attributes, frozen, plain
+from cwm.dialects.common.adapters import innermost
+from cwm.dialects.common.drawing import draws
 from cwm.dialects.common.environments import Environment
+from cwm.dialects.common.interface import Interface
 from cwm.loader.generators import scripted
-from cwm.loader.script import Script
 from cwm.loader.tape import Tape
 from cwm.pairing.pair import Pair
+from cwm.reports.model import Report
+from cwm.running.evidence import Result
+from cwm.running.prices import Allowance
+from cwm.running.run import Run
 
-_RESETS, _LEVEL = 300, 1e-6
+#: So many games are played each way, for so many moves.
+_GAMES, _MOVES = 300, 4
+_LEVEL = 1e-7
+
+#: By the moves made and an attribute's name, its value.
+_Course = dict[tuple[int, str], Hashable]
 
 
-def doubt_seeds(pair: Pair) -> None:
+def check_seeds(run: Run, report: Report, allowance: Allowance) -> None:
+    if run.survey.methods is not None and run.may_be_proved(report):
+        run.do("hunt", compare_seeded_games)
+
+
+def compare_seeded_games(pair: Pair) -> Result[None]:
     script = pair.loaded_module.script
-    assert script and isinstance(script.owner, Environment)
-    if "seed" not in inspect.signature(script.owner.kind.reset).parameters:  # type: ignore[attr-defined]
-        return
-    with suppress(Fault):  # it may refuse a seed, which its user would soon see
-        if not _seeds_deal_fairly(script, pair.trail.affordable(_RESETS, 30)):
-            pair.doubt("odds", "Given seeds, reset starts games with other odds than it does without.")
+    if not (script and isinstance(owner := script.owner, Environment) and draws(innermost(pair.module))):
+        return Result(None)
+    numbers = range(pair.trail.affordable(_GAMES, 30))
+    with suppress(Fault):  # its `reset` may take no seed
+        seeded = [script.guard.call("apply_action", _seeded, owner, number) for number in numbers]
+        unseeded = [script.guard.call("apply_action", _unseeded, owner, number) for number in numbers]
+        if not _have_equal_odds(unseeded, seeded):
+            return Result(
+                None, doubts={"odds": "Given seeds, its games have other odds than they have without."}
+            )
+    return Result(None)
 
 
-def _seeds_deal_fairly(script: Script, resets: int) -> bool:
-    """By Pearson's test, on the attributes that chance decides."""
-    unseeded = [_after_reset(script, Tape(seed=number)) for number in range(resets)]
-    drawn = [name for name in unseeded[0] if len({start.get(name) for start in unseeded}) > 1]
-    if not drawn:
-        return True
+def _unseeded(owner: Environment, number: int) -> _Course:
+    with scripted(Tape(seed=number)):
+        return _course(owner.interface, owner.new_object(), number)
+
+
+def _seeded(owner: Environment, number: int) -> _Course:
+    """On real generators, since ours keep a seed for only one call."""
+    env = owner.new_object()
+    env.reset = partial(env.reset, seed=number)
+    return _course(owner.interface, env, number)
+
+
+def _course(interface: Interface, env: Any, number: int) -> _Course:
+    course, seen, over = _Course(), interface.reset(env), False
+    for moves in range(_MOVES + 1):
+        course |= {(moves, name): frozen(plain(value)) for name, value in attributes(env).items()}
+        if over or moves == _MOVES:
+            break
+        actions = interface.actions(env, seen)
+        seen, _, over = interface.step(env, actions[stream(number, moves) % len(actions)], seen)
+    return course
+
+
+def _have_equal_odds(unseeded: list[_Course], seeded: list[_Course]) -> bool:
+    """By Pearson's test, of each attribute that varies, and of those together after each move."""
     from scipy.stats import chi2_contingency
 
-    seeded = [_after_reset(script, Tape(seed=number), seed=number) for number in range(resets)]
-    counts = [Counter(tuple(map(start.get, drawn)) for start in starts) for starts in (unseeded, seeded)]
-    table = [[count[start] for count in counts] for start in counts[0] | counts[1]]
-    return bool(chi2_contingency(table).pvalue > _LEVEL)
-
-
-def _after_reset(script: Script, tape: Tape, **keywords: Any) -> dict[str, Hashable]:
-    assert isinstance(script.owner, Environment)
-    with scripted(tape):
-        env = script.guard.call("get_initial_state", script.owner.new_object)
-        script.guard.call("get_initial_state", lambda: env.reset(**keywords))
-    return {name: frozen(plain(value)) for name, value in attributes(env).items()}
+    parts = dict.fromkeys(part for course in unseeded for part in course)
+    varying = [part for part in parts if len({course[part] for course in unseeded if part in course}) > 1]
+    together = ([part for part in varying if part[0] == moves] for moves in range(_MOVES + 1))
+    for group in [*zip(varying), *together]:
+        counts = [Counter(tuple(map(course.get, group)) for course in side) for side in (unseeded, seeded)]
+        if (
+            chi2_contingency([[count[value] for count in counts] for value in counts[0] | counts[1]]).pvalue
+            < _LEVEL
+        ):
+            return False
+    return True

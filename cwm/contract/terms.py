@@ -74,6 +74,8 @@ class Supplies(Struct, frozen=True, omit_defaults=True):
     players: int = 0
     #: Whether every action may always be taken, so that a mask is only advice.
     offers_all: bool = False
+    #: Whether most moves pay -10, which is then read as no payoff.
+    charges_moves: bool = False
 
 
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):

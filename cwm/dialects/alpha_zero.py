@@ -24,6 +24,7 @@ _METHODS = {
     "is_terminal": "getGameEnded",
     "returns": "getGameEnded",
 }
+_LARGEST_DRAW = 0.1
 _REMEDY = "getCanonicalForm must give the same position, with the player to move as player 1"
 
 
@@ -73,6 +74,11 @@ class AlphaZeroGame:
         boards = (board, -1), (board, 1), (self._canonical(board, -1), 1)
         asked, first, searched = (_payoff(self.game.getGameEnded(*each)) for each in boards)
         return bool(searched) and asked == first == -(searched or 0)
+
+    def margin(self, state: State) -> float | None:
+        """A result that is read as a draw, though it is too large to be meant as one."""
+        result = float(self.game.getGameEnded(state["board"], _SIGNS[state["current_player"]]))
+        return result if _LARGEST_DRAW < abs(result) < 1 else None
 
     def _result(self, state: State) -> float | None:
         """What the player to move is paid, if the game is over."""
@@ -132,6 +138,8 @@ class AlphaZeroRules(BoardRules):
             self.guard.doubts["rewards"] = (
                 "getGameEnded always answers for player 1. Its MCTS is unharmed, but its Coach is misled."
             )
+        if not paid[1] and (margin := self.guard.call("returns", self._owner.margin, state)):
+            self.guard.doubts["rewards"] = f"getGameEnded gives {margin:g}, which was read as a draw."
         return paid
 
     def audit(self, state: State) -> None:

@@ -70,6 +70,13 @@ class PythonDraws(Draws):
         return self._take(population, k, replace=False) if is_usual else NotImplemented
 
     def shuffle(self, x: Any) -> Any:
+        if isinstance(x, np.ndarray) and (
+            x.ndim > 1 or x.dtype.names
+        ):  # its items are views, so swaps lose some
+            for place in reversed(range(1, len(x))):
+                other = self._one(range(place + 1))
+                x[place], x[other] = x[other], x[place]
+            return None
         if (order := self._take(x, len(x), replace=False)) is NotImplemented:
             return order
         for place, item in enumerate(order):

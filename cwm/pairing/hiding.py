@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from random import Random
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of, outcomes
+from cwm.contract.knowledge import Knowledge
 from cwm.contract.rules import CHANCE, Rules, code
 from cwm.contract.values import spread
 
@@ -17,6 +18,8 @@ _SIBLINGS, _FORKS, _FOLLOWED = 24, 60, 200
 _REPLIES = 400
 #: The most moves from there to a player's turn.
 _MOST_MOVES = 150
+#: Two random games seldom look alike for more moves than this.
+_EARLY = 12
 
 
 def hides_something(rules: Rules) -> bool:
@@ -25,7 +28,10 @@ def hides_something(rules: Rules) -> bool:
     Where nobody can tell them apart, they may simply lead to one position. They count if the game goes on
     otherwise from them, or if the rules have a way to guess what is hidden.
     """
-    for first, second, player in islice(_looking_alike(rules), rules.trail.affordable(_FOLLOWED)):
+    followed = rules.trail.affordable(_FOLLOWED)
+    for first, second, player in chain(
+        *(islice(find(rules), followed) for find in (_looking_alike, _told_alike))
+    ):
         with suppress(Fault):
             if not (turns := _at_turn_unawares(first, second, player)):
                 continue
@@ -62,6 +68,22 @@ def _looking_alike(rules: Rules) -> Iterator[tuple[Cursor, Cursor, int]]:
                 if rules.has_own_guesses or rules.key(first.state) != rules.key(second.state)
             )
             yield from islice(pairs, 3)
+
+
+def _told_alike(rules: Rules) -> Iterator[tuple[Cursor, Cursor, int]]:
+    """Early turns of two sample games whose mover has seen and done the same, as with two dice that add up alike."""
+    firsts: dict[tuple[int, str], Cursor] = {}
+    for sample in facts_of(rules).samples:
+        known = Knowledge.blank(rules)
+        with suppress(Fault):
+            for cursor, action in islice(zip(sample.cursors(rules), sample.actions, strict=False), _EARLY):
+                if (mover := cursor.mover) == CHANCE:
+                    continue
+                known = known.looking(rules, cursor.state, mover)
+                first = firsts.setdefault((mover, known.always[rules.players.index(mover)].story), cursor)
+                if first.route != cursor.route and rules.key(first.state) != rules.key(cursor.state):
+                    yield first, cursor, mover
+                known = known.after(rules, mover, action)
 
 
 def _turns_after(fork: Cursor) -> Iterator[tuple[Cursor, list[object]]]:

@@ -18,6 +18,7 @@ from cwm.checks.proof import check_proof
 from cwm.checks.purity import check_purity
 from cwm.checks.reset import check_every_reset, check_reset
 from cwm.checks.search import check_search
+from cwm.checks.seeds import check_seeds
 from cwm.checks.start import check_start
 from cwm.checks.value import check_value
 from cwm.contract.finding import Premise
@@ -67,6 +68,7 @@ STAGES = (
         "proof", check_proof, 3, 8e6, "hunt", "coverage", is_counted=lambda settings: settings.proof_positions
     ),
     Stage("labels", check_labels, premise="knowledge", is_needed=lambda run: False),
+    Stage("seeds", check_seeds, premise="odds", is_needed=lambda run: False),
     Stage("resets", check_every_reset, 4, premise="purity", is_needed=lambda run: False),
     Stage(
         "knowledge",

@@ -94,7 +94,7 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("bag_refilled_in_another_order", "bag", "pass", "reset keeps"),
         ("showdown", "showdown", "proved", ""),
         ("showdown_seeded_twice", "showdown", "pass", "Given seeds"),
-        ("showdown_only_ints", "showdown", "pass", "NumPy integers"),
+        ("showdown_only_ints", "showdown", "pass", "NumPy values"),
         ("popped_low_wins", "popped", "pass", "observation['card'] is"),
         ("call_from_the_top", "call", "fail", "get_rewards is wrong"),
         ("guessed_as_tuples", "guessed", "fail", "it lists actions otherwise"),
@@ -102,6 +102,11 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("agents_emptied", "agents_kept", "fail", "no longer among the agents"),
         ("score_as_reward", "score", "pass", "were left out"),
         ("minus_one_first", "signed_game", "fail", "gives the turn to player"),
+        ("flips_by_rows", "flips", "pass", "NumPy values"),
+        ("rolls_seeded_alike", "rolls", "pass", "Given seeds"),
+        ("rolls_seeded_anew", "rolls", "pass", "Given seeds"),
+        ("bids_free", "bids", "pass", "Only the game pays -10"),
+        ("secret", "secret", "proved", ""),
         ("shot_negative", "shot", "fail", "odds"),
         ("row_npint", "row", "fail", ""),
         ("claim_again", "claim", "pass", "taken as illegal"),
@@ -240,3 +245,37 @@ def test_a_leak_that_dates_from_the_deal_is_explained():
     report = cwm.check(CUSTOMS / "secret_unseen.py", CUSTOMS / "secret.py", checks="hunt", jobs=1)
     assert report.verdict == "fail"
     assert "could not be explained" not in str(report)
+
+
+def test_a_planner_does_not_see_dice_of_which_it_is_shown_only_the_sum():
+    assert cwm.load(CUSTOMS / "secret.py").hidden
+
+
+def test_rows_of_an_array_are_shuffled_as_badly_as_python_does_it(tmp_path):
+    shuffled = "cards = np.array([[7], [6]]); random.shuffle(cards); self.stones = int(cards[0, 0])"
+    source = (
+        (CUSTOMS / "seven.py")
+        .read_text()
+        .replace("return self.stones\n", f"{shuffled}; return self.stones\n")
+    )
+    (module := tmp_path / "rules.py").write_text(f"import numpy as np\n{source}")
+    rules = cwm.load(module)
+    start = rules.initial_state()
+    assert {rules.observation(rules.apply_action(start, each), 0) for each in rules.legal_actions(start)} == {
+        7
+    }
+
+
+def test_a_result_too_large_for_a_draw_allows_no_proof(tmp_path):
+    game = MODULES / "classes/azg_tictactoe.py"
+    (module := tmp_path / "rules.py").write_text(game.read_text().replace("1e-4", "0.5"))
+    report = cwm.check(module, "tictactoe", checks="hunt", jobs=1)
+    assert (report.verdict, report.not_checked["rewards"]) == (
+        "pass",
+        "getGameEnded gives 0.5, which was read as a draw.",
+    )
+
+
+def test_the_odds_of_early_guesses_are_tested_closely_in_a_large_game():
+    report = cwm.check(CUSTOMS / "coin_guessed_evenly.py", CUSTOMS / "coin.py", checks="hunt", jobs=1)
+    assert "with other odds than the game does" in report.not_checked["inference"]

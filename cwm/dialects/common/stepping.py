@@ -12,7 +12,7 @@ import numpy as np
 from cwm.contract.cloning import clone
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Supplies
-from cwm.contract.values import attributes, brief, in_natural_order, plain
+from cwm.contract.values import attributes, brief, in_natural_order, plain, spread
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in, paid_in
 from cwm.dialects.common.methods import (
     arity,
@@ -35,6 +35,7 @@ LISTERS = tuple(
     for things in ("moves", "actions")
 )
 _MASK = re.compile(r"(get_)?(valid_|legal_|actions?_|moves?_)+masks?")
+_SAMPLED_ACTIONS = 20
 _LOOKER = re.compile("obs|info|state")
 _SPACES = ("action_space", "actions", "ACTIONS", "n_actions", "num_actions")
 #: The masks that are no attributes.
@@ -85,11 +86,12 @@ class Stepping(Interface):
         self._penalties = [PENALTY]
         self._tries = self._offers_all = self._gives_extra_turns = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
-        if self._asks_types and type(getattr(env, "action_space", None)).__name__ == "Discrete":
+        space = type(getattr(env, "action_space", None)).__name__
+        if space in ("MultiDiscrete", "MultiBinary") or (space == "Discrete" and self._asks_types):
             self._try_sampled_actions(env)
 
     def _try_sampled_actions(self, env: Any) -> None:
-        """Agents take their actions from `action_space.sample()`, which gives NumPy's integers."""
+        """Agents take their actions from `action_space.sample()`, which gives NumPy's integers and arrays."""
 
         def answer(action: Any) -> Any:
             with suppress(Exception), scripted(Tape()):
@@ -97,10 +99,12 @@ class Stepping(Interface):
                 return plain(env.step(action)[:3])
             return None
 
-        if any(answer(action) != answer(np.int64(action)) for action in actions_in(env.action_space)[:20]):
-            self.doubts["coverage"] = (
-                "step answers otherwise to the NumPy integers that its action_space gives."
-            )
+        with suppress(Unfit):
+            for action in spread(actions_in(env.action_space), _SAMPLED_ACTIONS):
+                if (usual := answer(action)) and usual != answer(np.array(action)[()]):
+                    self.doubts["coverage"] = (
+                        "step answers otherwise to the NumPy values that its action_space gives."
+                    )
 
     def started(self, env: Any) -> Any:
         """The object after a reset, if that works, since it may only then have all its attributes."""
@@ -236,7 +240,12 @@ class Stepping(Interface):
 
     def customs(self) -> Supplies:
         pays_mover = self._seating.pays_once and self._seating.payee is None
-        return Supplies(seats=self._seating.names, pays_mover=pays_mover, offers_all=self._offers_all)
+        return Supplies(
+            seats=self._seating.names,
+            pays_mover=pays_mover,
+            offers_all=self._offers_all,
+            charges_moves=self._seating.charges_moves,
+        )
 
     def audit(self, env: Any, seen: Any, actions: list[Any]) -> None:
         """A mask must agree. A second method may mean something else, so a difference there is only a doubt."""
