@@ -141,12 +141,7 @@ def _may_leave_rewards_out(pair: Pair) -> bool:
 
 def _rewards_may_tell(pair: Pair) -> bool:
     """Whether players are handed rewards as they come, and could learn from them what is hidden."""
-    sides = pair.module, pair.game
-    return (
-        pair.game.hidden
-        and not pair.alone
-        and any(each.is_environment or each.rewards == "step" for each in sides)
-    )
+    return pair.game.hidden and not pair.alone and (pair.module.pays_as_it_goes or pair.game.pays_as_it_goes)
 
 
 def _doubt_about_rewards(pair: Pair, twin: Twin) -> dict[Premise, str]:

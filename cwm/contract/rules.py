@@ -154,6 +154,11 @@ class Rules(ABC):
     #: Whether every step asks it. Only `engine.valuing` gives such rules.
     valued: bool = False
 
+    @property
+    def pays_as_it_goes(self) -> bool:
+        """Whether players are handed a reward at each step."""
+        return self.is_environment or self.rewards == "step"
+
     @abstractmethod
     def initial_state(self) -> State:
         """The first state."""

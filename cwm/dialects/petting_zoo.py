@@ -86,9 +86,8 @@ class _TurnBased(Interface):
         while not over and self._is_out(env, env.agent_selection):
             owed = self._owed(env)
             env.step(None)
-            for seat, now in enumerate(
-                self._owed(env)
-            ):  # what that step adds or wipes is what players are told
+            # What that step adds or wipes is what players are told.
+            for seat, now in enumerate(self._owed(env)):
                 rewards[seat] += now - owed[seat] if self._agents[seat] in env.agents else 0
         if over and self._ends_wrongly and (fault := self._fault_of_end(env)):
             raise ValueError(fault)

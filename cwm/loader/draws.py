@@ -70,9 +70,8 @@ class PythonDraws(Draws):
         return self._take(population, k, replace=False) if is_usual else NotImplemented
 
     def shuffle(self, x: Any) -> Any:
-        if isinstance(x, np.ndarray) and (
-            x.ndim > 1 or x.dtype.names
-        ):  # its items are views, so swaps lose some
+        # The items of such an array are views, so swaps lose some.
+        if isinstance(x, np.ndarray) and (x.ndim > 1 or x.dtype.names):
             for place in reversed(range(1, len(x))):
                 other = self._one(range(place + 1))
                 x[place], x[other] = x[other], x[place]

@@ -25,9 +25,8 @@ class Payoffs:
     def __init__(self, module: Rules, game: Rules, deals: Deals, rarer: Iterable[Route] = ()) -> None:
         finished = [sample.route for sample in facts_of(game).samples if sample.ended]
         self.games = len(finished)
-        add_up = any(rules.is_environment or rules.rewards == "step" for rules in (module, game))
         #: A lone player holds rewards that add up against the 0 of playing on, so no offset to them is harmless.
-        self._allows_offset = len(game.players) > 1 or not add_up
+        self._allows_offset = len(game.players) > 1 or not (module.pays_as_it_goes or game.pays_as_it_goes)
         self._sampled, self._rarer = (
             _payoffs(module, game, deals, finished),
             _payoffs(module, game, deals, rarer),

@@ -128,9 +128,8 @@ class _Replayed(Environment):
                     seen, over = self.interface.reset(env), False
                 else:
                     seen, _, over = self.interface.step(env, action, seen)
-                if not (
-                    over or self.interface.tries_moves
-                ):  # as its user does, since it may remember being asked
+                # Ask it as its user does, since it may remember being asked.
+                if not (over or self.interface.tries_moves):
                     self.interface.actions(env, seen)
         return env
 
