@@ -151,6 +151,7 @@ class OpenSpielRules(Rules):
             self.players = tuple(range(self.game.num_players()))
             self.hidden = kind.information != pyspiel.GameType.Information.PERFECT_INFORMATION
             self.observes, self.inference = self.hidden, "histories" if self.hidden else None
+            self.observes_history = self.hidden and kind.provides_information_state_string
             self.printed_in_full = kind.short_name in _PRINTED_IN_FULL
             self._unsafe_to_clone = any(name in spec for name in _UNSAFE_TO_CLONE)
             try:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cwm.checks.inference import Inferred, Member
 from cwm.checks.purity import watched
 from cwm.checks.resampling import check_sampling
-from cwm.checks.sights import Sights
+from cwm.checks.sights import Recall, Sights
 from cwm.compare.authority import Position, advance, blame, compare
 from cwm.contract.errors import Fault, ModuleFault
 from cwm.contract.facts import outcomes
@@ -43,7 +43,8 @@ def check_knowledge(run: Run, report: Report | None, allowance: Allowance) -> No
     settings, survey, a_position = run.settings, run.survey, 4 * run.prices.interpreted_step
     if not survey.compares_knowledge or "knowledge" in run.evidence.established:
         return
-    positions = min(settings.proof_positions or int(_POSITIONS * survey.patience), _MOST_POSITIONS)
+    usual = run.prices.bearable(_POSITIONS, run.prices.interpreted_step)
+    positions = min(settings.proof_positions or usual, _MOST_POSITIONS)
     stage = next(check for check in ("hunt", "gate", "search", "play") if check in settings.checks)
     if stage == "gate":
         games = run.reached.get("gate") or _POSITIONS
@@ -121,7 +122,12 @@ class _Tour:
     """Walks through histories on both sides, and keeps the shortest fault of each function."""
 
     def __init__(self, pair: Pair) -> None:
-        self.pair, self.inferred, self._sights = pair, Inferred(pair), Sights(pair)
+        self.pair, self.inferred, self._sights, self._recall = (
+            pair,
+            Inferred(pair),
+            Sights(pair),
+            Recall(pair),
+        )
         #: Faults of knowledge, and faults in the rules, which end a history.
         self.wrong: dict[str, tuple[Fault, Route]] = {}
         self.disagreements: dict[str, tuple[Fault, Route]] = {}
@@ -215,6 +221,7 @@ class _Tour:
             )
             self._enrol(visit)
             self._sights.add(position)
+            self._recall.add(position, true.on_turn[visit.seat])
             self.inferred.check(position)
         except ModuleFault as fault:
             _keep(self.wrong, fault, position.route)

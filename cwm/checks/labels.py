@@ -1,12 +1,16 @@
 """What a proof needs beyond the moves: that the names and marks of both sides mean the same on both."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.facts import facts_of
 from cwm.contract.finding import Premise
 from cwm.contract.rules import CHANCE
+from cwm.dialects.common.adapters import layers_of
 from cwm.pairing.actions import together
+from cwm.pairing.gathering import Gathered
+from cwm.pairing.names import swapped_outcome
 from cwm.pairing.pair import Pair
 from cwm.pairing.shown import mislabel_in
 from cwm.reports.model import Report
@@ -24,6 +28,7 @@ def compare_labels(pair: Pair) -> Result[None]:
     doubts: dict[Premise, str | None] = {
         "knowledge": _of_players(pair) or _of_sights(pair),
         "rewards": _of_charges(pair),
+        "deals": _of_outcomes(pair),
     }
     return Result(None, doubts={premise: doubt for premise, doubt in doubts.items() if doubt})
 
@@ -44,15 +49,27 @@ def _of_players(pair: Pair) -> str | None:
     return None
 
 
+def _of_outcomes(pair: Pair) -> str | None:
+    """What a module draws is its own affair. An outcome that it lists is one that its users name."""
+    layers = (layer for rules in (pair.module, pair.game) for layer in layers_of(rules))
+    if not (sides := [layer for layer in layers if isinstance(layer, Gathered)]):
+        return None
+    for mine, truth in _sampled_positions(pair):
+        if truth.mover == CHANCE and pair.module.drawn_at(mine.state) is None:
+            ways, true_ways = sides[0].ways(mine.state), sides[-1].ways(truth.state)
+            both = ((ways[name], true_ways[name]) for name in ways.keys() & true_ways.keys())
+            if swap := swapped_outcome({way[0]: true[0] for way, true in both if len(way) == len(true) == 1}):
+                return f"The module's outcome {swap[0]!r} does what {swap[1]!r} does in the game, which may be a fault."
+    return None
+
+
 def _of_sights(pair: Pair) -> str | None:
     module, game = pair.module, pair.game
     is_told = pair.settings.observations or pair.settings.deals is not None
     is_doubted_already = pair.terms.is_fitted("deals") and (pair.terms.deals or pair.terms.alphabetical)
     if pair.same_layout or is_told or is_doubted_already or not (module.observes and game.observes):
         return None
-    routes = (sample.route for sample in facts_of(game).samples)
-    positions = (position for route in routes for position in together(module, game, pair.deals, route))
-    turns = [position for position in positions if position[1].mover != CHANCE]
+    turns = [position for position in _sampled_positions(pair) if position[1].mover != CHANCE]
     sights = [(truth.mover, _seen(mine), _seen(truth)) for mine, truth in turns]
     # A board may keep each player's card in another place, so their turns are also taken apart.
     for movers in (game.players, *zip(game.players)):
@@ -65,6 +82,11 @@ def _of_sights(pair: Pair) -> str | None:
                 "which may be a fault. Say --observations own if that is meant."
             )
     return None
+
+
+def _sampled_positions(pair: Pair) -> Iterator[tuple[Cursor, Cursor]]:
+    for sample in facts_of(pair.game).samples:
+        yield from together(pair.module, pair.game, pair.deals, sample.route)
 
 
 def _seen(cursor: Cursor) -> Any:

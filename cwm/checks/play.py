@@ -161,9 +161,8 @@ def is_clear(costs: list[Cost], settings: Settings, *, is_spent: bool) -> bool:
     limit, width = settings.max_cost, costs[0].high - costs[0].low
     is_over = any(cost.low > (limit or 0) for cost in costs)
     is_under = all(cost.high < (limit or _NEGLIGIBLE) for cost in costs)
-    if (
-        settings.precision
-    ):  # a narrow interval that still holds the limit is clear only once the work is spent
+    # A narrow interval that still holds the limit is clear only once the work is spent.
+    if settings.precision:
         return width <= 2 * settings.precision and (is_over or is_under or is_spent or not limit)
     return is_under or (is_over and (bool(limit) or width <= 2 * _KNOWN_WELL))
 

@@ -47,11 +47,8 @@ class Enumeration(NamedTuple):
 def check_proof(run: Run, report: Report, allowance: Allowance) -> None:
     """A small game is worth a proof even where that takes more than is allowed."""
     survey, step = run.survey, run.prices.compared_step
-    least = (
-        _SMALL_PROOF * min(run.settings.effort or 1, 1) * survey.patience
-        if survey.is_small
-        else 100 * survey.patience
-    )
+    wanted = _SMALL_PROOF * min(run.settings.effort or 1, 1) if survey.is_small else 100
+    least = run.prices.bearable(wanted, step)
     positions = run.settings.proof_positions or allowance.count(step + 1e-7, least)
     run.progress("proof", 0, 1)
     proof = None

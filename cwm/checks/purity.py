@@ -60,7 +60,7 @@ def watched(
         for side, outside, changes in watches:
             found.witnesses += _asked_out_of_order(pair, side, _sampled(side), changes) if changes else []
             if outside.doubt:
-                whose = "" if side is pair.loaded_module else "In the game, "
+                whose = "" if side is pair.loaded_module else "Of the game: "
                 found.doubts["purity"] = (
                     f"{whose}{outside.doubt}, so an answer may depend on more than its arguments."
                 )

@@ -6,10 +6,8 @@ from functools import cache
 from math import comb, log, prod
 from typing import NoReturn
 
-import numpy as np
-from scipy.special import chdtrc
-
 from cwm.checks.inference import Member
+from cwm.checks.pearson import Pearson
 from cwm.contract.cursor import Cursor
 from cwm.contract.facts import outcomes
 from cwm.contract.rules import CHANCE
@@ -195,21 +193,14 @@ def _other_odds(pair: Pair, sets: list[list[Member]], shared: list[list[Member]]
     # The first sets are those that most games meet, so they get more than their share.
     counts = (max(share, _MOST_ODDS_DRAWS // (1 + place // 2)) for place in range(len(shared)))
     tests = [
-        _pearson(*(sorts.guesses(cursor, draws) for cursor in members[0].position))
+        Pearson.of(*(sorts.guesses(cursor, draws) for cursor in members[0].position))
         for members, draws in zip(shared, counts, strict=True)
     ]
-    statistic, freedom = np.array([*tests, np.sum(tests, axis=0)] if tests else [(0, 0)]).T
-    chances = np.asarray(chdtrc(np.maximum(freedom, 1), statistic))
-    if chances[-1] > _LEVEL and chances.min() > _LEVEL / len(chances):
+    chances = [test.chance for test in tests]
+    if Pearson.of_all(tests).chance > _LEVEL and min(chances, default=1) > _LEVEL / (len(tests) + 1):
         return None
-    depth = shared[int(chances[:-1].argmin())][0].position.mine.depth
+    depth = shared[chances.index(min(chances))][0].position.mine.depth
     return f"The module guesses hidden states with other odds than the game does, as after {depth} moves."
-
-
-def _pearson(first: Counter[Hashable], second: Counter[Hashable]) -> tuple[float, int]:
-    table = np.array([[counts[sort] for sort in first | second] for counts in (first, second)], float)
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
-    return float(((table - expected) ** 2 / np.maximum(expected, 1e-12)).sum()), max(table.shape[1] - 1, 0)
 
 
 class _Sorts:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from cwm.checks.pearson import Pearson
 from cwm.contract.errors import Fault
 from cwm.contract.streams import stream
 from cwm.contract.values import attributes, frozen, plain
@@ -74,16 +75,13 @@ def _course(interface: Interface, env: Any, number: int) -> _Course:
 
 def _have_equal_odds(unseeded: list[_Course], seeded: list[_Course]) -> bool:
     """By Pearson's test, of each attribute that varies, and of those together after each move."""
-    from scipy.stats import chi2_contingency
-
     parts = dict.fromkeys(part for course in unseeded for part in course)
     varying = [part for part in parts if len({course[part] for course in unseeded if part in course}) > 1]
     together = ([part for part in varying if part[0] == moves] for moves in range(_MOVES + 1))
     for group in [*zip(varying), *together]:
-        counts = [Counter(tuple(map(course.get, group)) for course in side) for side in (unseeded, seeded)]
-        if (
-            chi2_contingency([[count[value] for count in counts] for value in counts[0] | counts[1]]).pvalue
-            < _LEVEL
-        ):
+        counts = (
+            Counter[Hashable](tuple(map(each.get, group)) for each in side) for side in (unseeded, seeded)
+        )
+        if Pearson.of(*counts).chance < _LEVEL:
             return False
     return True

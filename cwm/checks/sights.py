@@ -1,9 +1,9 @@
-"""Agents act on an environment's observation alone, so it has to tell apart the turns that the game's does."""
+"""Agents act on an environment's observation or an information state alone, so it must tell enough turns apart."""
 
 from collections import defaultdict
 
 from cwm.compare.authority import Position
-from cwm.contract.knowledge import sight
+from cwm.contract.knowledge import Memory, sight
 from cwm.contract.rules import CHANCE
 from cwm.contract.streams import stream
 from cwm.contract.values import brief
@@ -33,6 +33,29 @@ class Sights:
                 "knowledge",
                 f"The module gives the observation {brief(seen, 60)} in positions that the game tells apart. "
                 "Say --observations own if that is meant.",
+            )
+
+
+class Recall:
+    """Is shown turns, and doubts a module whose information state has lost what the game's player remembers."""
+
+    def __init__(self, pair: Pair) -> None:
+        self._pair = pair
+        self._is_watching = pair.module.observes_history and not (pair.alone or pair.settings.observations)
+        #: By each information state of the module's, what the game's player knew when it was first met.
+        self._firsts: dict[str, str] = {}
+
+    def add(self, position: Position, memory: Memory) -> None:
+        """`memory` is the mover's, on the game."""
+        if not self._is_watching:
+            return
+        mine, known = position.mine, memory.latest if self._pair.game.observes_history else memory.story
+        if self._firsts.setdefault(sight(mine.rules, mine.state, mine.mover), known) != known:
+            self._is_watching, seen = False, mine.rules.observation(mine.state, mine.mover)
+            self._pair.doubt(
+                "knowledge",
+                f"The module's information state is {brief(seen, 60)} after histories that its player can tell apart. "
+                "Say --observations own if it is meant to forget.",
             )
 
 

@@ -309,9 +309,8 @@ def _ask(
         fault.arguments = plain((mine.state, *rest))
         if method != "observation" and (line := pair.module.drawn_at(mine.state)):
             fault.line = fault.line or line
-        if (
-            method == "current_player" and pair.module.stores_mover and not mine.depth
-        ):  # no move has made this state
+        # No move has made this state.
+        if method == "current_player" and pair.module.stores_mover and not mine.depth:
             fault.function, fault.arguments = pair.module.function_name("initial_states"), []
         raise
 

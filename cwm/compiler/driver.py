@@ -198,9 +198,8 @@ class Compiled:
             except BaseException:  # nothing can be raised through native code
                 where = "a global"
             reason = f"{where} changes during play" if where else self._cached if status == abi.OK else None
-            if (
-                self._engine.rules.own_actions and not self._tuples
-            ):  # it would take their codes for the actions
+            # It would take their codes for the actions.
+            if self._engine.rules.own_actions and not self._tuples:
                 reason = "an action is a tuple or a member of an Enum, and none that was sampled is"
             if reason:
                 self.code.retired[0] = 1

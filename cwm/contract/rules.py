@@ -133,6 +133,8 @@ class Rules(ABC):
     defines_observations: bool = False
     #: Whether observations are messages, which any two authors would word differently.
     observes_prose: bool = False
+    #: Whether one is meant to hold all that its player remembers, as an information state does.
+    observes_history: bool = False
     #: The conventions that they set for a class of their own shape.
     customs: Supplies = Supplies()
     #: Where they are a class: by each function that findings name, the method that stands for it, if not `step`.

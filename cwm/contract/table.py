@@ -6,6 +6,8 @@ A count of moves and a sum of rewards would multiply the states. So they are car
 from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
+from itertools import accumulate
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -17,9 +19,14 @@ from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of
 from cwm.contract.native import call, reals, step_function, words
 from cwm.contract.rules import Rules, State
+from cwm.contract.statements import Statements
+from cwm.contract.trail import Route
+from cwm.contract.values import spread
 
 #: The most moves in a table. One of chance counts for several, as it may stand for a row of draws.
 _MOST_MOVES, _CHANCE_MOVE = 40_000, 4
+#: The most statements that those moves may run, which is some ten seconds of CPython; and the moves that are counted.
+_MOST_STATEMENTS, _COUNTED_MOVES = 80_000_000, 20
 #: Unless its states keep recurring, a game needs to seem this much smaller.
 _MARGIN, _WIDE_MARGIN = 2, 20
 # The words of the context, of a state's entry and of a move's. Each entry ends with a float for each seat.
@@ -39,7 +46,7 @@ class Table(Engine):
         self._numbers: dict[Hashable, int] = {}
         self._bare: list[State] = []
 
-    def fill(self) -> bool:
+    def fill(self, most_moves: float) -> bool:
         """Gives whether all of the game fits, and has no fault."""
         rules, states, moves = self.rules, list[list[Any]](), list[list[Any]]()
         for deal in rules.initial_states():
@@ -51,7 +58,7 @@ class Table(Engine):
             else:
                 mover, actions = rules.current_player(state), rules.moves(state)
             work += len(actions) * (_CHANCE_MOVE if mover == CHANCE else 1)
-            if work > rules.trail.affordable(_MOST_MOVES):
+            if work > most_moves:
                 return False
             if mover >= 0:
                 rules.audit(state)
@@ -91,13 +98,25 @@ class Table(Engine):
 def tabulated(rules: Rules, reason: str | None) -> Table | None:
     """A table of the whole game, if it is small enough. `reason` is why the rules were not compiled."""
     with suppress(Fault):
-        if _seems_small(rules):
+        most_moves = _affordable_moves(rules)
+        if _seems_small(rules, most_moves) and not _is_a_large_tree(rules, most_moves):
             table = Table(rules, reason)
-            return table if table.fill() else None
+            return table if table.fill(most_moves) else None
     return None
 
 
-def _seems_small(rules: Rules) -> bool:
+def _affordable_moves(rules: Rules) -> float:
+    """Fewer where a move is dear, as in a class on which every action has to be tried."""
+    made = [move for game in facts_of(rules).samples for move in zip(game.turns, game.actions, strict=True)]
+    moves, statements = spread(made, rules.trail.affordable(_COUNTED_MOVES)), Statements()
+    with statements.counted():
+        for state, action in moves:
+            rules.apply_action(state, action)
+    a_move = max(statements.run.total(), 1) / max(len(moves), 1)
+    return min(rules.trail.affordable(_MOST_MOVES), _MOST_STATEMENTS / a_move)
+
+
+def _seems_small(rules: Rules, most_moves: float) -> bool:
     """By Chao's (1984) estimate of the number of states, from how often the sample games meet each.
 
     That is a lower bound, and far too low where most of the states were met only once.
@@ -108,7 +127,17 @@ def _seems_small(rules: Rules) -> bool:
     states = visits.total() + visits[1] * (visits[1] - 1) / (2 * visits[2] + 2)
     moves = sum(len(rules.legal_actions(state)) for state in met)
     margin = _MARGIN if visits[1] < len(turns) / 2 else _WIDE_MARGIN
-    return 0 < states * moves * margin <= _MOST_MOVES * len(turns)
+    return 0 < states * moves * margin <= most_moves * len(turns)
+
+
+def _is_a_large_tree(rules: Rules, most_moves: float) -> bool:
+    """Where states keep a log, no two ways lead to one, and Knuth's (1975) estimate of the moves is the better."""
+    samples, ways = facts_of(rules).samples, dict[Hashable, Route]()
+    for cursor in (cursor for sample in samples for cursor in sample.cursors(rules)):
+        if ways.setdefault(rules.identity(rules.unwound(cursor.state).state), cursor.route) != cursor.route:
+            return False
+    widths = ((len(rules.moves(state)) for state in sample.turns) for sample in samples)
+    return sum(sum(accumulate(each, mul)) for each in widths) > most_moves * len(samples)
 
 
 def _bits(*numbers: float) -> list[int]:

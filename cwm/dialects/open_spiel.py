@@ -10,6 +10,7 @@ from cwm.contract.engine import engine_of
 from cwm.contract.errors import MODULE, CwmError, Fault
 from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, OVER, Action, History, Rules, State
+from cwm.contract.streams import stream
 from cwm.contract.terms import Scale
 from cwm.contract.values import plain
 from cwm.dialects.common.adapters import Dealt, Respelled, Spelling, innermost, layers_of
@@ -23,8 +24,6 @@ from cwm.loader.script import Script
 
 OPENSPIEL = "openspiel:"
 _OTHER_VIEWS = ("information_state_tensor", "observation_string", "observation_tensor")
-#: More information states than a proof of what players know goes through by default.
-_MOST_VIEWED = 20_000
 #: The methods by which a state can learn of the history that OpenSpiel keeps for it.
 _RECALLING = {"history", "full_history", "history_str", "move_number", "is_initial_state", "serialize"}
 
@@ -93,22 +92,24 @@ class _Strays:
         #: A view, and the methods whose answers must follow from it.
         self._view = "observation_string" if is_open else "information_state_string"
         others = [view for view in _OTHER_VIEWS if getattr(kind, f"provides_{view}")]
-        self._following = (
+        following = (
             [] if not getattr(kind, f"provides_{self._view}") else ["legal_actions"] if is_open else others
         )
-        #: By a player and that view, what those answers were when it was first met.
-        self._firsts: dict[tuple[int, str], dict[str, Any]] = {}
+        #: By a method, and a hash of a player's view: a hash of its answer when that view was first met.
+        self._firsts: dict[str, dict[int, int]] = {name: {} for name in following}
 
     def at_turn(self, spiel: Any) -> str | None:
         if (last := max(spiel.legal_actions(), default=0)) >= self._actions:
             return f"It lists the action {last}, but num_distinct_actions is {self._actions}, so its masks lack that."
-        if not self._following or len(self._firsts) > _MOST_VIEWED:
+        if not self._firsts:
             return None
         player = spiel.current_player()
-        answers = {name: plain(getattr(spiel, name)(player)) for name in self._following}
-        firsts = self._firsts.setdefault((player, getattr(spiel, self._view)(player)), answers)
-        stray = next((name for name in answers if answers[name] != firsts[name]), None)
-        return stray and f"Its {stray} tells a player more than its {self._view} does."
+        view = stream(player, getattr(spiel, self._view)(player))
+        for name, firsts in self._firsts.items():
+            answer = stream(repr(plain(getattr(spiel, name)(player))))
+            if firsts.setdefault(view, answer) != answer:
+                return f"Its {name} tells a player more than its {self._view} does."
+        return None
 
     def after_move(self, before: Any, after: Any) -> str | None:
         """Next to a move of chance, games differ in which state has the reward."""
@@ -130,6 +131,7 @@ class SpielRules(StringRules):
             name, script, game.players, hidden=game.hidden if hidden is None else hidden, rewards=None
         )
         self.observes, self._strays = self.hidden or game.hidden, _Strays(game.game)
+        self.observes_history = game.hidden and game.game.get_type().provides_information_state_string
         self._recalls = not _RECALLING.isdisjoint(names_in(script.tree))
 
     def key(self, state: State) -> Hashable:

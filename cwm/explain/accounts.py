@@ -26,9 +26,8 @@ def account(experiments: Experiments, limit: Limit | None, *, has_edit: bool) ->
     if isinstance(call.answer, str) or not call.expected:
         return None
     paths = sorted(call.errors, key=repr)
-    if (
-        experiments.trials.pair.module.is_environment
-    ):  # the rest of its state is only what the object answered
+    # The rest of its state is only what the object answered.
+    if experiments.trials.pair.module.is_environment:
         paths = [path for path in paths if path[:1] == ("env",)]
     if not paths:
         return None

@@ -157,9 +157,8 @@ def _mending(experiments: Experiments) -> defaultdict[int, float]:
         righted = map(any, zip(*(one.righted for one in effects), strict=True))
         pliable = fmean(list(righted), effects[0].weights)
         mending[line] = max(_PLIABLE * pliable, *(one.merit for one in effects))
-    scale = min(
-        _PLIABLE / (max(mending.values(), default=0) or 1), 3
-    )  # where no edit does much, a little tells
+    # Where no edit does much, a little tells.
+    scale = min(_PLIABLE / (max(mending.values(), default=0) or 1), 3)
     return defaultdict(float, {line: merit * max(scale, 1) for line, merit in mending.items()})
 
 

@@ -323,9 +323,8 @@ class Trials:
         is_behind = bool(before and before.is_behind) or any(one.errors for at in earlier for one in at)
         astray = self.fields.astray(position)
         repaired = self.fields.repaired(position, astray) if astray else position
-        if before and self.fields.is_mid_call(
-            position
-        ):  # it cannot be repaired, and stays as spoilt as it was
+        # It cannot be repaired, and stays as spoilt as it was.
+        if before and self.fields.is_mid_call(position):
             astray = before.astray
         self.meter.count(2 * bool(self.fields.links) + 2 * bool(astray))
         stop = self._stops[route] = Stop(position, before, moved, way, is_behind, astray, repaired)

@@ -159,9 +159,8 @@ def _with_payoffs(sides: Sides, terms: Terms, rarer: Sequence[Route]) -> Terms:
     fits: list[tuple[tuple[float, float], Terms]] = []
     for mine, true in _readings(sides):
         candidate = _with_rewards(sides, terms, mine, true)
-        with suppress(
-            *[ModuleFault] * (candidate != terms)
-        ):  # a reading may ask what the module cannot answer
+        # A reading may ask what the module cannot answer.
+        with suppress(*[ModuleFault] * (candidate != terms)):
             fits.append(
                 _with_scale(sides, candidate if candidate == terms else _with_deals(sides, candidate), rarer)
             )

@@ -86,6 +86,10 @@ class Gathered(Adapter):
             raise self.fault("legal_actions", "illegal", f"never leads to {action!r} here")
         return reduce(self.inner.apply_action, row[action].way, state)  # so that its lines are seen to run
 
+    def ways(self, state: State) -> dict[Action, tuple[Action, ...]]:
+        """For each of chance's moves, the first row of the inner rules' outcomes that it stands for."""
+        return {name: result.way for name, result in self._row(state).items()}
+
     def compilable(self) -> None:
         return None
 

@@ -1,7 +1,7 @@
 """Names of actions that differ only in how they are written: "(0, 1)" and "(0,1)", "7" and 7, "face 4" and "4"."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from cwm.contract.errors import CwmError
@@ -23,7 +23,7 @@ _FOLDS: dict[Folding | None, Callable[[str], str]] = {
     "spaces and letter case": lambda name: "".join(name.split()).casefold(),
 }
 _CARDS = {"j": "j", "jack": "j", "q": "q", "queen": "q", "k": "k", "king": "k", "a": "a", "ace": "a"}
-_RANKS = {"j": "11", "q": "12", "k": "13", "a": "14"}
+RANKS = {"j": 11, "q": 12, "k": 13, "a": 14}
 #: Cards in one word, as in "JQ" or "Kh".
 _HAND = re.compile("(?:[JQKA][shdcSHDC]?)+")
 _SUIT = re.compile("[shdc]|(?:spade|heart|diamond|club)s?")
@@ -93,6 +93,20 @@ def patterns_for(mine: Collection[Action], true: Collection[Action]) -> tuple[Pa
     return tuple(shared.items()), of_game
 
 
+def swapped_outcome(paired: Mapping[Action, Action]) -> tuple[Action, Action] | None:
+    """Given which outcome does what which does on the other side: a pair of which the first has another's name."""
+    if not paired:
+        return None
+    (_, mine), (_, true) = _telling_words(paired), _telling_words(paired.values())
+    if {*map(meaning, mine.values())} != {*map(meaning, true.values())}:
+        return None
+    pairs = ((name, paired[name]) for name in in_order_of_rank(paired))
+    return next(
+        ((name, other) for name, other in pairs if meaning(mine[str(name)]) != meaning(true[str(other)])),
+        None,
+    )
+
+
 def _telling_words(outcomes: Collection[Action]) -> tuple[str | None, dict[str, str]]:
     """The pattern that all of some outcomes have, if there is one; and for each, the words that tell it apart."""
     pieces = {str(name): re.split(f"({_WORD})", str(name)) for name in in_order_of_rank(outcomes)}
@@ -146,6 +160,6 @@ def is_ranked(openings: Iterable[Iterable[Action]]) -> bool:
 
 def _numbers_and_words(name: Action) -> tuple[list[float], list[str]]:
     """Jack, queen, king and ace are the numbers after ten."""
-    words = [_RANKS.get(_CARDS.get(word, ""), word) for word in map(str.casefold, words_in(str(name)))]
+    words = [str(RANKS.get(_CARDS.get(word, ""), word)) for word in map(str.casefold, words_in(str(name)))]
     numbers = [word for word in words if word[-1].isdecimal()]
     return list(map(float, numbers)), [word for word in words if word not in numbers]

@@ -66,9 +66,8 @@ class Payoffs:
 
 
 def _candidates(points: Counter[tuple[float, float]]) -> Iterator[Scale]:
-    yield Scale(
-        2.0, -1.0
-    )  # where all the samples are draws they show no factor, and 1, ½, 0 is the commonest
+    # Where all the samples are draws they show no factor, and 1, ½, 0 is the commonest.
+    yield Scale(2.0, -1.0)
     commonest = sorted(point for point, _ in points.most_common(6))
     for (low, true_low), (high, true_high) in combinations(commonest, 2):
         if low < high and true_low < true_high:

@@ -12,7 +12,7 @@ from cwm.contract.errors import ModuleFault
 from cwm.contract.rules import CHANCE, Rules, State
 from cwm.contract.terms import Terms
 from cwm.contract.values import frozen, leaves
-from cwm.pairing.names import meaning, words_in
+from cwm.pairing.names import RANKS, meaning, words_in
 
 #: The positions after a deal among which each player's first turn is looked for.
 _NEAREST = 60
@@ -20,7 +20,7 @@ _NEAREST = 60
 _FEWEST_NUMBERS = 3
 _MOST_WORDS = 100
 #: An ace may be high or low.
-_FACES: dict[Hashable, int] = {"j": 11, "q": 12, "k": 13}
+_FACES: dict[Hashable, int] = {card: rank for card, rank in RANKS.items() if card != "a"}
 
 #: What one part of an observation holds at each of some turns.
 Column = tuple[Hashable, ...]

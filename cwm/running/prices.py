@@ -1,7 +1,7 @@
 """What a pair's work costs, in seconds of one core. It is reckoned from counts that are the same on every machine."""
 
 from dataclasses import dataclass
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 from cwm.contract.settings import Settings
@@ -12,6 +12,8 @@ DEFAULT_SIMULATIONS = 600
 _FEWER_SIMULATIONS = (200, 100, 50, 20)
 #: The work of one job.
 _JOB = 0.25
+#: The most work that a stage may take beyond its allowance, so as to see the whole of a small game.
+_OVERRUN = 30
 
 
 class Allowance(NamedTuple):
@@ -55,6 +57,10 @@ class Prices:
     @property
     def random_game(self) -> float:
         return self.survey.mean_plies * self.compared_step
+
+    def bearable(self, usual: float, price: float) -> int:
+        """A count that is worth more than a stage is allowed. It is cut down only for slow rules."""
+        return ceil(min(usual * self.survey.patience, _OVERRUN * max(self.settings.effort or 1, 1) / price))
 
     def of(self, work: Work, stage: str, simulations: int = 0) -> float:
         """The work that a job reports. In the search, both sides take each step; in play, one of them."""

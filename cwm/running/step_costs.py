@@ -11,9 +11,9 @@ from typing import NamedTuple
 from cwm.contract.engine import engine_of
 from cwm.contract.errors import Fault
 from cwm.contract.facts import facts_of
+from cwm.contract.statements import Statements
 from cwm.contract.values import spread
 from cwm.pairing.sides import Loaded
-from cwm.running.statements import Statements
 
 #: What a line of an installed library costs, against one of the rules. Measured on python-chess.
 _LIBRARY_LINE = 0.4

@@ -4,7 +4,7 @@ from copy import deepcopy
 
 import pytest
 
-from cwm.running.statements import Statements
+from cwm.contract.statements import Statements
 
 
 def loop():

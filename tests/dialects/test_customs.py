@@ -79,8 +79,8 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("windy_no_else", "windy", "pass", "reset keeps boost"),
         ("told_last_step", "told", "fail", "last() reports 0 to a player who is owed 1"),
         ("trio_backwards", "trio", "fail", "gives the turn to player 2"),
-        ("trio_green_first", "trio", "pass", "though it lists them as ['red', 'green', 'blue']"),
-        ("pair_second_first", "pair", "pass", "though it lists them as ['true', 'false']"),
+        ("trio_green_first", "trio", "pass", "though their own order is ['red', 'green', 'blue']"),
+        ("pair_second_first", "pair", "pass", "though their own order is ['true', 'false']"),
         ("seldom_kept", "seldom", "pass", "its current_player can change"),
         ("bandit_paid_at_once", "bandit", "pass", "may tell players other things"),
         ("cards_in_text", "cards", "pass", "word 2, is"),
@@ -102,6 +102,12 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("agents_emptied", "agents_kept", "fail", "no longer among the agents"),
         ("score_as_reward", "score", "pass", "were left out"),
         ("minus_one_first", "signed_game", "fail", "gives the turn to player"),
+        ("minus_one_first", "seven", "pass", "their own order is ['1', '-1']"),
+        ("letter_b_first", "seven", "pass", "their own order is ['a', 'b']"),
+        ("seven_listed_for_users", "seven", "pass", "differs from get_valid_action_list"),
+        ("seven_with_other_questions", "seven", "proved", ""),
+        ("weather_listed", "weather", "proved", ""),
+        ("weather_listed_swapped", "weather", "pass", "outcome 'rain' does what 'sun' does"),
         ("flips_by_rows", "flips", "pass", "NumPy values"),
         ("rolls_seeded_alike", "rolls", "pass", "Given seeds"),
         ("rolls_seeded_anew", "rolls", "pass", "Given seeds"),
@@ -279,3 +285,28 @@ def test_a_result_too_large_for_a_draw_allows_no_proof(tmp_path):
 def test_the_odds_of_early_guesses_are_tested_closely_in_a_large_game():
     report = cwm.check(CUSTOMS / "coin_guessed_evenly.py", CUSTOMS / "coin.py", checks="hunt", jobs=1)
     assert "with other odds than the game does" in report.not_checked["inference"]
+
+
+@pytest.mark.parametrize(
+    ("forgets", "verdict"), [("", "proved"), ("module", "pass"), ("module game", "proved")]
+)
+def test_an_information_state_must_not_forget_what_the_games_remembers(tmp_path, forgets, verdict):
+    source = (CUSTOMS / "spiel_guess.py").read_text()
+    source = source.replace("CHANCE, 0,", "CHANCE, 0, 0,").replace(
+        "len(self.moves) == 2", "len(self.moves) == 3"
+    )
+    for side in ("module", "game"):
+        view = "len(self.moves)" if side in forgets else "self.moves[1:]"
+        (tmp_path / f"{side}.py").write_text(source.replace("str(self.moves[1:])", f"str({view})"))
+    report = cwm.check(tmp_path / "module.py", tmp_path / "game.py", checks="hunt", jobs=1)
+    assert report.verdict == verdict
+    assert verdict == "proved" or "information state is '2'" in report.not_checked["knowledge"]
+
+
+def test_a_small_game_with_dear_moves_gets_no_table_and_a_shorter_enumeration():
+    report = cwm.check(
+        CUSTOMS / "misere_arena.py", CUSTOMS / "misere_arena.py", checks="hunt", time_limit=600
+    )
+    assert (report.verdict, report.stopped_by) == ("pass", None)
+    assert "table" not in str(report)
+    assert report.hunt.checked["deepest first"] < 10_000

@@ -128,9 +128,8 @@ def compares_in_its_own_way(value):
 
 def same_key(a, b):
     """Equal hashes go without saying, unless a class has a hash of its own."""
-    if holds((a, b), is_numpy_class) and hash_of(a) != hash_of(
-        b
-    ):  # its scalars are equal to more than themselves
+    # Its scalars are equal to more than themselves.
+    if holds((a, b), is_numpy_class) and hash_of(a) != hash_of(b):
         return False
     return a == b and (not holds(b, _has_own_hash) or hash_of(a) == hash_of(b))
 

@@ -14,8 +14,7 @@ TRAITS = (
     *("name", "trail", "side", "players", "layout", "has_chance", "reports_early", "pays_at_end", "rewards"),
     *("observes", "hidden", "inference", "notes"),
     *("value_function", "capacity", "own_actions", "is_environment", "defines_observations", "may_draw"),
-    "observes_prose",
-    *("horizon", "methods", "customs"),
+    *("observes_prose", "observes_history", "horizon", "methods", "customs"),
 )
 
 

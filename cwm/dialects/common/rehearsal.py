@@ -171,9 +171,8 @@ class Rehearsal:
                 if len(contents) > 1 or None in contents:
                     return True
             self._call(self._interface.reset, env, tape=(again := Tape(made.taken)))
-            if (
-                ways[_MOST_MADE:] and again.taken != made.taken
-            ):  # or else the draws are only those of a first reset
+            # Draws that are only those of a first reset need no trying.
+            if ways[_MOST_MADE:] and again.taken != made.taken:
                 self._interface.doubts["odds"] = "Its constructor draws in too many ways to try them all."
         return False
 

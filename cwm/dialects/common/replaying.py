@@ -13,8 +13,10 @@ from cwm.contract.errors import Fault
 from cwm.contract.knowledge import Memory, sight
 from cwm.contract.rules import CHANCE, OVER, Action, Rules, State, text_of
 
-#: The random games that are tried for one guess. None is, once so many more guesses have had none that fits than one.
-_MOST_MISSES, _MOST_SHORTFALL = 40, 2
+#: The random games that are tried for one guess.
+_MOST_MISSES = 40
+#: They are given up once the guesses for which none fitted outnumber the others by so many.
+_MOST_SHORTFALL = 2
 #: How often a move is drawn again before it is taken as seen, and how many guesses are made in that way.
 _TRIES, _MOST_REDRAWN = 8, 4
 

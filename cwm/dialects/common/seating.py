@@ -33,6 +33,7 @@ NAME_THE_MOVER = "Give it a current_player, as an attribute or a property"
 PENALTY = -10.0
 _MOST_PLAYERS = 12
 _SIGNS = ["1", "-1"]
+_COUNTING = ("abcdef", ("one", "two", "three", "four"), ("first", "second", "third", "fourth"))
 
 _Games = list[list[Rehearsed]]
 _Player = int | str | np.integer | Enum
@@ -163,14 +164,14 @@ class Seating:
             order = self._own_order(games) or sorted(named)
             if (listed := self._listed_order(named)) and listed != order:
                 self.doubt = (
-                    f"Its players were seated as {order}, by their turns, though it lists them as {listed}."
+                    f"Its players were seated as {order}, by their turns, though their own order is {listed}."
                 )
         self._seats, self.names = [named[name] for name in order], tuple(order)
 
     def _listed_order(self, named: dict[str, Any]) -> list[str] | None:
-        """The order that the class gives its players apart from their turns, if it gives one."""
+        """The order that the class or their names give the players apart from their turns, if there is one."""
         player = next(iter(named.values()))
-        orders = self._rosters[:]
+        orders = [*self._rosters, _SIGNS, _in_counting_order(list(named))]
         if isinstance(player, Enum):
             orders.append([name for name in map(_name, type(player)) if name in named])
         if re.match(r"(is_)?(player_?|p)1_", self.attribute or ""):
@@ -276,6 +277,15 @@ def _are_numbered(players: list[Any]) -> bool:
 
 def _name(player: Any) -> str:
     return text_of(player).casefold()
+
+
+def _in_counting_order(names: list[str]) -> list[str]:
+    """Those of some names that count the players, as "player_a" and "player_b" do, or "first" and "second"."""
+    words = {name: re.findall(r"[^\W_]+", name) for name in names}
+    orders = (
+        [name for word in row[: len(names)] for name in names if word in words[name]] for row in _COUNTING
+    )
+    return max(orders, key=len)
 
 
 def _rosters_of(env: Any) -> list[list[str]]:

@@ -35,6 +35,10 @@ LISTERS = tuple(
     for things in ("moves", "actions")
 )
 _MASK = re.compile(r"(get_)?(valid_|legal_|actions?_|moves?_)+masks?")
+_OTHER_LISTER = re.compile(
+    r"(?!_)(.*(valid|legal|avail|possible|allowed|playable).*|(?!.*all_).*(moves|actions|options|choices))",
+    re.I,
+)
 _SAMPLED_ACTIONS = 20
 _LOOKER = re.compile("obs|info|state")
 _SPACES = ("action_space", "actions", "ACTIONS", "n_actions", "num_actions")
@@ -86,9 +90,19 @@ class Stepping(Interface):
         self._penalties = [PENALTY]
         self._tries = self._offers_all = self._gives_extra_turns = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
+        self._echoes += [name for name in sorted(has - {*listers}) if self._seems_to_list(env, name)]
         space = type(getattr(env, "action_space", None)).__name__
         if space in ("MultiDiscrete", "MultiBinary") or (space == "Discrete" and self._asks_types):
             self._try_sampled_actions(env)
+
+    def _seems_to_list(self, env: Any, name: str) -> bool:
+        """Whether a method of an unknown name, which is there for users alone, starts out with some legal actions."""
+        used = set().union(*(names_in(type(env), method) for method in ("reset", "step", self._lister)))
+        with suppress(Exception), scripted(Tape()):
+            if _OTHER_LISTER.fullmatch(name) and name not in used and is_computed(env, name):
+                seen = self.reset(env)
+                return any(each in self.actions(env, seen) for each in self._echo(clone(env), seen, name))
+        return False
 
     def _try_sampled_actions(self, env: Any) -> None:
         """Agents take their actions from `action_space.sample()`, which gives NumPy's integers and arrays."""

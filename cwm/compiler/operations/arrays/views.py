@@ -43,9 +43,8 @@ class ArrayView:
 
     def number(self, c: Emitter, place: Operand) -> Operand:
         found = heap.item(c, self.cells, place)
-        if (
-            isinstance(found, Dyn) and not found.type.kind
-        ):  # one place in the code makes the cells of several dtypes
+        # One place in the code makes the cells of several dtypes.
+        if isinstance(found, Dyn) and not found.type.kind:
             found = c.narrow(found, found.type.only([c.image.kind_of(self.scalar().item())]))
         return scalars.within(self.scalar, found)
 
