@@ -110,6 +110,8 @@ class _Visit(NamedTuple):
     position: Position
     #: What the players know, on the module and on the game.
     known: tuple[Knowledge, Knowledge]
+    #: By seat, a hash of the legal actions at each of their turns, which they know whatever they are shown.
+    offered: tuple[int, ...]
     actions: tuple[Action, ...] = ()
     #: The probability of chance's moves so far.
     odds: float = 1.0
@@ -184,8 +186,8 @@ class _Tour:
         return actions
 
     def _start(self, deal: int) -> _Visit | None:
-        blank = Knowledge.blank(self.pair.game)
-        return self._enter(_Visit(Position(*self.pair.starts(deal)), (blank, blank)), None)
+        blank, nothing = Knowledge.blank(self.pair.game), (0,) * len(self.pair.game.players)
+        return self._enter(_Visit(Position(*self.pair.starts(deal)), (blank, blank), nothing), None)
 
     def _next(self, visit: _Visit, action: Action) -> _Visit | None:
         assert visit.moves
@@ -195,7 +197,9 @@ class _Tour:
             mine, true = (each.after(rules, rules.players[visit.seat], action) for each, rules in sides)
             known = mine, true
         odds = visit.odds * visit.moves[action]
-        return self._enter(_Visit(visit.position, known, (*visit.actions, action), odds), action)
+        return self._enter(
+            _Visit(visit.position, known, visit.offered, (*visit.actions, action), odds), action
+        )
 
     def _enter(self, visit: _Visit, action: Action | None) -> _Visit | None:
         """Make a move and look around. None if the module cannot follow."""
@@ -216,8 +220,10 @@ class _Tour:
         try:
             true = visit.known[1].looking(game, truth.state, mover)
             known = true if pair.alone else visit.known[0].looking(pair.module, mine.state, mine.mover)
+            seat, offered = game.players.index(mover), list(visit.offered)
+            offered[seat] = stream(offered[seat], *actions)
             visit = visit._replace(
-                known=(known, true), seat=game.players.index(mover), moves=dict.fromkeys(actions, 1.0)
+                known=(known, true), offered=tuple(offered), seat=seat, moves=dict.fromkeys(actions, 1.0)
             )
             self._enrol(visit)
             self._sights.add(position)
@@ -233,7 +239,8 @@ class _Tour:
         self.sets.setdefault((visit.seat, story), []).append(Member(visit.position, visit.odds))
         for seat in range(len(self.pair.game.players)) if self.pair.game.hidden else [visit.seat]:
             for blind, seeing in ((1, 0), (0, 1)):
-                story = visit.known[blind].always[seat].story
+                # To show the legal actions is no leak. To leave a fact to them is a fault: guesses go by sights.
+                story = f"{visit.known[blind].always[seat].story} {visit.offered[seat] * blind}"
                 first = self._firsts.setdefault((blind, seat, seat == visit.seat, story), visit)
                 here, there = visit.known[seeing], first.known[seeing]
                 if here.always[seat] != there.always[seat]:
@@ -264,6 +271,7 @@ class _Tour:
             return
         here, there = (module.observation(at.mine.state, player) for at in positions)
         sight = "They saw it on another player's turn" if is_remembered else _contrast(here, there)
+        sight = sight if module.observes else "It gives no observations"
         fault = module.fault(
             function,
             "knowledge",
