@@ -10,9 +10,9 @@ from cwm.contract.rules import CHANCE
 from cwm.dialects.common.adapters import layers_of
 from cwm.pairing.actions import together
 from cwm.pairing.gathering import Gathered
+from cwm.pairing.mislabels import mislabel_in
 from cwm.pairing.names import swapped_outcome
 from cwm.pairing.pair import Pair
-from cwm.pairing.shown import mislabel_in
 from cwm.reports.model import Report
 from cwm.running.evidence import Result
 from cwm.running.prices import Allowance

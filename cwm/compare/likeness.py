@@ -12,7 +12,7 @@ from cwm.contract.facts import facts_of
 from cwm.contract.rules import CHANCE, Rules
 from cwm.contract.terms import Source, Terms
 from cwm.contract.values import leaves
-from cwm.pairing.shown import mislabel_in
+from cwm.pairing.mislabels import mislabel_in
 from cwm.pairing.sides import Sides
 
 #: The share of their values that observations must have in common, to be held against each other.

@@ -43,7 +43,7 @@ class Rehearsed(NamedTuple):
     action: Any = None
     #: Whether it gave the very observation that came before it.
     is_idle: bool = False
-    #: Whether it kept the mover too, and yet changed the object or paid something. Only known where moves are tried.
+    #: Whether it looked refused, and yet changed the object or paid something. Only known where moves are tried.
     is_unseen: bool = False
 
 

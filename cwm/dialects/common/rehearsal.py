@@ -20,6 +20,7 @@ from cwm.loader.generators import scripted
 from cwm.loader.guard import Guard
 from cwm.loader.identity import read_in_full
 from cwm.loader.tape import Tape
+from cwm.loader.trying import is_refusal
 
 _GAMES, _STEPS, _LONGEST = 24, 600, 1000
 #: Only very slow rules are rehearsed for as long as this.
@@ -119,8 +120,11 @@ class Rehearsal:
                     sight, fields = plain(seen), Snapshot([env] * self._interface.tries_moves)
                     answer = self._call(self._answer, env, action, seen)
                     is_idle = isinstance(answer, tuple) and plain(answer[0]) == sight
-                    has_effect = is_idle and (fields.changed() or any(each > 0 for each in paid_in(answer)))
-                    is_unseen = has_effect and self._call(self._interface.movers, env) == movers
+                    if is_idle and not answer[2]:
+                        has_effect = fields.changed() or any(each > 0 for each in paid_in(answer))
+                        is_unseen = has_effect and self._call(self._interface.movers, env) == movers
+                    else:
+                        is_unseen = is_refusal(answer) and fields.changed()
                     game.append(Rehearsed(movers, answer, action, is_idle, is_unseen))
         return games
 

@@ -13,7 +13,7 @@ from cwm.contract.cloning import clone
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Supplies
 from cwm.contract.values import attributes, brief, in_natural_order, plain, spread
-from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in, paid_in
+from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
 from cwm.dialects.common.methods import (
     arity,
     assigned_in,
@@ -343,6 +343,11 @@ class Stepping(Interface):
         if self._has_unread_mask and not is_masked:
             self._doubt(_IN_INFO)
         self._offers_all = self.tries_moves and not (self._tries or self._changing_space or is_masked)
+        refused = (step for step in steps if self.players > 1 or is_refusal(step.answer))
+        if self.tries_moves and not is_masked and any(step.is_unseen for step in refused):
+            self.doubts["coverage"] = (
+                "It lists no actions, and one that has an effect was taken as illegal, since it looks refused."
+            )
         if self.players > 1 and self.tries_moves and not is_masked:
             self._learn_refusals([step for step in steps if isinstance(step.answer, tuple)], raises=raises)
 
@@ -371,14 +376,6 @@ class Stepping(Interface):
 
         It is taken for a refusal if the class has no other way to refuse, and the action is made elsewhere.
         """
-        if any(
-            step.is_unseen and not step.answer[2] and min(paid_in(step.answer), default=0) >= 0
-            for step in steps
-        ):
-            self.doubts["coverage"] = (
-                "It lists no actions, and one that has an effect, but changes neither the observation nor the mover, "
-                "was taken as illegal."
-            )
         idle_ends = (step for step in steps if step.is_idle and step.answer[2])
         ends = [(step.action, paid) for step in idle_ends if isinstance(paid := step.answer[1], int | float)]
         made, showdowns = (
