@@ -14,6 +14,7 @@ from cwm.checks.purity import watched
 from cwm.checks.resampling import check_sampling
 from cwm.checks.sights import Recall, Sights
 from cwm.compare.authority import Position, advance, blame, compare
+from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault, ModuleFault
 from cwm.contract.facts import outcomes
 from cwm.contract.finding import Witness
@@ -139,6 +140,7 @@ class _Tour:
         self.sets: dict[tuple[int, str], list[Member]] = {}
         #: By side, seat, whether the seat is to move, and story: the first history that was met.
         self._firsts: dict[tuple[int, int, bool, str], _Visit] = {}
+        self._firsts_on_turn: dict[tuple[int, int, str], _Visit] = {}
         self._visited = self._played_out = 0
 
     def enumerate(self, positions: int) -> bool:
@@ -226,6 +228,7 @@ class _Tour:
                 known=(known, true), offered=tuple(offered), seat=seat, moves=dict.fromkeys(actions, 1.0)
             )
             self._enrol(visit)
+            self._compare_own_turns(visit)
             self._sights.add(position)
             self._recall.add(position, true.on_turn[visit.seat])
             self.inferred.check(position)
@@ -239,6 +242,8 @@ class _Tour:
         self.sets.setdefault((visit.seat, story), []).append(Member(visit.position, visit.odds))
         for seat in range(len(self.pair.game.players)) if self.pair.game.hidden else [visit.seat]:
             for blind, seeing in ((1, 0), (0, 1)):
+                if seat != visit.seat and _shows_nothing(visit.position[blind], seat):
+                    continue  # what they have learnt is compared at their next turn
                 # To show the legal actions is no leak. To leave a fact to them is a fault: guesses go by sights.
                 story = f"{visit.known[blind].always[seat].story} {visit.offered[seat] * blind}"
                 first = self._firsts.setdefault((blind, seat, seat == visit.seat, story), visit)
@@ -246,6 +251,18 @@ class _Tour:
                 if here.always[seat] != there.always[seat]:
                     on_turn = seat == visit.seat and here.on_turn[seat] != there.on_turn[seat]
                     self._told_apart(visit, first, seat, by_module=seeing == 0, on_turn=on_turn)
+
+    def _compare_own_turns(self, visit: _Visit) -> None:
+        """Many agents are shown nothing between their turns, so a fact that only comes there is lost on them."""
+        for blind, seeing in ((1, 0), (0, 1)):
+            story = f"{visit.known[blind].on_turn[visit.seat].story} {visit.offered[visit.seat] * blind}"
+            first = self._firsts_on_turn.setdefault((blind, visit.seat, story), visit)
+            is_told = visit.known[seeing].on_turn[visit.seat] != first.known[seeing].on_turn[visit.seat]
+            if is_told and not self.slight and self.differ(visit.position, first.position):
+                self.slight = (
+                    f"Player {self.pair.module.players[visit.seat]}'s own turns tell {self._spell(visit)} from "
+                    f"{self._spell(first)} only in the {'game' if seeing else 'module'}."
+                )
 
     def _told_apart(self, visit: _Visit, other: _Visit, seat: int, *, by_module: bool, on_turn: bool) -> None:
         """Record that a player can tell two histories apart on one side only."""
@@ -309,6 +326,12 @@ class _Tour:
         """In the module's terms. None where there is only one."""
         deal, _ = self.pair.deals[visit.position.route.deal]
         return None if len(self.pair.deals) == 1 else self.pair.module.deal_name(deal)
+
+
+def _shows_nothing(cursor: Cursor, seat: int) -> bool:
+    """As most environments do to a player who is not to move."""
+    rules = cursor.rules
+    return rules.is_environment and rules.observation(cursor.state, rules.players[seat]) is None
 
 
 def _contrast(here: object, there: object) -> str:

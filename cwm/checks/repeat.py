@@ -4,7 +4,7 @@ So the proof does not rest on compiled code. The same walk shows whether every p
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
@@ -100,32 +100,32 @@ class _Chart:
 
     def __init__(self) -> None:
         self._next: defaultdict[int, set[int]] = defaultdict(set)
-        #: For each state in which a player is to move: their seat, and every player's sight.
-        self._turns: dict[int, tuple[int, list[int]]] = {}
+        #: For each state in which a player is to move: who that is, and their sight.
+        self._turns: dict[int, tuple[int, int]] = {}
 
     def add(self, origin: int, cursor: Cursor, name: int) -> None:
         self._next[origin].add(name)
         if name not in self._turns and not cursor.over and (mover := cursor.mover) != CHANCE:
-            rules = cursor.rules
-            sights = [stream(sight(rules, cursor.state, player)) for player in rules.players]
-            self._turns[name] = rules.players.index(mover), sights
+            self._turns[name] = mover, stream(sight(cursor.rules, cursor.state, mover))
 
     def is_open(self) -> bool:
-        """Whether a mover's sight tells the state; or else every move shows to all who knew the state before it."""
-        if len({(seat, sights[seat]) for seat, sights in self._turns.values()}) == len(self._turns):
+        """Whether a mover's sight tells the state; or does so to one who knew the state that their last move made."""
+        if self._are_told_apart(self._turns):
             return True
-        for origin in (_START, *self._turns):
-            turns = self._turns_after(origin) | ({origin} - {_START})
-            by_player = zip(*(self._turns[turn][1] for turn in turns), strict=True)
-            if any(len(set(sights)) < len(turns) for sights in by_player):
-                return False
-        return True
+        starts = [(player, _START) for player in {mover for mover, _ in self._turns.values()}]
+        made = {(mover, after) for turn, (mover, _) in self._turns.items() for after in self._next[turn]}
+        return all(self._are_told_apart(self._next_turns(*each)) for each in (*starts, *made))
 
-    def _turns_after(self, origin: int) -> set[int]:
-        """The states in which a player is next to move, once chance has had its turns."""
-        reached = list(met := set(self._next[origin]))
+    def _are_told_apart(self, turns: Collection[int]) -> bool:
+        return len({self._turns[turn] for turn in turns}) == len(turns)
+
+    def _next_turns(self, player: int, start: int) -> list[int]:
+        """The states in which a player is first to move, from some state on."""
+        reached, met, turns = [start], {start}, []
         for name in reached:
-            if name not in self._turns:
+            if name in self._turns and self._turns[name][0] == player:
+                turns.append(name)
+            else:
                 reached += (onward := self._next[name] - met)
                 met |= onward
-        return met & self._turns.keys()
+        return turns

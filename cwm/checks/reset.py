@@ -29,7 +29,7 @@ from cwm.running.run import Run
 
 _GAMES, _CONFIRMING, _CHANGED_ENDS = 30, 12_000, 8
 #: What Gymnasium and PettingZoo add to an object when they first need it.
-_MADE_ON_USE = {"_np_random", "_np_random_seed", "_skip_agent_selection"}
+MADE_ON_USE = {"_np_random", "_np_random_seed", "_skip_agent_selection"}
 
 
 def check_reset(run: Run, report: Report, allowance: Allowance) -> None:
@@ -61,7 +61,7 @@ def reset_every_end(pair: Pair, moves: int) -> Result[Finding | None]:
         return Result(None, doubts={"purity": doubt})
     try:
         with watching_questions(pair):
-            ends, is_whole = _ends(rules, moves)
+            ends, is_whole = places_in(rules, moves)
     except ModuleFault as fault:
         return Result(replace(Finding.of(fault), checks=["hunt"]))
     doubt_caches(pair)
@@ -113,7 +113,7 @@ def _finding(pair: Pair, difference: str, end: State) -> Finding:
     )
 
 
-def _ends(rules: Rules, moves: int) -> tuple[list[State], bool]:
+def places_in(rules: Rules, moves: int) -> tuple[list[State], bool]:
     """The places at which a game may be left, among those that so many moves reach, and whether those are all."""
     reached, seen, ends = list(rules.initial_states()), set[Hashable](), list[State]()
     for state in reached:
@@ -206,7 +206,7 @@ def _starts(rules: Rules, start: State) -> list[dict[str, Any]]:
 def _in_full(state: State) -> dict[str, Any]:
     if state["env"] is None:
         return {}
-    fields = {name: value for name, value in attributes(state["env"]).items() if name not in _MADE_ON_USE}
+    fields = {name: value for name, value in attributes(state["env"]).items() if name not in MADE_ON_USE}
     parts = fields | {"an observation": state["seen"]}
     return {name: read_in_full(value, {}) or plain(value) for name, value in parts.items()}
 

@@ -23,7 +23,13 @@ from cwm.loader.randomness import names_in
 from cwm.loader.script import Script
 
 OPENSPIEL = "openspiel:"
-_OTHER_VIEWS = ("information_state_tensor", "observation_string", "observation_tensor")
+#: Pairs of methods, of which the first must tell a player all that the second does.
+_TENSORS_TELL = [(f"{view}_tensor", f"{view}_string") for view in ("information_state", "observation")]
+_OPEN_TELL = [("observation_string", "legal_actions"), ("observation_tensor", "legal_actions")]
+_HIDDEN_TELL = [
+    ("information_state_string", view)
+    for view in ("information_state_tensor", "observation_string", "observation_tensor")
+]
 #: The methods by which a state can learn of the history that OpenSpiel keeps for it.
 _RECALLING = {"history", "full_history", "history_str", "move_number", "is_initial_state", "serialize"}
 
@@ -88,27 +94,28 @@ class _Strays:
 
     def __init__(self, game: Any) -> None:
         kind, self._actions = game.get_type(), game.num_distinct_actions()
-        is_open = kind.information.name == "PERFECT_INFORMATION"
-        #: A view, and the methods whose answers must follow from it.
-        self._view = "observation_string" if is_open else "information_state_string"
-        others = [view for view in _OTHER_VIEWS if getattr(kind, f"provides_{view}")]
-        following = (
-            [] if not getattr(kind, f"provides_{self._view}") else ["legal_actions"] if is_open else others
-        )
-        #: By a method, and a hash of a player's view: a hash of its answer when that view was first met.
-        self._firsts: dict[str, dict[int, int]] = {name: {} for name in following}
+        self._hides = kind.information.name != "PERFECT_INFORMATION"
+        #: By two methods, of which the first must tell the second: the hashes of their answers that were first met.
+        self._firsts: dict[tuple[str, str], dict[int, int]] = {
+            pair: {}
+            for pair in (*_TENSORS_TELL, *(_HIDDEN_TELL if self._hides else _OPEN_TELL))
+            if all(getattr(kind, f"provides_{name}", True) for name in pair)
+        }
 
     def at_turn(self, spiel: Any) -> str | None:
         if (last := max(spiel.legal_actions(), default=0)) >= self._actions:
             return f"It lists the action {last}, but num_distinct_actions is {self._actions}, so its masks lack that."
-        if not self._firsts:
-            return None
-        player = spiel.current_player()
-        view = stream(player, getattr(spiel, self._view)(player))
-        for name, firsts in self._firsts.items():
-            answer = stream(repr(plain(getattr(spiel, name)(player))))
-            if firsts.setdefault(view, answer) != answer:
-                return f"Its {name} tells a player more than its {self._view} does."
+        if self._hides and "resample_from_infostate" in vars(type(spiel)):
+            return "Its resample_from_infostate was neither used nor checked."
+        player, answers = spiel.current_player(), dict[str, int]()
+        for name in set().union(*self._firsts):
+            with suppress(Exception):
+                answers[name] = stream(player, repr(plain(getattr(spiel, name)(player))))
+        for (view, told), firsts in self._firsts.items():
+            if {view, told} <= answers.keys() and firsts.setdefault(answers[view], answers[told]) != answers[
+                told
+            ]:
+                return f"Its {told} tells a player more than its {view} does."
         return None
 
     def after_move(self, before: Any, after: Any) -> str | None:

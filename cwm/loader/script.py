@@ -139,6 +139,10 @@ class Script:
         namespace: dict[str, Any] = vars(self._run(programs, names)[self._home])
         return _delegated(self._make, namespace)[1] if self._make else namespace
 
+    def top_level(self, name: str) -> Any:
+        """What one of its files has under a name, or None."""
+        return dict(self._globals()).get(name)
+
     def defines(self, value: object) -> bool:
         """Whether a function, a class or an object's class is from one of its files."""
         return str(getattr(value, "__module__", None)).partition(".")[0] == self._name

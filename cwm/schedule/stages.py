@@ -7,6 +7,7 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
+from cwm.checks.extras import check_extras
 from cwm.checks.gate import check_gate
 from cwm.checks.hunt import check_hunt
 from cwm.checks.knowledge import check_knowledge
@@ -70,6 +71,7 @@ STAGES = (
     Stage("labels", check_labels, premise="knowledge", is_needed=lambda run: False),
     Stage("seeds", check_seeds, premise="odds", is_needed=lambda run: False),
     Stage("resets", check_every_reset, 4, premise="purity", is_needed=lambda run: False),
+    Stage("extras", check_extras, 4, premise="coverage", is_needed=lambda run: False),
     Stage(
         "knowledge",
         check_knowledge,

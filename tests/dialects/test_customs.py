@@ -121,6 +121,26 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("retry", "retry", "proved", ""),
         ("retry_counted", "retry", "pass", "taken as illegal"),
         ("retry_counted_and_raised", "retry", "pass", "taken as illegal"),
+        ("bets_last", "bets", "pass", "Player 2's own turns tell"),
+        ("bets", "bets_last", "pass", "only in the module"),
+        ("bets_zoo_pot", "bets", "pass", "only in the game"),
+        ("bets_zoo_wrapped", "bets", "proved", ""),
+        ("bets_zoo_factory", "bets", "pass", "makes another game of it"),
+        ("bets_spiel", "bets", "proved", ""),
+        ("bets_spiel_blind", "bets", "pass", "more than its information_state_tensor"),
+        ("bets_spiel_resamples", "bets", "pass", "resample_from_infostate"),
+        ("bets_class", "bets", "proved", ""),
+        ("bets_class_observer", "bets_class", "pass", "Its get_observation seems"),
+        ("piles_extras", "piles", "proved", ""),
+        ("piles_winner", "piles", "pass", "Its get_winner seems"),
+        ("piles_returns", "piles", "pass", "Its returns seems"),
+        ("piles_ended", "piles", "pass", "Its is_terminal seems"),
+        ("piles_shallow_clone", "piles", "pass", "Its clone seems"),
+        ("piles_shown_moves", "piles", "proved", ""),
+        ("piles_shown_too_few", "piles", "pass", "The legal_actions in its observation"),
+        ("piles_shown_mover", "piles", "pass", "The current_player in its observation"),
+        ("climb_registered", "climb", "pass", "line 22 makes another game"),
+        ("climb", "climb_wrapped", "pass", "The game's bare class"),
         ("flips_by_rows", "flips", "pass", "NumPy values"),
         ("rolls_seeded_alike", "rolls", "pass", "Given seeds"),
         ("rolls_seeded_anew", "rolls", "pass", "Given seeds"),
@@ -153,6 +173,7 @@ def test_the_verdict(module, game, verdict, says):
     report = cwm.check(*files, checks="hunt", jobs=1, effort=0.3)
     assert report.verdict == verdict
     assert says in " ".join(str(report).split())
+    assert "something that apply_action keeps" not in str(report)
 
 
 def gate(module, game, **settings):

@@ -45,13 +45,13 @@ class Environment:
         return self._started(self.new_object())
 
     def restart(self, state: State) -> State:
-        env = self._copy(state)
+        env = self.copy_of(state)
         if state["mover"] == OVER:
             self.interface.leave(env)
         return self._started(env)
 
     def apply_action(self, state: State, action: Any) -> State:
-        env = self._copy(state)
+        env = self.copy_of(state)
         seen, reward, over = self.interface.step(env, action, state["seen"][state["mover"]])
         last = self.interface.payments(reward, state["mover"], over)
         return self.state_of(
@@ -92,7 +92,7 @@ class Environment:
     def new_object(self) -> Any:
         return lighten(self._create(), self.kind) if self.habits.is_made_anew else clone(self._unplayed)
 
-    def _copy(self, state: State) -> Any:
+    def copy_of(self, state: State) -> Any:
         env = clone(state["env"])
         for tie in self.habits.ties:
             tie.fasten(env)
@@ -119,7 +119,7 @@ class _Replayed(Environment):
         with scripted((self.habits.draws_when_made and PLAYING.get()) or Tape()):
             return self._create()
 
-    def _copy(self, state: State) -> Any:
+    def copy_of(self, state: State) -> Any:
         env = seen = None
         for action, answers in state["calls"]:
             with scripted(Tape(answers)):

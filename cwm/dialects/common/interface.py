@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
 from cwm.contract.terms import Horizon, Rewards, Supplies
-from cwm.contract.values import brief, leaves
+from cwm.contract.values import Stateless, brief, leaves
 from cwm.dialects.common.methods import assigned_in, names_in
 
 Create = Callable[[], Any]
@@ -47,6 +47,13 @@ class Rehearsed(NamedTuple):
     is_unseen: bool = False
 
 
+class _Remarks(Stateless):
+    """They grow during play, and must not be taken for something that the rules keep."""
+
+    def __init__(self) -> None:
+        self.doubts: dict[Any, str] = {}
+
+
 class Interface(ABC):
     """How to play the objects of one class. It keeps none of them, so it serves an edited copy of the class too."""
 
@@ -69,12 +76,16 @@ class Interface(ABC):
         #: By each function of the string dialect, the method that stands for it.
         self.methods: Mapping[str, str] = {}
         self.notes: list[str] = []
-        self.doubts: dict[Any, str] = {}
+        self._remarks = _Remarks()
         carried = assigned_in(type(env), "reset") & names_in(type(env), "step")
         if seeds := sorted(name for name in carried if "seed" in name):
             self.doubts["odds"] = (
                 f"step reads {seeds[0]}, which reset sets. Games with a seed were not tried."
             )
+
+    @property
+    def doubts(self) -> dict[Any, str]:
+        return self._remarks.doubts
 
     @abstractmethod
     def reset(self, env: Any) -> Any:
@@ -108,6 +119,10 @@ class Interface(ABC):
     def movers(self, env: Any) -> dict[str, Any]:
         """The attributes that may name the player to move, where that has yet to be learnt."""
         return {}
+
+    def own_players(self) -> list[Any]:
+        """By seat, what the class calls them."""
+        return list(range(self.players))
 
     def customs(self) -> Supplies:
         """As Rules have them."""

@@ -61,7 +61,7 @@ class Seating:
             self.attribute = next((name for name in MOVERS if name in self._fields(env)), None)
         self.players = 1
         #: The values of the mover, in the order of their seats; and their names, unless they are numbers.
-        self._seats: list[Any] = []
+        self.seats: list[Any] = []
         self.names: tuple[str, ...] = ()
         #: By seat, the key in a dict of rewards, and the place in a list where players have names.
         self._keys: list[Any] = []
@@ -87,9 +87,9 @@ class Seating:
     def mover(self, env: Any) -> int:
         if self.players == 1:
             return 0
-        if (player := self.player(env)) not in self._seats:
-            raise ValueError(f"{self.attribute} is {player!r}, which is none of the players {self._seats}")
-        return self._seats.index(player)
+        if (player := self.player(env)) not in self.seats:
+            raise ValueError(f"{self.attribute} is {player!r}, which is none of the players {self.seats}")
+        return self.seats.index(player)
 
     def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
         if isinstance(reward, dict):
@@ -156,7 +156,7 @@ class Seating:
         named = {_name(value): value for value in met}
         is_seated = len(met) > 1 and _are_names(met) and sorted(supply.take("seats")) == sorted(named)
         if len(met) < 2 or not _are_names(met) or (_are_numbered(met) and not is_seated):
-            self._seats = sorted(met, key=lambda value: (value < 0, value)) if len(met) > 1 else met
+            self.seats = sorted(met, key=lambda value: (value < 0, value)) if len(met) > 1 else met
             self._add_unmet(games)
             return
         order = supply.take("seats")
@@ -166,7 +166,7 @@ class Seating:
                 self.doubt = (
                     f"Its players were seated as {order}, by their turns, though their own order is {listed}."
                 )
-        self._seats, self.names = [named[name] for name in order], tuple(order)
+        self.seats, self.names = [named[name] for name in order], tuple(order)
 
     def _listed_order(self, named: dict[str, Any]) -> list[str] | None:
         """The order that the class or their names give the players apart from their turns, if there is one."""
@@ -180,24 +180,24 @@ class Seating:
 
     def has_other_mover(self, env: Any) -> bool:
         """Whether a class that was read as a game for one hands the turn on after all."""
-        return self.players == 1 and bool(self._seats) and self.player(env) not in self._seats
+        return self.players == 1 and bool(self.seats) and self.player(env) not in self.seats
 
     def _keep_turn(self, games: _Games, players: int) -> None:
         """Where the turn never passed, the class still gets the game's seats, so that the checks show why."""
         stuck = (name for name in _PERHAPS_MOVERS if len(self._values(games, name)) == 1)
         if not (attribute := self.attribute or next(stuck, None)):
             raise Unfit(f"does not say who is to move, and the game is for {players}. {NAME_THE_MOVER}")
-        self.attribute, self.players, self._seats = attribute, players, self._values(games, attribute)
+        self.attribute, self.players, self.seats = attribute, players, self._values(games, attribute)
         self._add_unmet(games)
 
     def _add_unmet(self, games: _Games) -> None:
         """Where players are numbered from 0 or 1, a list of rewards also counts those who seldom get a turn."""
         answers = (step.answer for game in games for step in game if isinstance(step.answer, tuple))
         paid = min((len(reward) for _, reward, _ in answers if isinstance(reward, list)), default=0)
-        if paid > len(self._seats) > 0 and self._seats[0] in (0, 1):
-            seats = list(range(self._seats[0], self._seats[0] + paid))
-            if set(self._seats) < set(seats):
-                self._seats, self.players = seats, paid
+        if paid > len(self.seats) > 0 and self.seats[0] in (0, 1):
+            seats = list(range(self.seats[0], self.seats[0] + paid))
+            if set(self.seats) < set(seats):
+                self.seats, self.players = seats, paid
 
     def _learn_keys(self, keys: list[Any]) -> None:
         """A key is a player, or has one's name or number in it; or else the keys are numbered, as "player_0" is."""
@@ -208,10 +208,10 @@ class Seating:
                 for key in keys
                 if (numbers[key] == [name] if name.lstrip("-").isdecimal() else name in _name(key))
             ]
-            for name in map(_name, self._seats)
+            for name in map(_name, self.seats)
         ]
-        if self._seats and all(key in plain(self._seats) for key in keys):
-            self._keys = list(self._seats)
+        if self.seats and all(key in plain(self.seats) for key in keys):
+            self._keys = list(self.seats)
         elif self.players > 1 and all(len(match) == 1 for match in matches):
             self._keys = [key for [key] in matches]
         else:
@@ -241,7 +241,7 @@ class Seating:
             if end.answer[1] and end.answer[2]
         }
         if len(signs) == 2 and all(map(operator.ne, *signs)) and not supply.take("pays_mover"):
-            self.payee = self._seats.index(1) if sorted(self.names) == sorted(_SIGNS) else 0
+            self.payee = self.seats.index(1) if sorted(self.names) == sorted(_SIGNS) else 0
             whose = "second" if self.payee else "first"
             self.doubt = f"Its rewards were read as the {whose} player's, and not as the mover's."
 

@@ -39,6 +39,7 @@ _OTHER_LISTER = re.compile(
     r"(?!_)(.*(valid|legal|avail|possible|allowed|playable).*|(?!.*all_).*(moves|actions|options|choices))",
     re.I,
 )
+_NAMED_IN_SIGHT = {*LISTERS, *MOVERS}
 _SAMPLED_ACTIONS = 20
 _LOOKER = re.compile("obs|info|state")
 _SPACES = ("action_space", "actions", "ACTIONS", "n_actions", "num_actions")
@@ -252,6 +253,9 @@ class Stepping(Interface):
         )
         return [action for action in candidates if not self._tries or self._is_accepted(env, action, seen)]
 
+    def own_players(self) -> list[Any]:
+        return self._seating.seats or super().own_players()
+
     def customs(self) -> Supplies:
         pays_mover = self._seating.pays_once and self._seating.payee is None
         return Supplies(
@@ -277,6 +281,18 @@ class Stepping(Interface):
                 if self._echo(env, seen, name) == (self._seating.player(env) if name in MOVERS else legal):
                     continue
             self._doubt(name)
+        for key in sorted(_NAMED_IN_SIGHT & seen.keys()) if isinstance(seen, dict) else ():
+            if self._is_contradicted(env, actions, key, plain(seen[key])):
+                self.doubts["coverage"] = f"The {key} in its observation is not what it was played by."
+
+    def _is_contradicted(self, env: Any, actions: list[Any], key: str, shown: Any) -> bool:
+        """By a part of the observation that is named for the mover or the legal actions."""
+        if key in MOVERS:
+            return self.players > 1 and shown not in (plain(self._seating.player(env)), self.mover(env))
+        if not isinstance(shown, list):
+            return False
+        readings = [shown, self._allowed(shown)] if all(each in (0, 1) for each in shown) else [shown]
+        return all(in_natural_order(each) != in_natural_order(plain(actions)) for each in readings)
 
     def _is_accepted(self, env: Any, action: Any, seen: Any) -> bool:
         """A move that crashes is accepted, so that the checks meet it."""
