@@ -1,8 +1,9 @@
 """What a class offers beside the methods that cwm plays by. Its users may play by those, so they must say the same."""
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from cwm.checks.factories import other_game_in
@@ -11,10 +12,12 @@ from cwm.contract.cloning import clone
 from cwm.contract.errors import Fault
 from cwm.contract.rules import OVER, Rules, State
 from cwm.contract.snapshot import Snapshot
-from cwm.contract.values import attributes, plain
+from cwm.contract.values import attributes, in_natural_order, plain
 from cwm.dialects.common.adapters import innermost
 from cwm.dialects.common.environments import Environment
 from cwm.dialects.common.methods import arity, is_computed, names_in
+from cwm.dialects.common.seating import MOVERS
+from cwm.dialects.common.stepping import LISTERS
 from cwm.loader.generators import scripted
 from cwm.loader.tape import Tape
 from cwm.pairing.pair import Pair
@@ -22,6 +25,12 @@ from cwm.reports.model import Report
 from cwm.running.evidence import Result
 from cwm.running.prices import Allowance
 from cwm.running.run import Run
+
+_ENDED = r"(is_|check_)?(game_?)?(over|done|terminal|finished|ended)"
+_WINNER = r"(get_|check_)?winner"
+_PAYOFFS = r"(get_)?(returns|rewards|payoffs|results?|utility|utilities)"
+_OBSERVER = r"observe|(get_)?(player_)?(obs|observation|view)(_for)?"
+_LISTER = r"(?!_)(.*(valid|legal|avail|possible|allowed|playable|mask).*|(?!.*all_).*(moves|actions|options|choices))"
 
 
 def check_extras(run: Run, report: Report, allowance: Allowance) -> None:
@@ -37,102 +46,144 @@ def compare_extras(pair: Pair, moves: int) -> Result[None]:
 
 def _of_methods(pair: Pair, moves: int) -> str | None:
     script, rules = pair.loaded_module.script, innermost(pair.module)
-    if not (script and isinstance(script.owner, Environment)):
-        return None
-    if not (tests := dict(_Extras(script.owner, rules).tests())):
+    if not (script and isinstance(script.owner, Environment) and script.owner.habits.can_be_copied):
         return None
     places, is_whole = places_in(rules, moves)
+    tests = dict(_Extras(script.owner, rules, places).tests())
     for name, agrees in tests.items():
         with suppress(Fault):  # models declare methods that they never write
-            if not script.guard.call("apply_action", agrees, name, places):
+            if not script.guard.call("apply_action", agrees):
                 return f"It was played by reset and step. Its {name} seems to say something else."
-    return (
-        None
-        if is_whole
-        else f"Its {min(tests)} was tried in only some positions. A higher --effort allows more."
-    )
+    if tests and not is_whole:
+        return f"Its {min(tests)} was tried in only some positions. A higher --effort allows more."
+    return None
 
 
 class _Extras:
-    """Each test says whether a method agrees with `step` in some positions."""
+    """Each test says whether a part of the class agrees with `step` in some positions."""
 
-    def __init__(self, owner: Environment, rules: Rules) -> None:
+    def __init__(self, owner: Environment, rules: Rules, places: list[State]) -> None:
         self._owner, self._interface, self._rules = owner, owner.interface, rules
+        self._players = self._interface.own_players()
+        self._turns = [state for state in places if state["mover"] != OVER]
+        self._ends = [state for state in places if state["mover"] == OVER]
+        #: What `reset` and `step` use, which may be meant for them alone.
+        self._helpers = names_in(owner.kind, "reset") | names_in(owner.kind, "step")
 
-    def tests(self) -> Iterator[tuple[str, Callable[[str, list[State]], bool]]]:
-        """A helper of `step` may mean anything, and has been checked along with it."""
-        with scripted(Tape()):
-            env = self._owner.new_object()
-        helpers = names_in(type(env), "reset") | names_in(type(env), "step")
-        meanings = {
-            "(is_|check_)?(game_?)?(over|done|terminal|terminated|finished|ended)": self._knows_the_end,
-            "(get_|check_)?winner": self._names_the_winner,
-            "(get_)?(returns|rewards|payoffs|results?|utility|utilities)": self._pays_alike,
+    def tests(self) -> Iterator[tuple[str, Callable[[], bool]]]:
+        of_all = {_ENDED: self._knows_the_end, _WINNER: self._names_the_winner}
+        of_methods = {
+            _PAYOFFS: self._pays_alike,
             "clone|copy|deepcopy": self._copies,
-            "observe|(get_)?(player_)?(obs|observation|view)(_for)?": self._keeps_secrets,
+            _OBSERVER: self._keeps_secrets,
+            _LISTER: self._lists_alike,
         }
-        for name in dir(type(env)):
-            for pattern, test in meanings.items():
-                if re.fullmatch(pattern, name) and name not in helpers and is_computed(env, name):
-                    yield name, test
+        for first in self._turns[:1]:
+            for name in dir(env := first["env"]):
+                meanings = of_all | of_methods if is_computed(env, name) else of_all
+                yield from (
+                    (name, partial(meanings[each], name)) for each in meanings if re.fullmatch(each, name)
+                )
+            for key in seen if isinstance(seen := _sight(first), dict) else ():
+                if key in LISTERS or (key in MOVERS and self._players[1:]):
+                    yield f"observation's {key}", partial(self._shows_rightly, key)
 
-    def _knows_the_end(self, name: str, places: list[State]) -> bool:
-        return all(bool(_ask(state, name)) == (state["mover"] == OVER) for state in places)
+    def _knows_the_end(self, name: str) -> bool:
+        if isinstance(_ask(self._turns[0], name), dict | list):  # by player
+            return True
+        return all(_ask(end, name) for end in self._ends) and not any(
+            _ask(turn, name) for turn in self._turns
+        )
 
-    def _names_the_winner(self, name: str, places: list[State]) -> bool:
-        players = self._interface.own_players()
-        for end in _ends(places) if players[1:] else ():
-            paid = list(self._rules.returns(end).values())
-            best = [player for player, each in zip(players, paid, strict=True) if each == max(paid)]
-            if (winner := _ask(end, name)) not in best and not (best[1:] and winner not in players):
-                return False
-        return True
+    def _names_the_winner(self, name: str) -> bool:
+        """A helper that answers in other terms than the players' names is passed over."""
+        named = [(self._seat_of(_ask(end, name)), _standings(self._paid(end))) for end in self._ends]
+        decided = [(seat, places) for seat, places in named if places.count(0) == 1]
+        if not self._players[1:] or (name in self._helpers and any(seat is None for seat, _ in decided)):
+            return True
+        return all(
+            places.count(0) > 1 if seat is None else places[seat] == 0 < max(places) for seat, places in named
+        )
 
-    def _pays_alike(self, name: str, places: list[State]) -> bool:
+    def _seat_of(self, player: Any) -> int | None:
+        is_player = player in self._players and isinstance(player, bool) == isinstance(self._players[0], bool)
+        return self._players.index(player) if is_player else None
+
+    def _pays_alike(self, name: str) -> bool:
         """Whether it ranks the players as `step` does. One number for several could be anyone's."""
-        for end in _ends(places):
+        for end in self._ends:
             if arity(end["env"], name):
-                paid = [_ask(end, name, player) for player in self._interface.own_players()]
+                paid = [_ask(end, name, player) for player in self._players]
             elif isinstance(given := plain(_ask(end, name)), list | dict):
                 paid = self._interface.payments(given, 0, True)
             else:
                 continue
-            if _standings(paid) != _standings(list(self._rules.returns(end).values())):
+            if _standings(paid) not in (_standings(self._paid(end)), _standings(end["last"])):
                 return False
         return True
 
-    def _copies(self, name: str, places: list[State]) -> bool:
+    def _paid(self, end: State) -> list[float]:
+        return list(self._rules.returns(end).values())
+
+    def _copies(self, name: str) -> bool:
         """Whether a copy answers each move as the object does, and leaves it alone."""
-        for state in places:
-            for action in state["actions"]:
-                env, seen = self._owner.copy_of(state), state["seen"][state["mover"]]
+        for turn in self._turns:
+            for action in turn["actions"]:
+                env = self._owner.copy_of(turn)
                 with scripted(Tape()):
                     copy = getattr(env, name)()
-                before, kept = (
-                    Snapshot([env]),
-                    attributes(env).keys() - self._owner.habits.shared - MADE_ON_USE,
-                )
-                after = self._stepped(copy, action, seen, kept)
-                if before.changed() or after != self._stepped(env, action, seen, kept):
+                before, kept = Snapshot([env]), attributes(env).keys() - MADE_ON_USE
+                after = self._stepped(copy, action, _sight(turn), kept)
+                if before.changed() or after != self._stepped(env, action, _sight(turn), kept):
                     return False
         return True
 
-    def _stepped(self, env: Any, action: Any, seen: Any, kept: Container[str]) -> Any:
+    def _stepped(self, env: Any, action: Any, seen: Any, kept: Iterable[str]) -> Any:
         with scripted(Tape()):
             answer = self._interface.step(env, action, seen)
-        return plain([answer, {name: value for name, value in attributes(env).items() if name in kept}])
+        return plain([answer, {name: getattr(env, name, None) for name in kept}])
 
-    def _keeps_secrets(self, name: str, places: list[State]) -> bool:
+    def _keeps_secrets(self, name: str) -> bool:
         """Whether it shows movers what `step` does, and shows the others something else."""
-        turns = [state for state in places if state["mover"] != OVER]
-        if not (self._rules.hidden and self._rules.players[1:] and arity(turns[0]["env"], name)):
+        if not (self._rules.hidden and self._players[1:] and arity(self._turns[0]["env"], name)):
             return True
-        views = [
-            [plain(_ask(turn, name, player)) for player in self._interface.own_players()] for turn in turns
-        ]
-        return any(each.count(each[0]) < len(each) for each in views) and all(
-            each[turn["mover"]] == plain(turn["seen"][turn["mover"]])
-            for each, turn in zip(views, turns, strict=True)
+        views = [[plain(_ask(turn, name, player)) for player in self._players] for turn in self._turns]
+        own = (
+            each[turn["mover"]] == plain(_sight(turn)) for each, turn in zip(views, self._turns, strict=True)
+        )
+        return any(each.count(each[0]) < len(each) for each in views) and (name in self._helpers or all(own))
+
+    def _lists_alike(self, name: str) -> bool:
+        """Whatever it is called, a method that starts out with some of the legal actions is taken to list them."""
+        first, players = self._turns[0], arity(self._turns[0]["env"], name)
+        if name in self._helpers or players is None:
+            return True
+
+        def listed(turn: State) -> Any:
+            return plain(_ask(turn, name, *[self._players[turn["mover"]]] * players))
+
+        if not any(
+            action in plain(first["actions"]) for each in self._readings(listed(first)) for action in each
+        ):
+            return True
+        return all(self._is_legal(turn, listed(turn)) for turn in self._turns)
+
+    def _shows_rightly(self, key: str) -> bool:
+        shown = [plain(_sight(turn)[key]) for turn in self._turns]
+        if key in LISTERS:
+            return not isinstance(shown[0], list) or all(map(self._is_legal, self._turns, shown))
+        seats = [turn["mover"] for turn in self._turns]
+        return shown in (seats, [plain(self._players[seat]) for seat in seats])
+
+    def _is_legal(self, turn: State, listed: Any) -> bool:
+        return in_natural_order(plain(turn["actions"])) in map(in_natural_order, self._readings(listed))
+
+    def _readings(self, listed: Any) -> list[list[Any]]:
+        """As a list of actions, and as a mask."""
+        if not isinstance(listed, list):
+            return []
+        return (
+            [listed, self._interface.allowed(listed)] if all(each in (0, 1) for each in listed) else [listed]
         )
 
 
@@ -142,9 +193,10 @@ def _ask(state: State, name: str, *arguments: Any) -> Any:
         return given(*arguments) if callable(given) else given
 
 
-def _ends(places: list[State]) -> list[State]:
-    return [state for state in places if state["mover"] == OVER]
+def _sight(turn: State) -> Any:
+    return turn["seen"][turn["mover"]]
 
 
 def _standings(paid: list[float]) -> list[int]:
+    """By seat, how many were paid more."""
     return [sum(other > each for other in paid) for each in paid]

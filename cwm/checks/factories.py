@@ -4,11 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from inspect import isfunction, signature
 from typing import Any
 
 from cwm.contract.errors import Fault
 from cwm.contract.values import attributes, plain
 from cwm.dialects.common.environments import Environment
+from cwm.dialects.common.methods import assigned_in
 from cwm.loader.generators import scripted
 from cwm.loader.script import Script
 from cwm.loader.tape import Tape
@@ -46,20 +48,33 @@ def _lines(script: Script, owner: Environment) -> Iterator[int]:
 
 
 def _is_a_setting(keyword: ast.keyword) -> bool:
+    if keyword.arg == "entry_point":
+        return any(isinstance(node, ast.Call) and _gives_values(node) for node in ast.walk(keyword.value))
     return keyword.arg in ("max_episode_steps", "kwargs") and ast.unparse(keyword.value) not in ("None", "{}")
 
 
+def _gives_values(call: ast.Call) -> bool:
+    return bool(call.args) or any(keyword.arg for keyword in call.keywords)
+
+
 def _makes_another(factory: Any, owner: Environment) -> bool:
+    """What it must be given is most often a seed. It may give a function that makes the object."""
+    parameters = signature(factory).parameters.values()
+    required = [
+        each for each in parameters if each.default is each.empty and each.kind is each.POSITIONAL_OR_KEYWORD
+    ]
     with scripted(Tape()):
-        made = factory()
+        made = factory(*[0] * len(required))
+        made = made() if isfunction(made) else made
     with scripted(Tape()):
         checked = owner.new_object()
     while "env" in attributes(made) and hasattr(made, "unwrapped"):
         if not _IDLE_WRAPPER.match(type(made).__name__):
             return True
         made = made.env
-    settings = attributes(made).keys() - {"render_mode", "spec"}
-    is_ours = type(made).__name__ == owner.kind.__name__
+    settings = attributes(made).keys() & attributes(checked).keys() - {"render_mode", "spec"}
+    settings -= assigned_in(owner.kind, "reset")  # which it may have called
+    is_ours = type(made).__name__ == owner.kind.__name__ and not required
     return is_ours and any(
         plain(getattr(made, name)) != plain(getattr(checked, name, None)) for name in settings
     )

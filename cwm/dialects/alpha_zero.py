@@ -25,6 +25,7 @@ _METHODS = {
     "returns": "getGameEnded",
 }
 _LARGEST_DRAW = 0.1
+_MOST_FILED = 100_000
 _REMEDY = "getCanonicalForm must give the same position, with the player to move as player 1"
 
 
@@ -134,6 +135,7 @@ class AlphaZeroRules(BoardRules):
 
     def returns(self, state: State) -> dict[int, float]:
         paid = super().returns(state)
+        self._file(state)  # its MCTS files the ends of games too
         if paid[1] and self.guard.call("returns", self._owner.ignores_player, state):
             self.guard.doubts["rewards"] = (
                 "getGameEnded always answers for player 1. Its MCTS is unharmed, but its Coach is misled."
@@ -149,7 +151,15 @@ class AlphaZeroRules(BoardRules):
                 self.guard.doubts["coverage"] = (
                     f"getActionSize gives {size}, so its MCTS never plays the legal action {last[0]}."
                 )
-        if self._represent is None or state.get("searched") is None or len(self._filed) > 100_000:
+        self._file(state)
+
+    def _file(self, state: State) -> None:
+        if not self.side or self._represent is None or state.get("searched") is None:
+            return
+        if len(self._filed) > _MOST_FILED:
+            self.guard.doubts.setdefault(
+                "purity", f"stringRepresentation was tried on only {_MOST_FILED:,} boards."
+            )
             return
         board = frozen(plain(state["searched"]))
         text = self.guard.call("legal_actions", self._name_of, state["searched"])

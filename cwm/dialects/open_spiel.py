@@ -1,8 +1,9 @@
 """OpenSpiel's games: those that it has by name, and one that is written in Python in the user's file."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from operator import add
 from typing import Any, ClassVar
 
@@ -119,13 +120,22 @@ class _Strays:
         return None
 
     def after_move(self, before: Any, after: Any) -> str | None:
-        """Next to a move of chance, games differ in which state has the reward."""
+        """Next to a move of chance, games differ in whether a reward goes back to the last state or the last turn."""
         if "rewards" not in vars(type(after)) or after.is_chance_node():
             return None
-        if before.is_chance_node() and (any(before.returns()) or not after.is_terminal()):
-            return None
-        is_step = Scale().agree(map(add, before.returns(), after.rewards()), after.returns())
+        earlier = chain([before.returns()], _returns_at_last_turn(before))
+        is_step = any(Scale().agree(map(add, paid, after.rewards()), after.returns()) for paid in earlier)
         return None if is_step else "Its rewards do not add up to its returns, which were read."
+
+
+def _returns_at_last_turn(spiel: Any) -> Iterator[list[float]]:
+    """It takes a replay, so it is worked out only when asked for."""
+    replay = spiel.get_game().new_initial_state()
+    paid = replay.returns()
+    for action in spiel.history():
+        replay.apply_action(action)
+        paid = paid if replay.is_chance_node() else replay.returns()
+    yield paid
 
 
 class SpielRules(StringRules):

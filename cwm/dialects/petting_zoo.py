@@ -7,8 +7,6 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
-import numpy as np
-
 from cwm.contract.cloning import clone
 from cwm.contract.errors import SetupError
 from cwm.contract.rules import Rules, text_of
@@ -18,7 +16,9 @@ from cwm.dialects.common.dialect import NamedDialect
 from cwm.dialects.common.environments import environment_dialect, has_base, installed
 from cwm.dialects.common.interface import Interface, Supply, Unfit, actions_in
 from cwm.dialects.common.methods import names_in
+from cwm.loader.generators import scripted
 from cwm.loader.guard import Guard
+from cwm.loader.tape import Tape
 
 PETTINGZOO = "pettingzoo:"
 #: PettingZoo's own games in which everyone sees everything. Their observations are too large to keep.
@@ -46,10 +46,8 @@ class _TurnBased(Interface):
         if hasattr(env.action_space, "cache_info"):
             with suppress(Exception):
                 self._spaces = {agent: env.action_space(agent) for agent in self._agents}
-        #: The action that a mask begins with.
-        self._first = 0
         with suppress(Exception):
-            self._first = int(env.action_space(self._agents[0]).start)
+            self.first_action = int(env.action_space(self._agents[0]).start)
         self._has_reference = bool(supply.take("players"))
         self._removes_players = "_was_dead_step" in names_in(type(env), "step")
         #: Whether a rehearsal ended wrongly. Only then is the end of every game played out, since that takes a copy.
@@ -59,6 +57,13 @@ class _TurnBased(Interface):
             "get_legal_actions": "observe",
             "get_observations": "observe",
         }
+        with suppress(Exception), scripted(Tape()):
+            env.reset()
+            if any(self._owed(env)):
+                self.doubts["rewards"] = "reset gives rewards, and only those of moves were counted."
+
+    def own_players(self) -> list[Any]:
+        return self._agents
 
     def reset(self, env: Any) -> None:
         env.reset()
@@ -148,7 +153,7 @@ class _TurnBased(Interface):
         agent = env.agent_selection
         for source in (env.observe(agent), env.infos.get(agent)):
             if isinstance(source, Mapping) and "action_mask" in source:
-                return list((np.flatnonzero(source["action_mask"]) + self._first).tolist())
+                return self.allowed(source["action_mask"])
         return actions_in(self._space(env))
 
     def _space(self, env: Any) -> Any:
@@ -163,7 +168,7 @@ class _TurnBased(Interface):
         self._audit_last(env)
         info = env.infos.get(env.agent_selection)
         has_mask = isinstance(info, Mapping) and "action_mask" in info
-        if has_mask and (allowed := (np.flatnonzero(info["action_mask"]) + self._first).tolist()) != actions:
+        if has_mask and (allowed := self.allowed(info["action_mask"])) != actions:
             raise ValueError(f"the action_mask in infos allows {allowed}, and not {actions}")
 
     def _audit_last(self, env: Any) -> None:

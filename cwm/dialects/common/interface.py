@@ -6,6 +6,7 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from cwm.contract.errors import CwmError
@@ -70,6 +71,8 @@ class Interface(ABC):
     compiles: bool = True
     #: Whether it may have to try a move to learn if that is legal.
     tries_moves: bool = False
+    #: The action that a mask begins with.
+    first_action: int = 0
 
     def __init__(self, env: Any, supply: Supply) -> None:
         """`env` is newly made. `supply` gives what the reference has, for a class that lacks it."""
@@ -101,6 +104,9 @@ class Interface(ABC):
 
     @abstractmethod
     def actions(self, env: Any, seen: Any) -> list[Any]: ...
+
+    def allowed(self, mask: Any) -> list[int]:
+        return list((np.flatnonzero(mask) + self.first_action).tolist())
 
     def payments(self, reward: Any, mover: int, over: bool) -> list[float]:
         """A step's reward, by seat."""

@@ -35,11 +35,6 @@ LISTERS = tuple(
     for things in ("moves", "actions")
 )
 _MASK = re.compile(r"(get_)?(valid_|legal_|actions?_|moves?_)+masks?")
-_OTHER_LISTER = re.compile(
-    r"(?!_)(.*(valid|legal|avail|possible|allowed|playable).*|(?!.*all_).*(moves|actions|options|choices))",
-    re.I,
-)
-_NAMED_IN_SIGHT = {*LISTERS, *MOVERS}
 _SAMPLED_ACTIONS = 20
 _LOOKER = re.compile("obs|info|state")
 _SPACES = ("action_space", "actions", "ACTIONS", "n_actions", "num_actions")
@@ -61,9 +56,8 @@ class Stepping(Interface):
         self._lister = next((name for name in listers if arity(env, name) is not None), "")
         self._lists_for_player = bool(self._lister and arity(env, self._lister))
         self._is_mask = "mask" in self._lister or self._lists_flags(env)
-        #: The action that a mask begins with.
         first = getattr(getattr(env, "action_space", None), "start", 0)
-        self._first = 0 if np.ndim(first) else int(first)
+        self.first_action = 0 if np.ndim(first) else int(first)
         #: Whether the actions that go by tuples here are its own lists, or its own arrays.
         self._gives_lists = self._gives_arrays = False
         #: Whether `step` takes the parts of such an action one by one, as in step(row, column).
@@ -91,19 +85,9 @@ class Stepping(Interface):
         self._penalties = [PENALTY]
         self._tries = self._offers_all = self._gives_extra_turns = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
-        self._echoes += [name for name in sorted(has - {*listers}) if self._seems_to_list(env, name)]
         space = type(getattr(env, "action_space", None)).__name__
         if space in ("MultiDiscrete", "MultiBinary") or (space == "Discrete" and self._asks_types):
             self._try_sampled_actions(env)
-
-    def _seems_to_list(self, env: Any, name: str) -> bool:
-        """Whether a method of an unknown name, which is there for users alone, starts out with some legal actions."""
-        used = set().union(*(names_in(type(env), method) for method in ("reset", "step", self._lister)))
-        with suppress(Exception), scripted(Tape()):
-            if _OTHER_LISTER.fullmatch(name) and name not in used and is_computed(env, name):
-                seen = self.reset(env)
-                return any(each in self.actions(env, seen) for each in self._echo(clone(env), seen, name))
-        return False
 
     def _try_sampled_actions(self, env: Any) -> None:
         """Agents take their actions from `action_space.sample()`, which gives NumPy's integers and arrays."""
@@ -142,9 +126,6 @@ class Stepping(Interface):
             return len(flags := list(self._listing(env))) > len(set(flags)) and set(flags) <= {0, 1}
         return False
 
-    def _allowed(self, mask: Any) -> list[int]:
-        return list((np.flatnonzero(mask) + self._first).tolist())
-
     def _is_advice(self, env: Any, supply: Supply) -> bool:
         """Whether a mask in `info` only hints, as that of Gymnasium's taxi does."""
         is_alone = not (self._seating.attribute or self._lister)
@@ -176,7 +157,7 @@ class Stepping(Interface):
             given = given(self._seating.player(env)) if arity(env, name) else given()
         if name in MOVERS:
             return given
-        return self._allowed(given) if "mask" in name else in_natural_order(map(_simple, given))
+        return self.allowed(given) if "mask" in name else in_natural_order(map(_simple, given))
 
     def _doubt(self, echo: str) -> None:
         used = self._seating.attribute if echo in MOVERS else self._lister or "step"
@@ -196,7 +177,7 @@ class Stepping(Interface):
     def reset(self, env: Any) -> Any:
         given = env.reset()
         if self._mask_is_in_info:
-            env._allowed = self._allowed(given[1]["action_mask"])
+            env._allowed = self.allowed(given[1]["action_mask"])
         return given[0] if type(given) is tuple and len(given) == 2 and isinstance(given[1], dict) else given
 
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
@@ -214,7 +195,7 @@ class Stepping(Interface):
             raise _OtherAnswer(f"step gives {brief(plain(given), 60)}, and not (observation, reward, done)")
         over = bool(given[2] or (_may_truncate(given) and given[3]))
         if self._mask_is_in_info and not over:
-            env._allowed = self._allowed(given[-1]["action_mask"])
+            env._allowed = self.allowed(given[-1]["action_mask"])
         return given[0], given[1], over
 
     def _member(self, env: Any, action: int) -> Any:
@@ -243,11 +224,11 @@ class Stepping(Interface):
     def actions(self, env: Any, seen: Any) -> list[Any]:
         if self._lister:
             given = self._listing(env)
-            return self._allowed(given) if self._is_mask else [_simple(action) for action in given]
+            return self.allowed(given) if self._is_mask else [_simple(action) for action in given]
         if self._mask_is_in_info:
             return list(env._allowed)
         if isinstance(seen, dict) and "action_mask" in seen:
-            return self._allowed(seen["action_mask"])
+            return self.allowed(seen["action_mask"])
         candidates = (
             _actions_of(getattr(env, self._changing_space)) if self._changing_space else self._candidates
         )
@@ -281,18 +262,6 @@ class Stepping(Interface):
                 if self._echo(env, seen, name) == (self._seating.player(env) if name in MOVERS else legal):
                     continue
             self._doubt(name)
-        for key in sorted(_NAMED_IN_SIGHT & seen.keys()) if isinstance(seen, dict) else ():
-            if self._is_contradicted(env, actions, key, plain(seen[key])):
-                self.doubts["coverage"] = f"The {key} in its observation is not what it was played by."
-
-    def _is_contradicted(self, env: Any, actions: list[Any], key: str, shown: Any) -> bool:
-        """By a part of the observation that is named for the mover or the legal actions."""
-        if key in MOVERS:
-            return self.players > 1 and shown not in (plain(self._seating.player(env)), self.mover(env))
-        if not isinstance(shown, list):
-            return False
-        readings = [shown, self._allowed(shown)] if all(each in (0, 1) for each in shown) else [shown]
-        return all(in_natural_order(each) != in_natural_order(plain(actions)) for each in readings)
 
     def _is_accepted(self, env: Any, action: Any, seen: Any) -> bool:
         """A move that crashes is accepted, so that the checks meet it."""
@@ -315,7 +284,7 @@ class Stepping(Interface):
         if self._mask_is_in_info or (self._mask_is_in_sight and not self._lister):
             masked = _masked_by(env)
             if self._mask_is_in_info:
-                env._allowed = self._allowed(masked["action_mask"])
+                env._allowed = self.allowed(masked["action_mask"])
             return None if self._mask_is_in_info else masked
         for action in self._candidates if self._tries and self.players > 1 else ():
             with suppress(Exception), scripted(Tape()):

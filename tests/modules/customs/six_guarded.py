@@ -1,0 +1,19 @@
+class Race:
+    def reset(self):
+        self.total, self.moves, self.current_player = 0, 0, 1
+        return self._obs()
+    def _obs(self):
+        return {"total": self.total, "moves": self.moves, "current_player": self.current_player}
+    def legal_actions(self):
+        return [a for a in (1, 2) if self.total + a <= 6]
+    def step(self, a):
+        if self.is_terminal():
+            raise ValueError("game over")
+        self.total += a
+        self.moves += 1
+        self.current_player = 3 - self.current_player
+        won = self.total == 6
+        done = won or self.moves == 4
+        return self._obs(), int(won), done
+    def is_terminal(self):
+        return self.total == 6

@@ -1,0 +1,17 @@
+class Race:
+    def reset(self):
+        self.total, self.moves, self.current_player = 0, 0, 1
+        self.state = {"total": 0, "moves": 0, "current_player": 1}
+        return self._obs()
+    def _obs(self):
+        return dict(self.state)
+    def legal_actions(self):
+        return [a for a in (1, 2) if self.total + a <= 6]
+    def step(self, a):
+        self.total += a
+        self.moves += 1
+        self.current_player = 3 - self.current_player
+        self.state.update(total=self.total, moves=self.moves)
+        won = self.total == 6
+        done = won or self.moves == 4
+        return self._obs(), int(won), done
