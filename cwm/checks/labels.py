@@ -1,12 +1,15 @@
 """What a proof needs beyond the moves: that the names and marks of both sides mean the same on both."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from cwm.contract.cursor import Cursor
 from cwm.contract.facts import facts_of
 from cwm.contract.finding import Premise
 from cwm.contract.rules import CHANCE
+from cwm.contract.trail import Route
 from cwm.dialects.common.adapters import layers_of
 from cwm.pairing.actions import together
 from cwm.pairing.gathering import Gathered
@@ -21,12 +24,12 @@ from cwm.running.run import Run
 
 def check_labels(run: Run, report: Report, allowance: Allowance) -> None:
     if run.may_be_proved(report):
-        run.do("hunt", compare_labels)
+        run.do("hunt", compare_labels, run.survey.unlike_sights)
 
 
-def compare_labels(pair: Pair) -> Result[None]:
+def compare_labels(pair: Pair, unlike_sights: list[Route]) -> Result[None]:
     doubts: dict[Premise, str | None] = {
-        "knowledge": _of_players(pair) or _of_sights(pair),
+        "knowledge": _of_players(pair) or _of_sights(pair, unlike_sights),
         "rewards": _of_charges(pair),
         "deals": _of_outcomes(pair),
     }
@@ -63,13 +66,13 @@ def _of_outcomes(pair: Pair) -> str | None:
     return None
 
 
-def _of_sights(pair: Pair) -> str | None:
+def _of_sights(pair: Pair, rarer: list[Route]) -> str | None:
     module, game = pair.module, pair.game
     is_told = pair.settings.observations or pair.settings.deals is not None
     is_doubted_already = pair.terms.is_fitted("deals") and (pair.terms.deals or pair.terms.alphabetical)
     if pair.same_layout or is_told or is_doubted_already or not (module.observes and game.observes):
         return None
-    turns = [position for position in _sampled_positions(pair) if position[1].mover != CHANCE]
+    turns = [position for position in _sampled_positions(pair, rarer) if position[1].mover != CHANCE]
     sights = [(truth.mover, _seen(mine), _seen(truth)) for mine, truth in turns]
     # A board may keep each player's card in another place, so their turns are also taken apart.
     for movers in (game.players, *zip(game.players)):
@@ -84,9 +87,13 @@ def _of_sights(pair: Pair) -> str | None:
     return None
 
 
-def _sampled_positions(pair: Pair) -> Iterator[tuple[Cursor, Cursor]]:
+def _sampled_positions(pair: Pair, rarer: Sequence[Route] = ()) -> Iterator[tuple[Cursor, Cursor]]:
+    """All of the sample games, and the ends of some other routes."""
+    along = partial(together, pair.module, pair.game, pair.deals)
     for sample in facts_of(pair.game).samples:
-        yield from together(pair.module, pair.game, pair.deals, sample.route)
+        yield from along(sample.route)
+    for route in rarer:
+        yield from deque(along(route), 1)
 
 
 def _seen(cursor: Cursor) -> Any:

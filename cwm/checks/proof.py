@@ -94,6 +94,7 @@ def _repeat(run: Run, transitions: int) -> None:
     if repeated.differs:
         raise NativeDiffers
     run.survey.pays_early |= repeated.pays_early
+    run.survey.unlike_sights = repeated.unlike_sights
 
 
 def follows_from_proof(run: Run, report: Report) -> bool:

@@ -9,13 +9,15 @@ from collections.abc import Collection, Iterator
 from msgspec import Struct
 
 from cwm.checks.purity import watched
-from cwm.checks.sights import Sights
+from cwm.checks.sights import Sights, UnlikeSights
 from cwm.compare.authority import Position, blame, children, compare
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
 from cwm.contract.knowledge import sight
 from cwm.contract.rules import CHANCE
 from cwm.contract.streams import stream
+from cwm.contract.trail import Route
+from cwm.contract.values import spread
 from cwm.pairing.guesses import inferred_by_mover
 from cwm.pairing.pair import Pair
 from cwm.planners.early_rewards import is_paid_early
@@ -23,6 +25,7 @@ from cwm.running.evidence import Result
 
 #: The largest proof that is repeated, where it ran natively.
 MOST_TRANSITIONS = 200_000
+_MOST_UNLIKE = 300
 
 #: A hash of each side's state.
 Names = tuple[int, ...]
@@ -35,13 +38,15 @@ class Repeated(Struct):
     differs: bool = False
     #: Whether the module gives a reward before the end, so that it matters how its rewards are read.
     pays_early: bool = False
+    #: As the survey has them.
+    unlike_sights: list[Route] = []
 
 
 @watched
 def repeat_proof(pair: Pair, transitions: int) -> Result[Repeated]:
     """Walk a proof of so many transitions again."""
     result, guesses_rightly = Result(repeated := Repeated()), True
-    observes, sights = (pair.module.observes, pair.game.observes), Sights(pair)
+    observes, sights, unlike = (pair.module.observes, pair.game.observes), Sights(pair), UnlikeSights(pair)
     charts = {side: _Chart() for side in (0, 1) if observes[side] and not pair.game.hidden}
     # A second time, caches answer with whatever the first has done to their values.
     for _ in range(1 + any(side.outside.caches for side in pair.sides if side.outside)):
@@ -56,12 +61,14 @@ def repeat_proof(pair: Pair, transitions: int) -> Result[Repeated]:
                     chart.add(origins[side], position[side], names[side])
                 if new:
                     sights.add(position)
+                    unlike.add(position)
                     guesses_rightly &= _infers_only_itself(position.mine)
                     repeated.pays_early = repeated.pays_early or is_paid_early(position.mine)
         except ModuleFault as fault:
             result.witnesses.append(blame(pair, fault, pair.trail.route))
             repeated.differs = any(side.compiled for side in pair.sides)
             return result
+    repeated.unlike_sights = spread(unlike.routes, _MOST_UNLIKE)
     if guesses_rightly and not pair.game.hidden and all(chart.is_open() for chart in charts.values()):
         result.established.append("knowledge")
     return result

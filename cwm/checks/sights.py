@@ -6,7 +6,8 @@ from cwm.compare.authority import Position
 from cwm.contract.knowledge import Memory, sight
 from cwm.contract.rules import CHANCE
 from cwm.contract.streams import stream
-from cwm.contract.values import brief
+from cwm.contract.trail import Route
+from cwm.contract.values import brief, leaves
 from cwm.pairing.pair import Pair
 
 
@@ -34,6 +35,26 @@ class Sights:
                 f"The module gives the observation {brief(seen, 60)} in positions that the game tells apart. "
                 "Say --observations own if that is meant.",
             )
+
+
+class UnlikeSights:
+    """Is shown positions, and keeps each at which a part of both sides' observations differs in a new way."""
+
+    def __init__(self, pair: Pair) -> None:
+        self._is_watching = pair.module.observes and pair.game.observes and not pair.same_layout
+        self._met: set[str] = set()
+        self.routes: list[Route] = []
+
+    def add(self, position: Position) -> None:
+        if not self._is_watching or position.truth.over or position.truth.mover == CHANCE:
+            return
+        seen = [side.rules.observation(side.state, side.mover) for side in position]
+        mine, true = (dict(leaves(each)) for each in seen) if seen[0] != seen[1] else ({}, {})
+        parts = ((place, mine.get(place), true.get(place)) for place in mine | true)
+        unlike = {repr(part) for part in parts if part[1] != part[2]}
+        if unlike - self._met:
+            self._met |= unlike
+            self.routes.append(position.route)
 
 
 class Recall:

@@ -39,7 +39,23 @@ def mislabel_in(mine: Sequence[Any], true: Sequence[Any], terms: Terms) -> Misla
     Where something is hidden, players go by their observations, so numbers must say the same too.
     """
     counts = _other_counts(mine, true) if terms.hidden else ()
-    return next(chain(_renamed_parts(mine, true, terms), _swapped_words(mine, true), counts), None)
+    swaps = chain(_renamed_parts(mine, true, terms), _swapped_words(mine, true))
+    return next(chain(swaps, counts, _straying_parts(mine, true, terms)), None)
+
+
+def _straying_parts(mine: Sequence[Any], true: Sequence[Any], terms: Terms) -> Iterator[Mislabel]:
+    """The parts that both sides have, and seem to mean alike, although neither follows from the other."""
+    rows = [[dict(parts_of(seen)) for seen in sights] for sights in (mine, true)]
+    places, true_places = (dict.fromkeys(place for row in side for place in row) for side in rows)
+    for place in filter(true_places.__contains__, places):
+        columns = [tuple(row.get(place) for row in side) for side in rows]
+        pairs = [pair for pair in zip(*columns, strict=True) if pair != (None, None)]
+        unequal = [pair for pair in pairs if pair[0] != pair[1]]
+        is_named = "['" in place
+        is_mostly_equal = (is_named or places.keys() == true_places.keys()) and 2 * len(unequal) <= len(pairs)
+        is_meant_alike = is_mostly_equal or (terms.hidden and is_named and place.endswith("]"))
+        if is_meant_alike and _pattern(columns[0]) != _pattern(columns[1]):
+            yield Mislabel(place, *unequal[0])
 
 
 def _renamed_parts(mine: Sequence[Any], true: Sequence[Any], terms: Terms) -> Iterator[Mislabel]:
@@ -92,14 +108,13 @@ def _other_counts(mine: Sequence[Any], true: Sequence[Any]) -> Iterator[Mislabel
 
 
 def _named_numbers(seen: Any) -> dict[str, Hashable]:
-    """By their places, and by a key or a word that only one of them has."""
+    """By a key or a word that only one of them has."""
     named = defaultdict[str, set[Hashable]](set)
     for place, value in leaves(seen):
         if isinstance(value, str):
             for count in _COUNT.finditer(value.casefold()):
                 named[f"'s {count['name'] or count['noun']!r}"].add(int(count["number"] or count["leading"]))
         elif isinstance(value, int | None) and (key := _LAST_KEY.search(place)):
-            named[place].add(value)
             named[f"'s {key[1].casefold()!r}"].add(value)
     return {name: values.pop() for name, values in named.items() if len(values) == 1}
 

@@ -11,6 +11,7 @@ from cwm.contract.engine import engine_of
 from cwm.contract.facts import facts_of
 from cwm.contract.finding import Witness
 from cwm.contract.rules import Rules
+from cwm.contract.trail import Route
 from cwm.pairing.openings import chance_moves
 from cwm.pairing.pair import Pair
 from cwm.pairing.rewards import pays_early
@@ -70,6 +71,8 @@ class Survey(Struct):
     guesser: str = "apply_action"
     #: Whether a side whose rewards could be read in two ways pays anything before the end, in a sample or a proof.
     pays_early: bool = False
+    #: The turns at which a proof met a new difference between the two sides' observations.
+    unlike_sights: list[Route] = []
     has_value_function: bool = False
     #: As the module's Rules have them.
     draws_a_deal: bool = False

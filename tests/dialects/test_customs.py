@@ -85,8 +85,8 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("bandit_paid_at_once", "bandit", "pass", "may tell players other things"),
         ("cards_in_text", "cards", "pass", "word 2, is"),
         ("pegs", "pegs", "proved", ""),
-        ("pegs_swapped", "pegs", "pass", "['black'] is"),
-        ("pegs_counted_twice", "pegs", "pass", "['white'] is"),
+        ("pegs_swapped", "pegs", "pass", "'black' is"),
+        ("pegs_counted_twice", "pegs", "pass", "'white' is"),
         ("seven_copies_itself", "seven", "proved", ""),
         ("agents_not_restored", "agents_restored", "fail", "reset leaves something"),
         ("boxes_paid_at_once", "boxes", "pass", "may tell players other things"),
@@ -162,6 +162,12 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("stroll_thunk", "stroll", "pass", "makes another game"),
         ("stroll_seeded", "stroll", "pass", "makes another game"),
         ("stroll_registered", "stroll", "pass", "makes another game"),
+        ("codes_right", "codes", "proved", ""),
+        ("codes_swapped", "codes", "pass", "where the game shows"),
+        ("codes_in_tuples_twice", "codes_in_tuples", "pass", "where the game shows"),
+        ("codes_in_pegs_twice", "codes_in_pegs", "pass", "where the game shows"),
+        ("corridor_no_heading", "corridor", "pass", "where the game shows"),
+        ("squares_transposed", "squares", "pass", "observation['board'][0][1] is"),
         ("flips_by_rows", "flips", "pass", "NumPy values"),
         ("rolls_seeded_alike", "rolls", "pass", "Given seeds"),
         ("rolls_seeded_anew", "rolls", "pass", "Given seeds"),
@@ -365,3 +371,11 @@ def test_a_small_game_with_dear_moves_gets_no_table_and_a_shorter_enumeration():
     assert (report.verdict, report.stopped_by) == ("pass", None)
     assert "table" not in str(report)
     assert report.hunt.checked["deepest first"] < 10_000
+
+
+def test_an_observation_that_is_wrong_only_where_random_games_do_not_go_allows_no_proof(tmp_path):
+    source = (CUSTOMS / "tower.py").read_text()
+    (module := tmp_path / "rules.py").write_text(source.replace('== 14 else "on"', '== 13 else "on"'))
+    report = cwm.check(module, CUSTOMS / "tower.py", checks="hunt", jobs=1)
+    assert report.verdict == "pass"
+    assert "observation['sign'] is" in report.not_checked["knowledge"]
