@@ -26,9 +26,9 @@ from cwm.running.evidence import Result
 from cwm.running.prices import Allowance
 from cwm.running.run import Run
 
-_ENDED = r"(is_|check_)?(game_?)?(over|done|terminal|finished|ended)"
+_ENDED = r"(is_?|check_|has_|get_)?(game_?)?(over|done|terminal|finished|ended)(_state)?"
 _WINNER = r"(get_|check_)?winner"
-_PAYOFFS = r"(get_)?(returns|rewards|payoffs|results?|utility|utilities)"
+_PAYOFFS = r"(get_)?(final_)?(returns?|rewards?|payoffs?|results?|outcome|utility|utilities)"
 _OBSERVER = r"observe|(get_)?(player_)?(obs|observation|view)(_for)?"
 _LISTER = r"(?!_)(.*(valid|legal|avail|possible|allowed|playable|mask).*|(?!.*all_).*(moves|actions|options|choices))"
 
@@ -87,6 +87,19 @@ class _Extras:
             for key in seen if isinstance(seen := _sight(first), dict) else ():
                 if key in LISTERS or (key in MOVERS and self._players[1:]):
                     yield f"observation's {key}", partial(self._shows_rightly, key)
+                elif key == "action_mask":
+                    yield "method for the action mask", self._recalls
+
+    def _recalls(self) -> bool:
+        """`choose` has to work out from a user's own object what its last step allowed."""
+        for turn in self._turns:
+            with scripted(Tape()):
+                allowed = self._interface.actions(
+                    env := self._owner.copy_of(turn), self._interface.recall(env)
+                )
+            if not self._is_legal(turn, plain(allowed)):
+                return False
+        return True
 
     def _knows_the_end(self, name: str) -> bool:
         if isinstance(_ask(self._turns[0], name), dict | list):  # by player

@@ -10,8 +10,6 @@ from cwm.checks.pearson import Pearson
 from cwm.contract.errors import Fault
 from cwm.contract.streams import stream
 from cwm.contract.values import attributes, frozen, plain
-from cwm.dialects.common.adapters import innermost
-from cwm.dialects.common.drawing import draws
 from cwm.dialects.common.environments import Environment
 from cwm.dialects.common.interface import Interface
 from cwm.loader.generators import scripted
@@ -37,7 +35,7 @@ def check_seeds(run: Run, report: Report, allowance: Allowance) -> None:
 
 def compare_seeded_games(pair: Pair) -> Result[None]:
     script = pair.loaded_module.script
-    if not (script and isinstance(owner := script.owner, Environment) and draws(innermost(pair.module))):
+    if not (script and isinstance(owner := script.owner, Environment) and script.draws_in_play):
         return Result(None)
     numbers = range(pair.trail.affordable(_GAMES, 30))
     with suppress(Fault):  # its `reset` may take no seed
@@ -76,7 +74,7 @@ def _course(interface: Interface, env: Any, number: int) -> _Course:
 def _have_equal_odds(unseeded: list[_Course], seeded: list[_Course]) -> bool:
     """By Pearson's test, of each attribute that varies, and of those together after each move."""
     parts = dict.fromkeys(part for course in unseeded for part in course)
-    varying = [part for part in parts if len({course[part] for course in unseeded if part in course}) > 1]
+    varying = [part for part in parts if _varies(part, unseeded, seeded)]
     together = ([part for part in varying if part[0] == moves] for moves in range(_MOVES + 1))
     for group in [*zip(varying), *together]:
         counts = (
@@ -85,3 +83,9 @@ def _have_equal_odds(unseeded: list[_Course], seeded: list[_Course]) -> bool:
         if Pearson.of(*counts).chance < _LEVEL:
             return False
     return True
+
+
+def _varies(part: tuple[int, str], unseeded: list[_Course], seeded: list[_Course]) -> bool:
+    """One that varies only with a seed counts too, unless it is the seed or its generator."""
+    usual, with_seeds = ({course[part] for course in side if part in course} for side in (unseeded, seeded))
+    return len(usual) > 1 or (usual < with_seeds and "seed" not in part[1])

@@ -21,6 +21,7 @@ from cwm.checks.reset import check_every_reset, check_reset
 from cwm.checks.search import check_search
 from cwm.checks.seeds import check_seeds
 from cwm.checks.start import check_start
+from cwm.checks.uncopied import check_uncopied
 from cwm.checks.value import check_value
 from cwm.contract.finding import Premise
 from cwm.contract.settings import Settings
@@ -71,6 +72,7 @@ STAGES = (
     Stage("labels", check_labels, premise="knowledge", is_needed=lambda run: False),
     Stage("seeds", check_seeds, premise="odds", is_needed=lambda run: False),
     Stage("resets", check_every_reset, 4, premise="purity", is_needed=lambda run: False),
+    Stage("uncopied", check_uncopied, 2, premise="coverage", is_needed=lambda run: False),
     Stage("extras", check_extras, 4, premise="coverage", is_needed=lambda run: False),
     Stage(
         "knowledge",

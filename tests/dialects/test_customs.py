@@ -168,6 +168,19 @@ LAKE, NOUGHTS = "gymnasium:FrozenLake-v1", "openspiel:tic_tac_toe"
         ("codes_in_pegs_twice", "codes_in_pegs", "pass", "where the game shows"),
         ("corridor_no_heading", "corridor", "pass", "where the game shows"),
         ("squares_transposed", "squares", "pass", "observation['board'][0][1] is"),
+        ("undo_views", "undo", "fail", ""),
+        ("undo_copies", "undo", "proved", ""),
+        ("undo_spiel", "undo", "proved", ""),
+        ("undo_spiel_views", "undo", "pass", "never cloned comes to another position"),
+        ("tricks_global_hands", "tricks", "pass", "never cloned comes to another position"),
+        ("heap_zoo_ints", "heap", "pass", "NumPy values"),
+        ("heap_mask_ints", "heap", "pass", "NumPy values"),
+        ("shots_arrays", "shots", "pass", "NumPy values"),
+        ("digits_flags", "digits", "pass", "NumPy values"),
+        ("heap_seeded_start", "heap", "pass", "Given seeds"),
+        ("heap_reward", "heap", "pass", "Its get_reward seems"),
+        ("heap_ends_early", "heap", "pass", "Its is_terminal_state seems"),
+        ("uneven_default_player", "uneven", "proved", ""),
         ("flips_by_rows", "flips", "pass", "NumPy values"),
         ("rolls_seeded_alike", "rolls", "pass", "Given seeds"),
         ("rolls_seeded_anew", "rolls", "pass", "Given seeds"),
@@ -379,3 +392,11 @@ def test_an_observation_that_is_wrong_only_where_random_games_do_not_go_allows_n
     report = cwm.check(module, CUSTOMS / "tower.py", checks="hunt", jobs=1)
     assert report.verdict == "pass"
     assert "observation['sign'] is" in report.not_checked["knowledge"]
+
+
+def test_a_users_own_object_is_asked_for_the_mask_of_its_mover():
+    env = runpy.run_path(str(file := CUSTOMS / "uneven_default_player.py"))["Env"]()
+    env.reset()
+    env.step(2)
+    rules = cwm.load(file)
+    assert rules.legal_actions(rules.admit(env)) == [1, 3]

@@ -389,13 +389,15 @@ PAYS_EACH = *NUMBERED, "0, 1, True", f"0, {WINNER_FIRST}, True", "0, False", "{}
 @pytest.mark.parametrize(
     ("edits", "game", "verdict"),
     [
-        ((*SIGNED, "-1"), NUMBERED, "proved"),
+        ((*SIGNED, "-1"), NUMBERED, "pass"),
+        ((*SIGNED, "1"), NUMBERED, "proved"),
+        ((*SIGNED, "-1"), (*SIGNED, "-1"), "proved"),
         ((*SIGNED, "-1"), (*SIGNED, "1"), "fail"),
         ((*SIGNED, "-1", "0, 1, True", "0, self.current_player, True"), PAYS_EACH, "pass"),
     ],
-    ids=["other names", "shared names", "reward is the winner"],
+    ids=["other names", "one begins", "as in the game", "shared names", "reward is the winner"],
 )
-def test_player_minus_one_may_begin_unless_the_game_says_otherwise(against, edits, game, verdict):
+def test_player_minus_one_may_begin_only_if_the_game_says_so(against, edits, game, verdict):
     assert against(NIM, *edits, game=game).verdict == verdict
 
 

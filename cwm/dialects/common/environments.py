@@ -1,11 +1,12 @@
 """An object that is reset and stepped, as Rules. A state is a copy that is never stepped again, with its answers."""
 
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from enum import Enum
 from functools import partial
 from numbers import Integral
+from operator import add
 from pprint import pformat
 from typing import Any, cast
 
@@ -27,6 +28,8 @@ from cwm.loader.script import Script
 from cwm.loader.tape import PLAYING, Tape
 
 _Reader = Callable[[Any, Supply], Interface]
+#: An action, or None for `reset`; and the outcomes of the draws that it made.
+MadeCall = tuple[Any, tuple[str, ...]]
 
 
 class Environment:
@@ -98,6 +101,27 @@ class Environment:
             tie.fasten(env)
         return env
 
+    def played(self, calls: Iterable[MadeCall]) -> tuple[Any, list[float]]:
+        """One object that is made and taken through some calls, and what its last game has paid."""
+        interface, env, seen, paid = self.interface, None, None, list[float]()
+        for action, answers in calls:
+            with scripted(Tape(answers)):
+                env = self._made() if env is None else env
+                if action is None:
+                    seen, over, paid = interface.reset(env), False, [0.0] * interface.players
+                else:
+                    mover = interface.mover(env)
+                    seen, reward, over = interface.step(env, action, seen)
+                    paid = list(map(add, paid, interface.payments(reward, mover, over)))
+                # Ask it as its user does, since it may remember being asked.
+                if not (over or interface.tries_moves):
+                    interface.actions(env, seen)
+        return env, paid
+
+    def _made(self) -> Any:
+        with scripted((self.habits.draws_when_made and PLAYING.get()) or Tape()):
+            return self._create()
+
 
 class _Replayed(Environment):
     """For an object that cannot be copied. A state has its game's calls instead, each with its draws."""
@@ -116,22 +140,17 @@ class _Replayed(Environment):
         return state | {"env": None, "calls": (*calls, (action, tuple(tape.taken if tape else ())))}
 
     def new_object(self) -> Any:
-        with scripted((self.habits.draws_when_made and PLAYING.get()) or Tape()):
-            return self._create()
+        return self._made()
 
     def copy_of(self, state: State) -> Any:
-        env = seen = None
-        for action, answers in state["calls"]:
-            with scripted(Tape(answers)):
-                env = self.new_object() if env is None else env
-                if action is None:
-                    seen, over = self.interface.reset(env), False
-                else:
-                    seen, _, over = self.interface.step(env, action, seen)
-                # Ask it as its user does, since it may remember being asked.
-                if not (over or self.interface.tries_moves):
-                    self.interface.actions(env, seen)
-        return env
+        return self.played(state["calls"])[0]
+
+
+def own_action(state: State, action: Action) -> Any:
+    """The class's own form of an action."""
+    if type(action) is int:
+        return action
+    return next((own for own in state["actions"] if text_of(own) == text_of(action)), action)
 
 
 def study(reader: _Reader, create: Create, guard: Guard, supply: Supply) -> Callable[[Create], Environment]:
@@ -190,9 +209,9 @@ class EnvironmentRules(Rules):
         return sorted(map(self._name, state["actions"]), key=code)
 
     def apply_action(self, state: State, action: Action) -> State:
-        if type(action) is not int:
-            action = next((own for own in state["actions"] if text_of(own) == text_of(action)), action)
-        return self.guard.call("apply_action", self.functions["apply_action"], state, action)
+        return self.guard.call(
+            "apply_action", self.functions["apply_action"], state, own_action(state, action)
+        )
 
     def returns(self, state: State) -> dict[int, float]:
         paid = state["last" if self.rewards == "total" else "paid"]

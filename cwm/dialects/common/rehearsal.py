@@ -200,11 +200,12 @@ class Rehearsal:
         return not any(getattr(part, "__closure__", None) for part in Snapshot([env]).met.values())
 
     def _copies_play_alike(self, env: Any, game: list[Rehearsed]) -> bool:
-        """At each turn of a game, hold a new copy against the one object that plays it all."""
+        """At each turn of a game, hold a copy of the last copy against the one object that plays it all."""
+        copy = None
         with suppress(Fault):
             for action, seen in islice(self._turns(env, game), _COPIED_STEPS):
                 try:
-                    copy = self._call(clone, env)
+                    copy = self._call(clone, copy if game else env)
                 except Fault:
                     return False
                 if self._listed(copy, seen) != self._listed(env, seen):

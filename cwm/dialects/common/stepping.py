@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum, IntEnum
+from inspect import signature
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from cwm.contract.cloning import clone
 from cwm.contract.snapshot import Snapshot
 from cwm.contract.terms import Supplies
-from cwm.contract.values import attributes, brief, in_natural_order, plain, spread
+from cwm.contract.values import attributes, brief, in_natural_order, plain
 from cwm.dialects.common.interface import Interface, Rehearsed, Supply, Unfit, actions_in
 from cwm.dialects.common.methods import (
     arity,
@@ -35,7 +36,6 @@ LISTERS = tuple(
     for things in ("moves", "actions")
 )
 _MASK = re.compile(r"(get_)?(valid_|legal_|actions?_|moves?_)+masks?")
-_SAMPLED_ACTIONS = 20
 _LOOKER = re.compile("obs|info|state")
 _SPACES = ("action_space", "actions", "ACTIONS", "n_actions", "num_actions")
 #: The masks that are no attributes.
@@ -85,25 +85,6 @@ class Stepping(Interface):
         self._penalties = [PENALTY]
         self._tries = self._offers_all = self._gives_extra_turns = False
         self.methods = {"get_initial_state": "reset", "get_legal_actions": self._lister or "step"}
-        space = type(getattr(env, "action_space", None)).__name__
-        if space in ("MultiDiscrete", "MultiBinary") or (space == "Discrete" and self._asks_types):
-            self._try_sampled_actions(env)
-
-    def _try_sampled_actions(self, env: Any) -> None:
-        """Agents take their actions from `action_space.sample()`, which gives NumPy's integers and arrays."""
-
-        def answer(action: Any) -> Any:
-            with suppress(Exception), scripted(Tape()):
-                self.reset(env)
-                return plain(env.step(action)[:3])
-            return None
-
-        with suppress(Unfit):
-            for action in spread(actions_in(env.action_space), _SAMPLED_ACTIONS):
-                if (usual := answer(action)) and usual != answer(np.array(action)[()]):
-                    self.doubts["coverage"] = (
-                        "step answers otherwise to the NumPy values that its action_space gives."
-                    )
 
     def started(self, env: Any) -> Any:
         """The object after a reset, if that works, since it may only then have all its attributes."""
@@ -282,7 +263,7 @@ class Stepping(Interface):
     def recall(self, env: Any) -> Any:
         """Where actions are tried, a step that is refused shows it."""
         if self._mask_is_in_info or (self._mask_is_in_sight and not self._lister):
-            masked = _masked_by(env)
+            masked = _masked_by(env, self.own_players()[self.mover(env)])
             if self._mask_is_in_info:
                 env._allowed = self.allowed(masked["action_mask"])
             return None if self._mask_is_in_info else masked
@@ -391,11 +372,15 @@ def _has_mask_in_info(env: Any) -> bool:
     return False
 
 
-def _masked_by(env: Any) -> Any:
+def _masked_by(env: Any, mover: Any) -> Any:
     """What a method such as `_get_obs` or `_get_info` gives, if that has the mask."""
     for name in filter(_LOOKER.search, dir(type(env))):
         with suppress(Exception), scripted(Tape()):
-            if "action_mask" in (given := getattr(clone(env), name)()):
+            method = getattr(clone(env), name)
+            whose = [
+                mover for parameter in signature(method).parameters if re.search("player|agent", parameter)
+            ]
+            if "action_mask" in (given := method(*whose)):
                 return given
     raise Unfit("gives its action mask only from reset and step, so an object does not say what is legal")
 

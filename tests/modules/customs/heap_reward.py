@@ -1,0 +1,12 @@
+class Nim:
+    def reset(self):
+        self.stones, self.current_player = 7, 0
+        return self.stones
+    def legal_actions(self):
+        return [t for t in (1, 2, 3) if t <= self.stones]
+    def step(self, take):
+        self.stones -= take
+        self.current_player = 1 - self.current_player
+        return self.stones, int(self.stones == 0), self.stones == 0
+    def get_reward(self, player):
+        return 0 if self.stones else 1 if player == self.current_player else -1

@@ -1,0 +1,13 @@
+import random
+class Nim:
+    def reset(self, seed=None):
+        self.stones, self.current_player = 7, 0
+        if seed is not None:
+            self.current_player = random.Random(seed).randrange(2)
+        return self.stones
+    def legal_actions(self):
+        return [t for t in (1, 2, 3) if t <= self.stones]
+    def step(self, take):
+        self.stones -= take
+        self.current_player = 1 - self.current_player
+        return self.stones, int(self.stones == 0), self.stones == 0
