@@ -11,12 +11,14 @@ import numpy as np
 from cwm.checks.reset import MADE_ON_USE, places_in
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault
-from cwm.contract.rules import CHANCE, Rules, State
+from cwm.contract.rules import Rules, State
 from cwm.contract.values import attributes, brief, plain, spread
 from cwm.dialects.common.adapters import innermost
 from cwm.dialects.common.environments import Environment, MadeCall, own_action
 from cwm.dialects.open_spiel import SpielGame
+from cwm.loader.generators import scripted
 from cwm.loader.script import Script
+from cwm.loader.tape import Tape
 from cwm.pairing.pair import Pair
 from cwm.reports.model import Report
 from cwm.running.evidence import Result
@@ -47,7 +49,11 @@ def _tests(pair: Pair) -> dict[str, Callable[[State], bool]]:
     """By who is to come to a state, whether they do."""
     owner = pair.loaded_module.script and pair.loaded_module.script.owner
     if isinstance(owner, SpielGame):
-        return {"A state that is never cloned": partial(_spiel_agrees, _imported_anew(pair))}
+        return {
+            "A state that is never cloned": partial(
+                _spiel_agrees, innermost(pair.module), _imported_anew(pair)
+            )
+        }
     if not (isinstance(owner, Environment) and owner.habits.can_be_copied):
         return {}
     agrees = partial(_object_agrees, innermost(pair.module), owner, _imported_anew(pair))
@@ -64,12 +70,13 @@ def _imported_anew(pair: Pair) -> Script:
     return script
 
 
-def _spiel_agrees(script: Script, state: State) -> bool:
+def _spiel_agrees(rules: Rules, script: Script, state: State) -> bool:
     assert isinstance(script.owner, SpielGame)
-    with suppress(Fault):
+    calls = _calls(rules, state)
+    with suppress(Fault), scripted(Tape(tuple(outcome for _, draws in calls for outcome in draws))):
         spiel = script.guard.call("get_initial_state", script.owner.game.new_initial_state)
-        for action in state["spiel"].history():
-            script.guard.call("apply_action", spiel.apply_action, action)
+        for action, _ in calls[1:]:
+            script.guard.call("apply_action", spiel.apply_action, int(action))
         return bool(plain(vars(spiel)) == plain(vars(state["spiel"])))
     return False
 
@@ -91,10 +98,10 @@ def _calls(rules: Rules, end: State) -> list[MadeCall]:
     calls: list[MadeCall] = [(None, ())]
     cursor = Cursor.start(rules)
     for action in end.history():
-        if cursor.mover == CHANCE:
+        if rules.drawn_at(cursor.state) is not None:
             calls[-1] = calls[-1][0], (*calls[-1][1], str(action))
         else:
-            calls.append((own_action(cursor.state, action), ()))
+            calls.append((own_action(cursor.state, action) if rules.is_environment else action, ()))
         cursor = cursor.after(action)
     return calls
 

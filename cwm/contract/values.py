@@ -108,7 +108,7 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
         return {
             type(value).__name__: plain({name: fields[name] for name in fields if name not in cached}, within)
         }
-    return plain(re.sub(r" at 0x[0-9a-f]+", "", repr(value)))
+    return plain(re.sub(r" at 0x[0-9a-f]+|cwm_rules_\d+\.", "", repr(value)))  # each import has another name
 
 
 def _plain_key(key: Any) -> int | str:

@@ -18,10 +18,12 @@ from cwm.dialects.common.adapters import Dealt, Respelled, Spelling, innermost, 
 from cwm.dialects.common.dialect import Call, ClassDialect, NamedDialect
 from cwm.dialects.strings import StringRules
 from cwm.games.openspiel_files import read_files
+from cwm.loader.generators import scripted
 from cwm.loader.guard import Guard
 from cwm.loader.identity import read_in_full
 from cwm.loader.randomness import names_in
 from cwm.loader.script import Script
+from cwm.loader.tape import Tape
 
 OPENSPIEL = "openspiel:"
 #: Pairs of methods, of which the first must tell a player all that the second does.
@@ -73,8 +75,12 @@ class SpielGame:
         return [(str(int(number)), weight) for number, weight in state["spiel"].chance_outcomes()]
 
     def apply_action(self, state: State, action: str) -> State:
-        # A first state is made anew, so that an edited copy of the file goes on in its own class.
-        after = state["spiel"].clone() if state["spiel"].move_number() else self.game.new_initial_state()
+        before = state["spiel"]
+        if before.move_number() or type(before.get_game()) is type(self.game):
+            with scripted(Tape()):  # OpenSpiel runs the constructor again, and throws its draws away
+                after = before.clone()
+        else:  # an edited copy of the file goes on in its own class
+            after = self.game.new_initial_state()
         after.apply_action(int(action))
         return {"spiel": after}
 

@@ -96,8 +96,8 @@ class NumPyDraws(Draws):
 
     real = staticmethod(np.random.default_rng)
 
-    def random(self, size: Any = None, *_: Any, **__: Any) -> Any:
-        return self.uniform(size=size)
+    def random(self, size: Any = None, dtype: Any = None, out: Any = None) -> Any:
+        return self.uniform(size=size) if out is None else NotImplemented
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
         return self._between(float(low), float(high)) if _are_single(size, low, high) else NotImplemented
@@ -116,11 +116,17 @@ class NumPyDraws(Draws):
         return self.choice(n + 1, size, p=[comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)])
 
     def choice(
-        self, a: Any, size: Any = None, replace: bool = True, p: Any = None, axis: int = 0, **_: Any
+        self,
+        a: Any,
+        size: Any = None,
+        replace: bool = True,
+        p: Any = None,
+        axis: int = 0,
+        shuffle: bool = True,
     ) -> Any:
         items = np.asarray(a) if np.ndim(a) else range(operator.index(a))
         is_sound = p is None or (len(p) == len(items) and min(p) >= 0 and abs(sum(p) - 1) < 1e-8)
-        if axis or len(items) > MOST_OUTCOMES or not is_sound:
+        if axis or len(items) > MOST_OUTCOMES or not is_sound or not (shuffle or replace):
             return NotImplemented
         shape = () if size is None else np.atleast_1d(size).tolist()
         places = self._tape.pick(_values(items), prod(shape), p, replace=replace)

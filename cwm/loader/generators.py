@@ -186,7 +186,10 @@ def _maker(sort: _Sort, original: Callable[..., Any]) -> Callable[..., Any]:
         if PLAYING.get() is None:  # another thread is asking
             return original(*seeds, **named)
         if isinstance(seed, Generator):
-            original(seed.real)  # most refuse a generator as a seed
+            # Most refuse a generator as a seed. One stands in for its bits too.
+            original(seed.real.bit_generator if original.__name__ == "Generator" else seed.real)
+        if isinstance(seed, np.random.BitGenerator):  # of a sort that has no stand-in
+            return original(seed)
         if seed is None or isinstance(seed, Generator):
             return seed or _unseeded(sort)
         generator = Generator(sort, sort.real(seed))
@@ -218,10 +221,11 @@ def _swaps(*seeders: str) -> list[tuple[dict[str, Any], dict[str, Any], dict[str
         }
         stand_ins |= {
             name: _class_like(names[name])
-            for name in public.keys() & {"Random", "SystemRandom", "RandomState"}
+            for name in public.keys() & {"Random", "SystemRandom", "RandomState", "Generator"}
         }
         if "default_rng" in names:
             stand_ins["default_rng"] = _maker(NumPyDraws, names["default_rng"])
+            stand_ins["PCG64"] = _maker(NumPyDraws, names["PCG64"])
             stand_ins["seed"] = _Method(_shared(names["shuffle"].__self__), "seed")
         swaps.append((names, {name: names[name] for name in stand_ins}, stand_ins))
     for seeder in seeders:

@@ -18,7 +18,7 @@ _DRAWING_METHODS = {
     *("integers", "permutation", "rand", "default_rng", "urandom", "cache_info", "randbytes", "triangular"),
     *("gauss", "normalvariate", "expovariate", "betavariate", "gammavariate", "binomialvariate"),
 }
-_GENERATORS = {"seed", "Random", "SystemRandom", "default_rng", "RandomState"}
+_GENERATORS = {"seed", "Random", "SystemRandom", "default_rng", "RandomState", "PCG64"}
 _CLOCKS = {
     "time",
     "time_ns",
@@ -31,7 +31,7 @@ _CLOCKS = {
     "randbits",
     "getpid",
 }
-_UNSCRIPTED = {*_CLOCKS, "urandom", "cache_info", "PCG64", "MT19937", "SeedSequence"}
+_UNSCRIPTED = {*_CLOCKS, "urandom", "cache_info", "MT19937", "Philox", "SFC64", "SeedSequence"}
 #: The functions whose draws are moves of chance.
 MOVING = ("initial_state", "initial_states", "get_initial_state", "apply_action")
 _NAME_FIELDS = {ast.Name: "id", ast.Attribute: "attr", ast.alias: "name"}

@@ -205,6 +205,8 @@ class Rehearsal:
         with suppress(Fault):
             for action, seen in islice(self._turns(env, game), _COPIED_STEPS):
                 try:
+                    if game:
+                        self._listed(copy, seen)  # as the object has been, which may remember that
                     copy = self._call(clone, copy if game else env)
                 except Fault:
                     return False

@@ -162,16 +162,18 @@ class Seating:
         order = supply.take("seats")
         if not is_seated:
             order = self._own_order(games) or sorted(named)
-            if (listed := self._listed_order(named)) and listed != order:
+            if (
+                listed := self._listed_order(named, is_trusted=not supply.take("players"))
+            ) and listed != order:
                 self.doubt = (
                     f"Its players were seated as {order}, by their turns, though their own order is {listed}."
                 )
         self.seats, self.names = [named[name] for name in order], tuple(order)
 
-    def _listed_order(self, named: dict[str, Any]) -> list[str] | None:
-        """The order that the class or their names give the players apart from their turns, if there is one."""
+    def _listed_order(self, named: dict[str, Any], *, is_trusted: bool) -> list[str] | None:
+        """The order that the class gives its players apart from their turns; or in a module, that of their names."""
         player = next(iter(named.values()))
-        orders = [*self._rosters, _SIGNS, _in_counting_order(list(named))]
+        orders = self._rosters + ([] if is_trusted else [_SIGNS, _in_counting_order(list(named))])
         if isinstance(player, Enum):
             orders.append([name for name in map(_name, type(player)) if name in named])
         if re.match(r"(is_)?(player_?|p)1_", self.attribute or ""):
