@@ -1,7 +1,7 @@
 """What a class offers beside the methods that cwm plays by. Its users may play by those, so they must say the same."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -12,10 +12,10 @@ from cwm.contract.cloning import clone
 from cwm.contract.errors import Fault
 from cwm.contract.rules import OVER, Rules, State
 from cwm.contract.snapshot import Snapshot
-from cwm.contract.values import attributes, in_natural_order, plain
+from cwm.contract.values import attributes, frozen, in_natural_order, plain
 from cwm.dialects.common.adapters import innermost
 from cwm.dialects.common.environments import Environment
-from cwm.dialects.common.methods import arity, is_computed, names_in
+from cwm.dialects.common.methods import arity, is_computed, names_in, takes_player
 from cwm.dialects.common.seating import MOVERS
 from cwm.dialects.common.stepping import LISTERS
 from cwm.loader.generators import scripted
@@ -30,6 +30,7 @@ _ENDED = r"(is_?|check_|has_|get_)?(game_?)?(over|done|terminal|finished|ended)(
 _WINNER = r"(get_|check_)?winner"
 _PAYOFFS = r"(get_)?(final_)?(returns?|rewards?|payoffs?|results?|outcome|utility|utilities)"
 _OBSERVER = r"observe|(get_)?(player_)?(obs|observation|view)(_for)?"
+_QUESTION = f"{_ENDED}|{_WINNER}|{_PAYOFFS}|{_OBSERVER}"
 _LISTER = r"(?!_)(.*(valid|legal|avail|possible|allowed|playable|mask).*|(?!.*all_).*(moves|actions|options|choices))"
 
 
@@ -84,6 +85,8 @@ class _Extras:
                 yield from (
                     (name, partial(meanings[each], name)) for each in meanings if re.fullmatch(each, name)
                 )
+                if is_computed(env, name) and re.fullmatch(_QUESTION, name):
+                    yield f"{name}, which changes the object,", partial(self._changes_nothing, name)
             for key in seen if isinstance(seen := _sight(first), dict) else ():
                 if key in LISTERS or (key in MOVERS and self._players[1:]):
                     yield f"observation's {key}", partial(self._shows_rightly, key)
@@ -157,29 +160,39 @@ class _Extras:
         return plain([answer, {name: getattr(env, name, None) for name in kept}])
 
     def _keeps_secrets(self, name: str) -> bool:
-        """Whether it shows movers what `step` does, and shows the others something else."""
-        if not (self._rules.hidden and self._players[1:] and arity(self._turns[0]["env"], name)):
+        """Whether it shows movers no more than `step` does, and any other player that it takes something else."""
+        env, shown = self._turns[0]["env"], dict[Hashable, Any]()
+        if not self._rules.hidden or arity(env, name) is None:
             return True
-        views = [[plain(_ask(turn, name, player)) for player in self._players] for turn in self._turns]
-        own = (
-            each[turn["mover"]] == plain(_sight(turn)) for each, turn in zip(views, self._turns, strict=True)
-        )
+        for turn in self._turns:
+            view = plain(self._ask_for_mover(turn, name))
+            if shown.setdefault((turn["mover"], frozen(plain(_sight(turn)))), view) != view:
+                return False
+        if not (self._players[1:] and takes_player(env, name)):
+            return True
+        views = ([plain(_ask(turn, name, player)) for player in self._players] for turn in self._turns)
+        own = (plain(self._ask_for_mover(turn, name)) == plain(_sight(turn)) for turn in self._turns)
         return any(each.count(each[0]) < len(each) for each in views) and (name in self._helpers or all(own))
+
+    def _changes_nothing(self, name: str) -> bool:
+        for turn in self._turns:
+            before = plain(attributes(env := clone(turn["env"])))
+            self._ask_for_mover(turn, name, env)
+            if plain(attributes(env)) != before:
+                return False
+        return True
+
+    def _ask_for_mover(self, turn: State, name: str, env: Any = None) -> Any:
+        return _ask(turn, name, *[self._players[turn["mover"]]] * takes_player(turn["env"], name), env=env)
 
     def _lists_alike(self, name: str) -> bool:
         """Whatever it is called, a method that starts out with some of the legal actions is taken to list them."""
-        first, players = self._turns[0], arity(self._turns[0]["env"], name)
-        if name in self._helpers or players is None:
+        if name in self._helpers or arity((first := self._turns[0])["env"], name) is None:
             return True
-
-        def listed(turn: State) -> Any:
-            return plain(_ask(turn, name, *[self._players[turn["mover"]]] * players))
-
-        if not any(
-            action in plain(first["actions"]) for each in self._readings(listed(first)) for action in each
-        ):
+        opening = self._readings(plain(self._ask_for_mover(first, name)))
+        if not any(action in plain(first["actions"]) for each in opening for action in each):
             return True
-        return all(self._is_legal(turn, listed(turn)) for turn in self._turns)
+        return all(self._is_legal(turn, plain(self._ask_for_mover(turn, name))) for turn in self._turns)
 
     def _shows_rightly(self, key: str) -> bool:
         shown = [plain(_sight(turn)[key]) for turn in self._turns]
@@ -200,9 +213,10 @@ class _Extras:
         )
 
 
-def _ask(state: State, name: str, *arguments: Any) -> Any:
+def _ask(state: State, name: str, *arguments: Any, env: Any = None) -> Any:
+    """Of a copy of the state's object: this one, or a new one."""
     with scripted(Tape()):
-        given = getattr(clone(state["env"]), name)
+        given = getattr(clone(state["env"]) if env is None else env, name)
         return given(*arguments) if callable(given) else given
 
 

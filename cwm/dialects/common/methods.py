@@ -3,6 +3,7 @@
 import dis
 import inspect
 from collections.abc import Iterable
+from functools import cached_property
 from types import CodeType
 from typing import Any
 
@@ -35,13 +36,22 @@ def assigned_in(kind: type, method: str) -> set[str]:
 
 
 def is_computed(env: Any, name: str) -> bool:
-    return isinstance(member := inspect.getattr_static(env, name), property) or callable(member)
+    member = inspect.getattr_static(env, name)
+    return isinstance(member, property | cached_property) or callable(member)
 
 
 def arity(env: Any, name: str) -> int | None:
     """0 for an attribute or a method that takes nothing, 1 for one that takes a player, and None for any other."""
     required = required_by(env, name)
     return len(required) if not required or (len(required) == 1 and "player" in required[0]) else None
+
+
+def takes_player(env: Any, name: str) -> bool:
+    """Whether a method can be given one, even if it need not be."""
+    method = inspect.getattr_static(env, name, None)
+    return inspect.isfunction(method) and any(
+        "player" in each for each in [*inspect.signature(method).parameters][1:2]
+    )
 
 
 def required_by(env: Any, name: str) -> tuple[str, ...]:

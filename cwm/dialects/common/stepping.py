@@ -46,6 +46,8 @@ class Stepping(Interface):
     def __init__(self, env: Any, supply: Supply) -> None:
         super().__init__(env, supply)
         self._mask_is_in_info = self._mask_is_in_sight = False
+        #: Whether an observation by itself looks like one with an `info`.
+        self._sees_pairs = False
         self._declares_sights = getattr(env, "observation_space", None) is not None
         has = {*dir(env), *dir(self.started(env))}
         movers = movers_among(env, has)
@@ -159,7 +161,8 @@ class Stepping(Interface):
         given = env.reset()
         if self._mask_is_in_info:
             env._allowed = self.allowed(given[1]["action_mask"])
-        return given[0] if type(given) is tuple and len(given) == 2 and isinstance(given[1], dict) else given
+        has_info = _ends_in_a_dict(given) and (not self._sees_pairs or _ends_in_a_dict(given[0]))
+        return given[0] if has_info else given
 
     def step(self, env: Any, action: Any, seen: Any) -> tuple[Any, Any, bool]:
         if self._spreads and isinstance(action, tuple):
@@ -293,6 +296,7 @@ class Stepping(Interface):
             self.doubts["rewards"] = seating.doubt
         if seating.charges_moves:
             self.notes.append("The -10 that it gives for each move is read as no payoff, as in gg-bench.")
+        self._sees_pairs = any(_ends_in_a_dict(seen) for seen, *_ in answers)
         self.observes = self._declares_sights or any(seen is not None for seen, *_ in answers)
         self._gives_extra_turns = any(
             step.movers == following.movers and isinstance(step.answer, tuple) and not step.is_idle
@@ -364,6 +368,10 @@ class _OtherAnswer(TypeError):
 def _ends_before_it_pays(given: Any) -> bool:
     """Whether it is in another order, as `(board, is_over, winner)` is."""
     return isinstance(given[1], bool | np.bool_) and not isinstance(given[2], bool | np.bool_)
+
+
+def _ends_in_a_dict(given: Any) -> bool:
+    return type(given) is tuple and len(given) == 2 and isinstance(given[1], dict)
 
 
 def _has_mask_in_info(env: Any) -> bool:
