@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from cwm.checks.factories import other_game_in
 from cwm.checks.reset import MADE_ON_USE, places_in
@@ -31,6 +31,7 @@ _WINNER = r"(get_|check_)?winner"
 _PAYOFFS = r"(get_)?(final_)?(returns?|rewards?|payoffs?|results?|outcome|utility|utilities)"
 _OBSERVER = r"observe|(get_)?(player_)?(obs|observation|view)(_for)?"
 _QUESTION = f"{_ENDED}|{_WINNER}|{_PAYOFFS}|{_OBSERVER}"
+_COPIER = r"clone|copy|deepcopy"
 _LISTER = r"(?!_)(.*(valid|legal|avail|possible|allowed|playable|mask).*|(?!.*all_).*(moves|actions|options|choices))"
 
 
@@ -50,14 +51,20 @@ def _of_methods(pair: Pair, moves: int) -> str | None:
     if not (script and isinstance(script.owner, Environment) and script.owner.habits.can_be_copied):
         return None
     places, is_whole = places_in(rules, moves)
-    tests = dict(_Extras(script.owner, rules, places).tests())
-    for name, agrees in tests.items():
+    tests = list(_Extras(script.owner, rules, places).tests())
+    for test in tests:
         with suppress(Fault):  # models declare methods that they never write
-            if not script.guard.call("apply_action", agrees):
-                return f"It was played by reset and step. Its {name} seems to say something else."
+            if not script.guard.call("apply_action", test.holds):
+                return f"It was played by reset and step. Its {test.part} {test.complaint}."
     if tests and not is_whole:
-        return f"Its {min(tests)} was tried in only some positions. A higher --effort allows more."
+        return f"Its {tests[0].part} was tried in only some positions. A higher --effort allows more."
     return None
+
+
+class _Test(NamedTuple):
+    part: str
+    holds: Callable[[], bool]
+    complaint: str = "seems to say something else"
 
 
 class _Extras:
@@ -71,35 +78,33 @@ class _Extras:
         #: What `reset` and `step` use, which may be meant for them alone.
         self._helpers = names_in(owner.kind, "reset") | names_in(owner.kind, "step")
 
-    def tests(self) -> Iterator[tuple[str, Callable[[], bool]]]:
-        of_all = {_ENDED: self._knows_the_end, _WINNER: self._names_the_winner}
-        of_methods = {
-            _PAYOFFS: self._pays_alike,
-            "clone|copy|deepcopy": self._copies,
-            _OBSERVER: self._keeps_secrets,
-            _LISTER: self._lists_alike,
-        }
+    def tests(self) -> Iterator[_Test]:
         for first in self._turns[:1]:
             for name in dir(env := first["env"]):
-                meanings = of_all | of_methods if is_computed(env, name) else of_all
-                yield from (
-                    (name, partial(meanings[each], name)) for each in meanings if re.fullmatch(each, name)
-                )
-                if is_computed(env, name) and re.fullmatch(_QUESTION, name):
-                    yield f"{name}, which changes the object,", partial(self._changes_nothing, name)
+                yield from self._tests_of(name, is_method=is_computed(env, name))
             for key in seen if isinstance(seen := _sight(first), dict) else ():
                 if key in LISTERS or (key in MOVERS and self._players[1:]):
-                    yield f"observation's {key}", partial(self._shows_rightly, key)
+                    yield _Test(f"observation's {key}", partial(self._shows_rightly, key))
                 elif key == "action_mask":
-                    yield "method for the action mask", self._recalls
+                    yield _Test("method for the action mask", self._recalls)
+
+    def _tests_of(self, name: str, *, is_method: bool) -> Iterator[_Test]:
+        meanings = {_ENDED: self._knows_the_end, _WINNER: self._names_the_winner}
+        if is_method:
+            meanings |= {_PAYOFFS: self._pays_alike, _OBSERVER: self._keeps_secrets}
+            meanings |= {_COPIER: self._copies, _LISTER: self._lists_alike}
+        for pattern, holds in meanings.items():
+            if re.fullmatch(pattern, name):
+                yield _Test(name, partial(holds, name))
+        if is_method and re.fullmatch(_QUESTION, name):
+            yield _Test(name, partial(self._changes_nothing, name), "changes the object")
 
     def _recalls(self) -> bool:
         """`choose` has to work out from a user's own object what its last step allowed."""
         for turn in self._turns:
+            env = self._owner.copy_of(turn)
             with scripted(Tape()):
-                allowed = self._interface.actions(
-                    env := self._owner.copy_of(turn), self._interface.recall(env)
-                )
+                allowed = self._interface.actions(env, self._interface.recall(env))
             if not self._is_legal(turn, plain(allowed)):
                 return False
         return True
@@ -107,9 +112,7 @@ class _Extras:
     def _knows_the_end(self, name: str) -> bool:
         if isinstance(_ask(self._turns[0], name), dict | list):  # by player
             return True
-        return all(_ask(end, name) for end in self._ends) and not any(
-            _ask(turn, name) for turn in self._turns
-        )
+        return all(bool(_ask(state, name)) == (state["mover"] == OVER) for state in self._ends + self._turns)
 
     def _names_the_winner(self, name: str) -> bool:
         """A helper that answers in other terms than the players' names is passed over."""
