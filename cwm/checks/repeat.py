@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from msgspec import Struct
 
 from cwm.checks.purity import watched
-from cwm.checks.sights import Sights, UnlikeSights
+from cwm.checks.sights import Sights, UnlikeSights, doubt_unread_parts
 from cwm.compare.authority import Position, blame, children, compare
 from cwm.contract.cursor import Cursor
 from cwm.contract.errors import ModuleFault
@@ -62,6 +62,7 @@ def repeat_proof(pair: Pair, transitions: int) -> Result[Repeated]:
                 if new:
                     sights.add(position)
                     unlike.add(position)
+                    doubt_unread_parts(pair, position)
                     guesses_rightly &= _infers_only_itself(position.mine)
                     repeated.pays_early = repeated.pays_early or is_paid_early(position.mine)
         except ModuleFault as fault:

@@ -1,13 +1,16 @@
 """Agents act on an environment's observation or an information state alone, so it must tell enough turns apart."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from cwm.compare.authority import Position
 from cwm.contract.knowledge import Memory, sight
 from cwm.contract.rules import CHANCE
+from cwm.contract.snapshot import Snapshot
 from cwm.contract.streams import stream
 from cwm.contract.trail import Route
-from cwm.contract.values import brief, leaves
+from cwm.contract.values import brief, is_default, leaves
+from cwm.dialects.common.adapters import innermost
 from cwm.pairing.pair import Pair
 
 
@@ -78,6 +81,21 @@ class Recall:
                 f"The module's information state is {brief(seen, 60)} after histories that its player can tell apart. "
                 "Say --observations own if it is meant to forget.",
             )
+
+
+def doubt_unread_parts(pair: Pair, position: Position) -> None:
+    """Observations are compared as plain data, which leaves out what an iterator or a `defaultdict` can still tell."""
+    if not pair.game.hidden or position.truth.over or position.truth.mover == CHANCE:
+        return
+    for side in (side for side in position if side.rules.observes):
+        sights = [innermost(side.rules).own_observation(side.state, player) for player in side.rules.players]
+        for part in Snapshot(sights).met.values():
+            has_defaults = isinstance(part, defaultdict) and any(
+                is_default(part, each) for each in part.values()
+            )
+            if has_defaults or isinstance(part, Iterator):
+                what = "the keys of a defaultdict" if has_defaults else "an iterator"
+                pair.doubt("knowledge", f"A part of an observation was not read in full: {what}.")
 
 
 def _may_merge(pair: Pair) -> bool:
