@@ -18,7 +18,7 @@ from cwm.contract.cursor import Cursor
 from cwm.contract.errors import Fault, ModuleFault
 from cwm.contract.facts import outcomes
 from cwm.contract.finding import Witness
-from cwm.contract.knowledge import Knowledge
+from cwm.contract.knowledge import Knowledge, Memory
 from cwm.contract.parts import leaves, spelled
 from cwm.contract.rules import CHANCE, Action, code
 from cwm.contract.streams import stream
@@ -120,17 +120,17 @@ class _Visit(NamedTuple):
     seat: int = CHANCE
     moves: dict[Action, float] | None = None
 
+    def story(self, memory: Memory, seat: int, *, on_game: bool) -> str:
+        """To show the legal actions is no leak. To leave a fact to them is a fault: guesses go by sights."""
+        return f"{memory.story} {self.offered[seat]}" if on_game else memory.story
+
 
 class _Tour:
     """Walks through histories on both sides, and keeps the shortest fault of each function."""
 
     def __init__(self, pair: Pair) -> None:
-        self.pair, self.inferred, self._sights, self._recall = (
-            pair,
-            Inferred(pair),
-            Sights(pair),
-            Recall(pair),
-        )
+        self.pair, self.inferred = pair, Inferred(pair)
+        self._sights, self._recall = Sights(pair), Recall(pair)
         #: Faults of knowledge, and faults in the rules, which end a history.
         self.wrong: dict[str, tuple[Fault, Route]] = {}
         self.disagreements: dict[str, tuple[Fault, Route]] = {}
@@ -244,8 +244,7 @@ class _Tour:
             for blind, seeing in ((1, 0), (0, 1)):
                 if seat != visit.seat and _shows_nothing(visit.position[blind], seat):
                     continue  # what they have learnt is compared at their next turn
-                # To show the legal actions is no leak. To leave a fact to them is a fault: guesses go by sights.
-                story = f"{visit.known[blind].always[seat].story} {visit.offered[seat] * blind}"
+                story = visit.story(visit.known[blind].always[seat], seat, on_game=blind == 1)
                 first = self._firsts.setdefault((blind, seat, seat == visit.seat, story), visit)
                 here, there = visit.known[seeing], first.known[seeing]
                 if here.always[seat] != there.always[seat]:
@@ -255,7 +254,7 @@ class _Tour:
     def _compare_own_turns(self, visit: _Visit) -> None:
         """Many agents are shown nothing between their turns, so a fact that only comes there is lost on them."""
         for blind, seeing in ((1, 0), (0, 1)):
-            story = f"{visit.known[blind].on_turn[visit.seat].story} {visit.offered[visit.seat] * blind}"
+            story = visit.story(visit.known[blind].on_turn[visit.seat], visit.seat, on_game=blind == 1)
             first = self._firsts_on_turn.setdefault((blind, visit.seat, story), visit)
             is_told = visit.known[seeing].on_turn[visit.seat] != first.known[seeing].on_turn[visit.seat]
             if is_told and not self.slight and self.differ(visit.position, first.position):

@@ -214,13 +214,15 @@ class WholeGames:
         moves = list[Action | None]()
         for cursor in Cursor(side.rules, starts[deal], Route(deal)).at_random(dice):
             self.work += 1
-            moves += [cursor.action] * (number - len(moves))
+            if len(moves) < number:  # a player has just moved
+                moves.append(cursor.action)
             if not cursor.over and cursor.mover == CHANCE:
                 continue
             turn, number = self._turn(side, cursor.state), number + 1
             if turn.seat is None:
                 yield str(turn)
-                yield from [f"the moves are {moves} and {turn}"] * (len(moves) <= _FIRST_TURNS)
+                if len(moves) <= _FIRST_TURNS:
+                    yield f"the moves are {moves} and {turn}"
                 yield from (
                     f"seat 0 is paid at least {least:g}" for least in _THRESHOLDS if turn.payoffs[0] >= least
                 )

@@ -119,9 +119,9 @@ class _Strays:
             with suppress(Exception):
                 answers[name] = stream(player, repr(plain(getattr(spiel, name)(player))))
         for (view, told), firsts in self._firsts.items():
-            if {view, told} <= answers.keys() and firsts.setdefault(answers[view], answers[told]) != answers[
-                told
-            ]:
+            if view not in answers or told not in answers:
+                continue
+            if firsts.setdefault(answers[view], answers[told]) != answers[told]:
                 return f"Its {told} tells a player more than its {view} does."
         return None
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cwm.contract.terms import Terms
 from cwm.contract.values import leaves
 from cwm.pairing.names import RANKS
-from cwm.pairing.shown import FEWEST_NUMBERS, Column, are_words, columns_of, parts_of
+from cwm.pairing.shown import FEWEST_NUMBERS, Column, all_columns_of, are_words, columns_of, parts_of
 
 #: An ace may be high or low.
 _FACES: dict[Hashable, int] = {card: rank for card, rank in RANKS.items() if card != "a"}
@@ -45,16 +45,16 @@ def mislabel_in(mine: Sequence[Any], true: Sequence[Any], terms: Terms) -> Misla
 
 def _straying_parts(mine: Sequence[Any], true: Sequence[Any], terms: Terms) -> Iterator[Mislabel]:
     """The parts that both sides have, and seem to mean alike, although neither follows from the other."""
-    rows = [[dict(parts_of(seen)) for seen in sights] for sights in (mine, true)]
-    places, true_places = (dict.fromkeys(place for row in side for place in row) for side in rows)
-    for place in filter(true_places.__contains__, places):
-        columns = [tuple(row.get(place) for row in side) for side in rows]
-        pairs = [pair for pair in zip(*columns, strict=True) if pair != (None, None)]
+    columns, true_columns = all_columns_of(mine), all_columns_of(true)
+    have_one_form = columns.keys() == true_columns.keys()
+    for place in filter(true_columns.__contains__, columns):
+        column, other = columns[place], true_columns[place]
+        pairs = [pair for pair in zip(column, other, strict=True) if pair != (None, None)]
         unequal = [pair for pair in pairs if pair[0] != pair[1]]
         is_named = "['" in place
-        is_mostly_equal = (is_named or places.keys() == true_places.keys()) and 2 * len(unequal) <= len(pairs)
+        is_mostly_equal = (is_named or have_one_form) and 2 * len(unequal) <= len(pairs)
         is_meant_alike = is_mostly_equal or (terms.hidden and is_named and place.endswith("]"))
-        if is_meant_alike and _pattern(columns[0]) != _pattern(columns[1]):
+        if is_meant_alike and _pattern(column) != _pattern(other):
             yield Mislabel(place, *unequal[0])
 
 

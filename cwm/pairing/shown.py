@@ -43,10 +43,13 @@ def pair_by_sight(module: Rules, mine: list[State], game: Rules, true: list[Stat
 
 def columns_of(sights: Sequence[Any]) -> dict[str, Column]:
     """By place, the parts that do not stay the same."""
+    return {place: column for place, column in all_columns_of(sights).items() if len(set(column)) > 1}
+
+
+def all_columns_of(sights: Sequence[Any]) -> dict[str, Column]:
     rows = [dict(parts_of(seen)) for seen in sights]
     places = dict.fromkeys(place for row in rows for place in row)
-    columns = {place: tuple(row.get(place) for row in rows) for place in places}
-    return {place: column for place, column in columns.items() if len(set(column)) > 1}
+    return {place: tuple(row.get(place) for row in rows) for place in places}
 
 
 def parts_of(seen: Any) -> Iterator[tuple[str, Hashable]]:
