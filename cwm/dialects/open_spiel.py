@@ -136,11 +136,12 @@ class _Strays:
 
 def _returns_at_last_turn(spiel: Any) -> Iterator[list[float]]:
     """It takes a replay, so it is worked out only when asked for."""
-    replay = spiel.get_game().new_initial_state()
-    paid = replay.returns()
-    for action in spiel.history():
-        replay.apply_action(action)
-        paid = paid if replay.is_chance_node() else replay.returns()
+    with scripted(Tape()):  # its draws are no part of the move that is being made
+        replay = spiel.get_game().new_initial_state()
+        paid = replay.returns()
+        for action in spiel.history():
+            replay.apply_action(action)
+            paid = paid if replay.is_chance_node() else replay.returns()
     yield paid
 
 

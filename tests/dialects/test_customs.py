@@ -416,3 +416,19 @@ def test_a_users_own_object_is_asked_for_the_mask_of_its_mover():
     env.step(2)
     rules = cwm.load(file)
     assert rules.legal_actions(rules.admit(env)) == [1, 3]
+
+
+def test_the_replay_that_audits_rewards_makes_no_moves_of_chance(tmp_path):
+    for name in ("throws_total", "throws"):
+        source = "import random\n" + (CUSTOMS / f"{name}.py").read_text()
+        drawing = "super().__init__(game)\n        self.luck = random.randint(1, 2)"
+        (tmp_path / f"{name}.py").write_text(source.replace("super().__init__(game)", drawing))
+    report = cwm.check(
+        tmp_path / "throws_total.py", tmp_path / "throws.py", checks="hunt", jobs=1, effort=0.3
+    )
+    assert (report.verdict, report.terms.sources["draws"], report.terms.module.gathered) == (
+        "pass",
+        "names",
+        None,
+    )
+    assert "Its rewards do not add up" in report.not_checked["coverage"]
